@@ -1,0 +1,187 @@
+//! A FEN reader for positions as people really write them.
+//!
+//! Only the placement and the side to move are required. Counters may be missing or out of range,
+//! EPD operations may follow, and castling may be written as `KQkq` or by file, in Chess960 too.
+//! A castling right or en passant square that the board contradicts is dropped.
+
+use cozy_chess::{Board, BoardBuilder, Color, File, Piece, Rank, Square, get_king_moves};
+
+const MAX_BYTES: usize = 4096;
+
+/// Why a text is not a chess position.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum FenError {
+    #[error("the FEN is empty")]
+    Empty,
+    #[error("the FEN is longer than {MAX_BYTES} bytes")]
+    TooLong,
+    #[error("a FEN has 8 ranks separated by '/', and {0:?} has not")]
+    RankCount(String),
+    #[error("the rank {0:?} does not have 8 squares")]
+    RankLength(String),
+    #[error("{0:?} is not a piece; use PNBRQK for White and pnbrqk for Black")]
+    Piece(char),
+    #[error("the side to move is missing; add w or b after the ranks")]
+    NoSideToMove,
+    #[error("the side to move is w or b, not {0:?}")]
+    SideToMove(String),
+    #[error("{0:?} are not castling rights; use letters from KQkq, the rooks' files, or -")]
+    Castling(String),
+    #[error("{0:?} is not an en passant square; use one such as e3, or -")]
+    EnPassant(String),
+    #[error("the position is impossible: {0}")]
+    Impossible(&'static str),
+}
+
+/// Reads a position in FEN or EPD.
+///
+/// ```
+/// let board = pawl_games::chess::read_fen(" 4k3/8/8/8/8/8/8/4K2R w KQkq - ").unwrap();
+/// assert_eq!(board.to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+/// ```
+pub fn read_fen(text: &str) -> Result<Board, FenError> {
+    if text.len() > MAX_BYTES {
+        return Err(FenError::TooLong);
+    }
+    let mut fields = text
+        .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '"' | '\''))
+        .split(|c: char| c.is_whitespace() || matches!(c, '_' | ';'))
+        .filter(|field| !field.is_empty())
+        .peekable();
+
+    let placement = fields.next().ok_or(FenError::Empty)?;
+    if placement == "startpos" && fields.peek().is_none() {
+        return Ok(Board::default());
+    }
+    let mut setup = read_placement(placement)?;
+    setup.side_to_move = read_side(fields.next().ok_or(FenError::NoSideToMove)?)?;
+    check_men(&setup)?;
+
+    let is_counter = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(castling) = fields.next_if(|field| !is_counter(field)) {
+        read_castling(castling, &mut setup)?;
+    }
+    let en_passant = fields.next_if(|field| !is_counter(field)).map_or(Ok(None), read_square)?;
+    let mut counter = || fields.next_if(is_counter).map(|field| field.parse().unwrap_or(u16::MAX));
+    setup.halfmove_clock = counter().unwrap_or(0).min(100) as u8;
+    setup.fullmove_number = counter().unwrap_or(1).max(1);
+
+    let board = BoardBuilder { en_passant, ..setup.clone() }.build().or_else(|_| setup.build());
+    match board {
+        Ok(board) if board.checkers().len() <= 2 => Ok(board),
+        Ok(_) => Err(FenError::Impossible("three pieces give check at once")),
+        Err(_) => Err(FenError::Impossible("the side that is not to move is in check")),
+    }
+}
+
+fn is_dash(field: &str) -> bool {
+    field.chars().all(|c| matches!(c, '-' | '\u{2013}' | '\u{2014}' | '\u{2212}'))
+}
+
+fn color_of(letter: char) -> Color {
+    if letter.is_ascii_uppercase() { Color::White } else { Color::Black }
+}
+
+fn read_placement(placement: &str) -> Result<BoardBuilder, FenError> {
+    let rows: Vec<&str> = placement.trim_end_matches('/').split('/').collect();
+    if rows.len() != Rank::NUM {
+        return Err(FenError::RankCount(placement.to_owned()));
+    }
+    let mut setup = BoardBuilder::empty();
+    for (row, &rank) in rows.iter().zip(Rank::ALL.iter().rev()) {
+        let wrong_length = || FenError::RankLength((*row).to_owned());
+        let mut filled = 0;
+        for letter in row.chars() {
+            if let Some(gap) = letter.to_digit(10) {
+                filled += gap as usize;
+                continue;
+            }
+            let piece = Piece::try_from(letter.to_ascii_lowercase());
+            let piece = piece.map_err(|_| FenError::Piece(letter))?;
+            let file = File::try_index(filled).ok_or_else(wrong_length)?;
+            *setup.square_mut(Square::new(file, rank)) = Some((piece, color_of(letter)));
+            filled += 1;
+        }
+        if filled != File::NUM {
+            return Err(wrong_length());
+        }
+    }
+    Ok(setup)
+}
+
+fn read_side(field: &str) -> Result<Color, FenError> {
+    match field.to_ascii_lowercase().as_str() {
+        "w" | "white" => Ok(Color::White),
+        "b" | "black" => Ok(Color::Black),
+        _ => Err(FenError::SideToMove(field.to_owned())),
+    }
+}
+
+fn read_square(field: &str) -> Result<Option<Square>, FenError> {
+    if is_dash(field) {
+        return Ok(None);
+    }
+    let square = field.to_ascii_lowercase().parse();
+    square.map(Some).map_err(|_| FenError::EnPassant(field.to_owned()))
+}
+
+fn squares_of(setup: &BoardBuilder, piece: Piece, color: Color) -> Vec<Square> {
+    Square::ALL.into_iter().filter(|&square| setup.square(square) == Some((piece, color))).collect()
+}
+
+/// cozy-chess gives one error for all of these, and lets kings touch.
+fn check_men(setup: &BoardBuilder) -> Result<(), FenError> {
+    let mut kings = Vec::new();
+    for color in Color::ALL {
+        let pawns = squares_of(setup, Piece::Pawn, color);
+        let men = setup.board.iter().flatten().filter(|(_, owner)| *owner == color).count();
+        match squares_of(setup, Piece::King, color)[..] {
+            [king] => kings.push(king),
+            _ => return Err(FenError::Impossible("each side needs exactly one king")),
+        }
+        if pawns.len() > 8 || men > 16 {
+            return Err(FenError::Impossible("a side has more than 8 pawns or 16 men"));
+        }
+        if pawns.iter().any(|pawn| matches!(pawn.rank(), Rank::First | Rank::Eighth)) {
+            return Err(FenError::Impossible("a pawn stands on the first or last rank"));
+        }
+    }
+    if get_king_moves(kings[0]).has(kings[1]) {
+        return Err(FenError::Impossible("the kings stand next to each other"));
+    }
+    Ok(())
+}
+
+fn read_castling(field: &str, setup: &mut BoardBuilder) -> Result<(), FenError> {
+    if is_dash(field) {
+        return Ok(());
+    }
+    for letter in field.chars().filter(|&letter| letter != '-') {
+        let color = color_of(letter);
+        let home_files = |piece| -> Vec<File> {
+            let squares = squares_of(setup, piece, color).into_iter();
+            let at_home = squares.filter(|square| square.rank() == Rank::First.relative_to(color));
+            at_home.map(Square::file).collect()
+        };
+        let (king, rooks) = (home_files(Piece::King).pop(), home_files(Piece::Rook));
+        // K and Q name the outermost rook on that side of the king.
+        let rook = match letter.to_ascii_lowercase() {
+            'k' => rooks.last().copied().filter(|&rook| Some(rook) > king),
+            'q' => rooks.first().copied().filter(|&rook| Some(rook) < king),
+            file => {
+                let file =
+                    File::try_from(file).map_err(|_| FenError::Castling(field.to_owned()))?;
+                rooks.contains(&file).then_some(file)
+            }
+        };
+        match (king, rook) {
+            (Some(king), Some(rook)) if rook > king => {
+                setup.castle_rights_mut(color).short = Some(rook);
+            }
+            (Some(_), Some(rook)) => setup.castle_rights_mut(color).long = Some(rook),
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! Chess. Move generation is cozy-chess's; the draw rules, the FEN reader and labels are here.
+
+mod fen;
+mod labelled;
+mod moves;
+mod perft;
+mod position;
+
+use cozy_chess::{Board, Color, Move};
+
+pub use fen::{FenError, read_fen};
+pub use labelled::{LabelledPosition, labelled_positions};
+pub use moves::{captured_piece, is_castling, is_noisy, legal_moves, pack_move, unpack_move};
+pub use perft::perft;
+pub use position::{has_insufficient_material, has_legal_move, repetition_key};
+
+use crate::{Conclusion, Ending, Game, MoveCode, Outcome, Side};
+
+/// A game of chess in progress.
+///
+/// ```
+/// use pawl_games::{Ending, Game, chess::Chess};
+///
+/// let game = Chess::from_notation("7k/5Q2/6K1/8/8/8/8/8 b - -").unwrap();
+/// assert_eq!(game.conclusion().unwrap().ending, Ending::Stalemate);
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Chess {
+    board: Board,
+    earlier_keys: Vec<u64>,
+}
+
+impl Chess {
+    /// The current position.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The [`repetition_key`] of each position since the last capture or pawn move, oldest first,
+    /// without the current one.
+    pub fn earlier_keys(&self) -> &[u64] {
+        &self.earlier_keys
+    }
+
+    fn is_threefold(&self) -> bool {
+        let key = self.key();
+        self.earlier_keys.iter().filter(|&&earlier| earlier == key).count() >= 2
+    }
+}
+
+impl From<Board> for Chess {
+    fn from(board: Board) -> Self {
+        Self { board, earlier_keys: Vec::new() }
+    }
+}
+
+impl From<Color> for Side {
+    fn from(color: Color) -> Self {
+        match color {
+            Color::White => Self::First,
+            Color::Black => Self::Second,
+        }
+    }
+}
+
+impl Game for Chess {
+    type Move = Move;
+    type NotationError = FenError;
+
+    fn from_notation(position: &str) -> Result<Self, FenError> {
+        read_fen(position).map(Self::from)
+    }
+
+    fn side_to_move(&self) -> Side {
+        self.board.side_to_move().into()
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        legal_moves(&self.board)
+    }
+
+    fn play(&mut self, mv: Move) {
+        self.earlier_keys.push(self.key());
+        self.board.play_unchecked(mv);
+        if self.board.halfmove_clock() == 0 {
+            self.earlier_keys.clear();
+        }
+    }
+
+    fn conclusion(&self) -> Option<Conclusion> {
+        let can_move = has_legal_move(&self.board);
+        // Mate comes first: it stands even when the mating move is the hundredth quiet ply.
+        if !can_move && !self.board.checkers().is_empty() {
+            let outcome = Outcome::Win(!self.side_to_move());
+            Some(Conclusion { outcome, ending: Ending::Checkmate })
+        } else if !can_move {
+            Some(Conclusion::draw(Ending::Stalemate))
+        } else if has_insufficient_material(&self.board) {
+            Some(Conclusion::draw(Ending::InsufficientMaterial))
+        } else if self.board.halfmove_clock() >= 100 {
+            Some(Conclusion::draw(Ending::FiftyMoves))
+        } else {
+            self.is_threefold().then_some(Conclusion::draw(Ending::Repetition))
+        }
+    }
+
+    fn encode(mv: Move) -> MoveCode {
+        MoveCode(pack_move(mv))
+    }
+
+    fn decode(&self, code: MoveCode) -> Option<Move> {
+        unpack_move(code.0).filter(|&mv| self.board.is_legal(mv))
+    }
+
+    fn key(&self) -> u64 {
+        repetition_key(&self.board)
+    }
+
+    fn is_quiet(&self, best: Move) -> bool {
+        self.board.checkers().is_empty() && !is_noisy(&self.board, best)
+    }
+
+    fn is_level(&self) -> bool {
+        self.board.occupied().len() == 32
+            && self.legal_moves().into_iter().all(|mv| self.is_quiet(mv))
+    }
+}

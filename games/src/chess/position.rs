@@ -1,0 +1,36 @@
+//! Questions about a position that cozy-chess does not answer as the rules of chess do.
+
+use cozy_chess::{BitBoard, Board, Move, Piece, Rank, Square, get_pawn_attacks};
+
+/// A hash that is equal for positions that count as repeated. `Board::hash` is not: it includes an
+/// en passant square that no pawn can use.
+#[inline]
+pub fn repetition_key(board: &Board) -> u64 {
+    let Some(file) = board.en_passant() else {
+        return board.hash();
+    };
+    let us = board.side_to_move();
+    let to = Square::new(file, Rank::Sixth.relative_to(us));
+    let pawns = get_pawn_attacks(to, !us) & board.colored_pieces(us, Piece::Pawn);
+    if pawns.iter().any(|from| board.is_legal(Move { from, to, promotion: None })) {
+        board.hash()
+    } else {
+        board.hash_without_ep()
+    }
+}
+
+/// Whether the side to move is neither mated nor stalemated.
+pub fn has_legal_move(board: &Board) -> bool {
+    board.generate_moves(|_| true)
+}
+
+/// Whether no series of moves can end in mate: one minor piece at most, or bishops of one colour.
+#[inline]
+pub fn has_insufficient_material(board: &Board) -> bool {
+    let (knights, bishops) = (board.pieces(Piece::Knight), board.pieces(Piece::Bishop));
+    let others = board.occupied() ^ board.pieces(Piece::King);
+    others == knights | bishops
+        && (others.len() <= 1
+            || others == bishops & BitBoard::DARK_SQUARES
+            || others == bishops & BitBoard::LIGHT_SQUARES)
+}

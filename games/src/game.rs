@@ -1,0 +1,118 @@
+//! What every two-player game offers, and how one ends.
+
+use std::ops::Not;
+
+/// A player, by who moves first from the usual start: `First` is White in chess.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    /// White in chess.
+    First,
+    /// Black in chess.
+    Second,
+}
+
+impl Not for Side {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+}
+
+/// Who won.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    /// This side did.
+    Win(Side),
+    /// Nobody did.
+    Draw,
+}
+
+impl Outcome {
+    /// What `side` scored: 2 for a win, 1 for a draw, 0 for a loss.
+    pub fn half_points(self, side: Side) -> u8 {
+        match self {
+            Self::Win(winner) if winner == side => 2,
+            Self::Win(_) => 0,
+            Self::Draw => 1,
+        }
+    }
+}
+
+/// Why a game ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// The side to move is mated.
+    Checkmate,
+    /// The side to move has no move and is not in check.
+    Stalemate,
+    /// The same position stood three times.
+    Repetition,
+    /// Fifty moves passed without a capture or a pawn move.
+    FiftyMoves,
+    /// Neither side can mate.
+    InsufficientMaterial,
+    /// The game reached the length at which it is called a draw.
+    MoveLimit,
+}
+
+/// How a game ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Conclusion {
+    /// Who won.
+    pub outcome: Outcome,
+    /// Why it ended.
+    pub ending: Ending,
+}
+
+impl Conclusion {
+    /// A draw for the given reason.
+    pub fn draw(ending: Ending) -> Self {
+        Self { outcome: Outcome::Draw, ending }
+    }
+}
+
+/// A move as records store it. Each game defines its own encoding.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct MoveCode(pub u16);
+
+/// A game in progress: a position, with as much history as the rules need.
+pub trait Game: Clone + Default {
+    /// A move.
+    type Move: Copy;
+    /// Why a position could not be read.
+    type NotationError: std::error::Error;
+
+    /// A game that starts from a position in the game's notation. `Default` is the usual start.
+    fn from_notation(position: &str) -> Result<Self, Self::NotationError>;
+
+    /// Whose turn it is.
+    fn side_to_move(&self) -> Side;
+
+    /// Every legal move, in an order that depends on the position alone.
+    fn legal_moves(&self) -> Vec<Self::Move>;
+
+    /// Plays a legal move.
+    fn play(&mut self, mv: Self::Move);
+
+    /// How the rules end the game here, if they do.
+    fn conclusion(&self) -> Option<Conclusion>;
+
+    /// The code under which records store `mv`.
+    fn encode(mv: Self::Move) -> MoveCode;
+
+    /// The move that `code` stands for, if it is legal here.
+    fn decode(&self, code: MoveCode) -> Option<Self::Move>;
+
+    /// A hash of the position, equal for positions that the rules count as the same.
+    fn key(&self) -> u64;
+
+    /// Whether a static evaluation can describe this position, given that `best` is its best move.
+    fn is_quiet(&self, best: Self::Move) -> bool;
+
+    /// Whether neither side is plainly ahead, so that a match learns something from playing on.
+    fn is_level(&self) -> bool;
+}

@@ -1,0 +1,54 @@
+//! A game chosen at run time, for code that never looks at a board.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::chess::Chess;
+use crate::{Opening, Purpose, Record, RecordError};
+
+/// The games that Pawl knows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GameKind {
+    /// Chess.
+    Chess,
+}
+
+impl GameKind {
+    /// [`Opening::random`] for this game.
+    pub fn random_opening(self, purpose: Purpose, seed: u64) -> Opening {
+        match self {
+            Self::Chess => Opening::random::<Chess>(purpose, seed),
+        }
+    }
+
+    /// [`Record::verify`] for this game.
+    pub fn verify(self, record: &Record) -> Result<(), RecordError> {
+        match self {
+            Self::Chess => record.verify::<Chess>(),
+        }
+    }
+}
+
+impl fmt::Display for GameKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Chess => f.write_str("chess"),
+        }
+    }
+}
+
+/// A name that is not one of [`GameKind`]'s.
+#[derive(Debug, thiserror::Error)]
+#[error("this version of Pawl does not know the game {0:?}; it knows chess")]
+pub struct UnknownGame(String);
+
+impl FromStr for GameKind {
+    type Err = UnknownGame;
+
+    fn from_str(name: &str) -> Result<Self, UnknownGame> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "chess" => Ok(Self::Chess),
+            _ => Err(UnknownGame(name.to_owned())),
+        }
+    }
+}

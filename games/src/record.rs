@@ -1,0 +1,95 @@
+//! The one record of a game, from which labelled positions and replays derive.
+
+use crate::{Conclusion, Ending, Game, MoveCode, Opening, Rng, Side};
+
+/// One game in this many is held out of training.
+const HOLDOUT_ONE_IN: u64 = 20;
+
+/// A finished game.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Record {
+    /// Who played, indexed by [`Side`]: a net's id, or a player's name.
+    pub players: [String; 2],
+    /// Where the players took over.
+    pub opening: Opening,
+    /// The moves that they chose.
+    pub plies: Vec<Ply>,
+    /// How it ended.
+    pub conclusion: Conclusion,
+}
+
+/// A move, and what is known about the position before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ply {
+    /// The move.
+    pub mv: MoveCode,
+    /// The search score in centipawns for the side that moved, if the player knew enough to judge.
+    pub mover_score: Option<i16>,
+    /// Whether the position is fit to train on: see [`Game::is_quiet`].
+    pub quiet: bool,
+}
+
+/// Why a record is not a game that was really played.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum RecordError {
+    #[error("its start position is unreadable: {0}")]
+    Start(String),
+    #[error("ply {ply} is illegal")]
+    IllegalMove { ply: usize },
+    #[error("ply {ply} was played after the game had ended")]
+    PlayedOn { ply: usize },
+    #[error("ply {ply} is marked quiet and is not")]
+    NotQuiet { ply: usize },
+    #[error("its result does not follow from its moves")]
+    WrongConclusion,
+}
+
+impl Record {
+    /// Whether the game is never trained on. That depends on its moves alone, so it holds in every
+    /// generation and for every copy of the game.
+    pub fn is_holdout(&self) -> bool {
+        let start = self.opening.start.bytes().map(u64::from);
+        let moves = self.opening.moves.iter().chain(self.plies.iter().map(|ply| &ply.mv));
+        Rng::mix(start.chain(moves.map(|code| u64::from(code.0)))).is_multiple_of(HOLDOUT_ONE_IN)
+    }
+
+    /// How many labelled positions the game gives.
+    pub fn quiet_positions(&self) -> usize {
+        self.plies.iter().filter(|ply| ply.quiet).count()
+    }
+
+    /// What a player scored, in half points, who was the first side and then the second in a pair.
+    pub fn pair_half_points([as_first, as_second]: &[Self; 2]) -> u8 {
+        as_first.conclusion.outcome.half_points(Side::First)
+            + as_second.conclusion.outcome.half_points(Side::Second)
+    }
+
+    /// Replays the game, showing `visit` the position before each ply, and returns the last one.
+    pub fn replay<G: Game>(
+        &self,
+        mut visit: impl FnMut(&G, G::Move, &Ply),
+    ) -> Result<G, RecordError> {
+        let mut game: G = self.opening.play_out()?;
+        for (index, ply) in self.plies.iter().enumerate() {
+            let number = self.opening.moves.len() + index + 1;
+            if game.conclusion().is_some() {
+                return Err(RecordError::PlayedOn { ply: number });
+            }
+            let mv = game.decode(ply.mv).ok_or(RecordError::IllegalMove { ply: number })?;
+            if ply.quiet && !game.is_quiet(mv) {
+                return Err(RecordError::NotQuiet { ply: number });
+            }
+            visit(&game, mv, ply);
+            game.play(mv);
+        }
+        Ok(game)
+    }
+
+    /// Checks that every move is legal and that the result follows from them.
+    pub fn verify<G: Game>(&self) -> Result<(), RecordError> {
+        let end: G = self.replay(|_, _, _| ())?;
+        let expected = end.conclusion().unwrap_or(Conclusion::draw(Ending::MoveLimit));
+        if self.conclusion == expected { Ok(()) } else { Err(RecordError::WrongConclusion) }
+    }
+}

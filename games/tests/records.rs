@@ -1,0 +1,83 @@
+//! Openings, records and the labels that derive from them.
+
+use std::collections::HashMap;
+
+use pawl_games::chess::{Chess, LabelledPosition, labelled_positions, read_fen};
+use pawl_games::*;
+
+fn code(mv: &str) -> MoveCode {
+    Chess::encode(mv.parse().unwrap())
+}
+
+/// A game that Black wins, with its first `opening_plies` moves as the opening.
+fn black_wins(opening_plies: usize) -> Record {
+    let moves = "a2a3 a7a6 b2b3 b7b6 c2c3 c7c6 a3a4 a6a5 f2f3 e7e5 g2g4 d8h4";
+    let codes: Vec<_> = moves.split(' ').map(code).collect();
+    let (opening, played) = codes.split_at(opening_plies);
+    Record {
+        players: ["a".into(), "b".into()],
+        opening: Opening { start: String::new(), moves: opening.to_vec() },
+        plies: played.iter().map(|&mv| Ply { mv, mover_score: Some(7), quiet: true }).collect(),
+        conclusion: Conclusion { outcome: Outcome::Win(Side::Second), ending: Ending::Checkmate },
+    }
+}
+
+fn results(record: &Record) -> Vec<u8> {
+    labelled_positions(record).unwrap().iter().map(|position| position.mover_half_points).collect()
+}
+
+#[test]
+fn labels_name_the_true_winner_after_any_opening() {
+    assert_eq!(results(&black_wins(8)), [0, 2, 0, 2]);
+    assert_eq!(results(&black_wins(9)), [2, 0, 2]);
+
+    let mut from_a_book = black_wins(9);
+    let start = from_a_book.opening.play_out::<Chess>().unwrap().board().to_string();
+    from_a_book.opening = Opening { start, moves: Vec::new() };
+    assert_eq!(results(&from_a_book), [2, 0, 2]);
+}
+
+#[test]
+fn labelled_position_shows_the_mover_as_white() {
+    let black_to_move = read_fen("4k3/8/8/8/8/2N5/1p6/4K3 b - - 3 1").unwrap();
+    let seen = LabelledPosition::new(&black_to_move, None, 1).board();
+    assert_eq!(seen.to_string(), "4k3/1P6/2n5/8/8/8/8/4K3 w - - 3 1");
+    assert_eq!(size_of::<LabelledPosition>(), 32);
+}
+
+#[test]
+fn false_records_are_refused() {
+    let verify = |change: fn(&mut Record)| {
+        let mut record = black_wins(8);
+        change(&mut record);
+        GameKind::Chess.verify(&record)
+    };
+    assert_eq!(verify(|_| ()), Ok(()));
+    assert_eq!(verify(|r| r.plies[1].mv = code("e7e4")), Err(RecordError::IllegalMove { ply: 10 }));
+    assert_eq!(verify(|r| r.plies.push(r.plies[0])), Err(RecordError::PlayedOn { ply: 13 }));
+    assert_eq!(verify(|r| r.conclusion.outcome = Outcome::Draw), Err(RecordError::WrongConclusion));
+    assert_eq!(verify(|r| r.plies.truncate(2)), Err(RecordError::WrongConclusion));
+}
+
+#[test]
+fn purposes_never_share_an_opening() {
+    let mut owners = HashMap::new();
+    for purpose in [Purpose::SelfPlay, Purpose::Selection, Purpose::Verification, Purpose::Rating] {
+        // The same seeds for each purpose: the worst case.
+        for seed in 0..300 {
+            let opening = GameKind::Chess.random_opening(purpose, seed);
+            assert!(matches!(opening.moves.len(), 8 | 9));
+            let game: Chess = opening.play_out().unwrap();
+            assert_eq!(owners.insert(game.key(), purpose), None);
+        }
+    }
+}
+
+#[test]
+fn one_game_in_twenty_is_held_out() {
+    let held_out = (0..4000)
+        .map(|seed| GameKind::Chess.random_opening(Purpose::SelfPlay, seed))
+        .filter(|opening| Record { opening: opening.clone(), ..black_wins(12) }.is_holdout())
+        .count();
+    assert!((160..=240).contains(&held_out), "{held_out} of 4000");
+}

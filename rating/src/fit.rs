@@ -1,0 +1,112 @@
+//! Ratings for many players from the matches between them.
+
+use crate::elo::{ELO_PER_LOGIT, Z_95, expected_score};
+use crate::pentanomial::Distribution;
+use crate::skyline::{Cholesky, Skyline};
+use crate::{Estimate, Pentanomial};
+
+/// Each match counts one more pair, shaped like two fair coin tosses. It keeps a whitewash finite
+/// and an all-drawn match from looking exact, and errs toward smaller differences.
+const PRIOR_PAIR: [f64; 5] = [0.25, 0.0, 0.5, 0.0, 0.25];
+
+const MAX_STEPS: usize = 200;
+const MAX_STEP_ELO: f64 = 150.0;
+const CONVERGED_ELO: f64 = 1e-6;
+
+/// A match between two players, who are numbered from 0.
+#[derive(Debug, Clone, Copy)]
+pub struct Encounter {
+    /// The player from whose view `result` is.
+    pub first: usize,
+    /// The opponent.
+    pub second: usize,
+    /// How it went.
+    pub result: Pentanomial,
+}
+
+/// One match, reduced to what the fit needs.
+struct Link {
+    first: usize,
+    second: usize,
+    score: f64,
+    /// How many independent win-or-lose games would be as informative.
+    weight: f64,
+}
+
+impl Link {
+    fn new(encounter: &Encounter) -> Self {
+        let counts = std::array::from_fn(|i| f64::from(encounter.result.0[i]) + PRIOR_PAIR[i]);
+        let distribution = Distribution::of(counts);
+        let score = distribution.mean();
+        let weight = distribution.pairs * score * (1.0 - score) / distribution.variance();
+        Self { first: encounter.first, second: encounter.second, score, weight }
+    }
+}
+
+/// The maximum-likelihood Elo of each of `players` above player 0, with its 95% margin. A player
+/// whom no chain of matches links to player 0 has none.
+pub fn fit_ratings(players: usize, encounters: &[Encounter]) -> Vec<Option<Estimate>> {
+    let played = encounters.iter().filter(|encounter| encounter.result.pairs() > 0);
+    let mut links: Vec<Link> = played.map(Link::new).collect();
+    let linked = linked_to_anchor(players, &links);
+    links.retain(|link| linked[link.first]);
+
+    let mut elos = vec![0.0; players];
+    for _ in 0..MAX_STEPS {
+        let (information, mut step) = linearise(&elos, &links, &linked);
+        information.solve(&mut step);
+        // Newton's method overshoots on the logistic curve's flat ends, so long steps are damped.
+        let stretches = links.iter().map(|link| (step[link.first] - step[link.second]).abs());
+        let longest = ELO_PER_LOGIT * stretches.fold(0.0, f64::max);
+        if longest < CONVERGED_ELO {
+            break;
+        }
+        for (elo, step) in elos.iter_mut().zip(step) {
+            *elo += ELO_PER_LOGIT * step * (MAX_STEP_ELO / longest).min(1.0);
+        }
+    }
+
+    let (information, _) = linearise(&elos, &links, &linked);
+    let estimate = |player: usize| {
+        let variance = if player == 0 { 0.0 } else { information.inverse_diagonal(player) };
+        Estimate { elo: elos[player], margin: Z_95 * ELO_PER_LOGIT * variance.sqrt() }
+    };
+    (0..players).map(|player| linked[player].then(|| estimate(player))).collect()
+}
+
+fn linked_to_anchor(players: usize, links: &[Link]) -> Vec<bool> {
+    let mut linked: Vec<bool> = (0..players).map(|player| player == 0).collect();
+    let mut grew = true;
+    while std::mem::take(&mut grew) {
+        for link in links {
+            if linked[link.first] != linked[link.second] {
+                (linked[link.first], linked[link.second], grew) = (true, true, true);
+            }
+        }
+    }
+    linked
+}
+
+/// The information matrix and the gradient of the log-likelihood at `elos`, in log-odds. Player 0
+/// and the unlinked get a row of the identity, which holds them still.
+fn linearise(elos: &[f64], links: &[Link], linked: &[bool]) -> (Cholesky, Vec<f64>) {
+    let mut information = Skyline::zeros(elos.len());
+    let mut gradient = vec![0.0; elos.len()];
+    for player in (0..elos.len()).filter(|&player| player == 0 || !linked[player]) {
+        information.add(player, player, 1.0);
+    }
+    for link in links {
+        let expected = expected_score(elos[link.first] - elos[link.second]);
+        let curvature = link.weight * (expected * (1.0 - expected)).max(f64::EPSILON);
+        for (player, sign) in [(link.first, 1.0), (link.second, -1.0)] {
+            if player != 0 {
+                information.add(player, player, curvature);
+                gradient[player] += sign * link.weight * (link.score - expected);
+            }
+        }
+        if link.first != 0 && link.second != 0 {
+            information.add(link.first, link.second, -curvature);
+        }
+    }
+    (information.factorise(), gradient)
+}
