@@ -1,0 +1,105 @@
+//! One budget of cores for all the roles in a process, so that they take turns, not time slices.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+/// Who goes first when several wait.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    /// Something else is waiting for the result.
+    Urgent,
+    /// Work that fills whatever is left.
+    Background,
+}
+
+/// The budget. Clones share it.
+#[derive(Debug, Clone)]
+pub struct Cores(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    total: usize,
+    queue: Mutex<Queue>,
+    changed: Condvar,
+}
+
+#[derive(Debug)]
+struct Queue {
+    free: usize,
+    tickets: u64,
+    waiting: BTreeSet<(Priority, u64)>,
+}
+
+/// Cores that go back to the budget when this is dropped.
+#[derive(Debug)]
+pub struct Permit {
+    cores: Cores,
+    count: usize,
+}
+
+impl Cores {
+    /// A budget of `total` cores, and at least one.
+    pub fn new(total: usize) -> Self {
+        let total = total.max(1);
+        let queue = Mutex::new(Queue { free: total, tickets: 0, waiting: BTreeSet::new() });
+        Self(Arc::new(Shared { total, queue, changed: Condvar::new() }))
+    }
+
+    /// The size of the budget.
+    pub fn total(&self) -> usize {
+        self.0.total
+    }
+
+    /// Blocks until `count` cores, or all there are, are free. Equal priorities are served in turn.
+    pub fn take(&self, count: usize, priority: Priority) -> Permit {
+        let count = count.min(self.0.total);
+        let mut queue = self.lock();
+        queue.tickets += 1;
+        let place = (priority, queue.tickets);
+        queue.waiting.insert(place);
+        while queue.free < count || queue.waiting.first() != Some(&place) {
+            queue = self.0.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        }
+        queue.waiting.remove(&place);
+        queue.free -= count;
+        self.0.changed.notify_all();
+        Permit { cores: self.clone(), count }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.0.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        self.cores.lock().free += self.count;
+        self.cores.0.changed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn urgent_work_overtakes_the_queue_and_the_rest_keep_their_order() {
+        let (cores, served) = (Cores::new(1), Mutex::new(Vec::new()));
+        let held = cores.take(1, Priority::Background);
+        std::thread::scope(|scope| {
+            let arrivals = [Priority::Background, Priority::Background, Priority::Urgent];
+            for (arrival, priority) in arrivals.into_iter().enumerate() {
+                let (cores, served) = (&cores, &served);
+                scope.spawn(move || {
+                    let _permit = cores.take(1, priority);
+                    served.lock().unwrap().push(arrival);
+                });
+                while cores.lock().waiting.len() <= arrival {
+                    std::thread::yield_now();
+                }
+            }
+            drop(held);
+        });
+        assert_eq!(*served.lock().unwrap(), [2, 0, 1]);
+    }
+}

@@ -1,0 +1,73 @@
+//! A fixed set of searches: their speed measures the machine, their node count names the engine.
+
+use std::time::{Duration, Instant};
+
+use pawl_games::chess::Chess;
+use pawl_games::{Game, Rng};
+
+use crate::nnue::Network;
+use crate::{Engine, Limits, Net, Simd};
+
+/// Raised with every change to play that the node count in [`engine_id`] might not show.
+const SEARCH_VERSION: u32 = 1;
+
+/// Openings, middlegames and endgames from Pawl's own games.
+const POSITIONS: &str = include_str!("bench_positions.epd");
+const TABLE_BYTES: usize = 4 << 20;
+const ID_POSITIONS: usize = 6;
+const ID_DEPTH: u32 = 7;
+
+/// The outcome of [`bench`].
+#[derive(Debug, Clone, Copy)]
+pub struct Bench {
+    /// The nodes searched, which are the same on every machine.
+    pub nodes: u64,
+    /// How long that took.
+    pub time: Duration,
+}
+
+impl Bench {
+    /// The speed.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.time.as_secs_f64().max(1e-9)) as u64
+    }
+}
+
+/// Searches the bench positions to `depth` on one thread.
+pub fn bench(net: &Net, simd: Simd, depth: u32) -> Bench {
+    search_each(POSITIONS.lines(), net, simd, depth)
+}
+
+/// Names the way that this build plays on this machine: engines with equal ids play equal games.
+/// It takes a fraction of a second, and the [`Bench`] gives a rough speed.
+pub fn engine_id(simd: Simd) -> (String, Bench) {
+    let spread = || POSITIONS.lines().step_by(POSITIONS.lines().count().div_ceil(ID_POSITIONS));
+    let [classical, nnue] = [Net::classical(), scrambled_network(128).into()]
+        .map(|net| search_each(spread(), &net, simd, ID_DEPTH));
+    let both = Bench { nodes: classical.nodes + nnue.nodes, time: classical.time + nnue.time };
+    (format!("alphabeta-{SEARCH_VERSION}-{}", both.nodes), both)
+}
+
+fn search_each<'a>(
+    fens: impl Iterator<Item = &'a str>,
+    net: &Net,
+    simd: Simd,
+    depth: u32,
+) -> Bench {
+    let mut engine = Engine::new(net, TABLE_BYTES, simd);
+    let began = Instant::now();
+    let search = |fen| {
+        let game = Chess::from_notation(fen).expect("the bench positions are valid");
+        engine.new_game();
+        engine.search(&game, &Limits::depth(depth)).map_or(0, |finding| finding.nodes)
+    };
+    Bench { nodes: fens.map(search).sum(), time: began.elapsed() }
+}
+
+/// A net of random weights. It exercises inference without depending on any training.
+pub(crate) fn scrambled_network(width: usize) -> Network {
+    let mut rng = Rng::new(width as u64);
+    let count = Network::value_count(width).expect("callers pass a valid width");
+    let values: Vec<i16> = (0..count).map(|_| rng.below(81) as i16 - 40).collect();
+    Network::from_values(width, &values).expect("weights this small cannot overflow")
+}

@@ -1,0 +1,65 @@
+//! Either evaluation, following a search down and up its tree.
+
+use std::sync::Arc;
+
+use cozy_chess::{Board, Move};
+
+use crate::classical::Weights;
+use crate::nnue::Accumulators;
+use crate::{Net, Score, Simd};
+
+/// A flat evaluation draws nine games in ten, which teaches nothing. This much noise, in
+/// centipawns, is enough to make most games decisive.
+const BLANK_NOISE: i32 = 10;
+
+pub(crate) enum Evaluator {
+    Blank,
+    Classical(Arc<Weights>, Simd),
+    Nnue(Accumulators),
+}
+
+impl Evaluator {
+    pub(crate) fn new(net: &Net, simd: Simd) -> Self {
+        match net {
+            Net::Texel(weights) if weights.is_blank() => Self::Blank,
+            Net::Texel(weights) => Self::Classical(weights.clone(), simd),
+            Net::Nnue(network) => Self::Nnue(Accumulators::new(network.clone(), simd)),
+        }
+    }
+
+    /// Starts afresh at `root`.
+    pub(crate) fn reset(&mut self, root: &Board) {
+        if let Self::Nnue(accumulators) = self {
+            accumulators.reset(root);
+        }
+    }
+
+    /// Follows `mv`, which is about to be played on `board`.
+    #[inline]
+    pub(crate) fn push(&mut self, board: &Board, mv: Move) {
+        if let Self::Nnue(accumulators) = self {
+            accumulators.push(board, mv);
+        }
+    }
+
+    /// Takes back the last `push`.
+    #[inline]
+    pub(crate) fn pop(&mut self) {
+        if let Self::Nnue(accumulators) = self {
+            accumulators.pop();
+        }
+    }
+
+    /// Evaluates `board`, which is the position that the pushes have led to.
+    #[inline]
+    pub(crate) fn evaluate(&mut self, board: &Board) -> Score {
+        Score::evaluation(match self {
+            Self::Blank => (board.hash() % (2 * BLANK_NOISE as u64 + 1)) as i32 - BLANK_NOISE,
+            Self::Classical(weights, simd) => simd.run(
+                #[inline(always)]
+                || weights.evaluate(board),
+            ),
+            Self::Nnue(accumulators) => accumulators.evaluate(board.side_to_move()),
+        })
+    }
+}

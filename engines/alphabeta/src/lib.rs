@@ -1,0 +1,23 @@
+//! Pawl's chess engine: alpha-beta search over a classical or an NNUE evaluation.
+//!
+//! Under node or depth limits a search is a pure function of the game, the net, the table size and
+//! the earlier searches of that game: it uses integers only, and every SIMD path gives the same
+//! ones. The crate knows nothing of training or of the network.
+
+mod bench;
+pub mod classical;
+mod engine;
+mod evaluator;
+mod limits;
+mod net;
+pub mod nnue;
+mod score;
+mod search;
+mod simd;
+
+pub use bench::{Bench, bench, engine_id};
+pub use engine::{Engine, Finding};
+pub use limits::Limits;
+pub use net::{Net, NetError, NetKind};
+pub use score::Score;
+pub use simd::{Simd, SimdError};

@@ -1,0 +1,143 @@
+//! What the search learns as it goes: which moves tend to refute, and how the evaluation errs.
+
+use cozy_chess::{Board, Color, Move, Piece, Square};
+use pawl_games::chess::captured_piece;
+
+use crate::Score;
+
+/// No counter's size exceeds this.
+const LIMIT: i32 = 16_384;
+const PIECE_SQUARES: usize = Color::NUM * Piece::NUM * Square::NUM;
+const CORRECTION_BITS: u32 = 12;
+/// A correction counter holds this many units for each centipawn.
+const CORRECTION_GRAIN: i32 = 128;
+
+/// A coloured piece arriving on a square.
+#[derive(Clone, Copy)]
+pub(super) struct PieceTo(u16);
+
+impl PieceTo {
+    #[inline(always)]
+    pub(super) fn new(color: Color, piece: Piece, to: Square) -> Self {
+        Self(((color as usize * Piece::NUM + piece as usize) * Square::NUM + to as usize) as u16)
+    }
+
+    #[inline(always)]
+    pub(super) fn of(board: &Board, mv: Move) -> Self {
+        Self::new(board.side_to_move(), board.piece_on(mv.from).unwrap_or(Piece::King), mv.to)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// The last move and the one before it, where there were any.
+pub(super) type Context = [Option<PieceTo>; 2];
+
+/// A running average that stays within [`LIMIT`]: the fuller it is, the less a bonus adds.
+#[derive(Clone, Copy, Default)]
+struct Counter(i16);
+
+impl Counter {
+    #[inline(always)]
+    fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    fn add(&mut self, bonus: i32) {
+        self.0 += (bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    }
+}
+
+pub(crate) struct History {
+    /// Quiet moves, by colour, origin and destination.
+    quiet: Vec<[Counter; Square::NUM]>,
+    /// Quiet moves, by an earlier move and this one.
+    continuation: Vec<[Counter; PIECE_SQUARES]>,
+    /// Captures and promotions, by move and victim.
+    noisy: Vec<[Counter; Piece::NUM]>,
+    /// Search score less evaluation, by pawn structure and mover.
+    correction: Vec<[Counter; Color::NUM]>,
+}
+
+impl History {
+    pub(crate) fn new() -> Self {
+        Self {
+            quiet: vec![[Counter(0); _]; Color::NUM * Square::NUM],
+            continuation: vec![[Counter(0); _]; PIECE_SQUARES],
+            noisy: vec![[Counter(0); _]; PIECE_SQUARES],
+            correction: vec![[Counter(0); _]; 1 << CORRECTION_BITS],
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.quiet.as_flattened_mut().fill(Counter(0));
+        self.continuation.as_flattened_mut().fill(Counter(0));
+        self.noisy.as_flattened_mut().fill(Counter(0));
+        self.correction.as_flattened_mut().fill(Counter(0));
+    }
+
+    /// How promising a quiet move is.
+    #[inline(always)]
+    pub(super) fn quiet(&self, color: Color, piece: Piece, mv: Move, context: Context) -> i32 {
+        let arrival = PieceTo::new(color, piece, mv.to).index();
+        let after = |earlier: PieceTo| self.continuation[earlier.index()][arrival].get();
+        self.quiet[origin(color, mv)][mv.to as usize].get()
+            + context[0].map_or(0, after)
+            + context[1].map_or(0, after)
+    }
+
+    pub(super) fn reward_quiet(&mut self, board: &Board, mv: Move, context: Context, bonus: i32) {
+        self.quiet[origin(board.side_to_move(), mv)][mv.to as usize].add(bonus);
+        let arrival = PieceTo::of(board, mv).index();
+        for earlier in context.into_iter().flatten() {
+            self.continuation[earlier.index()][arrival].add(bonus);
+        }
+    }
+
+    /// How promising a capture or promotion is.
+    #[inline(always)]
+    pub(super) fn noisy(&self, arrival: PieceTo, victim: Option<Piece>) -> i32 {
+        self.noisy[arrival.index()][victim_index(victim)].get()
+    }
+
+    pub(super) fn reward_noisy(&mut self, board: &Board, mv: Move, bonus: i32) {
+        let victim = victim_index(captured_piece(board, mv));
+        self.noisy[PieceTo::of(board, mv).index()][victim].add(bonus);
+    }
+
+    /// `evaluation`, shifted by how searches have differed from it with these pawns.
+    #[inline(always)]
+    pub(super) fn correct(&self, board: &Board, evaluation: Score) -> Score {
+        let counter = self.correction[pawn_structure(board)][board.side_to_move() as usize];
+        Score::evaluation(i32::from(evaluation.to_i16()) + counter.get() / CORRECTION_GRAIN)
+    }
+
+    /// Notes that a search to `depth` scored `error` above the corrected evaluation.
+    pub(super) fn learn_correction(&mut self, board: &Board, error: i32, depth: i32) {
+        let bonus = (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4);
+        self.correction[pawn_structure(board)][board.side_to_move() as usize].add(bonus);
+    }
+}
+
+#[inline(always)]
+fn origin(color: Color, mv: Move) -> usize {
+    color as usize * Square::NUM + mv.from as usize
+}
+
+/// Kings are never taken, so their place serves promotions that take nothing.
+#[inline(always)]
+fn victim_index(victim: Option<Piece>) -> usize {
+    victim.unwrap_or(Piece::King) as usize
+}
+
+#[inline(always)]
+fn pawn_structure(board: &Board) -> usize {
+    let pawns = |color| board.colored_pieces(color, Piece::Pawn).0;
+    let hash = pawns(Color::White).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        ^ pawns(Color::Black).swap_bytes().wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    (hash >> (u64::BITS - CORRECTION_BITS)) as usize
+}

@@ -1,0 +1,290 @@
+//! The recursion: one node, and the loop over its moves.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use arrayvec::ArrayVec;
+use cozy_chess::{Board, Move, Piece};
+use pawl_games::chess::is_noisy;
+
+use super::node::{Best, Kind, Node, Window};
+use super::picker::Picker;
+use super::rules::{self, Attempt};
+use super::table::{Bound, Entry};
+use super::{Search, Searched};
+use crate::Score;
+
+/// How many failed moves of a node are marked down in the history.
+const MAX_FAILED: usize = 32;
+
+impl Search<'_> {
+    /// The score of `board` to `depth`: exact if it is inside `window`, else a bound.
+    pub(super) fn search(
+        &mut self,
+        board: &Board,
+        window: Window,
+        depth: i32,
+        kind: Kind,
+    ) -> Searched {
+        if depth <= 0 {
+            return self.quiesce(board, window, kind);
+        }
+        let mut window = window;
+        if self.ply > 0 {
+            if let Some(score) = self.final_score(board) {
+                return Ok(score);
+            }
+            // No line from here beats a mate that is nearer to the root.
+            window.alpha = window.alpha.max(Score::mated_at(self.ply));
+            window.beta = window.beta.min(-Score::mated_at(self.ply + 1));
+            if window.alpha >= window.beta {
+                return Ok(window.alpha);
+            }
+        }
+
+        let entry = self.table.probe(board.hash(), self.ply);
+        if let Some(entry) = entry
+            && kind != Kind::Pv
+            && entry.depth >= depth
+            && entry.settles(window)
+        {
+            return Ok(entry.score);
+        }
+
+        let (evaluation, improving) = self.assess(board);
+        let mut node =
+            Node { board, window, depth, kind, entry, evaluation, improving, excluded: None };
+        self.frames[self.ply + 1].killer = None;
+        if let Some(score) = self.prune_node(&node)? {
+            return Ok(score);
+        }
+        node.depth -= if self.ply > 0 { rules::unknown_position_reduction(&node) } else { 0 };
+
+        let best = self.search_moves(&node)?;
+        self.remember(&node, best);
+        Ok(best.score)
+    }
+
+    /// The static evaluation, unless in check, and whether it rose since the mover's last turn.
+    #[inline(always)]
+    fn assess(&mut self, board: &Board) -> (Option<Score>, bool) {
+        let evaluation = board.checkers().is_empty().then(|| self.evaluate(board));
+        self.frames[self.ply].evaluation = evaluation;
+        let earlier = self.earlier(2).and_then(|frame| frame.evaluation);
+        (evaluation, evaluation > earlier)
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, board: &Board) -> Score {
+        self.history.correct(board, self.evaluator.evaluate(board))
+    }
+
+    /// A score for a node that is so far outside its window that its moves need no search.
+    #[inline(always)]
+    fn prune_node(&mut self, node: &Node) -> Searched<Option<Score>> {
+        let Node { board, window, .. } = *node;
+        let Some(estimate) = node.estimate().filter(|estimate| {
+            node.kind != Kind::Pv && !estimate.is_decisive() && !window.beta.is_decisive()
+        }) else {
+            return Ok(None);
+        };
+        if rules::is_safely_ahead(node, estimate) {
+            return Ok(Some(estimate.midpoint(window.beta)));
+        }
+        if rules::is_far_behind(node, estimate) {
+            let score = self.quiesce(board, window, node.kind)?;
+            if score <= window.alpha {
+                return Ok(Some(score));
+            }
+        }
+        match rules::null_move_reduction(node, estimate) {
+            Some(reduction) if self.context()[0].is_some() => self.try_passing(node, reduction),
+            _ => Ok(None),
+        }
+    }
+
+    /// The score after passing, if even that reaches beta.
+    fn try_passing(&mut self, node: &Node, reduction: i32) -> Searched<Option<Score>> {
+        let Some(mut passed) = node.board.null_move() else {
+            return Ok(None);
+        };
+        // A position from before the pass does not count as repeated after it.
+        passed.set_halfmove_clock(0);
+        let score = -self.descend(&passed, None, |search, passed| {
+            search.search(passed, -node.window, node.depth - reduction, Kind::All)
+        })?;
+        let beta = node.window.beta;
+        Ok((score >= beta).then(|| if score.is_decisive() { beta } else { score }))
+    }
+
+    fn search_moves(&mut self, node: &Node) -> Searched<Best> {
+        let (board, context) = (node.board, self.context());
+        let first = if self.ply == 0 { self.root_move(node) } else { node.table_move() };
+        let mut picker = Picker::all(board, first, self.frames[self.ply].killer, context);
+        let mut window = node.window;
+        let mut best = Best { score: -Score::INFINITE, mv: None };
+        let mut failed = ArrayVec::<Move, MAX_FAILED>::new();
+        let mut index = -1;
+
+        while let Some(mv) = picker.next(self.history) {
+            if Some(mv) == node.excluded {
+                continue;
+            }
+            index += 1;
+            let quiet_history = (!is_noisy(board, mv)).then(|| {
+                let piece = board.piece_on(mv.from).unwrap_or(Piece::King);
+                self.history.quiet(board.side_to_move(), piece, mv, context)
+            });
+            let attempt = Attempt { mv, index, quiet_history };
+            let may_prune = self.ply > 0 && !best.score.is_loss();
+            if may_prune && prune_move(node, attempt, window.alpha, &mut picker) {
+                continue;
+            }
+            let extension = match self.extension(node, mv)? {
+                Continue(plies) => plies,
+                Break(score) => return Ok(Best { score, mv: None }),
+            };
+
+            let score = self.search_move(node, attempt, window, node.depth - 1 + extension)?;
+            best.score = best.score.max(score);
+            if score > window.alpha {
+                window.alpha = score;
+                best.mv = Some(mv);
+                if node.kind == Kind::Pv {
+                    self.extend_line(mv, score);
+                }
+                if score >= window.beta {
+                    self.reward_refutation(node, mv, &failed);
+                    break;
+                }
+            }
+            failed.try_push(mv).ok();
+        }
+
+        if index < 0 {
+            best.score = match (node.excluded, node.evaluation) {
+                (Some(_), _) => node.window.alpha,
+                (None, Some(_)) => Score::DRAW,
+                (None, None) => Score::mated_at(self.ply),
+            };
+        }
+        Ok(best)
+    }
+
+    /// The root starts with its best move so far, even if the table has lost it.
+    fn root_move(&self, node: &Node) -> Option<Move> {
+        if self.iteration > 1 { self.frames[0].line.first().copied() } else { node.table_move() }
+    }
+
+    /// How much deeper to search `mv`: a ply if it is the table's and no other comes close. Breaks
+    /// with a score if another move also reaches beta, for then one of the two will hold.
+    #[inline(always)]
+    fn extension(&mut self, node: &Node, mv: Move) -> Searched<ControlFlow<Score, i32>> {
+        let may_extend = (1..2 * self.iteration as usize).contains(&self.ply);
+        if !may_extend || Some(mv) != node.table_move() {
+            return Ok(Continue(0));
+        }
+        let Some(threshold) = rules::rival_threshold(node) else {
+            return Ok(Continue(0));
+        };
+        let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
+        let (window, depth) = (Window::reaching(threshold), (node.depth - 1) / 2);
+        let rival =
+            self.search_moves(&Node { window, depth, kind, excluded: Some(mv), ..*node })?;
+        Ok(if rival.score < threshold {
+            Continue(1)
+        } else if threshold >= node.window.beta {
+            Break(threshold)
+        } else {
+            Continue(-i32::from(node.kind == Kind::Cut))
+        })
+    }
+
+    /// Searches the first move in full. A later one must first show that it beats alpha, at a
+    /// reduced depth and then at the full one.
+    #[inline(always)]
+    fn search_move(
+        &mut self,
+        node: &Node,
+        attempt: Attempt,
+        window: Window,
+        depth: i32,
+    ) -> Searched {
+        self.after_move(node.board, attempt.mv, |search, child| {
+            let mut probe =
+                |window: Window, depth, kind| Ok(-search.search(child, -window, depth, kind)?);
+            if attempt.index == 0 {
+                return probe(window, depth, node.kind.of_first_child());
+            }
+            let scout = Window::reaching(window.alpha + 1);
+            let reduction = rules::late_move_reduction(node, attempt, !child.checkers().is_empty());
+            let mut score = probe(scout, depth - reduction, Kind::Cut)?;
+            if score > window.alpha && reduction > 0 {
+                let kind = if node.kind == Kind::Cut { Kind::All } else { Kind::Cut };
+                score = probe(scout, depth, kind)?;
+            }
+            if score > window.alpha && node.kind == Kind::Pv {
+                score = probe(window, depth, Kind::Pv)?;
+            }
+            Ok(score)
+        })
+    }
+
+    /// Makes `mv`, followed by the line below it, the best line from here.
+    fn extend_line(&mut self, mv: Move, score: Score) {
+        let (here, below) = self.frames.split_at_mut(self.ply + 1);
+        let line = &mut here[self.ply].line;
+        line.clear();
+        line.push(mv);
+        line.extend(below[0].line.iter().copied());
+        if self.ply == 0 {
+            self.root_score = score;
+        }
+    }
+
+    fn reward_refutation(&mut self, node: &Node, refutation: Move, failed: &[Move]) {
+        let (board, context) = (node.board, self.context());
+        let bonus = rules::history_bonus(node.depth);
+        let is_quiet = !is_noisy(board, refutation);
+        if is_quiet {
+            self.frames[self.ply].killer = Some(refutation);
+            self.history.reward_quiet(board, refutation, context, bonus);
+        } else {
+            self.history.reward_noisy(board, refutation, bonus);
+        }
+        for &mv in failed {
+            if is_noisy(board, mv) {
+                self.history.reward_noisy(board, mv, -bonus);
+            } else if is_quiet {
+                self.history.reward_quiet(board, mv, context, -bonus);
+            }
+        }
+    }
+
+    /// Stores the node's result, and learns from it where it proves the evaluation wrong.
+    #[inline(always)]
+    fn remember(&mut self, node: &Node, best: Best) {
+        let bound = node.window.bound_of(best.score);
+        let entry = Entry { best_move: best.mv, score: best.score, bound, depth: node.depth };
+        self.table.store(node.board.hash(), self.ply, entry);
+
+        if let Some(evaluation) = node.evaluation
+            && (bound == Bound::Exact || entry.refine(evaluation) != evaluation)
+            && !best.mv.is_some_and(|mv| is_noisy(node.board, mv))
+            && !best.score.is_decisive()
+        {
+            self.history.learn_correction(node.board, best.score - evaluation, node.depth);
+        }
+    }
+}
+
+/// Whether to leave a move out. It may tell the picker to leave out the remaining quiet ones too.
+#[inline(always)]
+fn prune_move(node: &Node, attempt: Attempt, alpha: Score, picker: &mut Picker) -> bool {
+    if attempt.quiet_history.is_some()
+        && (rules::has_tried_enough(node, attempt) || rules::is_futile(node, attempt, alpha))
+    {
+        picker.skip_quiets();
+        return true;
+    }
+    !picker.gave_good_noisy() && rules::loses_too_much(node, attempt)
+}

@@ -1,0 +1,108 @@
+//! The evaluations and their files.
+
+use std::collections::HashMap;
+
+use pawl_alphabeta::classical::{FEATURES, Term, Weights, for_each_feature};
+use pawl_alphabeta::nnue::Network;
+use pawl_alphabeta::{Net, NetError, Simd};
+use pawl_games::Rng;
+use pawl_games::chess::{LabelledPosition, legal_moves, read_fen};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn random_parameters(width: usize) -> Vec<f32> {
+    let mut rng = Rng::new(1);
+    (0..Network::value_count(width).unwrap()).map(|_| rng.fraction() as f32 * 0.4 - 0.2).collect()
+}
+
+fn both_kinds() -> [Net; 2] {
+    [Net::classical(), Network::quantise(32, &random_parameters(32)).unwrap().into()]
+}
+
+#[test]
+fn colour_mirror_evaluates_the_same() {
+    for net in both_kinds() {
+        let (mut evaluate, mut rng) = (net.evaluation(Simd::best()), Rng::new(2));
+        for fen in ["4k3/8/8/8/8/8/1p6/4K3 b", "4k3/8/8/8/8/8/8/1q2K3 w", "startpos"] {
+            let mut board = read_fen(fen).unwrap();
+            for _ in 0..200 {
+                let mover_as_white = LabelledPosition::new(&board, None, 1).board();
+                assert_eq!(evaluate(&board), evaluate(&mover_as_white), "{board}");
+                let Some(mv) = rng.choose(&legal_moves(&board)) else { break };
+                board.play(mv);
+            }
+        }
+    }
+}
+
+#[test]
+fn features_are_as_counted_by_hand() {
+    let board = read_fen("6k1/6pp/8/1P6/8/1P6/6PP/3R2K1 w").unwrap();
+    let mut counts = HashMap::new();
+    for_each_feature(&board, |feature, count| *counts.entry(feature).or_insert(0) += count);
+    let of = |term: Term| -> Vec<i32> {
+        term.features().map(|feature| counts.get(&feature).copied().unwrap_or(0)).collect()
+    };
+    assert_eq!(of(Term::Material), [2, 0, 0, 1, 0]);
+    assert_eq!(of(Term::PassedPawn), [0, 1, 0, 1, 0, 0]);
+    assert_eq!(of(Term::PasserKingDistance), [5, 5]);
+    assert_eq!(of(Term::DoubledPawn), [1]);
+    assert_eq!(of(Term::IsolatedPawn), [2]);
+    assert_eq!(of(Term::RookFile), [1, 0]);
+    assert_eq!(of(Term::Mobility), [0, 0, 12, 0]);
+    assert_eq!(of(Term::PawnShield), [0]);
+}
+
+#[test]
+fn zero_net_is_noise_within_ten_centipawns() {
+    let mut evaluate = Net::zero().evaluation(Simd::best());
+    let start = read_fen("4k3/8/8/8/8/8/8/QQ2K3 w").unwrap();
+    let scores: Vec<i16> = (legal_moves(&start).into_iter())
+        .map(|mv| {
+            let mut board = start.clone();
+            board.play(mv);
+            evaluate(&board).to_i16()
+        })
+        .collect();
+    assert!(scores.iter().all(|score| score.abs() <= 10));
+    assert!(scores.iter().any(|&score| score != scores[0]));
+}
+
+#[test]
+fn files_read_back_and_damage_is_named() {
+    for net in both_kinds() {
+        let mut bytes = net.to_bytes();
+        assert_eq!(Net::from_bytes(&bytes).as_ref(), Ok(&net));
+        assert!(matches!(Net::from_bytes(&bytes[..100]), Err(NetError::Length { found: 84, .. })));
+        assert_eq!(Net::from_bytes(&bytes[1..]), Err(NetError::NotANet));
+        bytes[8] = 2;
+        assert!(matches!(Net::from_bytes(&bytes), Err(NetError::Newer { version: 2, .. })));
+    }
+}
+
+#[test]
+fn weights_that_do_not_fit_are_an_error() {
+    let changed = |range: std::ops::Range<usize>, value: f32| {
+        let mut parameters = random_parameters(256);
+        parameters[range].fill(value);
+        Network::quantise(256, &parameters).err()
+    };
+    let output = 769 * 256;
+    assert_eq!(changed(0..1, f32::NAN), Some(NetError::NotFinite));
+    assert_eq!(changed(0..1, 200.0), Some(NetError::Overflow("weights")));
+    assert_eq!(changed(0..32 * 256, 4.1), Some(NetError::Overflow("first layer")));
+    assert_eq!(changed(output..output + 1, 2.1), Some(NetError::Overflow("output layer")));
+    assert_eq!(changed(output..output + 512, 1.9), Some(NetError::Overflow("output layer")));
+    assert_eq!(Weights::quantise(&[1e6; 2 * FEATURES]), Err(NetError::Overflow("weights")));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn damaged_header_is_refused(at in 0usize..16, flip in 1u8.., kind in 0usize..2) {
+        let mut bytes = both_kinds()[kind].to_bytes();
+        bytes[at] ^= flip;
+        prop_assert!(Net::from_bytes(&bytes).is_err());
+    }
+}

@@ -1,0 +1,102 @@
+//! What the search finds, and that it finds it the same way everywhere.
+
+use cozy_chess::util::parse_uci_move;
+use pawl_alphabeta::{Engine, Finding, Limits, Net, Simd, engine_id};
+use pawl_games::chess::Chess;
+use pawl_games::{Ending, Game};
+
+const MIDDLEGAME: &str = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ - 0 8";
+
+fn engine() -> Engine {
+    Engine::new(&Net::classical(), 1 << 20, Simd::best())
+}
+
+fn game(fen: &str, moves: &str) -> Chess {
+    let mut game = Chess::from_notation(fen).unwrap();
+    for text in moves.split_whitespace() {
+        game.play(parse_uci_move(game.board(), text).unwrap());
+    }
+    game
+}
+
+fn search(fen: &str, limits: &Limits) -> Finding {
+    engine().search(&game(fen, ""), limits).unwrap()
+}
+
+#[test]
+fn finds_mates_at_their_true_distance() {
+    for (fen, moves) in [
+        ("7k/8/6K1/8/8/8/8/R7 w - - 99 80", 1),
+        ("7k/8/8/8/8/8/R7/1R2K3 w", 2),
+        ("7k/R7/8/8/8/8/8/1R2K3 b", -1),
+        ("5r1k/6pp/7N/8/8/1Q6/8/7K w", 2),
+    ] {
+        assert_eq!(search(fen, &Limits::depth(12)).score.moves_to_mate(), Some(moves), "{fen}");
+    }
+}
+
+#[test]
+fn finished_game_has_no_finding() {
+    assert_eq!(engine().search(&game("7k/5Q2/6K1/8/8/8/8/8 b", ""), &Limits::depth(3)), None);
+}
+
+#[test]
+fn draws_score_zero_whatever_the_material() {
+    for fen in ["4k3/8/8/8/8/8/8/Q3K3 w - - 99 80", "4k3/8/8/8/8/8/8/B3K3 w"] {
+        assert_eq!(search(fen, &Limits::depth(6)).score.to_i16(), 0, "{fen}");
+    }
+}
+
+#[test]
+fn losing_side_repeats_when_the_games_history_allows_it() {
+    let fen = "6k1/8/8/8/8/8/8/QR2K3 w";
+    let finding = engine().search(&game(fen, "e1e2 g8h7 e2e1"), &Limits::depth(4)).unwrap();
+    assert_eq!((finding.best_move().to_string().as_str(), finding.score.to_i16()), ("h7g8", 0));
+}
+
+#[test]
+fn hard_limit_is_never_passed_and_always_leaves_a_legal_move() {
+    let position = game(MIDDLEGAME, "");
+    for hard in [0, 1, 2, 10, 100, 5000] {
+        let finding = search(MIDDLEGAME, &Limits::nodes(u64::MAX, hard));
+        assert_eq!(finding.nodes, hard);
+        assert!(position.board().is_legal(finding.best_move()));
+    }
+}
+
+#[test]
+fn soft_limit_finishes_its_iteration() {
+    let finding = search(MIDDLEGAME, &Limits::nodes(2000, u64::MAX));
+    assert_eq!(finding, search(MIDDLEGAME, &Limits::depth(finding.depth)));
+    assert!(finding.nodes >= 2000);
+    assert!(search(MIDDLEGAME, &Limits::depth(finding.depth - 1)).nodes < 2000);
+}
+
+#[test]
+fn new_game_forgets_everything() {
+    let mut used = engine();
+    used.search(&Chess::default(), &Limits::depth(9));
+    used.new_game();
+    let limits = Limits::depth(9);
+    assert_eq!(used.search(&game(MIDDLEGAME, ""), &limits), Some(search(MIDDLEGAME, &limits)));
+}
+
+#[test]
+fn every_simd_path_is_the_same_engine() {
+    let (expected, _) = engine_id(Simd::best());
+    for simd in Simd::available() {
+        assert_eq!(engine_id(simd).0, expected, "{simd}");
+    }
+}
+
+#[test]
+fn mates_a_bare_king_with_legal_lines_all_the_way() {
+    let (mut game, mut engine) = (game("8/8/8/4k3/8/8/8/R3K3 w", ""), engine());
+    while game.conclusion().is_none() {
+        let finding = engine.search(&game, &Limits::nodes(20_000, 200_000)).unwrap();
+        let mut board = game.board().clone();
+        assert!(finding.line().iter().all(|&mv| board.try_play(mv).is_ok()));
+        game.play(finding.best_move());
+    }
+    assert_eq!(game.conclusion().unwrap().ending, Ending::Checkmate);
+}
