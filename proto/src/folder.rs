@@ -1,0 +1,97 @@
+//! The part of a data folder that any process may read, whether or not a coordinator holds it.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::v1::Status;
+use crate::{FileId, Role};
+
+/// The paths in a data folder. `docs/formats.md` describes what they hold.
+#[derive(Debug, Clone)]
+pub struct DataFolder(PathBuf);
+
+/// Why something in a data folder cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum FolderError {
+    #[error("there is no run in {0}; start one with `pawl run`, or name its folder with --data")]
+    NoRun(PathBuf),
+    #[error("cannot read {path}: {cause}")]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{path} is damaged: {reason}")]
+    Damaged { path: PathBuf, reason: String },
+}
+
+impl DataFolder {
+    /// The folder at `path`, which need not exist.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
+    /// The folder itself.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// The file that a running coordinator keeps locked.
+    pub fn lock_path(&self) -> PathBuf {
+        self.0.join("lock")
+    }
+
+    /// The status, as JSON.
+    pub fn status_path(&self) -> PathBuf {
+        self.0.join("status.json")
+    }
+
+    /// A copy of the champion's net.
+    pub fn champion_path(&self) -> PathBuf {
+        self.0.join("champion.net")
+    }
+
+    /// The join string for `role`.
+    pub fn join_path(&self, role: Role) -> PathBuf {
+        self.0.join("join").join(role.to_string())
+    }
+
+    /// An immutable file.
+    pub fn file_path(&self, id: FileId) -> PathBuf {
+        let name = id.to_string();
+        self.0.join("files").join(&name[..2]).join(name)
+    }
+
+    /// Whether a coordinator holds the folder.
+    pub fn is_live(&self) -> bool {
+        File::open(self.lock_path())
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// The status that the coordinator last published.
+    pub fn read_status(&self) -> Result<Status, FolderError> {
+        let path = self.status_path();
+        match fs::read(&path) {
+            Ok(json) => serde_json::from_slice(&json).map_err(|error| {
+                let reason = format!("{error}; resuming the run writes it again");
+                FolderError::Damaged { path, reason }
+            }),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                Err(FolderError::NoRun(self.0.clone()))
+            }
+            Err(cause) => Err(FolderError::Unreadable { path, cause }),
+        }
+    }
+
+    /// The immutable file named `id`, checked against its hash.
+    pub fn read_file(&self, id: &str) -> Result<Vec<u8>, FolderError> {
+        let id: FileId = id.parse().map_err(|_| FolderError::Damaged {
+            path: self.0.clone(),
+            reason: format!("it names a file {id:?}, which is not a hash"),
+        })?;
+        let path = self.file_path(id);
+        match fs::read(&path) {
+            Ok(bytes) if FileId::of(&bytes) == id => Ok(bytes),
+            Ok(_) => Err(FolderError::Damaged { path, reason: "its hash is not its name".into() }),
+            Err(cause) => Err(FolderError::Unreadable { path, cause }),
+        }
+    }
+}

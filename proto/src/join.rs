@@ -1,0 +1,157 @@
+//! The one line that lets a process into a cluster.
+
+use std::fmt;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use tonic::transport::Uri;
+
+use crate::FileId;
+
+const SCHEME: &str = "pawl://";
+const MAX_FILE_BYTES: u64 = 4096;
+
+/// What a token lets its holder do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Play games.
+    Worker,
+    /// Read the replay buffer and submit candidates.
+    Trainer,
+    /// All of that, and watch the run.
+    Admin,
+}
+
+impl Role {
+    /// Every role.
+    pub const ALL: [Self; 3] = [Self::Worker, Self::Trainer, Self::Admin];
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Worker => "worker",
+            Self::Trainer => "trainer",
+            Self::Admin => "admin",
+        })
+    }
+}
+
+/// `pawl://TOKEN@HOST:PORT#FINGERPRINT`: where the coordinator is, how to know it, and what to show
+/// it. `Debug` leaves the token out.
+#[derive(Clone, PartialEq, Eq)]
+pub struct JoinString {
+    /// The secret that gives a role.
+    pub token: String,
+    /// A name or an address; an IPv6 address is in brackets.
+    pub host: String,
+    /// The gRPC port.
+    pub port: u16,
+    /// The hash of the coordinator's certificate.
+    pub fingerprint: FileId,
+}
+
+/// Why there is no join string. The text is never quoted, since it may hold a token.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum JoinError {
+    #[error(
+        "{0}; a join string is pawl://TOKEN@HOST:PORT#FINGERPRINT, from the data folder's join/"
+    )]
+    Malformed(&'static str),
+    #[error("cannot use the join file {path}: {reason}")]
+    File { path: PathBuf, reason: String },
+}
+
+impl FromStr for JoinString {
+    type Err = JoinError;
+
+    fn from_str(text: &str) -> Result<Self, JoinError> {
+        let wrong = JoinError::Malformed;
+        let text = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'".contains(c));
+        let rest = text.strip_prefix(SCHEME).ok_or(wrong("it does not start with pawl://"))?;
+        let (token, rest) = rest
+            .split_once('@')
+            .filter(|(token, _)| !token.is_empty() && token.bytes().all(|b| b.is_ascii_graphic()))
+            .ok_or(wrong("the token is missing"))?;
+        let (address, fingerprint) =
+            rest.split_once('#').ok_or(wrong("the fingerprint is missing"))?;
+        let address: Uri =
+            format!("https://{address}").parse().map_err(|_| wrong("the address is unreadable"))?;
+        Ok(Self {
+            token: token.to_owned(),
+            host: address
+                .host()
+                .filter(|host| !host.is_empty())
+                .ok_or(wrong("the host is missing"))?
+                .to_owned(),
+            port: address.port_u16().ok_or(wrong("the port is missing"))?,
+            fingerprint: fingerprint
+                .parse()
+                .map_err(|_| wrong("the fingerprint is cut short or damaged"))?,
+        })
+    }
+}
+
+impl JoinString {
+    /// Reads a join file. There is none to give while it does not exist or is still empty.
+    pub fn read(path: &Path) -> Result<Option<Self>, JoinError> {
+        let failed = |reason: String| JoinError::File { path: path.to_owned(), reason };
+        let mut bytes = Vec::new();
+        match std::fs::File::open(path).and_then(|f| f.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+        {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(failed(error.to_string())),
+            Ok(0) => Ok(None),
+            Ok(_) => {
+                // A join string is ASCII, so this also reads UTF-16 and drops byte-order marks.
+                bytes.retain(|&byte| byte.is_ascii() && !matches!(byte, 0 | 0x1a));
+                let join = String::from_utf8_lossy(&bytes).parse();
+                join.map(Some).map_err(|error: JoinError| failed(error.to_string()))
+            }
+        }
+    }
+
+    /// `HOST:PORT`.
+    pub fn address(&self) -> String {
+        format!("{}:{}", self.host, self.port)
+    }
+}
+
+impl fmt::Display for JoinString {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{SCHEME}{}@{}#{}", self.token, self.address(), self.fingerprint)
+    }
+}
+
+impl fmt::Debug for JoinString {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{SCHEME}…@{}", self.address())
+    }
+}
+
+/// Where a process gets its join string.
+#[derive(Debug, Clone)]
+pub enum JoinSource {
+    /// It has it.
+    Given(JoinString),
+    /// From a file, which may not exist yet, and is read again when the coordinator is lost.
+    File(PathBuf),
+}
+
+pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the operating system gives random numbers");
+    bytes
+}
+
+/// `N` unguessable bytes in hex, for a token or an id.
+pub fn random_hex<const N: usize>() -> String {
+    hex::encode(random_bytes::<N>())
+}
+
+/// A number that nobody chose.
+pub fn random_u64() -> u64 {
+    u64::from_le_bytes(random_bytes())
+}

@@ -1,0 +1,29 @@
+//! How Pawl's processes talk: the `pawl.v1` messages, join strings, pinned TLS, retries, chunked
+//! transfer, and the files that a coordinator publishes. It decides nothing, and knows no engine or learner.
+
+mod file_id;
+mod folder;
+mod holder;
+mod join;
+mod json;
+mod link;
+mod numbers;
+mod records;
+mod tls;
+mod transfer;
+
+pub use file_id::{FileId, FileIdError};
+pub use folder::{DataFolder, FolderError};
+pub use holder::{NameError, check_name};
+pub use join::{JoinError, JoinSource, JoinString, Role, random_hex, random_u64};
+pub use link::{Link, LinkError, Transport};
+pub use numbers::thousands;
+pub use records::{BATCH_VERSION, MalformedRecord};
+pub use tls::{Certificate, CertificateError};
+pub use transfer::{MAX_FILE_BYTES, chunks};
+
+/// The messages and services of the `.proto` files, which document them.
+#[allow(missing_docs, clippy::all, reason = "generated")]
+pub mod v1 {
+    tonic::include_proto!("pawl.v1");
+}

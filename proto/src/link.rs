@@ -1,0 +1,200 @@
+//! A client's connection to the coordinator, which outlasts the coordinator's restarts.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tonic::metadata::AsciiMetadataValue;
+use tonic::service::Interceptor;
+use tonic::service::interceptor::InterceptedService;
+use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
+use tonic::{Code, Request, Status};
+use tracing::{info, warn};
+
+use crate::join::random_bytes;
+use crate::tls::{Pin, SERVER_NAME};
+use crate::{JoinError, JoinSource, JoinString};
+
+// tonic has no time limits of its own: without these a cut cable hangs a call for ever.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const CALL_TIMEOUT: Duration = Duration::from_secs(120);
+const PING_INTERVAL: Duration = Duration::from_secs(10);
+const PING_TIMEOUT: Duration = Duration::from_secs(20);
+
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(4);
+
+/// What a generated client is made from: a channel that shows the token with each call.
+pub type Transport = InterceptedService<Channel, Bearer>;
+
+#[derive(Clone)]
+pub struct Bearer(AsciiMetadataValue);
+
+impl Interceptor for Bearer {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        request.metadata_mut().insert("authorization", self.0.clone());
+        Ok(request)
+    }
+}
+
+/// A failure that trying again will not mend.
+#[derive(Debug, thiserror::Error)]
+pub enum LinkError {
+    /// There is no usable join string.
+    #[error(transparent)]
+    Join(#[from] JoinError),
+    /// The server is not the coordinator that the join string names.
+    #[error(
+        "the server at {0} is not the coordinator that made this join string; get a new one from its data folder's join/"
+    )]
+    WrongServer(String),
+    /// The coordinator will not work with this process, which should end.
+    #[error("the coordinator turned this process away: {0}")]
+    TurnedAway(String),
+    /// The coordinator refused this one request.
+    #[error("the coordinator refused a request: {0}")]
+    Refused(String),
+}
+
+#[derive(Clone)]
+struct Connection {
+    join: JoinString,
+    pin: Arc<Pin>,
+    transport: Transport,
+}
+
+impl Connection {
+    fn new(join: JoinString) -> Result<Self, JoinError> {
+        let pin = Pin::new(join.fingerprint);
+        let tls = ClientTlsConfig::new().domain_name(SERVER_NAME).timeout(CONNECT_TIMEOUT);
+        let channel = Endpoint::from_shared(format!("https://{}", join.address()))
+            .and_then(|endpoint| endpoint.tls_config_with_verifier(tls, pin.clone()))
+            .map_err(|_| JoinError::Malformed("the address is unreadable"))?
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(CALL_TIMEOUT)
+            .http2_keep_alive_interval(PING_INTERVAL)
+            .keep_alive_timeout(PING_TIMEOUT)
+            .keep_alive_while_idle(true)
+            .connect_lazy();
+        let token = format!("Bearer {}", join.token).parse();
+        let bearer = Bearer(token.map_err(|_| JoinError::Malformed("the token is unreadable"))?);
+        Ok(Self { join, pin, transport: InterceptedService::new(channel, bearer) })
+    }
+}
+
+/// The way to the coordinator.
+pub struct Link {
+    source: JoinSource,
+    connection: Mutex<Connection>,
+    /// Whether the log last said that the coordinator is out of reach.
+    cut_off: AtomicBool,
+}
+
+impl Link {
+    /// Waits for the join string, if need be. It dials with the first call.
+    pub async fn open(source: JoinSource) -> Result<Self, LinkError> {
+        let join = match &source {
+            JoinSource::Given(join) => join.clone(),
+            JoinSource::File(path) => {
+                let mut join = JoinString::read(path)?;
+                if join.is_none() {
+                    info!("Waiting for a coordinator to write {}", path.display());
+                }
+                loop {
+                    match join {
+                        Some(join) => break join,
+                        None => tokio::time::sleep(FIRST_PAUSE).await,
+                    }
+                    join = JoinString::read(path)?;
+                }
+            }
+        };
+        Ok(Self { source, connection: Mutex::new(Connection::new(join)?), cut_off: false.into() })
+    }
+
+    /// The coordinator's `HOST:PORT`.
+    pub fn address(&self) -> String {
+        self.connection().join.address()
+    }
+
+    /// For a single try at a call.
+    pub fn transport(&self) -> Transport {
+        self.connection().transport.clone()
+    }
+
+    /// Makes a call, and makes it again for as long as the coordinator is out of reach. Every call
+    /// of the protocol may safely be repeated.
+    pub async fn call<T, F>(&self, mut call: impl FnMut(Transport) -> F) -> Result<T, LinkError>
+    where
+        F: Future<Output = Result<T, Status>>,
+    {
+        let mut pause = FIRST_PAUSE;
+        loop {
+            let connection = self.connection().clone();
+            let status = match call(connection.transport).await {
+                Ok(reply) => {
+                    if self.cut_off.swap(false, Relaxed) {
+                        info!("Reached the coordinator at {}", connection.join.address());
+                    }
+                    return Ok(reply);
+                }
+                Err(status) => status,
+            };
+            if self.follow_join_file(&connection.join) {
+                continue;
+            }
+            if connection.pin.mismatched() {
+                return Err(LinkError::WrongServer(connection.join.address()));
+            }
+            if let Some(error) = lasting_failure(&status) {
+                return Err(error);
+            }
+            if !self.cut_off.swap(true, Relaxed) {
+                let (address, cause) = (connection.join.address(), root_cause(&status));
+                warn!("Cannot reach the coordinator at {address} ({cause}); trying again");
+            }
+            // Jitter keeps a fleet from coming back in step.
+            let [jitter] = random_bytes();
+            tokio::time::sleep(pause.mul_f32(0.5 + f32::from(jitter) / 512.0)).await;
+            pause = (2 * pause).min(LONGEST_PAUSE);
+        }
+    }
+
+    fn connection(&self) -> MutexGuard<'_, Connection> {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Switches to the join file's string, and says so, if that is no longer the one that `failed`.
+    fn follow_join_file(&self, failed: &JoinString) -> bool {
+        if let JoinSource::File(path) = &self.source
+            && let Ok(Some(join)) = JoinString::read(path)
+            && join != *failed
+            && let Ok(connection) = Connection::new(join)
+        {
+            *self.connection() = connection;
+            return true;
+        }
+        false
+    }
+}
+
+fn lasting_failure(status: &Status) -> Option<LinkError> {
+    let reason = status.message().to_owned();
+    match status.code() {
+        Code::Unauthenticated | Code::PermissionDenied | Code::FailedPrecondition => {
+            Some(LinkError::TurnedAway(reason))
+        }
+        Code::Unimplemented => {
+            Some(LinkError::TurnedAway("it runs another version of Pawl".into()))
+        }
+        Code::InvalidArgument | Code::NotFound | Code::OutOfRange => {
+            Some(LinkError::Refused(reason))
+        }
+        _ => None,
+    }
+}
+
+fn root_cause(status: &Status) -> String {
+    let causes = std::iter::successors(std::error::Error::source(status), |error| error.source());
+    causes.last().map_or_else(|| status.message().to_owned(), ToString::to_string)
+}

@@ -1,0 +1,49 @@
+//! Files in pieces, since a gRPC message holds at most 4 MiB.
+
+use tonic::Status;
+
+use crate::v1::files_client::FilesClient;
+use crate::v1::{Chunk, FileRef};
+use crate::{FileId, Link, LinkError};
+
+const CHUNK_BYTES: usize = 256 << 10;
+
+/// No larger file is sent or accepted.
+pub const MAX_FILE_BYTES: usize = 128 << 20;
+
+/// `bytes` as the messages of a stream.
+pub fn chunks(bytes: &[u8]) -> Vec<Chunk> {
+    bytes.chunks(CHUNK_BYTES).map(|data| Chunk { data: data.to_vec() }).collect()
+}
+
+impl Link {
+    /// Fetches a file, and again if what arrives does not have its hash.
+    pub async fn download(&self, id: &str) -> Result<Vec<u8>, LinkError> {
+        self.call(async |transport| {
+            let request = FileRef { id: id.to_owned() };
+            let mut stream = FilesClient::new(transport).download(request).await?.into_inner();
+            let mut bytes = Vec::new();
+            while bytes.len() <= MAX_FILE_BYTES
+                && let Some(chunk) = stream.message().await?
+            {
+                bytes.extend(chunk.data);
+            }
+            let whole = FileId::of(&bytes).to_string().eq_ignore_ascii_case(id);
+            whole.then_some(bytes).ok_or_else(|| Status::data_loss("a file arrived damaged"))
+        })
+        .await
+    }
+
+    /// Stores a file with the coordinator, and returns its id.
+    pub async fn upload(&self, bytes: &[u8]) -> Result<String, LinkError> {
+        let id = FileId::of(bytes).to_string();
+        self.call(async |transport| {
+            let stream = tokio_stream::iter(chunks(bytes));
+            let stored = FilesClient::new(transport).upload(stream).await?.into_inner().id;
+            (stored == id)
+                .then_some(stored)
+                .ok_or_else(|| Status::data_loss("a file arrived damaged"))
+        })
+        .await
+    }
+}

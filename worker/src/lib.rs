@@ -1,0 +1,86 @@
+//! Playing: a worker leases a job, plays it and hands it in, on each of its threads.
+//!
+//! It keeps nothing that it cannot lose, not even a file, and it does not know what its games are
+//! for: self-play and matches look the same from here.
+
+mod job;
+mod nets;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use pawl_alphabeta::{Simd, engine_id};
+use pawl_arena::Cores;
+use pawl_proto::v1::work_client::WorkClient;
+use pawl_proto::v1::{Holder, LeaseGamesRequest};
+use pawl_proto::{Link, LinkError};
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+use tracing::warn;
+
+use crate::job::JobError;
+use crate::nets::Nets;
+
+/// How long to wait before asking again, when there was no job or the last one failed.
+const IDLE_PAUSE: Duration = Duration::from_secs(1);
+
+/// A worker with a thread for each of its cores.
+pub struct Worker {
+    link: Link,
+    cores: Cores,
+    nets: Nets,
+    /// How the worker describes itself when it asks for a job.
+    request: LeaseGamesRequest,
+}
+
+impl Worker {
+    /// Takes a moment, to find out which engine this is and how fast.
+    pub fn new(link: Link, name: String, cores: Cores) -> Self {
+        let simd = Simd::best();
+        let (engine_id, bench) = engine_id(simd);
+        let request = LeaseGamesRequest {
+            holder: Some(Holder::new(name)),
+            engine_id,
+            simd: simd.to_string(),
+            threads: cores.total() as u32,
+            nodes_per_second: bench.nodes_per_second(),
+        };
+        Self { link, cores, nets: Nets::default(), request }
+    }
+
+    /// Works until `drain` is cancelled and the jobs in hand are done, or until the coordinator
+    /// turns it away. Dropping the future abandons the jobs at once.
+    pub async fn run(self, drain: CancellationToken) -> Result<(), LinkError> {
+        let worker = Arc::new(self);
+        let mut slots = JoinSet::new();
+        for _ in 0..worker.cores.total() {
+            let (worker, drain) = (worker.clone(), drain.clone());
+            slots.spawn(async move { worker.take_jobs(&drain).await });
+        }
+        while let Some(ended) = slots.join_next().await {
+            ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
+        }
+        Ok(())
+    }
+
+    async fn take_jobs(&self, drain: &CancellationToken) -> Result<(), LinkError> {
+        let lease = || {
+            self.link.call(async |transport| {
+                WorkClient::new(transport).lease_games(self.request.clone()).await
+            })
+        };
+        while let Some(reply) = drain.run_until_cancelled(lease()).await {
+            if let Some(job) = reply?.into_inner().job {
+                match self.complete(job).await {
+                    Ok(()) => continue,
+                    Err(JobError::Link(error)) if !matches!(error, LinkError::Refused(_)) => {
+                        return Err(error);
+                    }
+                    Err(error) => warn!("Gave up a job: {error}"),
+                }
+            }
+            drain.run_until_cancelled(tokio::time::sleep(IDLE_PAUSE)).await;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,30 @@
+//! The nets that were used last. They stay in memory only, so no damaged copy outlives a restart.
+
+use std::collections::VecDeque;
+
+use pawl_alphabeta::Net;
+use pawl_proto::Link;
+use tokio::sync::Mutex;
+
+use crate::job::JobError;
+
+/// Enough for the champion, a candidate and the opponents of rating matches.
+const KEPT: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Nets(Mutex<VecDeque<(String, Net)>>);
+
+impl Nets {
+    /// The lock is held while fetching, so threads that want the same new net fetch it once.
+    pub(crate) async fn get(&self, link: &Link, id: &str) -> Result<Net, JobError> {
+        let mut recent = self.0.lock().await;
+        let place = recent.iter().position(|(known, _)| known == id);
+        let net = match place.and_then(|place| recent.remove(place)) {
+            Some((_, net)) => net,
+            None => Net::from_bytes(&link.download(id).await?)?,
+        };
+        recent.push_front((id.to_owned(), net.clone()));
+        recent.truncate(KEPT);
+        Ok(net)
+    }
+}
