@@ -1,0 +1,87 @@
+//! How the core's state is cut into small records.
+
+use std::collections::BTreeMap;
+
+use prost::Message;
+
+/// A kind of record. `store.proto` has a message for each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Table {
+    State,
+    Generation,
+    Match,
+    Job,
+    Batch,
+    MatchBatch,
+    Worker,
+}
+
+impl Table {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::State => "state",
+            Self::Generation => "generation",
+            Self::Match => "match",
+            Self::Job => "job",
+            Self::Batch => "batch",
+            Self::MatchBatch => "match-batch",
+            Self::Worker => "worker",
+        }
+    }
+}
+
+/// A record's place within its run.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key {
+    pub(crate) table: Table,
+    pub(crate) name: String,
+}
+
+impl Key {
+    pub(super) const STATE: Self = Self { table: Table::State, name: String::new() };
+
+    /// Padding makes the names sort as their numbers do.
+    pub(super) fn numbered(table: Table, number: u64) -> Self {
+        Self { table, name: format!("{number:020}") }
+    }
+}
+
+/// What must be done before the events that led to it are acknowledged.
+#[derive(Debug, Default)]
+pub(crate) struct Effects {
+    /// Records to write, or to delete, all at once.
+    pub(crate) writes: BTreeMap<Key, Option<Vec<u8>>>,
+    /// Files that nothing names once the writes are made.
+    pub(crate) discards: Vec<String>,
+}
+
+impl Effects {
+    pub(super) fn put(&mut self, key: Key, record: &impl Message) {
+        self.writes.insert(key, Some(record.encode_to_vec()));
+    }
+
+    pub(super) fn delete(&mut self, key: Key) {
+        self.writes.insert(key, None);
+    }
+}
+
+/// A record that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Damaged(pub(crate) String);
+
+/// The records of one run, as earlier [`Effects`] left them.
+pub(crate) trait Records {
+    fn bytes_newest_first(&self, table: Table) -> impl Iterator<Item = Result<Vec<u8>, Damaged>>;
+
+    fn newest_first<M: Message + Default>(
+        &self,
+        table: Table,
+    ) -> impl Iterator<Item = Result<M, Damaged>> {
+        self.bytes_newest_first(table).map(move |bytes| {
+            M::decode(&*bytes?).map_err(|error| {
+                Damaged(format!("a {} record is unreadable: {error}", table.name()))
+            })
+        })
+    }
+}

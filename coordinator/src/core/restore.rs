@@ -1,0 +1,102 @@
+//! Starting a core: on a new run, or on the records of an earlier one.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use pawl_games::GameKind;
+use pawl_proto::v1::stored_job::Task;
+use pawl_proto::v1::{NetInfo, StoredGeneration, StoredJob, StoredMatch, StoredRun};
+
+use super::{Buffer, Core, Damaged, Effects, Job, Lease, Match, Records, Roster, Table};
+use crate::policy::{Learner, Policy};
+
+/// What may differ each time that a run is resumed.
+#[derive(Debug, Clone)]
+pub(crate) struct Terms {
+    /// The text that `policy` and `learners` came from, which is kept with the run.
+    pub(crate) settings: String,
+    pub(crate) policy: Policy,
+    /// Each takes over from those before it once the run has its first positions.
+    pub(crate) learners: Vec<Learner>,
+    pub(crate) engine_id: String,
+    /// The number of the last generation to decide.
+    pub(crate) generations: Option<u32>,
+}
+
+/// The run's main record, unless it has none yet.
+pub(crate) fn stored_run(records: &impl Records) -> Result<Option<StoredRun>, Damaged> {
+    records.newest_first(Table::State).next().transpose()
+}
+
+impl Core {
+    /// The main record of a run that has done nothing.
+    pub(crate) fn new_run(id: String, game: GameKind, seed: u64, start: NetInfo) -> StoredRun {
+        let (start, champion) = (Some(start.clone()), Some(start));
+        StoredRun { id, game: game.to_string(), seed, start, champion, ..StoredRun::default() }
+    }
+
+    pub(crate) fn restore(
+        run: StoredRun,
+        records: &impl Records,
+        terms: Terms,
+    ) -> Result<Self, Damaged> {
+        let mut generations: Vec<StoredGeneration> =
+            records.newest_first(Table::Generation).collect::<Result<_, _>>()?;
+        generations.reverse();
+        let mut core = Self {
+            game: run.game.parse().map_err(|error| Damaged(format!("{error}")))?,
+            champion: run.champion.clone().ok_or(Damaged("the run has no champion".into()))?,
+            schedule: run.schedule.clone().unwrap_or_default().into(),
+            generations,
+            ratings: Vec::new(),
+            matches: restore_matches(records)?,
+            jobs: restore_jobs(records)?,
+            buffer: Buffer::restore(records, terms.policy.buffer.positions)?,
+            roster: Roster::restore(records)?,
+            trainer_progress: None,
+            match_streak: 0,
+            now: Duration::ZERO,
+            earlier_time: Duration::from_millis(run.running_millis),
+            effects: Effects::default(),
+            run,
+            terms,
+        };
+        core.refit_ratings();
+        core.adopt_terms();
+        Ok(core)
+    }
+
+    fn adopt_terms(&mut self) {
+        self.run.settings.clone_from(&self.terms.settings);
+        if self.run.engine_id != self.terms.engine_id {
+            // A match is played by one engine from its first pair to its last.
+            self.run.engine_id.clone_from(&self.terms.engine_id);
+            self.withdraw_jobs(|job| !matches!(job.task, Task::Training(_)));
+            for open in self.matches.values_mut() {
+                open.restart();
+                open.save(&mut self.effects);
+            }
+        }
+        let known: Vec<String> = self.terms.learners.iter().map(|l| l.name.clone()).collect();
+        self.withdraw_jobs(
+            |job| matches!(&job.task, Task::Training(task) if !known.contains(&task.learner)),
+        );
+        for number in self.matches.keys().copied().collect::<Vec<_>>() {
+            self.settle_match(number);
+        }
+        self.save_state();
+    }
+}
+
+fn restore_matches(records: &impl Records) -> Result<BTreeMap<u64, Match>, Damaged> {
+    let stored = records.newest_first::<StoredMatch>(Table::Match);
+    stored.map(|stored| Match::restore(stored?).map(|open| (open.number, open))).collect()
+}
+
+fn restore_jobs(records: &impl Records) -> Result<BTreeMap<u64, Job>, Damaged> {
+    let restore = |stored: StoredJob| {
+        let task = stored.task.ok_or(Damaged("a job has no task".into()))?;
+        Ok((stored.number, Job { task, lease: Lease::after_restart() }))
+    };
+    records.newest_first(Table::Job).map(|stored| restore(stored?)).collect()
+}

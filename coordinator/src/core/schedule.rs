@@ -1,0 +1,86 @@
+//! When to train, with which learner, and what to change when candidates keep failing.
+
+use pawl_proto::v1::StoredSchedule;
+
+use crate::policy::{Learner, Plateau, Policy};
+
+pub(super) struct Schedule(StoredSchedule);
+
+/// The next training, and how near it is.
+pub(super) struct Due<'l> {
+    pub(super) learner: &'l Learner,
+    pub(super) collected: u64,
+    pub(super) needed: u64,
+}
+
+impl From<StoredSchedule> for Schedule {
+    fn from(stored: StoredSchedule) -> Self {
+        Self(stored)
+    }
+}
+
+impl Schedule {
+    pub(super) fn stored(&self) -> StoredSchedule {
+        self.0.clone()
+    }
+
+    /// Whichever training comes first, given that the run has `positions`.
+    pub(super) fn due<'l>(
+        &self,
+        learners: &'l [Learner],
+        policy: &Policy,
+        positions: u64,
+    ) -> Due<'l> {
+        let reached = learners.iter().rposition(|learner| learner.first_positions <= positions);
+        let due = |learner: &'l Learner| {
+            if learner.name == self.0.learner {
+                let needed = self.fresh_needed(learner, policy);
+                Due { learner, collected: positions - self.0.trained_at, needed }
+            } else {
+                Due { learner, collected: positions, needed: learner.first_positions }
+            }
+        };
+        // On a tie the later learner goes first.
+        let candidates = learners[reached.unwrap_or(0)..].iter().rev().map(due);
+        candidates
+            .min_by_key(|due| due.needed.saturating_sub(due.collected))
+            .expect("a run has a learner")
+    }
+
+    pub(super) fn note_training(&mut self, learner: &str, positions: u64) {
+        if self.0.learner != learner {
+            // One learner's plateau says nothing about another's.
+            self.0 = StoredSchedule { learner: learner.to_owned(), ..StoredSchedule::default() };
+        }
+        self.0.trained_at = positions;
+    }
+
+    pub(super) fn note_verdict(&mut self, promoted: bool, plateau: &Plateau) {
+        self.0.failures = if promoted { 0 } else { self.0.failures + 1 };
+        if !promoted && self.0.failures.is_multiple_of(plateau.patience) {
+            self.0.raises += 1;
+        }
+    }
+
+    /// Soft nodes a move in self-play.
+    pub(super) fn nodes(&self, policy: &Policy) -> u64 {
+        let base = policy.selfplay.nodes;
+        grown(base, policy.plateau.nodes_growth, self.0.raises, policy.plateau.max_nodes)
+    }
+
+    /// The candidates that have failed in a row, once they make a plateau.
+    pub(super) fn plateau(&self, plateau: &Plateau) -> Option<usize> {
+        (self.0.failures >= plateau.patience).then_some(self.0.failures as usize)
+    }
+
+    /// More than a whole buffer of fresh positions would only push some out unused.
+    fn fresh_needed(&self, learner: &Learner, policy: &Policy) -> u64 {
+        let (growth, most) = (policy.plateau.data_growth, policy.buffer.positions);
+        grown(learner.fresh_positions, growth, self.0.failures, most)
+    }
+}
+
+fn grown(base: u64, factor: f64, times: u32, most: u64) -> u64 {
+    let grown = base as f64 * factor.powf(times.into());
+    (grown.round() as u64).min(most).max(base)
+}

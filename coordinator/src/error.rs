@@ -1,0 +1,46 @@
+//! Why a coordinator cannot start or go on.
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use pawl_proto::{CertificateError, FolderError};
+
+/// A failure that ends the coordinator. All that it had acknowledged is still on disk.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Error {
+    #[error(
+        "cannot write to {path}: {cause}; make it writable, or name another folder with --data"
+    )]
+    Unwritable { path: PathBuf, cause: io::Error },
+    #[error("another Pawl is running on {0}; stop it, or name another folder with --data")]
+    Busy(PathBuf),
+    #[error("{0} holds other files and is not a data folder; name a new or empty one with --data")]
+    Foreign(PathBuf),
+    #[error("{path} was written by a newer Pawl (format {format}); upgrade to use it")]
+    Newer { path: PathBuf, format: u32 },
+    #[error("the database in {path} failed: {reason}")]
+    Database { path: PathBuf, reason: String },
+    #[error(transparent)]
+    Folder(#[from] FolderError),
+    #[error("generation 0 is unusable: {0}")]
+    Start(String),
+    #[error(transparent)]
+    Certificate(#[from] CertificateError),
+    #[error("cannot listen on {address}: {cause}; name another address with --listen")]
+    Listen { address: SocketAddr, cause: io::Error },
+    #[error("the gRPC server failed: {0}")]
+    Server(String),
+}
+
+impl Error {
+    pub(crate) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Unwritable { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn damaged(path: &Path, reason: impl ToString) -> Self {
+        FolderError::Damaged { path: path.to_owned(), reason: reason.to_string() }.into()
+    }
+}

@@ -1,0 +1,17 @@
+//! Deciding: jobs, leases, the replay buffer and the gates. The only writer of a run.
+//!
+//! `core` is a pure state machine. `keeper` runs it on a thread and puts its changes into `storage`
+//! before any caller hears of them, and `service` speaks gRPC. Nothing here knows an engine or a
+//! learner: a net is a kind and some bytes.
+
+mod coordinator;
+mod core;
+mod error;
+mod keeper;
+pub mod policy;
+mod service;
+mod storage;
+
+pub use coordinator::{CheckNet, Coordinator, Setup};
+pub use error::Error;
+pub use storage::Storage;

@@ -1,0 +1,162 @@
+//! The numbers that the coordinator decides by. `docs/settings.md` gives their ranges.
+
+use pawl_proto::v1::Conditions;
+use pawl_rating::Sprt;
+use serde::{Deserialize, Serialize};
+
+/// Declares a section of settings, each with its default.
+macro_rules! section {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty = $default:expr,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+    };
+}
+
+section! {
+    /// All the sections.
+    Policy {
+        /// The replay buffer.
+        buffer: Buffer = Buffer::default(),
+        /// Self-play.
+        selfplay: SelfPlay = SelfPlay::default(),
+        /// What all games have in common.
+        games: Games = Games::default(),
+        /// Selection and verification.
+        gates: Gates = Gates::default(),
+        /// The matches behind the Elo curve.
+        rating: Rating = Rating::default(),
+        /// What happens when candidates keep failing.
+        plateau: Plateau = Plateau::default(),
+        /// How work is handed out.
+        jobs: Jobs = Jobs::default(),
+    }
+}
+
+section! {
+    /// The replay buffer.
+    Buffer {
+        /// How many of the newest quiet positions it holds.
+        positions: u64 = 2_000_000,
+    }
+}
+
+section! {
+    /// Self-play.
+    SelfPlay {
+        /// Soft nodes a move, before any plateau.
+        nodes: u64 = 1000,
+    }
+}
+
+section! {
+    /// What all games have in common.
+    Games {
+        /// A search stops at this multiple of its soft nodes.
+        hard_nodes_factor: u64 = 8,
+        /// The size of each side's transposition table.
+        table_kib: u32 = 256,
+        /// A game this long is a draw.
+        max_plies: u32 = 400,
+    }
+}
+
+section! {
+    /// Selection and verification.
+    Gates {
+        /// Soft nodes a move.
+        nodes: u64 = 1000,
+        /// The pairs over which a candidate must score above 50%.
+        selection_pairs: u32 = 100,
+        /// The gain that verification takes for none.
+        elo0: f64 = 0.0,
+        /// The gain that verification looks for.
+        elo1: f64 = 20.0,
+        /// How often a gain of `elo0` may pass.
+        alpha: f64 = 0.05,
+        /// How often a gain of `elo1` may fail.
+        beta: f64 = 0.10,
+        /// Verification has no verdict before this many pairs.
+        min_pairs: u32 = 20,
+        /// Verification rejects after this many pairs.
+        max_pairs: u32 = 1000,
+    }
+}
+
+section! {
+    /// The matches behind the Elo curve.
+    Rating {
+        /// Soft nodes a move.
+        nodes: u64 = 1000,
+        /// Pairs against each earlier champion.
+        pairs: u32 = 50,
+    }
+}
+
+section! {
+    /// What happens when candidates keep failing.
+    Plateau {
+        /// Each failure multiplies the fresh positions that training waits for by this.
+        data_growth: f64 = 1.5,
+        /// This many failures in a row are a plateau.
+        patience: u32 = 3,
+        /// Each plateau multiplies self-play's nodes by this.
+        nodes_growth: f64 = 1.5,
+        /// Plateaus raise the nodes no further than this.
+        max_nodes: u64 = 20_000,
+    }
+}
+
+section! {
+    /// How work is handed out.
+    Jobs {
+        /// How long a job should take its worker.
+        seconds: f64 = 3.0,
+        /// A job that makes no progress for this long goes to someone else.
+        lease_seconds: f64 = 30.0,
+        /// The share of the workers' time that matches may take.
+        match_share: f64 = 0.25,
+    }
+}
+
+/// A way of training, as far as the coordinator needs to know it.
+#[derive(Debug, Clone)]
+pub struct Learner {
+    /// What trainers call it.
+    pub name: String,
+    /// The positions that the run must have before it is first trained.
+    pub first_positions: u64,
+    /// The fresh positions that it waits for after that.
+    pub fresh_positions: u64,
+    /// Its settings as JSON, which go to the trainer unread.
+    pub recipe: String,
+}
+
+impl Games {
+    /// The conditions of a game at `soft_nodes` a move.
+    pub fn conditions(&self, soft_nodes: u64) -> Conditions {
+        Conditions {
+            soft_nodes,
+            hard_nodes: soft_nodes.saturating_mul(self.hard_nodes_factor),
+            table_kib: self.table_kib,
+            max_plies: self.max_plies,
+        }
+    }
+}
+
+impl Gates {
+    /// Verification's test.
+    pub fn sprt(&self) -> Sprt {
+        Sprt { elo0: self.elo0, elo1: self.elo1, alpha: self.alpha, beta: self.beta }
+    }
+}

@@ -1,0 +1,23 @@
+//! Learning: a trainer leases the training job, fits a candidate to the replay buffer and hands it
+//! in. This is the only crate with burn.
+//!
+//! `job` talks to the coordinator; `texel` and `nnue` are the learners, which share `descent`, the
+//! loop over the data. It decides nothing about a candidate, and keeps nothing that it cannot lose:
+//! float weights and optimiser state go to the coordinator as a checkpoint.
+
+mod descent;
+mod fused;
+mod job;
+mod lesson;
+mod monitor;
+mod nnue;
+mod parameters;
+mod recipe;
+mod replay;
+mod target;
+#[cfg(test)]
+mod test_positions;
+mod texel;
+
+pub use job::{Reservation, Trainer};
+pub use recipe::{NnueRecipe, TexelRecipe};

@@ -1,0 +1,41 @@
+//! The line between the thread that trains and the task that reports on it.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use pawl_proto::v1::{Epoch, TrainingProgress};
+use tokio_util::sync::CancellationToken;
+
+use crate::lesson::Failure;
+
+#[derive(Clone, Default)]
+pub(crate) struct Monitor {
+    progress: Arc<Mutex<TrainingProgress>>,
+    pub(crate) stop: CancellationToken,
+}
+
+impl Monitor {
+    pub(crate) fn begin(&self, step: &str, total: usize) {
+        let mut progress = self.lock();
+        (progress.step, progress.step_done, progress.step_total) = (step.into(), 0, total as u64);
+    }
+
+    /// Counts one unit of the current step, and fails if the work has been called off.
+    pub(crate) fn advance(&self) -> Result<(), Failure> {
+        let mut progress = self.lock();
+        progress.step_done += 1;
+        progress.progress.get_or_insert_default().done += 1;
+        if self.stop.is_cancelled() { Err(Failure::CalledOff) } else { Ok(()) }
+    }
+
+    pub(crate) fn add_epoch(&self, epoch: Epoch) {
+        self.lock().epochs.push(epoch);
+    }
+
+    pub(crate) fn progress(&self) -> TrainingProgress {
+        self.lock().clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, TrainingProgress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,100 @@
+//! Float weights with their optimiser's state, and the checkpoint that holds both.
+
+use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
+use burn::tensor::{Device, Tensor, TensorData};
+use pawl_proto::v1::{Checkpoint, CheckpointTensor};
+
+const CHECKPOINT_VERSION: u32 = 1;
+/// burn's default of 1e-5 is larger than the gradients of rare inputs.
+const EPSILON: f32 = 1e-8;
+
+/// `N` flat tensors that are trained together.
+pub(crate) struct Parameters<const N: usize> {
+    values: [Tensor<1>; N],
+    states: [Option<AdamWState<1>>; N],
+    optimiser: AdamW,
+}
+
+pub(crate) fn tensor(values: Vec<f32>) -> Tensor<1> {
+    let shape = [values.len()];
+    Tensor::from_data(TensorData::new(values, shape), &Device::flex())
+}
+
+pub(crate) fn floats<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
+    tensor.into_data().try_into_vec().expect("every tensor here holds f32")
+}
+
+impl<const N: usize> Parameters<N> {
+    pub(crate) fn new(values: [Vec<f32>; N], weight_decay: f32) -> Self {
+        let optimiser =
+            AdamWConfig::new().with_epsilon(EPSILON).with_weight_decay(weight_decay).build();
+        Self { values: values.map(tensor), states: std::array::from_fn(|_| None), optimiser }
+    }
+
+    /// The parameters in `checkpoint`, if its tensors have these `sizes`.
+    pub(crate) fn restore(
+        checkpoint: Checkpoint,
+        sizes: [usize; N],
+        weight_decay: f32,
+    ) -> Option<Self> {
+        let saved: [CheckpointTensor; N] = checkpoint.tensors.try_into().ok()?;
+        if checkpoint.version != CHECKPOINT_VERSION
+            || saved.each_ref().map(|t| t.values.len()) != sizes
+        {
+            return None;
+        }
+        let state = |saved: &CheckpointTensor| {
+            let size = saved.values.len();
+            (saved.first_moments.len() == size && saved.second_moments.len() == size).then(|| {
+                AdamWState::new(AdaptiveMomentumState {
+                    time: checkpoint.steps as usize,
+                    moment_1: tensor(saved.first_moments.clone()),
+                    moment_2: tensor(saved.second_moments.clone()),
+                    max_moment_2: None,
+                })
+            })
+        };
+        let states = saved.each_ref().map(state);
+        Some(Self { states, ..Self::new(saved.map(|saved| saved.values), weight_decay) })
+    }
+
+    pub(crate) fn checkpoint(&self, learner: &str) -> Checkpoint {
+        let momenta =
+            self.states.each_ref().map(|state| state.as_ref().map(|state| &state.momentum));
+        let save = |(values, momentum): (&Tensor<1>, Option<&AdaptiveMomentumState<1>>)| {
+            CheckpointTensor {
+                values: floats(values.clone()),
+                first_moments: momentum.map_or(Vec::new(), |m| floats(m.moment_1.clone())),
+                second_moments: momentum.map_or(Vec::new(), |m| floats(m.moment_2.clone())),
+            }
+        };
+        Checkpoint {
+            version: CHECKPOINT_VERSION,
+            learner: learner.to_owned(),
+            steps: momenta[0].map_or(0, |momentum| momentum.time as u64),
+            tensors: self.values.iter().zip(momenta).map(save).collect(),
+        }
+    }
+
+    pub(crate) fn values(&self) -> [Tensor<1>; N] {
+        self.values.clone()
+    }
+
+    /// Takes one step down `loss`, and keeps each value within `limit` of zero.
+    pub(crate) fn step(
+        &mut self,
+        rate: f64,
+        limit: f32,
+        loss: impl FnOnce([Tensor<1>; N]) -> Tensor<1>,
+    ) {
+        let leaves = self.values().map(|values| Tensor::from_inner(values).require_grad());
+        let mut gradients = loss(leaves.clone()).backward();
+        for ((leaf, values), state) in
+            leaves.into_iter().zip(&mut self.values).zip(&mut self.states)
+        {
+            let gradient = leaf.grad_remove(&mut gradients).expect("the loss uses every tensor");
+            let (stepped, next) = self.optimiser.step(rate, leaf.inner(), gradient, state.take());
+            (*values, *state) = (stepped.clamp(-limit, limit), next);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Texel tuning: the classical weights are fitted by gradient descent, with a pull toward the
+//! current ones that keeps rare features from following noise.
+
+mod examples;
+
+use pawl_alphabeta::Net;
+use pawl_alphabeta::classical::{FEATURES, Term, Weights};
+use pawl_proto::v1::Epoch;
+
+use self::examples::Examples;
+use crate::TexelRecipe;
+use crate::descent::{Course, Descent};
+use crate::fused::{Slope, fused_loss};
+use crate::lesson::{Failure, Learnt, Lesson};
+use crate::parameters::{Parameters, floats, tensor};
+
+pub(crate) const NAME: &str = "texel";
+
+const WEIGHTS: usize = 2 * FEATURES;
+/// Far beyond any real weight, and well within what the engine stores.
+const WEIGHT_LIMIT: f32 = 10_000.0;
+
+pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, Failure> {
+    let positions = &lesson.positions;
+    let train = Examples::newest(&positions.train, recipe.window, recipe.result_weight);
+    let holdout_window = train.len() * positions.holdout.len() / positions.train.len().max(1);
+    let holdout = Examples::newest(&positions.holdout, holdout_window, recipe.result_weight);
+
+    let champion = match &lesson.champion {
+        Net::Texel(weights) => Some(weights.values().iter().copied().map(f32::from).collect()),
+        Net::Nnue(_) => None,
+    };
+    let restored = lesson.checkpoint.and_then(|saved| Parameters::restore(saved, [WEIGHTS], 0.0));
+    let mut parameters = restored
+        .unwrap_or_else(|| Parameters::new([champion.clone().unwrap_or(vec![0.0; WEIGHTS])], 0.0));
+    let current = |parameters: &Parameters<1>| floats(parameters.values()[0].clone());
+    let anchor = tensor(champion.unwrap_or_else(|| current(&parameters)));
+    let stiffness = tensor(stiffness(recipe.pull, train.len()));
+
+    let course = Course {
+        examples: train.len(),
+        epochs: recipe.epochs,
+        batch: recipe.batch,
+        rate: recipe.learning_rate,
+    };
+    let mut descent = Descent::begin("training", course, &mut lesson.rng, &lesson.monitor)?;
+    for _ in 0..recipe.epochs {
+        let train_loss = descent.epoch(|batch, rate| {
+            let mut batch_loss = 0.0;
+            parameters.step(rate, WEIGHT_LIMIT, |[weights]| {
+                let fit = fused_loss(weights.clone(), &|weights| {
+                    Slope::summed(batch, |part| train.slope(weights, part, batch.len()))
+                });
+                batch_loss = fit.clone().into_scalar();
+                fit + ((weights - anchor.clone()).square() * stiffness.clone()).sum()
+            });
+            batch_loss
+        })?;
+        let holdout_loss = holdout.loss(&current(&parameters));
+        lesson.monitor.add_epoch(Epoch { train_loss, holdout_loss, quantised_loss: None });
+    }
+    Ok(Learnt {
+        net: Weights::quantise(&current(&parameters))?.into(),
+        checkpoint: parameters.checkpoint(NAME),
+        train_positions: train.len(),
+        holdout_positions: holdout.len(),
+    })
+}
+
+/// The loss for each squared centipawn that a weight moves. It acts as a prior, so it fades as the
+/// `examples` grow. Piece values must be free to move far, and squares must not take their place.
+fn stiffness(pull: f32, examples: usize) -> Vec<f32> {
+    let leeway = |feature: usize| match feature {
+        _ if Term::Material.features().contains(&feature) => 500.0f32,
+        _ if Term::PieceSquare.features().contains(&feature) => 25.0,
+        _ => 60.0,
+    };
+    (0..WEIGHTS).map(|weight| pull / examples.max(1) as f32 / leeway(weight / 2).powi(2)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_positions::lesson;
+
+    fn fitted(champion: Net, pull: f32) -> Vec<i16> {
+        let recipe = TexelRecipe {
+            pull,
+            result_weight: 0.0,
+            epochs: 10,
+            batch: 128,
+            ..TexelRecipe::default()
+        };
+        match learn(lesson(20_000, champion), &recipe).unwrap().net {
+            Net::Texel(weights) => weights.values().to_vec(),
+            Net::Nnue(_) => panic!("Texel tuning gave an NNUE"),
+        }
+    }
+
+    #[test]
+    fn piece_values_are_learnt_from_zero() {
+        let weights = fitted(Net::zero(), 0.1);
+        let [pawn, knight, _, rook, queen] = [0, 1, 2, 3, 4].map(|piece| weights[2 * piece]);
+        assert!(0 < pawn && pawn < knight && knight < rook && rook < queen, "{:?}", &weights[..10]);
+    }
+
+    #[test]
+    fn a_strong_pull_holds_the_weights_where_they_are() {
+        assert!(fitted(Net::zero(), 1e8).iter().all(|weight| weight.abs() <= 1));
+    }
+}
