@@ -1,0 +1,32 @@
+//! Showing: the HTTP routes and the web pages.
+//!
+//! The dashboard is a gRPC client of the coordinator like any other, so it can run in the same
+//! process or on another machine. It stores nothing. The pages are the files in `web/`.
+
+mod api;
+mod feed;
+mod guard;
+mod pages;
+
+use std::io;
+
+use axum::routing::get;
+use axum::{Router, middleware};
+use pawl_proto::Link;
+use tokio::net::TcpListener;
+
+/// Serves the dashboard on `listener`, until the coordinator at the end of `link` turns it away.
+pub async fn serve(listener: TcpListener, link: Link) -> io::Result<()> {
+    let (sender, feed) = feed::channel();
+    let routes = Router::new()
+        .route("/api/v1/status", get(api::status))
+        .route("/api/v1/events", get(api::events))
+        .route("/plotly.js", get(pages::plotly))
+        .fallback(get(pages::file))
+        .layer(middleware::from_fn(guard::guard))
+        .with_state(feed);
+    tokio::select! {
+        served = axum::serve(listener, routes) => served,
+        error = feed::follow(&link, sender) => Err(io::Error::other(error)),
+    }
+}

@@ -1,0 +1,5 @@
+//! `pawl worker` as a small program of its own, for spare machines.
+
+fn main() -> std::process::ExitCode {
+    pawl::pawl_worker()
+}

@@ -1,0 +1,5 @@
+//! `pawl`: every command.
+
+fn main() -> std::process::ExitCode {
+    pawl::pawl()
+}

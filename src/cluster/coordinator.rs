@@ -1,0 +1,137 @@
+//! `pawl coordinator`, and the part of `pawl run` that is the same.
+
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::time::Duration;
+
+use pawl_alphabeta::{Net, Simd, engine_id};
+use pawl_coordinator::{Setup, Storage};
+use pawl_games::GameKind;
+use pawl_proto::{DataFolder, Role};
+use tokio_util::sync::CancellationToken;
+use tracing::info;
+
+use crate::runtime::{block_on, interruption};
+use crate::settings::SettingFlags;
+use crate::terminal::narrator::narrate;
+use crate::terminal::phrases;
+
+#[derive(clap::Args)]
+pub(crate) struct Coordinator {
+    /// The game to learn
+    #[arg(long, default_value = "chess")]
+    game: GameKind,
+    #[command(flatten)]
+    settings: SettingFlags,
+    /// Stop after this long, such as 10m or 2h
+    #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration)]
+    duration: Option<Duration>,
+    /// Stop once the run has this many generations in all, and they are rated
+    #[arg(long, value_name = "N")]
+    generations: Option<u32>,
+    /// Where to serve gRPC, such as 0.0.0.0:7295 to let other machines join [default: loopback]
+    #[arg(long, env = "PAWL_LISTEN", value_name = "ADDR", value_parser = socket_address)]
+    listen: Option<SocketAddr>,
+    /// The name or address under which other machines reach this one
+    #[arg(long, env = "PAWL_ADVERTISE", value_name = "HOST", value_parser = host)]
+    advertise: Option<String>,
+}
+
+impl Coordinator {
+    pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        block_on(async {
+            let coordinator = self.start(folder).await?;
+            let join = folder.join_path(Role::Worker);
+            info!(
+                "Listening on {}; add a worker with: pawl worker --join-file {}",
+                coordinator.address(),
+                join.display()
+            );
+            self.serve(coordinator, std::future::pending()).await
+        })
+    }
+
+    pub(super) async fn start(
+        &self,
+        folder: &DataFolder,
+    ) -> anyhow::Result<pawl_coordinator::Coordinator> {
+        let chosen = self.settings.read()?;
+        let storage = Storage::open(folder.path())?;
+        let verb = if storage.stored_settings().is_some() { "Resuming" } else { "Starting" };
+        let settings = chosen.over(storage.stored_settings())?;
+        let open_to_all = self.listen.is_some_and(|address| address.ip().is_unspecified());
+        let host_name =
+            || host(&gethostname::gethostname().to_string_lossy()).ok().filter(|_| open_to_all);
+        let setup = Setup {
+            game: self.game,
+            seed: settings.seed,
+            start: settings.start.net().to_bytes(),
+            settings: settings.to_toml(),
+            learners: settings.learners(),
+            policy: settings.policy,
+            engine_id: engine_id(Simd::best()).0,
+            check_net: |bytes| {
+                Net::from_bytes(bytes)
+                    .map(|net| net.kind().to_string())
+                    .map_err(|why| why.to_string())
+            },
+            listen: self.listen,
+            advertise: self.advertise.clone().or_else(host_name),
+            generations: self.generations,
+        };
+        let coordinator = pawl_coordinator::Coordinator::start(storage, setup).await?;
+        let run = coordinator.watch_status().borrow().run.clone();
+        info!("{verb} run {run} in {}, with seed {}", folder.path().display(), settings.seed);
+        Ok(coordinator)
+    }
+
+    /// Serves until the run is finished, interrupted or out of time, or until `companions` end.
+    pub(super) async fn serve(
+        &self,
+        coordinator: pawl_coordinator::Coordinator,
+        companions: impl Future<Output = anyhow::Result<()>>,
+    ) -> anyhow::Result<()> {
+        let (status, stop) = (coordinator.watch_status(), CancellationToken::new());
+        let narrator = tokio::spawn(narrate(status.clone()));
+        let serving = async {
+            let _stop_the_others = stop.drop_guard_ref();
+            coordinator.run(stop.clone()).await
+        };
+        let accompanying = async {
+            let _stop_the_coordinator = stop.drop_guard_ref();
+            tokio::select! {
+                () = stop.cancelled() => Ok(()),
+                () = tokio::time::sleep(self.duration.unwrap_or(Duration::MAX)) => Ok(()),
+                interrupted = interruption() => Ok(interrupted?),
+                ended = companions => ended,
+            }
+        };
+        let (served, accompanied) = tokio::join!(serving, accompanying);
+        narrator.await?;
+        served?;
+        accompanied?;
+        let status = status.borrow();
+        info!(
+            "Stopped after {} generations. Champion: {}",
+            status.generations.len(),
+            phrases::champion(&status)
+        );
+        Ok(())
+    }
+}
+
+fn socket_address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.trim().to_socket_addrs().ok().and_then(|mut found| found.next());
+    found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:7295 or 0.0.0.0:7295".to_owned())
+}
+
+/// A host as a join string writes it.
+fn host(text: &str) -> Result<String, String> {
+    let text = text.trim();
+    let is_name =
+        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
+    match text.trim_matches(['[', ']']).parse() {
+        Ok(IpAddr::V6(address)) => Ok(format!("[{address}]")),
+        _ if is_name => Ok(text.to_owned()),
+        _ => Err("expected a host name or an IP address, without a port".to_owned()),
+    }
+}

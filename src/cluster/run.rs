@@ -1,0 +1,75 @@
+//! `pawl run`: every role in one process. They talk gRPC over loopback, as they would in a cluster.
+
+use std::sync::Arc;
+
+use pawl_arena::{Cores, Priority};
+use pawl_proto::{DataFolder, JoinSource, Link, Role};
+use pawl_trainer::{Reservation, Trainer};
+use pawl_worker::Worker;
+use tokio_util::sync::CancellationToken;
+use tracing::info;
+
+use super::Coordinator;
+use super::dashboard::Port;
+use crate::flags::Threads;
+use crate::member::Name;
+use crate::runtime::block_on;
+
+#[derive(clap::Args)]
+pub(crate) struct Run {
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    port: Port,
+    /// Do not open the dashboard in a browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    name: Name,
+    #[command(flatten)]
+    coordinator: Coordinator,
+}
+
+impl Run {
+    pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        block_on(async {
+            let (listener, url) = self.port.bind().await?;
+            let coordinator = self.coordinator.start(folder).await?;
+            let link = |role| Link::open(JoinSource::Given(coordinator.local_join(role)));
+            let (name, cores) = (self.name.or_host(), Cores::new(self.threads.count()));
+
+            // Self-play goes on beside training, on the other half of the cores.
+            let (budget, share) = (cores.clone(), (cores.total() / 2).max(1));
+            let reserve: Reservation =
+                Arc::new(move || Box::new(budget.take(share, Priority::Urgent)));
+            let trainer = Trainer::new(link(Role::Trainer).await?, name.clone(), share, reserve)?;
+            let worker = Worker::new(link(Role::Worker).await?, name, cores);
+            let dashboard = pawl_dashboard::serve(listener, link(Role::Admin).await?);
+
+            info!("The dashboard is at {url}. Ctrl-C stops, and the same command resumes.");
+            if !self.no_open {
+                open_in_browser(url);
+            }
+            let companions = async {
+                tokio::select! {
+                    worked = worker.run(CancellationToken::new()) => Ok(worked?),
+                    error = trainer.run() => Err(error.into()),
+                    served = dashboard => Ok(served?),
+                }
+            };
+            self.coordinator.serve(coordinator, companions).await
+        })
+    }
+}
+
+/// Without a desktop the only browser would be a text one, which takes over the terminal.
+fn open_in_browser(url: String) {
+    let is_set = |name| std::env::var_os(name).is_some();
+    let has_desktop = cfg!(any(windows, target_os = "macos"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME", "BROWSER"].into_iter().any(is_set);
+    if has_desktop {
+        std::thread::spawn(move || {
+            webbrowser::open(&url).unwrap_or_else(|error| info!("Cannot open a browser: {error}"));
+        });
+    }
+}

@@ -1,0 +1,39 @@
+//! `pawl trainer`.
+
+use std::sync::Arc;
+
+use pawl_proto::{DataFolder, Role};
+use tracing::info;
+
+use crate::flags::Threads;
+use crate::member::{Join, Name};
+use crate::runtime::{block_on, interruption};
+
+#[derive(clap::Args)]
+pub(crate) struct Trainer {
+    #[command(flatten)]
+    join: Join,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    name: Name,
+}
+
+impl Trainer {
+    pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        block_on(async {
+            let link = self.join.link(folder, Role::Trainer).await?;
+            let (name, threads) = (self.name.or_host(), self.threads.count());
+            info!(
+                "Training as {name} on {threads} of this machine's threads, for {}",
+                link.address()
+            );
+            let trainer =
+                pawl_trainer::Trainer::new(link, name, threads, Arc::new(|| Box::new(())))?;
+            tokio::select! {
+                error = trainer.run() => Err(error.into()),
+                interrupted = interruption() => Ok(interrupted?),
+            }
+        })
+    }
+}

@@ -1,0 +1,33 @@
+//! `pawl bench`.
+
+use pawl_alphabeta::{Simd, bench};
+use pawl_proto::DataFolder;
+use serde_json::json;
+
+use super::{NetChoice, Output};
+
+#[derive(clap::Args)]
+pub(crate) struct Bench {
+    #[command(flatten)]
+    net: NetChoice,
+    /// How deep each position is searched
+    #[arg(long, default_value_t = 13, value_parser = clap::value_parser!(u32).range(1..=40))]
+    depth: u32,
+    /// The vector instructions to use: avx512, avx2, neon or fallback [default: the fastest]
+    #[arg(long, value_name = "PATH")]
+    simd: Option<Simd>,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Bench {
+    pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let ((player, net), simd) = (self.net.load(folder)?, self.simd.unwrap_or_else(Simd::best));
+        let bench = bench(&net, simd, self.depth);
+        let (nodes, speed) = (bench.nodes, bench.nodes_per_second());
+        self.output.print(
+            json!({ "nodes": nodes, "nodes_per_second": speed, "net": player.to_string(), "simd": simd.to_string() }),
+            format!("{player} ({}) on {simd}, to depth {}\n{nodes} nodes {speed} nps", net.kind(), self.depth),
+        )
+    }
+}

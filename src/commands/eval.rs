@@ -1,0 +1,41 @@
+//! `pawl eval`.
+
+use pawl_alphabeta::Simd;
+use pawl_games::chess::Chess;
+use pawl_games::{Game, GameKind};
+use pawl_proto::DataFolder;
+use serde_json::json;
+
+use super::{NetChoice, Output};
+use crate::exit::WrongCall;
+
+#[derive(clap::Args)]
+pub(crate) struct Eval {
+    /// The position, with or without quotes
+    #[arg(required = true, value_name = "FEN")]
+    fen: Vec<String>,
+    #[command(flatten)]
+    net: NetChoice,
+    /// The game that the position is from
+    #[arg(long, default_value = "chess")]
+    game: GameKind,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Eval {
+    pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let GameKind::Chess = self.game;
+        let game = position(&self.fen.join(" "))?;
+        let (player, net) = self.net.load(folder)?;
+        let score = net.evaluation(Simd::best())(game.board()).to_i16();
+        self.output.print(
+            json!({ "score": score, "net": player.to_string() }),
+            format!("{score:+} centipawns for the side to move, by {player} ({})", net.kind()),
+        )
+    }
+}
+
+pub(super) fn position(fen: &str) -> Result<Chess, WrongCall> {
+    Chess::from_notation(fen).map_err(|why| WrongCall(format!("cannot read the FEN: {why}")))
+}

@@ -1,0 +1,52 @@
+//! The commands that do one thing and print the result.
+
+mod bench;
+mod duel;
+mod eval;
+mod perft;
+mod stats;
+mod status;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+pub(crate) use bench::Bench;
+pub(crate) use duel::Match;
+pub(crate) use eval::Eval;
+use pawl_alphabeta::Net;
+use pawl_proto::DataFolder;
+pub(crate) use perft::Perft;
+use serde::Serialize;
+pub(crate) use stats::Stats;
+pub(crate) use status::Status;
+
+use crate::player::Player;
+
+#[derive(clap::Args)]
+struct Output {
+    /// Print one JSON object, and nothing else on stdout
+    #[arg(long)]
+    json: bool,
+}
+
+impl Output {
+    /// Prints a result in the form that was asked for.
+    fn print(&self, json: impl Serialize, text: impl Display) -> anyhow::Result<()> {
+        let result = if self.json { serde_json::to_string(&json)? } else { text.to_string() };
+        Ok(writeln!(io::stdout(), "{}", result.trim_end())?)
+    }
+}
+
+#[derive(clap::Args)]
+struct NetChoice {
+    /// champion, gen:N, classical or a net file [default: champion, or classical without a run]
+    #[arg(long, value_name = "PLAYER")]
+    net: Option<Player>,
+}
+
+impl NetChoice {
+    fn load(&self, folder: &DataFolder) -> anyhow::Result<(Player, Net)> {
+        let player = self.net.clone().unwrap_or_else(|| Player::default_in(folder));
+        player.net(folder).map(|net| (player, net))
+    }
+}

@@ -1,0 +1,126 @@
+//! `pawl status`.
+
+use std::fmt;
+
+use pawl_proto::v1::{self, Generation, Verdict};
+use pawl_proto::{DataFolder, thousands};
+
+use super::Output;
+use crate::terminal::phrases;
+
+const NEWEST_SHOWN: usize = 30;
+const NONE: &str = "-";
+
+#[derive(clap::Args)]
+pub(crate) struct Status {
+    /// List every generation, not only the newest
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Status {
+    pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let (mut status, live) = (folder.read_status()?, folder.is_live());
+        status.workers.iter_mut().for_each(|worker| worker.connected &= live);
+        let shown = if self.all { usize::MAX } else { NEWEST_SHOWN };
+        self.output.print(&status, Report { status: &status, live, shown })
+    }
+}
+
+struct Report<'s> {
+    status: &'s v1::Status,
+    live: bool,
+    shown: usize,
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let status = self.status;
+        let (buffer, activity) =
+            (status.buffer.unwrap_or_default(), status.activity.clone().unwrap_or_default());
+        let state = if self.live { "running" } else { "stopped" };
+        writeln!(f, "Run        {} ({}), {state}", status.run, status.game)?;
+        writeln!(f, "Champion   {}", phrases::champion(status))?;
+        writeln!(
+            f,
+            "Self-play  {}; {} nodes a move",
+            phrases::self_play(status),
+            thousands(status.nodes)
+        )?;
+        let [held, capacity, holdout] =
+            [buffer.positions, buffer.capacity, buffer.holdout].map(thousands);
+        writeln!(f, "Buffer     {held} of {capacity} positions, {holdout} held out")?;
+        if self.live {
+            writeln!(
+                f,
+                "Now        {}: {}",
+                phrases::subject(&activity),
+                phrases::progress(&activity)
+            )?;
+        }
+        if let Some(why) = &status.plateau {
+            writeln!(f, "Plateau    {why}")?;
+        }
+        for worker in &status.workers {
+            let state = if worker.connected { ", connected" } else { "" };
+            writeln!(f, "Worker     {}: {} games{state}", worker.name, thousands(worker.games))?;
+        }
+        let hidden = status.generations.len().saturating_sub(self.shown);
+        if hidden > 0 {
+            writeln!(f, "\n{hidden} earlier generations are left out; --all lists them.")?;
+        }
+        write_table(f, &status.generations[hidden..])
+    }
+}
+
+fn write_table(f: &mut fmt::Formatter<'_>, generations: &[Generation]) -> fmt::Result {
+    if generations.is_empty() {
+        return Ok(());
+    }
+    let titles = [
+        "gen",
+        "time",
+        "learner",
+        "verdict",
+        "Elo",
+        "selection",
+        "verification",
+        "train",
+        "holdout",
+    ];
+    let rows: Vec<[String; 9]> =
+        [titles.map(str::to_owned)].into_iter().chain(generations.iter().map(cells)).collect();
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; 9] = std::array::from_fn(width);
+    writeln!(f)?;
+    for row in &rows {
+        let padded: Vec<String> =
+            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        writeln!(f, "{}", padded.join("  ").trim_end())?;
+    }
+    Ok(())
+}
+
+fn cells(generation: &Generation) -> [String; 9] {
+    let or_none = |text: Option<String>| text.unwrap_or_else(|| NONE.to_owned());
+    let verdict = match generation.verdict() {
+        Verdict::Promoted => "promoted",
+        Verdict::LostSelection | Verdict::LostVerification => "rejected",
+        Verdict::Unproven => "unproven",
+        Verdict::Unusable | Verdict::Unspecified => "unusable",
+    };
+    [
+        generation.number.to_string(),
+        phrases::clock(generation.seconds),
+        generation.kind.clone(),
+        verdict.to_owned(),
+        or_none(generation.rating.map(|rating| phrases::elo(rating.elo, rating.margin))),
+        or_none(generation.selection.as_ref().map(phrases::match_score)),
+        or_none(generation.verification.as_ref().map(phrases::match_score)),
+        or_none(generation.train_loss.map(|loss| format!("{loss:.5}"))),
+        or_none(generation.holdout_loss.map(|loss| format!("{loss:.5}"))),
+    ]
+}

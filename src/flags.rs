@@ -1,0 +1,35 @@
+//! Flags that several commands share.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use pawl_proto::DataFolder;
+
+const MAX_THREADS: i64 = 1024;
+
+#[derive(clap::Args)]
+pub(crate) struct Data {
+    /// The folder that holds the run
+    #[arg(long, global = true, env = "PAWL_DATA", default_value = "data", value_name = "DIR")]
+    data: PathBuf,
+}
+
+impl Data {
+    pub(crate) fn folder(&self) -> DataFolder {
+        DataFolder::new(&self.data)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Threads {
+    /// How many cores to use [default: all]
+    #[arg(long, env = "PAWL_THREADS", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub(crate) fn count(&self) -> usize {
+        let all = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        self.threads.map_or_else(all, usize::from)
+    }
+}

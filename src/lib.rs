@@ -1,0 +1,36 @@
+//! The `pawl` command: flags and wiring, no logic.
+//!
+//! `cli` lists the commands. Those that make up a cluster are in `cluster`, and the others in
+//! `commands`. This library exists so that the binaries can share code, and is no API.
+
+#[cfg(feature = "cluster")]
+mod cli;
+#[cfg(feature = "cluster")]
+mod cluster;
+#[cfg(feature = "cluster")]
+mod commands;
+mod exit;
+mod flags;
+mod member;
+#[cfg(feature = "cluster")]
+mod player;
+mod runtime;
+#[cfg(feature = "cluster")]
+mod settings;
+mod terminal;
+mod worker;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[doc(hidden)]
+#[cfg(feature = "cluster")]
+pub fn pawl() -> ExitCode {
+    exit::after(|| cli::Cli::parse().execute())
+}
+
+#[doc(hidden)]
+pub fn pawl_worker() -> ExitCode {
+    exit::after(|| worker::Standalone::parse().execute())
+}

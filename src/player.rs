@@ -1,0 +1,97 @@
+//! Who a PLAYER on the command line is.
+
+use std::convert::Infallible;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, bail};
+use pawl_alphabeta::Net;
+use pawl_proto::DataFolder;
+
+use crate::exit::WrongCall;
+
+pub(crate) const CHOICES: &str = "champion, gen:N, classical, random or a net file";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Player {
+    Champion,
+    Generation(u32),
+    Classical,
+    Random,
+    File(PathBuf),
+}
+
+impl FromStr for Player {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let word = text.trim().to_ascii_lowercase();
+        Ok(match (word.as_str(), word.strip_prefix("gen:").map(|number| number.trim().parse())) {
+            ("champion", _) => Self::Champion,
+            ("classical", _) => Self::Classical,
+            ("random", _) => Self::Random,
+            (_, Some(Ok(number))) => Self::Generation(number),
+            _ => Self::File(text.into()),
+        })
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Champion => f.write_str("champion"),
+            Self::Generation(number) => write!(f, "gen:{number}"),
+            Self::Classical => f.write_str("classical"),
+            Self::Random => f.write_str("random"),
+            Self::File(path) => path.display().fmt(f),
+        }
+    }
+}
+
+impl Player {
+    /// The player of a command that names none.
+    pub(crate) fn default_in(folder: &DataFolder) -> Self {
+        if folder.status_path().exists() { Self::Champion } else { Self::Classical }
+    }
+
+    pub(crate) fn net(&self, folder: &DataFolder) -> anyhow::Result<Net> {
+        let bytes = match self {
+            Self::Classical => return Ok(Net::classical()),
+            Self::Random => bail!(WrongCall(format!("{self} is a player without a net"))),
+            Self::Champion => {
+                folder.read_file(&folder.read_status()?.champion.unwrap_or_default().id)?
+            }
+            Self::Generation(number) => folder.read_file(&generation_id(folder, *number)?)?,
+            Self::File(path) => read_net_file(path)?,
+        };
+        Net::from_bytes(&bytes).with_context(|| format!("cannot play with {self}"))
+    }
+}
+
+fn generation_id(folder: &DataFolder, number: u32) -> anyhow::Result<String> {
+    let status = folder.read_status()?;
+    let Some(index) = number.checked_sub(1) else {
+        return Ok(status.start.unwrap_or_default().id);
+    };
+    let last = status.generations.len();
+    let generation = status.generations.into_iter().nth(index as usize);
+    let generation = generation
+        .with_context(|| format!("the run has generations 0 to {last}, and no gen:{number}"))?;
+    generation.id.with_context(|| format!("generation {number} {}", generation.reason))
+}
+
+fn read_net_file(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let limit = Net::MAX_FILE_BYTES as u64;
+    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
+        Ok(read) if read as u64 <= limit => Ok(bytes),
+        Ok(_) => bail!("{} is not a net: none is larger than {limit} bytes", path.display()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            bail!(WrongCall(format!("there is no player or file {path:?}; a player is {CHOICES}")))
+        }
+        Err(error) => bail!("cannot read {}: {error}", path.display()),
+    }
+}

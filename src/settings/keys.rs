@@ -1,0 +1,145 @@
+//! Every setting's name, and the values that it may have.
+
+use toml::Value;
+
+use self::Kind::{Count, Number, Word};
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Word(&'static [&'static str]),
+    /// A whole number, from the first to the second.
+    Count(i64, i64),
+    Number(f64, f64),
+}
+
+const NODES: Kind = Count(1, 100_000_000);
+const PAIRS: Kind = Count(1, 5000);
+const POSITIONS: Kind = Count(1000, 50_000_000);
+const EPOCHS: Kind = Count(1, 200);
+const BATCH: Kind = Count(16, 1 << 20);
+const ELO: Kind = Number(-1000.0, 1000.0);
+const ERROR_RATE: Kind = Number(0.0001, 0.49);
+const GROWTH: Kind = Number(1.0, 10.0);
+const SHARE: Kind = Number(0.0, 1.0);
+const NNUE_RATE: Kind = Number(0.000_001, 1.0);
+
+pub(super) const KEYS: &[(&str, Kind)] = &[
+    ("start", Word(&["zero", "classical"])),
+    ("learner", Word(&["auto", "texel", "nnue"])),
+    ("seed", Count(0, i64::MAX)),
+    ("buffer.positions", POSITIONS),
+    ("selfplay.nodes", NODES),
+    ("games.hard_nodes_factor", Count(1, 1000)),
+    ("games.table_kib", Count(16, 1 << 20)),
+    ("games.max_plies", Count(20, 2000)),
+    ("gates.nodes", NODES),
+    ("gates.selection_pairs", PAIRS),
+    ("gates.elo0", ELO),
+    ("gates.elo1", ELO),
+    ("gates.alpha", ERROR_RATE),
+    ("gates.beta", ERROR_RATE),
+    ("gates.min_pairs", PAIRS),
+    ("gates.max_pairs", PAIRS),
+    ("rating.nodes", NODES),
+    ("rating.pairs", PAIRS),
+    ("plateau.data_growth", GROWTH),
+    ("plateau.patience", Count(1, 1000)),
+    ("plateau.nodes_growth", GROWTH),
+    ("plateau.max_nodes", NODES),
+    ("jobs.seconds", Number(0.1, 600.0)),
+    ("jobs.lease_seconds", Number(2.0, 3600.0)),
+    ("jobs.match_share", Number(0.01, 0.75)),
+    ("texel.first_positions", POSITIONS),
+    ("texel.fresh_positions", POSITIONS),
+    ("texel.window", Count(1000, 5_000_000)),
+    ("texel.epochs", EPOCHS),
+    ("texel.batch", BATCH),
+    ("texel.learning_rate", Number(0.001, 100.0)),
+    ("texel.result_weight", SHARE),
+    ("texel.pull", Number(0.0, 1_000_000.0)),
+    ("nnue.first_positions", POSITIONS),
+    ("nnue.fresh_positions", POSITIONS),
+    ("nnue.width", Count(32, 2048)),
+    ("nnue.epochs", EPOCHS),
+    ("nnue.batch", BATCH),
+    ("nnue.learning_rate", NNUE_RATE),
+    ("nnue.weight_decay", Number(0.0, 10.0)),
+    ("nnue.result_weight", SHARE),
+    ("nnue.pretrain_positions", Count(0, 50_000_000)),
+    ("nnue.pretrain_epochs", EPOCHS),
+    ("nnue.pretrain_learning_rate", NNUE_RATE),
+];
+
+/// A value that its key may have.
+#[derive(Debug, Clone)]
+pub(super) struct Choice {
+    pub(super) key: &'static str,
+    pub(super) value: Value,
+}
+
+impl Choice {
+    /// Reads a name and a value as people type them.
+    pub(super) fn read(name: &str, text: &str) -> Result<Self, String> {
+        let (key, kind) = find(name).ok_or_else(|| match nearest(name) {
+            Some(key) => format!("there is no setting {name:.60?}; did you mean {key}?"),
+            None => format!("there is no setting {name:.60?}; docs/settings.md lists them"),
+        })?;
+        let text = text.trim().trim_matches(['"', '\'']).to_ascii_lowercase();
+        let value = match kind {
+            Word(words) => words.contains(&text.as_str()).then(|| text.clone().into()),
+            Count(least, most) => {
+                count(&text).filter(|n| (least..=most).contains(n)).map(Value::from)
+            }
+            Number(least, most) => {
+                text.parse().ok().filter(|n| (least..=most).contains(n)).map(Value::Float)
+            }
+        };
+        value
+            .map(|value| Self { key, value })
+            .ok_or_else(|| format!("{key} is {kind}, not {text:.60?}"))
+    }
+}
+
+/// The key that `name` spells in any case, with `.`, `_` or `-` between its words.
+pub(super) fn find(name: &str) -> Option<(&'static str, Kind)> {
+    KEYS.iter().copied().find(|(key, _)| spelling(key) == spelling(name))
+}
+
+/// The key that `name` may be a slip for.
+pub(super) fn nearest(name: &str) -> Option<&'static str> {
+    const MAX_SLIPS: usize = 2;
+    let name = spelling(name);
+    let keys = || KEYS.iter().map(|&(key, _)| key);
+    let slips = |key: &&str| strsim::damerau_levenshtein(&spelling(key), &name);
+    let misspelt = keys().min_by_key(slips).filter(|key| slips(key) <= MAX_SLIPS);
+    misspelt.or_else(|| keys().find(|key| spelling(key).ends_with(&format!("_{name}"))))
+}
+
+fn spelling(name: &str) -> String {
+    let words = name.trim().split(['.', '_', '-']).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_").chars().take(100).collect::<String>().to_ascii_lowercase()
+}
+
+/// `2000000`, `2,000,000`, `2_000_000`, `2e6`, `2000k` or `2m`.
+fn count(text: &str) -> Option<i64> {
+    let mut groups = text.split([',', '_']).skip(1);
+    if groups.any(|group| group.trim_end_matches(['k', 'm']).len() != 3) {
+        return None;
+    }
+    let digits = text.replace([',', '_'], "");
+    let scaled = || {
+        let number: f64 = digits.replace('k', "e3").replace('m', "e6").parse().ok()?;
+        (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
+    };
+    digits.parse().ok().or_else(scaled)
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Word(words) => write!(f, "one of {}", words.join(", ")),
+            Count(least, most) => write!(f, "a whole number from {least} to {most}"),
+            Number(least, most) => write!(f, "a number from {least} to {most}"),
+        }
+    }
+}

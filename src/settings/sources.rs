@@ -1,0 +1,187 @@
+//! Where settings come from. Each of these overrides those before it: the defaults, those stored
+//! with the run, `--preset`, the settings file, `PAWL_*`, and `--set` and flags.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use pawl_proto::random_u64;
+use toml::{Table, Value};
+use tracing::{info, warn};
+
+use super::keys::{self, Choice};
+use super::{LearnerChoice, Settings, Start};
+use crate::exit::WrongCall;
+
+const USUAL_FILE: &str = "pawl.toml";
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const QUICK: &str = include_str!("quick.toml");
+
+#[derive(clap::Args, Default)]
+pub(crate) struct SettingFlags {
+    /// What generation 0 knows [default: zero]
+    #[arg(long)]
+    pub(super) start: Option<Start>,
+    /// What is trained; on a resumed run this switches it [default: auto]
+    #[arg(long)]
+    pub(super) learner: Option<LearnerChoice>,
+    /// A whole set of settings
+    #[arg(long)]
+    pub(super) preset: Option<Preset>,
+    /// Fixes the openings and the order of training [default: random]
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+    /// A settings file [default: pawl.toml, if there is one]
+    #[arg(long, env = "PAWL_CONFIG", value_name = "FILE")]
+    pub(super) config: Option<PathBuf>,
+    /// One setting, such as selfplay.nodes=2000; docs/settings.md lists them
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub(super) set: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Preset {
+    /// The real loop with small numbers: a promotion within a minute
+    Quick,
+    /// The defaults, in place of those stored with the run
+    Default,
+}
+
+/// What was chosen for this start, in order.
+pub(crate) struct Chosen {
+    has_preset: bool,
+    choices: Vec<Choice>,
+}
+
+impl SettingFlags {
+    /// Reads every source but the run, so that a mistake is found before its folder is touched.
+    pub(crate) fn read(&self) -> anyhow::Result<Chosen> {
+        let variables = std::env::vars_os().map(|(name, value)| {
+            (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())
+        });
+        self.read_with(variables)
+    }
+
+    pub(super) fn read_with(
+        &self,
+        variables: impl Iterator<Item = (String, String)>,
+    ) -> anyhow::Result<Chosen> {
+        let preset = if self.preset == Some(Preset::Quick) { QUICK } else { "" };
+        let mut choices = from_toml(preset).map_err(WrongCall)?;
+        let usual = Some(Path::new(USUAL_FILE)).filter(|path| path.exists());
+        if let Some(path) = self.config.as_deref().or(usual) {
+            let text =
+                read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+            choices.extend(
+                from_toml(&text).map_err(|why| WrongCall(format!("{}: {why}", path.display())))?,
+            );
+            info!("Read settings from {}", path.display());
+        }
+        for (name, value) in variables {
+            choices.extend(
+                from_variable(&name, &value).map_err(|why| WrongCall(format!("{name}: {why}")))?,
+            );
+        }
+        choices.extend(self.flag_choices().map_err(WrongCall)?);
+        Ok(Chosen { has_preset: self.preset.is_some(), choices })
+    }
+
+    fn flag_choices(&self) -> Result<Vec<Choice>, String> {
+        let set = self.set.iter().map(|pair| {
+            let (name, value) =
+                pair.split_once('=').ok_or(format!("--set takes KEY=VALUE, not {pair:.60?}"))?;
+            Choice::read(name, value)
+        });
+        let flags = [
+            ("start", self.start.map(|start| format!("{start:?}"))),
+            ("learner", self.learner.map(|learner| format!("{learner:?}"))),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+        ];
+        set.chain(flags.into_iter().filter_map(|(key, text)| Some(Choice::read(key, &text?))))
+            .collect()
+    }
+}
+
+impl Chosen {
+    /// The settings for a run that has these `stored` with it, or for a new one.
+    pub(crate) fn over(self, stored: Option<&str>) -> anyhow::Result<Settings> {
+        let stored: Option<Settings> = stored
+            .map(toml::from_str)
+            .transpose()
+            .context("the run's stored settings are unreadable")?;
+        let mut base = stored
+            .clone()
+            .unwrap_or_else(|| Settings { seed: random_u64() >> 32, ..Settings::default() });
+        if self.has_preset {
+            base = Settings {
+                start: base.start,
+                learner: base.learner,
+                seed: base.seed,
+                ..Settings::default()
+            };
+        }
+        let mut table = Table::try_from(base)?;
+        for Choice { key, value } in self.choices {
+            match key.split_once('.') {
+                Some((section, name)) => table[section][name] = value,
+                None => table[key] = value,
+            }
+        }
+        let settings: Settings = table.try_into()?;
+        settings.check().map_err(WrongCall)?;
+        if let Some(run) = stored
+            && (run.start, run.seed) != (settings.start, settings.seed)
+        {
+            bail!(WrongCall(format!(
+                "this folder's run began with --start {} --seed {}, which cannot change; leave them \
+                 out to resume it, or name another folder with --data for a new run",
+                format!("{:?}", run.start).to_lowercase(),
+                run.seed
+            )));
+        }
+        Ok(settings)
+    }
+}
+
+fn from_toml(text: &str) -> Result<Vec<Choice>, String> {
+    fn collect(name: &str, value: &Value, choices: &mut Vec<Choice>) -> Result<(), String> {
+        match value {
+            Value::Table(table) => table.iter().try_for_each(|(inner, value)| {
+                collect(format!("{name}.{inner}").trim_start_matches('.'), value, choices)
+            }),
+            _ => Choice::read(name, &value.to_string()).map(|choice| choices.push(choice)),
+        }
+    }
+    let mut choices = Vec::new();
+    let table = text
+        .parse()
+        .map_err(|error: toml::de::Error| format!("{:.600}", error.to_string().trim_end()))?;
+    collect("", &Value::Table(table), &mut choices).map(|()| choices)
+}
+
+/// Other programs set `PAWL_*` too, as Kubernetes does for a service, so an unknown one is no error.
+fn from_variable(name: &str, value: &str) -> Result<Option<Choice>, String> {
+    let Some(key) = name.strip_prefix("PAWL_").filter(|_| !value.trim().is_empty()) else {
+        return Ok(None);
+    };
+    if keys::find(key).is_some() {
+        return Choice::read(key, value).map(Some);
+    }
+    if let Some(meant) = keys::nearest(key) {
+        warn!(
+            "{name} is not a setting; did you mean PAWL_{}?",
+            meant.replace('.', "_").to_uppercase()
+        );
+    }
+    Ok(None)
+}
+
+/// A file's text, whatever editor saved it.
+fn read_text(path: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        bail!("a settings file has at most {MAX_FILE_BYTES} bytes");
+    }
+    Ok(pawl_games::text::decode(&bytes))
+}

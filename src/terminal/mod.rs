@@ -1,0 +1,52 @@
+//! What a person sees. Results go to stdout; logs and progress bars go to stderr.
+
+#[cfg(feature = "cluster")]
+pub(crate) mod bars;
+#[cfg(feature = "cluster")]
+pub(crate) mod narrator;
+#[cfg(feature = "cluster")]
+pub(crate) mod phrases;
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
+
+use indicatif::MultiProgress;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::layer;
+use tracing_subscriber::prelude::*;
+
+/// Every progress bar on the screen. They draw nothing unless stderr is a terminal.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// In a terminal a log line is its message alone; elsewhere it has its time and level too.
+/// `PAWL_LOG` chooses what is logged, as in `debug` or `warn,pawl=info`.
+pub(crate) fn start_logging() {
+    let chosen = std::env::var("PAWL_LOG").ok().and_then(|filter| filter.parse().ok());
+    let filter = chosen.unwrap_or_else(|| {
+        Targets::new().with_default(Level::ERROR).with_target("pawl", Level::INFO)
+    });
+    let lines = layer()
+        .with_writer(|| AboveBars)
+        .with_target(false)
+        .with_ansi(false)
+        .log_internal_errors(false);
+    let lines = if io::stderr().is_terminal() {
+        lines.without_time().with_level(false).boxed()
+    } else {
+        lines.boxed()
+    };
+    tracing_subscriber::registry().with(lines).with(filter).init();
+}
+
+struct AboveBars;
+
+impl Write for AboveBars {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        BARS.suspend(|| io::stderr().write_all(line)).map(|()| line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}

@@ -1,0 +1,101 @@
+//! Tells of a run as it goes: a line for each verdict, and bars for what is under way.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+use pawl_proto::v1::{Generation, Status};
+use tokio::sync::watch;
+use tracing::info;
+
+use super::{bars, phrases};
+
+/// Without bars, a line this often shows that the run is alive.
+const QUIET_INTERVAL: Duration = Duration::from_secs(60);
+
+struct Narrator {
+    told: Arc<Status>,
+    last_progress_line: Instant,
+    activity: ProgressBar,
+    totals: ProgressBar,
+}
+
+/// Returns once the coordinator has stopped and its last status is told.
+pub(crate) async fn narrate(mut status: watch::Receiver<Arc<Status>>) {
+    let told = status.borrow_and_update().clone();
+    let (activity, totals) = (bars::bar(0), bars::line());
+    let mut narrator = Narrator { told, last_progress_line: Instant::now(), activity, totals };
+    narrator.show_progress();
+    while status.changed().await.is_ok() {
+        let now = status.borrow_and_update().clone();
+        narrator.tell_news(&now);
+        narrator.told = now;
+        narrator.show_progress();
+    }
+}
+
+impl Narrator {
+    fn tell_news(&self, now: &Status) {
+        for (index, generation) in now.generations.iter().enumerate() {
+            let earlier = self.told.generations.get(index);
+            if earlier.is_none() {
+                info!("{}", verdict(generation));
+            }
+            if let Some(rating) = generation.rating
+                && earlier.is_none_or(|earlier| earlier.rating.is_none())
+            {
+                let elo = phrases::elo(rating.elo, rating.margin);
+                info!("Generation {} is rated {elo} Elo over generation 0", generation.number);
+            }
+        }
+        if let Some(why) = &now.plateau
+            && now.generations.len() > self.told.generations.len()
+        {
+            info!("Plateau: {why}");
+        }
+        for worker in now.workers.iter().filter(|worker| worker.connected) {
+            if !self.told.workers.iter().any(|known| known.connected && known.name == worker.name) {
+                info!(
+                    "Worker {} joined (threads: {}, SIMD: {})",
+                    worker.name, worker.threads, worker.simd
+                );
+            }
+        }
+    }
+
+    fn show_progress(&mut self) {
+        let activity = self.told.activity.clone().unwrap_or_default();
+        let (subject, progress) = (phrases::subject(&activity), phrases::progress(&activity));
+        let totals = format!(
+            "Champion: {}; {}",
+            phrases::champion(&self.told),
+            phrases::self_play(&self.told)
+        );
+        if self.activity.is_hidden() && self.last_progress_line.elapsed() >= QUIET_INTERVAL {
+            info!("{subject}: {progress}. {totals}");
+            self.last_progress_line = Instant::now();
+        }
+        self.activity.update(|bar| {
+            bar.set_len(activity.total.max(1));
+            bar.set_pos(activity.done);
+        });
+        self.activity.set_prefix(subject);
+        self.activity.set_message(progress);
+        self.totals.set_message(totals);
+    }
+}
+
+fn verdict(generation: &Generation) -> String {
+    let outcome = if generation.promoted { "is promoted" } else { "is rejected" };
+    let Generation { number, kind, reason, .. } = generation;
+    let losses = [
+        ("training", generation.train_loss),
+        ("holdout", generation.holdout_loss),
+        ("quantised", generation.quantised_loss),
+    ];
+    let losses: Vec<String> =
+        losses.iter().filter_map(|(name, loss)| Some(format!("{:.5} {name}", (*loss)?))).collect();
+    let losses =
+        if losses.is_empty() { String::new() } else { format!("; loss {}", losses.join(", ")) };
+    format!("Generation {number} ({kind}) {outcome}: it {reason}{losses}")
+}

@@ -1,0 +1,55 @@
+//! A run's figures in words, the same in every command.
+
+use pawl_proto::thousands;
+use pawl_proto::v1::{Activity, MatchResult, Stage, Status};
+use pawl_rating::Pentanomial;
+
+pub(crate) fn elo(elo: f64, margin: f64) -> String {
+    // Adding zero turns a negative zero into a plain one.
+    format!("{:+} ±{}", elo.round() + 0.0, margin.round())
+}
+
+pub(crate) fn score(result: &Pentanomial) -> String {
+    format!("{:.1}% of {} pairs", 100.0 * result.score(), thousands(result.pairs()))
+}
+
+pub(crate) fn match_score(result: &MatchResult) -> String {
+    score(&Pentanomial(result.pentanomial.as_slice().try_into().unwrap_or_default()))
+}
+
+pub(crate) fn clock(seconds: u64) -> String {
+    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+/// Whose activity it is.
+pub(crate) fn subject(activity: &Activity) -> String {
+    match activity.stage() {
+        Stage::Finishing => "The run".to_owned(),
+        _ => format!("Generation {} ({})", activity.generation, activity.learner),
+    }
+}
+
+pub(crate) fn progress(activity: &Activity) -> String {
+    let Activity { description, done, total, .. } = activity;
+    match &activity.result {
+        Some(result) => format!("{description}: {}", match_score(result)),
+        None if *total > 0 => {
+            format!("{description}: {} of {}", thousands(*done), thousands(*total))
+        }
+        None => description.clone(),
+    }
+}
+
+pub(crate) fn champion(status: &Status) -> String {
+    let champion = status.champion.clone().unwrap_or_default();
+    let entry =
+        status.generations.iter().find(|generation| generation.number == champion.generation);
+    let rating = entry.and_then(|generation| generation.rating);
+    let rating =
+        rating.map_or(String::new(), |rating| format!(", {} Elo", elo(rating.elo, rating.margin)));
+    format!("generation {} ({}){rating}", champion.generation, champion.kind)
+}
+
+pub(crate) fn self_play(status: &Status) -> String {
+    format!("{} games, {} positions", thousands(status.games), thousands(status.positions))
+}
