@@ -1,1 +1,123 @@
+use toml::{Table, Value};
 
+use super::keys::{Choice, KEYS};
+use super::sources::Preset;
+use super::*;
+
+fn set(pairs: &[&str]) -> SettingFlags {
+    SettingFlags { set: pairs.iter().map(|&pair| pair.into()).collect(), ..Default::default() }
+}
+
+fn resolve(
+    flags: &SettingFlags,
+    variables: &[(&str, &str)],
+    stored: Option<&Settings>,
+) -> Result<Settings, String> {
+    let variables = variables.iter().map(|&(name, value)| (name.into(), value.into()));
+    let stored = stored.map(Settings::to_toml);
+    let settings = flags.read_with(variables).and_then(|chosen| chosen.over(stored.as_deref()));
+    settings.map_err(|error| format!("{error:#}"))
+}
+
+fn with_file(bytes: &[u8], flags: SettingFlags) -> (SettingFlags, tempfile::NamedTempFile) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    (SettingFlags { config: Some(file.path().into()), ..flags }, file)
+}
+
+fn defaults() -> Vec<(String, Value)> {
+    let flatten = |(name, value): (String, Value)| match value {
+        Value::Table(table) => {
+            table.into_iter().map(|(key, value)| (format!("{name}.{key}"), value)).collect()
+        }
+        value => vec![(name, value)],
+    };
+    Table::try_from(Settings::default()).unwrap().into_iter().flat_map(flatten).collect()
+}
+
+#[test]
+fn each_source_overrides_those_before_it() {
+    let all = ["buffer.positions=1001", "selfplay.nodes=1", "gates.nodes=1", "rating.nodes=1"];
+    let stored = resolve(&set(&all), &[], None).unwrap();
+    let text = b"selfplay.nodes = 2\ngates.nodes = 2\n[rating]\nnodes = 2";
+    let (flags, _file) = with_file(text, set(&["rating.nodes=4"]));
+    let variables = [("PAWL_GATES_NODES", "3"), ("PAWL_RATING_NODES", "3"), ("PAWL_PORT", "tcp:")];
+    let Policy { buffer, selfplay, gates, rating, .. } =
+        resolve(&flags, &variables, Some(&stored)).unwrap().policy;
+    assert_eq!([buffer.positions, selfplay.nodes, gates.nodes, rating.nodes], [1001, 2, 3, 4]);
+}
+
+#[test]
+fn a_resumed_run_keeps_its_settings_until_a_preset_replaces_them() {
+    let preset = |preset| SettingFlags { preset: Some(preset), ..Default::default() };
+    let quick = resolve(&preset(Preset::Quick), &[], None).unwrap();
+    assert_ne!(quick.policy, Policy::default());
+    assert_eq!(resolve(&set(&[]), &[], Some(&quick)).unwrap(), quick);
+    let plain = resolve(&preset(Preset::Default), &[], Some(&quick)).unwrap();
+    assert_eq!(plain, Settings { seed: quick.seed, ..Settings::default() });
+}
+
+#[test]
+fn a_runs_start_and_seed_cannot_change() {
+    let stored = resolve(&set(&["seed=7"]), &[], None).unwrap();
+    for change in ["seed=8", "start=classical"] {
+        let error = resolve(&set(&[change]), &[], Some(&stored)).unwrap_err();
+        assert!(error.contains("--start zero --seed 7"), "{error}");
+    }
+}
+
+#[test]
+fn counts_are_read_as_people_type_them() {
+    for text in ["2000000", "2,000,000", "2_000_000", "2e6", "2M", " '2000k' "] {
+        let choice = Choice::read("Buffer-Positions", text).unwrap();
+        assert_eq!((choice.key, choice.value), ("buffer.positions", 2_000_000.into()), "{text}");
+    }
+}
+
+#[test]
+fn a_mistake_is_named() {
+    for (pair, expected) in [
+        ("selfplay.node=5", "did you mean selfplay.nodes?"),
+        ("width=64", "did you mean nnue.width?"),
+        ("selfplay.nodes=0", "from 1 to"),
+        ("buffer.positions=2,5m", "whole number"),
+        ("gates.alpha=nan", "gates.alpha is a number"),
+        ("gates.elo0=30", "must be below gates.elo1"),
+        ("nnue.width=100", "multiple of 32"),
+        ("learner", "KEY=VALUE"),
+    ] {
+        let error = resolve(&set(&[pair]), &[], None).unwrap_err();
+        assert!(error.contains(expected), "{pair}: {error}");
+    }
+}
+
+#[test]
+fn a_file_from_a_windows_editor_reads_like_a_clean_one() {
+    let text = "\u{feff}# réglages\r\n[selfplay]\r\nnodes = 77\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), &utf16] {
+        let (flags, _file) = with_file(bytes, set(&[]));
+        assert_eq!(resolve(&flags, &[], None).unwrap().policy.selfplay.nodes, 77);
+    }
+}
+
+#[test]
+fn every_setting_has_a_key_that_accepts_its_default() {
+    assert_eq!(defaults().len(), KEYS.len());
+    for (key, value) in defaults() {
+        assert_eq!(Choice::read(&key, &value.to_string()).unwrap().value, value);
+    }
+}
+
+#[test]
+fn the_manual_gives_every_settings_default() {
+    let manual = include_str!("../../docs/settings.md");
+    assert_eq!(manual.lines().filter(|line| line.starts_with("| `")).count(), KEYS.len());
+    for (key, value) in defaults().into_iter().filter(|(key, _)| key != "seed") {
+        let row = manual.lines().find(|line| line.starts_with(&format!("| `{key}` |")));
+        let stated = row.unwrap_or_else(|| panic!("{key} is missing")).split('|').nth(2).unwrap();
+        let stated = Choice::read(&key, stated).unwrap().value;
+        let close = stated.as_float().zip(value.as_float()).is_some_and(|(a, b)| a as f32 == b as f32);
+        assert!(stated == value || close, "{key}: {stated} in the manual, {value} in the code");
+    }
+}

@@ -1,0 +1,109 @@
+use pawl_proto::v1::{TrainingReport, Verdict};
+
+use super::world::{POSITIONS_PER_GAME, World, learner};
+use crate::core::{Core, Trained};
+
+#[test]
+fn the_buffer_holds_the_newest_positions_and_a_larger_one_brings_older_ones_back() {
+    let mut world = World::new(1, |terms| {
+        terms.policy.buffer.positions = 1000;
+        terms.learners = vec![learner("texel", u64::MAX, 1)];
+    });
+    world.speed = 1;
+    world.run_until(|core| core.run.games == 50);
+    assert_eq!(world.core.status().positions, 50 * u64::from(POSITIONS_PER_GAME));
+    assert_eq!(world.core.buffer.size().positions, 1000);
+    assert_eq!(world.core.buffer.range().first, 40);
+
+    world.terms.policy.buffer.positions = 3000;
+    world.restart();
+    assert_eq!(world.core.buffer.size().positions, 3000);
+    assert_eq!(world.core.buffer.range().first, 20);
+}
+
+#[test]
+fn failures_make_training_wait_longer_then_raise_the_nodes_and_say_why() {
+    let mut world = World::new(1, |terms| terms.learners = vec![learner("texel", 1000, 100_000)]);
+    world.gain = -200.0;
+    world.decide(2);
+    let status = world.core.status();
+    assert_eq!((status.nodes, status.plateau), (1000, None));
+    assert_eq!(status.activity.unwrap().total, 225_000);
+
+    world.decide(3);
+    world.restart();
+    let status = world.core.status();
+    assert_eq!(status.nodes, 1500);
+    assert!(status.plateau.unwrap().contains("most lost selection"));
+    assert_eq!(world.lease(0).unwrap().conditions.unwrap().soft_nodes, 1500);
+
+    world.gain = 200.0;
+    world.decide(4);
+    let status = world.core.status();
+    assert_eq!((status.nodes, status.plateau), (1500, None));
+    assert_eq!(status.activity.unwrap().total, 100_000);
+}
+
+#[test]
+fn a_later_learner_takes_over_at_its_first_positions_and_must_win_too() {
+    let mut world = World::new(1, |terms| {
+        terms.learners = vec![learner("texel", 1000, 1_000_000), learner("nnue", 200_000, 1000)];
+    });
+    world.gain = 200.0;
+    world.decide(1);
+    world.gain = -200.0;
+    let generations = world.decide(3);
+    let history: Vec<_> = generations.iter().map(|g| (g.kind.as_str(), g.promoted)).collect();
+    assert_eq!(history, [("texel", true), ("nnue", false), ("nnue", false)]);
+    assert!(generations[1].games * u64::from(POSITIONS_PER_GAME) >= 200_000);
+    assert_eq!(world.core.champion().kind, "texel");
+}
+
+#[test]
+fn switching_the_learner_keeps_the_history_and_drops_the_old_job() {
+    let mut world = World::new(1, |_| ());
+    world.gain = 200.0;
+    world.decide(1);
+    let old = world.next_training();
+    world.terms.learners = vec![learner("nnue", 1000, 1000)];
+    world.restart();
+    assert!(!world.hand_in_candidate(&old));
+    let kinds: Vec<_> = world.decide(2).into_iter().map(|generation| generation.kind).collect();
+    assert_eq!(kinds, ["texel", "nnue"]);
+}
+
+#[test]
+fn a_checkpoint_outlives_a_rejection_and_a_restart() {
+    let mut world = World::new(1, |_| ());
+    world.gain = -200.0;
+    world.decide(1);
+    world.restart();
+    let job = world.next_training();
+    assert_eq!(job.checkpoint.as_deref(), Some("checkpoint 1"));
+    assert!(world.discarded.is_empty());
+    world.hand_in_candidate(&job);
+    assert_eq!(world.discarded, ["checkpoint 1"]);
+}
+
+#[test]
+fn failed_training_is_a_generation_and_the_run_goes_on() {
+    let mut world = World::new(1, |_| ());
+    let job = world.next_training();
+    let failure = Trained::Unusable("it diverged".into());
+    assert!(world.core.accept_training(&job.id, TrainingReport::default(), failure));
+    world.gain = 200.0;
+    let generations = world.decide(2);
+    assert_eq!(generations[0].verdict(), Verdict::Unusable);
+    assert!(generations[0].reason.contains("it diverged"));
+    assert!(generations[1].promoted);
+}
+
+#[test]
+fn a_run_with_a_last_generation_rates_it_and_then_has_no_work() {
+    let mut world = World::new(1, |terms| terms.generations = Some(2));
+    world.gain = 200.0;
+    world.run_until(Core::is_finished);
+    let generations = world.core.status().generations;
+    assert_eq!(generations.iter().filter(|generation| generation.rating.is_some()).count(), 2);
+    assert_eq!((world.lease(0), world.lease_training(0)), (None, None));
+}

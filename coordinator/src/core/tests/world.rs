@@ -1,0 +1,199 @@
+//! A core with a disk, a clock, workers and a trainer, none of them real.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use pawl_games::{GameKind, Rng};
+use pawl_proto::v1::{
+    GamesJob, Generation, Holder, LeaseGamesRequest, NetInfo, Opening, TrainingJob, TrainingReport,
+};
+
+use crate::core::{Core, Damaged, Key, Played, Records, Table, Terms, Trained, stored_run};
+use crate::policy::{Learner, Policy};
+
+pub(super) const POSITIONS_PER_GAME: u32 = 100;
+const DRAW_RATE: f64 = 0.3;
+
+#[derive(Default)]
+struct Disk(BTreeMap<Key, Vec<u8>>);
+
+impl Records for Disk {
+    fn bytes_newest_first(&self, table: Table) -> impl Iterator<Item = Result<Vec<u8>, Damaged>> {
+        let records = self.0.iter().rev().filter(move |(key, _)| key.table == table);
+        records.map(|(_, bytes)| Ok(bytes.clone()))
+    }
+}
+
+pub(super) struct World {
+    pub(super) core: Core,
+    /// What the next restart runs under.
+    pub(super) terms: Terms,
+    /// The true Elo of each later candidate over the champion.
+    pub(super) gain: f64,
+    /// The speed that workers claim, which sizes their jobs.
+    pub(super) speed: u64,
+    pub(super) discarded: Vec<String>,
+    disk: Disk,
+    now: Duration,
+}
+
+pub(super) fn learner(name: &str, first_positions: u64, fresh_positions: u64) -> Learner {
+    Learner { name: name.into(), first_positions, fresh_positions, recipe: String::new() }
+}
+
+pub(super) fn holder(process: u64) -> Holder {
+    Holder { name: format!("machine-{process}"), process }
+}
+
+impl World {
+    pub(super) fn new(seed: u64, adjust: impl FnOnce(&mut Terms)) -> Self {
+        let mut terms = Terms {
+            settings: String::new(),
+            policy: Policy::default(),
+            learners: vec![learner("texel", 1000, 1000)],
+            engine_id: "engine-1".into(),
+            generations: None,
+        };
+        adjust(&mut terms);
+        let start = NetInfo { id: "net 0 rated 0".into(), kind: "texel".into(), generation: 0 };
+        let (run, disk) = (Core::new_run("run".into(), GameKind::Chess, seed, start), Disk::default());
+        let core = Core::restore(run, &disk, terms.clone()).unwrap();
+        let (discarded, now) = (Vec::new(), Duration::ZERO);
+        let mut world = Self { core, terms, gain: 0.0, speed: 1_500_000, discarded, disk, now };
+        world.commit();
+        world
+    }
+
+    pub(super) fn commit(&mut self) {
+        let effects = self.core.take_effects();
+        for (key, bytes) in effects.writes {
+            match bytes {
+                Some(bytes) => self.disk.0.insert(key, bytes),
+                None => self.disk.0.remove(&key),
+            };
+        }
+        self.discarded.extend(effects.discards);
+    }
+
+    /// Kills the coordinator, losing whatever was not committed, and starts it again.
+    pub(super) fn restart(&mut self) {
+        let run = stored_run(&self.disk).unwrap().unwrap();
+        self.core = Core::restore(run, &self.disk, self.terms.clone()).unwrap();
+        self.now = Duration::ZERO;
+        self.commit();
+    }
+
+    pub(super) fn wait(&mut self, seconds: u64) {
+        self.now += Duration::from_secs(seconds);
+        self.core.advance_to(self.now);
+    }
+
+    pub(super) fn lease(&mut self, process: u64) -> Option<GamesJob> {
+        let request = LeaseGamesRequest { nodes_per_second: self.speed, ..Default::default() };
+        let job = self.core.lease_games(&holder(process), &request);
+        self.commit();
+        job
+    }
+
+    pub(super) fn hand_in(&mut self, job: &GamesJob) -> bool {
+        let counted = self.core.accept_games(&job.id, "machine", play(job));
+        self.commit();
+        counted
+    }
+
+    pub(super) fn lease_training(&mut self, process: u64) -> Option<TrainingJob> {
+        let job = self.core.lease_training(&holder(process));
+        self.commit();
+        job
+    }
+
+    pub(super) fn hand_in_candidate(&mut self, job: &TrainingJob) -> bool {
+        let trained = Trained::Candidate {
+            net: format!("net {} rated {}", job.generation, strength(&job.champion) + self.gain),
+            kind: job.learner.clone(),
+            checkpoint: format!("checkpoint {}", job.generation),
+        };
+        let counted = self.core.accept_training(&job.id, TrainingReport::default(), trained);
+        self.commit();
+        counted
+    }
+
+    /// A faultless trainer and worker each take a turn.
+    pub(super) fn step(&mut self) {
+        self.wait(1);
+        if let Some(job) = self.lease_training(0) {
+            self.hand_in_candidate(&job);
+        }
+        if let Some(job) = self.lease(0) {
+            self.hand_in(&job);
+        }
+    }
+
+    pub(super) fn run_until(&mut self, done: impl Fn(&Core) -> bool) {
+        for _ in 0..100_000 {
+            if done(&self.core) {
+                return;
+            }
+            self.step();
+        }
+        panic!("the run is stuck at {:?}", self.core.status().activity);
+    }
+
+    /// Runs until there are `count` generations, and gives them.
+    pub(super) fn decide(&mut self, count: usize) -> Vec<Generation> {
+        self.run_until(|core| core.generations.len() >= count);
+        self.core.status().generations
+    }
+
+    /// Plays self-play until training is due, and gives that job.
+    pub(super) fn next_training(&mut self) -> TrainingJob {
+        loop {
+            if let Some(job) = self.lease_training(0) {
+                return job;
+            }
+            let job = self.lease(0).unwrap();
+            self.hand_in(&job);
+        }
+    }
+
+    /// Plays self-play until `process` gets a job of pairs, and gives it unplayed.
+    pub(super) fn next_pairs(&mut self, process: u64) -> GamesJob {
+        for _ in 0..1000 {
+            let job = self.lease(process).unwrap();
+            if job.paired {
+                return job;
+            }
+            self.hand_in(&job);
+        }
+        panic!("no match has pairs to issue");
+    }
+}
+
+/// A net's true Elo, which its id spells out.
+pub(super) fn strength(net: &str) -> f64 {
+    net.rsplit(' ').next().unwrap().parse().unwrap()
+}
+
+/// Like real games, these depend on the job alone.
+pub(super) fn play(job: &GamesJob) -> Played {
+    let lead = strength(&job.first) - strength(&job.second);
+    let expected = 1.0 / (1.0 + 10f64.powf(-lead / 400.0));
+    let draws = DRAW_RATE.min(2.0 * expected).min(2.0 * (1.0 - expected));
+    let pair = |opening: &Opening| {
+        let mut rng = Rng::new(Rng::mix(opening.moves.iter().map(|&code| code.into())));
+        let mut game = || match rng.fraction() {
+            luck if luck < draws => 1,
+            luck if luck < expected + draws / 2.0 => 2,
+            _ => 0,
+        };
+        game() + game()
+    };
+    let games = job.openings.len() as u32 * if job.paired { 2 } else { 1 };
+    Played {
+        file: format!("{:?}", job.id),
+        games: games.into(),
+        positions: games * POSITIONS_PER_GAME,
+        holdout: games * POSITIONS_PER_GAME / 20,
+        pair_half_points: job.openings.iter().map(pair).collect(),
+    }
+}

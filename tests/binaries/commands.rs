@@ -1,0 +1,74 @@
+//! The commands that do one thing and print the result.
+
+use std::fs;
+
+use pawl_alphabeta::{Net, Simd};
+
+use crate::stage::{Stage, score};
+
+#[test]
+fn perft_ends_with_the_published_count() {
+    assert_eq!(Stage::new().stdout("perft 5").lines().last(), Some("4865609"));
+}
+
+#[test]
+fn bench_counts_the_same_nodes_on_every_simd_path() {
+    let stage = Stage::new();
+    let bench = |simd| stage.stdout(&format!("bench --depth 8 --simd {simd}"));
+    let nodes = |text: String| match text.lines().last().unwrap().split(' ').collect::<Vec<_>>()[..] {
+        [nodes, "nodes", _, "nps"] => nodes.parse::<u64>().unwrap(),
+        _ => panic!("{text}"),
+    };
+    let counts: Vec<u64> = Simd::available().into_iter().map(bench).map(nodes).collect();
+    assert!(counts.iter().all(|&count| count == counts[0] && count > 0), "{counts:?}");
+}
+
+#[test]
+fn eval_is_for_the_side_to_move() {
+    let stage = Stage::new();
+    let eval = |side| stage.json(&format!("eval 4k3/pp6/8/8/8/8/PP6/Q3K3 {side}"))["score"].as_i64();
+    assert!(eval("w") > Some(500) && eval("b") < Some(-500));
+}
+
+#[test]
+fn stats_gives_the_elo_of_the_score() {
+    // 75% is 400 · log10(3).
+    let stats = Stage::new().json("stats 0,0,25,50,25");
+    assert!((stats["elo"].as_f64().unwrap() - 190.849).abs() < 0.001, "{stats}");
+}
+
+#[test]
+fn a_match_does_not_depend_on_its_threads_and_equal_players_tie() {
+    let stage = Stage::new();
+    fs::write(stage.path("zero.net"), Net::zero().to_bytes()).unwrap();
+    let play = |rest| stage.json(&format!("match --pairs 8 --nodes 200 --seed 3 {rest}"));
+    let result = play("zero.net random --threads 1");
+    assert_eq!(result, play("zero.net random --threads 3"));
+    assert!(score(&result) > 0.5);
+    assert_eq!(play("classical classical")["pentanomial"], serde_json::json!([0, 0, 8, 0, 0]));
+}
+
+#[test]
+fn an_sprt_ends_a_match_early() {
+    let result = Stage::new().json("match classical random --nodes 100 --sprt 0,50 --pairs 500");
+    assert!(result["pentanomial"][4].as_u64() < Some(100) && score(&result) > 0.9, "{result}");
+}
+
+#[test]
+fn a_mistake_gets_its_exit_code_and_a_message_that_names_it() {
+    let stage = Stage::new();
+    fs::write(stage.path("short.net"), &Net::classical().to_bytes()[..100]).unwrap();
+    for (arguments, code, message) in [
+        ("status", 1, "there is no run in data"),
+        ("eval 8/8/8/8/8/8/8/8 w", 2, "cannot read the FEN"),
+        ("match clasical random", 2, "there is no player or file"),
+        ("match champion random", 1, "there is no run"),
+        ("bench --net short.net", 1, "cut short"),
+        ("bench --net random", 2, "without a net"),
+        ("stats 1,2,3", 2, "expected 5 counts"),
+        ("run --threads 0", 2, "--threads"),
+        ("run --game go", 2, "does not know the game"),
+    ] {
+        stage.assert_fails(arguments, code, message);
+    }
+}

@@ -1,0 +1,137 @@
+//! The gRPC protocol, spoken by mock workers and to a mock coordinator.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use pawl_alphabeta::{Simd, engine_id};
+use pawl_arena::{Player, RandomPlayer, Referee};
+use pawl_games::chess::Chess;
+use pawl_games::Record;
+use pawl_proto::v1::files_server::{Files, FilesServer};
+use pawl_proto::v1::work_client::WorkClient;
+use pawl_proto::v1::{
+    Chunk, FileRef, GameRecord, GamesJob, Holder, LeaseGamesRequest, Outcome, SubmitGamesRequest,
+};
+use pawl_proto::{Certificate, FileId, JoinSource, JoinString, Link, LinkError};
+use tonic::transport::{Server, server::TcpIncoming};
+use tonic::{Request, Response, Status, Streaming};
+
+use crate::stage::{Stage, count};
+
+async fn lease(link: &Link, engine_id: String) -> Result<GamesJob, LinkError> {
+    let holder = Some(Holder::new("mock".into()));
+    let request = LeaseGamesRequest { holder, engine_id, ..Default::default() };
+    let call = async |transport| WorkClient::new(transport).lease_games(request.clone()).await;
+    Ok(link.call(call).await?.into_inner().job.unwrap())
+}
+
+async fn submit(link: &Link, job: &GamesJob, games: Vec<GameRecord>) -> Result<bool, LinkError> {
+    let holder = Some(Holder::new("mock".into()));
+    let request = SubmitGamesRequest { job: job.id.clone(), holder, games };
+    let call = async |transport| WorkClient::new(transport).submit_games(request.clone()).await;
+    Ok(link.call(call).await?.into_inner().counted)
+}
+
+fn play_at_random(job: &GamesJob) -> Vec<GameRecord> {
+    let referee = Referee { max_plies: job.conditions.unwrap().max_plies as usize };
+    let play = |opening: &pawl_proto::v1::Opening| {
+        let players: [&mut dyn Player<Chess>; 2] =
+            [&mut RandomPlayer::default(), &mut RandomPlayer::default()];
+        let game = referee.play(&opening.try_into().unwrap(), players, || true).unwrap();
+        (&Record { players: [job.first.clone(), job.second.clone()], ..game }).into()
+    };
+    job.openings.iter().map(play).collect()
+}
+
+async fn worker_link(stage: &Stage) -> Link {
+    Link::open(JoinSource::File(stage.path("data/join/worker"))).await.unwrap()
+}
+
+#[tokio::test]
+async fn a_batch_that_is_sent_three_times_across_a_kill_counts_once() {
+    let stage = Stage::new();
+    let coordinator = stage.start("coordinator");
+    let link = worker_link(&stage).await;
+    let job = lease(&link, engine_id(Simd::best()).0).await.unwrap();
+    let games = play_at_random(&job);
+    drop(coordinator);
+
+    // The upload begins while there is no coordinator.
+    let (counted, coordinator) =
+        tokio::join!(submit(&link, &job, games.clone()), async { stage.start("coordinator") });
+    assert!(counted.unwrap());
+    assert!(!submit(&link, &job, games.clone()).await.unwrap());
+    drop(coordinator);
+    let mut coordinator = stage.start("coordinator");
+    assert!(!submit(&link, &job, games.clone()).await.unwrap());
+    let status = stage.status_when(&mut coordinator, |status| count(status, "games") > 0);
+    assert_eq!(count(&status, "games"), games.len() as u64);
+}
+
+#[tokio::test]
+async fn games_that_were_not_played_as_the_job_says_are_refused() {
+    let stage = Stage::new();
+    let _coordinator = stage.start("coordinator");
+    let link = worker_link(&stage).await;
+    let other_engine = lease(&link, "alphabeta-0-0".into()).await.unwrap_err();
+    assert!(other_engine.to_string().contains("same version"), "{other_engine}");
+
+    let job = lease(&link, engine_id(Simd::best()).0).await.unwrap();
+    type Forgery = fn(&mut GameRecord);
+    let forgeries: [(Forgery, &str); 4] = [
+        (|game| game.plies[3].r#move = 63 << 6, "illegal"),
+        (|game| game.first.push('0'), "players"),
+        (|game| game.opening.as_mut().unwrap().moves.clear(), "opening"),
+        (
+            |game| match game.outcome() {
+                Outcome::Draw => game.set_outcome(Outcome::FirstWins),
+                _ => game.set_outcome(Outcome::Draw),
+            },
+            "result",
+        ),
+    ];
+    for (forge, expected) in forgeries {
+        let mut games = play_at_random(&job);
+        forge(&mut games[0]);
+        let error = submit(&link, &job, games).await.unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+    assert!(submit(&link, &job, play_at_random(&job)).await.unwrap());
+    assert!(matches!(link.upload(b"a net").await, Err(LinkError::TurnedAway(_))));
+}
+
+/// Serves one file, and the first time only half of it.
+struct Flaky(AtomicUsize);
+
+const FILE: &[u8] = b"every byte of a net";
+
+#[tonic::async_trait]
+impl Files for Flaky {
+    type DownloadStream = tokio_stream::Once<Result<Chunk, Status>>;
+
+    async fn download(&self, _: Request<FileRef>) -> Result<Response<Self::DownloadStream>, Status> {
+        let length = if self.0.fetch_add(1, Relaxed) == 0 { FILE.len() / 2 } else { FILE.len() };
+        Ok(Response::new(tokio_stream::once(Ok(Chunk { data: FILE[..length].to_vec() }))))
+    }
+
+    async fn upload(&self, _: Request<Streaming<Chunk>>) -> Result<Response<FileRef>, Status> {
+        Err(Status::unimplemented("it only serves"))
+    }
+}
+
+#[tokio::test]
+async fn a_net_that_arrives_cut_short_is_fetched_again() {
+    let certificate = Certificate::generate().unwrap();
+    let incoming = TcpIncoming::bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let join = JoinString {
+        token: "token".into(),
+        host: "127.0.0.1".into(),
+        port: incoming.local_addr().unwrap().port(),
+        fingerprint: certificate.fingerprint().unwrap(),
+    };
+    let mut server = Server::builder().tls_config(certificate.server_config()).unwrap();
+    let router = server.add_service(FilesServer::new(Flaky(AtomicUsize::new(0))));
+    tokio::spawn(router.serve_with_incoming(incoming));
+
+    let link = Link::open(JoinSource::Given(join)).await.unwrap();
+    assert_eq!(link.download(&FileId::of(FILE).to_string()).await.unwrap(), FILE);
+}
