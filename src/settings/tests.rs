@@ -117,7 +117,8 @@ fn the_manual_gives_every_settings_default() {
         let row = manual.lines().find(|line| line.starts_with(&format!("| `{key}` |")));
         let stated = row.unwrap_or_else(|| panic!("{key} is missing")).split('|').nth(2).unwrap();
         let stated = Choice::read(&key, stated).unwrap().value;
-        let close = stated.as_float().zip(value.as_float()).is_some_and(|(a, b)| a as f32 == b as f32);
+        let close =
+            stated.as_float().zip(value.as_float()).is_some_and(|(a, b)| a as f32 == b as f32);
         assert!(stated == value || close, "{key}: {stated} in the manual, {value} in the code");
     }
 }

@@ -15,7 +15,8 @@ fn perft_ends_with_the_published_count() {
 fn bench_counts_the_same_nodes_on_every_simd_path() {
     let stage = Stage::new();
     let bench = |simd| stage.stdout(&format!("bench --depth 8 --simd {simd}"));
-    let nodes = |text: String| match text.lines().last().unwrap().split(' ').collect::<Vec<_>>()[..] {
+    let nodes = |text: String| match text.lines().last().unwrap().split(' ').collect::<Vec<_>>()[..]
+    {
         [nodes, "nodes", _, "nps"] => nodes.parse::<u64>().unwrap(),
         _ => panic!("{text}"),
     };
@@ -26,7 +27,8 @@ fn bench_counts_the_same_nodes_on_every_simd_path() {
 #[test]
 fn eval_is_for_the_side_to_move() {
     let stage = Stage::new();
-    let eval = |side| stage.json(&format!("eval 4k3/pp6/8/8/8/8/PP6/Q3K3 {side}"))["score"].as_i64();
+    let eval =
+        |side| stage.json(&format!("eval 4k3/pp6/8/8/8/8/PP6/Q3K3 {side}"))["score"].as_i64();
     assert!(eval("w") > Some(500) && eval("b") < Some(-500));
 }
 

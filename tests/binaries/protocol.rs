@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pawl_alphabeta::{Simd, engine_id};
 use pawl_arena::{Player, RandomPlayer, Referee};
-use pawl_games::chess::Chess;
 use pawl_games::Record;
+use pawl_games::chess::Chess;
 use pawl_proto::v1::files_server::{Files, FilesServer};
 use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{
@@ -108,7 +108,10 @@ const FILE: &[u8] = b"every byte of a net";
 impl Files for Flaky {
     type DownloadStream = tokio_stream::Once<Result<Chunk, Status>>;
 
-    async fn download(&self, _: Request<FileRef>) -> Result<Response<Self::DownloadStream>, Status> {
+    async fn download(
+        &self,
+        _: Request<FileRef>,
+    ) -> Result<Response<Self::DownloadStream>, Status> {
         let length = if self.0.fetch_add(1, Relaxed) == 0 { FILE.len() / 2 } else { FILE.len() };
         Ok(Response::new(tokio_stream::once(Ok(Chunk { data: FILE[..length].to_vec() }))))
     }

@@ -61,7 +61,10 @@ impl Stage {
     pub(crate) fn assert_fails(&self, arguments: &str, code: i32, message: &str) {
         let mut process = self.start(arguments);
         let (status, log) = (process.wait(), process.log());
-        assert!(status.code() == Some(code) && log.contains(message), "{arguments}: {status}: {log}");
+        assert!(
+            status.code() == Some(code) && log.contains(message),
+            "{arguments}: {status}: {log}"
+        );
     }
 
     /// Waits, while `coordinator` lives, for a status of which `holds` is true.
@@ -89,7 +92,8 @@ impl Process {
     }
 
     pub(crate) fn interrupt(&self) {
-        let sent = Command::new("sh").args(["-c", &format!("kill -INT {}", self.child.id())]).status();
+        let sent =
+            Command::new("sh").args(["-c", &format!("kill -INT {}", self.child.id())]).status();
         assert!(sent.unwrap().success());
     }
 
@@ -131,6 +135,7 @@ pub(crate) fn count(status: &Value, field: &str) -> u64 {
 /// The first player's share of the points in a match's JSON.
 pub(crate) fn score(result: &Value) -> f64 {
     let counts = result["pentanomial"].as_array().unwrap().iter().map(|n| n.as_f64().unwrap());
-    let points: f64 = counts.clone().zip(0..).map(|(pairs, halves)| pairs * f64::from(halves)).sum();
+    let points: f64 =
+        counts.clone().zip(0..).map(|(pairs, halves)| pairs * f64::from(halves)).sum();
     points / (4.0 * counts.sum::<f64>())
 }

@@ -35,7 +35,8 @@ fn no_schedule_of_faults_loses_or_doubles_acknowledged_work_or_stalls_the_run() 
                 0..=5 => held.extend(world.lease(process)),
                 6..=12 if !held.is_empty() => {
                     // A worker that hears no answer keeps its result, and sends it again.
-                    let job = if rng.below(4) == 0 { held[index].clone() } else { held.remove(index) };
+                    let job =
+                        if rng.below(4) == 0 { held[index].clone() } else { held.remove(index) };
                     if world.hand_in(&job) {
                         assert!(counted.insert(job.id.unwrap().number), "seed {seed}");
                         games += if job.paired { 0 } else { job.openings.len() as u64 };

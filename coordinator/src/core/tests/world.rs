@@ -56,7 +56,8 @@ impl World {
         };
         adjust(&mut terms);
         let start = NetInfo { id: "net 0 rated 0".into(), kind: "texel".into(), generation: 0 };
-        let (run, disk) = (Core::new_run("run".into(), GameKind::Chess, seed, start), Disk::default());
+        let (run, disk) =
+            (Core::new_run("run".into(), GameKind::Chess, seed, start), Disk::default());
         let core = Core::restore(run, &disk, terms.clone()).unwrap();
         let (discarded, now) = (Vec::new(), Duration::ZERO);
         let mut world = Self { core, terms, gain: 0.0, speed: 1_500_000, discarded, disk, now };
