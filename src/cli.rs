@@ -1,13 +1,15 @@
 //! The commands of `pawl`.
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::flags::Data;
-use crate::{cluster, commands, worker};
+use crate::{cluster, commands, uci, worker};
 
 /// Pawl trains a game engine by self-play. With no command, it does what `pawl run` does.
 #[derive(Parser)]
-#[command(name = "pawl", version, args_conflicts_with_subcommands = true)]
+#[command(name = "pawl", version)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -25,6 +27,10 @@ enum Command {
     Status(commands::Status),
     /// Play a match between two players
     Match(commands::Match),
+    /// Rate the champion against Stockfish, on a clock
+    Measure(commands::Measure),
+    /// Be a UCI engine
+    Uci(uci::Uci),
     /// Keep a run, and hand out its jobs
     Coordinator(cluster::Coordinator),
     /// Play games for a coordinator
@@ -37,19 +43,39 @@ enum Command {
     Eval(commands::Eval),
     /// Give the Elo and the SPRT's state for a match's result
     Stats(commands::Stats),
-    /// Measure the engine's speed
+    /// Measure the speed of the search, of self-play or of training
     Bench(commands::Bench),
     /// Count the move sequences of a given length
     Perft(commands::Perft),
 }
 
 impl Cli {
+    /// Before a command only `--data` may stand. Any other flag there is one of `pawl run`'s, which
+    /// the command would never see.
+    pub(crate) fn read() -> Self {
+        let mut parser = Self::command();
+        let matches = parser.get_matches_mut();
+        let is_given = |flag: &&clap::Arg| {
+            let source = || matches.value_source(flag.get_id().as_str());
+            let is_parsed = matches.ids().any(|id| id == flag.get_id());
+            !flag.is_global_set() && is_parsed && source() == Some(ValueSource::CommandLine)
+        };
+        let misplaced = parser.get_arguments().find(is_given).and_then(clap::Arg::get_long);
+        if let Some((flag, command)) = misplaced.zip(matches.subcommand_name()) {
+            let message = format!("--{flag} must come after `{command}`, if that command takes it");
+            parser.error(ErrorKind::ArgumentConflict, message).exit();
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
     pub(crate) fn execute(self) -> anyhow::Result<()> {
         let folder = self.data.folder();
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(run) => run.execute(&folder),
             Command::Status(status) => status.execute(&folder),
             Command::Match(duel) => duel.execute(&folder),
+            Command::Measure(measure) => measure.execute(&folder),
+            Command::Uci(uci) => uci.execute(&folder),
             Command::Coordinator(coordinator) => coordinator.execute(&folder),
             Command::Worker(worker) => worker.execute(&folder),
             Command::Trainer(trainer) => trainer.execute(&folder),

@@ -33,3 +33,11 @@ impl Threads {
         self.threads.map_or_else(all, usize::from)
     }
 }
+
+#[cfg(feature = "cluster")]
+#[derive(clap::Args)]
+pub(crate) struct Device {
+    /// What trains the NNUE: cpu, or wgpu or cuda in a build with that feature
+    #[arg(long, env = "PAWL_DEVICE", default_value = "cpu")]
+    pub(crate) device: pawl_trainer::Device,
+}

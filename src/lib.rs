@@ -12,12 +12,12 @@ mod commands;
 mod exit;
 mod flags;
 mod member;
-#[cfg(feature = "cluster")]
 mod player;
 mod runtime;
 #[cfg(feature = "cluster")]
 mod settings;
 mod terminal;
+mod uci;
 mod worker;
 
 use std::process::ExitCode;
@@ -27,7 +27,12 @@ use clap::Parser;
 #[doc(hidden)]
 #[cfg(feature = "cluster")]
 pub fn pawl() -> ExitCode {
-    exit::after(|| cli::Cli::parse().execute())
+    exit::after(|| cli::Cli::read().execute())
+}
+
+#[doc(hidden)]
+pub fn pawl_uci() -> ExitCode {
+    exit::after(|| uci::Standalone::parse().execute())
 }
 
 #[doc(hidden)]

@@ -13,15 +13,19 @@ use pawl_proto::DataFolder;
 
 use crate::exit::WrongCall;
 
-pub(crate) const CHOICES: &str = "champion, gen:N, classical, random or a net file";
+pub(crate) const CHOICES: &str =
+    "champion, gen:N, builtin, classical, random, a net file or uci:NAME_OR_PATH";
+pub(crate) const NET_HELP: &str = "champion, gen:N, builtin, classical or a net file [default: champion, or builtin without a run]";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Player {
     Champion,
     Generation(u32),
+    Builtin,
     Classical,
     Random,
     File(PathBuf),
+    Outside(String),
 }
 
 impl FromStr for Player {
@@ -31,6 +35,8 @@ impl FromStr for Player {
         let word = text.trim().to_ascii_lowercase();
         Ok(match (word.as_str(), word.strip_prefix("gen:").map(|number| number.trim().parse())) {
             ("champion", _) => Self::Champion,
+            ("builtin", _) => Self::Builtin,
+            _ if word.starts_with("uci:") => Self::Outside(text.trim()["uci:".len()..].to_owned()),
             ("classical", _) => Self::Classical,
             ("random", _) => Self::Random,
             (_, Some(Ok(number))) => Self::Generation(number),
@@ -44,6 +50,8 @@ impl fmt::Display for Player {
         match self {
             Self::Champion => f.write_str("champion"),
             Self::Generation(number) => write!(f, "gen:{number}"),
+            Self::Builtin => f.write_str("builtin"),
+            Self::Outside(name) => write!(f, "uci:{name}"),
             Self::Classical => f.write_str("classical"),
             Self::Random => f.write_str("random"),
             Self::File(path) => path.display().fmt(f),
@@ -54,13 +62,26 @@ impl fmt::Display for Player {
 impl Player {
     /// The player of a command that names none.
     pub(crate) fn default_in(folder: &DataFolder) -> Self {
-        if folder.status_path().exists() { Self::Champion } else { Self::Classical }
+        if folder.status_path().exists() { Self::Champion } else { Self::Builtin }
+    }
+
+    /// The same player, by a name that a promotion does not change.
+    pub(crate) fn pinned(&self, folder: &DataFolder) -> anyhow::Result<Self> {
+        Ok(match self {
+            Self::Champion => {
+                Self::Generation(folder.read_status()?.champion.unwrap_or_default().generation)
+            }
+            other => other.clone(),
+        })
     }
 
     pub(crate) fn net(&self, folder: &DataFolder) -> anyhow::Result<Net> {
         let bytes = match self {
+            Self::Builtin => return Ok(Net::builtin()),
             Self::Classical => return Ok(Net::classical()),
-            Self::Random => bail!(WrongCall(format!("{self} is a player without a net"))),
+            Self::Random | Self::Outside(_) => {
+                bail!(WrongCall(format!("{self} is a player without a net")))
+            }
             Self::Champion => {
                 folder.read_file(&folder.read_status()?.champion.unwrap_or_default().id)?
             }

@@ -6,7 +6,7 @@ use std::io;
 const ASYNC_THREADS: usize = 2;
 
 /// Runs `work` to its end, without then waiting for the games or training that it abandons.
-pub(crate) fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+pub(crate) fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let mut builder = tokio::runtime::Builder::new_multi_thread();
     let runtime =
         builder.worker_threads(ASYNC_THREADS).max_blocking_threads(4096).enable_all().build()?;

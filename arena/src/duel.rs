@@ -8,6 +8,9 @@ use pawl_rating::{PairLog, PairScore, Pentanomial, Sprt};
 
 use crate::{Abandoned, Player, Referee};
 
+/// The two players of one thread. Results are from the first one's view.
+pub type Seats<'p, G> = [&'p mut dyn Player<G>; 2];
+
 /// The terms of a local match.
 #[derive(Debug, Clone)]
 pub struct Duel {
@@ -17,61 +20,59 @@ pub struct Duel {
     pub sprt: Option<Sprt>,
     /// Fixes the openings.
     pub seed: u64,
-    /// How many games are played at once.
-    pub threads: usize,
     /// The rules of each game.
     pub referee: Referee,
 }
 
 impl Duel {
-    /// Plays the match and returns the first player's result. Each thread gets its two players from
-    /// `players`; `watch` sees the games of each pair as it ends, and the result so far.
-    pub fn play<G: Game>(
+    /// Plays the match, with a thread for each of `boards`. `watch` sees the games of each pair as
+    /// it ends, and the result so far; an error from it ends the match.
+    pub fn play<'p, G: Game + 'p, E>(
         &self,
-        players: impl Fn() -> [Box<dyn Player<G>>; 2] + Sync,
-        mut watch: impl FnMut(&[Record; 2], &Pentanomial),
-    ) -> Pentanomial {
-        let (issued, decided) = (AtomicU32::new(0), AtomicBool::new(false));
+        boards: impl IntoIterator<Item = Seats<'p, G>>,
+        mut watch: impl FnMut(&[Record; 2], &Pentanomial) -> Result<(), E>,
+    ) -> Result<Pentanomial, E> {
+        let (issued, over) = (AtomicU32::new(0), AtomicBool::new(false));
         let (sender, finished) = mpsc::channel();
         std::thread::scope(|scope| {
-            for sender in std::iter::repeat_n(sender, self.threads) {
-                let (players, issued, decided) = (&players, &issued, &decided);
+            for mut seats in boards {
+                let (sender, issued, over) = (sender.clone(), &issued, &over);
                 scope.spawn(move || {
-                    let mut players = players();
                     while let index = issued.fetch_add(1, Relaxed)
                         && index < self.pairs
-                        && let Ok(games) = self.play_pair(index, &mut players, decided)
+                        && let Ok(games) = self.play_pair(index, &mut seats, over)
                         && sender.send((index, games)).is_ok()
                     {}
                 });
             }
-            let mut log = PairLog::default();
+            drop(sender);
+            let (mut log, mut watched) = (PairLog::default(), Ok(()));
             for (index, games) in finished {
                 let score = PairScore::from_half_points(Record::pair_half_points(&games));
                 log.record(index, score.expect("two games give at most four half points"));
                 let conclusion = log.count_until(|result| self.sprt?.conclusion(result));
-                watch(&games, &log.counted());
-                if conclusion.is_some() {
-                    decided.store(true, Relaxed);
+                watched = watch(&games, &log.counted());
+                if conclusion.is_some() || watched.is_err() {
+                    over.store(true, Relaxed);
                     break;
                 }
             }
-            log.counted()
+            watched.map(|()| log.counted())
         })
     }
 
     fn play_pair<G: Game>(
         &self,
         index: u32,
-        [a, b]: &mut [Box<dyn Player<G>>; 2],
-        decided: &AtomicBool,
+        [a, b]: &mut Seats<G>,
+        over: &AtomicBool,
     ) -> Result<[Record; 2], Abandoned> {
         // Rating openings are never trained on, and never decide a promotion.
         let opening = Opening::random::<G>(Purpose::Rating, Rng::mix([self.seed, index.into()]));
-        let go_on = || !decided.load(Relaxed);
+        let go_on = || !over.load(Relaxed);
         Ok([
-            self.referee.play(&opening, [a.as_mut(), b.as_mut()], go_on)?,
-            self.referee.play(&opening, [b.as_mut(), a.as_mut()], go_on)?,
+            self.referee.play(&opening, [&mut **a, &mut **b], go_on)?,
+            self.referee.play(&opening, [&mut **b, &mut **a], go_on)?,
         ])
     }
 }

@@ -2,12 +2,16 @@
 //!
 //! It has no async and no network: the worker and `pawl match` both play through it.
 
+mod clock;
 mod cores;
 mod duel;
+mod outside;
 mod players;
 mod referee;
 
+pub use clock::{Clocks, TimeControl, TimeControlError};
 pub use cores::{Cores, Permit, Priority};
-pub use duel::Duel;
-pub use players::{Choice, EnginePlayer, Player, RandomPlayer};
+pub use duel::{Duel, Seats};
+pub use outside::{EngineError, Identity, OutsideEngine};
+pub use players::{Choice, EnginePlayer, Forfeit, Player, RandomPlayer, Turn};
 pub use referee::{Abandoned, Referee};

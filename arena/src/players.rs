@@ -1,8 +1,27 @@
 //! Whatever can choose a move.
 
-use pawl_alphabeta::{Engine, Limits, Net, Simd};
+use std::time::Duration;
+
+use pawl_alphabeta::{Clock, Engine, Limits, Net, Simd};
 use pawl_games::chess::Chess;
-use pawl_games::{Game, Rng};
+use pawl_games::{Game, Opening, Ply, Rng};
+
+use crate::Clocks;
+
+/// What a player keeps in hand, for when the machine is busy.
+const OVERHEAD: Duration = Duration::from_millis(10);
+
+/// What a player is told when it must move, in a game that has not ended.
+pub struct Turn<'a, G> {
+    /// The game as it stands.
+    pub game: &'a G,
+    /// How it began.
+    pub opening: &'a Opening,
+    /// What has been played since.
+    pub plies: &'a [Ply],
+    /// The clocks, if it has any.
+    pub clocks: Option<Clocks>,
+}
 
 /// A move, and what its player thinks of the position.
 #[derive(Debug, Clone, Copy)]
@@ -15,16 +34,28 @@ pub struct Choice<M> {
     pub proven: bool,
 }
 
+/// Why a player loses without a move.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Forfeit {
+    #[error("it ran out of time")]
+    OutOfTime,
+    #[error("it played {0:.20?}, which is illegal")]
+    IllegalMove(String),
+    #[error("{0}")]
+    Abandonment(String),
+}
+
 /// One side of a game.
-pub trait Player<G: Game> {
+pub trait Player<G: Game>: Send {
     /// What records call this player.
     fn name(&self) -> &str;
 
-    /// Forgets all earlier games.
-    fn new_game(&mut self);
+    /// Forgets all earlier games. The clocks are not running yet.
+    fn new_game(&mut self, start: &G) -> Result<(), Forfeit>;
 
-    /// Chooses a move in a game that has not ended.
-    fn choose(&mut self, game: &G) -> Choice<G::Move>;
+    /// Chooses a move.
+    fn choose(&mut self, turn: &Turn<G>) -> Result<Choice<G::Move>, Forfeit>;
 }
 
 /// Pawl's alpha-beta engine.
@@ -36,7 +67,7 @@ pub struct EnginePlayer {
 }
 
 impl EnginePlayer {
-    /// Plays with `net` and a table of `table_bytes`, searching each move within `limits`.
+    /// Plays with `net` and a table of `table_bytes`, within `limits` and any clock.
     pub fn new(name: String, net: &Net, table_bytes: usize, limits: Limits) -> Self {
         let engine = Engine::new(net, table_bytes, Simd::best());
         Self { name, engine, limits, can_judge: !net.is_blank() }
@@ -48,37 +79,41 @@ impl Player<Chess> for EnginePlayer {
         &self.name
     }
 
-    fn new_game(&mut self) {
+    fn new_game(&mut self, _: &Chess) -> Result<(), Forfeit> {
         self.engine.new_game();
+        Ok(())
     }
 
-    fn choose(&mut self, game: &Chess) -> Choice<<Chess as Game>::Move> {
-        let finding = self.engine.search(game, &self.limits).expect("the game has not ended");
-        let proven = finding.score.is_decisive();
-        let score = (self.can_judge || proven).then(|| finding.score.to_i16());
-        Choice { mv: finding.best_move(), score, proven }
+    fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
+        let side = turn.game.side_to_move();
+        self.limits.clock = turn.clocks.map(|clocks| Clock {
+            left: clocks.left(side),
+            increment: clocks.increment(),
+            moves_to_go: clocks.moves_to_go(side),
+            overhead: OVERHEAD,
+        });
+        let finding = self.engine.search(turn.game, &self.limits).expect("the game has not ended");
+        let proven = finding.score().is_decisive();
+        let score = (self.can_judge || proven).then(|| finding.score().to_i16());
+        Ok(Choice { mv: finding.best_move(), score, proven })
     }
 }
 
 /// Plays any legal move. The same game always gets the same one.
-#[derive(Default)]
-pub struct RandomPlayer {
-    moves_made: u64,
-}
+pub struct RandomPlayer;
 
 impl<G: Game> Player<G> for RandomPlayer {
     fn name(&self) -> &str {
         "random"
     }
 
-    fn new_game(&mut self) {
-        self.moves_made = 0;
+    fn new_game(&mut self, _: &G) -> Result<(), Forfeit> {
+        Ok(())
     }
 
-    fn choose(&mut self, game: &G) -> Choice<G::Move> {
-        self.moves_made += 1;
-        let mut rng = Rng::new(Rng::mix([game.key(), self.moves_made]));
-        let mv = rng.choose(&game.legal_moves()).expect("the game has not ended");
-        Choice { mv, score: None, proven: false }
+    fn choose(&mut self, turn: &Turn<G>) -> Result<Choice<G::Move>, Forfeit> {
+        let mut rng = Rng::new(Rng::mix([turn.game.key(), turn.plies.len() as u64]));
+        let mv = rng.choose(&turn.game.legal_moves()).expect("the game has not ended");
+        Ok(Choice { mv, score: None, proven: false })
     }
 }

@@ -1,8 +1,13 @@
 //! Playing one game to its end.
 
-use pawl_games::{Conclusion, Ending, Game, Opening, Ply, Record, RecordError};
+use std::time::Instant;
 
-use crate::Player;
+use pawl_games::{
+    Conclusion, Cutoffs, Ending, Game, Opening, Outcome, Ply, Record, RecordError, Side,
+};
+use tracing::warn;
+
+use crate::{Choice, Clocks, Forfeit, Player, TimeControl, Turn};
 
 /// Why a game has no record.
 #[derive(Debug, thiserror::Error)]
@@ -18,8 +23,10 @@ pub enum Abandoned {
 /// The rules that a game is played under, beyond the game's own.
 #[derive(Debug, Clone, Copy)]
 pub struct Referee {
-    /// A game that lasts this many plies after its opening is a draw.
-    pub max_plies: usize,
+    /// When a game is stopped early.
+    pub cutoffs: Cutoffs,
+    /// The players' time, if they have clocks.
+    pub time_control: Option<TimeControl>,
 }
 
 impl Referee {
@@ -31,24 +38,54 @@ impl Referee {
         mut go_on: impl FnMut() -> bool,
     ) -> Result<Record, Abandoned> {
         let mut game: G = opening.play_out()?;
-        let mut plies = Vec::new();
-        players.iter_mut().for_each(|player| player.new_game());
+        let (mut plies, mut clocks) = (Vec::new(), self.time_control.map(Clocks::new));
+        let mut conclusion = [Side::First, Side::Second].into_iter().find_map(|side| {
+            let player = &mut players[side as usize];
+            player.new_game(&game).err().map(|why| forfeit(side, player.name(), &why))
+        });
         let conclusion = loop {
-            if let Some(conclusion) = game.conclusion() {
+            let side = game.side_to_move();
+            let ended = conclusion.or_else(|| game.conclusion());
+            if let Some(conclusion) = ended.or_else(|| self.cutoffs.conclusion(&plies, side)) {
                 break conclusion;
-            }
-            if plies.len() >= self.max_plies {
-                break Conclusion::draw(Ending::MoveLimit);
             }
             if !go_on() {
                 return Err(Abandoned::CalledOff);
             }
-            let choice = players[game.side_to_move() as usize].choose(&game);
-            let quiet = !choice.proven && game.is_quiet(choice.mv);
-            plies.push(Ply { mv: G::encode(choice.mv), mover_score: choice.score, quiet });
-            game.play(choice.mv);
+            let player = &mut *players[side as usize];
+            let turn = Turn { game: &game, opening, plies: &plies, clocks };
+            match ask(player, &turn, &mut clocks) {
+                Ok(Choice { mv, score, proven }) => {
+                    let quiet = !proven && game.is_quiet(mv);
+                    plies.push(Ply { mv: G::encode(mv), mover_score: score, quiet });
+                    game.play(mv);
+                }
+                Err(why) => conclusion = Some(forfeit(side, player.name(), &why)),
+            }
         };
         let players = players.map(|player| player.name().to_owned());
         Ok(Record { players, opening: opening.clone(), plies, conclusion })
     }
+}
+
+fn ask<G: Game>(
+    player: &mut dyn Player<G>,
+    turn: &Turn<G>,
+    clocks: &mut Option<Clocks>,
+) -> Result<Choice<G::Move>, Forfeit> {
+    let Some(clocks) = clocks else { return player.choose(turn) };
+    let began = Instant::now();
+    let choice = player.choose(turn)?;
+    let in_time = clocks.punch(turn.game.side_to_move(), began.elapsed());
+    if in_time { Ok(choice) } else { Err(Forfeit::OutOfTime) }
+}
+
+fn forfeit(side: Side, name: &str, why: &Forfeit) -> Conclusion {
+    warn!("{name} loses a game: {why}");
+    let ending = match why {
+        Forfeit::OutOfTime => Ending::OutOfTime,
+        Forfeit::IllegalMove(_) => Ending::IllegalMove,
+        Forfeit::Abandonment(_) => Ending::Abandonment,
+    };
+    Conclusion { outcome: Outcome::Win(!side), ending }
 }

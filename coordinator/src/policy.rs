@@ -48,14 +48,18 @@ section! {
     Buffer {
         /// How many of the newest quiet positions it holds.
         positions: u64 = 2_000_000,
+        /// A champion that gains this much makes all earlier games too weak to train on.
+        stale_elo: f64 = 200.0,
     }
 }
 
 section! {
     /// Self-play.
     SelfPlay {
-        /// Soft nodes a move, before any plateau.
-        nodes: u64 = 1000,
+        /// Soft nodes a move, after the warm-up and before any plateau.
+        nodes: u64 = 800,
+        /// The nodes rise from a quarter of that over this many of the run's first positions.
+        warm_up_positions: u64 = 6_000_000,
     }
 }
 
@@ -68,6 +72,10 @@ section! {
         table_kib: u32 = 256,
         /// A game this long is a draw.
         max_plies: u32 = 400,
+        /// A lead in centipawns that wins a game, once both players see it; 0 for none.
+        win_score: u32 = 1200,
+        /// This many level scores in a row draw a game; 0 for never.
+        draw_plies: u32 = 12,
     }
 }
 
@@ -75,7 +83,7 @@ section! {
     /// Selection and verification.
     Gates {
         /// Soft nodes a move.
-        nodes: u64 = 1000,
+        nodes: u64 = 500,
         /// The pairs over which a candidate must score above 50%.
         selection_pairs: u32 = 100,
         /// The gain that verification takes for none.
@@ -97,7 +105,7 @@ section! {
     /// The matches behind the Elo curve.
     Rating {
         /// Soft nodes a move.
-        nodes: u64 = 1000,
+        nodes: u64 = 500,
         /// Pairs against each earlier champion.
         pairs: u32 = 50,
     }
@@ -150,6 +158,8 @@ impl Games {
             hard_nodes: soft_nodes.saturating_mul(self.hard_nodes_factor),
             table_kib: self.table_kib,
             max_plies: self.max_plies,
+            win_score: self.win_score,
+            draw_plies: self.draw_plies,
         }
     }
 }

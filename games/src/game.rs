@@ -57,6 +57,21 @@ pub enum Ending {
     InsufficientMaterial,
     /// The game reached the length at which it is called a draw.
     MoveLimit,
+    /// Both players' scores agreed on the result.
+    Adjudication,
+    /// The loser's clock ran out.
+    OutOfTime,
+    /// The loser tried an illegal move.
+    IllegalMove,
+    /// The loser crashed, or stopped answering.
+    Abandonment,
+}
+
+impl Ending {
+    /// Whether the game was lost off the board.
+    pub fn is_forfeit(self) -> bool {
+        matches!(self, Self::OutOfTime | Self::IllegalMove | Self::Abandonment)
+    }
 }
 
 /// How a game ended.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::chess::Chess;
-use crate::{Opening, Purpose, Record, RecordError};
+use crate::{Cutoffs, Opening, Purpose, Record, RecordError};
 
 /// The games that Pawl knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,9 +22,9 @@ impl GameKind {
     }
 
     /// [`Record::verify`] for this game.
-    pub fn verify(self, record: &Record) -> Result<(), RecordError> {
+    pub fn verify(self, record: &Record, cutoffs: &Cutoffs) -> Result<(), RecordError> {
         match self {
-            Self::Chess => record.verify::<Chess>(),
+            Self::Chess => record.verify::<Chess>(cutoffs),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! game is played use [`GameKind`], [`Opening`] and [`Record`]; the rest use the [`Game`] trait.
 
 pub mod chess;
+mod cutoffs;
 mod game;
 mod kind;
 mod opening;
@@ -11,6 +12,7 @@ mod record;
 mod rng;
 pub mod text;
 
+pub use cutoffs::Cutoffs;
 pub use game::{Conclusion, Ending, Game, MoveCode, Outcome, Side};
 pub use kind::{GameKind, UnknownGame};
 pub use opening::{Opening, Purpose};

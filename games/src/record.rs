@@ -1,6 +1,6 @@
 //! The one record of a game, from which labelled positions and replays derive.
 
-use crate::{Conclusion, Ending, Game, MoveCode, Opening, Rng, Side};
+use crate::{Conclusion, Cutoffs, Game, MoveCode, Opening, Rng, Side};
 
 /// One game in this many is held out of training.
 const HOLDOUT_ONE_IN: u64 = 20;
@@ -27,6 +27,13 @@ pub struct Ply {
     pub mover_score: Option<i16>,
     /// Whether the position is fit to train on: see [`Game::is_quiet`].
     pub quiet: bool,
+}
+
+impl Ply {
+    /// The score of a mate is ±(this − its distance in plies).
+    pub const MATE: i32 = 32_000;
+    /// No mate's score has a greater distance.
+    pub const LONGEST_MATE: i32 = 500;
 }
 
 /// Why a record is not a game that was really played.
@@ -86,10 +93,21 @@ impl Record {
         Ok(game)
     }
 
-    /// Checks that every move is legal and that the result follows from them.
-    pub fn verify<G: Game>(&self) -> Result<(), RecordError> {
-        let end: G = self.replay(|_, _, _| ())?;
-        let expected = end.conclusion().unwrap_or(Conclusion::draw(Ending::MoveLimit));
-        if self.conclusion == expected { Ok(()) } else { Err(RecordError::WrongConclusion) }
+    /// Checks that every move is legal, and that the game ended when and as the rules and `cutoffs`
+    /// say.
+    pub fn verify<G: Game>(&self, cutoffs: &Cutoffs) -> Result<(), RecordError> {
+        let (mut played, mut overrun) = (0, None);
+        let end: G = self.replay(|game: &G, _, _| {
+            if cutoffs.conclusion(&self.plies[..played], game.side_to_move()).is_some() {
+                overrun.get_or_insert(self.opening.moves.len() + played + 1);
+            }
+            played += 1;
+        })?;
+        let cut_off = || cutoffs.conclusion(&self.plies, end.side_to_move());
+        match overrun {
+            Some(ply) => Err(RecordError::PlayedOn { ply }),
+            None if end.conclusion().or_else(cut_off) == Some(self.conclusion) => Ok(()),
+            None => Err(RecordError::WrongConclusion),
+        }
     }
 }

@@ -38,11 +38,38 @@ fn labels_name_the_true_winner_after_any_opening() {
 }
 
 #[test]
-fn labelled_position_shows_the_mover_as_white() {
-    let black_to_move = read_fen("4k3/8/8/8/8/2N5/1p6/4K3 b - - 3 1").unwrap();
-    let seen = LabelledPosition::new(&black_to_move, None, 1).board();
-    assert_eq!(seen.to_string(), "4k3/1P6/2n5/8/8/8/8/4K3 w - - 3 1");
-    assert_eq!(size_of::<LabelledPosition>(), 32);
+fn a_labelled_position_gives_its_board_back() {
+    let board = read_fen("1q2k2r/8/8/8/8/2N5/1p4B1/4K3 b - - 3 1").unwrap();
+    assert_eq!(LabelledPosition::new(&board, None, 1).board(), board);
+    assert_eq!(size_of::<LabelledPosition>(), 40);
+}
+
+#[test]
+fn an_outlook_fades_from_the_result_into_the_later_scores() {
+    let mut record = black_wins(8);
+    record.plies.iter_mut().for_each(|ply| ply.mover_score = Some(0));
+    record.plies[1].quiet = false;
+    let positions = labelled_positions(&record).unwrap();
+    // Level scores are worth a half, and each ply keeps 85% of what lies beyond them.
+    let expected = [0.5 - 0.5 * 0.85f32.powi(3), 0.5 - 0.5 * 0.85, 1.0];
+    assert_eq!(positions.len(), expected.len());
+    for (position, expected) in positions.iter().zip(expected) {
+        assert!((position.mover_outlook() - expected).abs() < 1e-4, "{position:?}");
+    }
+}
+
+#[test]
+fn an_adjudication_must_come_exactly_when_the_scores_call_for_it() {
+    let cutoffs = Cutoffs { win_score: 500, ..Cutoffs::NONE };
+    let mut record = black_wins(6);
+    for (ply, score) in record.plies.iter_mut().zip([-600, 600].into_iter().cycle()) {
+        ply.mover_score = Some(score);
+    }
+    assert_eq!(record.verify::<Chess>(&cutoffs), Err(RecordError::PlayedOn { ply: 11 }));
+    record.plies.truncate(4);
+    record.conclusion.ending = Ending::Adjudication;
+    assert_eq!(record.verify::<Chess>(&cutoffs), Ok(()));
+    assert_eq!(record.verify::<Chess>(&Cutoffs::NONE), Err(RecordError::WrongConclusion));
 }
 
 #[test]
@@ -50,7 +77,7 @@ fn false_records_are_refused() {
     let verify = |change: fn(&mut Record)| {
         let mut record = black_wins(8);
         change(&mut record);
-        GameKind::Chess.verify(&record)
+        GameKind::Chess.verify(&record, &Cutoffs::NONE)
     };
     assert_eq!(verify(|_| ()), Ok(()));
     assert_eq!(verify(|r| r.plies[1].mv = code("e7e4")), Err(RecordError::IllegalMove { ply: 10 }));

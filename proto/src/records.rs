@@ -1,6 +1,6 @@
 //! Between the records of `pawl_games` and their messages.
 
-use pawl_games::{Conclusion, Ending, MoveCode, Opening, Outcome, Ply, Record, Side};
+use pawl_games::{Conclusion, Cutoffs, Ending, MoveCode, Opening, Outcome, Ply, Record, Side};
 
 use crate::v1;
 
@@ -14,6 +14,16 @@ pub struct MalformedRecord(&'static str);
 
 fn move_code(code: u32) -> Result<MoveCode, MalformedRecord> {
     u16::try_from(code).map(MoveCode).map_err(|_| MalformedRecord("move"))
+}
+
+impl From<v1::Conditions> for Cutoffs {
+    fn from(conditions: v1::Conditions) -> Self {
+        Self {
+            max_plies: conditions.max_plies as usize,
+            win_score: conditions.win_score,
+            draw_plies: conditions.draw_plies as usize,
+        }
+    }
 }
 
 impl From<&Opening> for v1::Opening {
@@ -51,6 +61,10 @@ impl From<&Record> for v1::GameRecord {
             Ending::FiftyMoves => v1::Ending::FiftyMoves,
             Ending::InsufficientMaterial => v1::Ending::InsufficientMaterial,
             Ending::MoveLimit => v1::Ending::MoveLimit,
+            Ending::Adjudication => v1::Ending::Adjudication,
+            Ending::OutOfTime => v1::Ending::OutOfTime,
+            Ending::IllegalMove => v1::Ending::IllegalMove,
+            Ending::Abandonment => v1::Ending::Abandonment,
         };
         let [first, second] = record.players.clone();
         Self {
@@ -87,6 +101,10 @@ impl TryFrom<&v1::GameRecord> for Record {
             v1::Ending::FiftyMoves => Ending::FiftyMoves,
             v1::Ending::InsufficientMaterial => Ending::InsufficientMaterial,
             v1::Ending::MoveLimit => Ending::MoveLimit,
+            v1::Ending::Adjudication => Ending::Adjudication,
+            v1::Ending::OutOfTime => Ending::OutOfTime,
+            v1::Ending::IllegalMove => Ending::IllegalMove,
+            v1::Ending::Abandonment => Ending::Abandonment,
         };
         Ok(Self {
             players: [record.first.clone(), record.second.clone()],

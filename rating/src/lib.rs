@@ -7,6 +7,7 @@ mod elo;
 mod fit;
 mod pairs;
 mod pentanomial;
+mod performance;
 mod skyline;
 mod sprt;
 
@@ -14,4 +15,5 @@ pub use elo::Estimate;
 pub use fit::{Encounter, fit_ratings};
 pub use pairs::{PairLog, PairScore};
 pub use pentanomial::{Pentanomial, PentanomialError};
+pub use performance::performance;
 pub use sprt::{Hypothesis, Sprt};

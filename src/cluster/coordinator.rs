@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::info;
 
 use crate::runtime::{block_on, interruption};
-use crate::settings::SettingFlags;
+use crate::settings::{SettingFlags, Settings};
 use crate::terminal::narrator::narrate;
 use crate::terminal::phrases;
 
@@ -62,21 +62,10 @@ impl Coordinator {
         let host_name =
             || host(&gethostname::gethostname().to_string_lossy()).ok().filter(|_| open_to_all);
         let setup = Setup {
-            game: self.game,
-            seed: settings.seed,
-            start: settings.start.net().to_bytes(),
-            settings: settings.to_toml(),
-            learners: settings.learners(),
-            policy: settings.policy,
-            engine_id: engine_id(Simd::best()).0,
-            check_net: |bytes| {
-                Net::from_bytes(bytes)
-                    .map(|net| net.kind().to_string())
-                    .map_err(|why| why.to_string())
-            },
             listen: self.listen,
             advertise: self.advertise.clone().or_else(host_name),
             generations: self.generations,
+            ..setup(self.game, &settings)
         };
         let coordinator = pawl_coordinator::Coordinator::start(storage, setup).await?;
         let run = coordinator.watch_status().borrow().run.clone();
@@ -116,6 +105,25 @@ impl Coordinator {
             phrases::champion(&status)
         );
         Ok(())
+    }
+}
+
+/// A coordinator on loopback that never stops by itself.
+pub(crate) fn setup(game: GameKind, settings: &Settings) -> Setup {
+    Setup {
+        game,
+        seed: settings.seed,
+        start: settings.start.net().to_bytes(),
+        settings: settings.to_toml(),
+        learners: settings.learners(),
+        policy: settings.policy.clone(),
+        engine_id: engine_id(Simd::best()).0,
+        check_net: |bytes| {
+            Net::from_bytes(bytes).map(|net| net.kind().to_string()).map_err(|why| why.to_string())
+        },
+        listen: None,
+        advertise: None,
+        generations: None,
     }
 }
 

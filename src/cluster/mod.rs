@@ -5,7 +5,7 @@ mod dashboard;
 mod run;
 mod trainer;
 
-pub(crate) use coordinator::Coordinator;
+pub(crate) use coordinator::{Coordinator, setup};
 pub(crate) use dashboard::Dashboard;
 pub(crate) use run::Run;
 pub(crate) use trainer::Trainer;

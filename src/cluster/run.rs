@@ -11,7 +11,7 @@ use tracing::info;
 
 use super::Coordinator;
 use super::dashboard::Port;
-use crate::flags::Threads;
+use crate::flags::{Device, Threads};
 use crate::member::Name;
 use crate::runtime::block_on;
 
@@ -19,6 +19,8 @@ use crate::runtime::block_on;
 pub(crate) struct Run {
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    device: Device,
     #[command(flatten)]
     port: Port,
     /// Do not open the dashboard in a browser
@@ -42,7 +44,13 @@ impl Run {
             let (budget, share) = (cores.clone(), (cores.total() / 2).max(1));
             let reserve: Reservation =
                 Arc::new(move || Box::new(budget.take(share, Priority::Urgent)));
-            let trainer = Trainer::new(link(Role::Trainer).await?, name.clone(), share, reserve)?;
+            let trainer = Trainer::new(
+                link(Role::Trainer).await?,
+                name.clone(),
+                share,
+                self.device.device,
+                reserve,
+            )?;
             let worker = Worker::new(link(Role::Worker).await?, name, cores);
             let dashboard = pawl_dashboard::serve(listener, link(Role::Admin).await?);
 

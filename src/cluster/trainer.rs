@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pawl_proto::{DataFolder, Role};
 use tracing::info;
 
-use crate::flags::Threads;
+use crate::flags::{Device, Threads};
 use crate::member::{Join, Name};
 use crate::runtime::{block_on, interruption};
 
@@ -15,6 +15,8 @@ pub(crate) struct Trainer {
     join: Join,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    device: Device,
     #[command(flatten)]
     name: Name,
 }
@@ -28,8 +30,13 @@ impl Trainer {
                 "Training as {name} on {threads} of this machine's threads, for {}",
                 link.address()
             );
-            let trainer =
-                pawl_trainer::Trainer::new(link, name, threads, Arc::new(|| Box::new(())))?;
+            let trainer = pawl_trainer::Trainer::new(
+                link,
+                name,
+                threads,
+                self.device.device,
+                Arc::new(|| Box::new(())),
+            )?;
             tokio::select! {
                 error = trainer.run() => Err(error.into()),
                 interrupted = interruption() => Ok(interrupted?),

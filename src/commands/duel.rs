@@ -1,15 +1,19 @@
 //! `pawl match`.
 
-use pawl_alphabeta::{Limits, Net};
-use pawl_arena::{Duel, EnginePlayer, RandomPlayer, Referee};
+use std::collections::BTreeMap;
+
+use pawl_arena::{Duel, Referee, Seats, TimeControl};
 use pawl_coordinator::policy::{Games, Gates};
-use pawl_games::GameKind;
 use pawl_games::chess::Chess;
+use pawl_games::{Cutoffs, GameKind};
 use pawl_proto::{DataFolder, random_u64, thousands};
 use pawl_rating::Sprt;
+use serde::Serialize;
 use tracing::info;
 
 use super::Output;
+use super::contestant::{Contestant, Pace, UciOption};
+use super::scoresheet::{PgnFlag, Scoresheet};
 use super::stats::{Summary, checked};
 use crate::flags::Threads;
 use crate::player::{CHOICES, Player};
@@ -17,6 +21,7 @@ use crate::terminal::{bars, phrases};
 
 const USUAL_PAIRS: u32 = 100;
 const MAX_PAIRS: u32 = 1_000_000;
+const MAX_NODES: u64 = 10_000_000_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Match {
@@ -28,12 +33,26 @@ pub(crate) struct Match {
     /// How many openings to play, each with both colours [default: 100, or until --sprt ends]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PAIRS)))]
     pairs: Option<u32>,
-    /// Soft nodes a move
-    #[arg(long, value_name = "N", default_value_t = Gates::default().nodes, value_parser = clap::value_parser!(u64).range(1..))]
+    /// Nodes a move: soft ones for Pawl's players, `go nodes` for outside engines
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=MAX_NODES))]
     nodes: u64,
+    /// Play on a clock, in seconds: 10+0.1, or 40/60 for 40 moves
+    #[arg(long, value_name = "TIME", conflicts_with = "nodes")]
+    tc: Option<TimeControl>,
     /// Stop as soon as A is shown to be ELO0 or ELO1 stronger than B
     #[arg(long, value_name = "ELO0,ELO1", value_parser = sprt, allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+    /// End games early on the players' scores, as a run does
+    #[arg(long)]
+    adjudicate: bool,
+    /// A UCI option for A, if it is an outside engine
+    #[arg(long, value_name = "NAME=VALUE", value_parser = UciOption::read)]
+    option_a: Vec<UciOption>,
+    /// The same for B
+    #[arg(long, value_name = "NAME=VALUE", value_parser = UciOption::read)]
+    option_b: Vec<UciOption>,
+    #[command(flatten)]
+    pgn: PgnFlag,
     /// Fixes the openings [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -46,49 +65,54 @@ pub(crate) struct Match {
     output: Output,
 }
 
+#[derive(Serialize)]
+struct Report<'r> {
+    #[serde(flatten)]
+    summary: &'r Summary,
+    forfeits: &'r BTreeMap<String, u32>,
+}
+
 impl Match {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let GameKind::Chess = self.game;
-        let net =
-            |player: &Player| (*player != Player::Random).then(|| player.net(folder)).transpose();
-        let nets = [net(&self.first)?, net(&self.second)?];
-        let duel = Duel {
+        let (duel, pace) = (self.duel(), self.tc.map_or(Pace::Nodes(self.nodes), |_| Pace::Clock));
+        let first = Contestant::new(&self.first, &self.option_a, folder)?;
+        let second = Contestant::new(&self.second, &self.option_b, folder)?;
+        let mut boards = (0..self.threads.count().min(duel.pairs as usize))
+            .map(|_| Ok([first.seat(pace)?, second.seat(pace)?]))
+            .collect::<anyhow::Result<Vec<_>>>()?;
+
+        let title = format!("{} against {}", boards[0][0].name(), boards[0][1].name());
+        let mut sheet = Scoresheet::new(self.pgn, &title, self.tc)?;
+        let pace =
+            self.tc.map_or(format!("{} nodes a move", thousands(self.nodes)), |tc| tc.to_string());
+        info!("{title}, at {pace}, with seed {}", duel.seed);
+        let bar = bars::bar(duel.pairs.into()).with_prefix(title);
+        let seats = boards.iter_mut().map(|[a, b]| -> Seats<Chess> { [&mut **a, &mut **b] });
+        let result = duel.play(seats, |games, result| {
+            let estimate = result.estimate();
+            let elo = phrases::elo(estimate.elo, estimate.margin);
+            let llr =
+                self.sprt.map_or(String::new(), |sprt| format!(", LLR {:.2}", sprt.llr(result)));
+            bar.set_position(result.pairs());
+            bar.set_message(format!("{}, {elo} Elo{llr}", phrases::score(result)));
+            sheet.note(games)
+        })?;
+        drop(bar);
+        let summary = &Summary::of(result, self.sprt);
+        let text = format!("{summary}{}", sheet.forfeit_lines());
+        self.output.print(Report { summary, forfeits: &sheet.forfeits }, text)
+    }
+
+    fn duel(&self) -> Duel {
+        let usual = Cutoffs::from(Games::default().conditions(self.nodes));
+        let cutoffs = if self.adjudicate { usual } else { Cutoffs::NONE };
+        Duel {
             pairs: self.pairs.unwrap_or(if self.sprt.is_some() { MAX_PAIRS } else { USUAL_PAIRS }),
             sprt: self.sprt,
             seed: self.seed.unwrap_or_else(|| random_u64() >> 32),
-            threads: self.threads.count(),
-            referee: Referee { max_plies: Games::default().max_plies as usize },
-        };
-        let title = format!("{} against {}", self.first, self.second);
-        info!("{title}, at {} nodes a move, with seed {}", thousands(self.nodes), duel.seed);
-
-        let bar = bars::bar(duel.pairs.into()).with_prefix(title);
-        let players =
-            || [self.contestant(&self.first, &nets[0]), self.contestant(&self.second, &nets[1])];
-        let result = duel.play(players, |_, result| {
-            let estimate = result.estimate();
-            bar.set_position(result.pairs());
-            bar.set_message(format!(
-                "{}, {} Elo",
-                phrases::score(result),
-                phrases::elo(estimate.elo, estimate.margin)
-            ));
-        });
-        drop(bar);
-        let summary = Summary::of(result, self.sprt);
-        self.output.print(&summary, &summary)
-    }
-
-    fn contestant(&self, player: &Player, net: &Option<Net>) -> Box<dyn pawl_arena::Player<Chess>> {
-        let Some(net) = net else { return Box::new(RandomPlayer::default()) };
-        let conditions = Games::default().conditions(self.nodes);
-        let limits = Limits::nodes(conditions.soft_nodes, conditions.hard_nodes);
-        Box::new(EnginePlayer::new(
-            player.to_string(),
-            net,
-            (conditions.table_kib as usize) << 10,
-            limits,
-        ))
+            referee: Referee { cutoffs, time_control: self.tc },
+        }
     }
 }
 

@@ -1,9 +1,12 @@
 //! The commands that do one thing and print the result.
 
 mod bench;
+mod contestant;
 mod duel;
 mod eval;
+mod measure;
 mod perft;
+mod scoresheet;
 mod stats;
 mod status;
 
@@ -13,6 +16,7 @@ use std::io::{self, Write};
 pub(crate) use bench::Bench;
 pub(crate) use duel::Match;
 pub(crate) use eval::Eval;
+pub(crate) use measure::Measure;
 use pawl_alphabeta::Net;
 use pawl_proto::DataFolder;
 pub(crate) use perft::Perft;
@@ -20,7 +24,7 @@ use serde::Serialize;
 pub(crate) use stats::Stats;
 pub(crate) use status::Status;
 
-use crate::player::Player;
+use crate::player::{NET_HELP, Player};
 
 #[derive(clap::Args)]
 struct Output {
@@ -39,14 +43,17 @@ impl Output {
 
 #[derive(clap::Args)]
 struct NetChoice {
-    /// champion, gen:N, classical or a net file [default: champion, or classical without a run]
-    #[arg(long, value_name = "PLAYER")]
+    #[arg(long, value_name = "PLAYER", help = NET_HELP)]
     net: Option<Player>,
 }
 
 impl NetChoice {
+    fn player(&self, folder: &DataFolder) -> Player {
+        self.net.clone().unwrap_or_else(|| Player::default_in(folder))
+    }
+
     fn load(&self, folder: &DataFolder) -> anyhow::Result<(Player, Net)> {
-        let player = self.net.clone().unwrap_or_else(|| Player::default_in(folder));
+        let player = self.player(folder);
         player.net(folder).map(|net| (player, net))
     }
 }

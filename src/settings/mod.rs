@@ -82,6 +82,10 @@ impl Settings {
                 "gates.min_pairs ({}) must not exceed gates.max_pairs ({})",
                 gates.min_pairs, gates.max_pairs
             ))
+        } else if self.texel.result_weight + self.texel.outlook_weight > 1.0 {
+            Err("texel.result_weight and texel.outlook_weight must not add up to over 1".into())
+        } else if self.nnue.result_weight + self.nnue.outlook_weight > 1.0 {
+            Err("nnue.result_weight and nnue.outlook_weight must not add up to over 1".into())
         } else if !self.nnue.width.is_multiple_of(32) {
             Err(format!("nnue.width ({}) must be a multiple of 32", self.nnue.width))
         } else {

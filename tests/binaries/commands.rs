@@ -69,8 +69,26 @@ fn a_mistake_gets_its_exit_code_and_a_message_that_names_it() {
         ("bench --net random", 2, "without a net"),
         ("stats 1,2,3", 2, "expected 5 counts"),
         ("run --threads 0", 2, "--threads"),
+        ("--threads 1 perft 1", 2, "must come after `perft`"),
         ("run --game go", 2, "does not know the game"),
     ] {
         stage.assert_fails(arguments, code, message);
     }
+}
+
+#[test]
+fn the_builtin_net_beats_the_handwritten_weights() {
+    assert!(
+        score(&Stage::new().json("match builtin classical --pairs 30 --nodes 500 --seed 1")) > 0.6
+    );
+}
+
+#[test]
+fn the_benchmarks_count_real_work() {
+    let stage = Stage::new();
+    let selfplay = stage.json("bench selfplay --nodes 2000 --games 2 --grpc");
+    assert!(selfplay["games"].as_u64() >= Some(2) && selfplay["positions"].as_u64() > Some(20));
+    assert!(selfplay["grpc_positions_per_second"].is_u64());
+    assert!(stage.json("bench train --positions 1")["positions"].as_u64() > Some(10_000));
+    stage.assert_fails("bench train --device abacus", 2, "cpu, wgpu or cuda");
 }

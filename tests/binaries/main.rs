@@ -3,5 +3,8 @@
 mod cluster;
 mod commands;
 mod folder;
+#[cfg(unix)]
+mod outside;
 mod protocol;
 mod stage;
+mod uci;

@@ -32,10 +32,9 @@ async fn submit(link: &Link, job: &GamesJob, games: Vec<GameRecord>) -> Result<b
 }
 
 fn play_at_random(job: &GamesJob) -> Vec<GameRecord> {
-    let referee = Referee { max_plies: job.conditions.unwrap().max_plies as usize };
+    let referee = Referee { cutoffs: job.conditions.unwrap().into(), time_control: None };
     let play = |opening: &pawl_proto::v1::Opening| {
-        let players: [&mut dyn Player<Chess>; 2] =
-            [&mut RandomPlayer::default(), &mut RandomPlayer::default()];
+        let players: [&mut dyn Player<Chess>; 2] = [&mut RandomPlayer, &mut RandomPlayer];
         let game = referee.play(&opening.try_into().unwrap(), players, || true).unwrap();
         (&Record { players: [job.first.clone(), job.second.clone()], ..game }).into()
     };

@@ -16,6 +16,7 @@ use prost::Message;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing::warn;
 
+use crate::Device;
 use crate::lesson::{Failure, Learnt, Lesson};
 use crate::monitor::Monitor;
 use crate::replay::Replay;
@@ -31,20 +32,22 @@ pub struct Trainer {
     link: Link,
     holder: Holder,
     threads: Arc<ThreadPool>,
+    device: Device,
     reserve: Reservation,
 }
 
 impl Trainer {
-    /// A trainer that uses `threads` threads, after it has called `reserve`.
+    /// A trainer that uses `threads` threads and `device`, after it has called `reserve`.
     pub fn new(
         link: Link,
         name: String,
         threads: usize,
+        device: Device,
         reserve: Reservation,
     ) -> std::io::Result<Self> {
         let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "trainer".into());
         let threads = Arc::new(pool.build().map_err(std::io::Error::other)?);
-        Ok(Self { link, holder: Holder::new(name), threads, reserve })
+        Ok(Self { link, holder: Holder::new(name), threads, device, reserve })
     }
 
     /// Trains until the coordinator turns it away. Dropping the future abandons the job in hand.
@@ -119,10 +122,11 @@ impl Trainer {
         };
         let checkpoint = self.checkpoint(job).await?;
         let run = job.id.as_ref().map_or("", |id| &id.run);
-        let positions =
-            replay.positions(&self.link, run, job.batches.unwrap_or_default(), monitor).await?;
+        let positions = replay
+            .positions(&self.link, &self.threads, run, job.batches.unwrap_or_default(), monitor)
+            .await?;
         let (rng, monitor) = (Rng::new(job.seed), monitor.clone());
-        let lesson = Lesson { positions, champion, checkpoint, rng, monitor };
+        let lesson = Lesson { positions, champion, checkpoint, rng, monitor, device: self.device };
 
         let (job, threads, reserve) = (job.clone(), self.threads.clone(), self.reserve.clone());
         let training = tokio::task::spawn_blocking(move || {

@@ -6,7 +6,7 @@ use pawl_proto::v1::Checkpoint;
 
 use crate::monitor::Monitor;
 use crate::replay::Positions;
-use crate::{nnue, texel};
+use crate::{Device, nnue, texel};
 
 pub(crate) struct Lesson {
     /// The replay buffer, oldest first.
@@ -17,6 +17,7 @@ pub(crate) struct Lesson {
     pub(crate) rng: Rng,
     /// It also collects the epochs' losses.
     pub(crate) monitor: Monitor,
+    pub(crate) device: Device,
 }
 
 pub(crate) struct Learnt {

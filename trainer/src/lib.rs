@@ -5,7 +5,9 @@
 //! loop over the data. It decides nothing about a candidate, and keeps nothing that it cannot lose:
 //! float weights and optimiser state go to the coordinator as a checkpoint.
 
+mod bench;
 mod descent;
+mod device;
 mod fused;
 mod job;
 mod lesson;
@@ -19,5 +21,7 @@ mod target;
 mod test_positions;
 mod texel;
 
+pub use bench::{Bench, bench};
+pub use device::{Device, DeviceError};
 pub use job::{Reservation, Trainer};
 pub use recipe::{NnueRecipe, TexelRecipe};

@@ -58,6 +58,13 @@ impl<const N: usize> Parameters<N> {
         Some(Self { states, ..Self::new(saved.map(|saved| saved.values), weight_decay) })
     }
 
+    /// The same parameters, with their state, on `device`.
+    pub(crate) fn moved_to(self, device: &Device) -> Self {
+        let state = |state: Option<_>| state.map(|state| AdamW::to_device(state, device));
+        let values = self.values.map(|values| values.to_device(device));
+        Self { values, states: self.states.map(state), ..self }
+    }
+
     pub(crate) fn checkpoint(&self, learner: &str) -> Checkpoint {
         let momenta =
             self.states.each_ref().map(|state| state.as_ref().map(|state| &state.momentum));
@@ -71,9 +78,14 @@ impl<const N: usize> Parameters<N> {
         Checkpoint {
             version: CHECKPOINT_VERSION,
             learner: learner.to_owned(),
-            steps: momenta[0].map_or(0, |momentum| momentum.time as u64),
+            steps: self.steps(),
             tensors: self.values.iter().zip(momenta).map(save).collect(),
         }
+    }
+
+    /// The steps that have been taken, in all generations.
+    pub(crate) fn steps(&self) -> u64 {
+        self.states[0].as_ref().map_or(0, |state| state.momentum.time as u64)
     }
 
     pub(crate) fn values(&self) -> [Tensor<1>; N] {

@@ -1,24 +1,32 @@
 //! What a position should be worth. Losses are mean squared errors in expected score, from 0 to 1.
 
-use pawl_alphabeta::nnue::SCALE;
 use pawl_games::chess::LabelledPosition;
+pub(crate) use pawl_games::chess::expected_score;
 
 #[inline(always)]
 pub(crate) fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
 }
 
-#[inline(always)]
-pub(crate) fn expected_score(centipawns: f32) -> f32 {
-    sigmoid(centipawns / SCALE as f32)
+/// The shares of a target that come from later in the game. The rest is the search score.
+#[derive(Clone, Copy)]
+pub(crate) struct Blend {
+    pub(crate) result: f32,
+    pub(crate) outlook: f32,
 }
 
-/// The mover's result blended with its search score, or the result alone if there is no score.
+impl Blend {
+    pub(crate) const SCORE: Self = Self { result: 0.0, outlook: 0.0 };
+}
+
+/// The blend for the mover, or the result alone if the position has no score.
 #[inline(always)]
-pub(crate) fn target(position: &LabelledPosition, result_weight: f32) -> f32 {
+pub(crate) fn target(position: &LabelledPosition, blend: Blend) -> f32 {
     let result = f32::from(position.mover_half_points) / 2.0;
-    position.mover_score.map_or(result, |score| {
-        result_weight * result + (1.0 - result_weight) * expected_score(score.into())
+    position.mover_score().map_or(result, |score| {
+        (1.0 - blend.result - blend.outlook) * expected_score(score.into())
+            + blend.outlook * position.mover_outlook()
+            + blend.result * result
     })
 }
 

@@ -6,6 +6,7 @@ use pawl_alphabeta::{Net, Simd};
 use pawl_games::Rng;
 use pawl_games::chess::{LabelledPosition, legal_moves};
 
+use crate::Device;
 use crate::lesson::Lesson;
 use crate::monitor::Monitor;
 use crate::parameters::{floats, tensor};
@@ -30,7 +31,14 @@ pub(crate) fn random_positions(count: usize) -> Vec<LabelledPosition> {
 pub(crate) fn lesson(positions: usize, champion: Net) -> Lesson {
     let mut train = random_positions(positions);
     let positions = Positions { holdout: train.split_off(positions / 10 * 9), train };
-    Lesson { positions, champion, checkpoint: None, rng: Rng::new(2), monitor: Monitor::default() }
+    Lesson {
+        positions,
+        champion,
+        checkpoint: None,
+        rng: Rng::new(2),
+        monitor: Monitor::default(),
+        device: Device::default(),
+    }
 }
 
 pub(crate) fn noise(count: usize, size: f32) -> Vec<f32> {

@@ -89,7 +89,7 @@ fn play(
 ) -> Result<Vec<GameRecord>, JobError> {
     let GameKind::Chess = job.game.parse()?;
     let conditions = job.conditions.unwrap_or_default();
-    let referee = Referee { max_plies: conditions.max_plies as usize };
+    let referee = Referee { cutoffs: conditions.into(), time_control: None };
     let player = |name: &String, net| {
         let limits = Limits::nodes(conditions.soft_nodes, conditions.hard_nodes);
         EnginePlayer::new(name.clone(), net, (conditions.table_kib as usize) << 10, limits)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pawl_games::{Purpose, Record, Rng};
 use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{
-    Conditions, GamesJob, Holder, JobRef, LeaseGamesRequest, Opening, StoredBatch,
+    Conditions, GamesJob, Holder, JobRef, LeaseGamesRequest, MatchKind, Opening, StoredBatch,
     StoredMatchBatch, StoredPairs, StoredSelfPlay,
 };
 
@@ -16,9 +16,9 @@ const SEARCHES_PER_GAME: u64 = 200;
 const MAX_GAMES_PER_JOB: u32 = 128;
 /// Short jobs let a gate end soon after its verdict is in.
 const MAX_PAIRS_PER_JOB: u32 = 10;
-/// Matches may save up their share of the time, but no more than this many gate games' worth.
-const MAX_SAVED_GAMES: u64 = 1000;
-/// However much they have saved, self-play gets a job after this many of theirs.
+/// Matches may get ahead of their share of the time by this many gate games' worth.
+const MAX_GAMES_AHEAD: u64 = 1000;
+/// Even then, self-play gets a job after this many of theirs.
 const MAX_MATCH_STREAK: u32 = 3;
 const MAX_REPORT_MILLIS: u128 = 1000;
 
@@ -111,8 +111,8 @@ impl Core {
         let Some(number) = self.open_job(job) else { return false };
         let games = played.games;
         match self.jobs[&number].task {
-            Task::SelfPlay(_) => self.accept_self_play(worker, played),
-            Task::Pairs(pairs) => self.accept_pairs(number, pairs, played),
+            Task::SelfPlay(_) => self.add_to_buffer(worker, &played),
+            Task::Pairs(pairs) => self.accept_pairs(number, pairs, worker, played),
             Task::Training(_) => return false,
         }
         self.close_job(number);
@@ -120,12 +120,12 @@ impl Core {
         true
     }
 
-    fn accept_self_play(&mut self, worker: &str, played: Played) {
+    fn add_to_buffer(&mut self, worker: &str, played: &Played) {
         self.run.games += played.games;
         self.run.positions += u64::from(played.positions);
         let batch = StoredBatch {
             number: self.buffer.range().end,
-            file: played.file,
+            file: played.file.clone(),
             positions: played.positions,
             holdout: played.holdout,
             worker: worker.to_owned(),
@@ -134,7 +134,13 @@ impl Core {
         self.buffer.push(batch);
     }
 
-    fn accept_pairs(&mut self, job: u64, pairs: StoredPairs, played: Played) {
+    fn accept_pairs(&mut self, job: u64, pairs: StoredPairs, worker: &str, played: Played) {
+        // A candidate that has won selection plays as well as the champion, and no later match uses
+        // these openings, so its games are as good as self-play.
+        if self.matches.get(&pairs.r#match).is_some_and(|open| open.kind == MatchKind::Verification)
+        {
+            self.add_to_buffer(worker, &played);
+        }
         let Some(open) = self.matches.get_mut(&pairs.r#match) else { return };
         open.record(pairs.first, played.pair_half_points);
         let batch = StoredMatchBatch {
@@ -151,7 +157,8 @@ impl Core {
     /// Pairs of the oldest match that has any left, if matches have not had their share.
     fn next_pairs(&mut self, speed: u64) -> Option<Task> {
         let (finishing, policy) = (self.is_finishing(), &self.terms.policy);
-        if !finishing && (self.run.match_credit <= 0 || self.match_streak >= MAX_MATCH_STREAK) {
+        let had_their_share = self.run.match_debt >= (MAX_GAMES_AHEAD * policy.gates.nodes) as i64;
+        if !finishing && (had_their_share || self.match_streak >= MAX_MATCH_STREAK) {
             return None;
         }
         let mut wanted = self.matches.values_mut().filter(|open| !(finishing && open.is_gate()));
@@ -159,7 +166,7 @@ impl Core {
         let games = games_in(policy.jobs.seconds, speed, &open.conditions);
         let pairs = open.issue((games / 2).clamp(1, MAX_PAIRS_PER_JOB), policy);
         open.save(&mut self.effects);
-        self.run.match_credit -= (2 * pairs.len() as u64 * open.conditions.soft_nodes) as i64;
+        self.run.match_debt += (2 * pairs.len() as u64 * open.conditions.soft_nodes) as i64;
         self.match_streak += 1;
         Some(Task::Pairs(StoredPairs { r#match: open.number, first: pairs.start, end: pairs.end }))
     }
@@ -169,12 +176,11 @@ impl Core {
             return None;
         }
         let policy = &self.terms.policy;
-        let conditions = policy.games.conditions(self.schedule.nodes(policy));
+        let conditions = policy.games.conditions(self.schedule.nodes(policy, self.run.positions));
         let games = games_in(policy.jobs.seconds, speed, &conditions);
         let share = policy.jobs.match_share;
         let earned = (u64::from(games) * conditions.soft_nodes) as f64 * share / (1.0 - share);
-        let most = (MAX_SAVED_GAMES * policy.gates.nodes) as i64;
-        self.run.match_credit = (self.run.match_credit + earned.ceil() as i64).min(most);
+        self.run.match_debt = (self.run.match_debt - earned.ceil() as i64).max(0);
         self.match_streak = 0;
         let (net, conditions) = (self.champion.id.clone(), Some(conditions));
         Some(Task::SelfPlay(StoredSelfPlay { net, conditions, games }))

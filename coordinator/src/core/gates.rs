@@ -108,6 +108,9 @@ impl Core {
                 self.open_match(MatchKind::Rating, [net.clone(), opponent.clone()]);
             }
             self.champion = net;
+            if result.estimate().elo >= self.terms.policy.buffer.stale_elo {
+                self.schedule.note_leap(self.run.positions, self.buffer.range().end);
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! When to train, with which learner, and what to change when candidates keep failing.
 
-use pawl_proto::v1::StoredSchedule;
+use pawl_proto::v1::{BatchRange, StoredSchedule};
 
 use crate::policy::{Learner, Plateau, Policy};
 
@@ -37,7 +37,9 @@ impl Schedule {
                 let needed = self.fresh_needed(learner, policy);
                 Due { learner, collected: positions - self.0.trained_at, needed }
             } else {
-                Due { learner, collected: positions, needed: learner.first_positions }
+                let (stale, first) = (self.0.stale_positions, learner.first_positions);
+                let since_stale = if stale > 0 { stale + learner.fresh_positions } else { 0 };
+                Due { learner, collected: positions, needed: first.max(since_stale) }
             }
         };
         // On a tie the later learner goes first.
@@ -50,9 +52,20 @@ impl Schedule {
     pub(super) fn note_training(&mut self, learner: &str, positions: u64) {
         if self.0.learner != learner {
             // One learner's plateau says nothing about another's.
-            self.0 = StoredSchedule { learner: learner.to_owned(), ..StoredSchedule::default() };
+            (self.0.learner, self.0.failures, self.0.raises) = (learner.to_owned(), 0, 0);
         }
         self.0.trained_at = positions;
+    }
+
+    /// Training waits for the new champion's own games, and reads no earlier ones.
+    pub(super) fn note_leap(&mut self, positions: u64, next_batch: u64) {
+        self.0.trained_at = positions;
+        (self.0.stale_positions, self.0.stale_batches) = (positions, next_batch);
+    }
+
+    /// The part of `buffer` that is worth training on.
+    pub(super) fn worth_training(&self, buffer: BatchRange) -> BatchRange {
+        BatchRange { first: buffer.first.max(self.0.stale_batches), ..buffer }
     }
 
     pub(super) fn note_verdict(&mut self, promoted: bool, plateau: &Plateau) {
@@ -62,9 +75,12 @@ impl Schedule {
         }
     }
 
-    /// Soft nodes a move in self-play.
-    pub(super) fn nodes(&self, policy: &Policy) -> u64 {
-        let base = policy.selfplay.nodes;
+    /// Soft nodes a move in self-play. A young net learns more from many positions than from deep ones.
+    pub(super) fn nodes(&self, policy: &Policy, positions: u64) -> u64 {
+        const STEPS: u64 = 4;
+        let steps = ((STEPS - 1) * positions).checked_div(policy.selfplay.warm_up_positions);
+        let base = (policy.selfplay.nodes * steps.map_or(STEPS, |steps| (1 + steps).min(STEPS)))
+            .div_ceil(STEPS);
         grown(base, policy.plateau.nodes_growth, self.0.raises, policy.plateau.max_nodes)
     }
 

@@ -23,7 +23,7 @@ impl Core {
             generations: self.generations.iter().map(|stored| self.describe(stored)).collect(),
             workers: self.roster.describe(self.now.saturating_sub(self.lease_length())),
             activity: Some(self.activity()),
-            nodes: self.schedule.nodes(policy),
+            nodes: self.schedule.nodes(policy, self.run.positions),
             plateau: self.plateau(),
             rating_nodes: policy.rating.nodes,
         }
@@ -132,7 +132,7 @@ impl Core {
             "{failures} candidates in a row failed to beat generation {}: {why}. Self-play now \
              searches {} nodes a move, and training waits for {} positions.",
             self.champion.generation,
-            thousands(self.schedule.nodes(policy)),
+            thousands(self.schedule.nodes(policy, self.run.positions)),
             thousands(self.due().needed),
         ))
     }

@@ -40,7 +40,7 @@ impl Core {
             seed: Rng::mix([self.run.seed, self.next_generation().into()]),
             champion: self.champion.id.clone(),
             checkpoint: self.run.checkpoints.get(&learner.name).cloned(),
-            batches: Some(self.buffer.range()),
+            batches: Some(self.schedule.worth_training(self.buffer.range())),
             learner: learner.name,
             recipe: learner.recipe,
         })

@@ -1,6 +1,6 @@
 //! What workers call.
 
-use pawl_games::{Ending, GameKind, Record};
+use pawl_games::{GameKind, Record};
 use pawl_proto::v1::work_server::Work;
 use pawl_proto::v1::{
     Batch, GameRecord, GamesJob, LeaseGamesRequest, LeaseGamesResponse, Progress, Receipt, Renewal,
@@ -82,7 +82,7 @@ fn check_games(job: &GamesJob, games: &[GameRecord]) -> Result<Vec<Record>, Stri
         return Err(format!("the job has {expected} games, not {}", games.len()));
     }
     let kind: GameKind = job.game.parse().map_err(|error| format!("{error}"))?;
-    let max_plies = job.conditions.unwrap_or_default().max_plies as usize;
+    let cutoffs = job.conditions.unwrap_or_default().into();
     let check = |index: usize, game: &GameRecord| {
         let mut players = [&job.first, &job.second];
         players.rotate_left(index % per_opening);
@@ -93,11 +93,7 @@ fn check_games(job: &GamesJob, games: &[GameRecord]) -> Result<Vec<Record>, Stri
             return Err("its opening is not the job's".to_owned());
         }
         let record = Record::try_from(game).map_err(|error| error.to_string())?;
-        let (plies, ending) = (record.plies.len(), record.conclusion.ending);
-        if plies > max_plies || (plies < max_plies && ending == Ending::MoveLimit) {
-            return Err(format!("it stops after {plies} plies, and the limit is {max_plies}"));
-        }
-        kind.verify(&record).map_err(|error| error.to_string())?;
+        kind.verify(&record, &cutoffs).map_err(|error| error.to_string())?;
         Ok(record)
     };
     let named =

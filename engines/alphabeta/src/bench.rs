@@ -11,7 +11,7 @@ use crate::{Engine, Limits, Net, Simd};
 /// Raised with every change to play that the node count in [`engine_id`] might not show.
 const SEARCH_VERSION: u32 = 1;
 
-/// Openings, middlegames and endgames from Pawl's own games.
+/// One position at random from each of 40 of Pawl's own games, before it was decided.
 const POSITIONS: &str = include_str!("bench_positions.epd");
 const TABLE_BYTES: usize = 4 << 20;
 const ID_POSITIONS: usize = 6;

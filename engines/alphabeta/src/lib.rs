@@ -1,6 +1,6 @@
 //! Pawl's chess engine: alpha-beta search over a classical or an NNUE evaluation.
 //!
-//! Under node or depth limits a search is a pure function of the game, the net, the table size and
+//! On one thread and under node or depth limits, a search is a pure function of the game, the net, the table size and
 //! the earlier searches of that game: it uses integers only, and every SIMD path gives the same
 //! ones. The crate knows nothing of training or of the network.
 
@@ -8,16 +8,23 @@ mod bench;
 pub mod classical;
 mod engine;
 mod evaluator;
+mod finding;
 mod limits;
 mod net;
 pub mod nnue;
 mod score;
 mod search;
 mod simd;
+mod skill;
+mod tablebases;
+pub mod uci;
 
 pub use bench::{Bench, bench, engine_id};
-pub use engine::{Engine, Finding};
-pub use limits::Limits;
+pub use engine::Engine;
+pub use finding::{Finding, Line};
+pub use limits::{Clock, Limits, Signals};
 pub use net::{Net, NetError, NetKind};
 pub use score::Score;
 pub use simd::{Simd, SimdError};
+pub use skill::Skill;
+pub use tablebases::{TablebaseError, Tablebases};

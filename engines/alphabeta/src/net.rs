@@ -73,6 +73,11 @@ impl Net {
         classical::handwritten().into()
     }
 
+    /// The NNUE that ships with Pawl. `docs/performance.md` gives the run that made it from zero.
+    pub fn builtin() -> Self {
+        Self::from_bytes(include_bytes!("../builtin.net")).expect("the tests load it")
+    }
+
     /// Which kind of net this is.
     pub fn kind(&self) -> NetKind {
         match self {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
+use pawl_games::Ply;
+
 /// The deepest that a search goes, in plies.
 pub(crate) const MAX_PLY: usize = 120;
 
@@ -13,7 +15,9 @@ pub struct Score(i32);
 impl Score {
     pub(crate) const DRAW: Self = Self(0);
     pub(crate) const INFINITE: Self = Self(32_001);
-    const MATE: i32 = 32_000;
+    const MATE: i32 = Ply::MATE;
+    /// A win that tablebases prove ranks below every mate.
+    const KNOWN_WIN: i32 = 31_000;
     /// Scores beyond this are proven results, which no evaluation reaches.
     const MAX_EVALUATION: i32 = 30_000;
 
@@ -25,6 +29,23 @@ impl Score {
     /// The score of being mated `ply` plies from the root.
     pub(crate) fn mated_at(ply: usize) -> Self {
         Self(ply as i32 - Self::MATE)
+    }
+
+    /// The score of a position, `ply` plies from the root, that tablebases say is won.
+    pub(crate) fn known_win(ply: usize) -> Self {
+        Self(Self::KNOWN_WIN - ply as i32)
+    }
+
+    /// The chances of a win, a draw and a loss, in thousandths. They are fitted to the builtin net's
+    /// games against itself; `docs/uci.md` says how.
+    pub fn win_draw_loss(self) -> [u32; 3] {
+        const EVEN_CHANCE_OF_WINNING: f64 = 200.0;
+        const SPREAD: f64 = 100.0;
+        let chance = |lead: i32| {
+            (1000.0 / (1.0 + ((EVEN_CHANCE_OF_WINNING - f64::from(lead)) / SPREAD).exp())).round()
+        };
+        let (win, loss) = (chance(self.0) as u32, chance(-self.0) as u32);
+        [win, 1000u32.saturating_sub(win + loss), loss]
     }
 
     /// The score as a number: centipawns, or ±(32,000 − plies) for a mate.

@@ -1,9 +1,11 @@
 //! What the search finds, and that it finds it the same way everywhere.
 
+use std::collections::HashSet;
+
 use cozy_chess::util::parse_uci_move;
-use pawl_alphabeta::{Engine, Finding, Limits, Net, Simd, engine_id};
+use pawl_alphabeta::{Engine, Finding, Limits, Net, Simd, Skill, engine_id};
 use pawl_games::chess::Chess;
-use pawl_games::{Ending, Game};
+use pawl_games::{Ending, Game, Rng};
 
 const MIDDLEGAME: &str = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ - 0 8";
 
@@ -23,6 +25,10 @@ fn search(fen: &str, limits: &Limits) -> Finding {
     engine().search(&game(fen, ""), limits).unwrap()
 }
 
+fn assert_same(one: &Finding, other: &Finding) {
+    assert_eq!((one.lines(), one.nodes), (other.lines(), other.nodes));
+}
+
 #[test]
 fn finds_mates_at_their_true_distance() {
     for (fen, moves) in [
@@ -31,19 +37,19 @@ fn finds_mates_at_their_true_distance() {
         ("7k/R7/8/8/8/8/8/1R2K3 b", -1),
         ("5r1k/6pp/7N/8/8/1Q6/8/7K w", 2),
     ] {
-        assert_eq!(search(fen, &Limits::depth(12)).score.moves_to_mate(), Some(moves), "{fen}");
+        assert_eq!(search(fen, &Limits::depth(12)).score().moves_to_mate(), Some(moves), "{fen}");
     }
 }
 
 #[test]
 fn finished_game_has_no_finding() {
-    assert_eq!(engine().search(&game("7k/5Q2/6K1/8/8/8/8/8 b", ""), &Limits::depth(3)), None);
+    assert!(engine().search(&game("7k/5Q2/6K1/8/8/8/8/8 b", ""), &Limits::depth(3)).is_none());
 }
 
 #[test]
 fn draws_score_zero_whatever_the_material() {
     for fen in ["4k3/8/8/8/8/8/8/Q3K3 w - - 99 80", "4k3/8/8/8/8/8/8/B3K3 w"] {
-        assert_eq!(search(fen, &Limits::depth(6)).score.to_i16(), 0, "{fen}");
+        assert_eq!(search(fen, &Limits::depth(6)).score().to_i16(), 0, "{fen}");
     }
 }
 
@@ -51,7 +57,7 @@ fn draws_score_zero_whatever_the_material() {
 fn losing_side_repeats_when_the_games_history_allows_it() {
     let fen = "6k1/8/8/8/8/8/8/QR2K3 w";
     let finding = engine().search(&game(fen, "e1e2 g8h7 e2e1"), &Limits::depth(4)).unwrap();
-    assert_eq!((finding.best_move().to_string().as_str(), finding.score.to_i16()), ("h7g8", 0));
+    assert_eq!((finding.best_move().to_string().as_str(), finding.score().to_i16()), ("h7g8", 0));
 }
 
 #[test]
@@ -67,7 +73,7 @@ fn hard_limit_is_never_passed_and_always_leaves_a_legal_move() {
 #[test]
 fn soft_limit_finishes_its_iteration() {
     let finding = search(MIDDLEGAME, &Limits::nodes(2000, u64::MAX));
-    assert_eq!(finding, search(MIDDLEGAME, &Limits::depth(finding.depth)));
+    assert_same(&finding, &search(MIDDLEGAME, &Limits::depth(finding.depth)));
     assert!(finding.nodes >= 2000);
     assert!(search(MIDDLEGAME, &Limits::depth(finding.depth - 1)).nodes < 2000);
 }
@@ -78,7 +84,10 @@ fn new_game_forgets_everything() {
     used.search(&Chess::default(), &Limits::depth(9));
     used.new_game();
     let limits = Limits::depth(9);
-    assert_eq!(used.search(&game(MIDDLEGAME, ""), &limits), Some(search(MIDDLEGAME, &limits)));
+    assert_same(
+        &used.search(&game(MIDDLEGAME, ""), &limits).unwrap(),
+        &search(MIDDLEGAME, &limits),
+    );
 }
 
 #[test]
@@ -95,8 +104,46 @@ fn mates_a_bare_king_with_legal_lines_all_the_way() {
     while game.conclusion().is_none() {
         let finding = engine.search(&game, &Limits::nodes(20_000, 200_000)).unwrap();
         let mut board = game.board().clone();
-        assert!(finding.line().iter().all(|&mv| board.try_play(mv).is_ok()));
+        let line = &finding.lines()[0];
+        assert!([line.first].iter().chain(&line.rest).all(|&mv| board.try_play(mv).is_ok()));
         game.play(finding.best_move());
     }
     assert_eq!(game.conclusion().unwrap().ending, Ending::Checkmate);
+}
+
+#[test]
+fn several_lines_are_distinct_and_in_order_wherever_the_search_stops() {
+    for hard in (1..40).map(|step| step * 211) {
+        let mut limits = Limits::nodes(u64::MAX, hard);
+        limits.lines = 4;
+        let finding = search(MIDDLEGAME, &limits);
+        let moves: HashSet<_> = finding.lines().iter().map(|line| line.first).collect();
+        assert_eq!(moves.len(), 4);
+    }
+    let mut limits = Limits::depth(6);
+    limits.lines = 200;
+    let finding = search("7k/8/6K1/8/8/8/8/R7 w", &limits);
+    assert_eq!(finding.lines().len(), game("7k/8/6K1/8/8/8/8/R7 w", "").legal_moves().len());
+    assert!(finding.lines().is_sorted_by_key(|line| -line.score));
+}
+
+#[test]
+fn helper_threads_find_the_same_mate_and_end_with_the_leader() {
+    let mut engine = engine();
+    engine.set_threads(4);
+    let finding = engine.search(&game("5r1k/6pp/7N/8/8/1Q6/8/7K w", ""), &Limits::depth(12));
+    assert_eq!(finding.unwrap().score().moves_to_mate(), Some(2));
+}
+
+#[test]
+fn a_low_skill_varies_its_moves_but_takes_a_mate() {
+    let moves = |fen, skill: Skill| -> HashSet<_> {
+        let (mut limits, mut rng) = (Limits::depth(4), Rng::new(1));
+        skill.restrict(&mut limits);
+        let finding = search(fen, &limits);
+        (0..50).map(|_| skill.choose(&finding, &mut rng).first).collect()
+    };
+    assert!(moves(MIDDLEGAME, Skill::new(0)).len() > 2);
+    assert_eq!(moves(MIDDLEGAME, Skill::FULL).len(), 1);
+    assert_eq!(moves("7k/8/6K1/8/8/8/8/R7 w", Skill::new(4)), ["a1a8".parse().unwrap()].into());
 }

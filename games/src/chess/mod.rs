@@ -3,15 +3,23 @@
 mod fen;
 mod labelled;
 mod moves;
+mod notation;
 mod perft;
+mod pgn;
+mod placement;
 mod position;
 
 use cozy_chess::{Board, Color, Move};
 
 pub use fen::{FenError, read_fen};
-pub use labelled::{LabelledPosition, labelled_positions};
-pub use moves::{captured_piece, is_castling, is_noisy, legal_moves, pack_move, unpack_move};
+pub use labelled::{LabelledPosition, expected_score, labelled_positions};
+pub use moves::{
+    captured_piece, is_castling, is_noisy, legal_moves, pack_move, piece_at, unpack_move,
+};
+pub use notation::{is_chess960, read_move, write_fen, write_move};
 pub use perft::perft;
+pub use pgn::{PgnHeader, write_pgn};
+pub use placement::Placement;
 pub use position::{has_insufficient_material, has_legal_move, repetition_key};
 
 use crate::{Conclusion, Ending, Game, MoveCode, Outcome, Side};

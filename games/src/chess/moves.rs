@@ -1,6 +1,6 @@
 //! What a move does, and its 16-bit code. Castling is the king taking its own rook throughout.
 
-use cozy_chess::{Board, Move, Piece, Square};
+use cozy_chess::{BitBoard, Board, Move, Piece, Square};
 
 /// Every legal move.
 pub fn legal_moves(board: &Board) -> Vec<Move> {
@@ -12,6 +12,18 @@ pub fn legal_moves(board: &Board) -> Vec<Move> {
     moves
 }
 
+/// The piece on a square that is known to be occupied. Unlike `Board::piece_on` it has no branch.
+#[inline(always)]
+pub fn piece_at(board: &Board, square: Square) -> Piece {
+    use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
+    let bit = |squares: BitBoard| (squares.0 >> square as u32) as usize & 1;
+    let (rooks, kings) = (board.pieces(Rook), board.pieces(King));
+    let number = bit(board.pieces(Knight) | rooks | kings)
+        + 2 * bit(board.pieces(Bishop) | rooks)
+        + 4 * bit(board.pieces(Queen) | kings);
+    [Pawn, Knight, Bishop, Rook, Queen, King, King, King][number]
+}
+
 /// Whether `mv` castles.
 #[inline]
 pub fn is_castling(board: &Board, mv: Move) -> bool {
@@ -20,14 +32,14 @@ pub fn is_castling(board: &Board, mv: Move) -> bool {
 
 #[inline]
 fn is_diagonal_pawn_move(board: &Board, mv: Move) -> bool {
-    board.pieces(Piece::Pawn).has(mv.from) && mv.from.file() != mv.to.file()
+    board.pieces(Piece::Pawn).has(mv.from) & (mv.from.file() != mv.to.file())
 }
 
 /// The piece that `mv` takes, en passant included.
 #[inline]
 pub fn captured_piece(board: &Board, mv: Move) -> Option<Piece> {
     if board.colors(!board.side_to_move()).has(mv.to) {
-        board.piece_on(mv.to)
+        Some(piece_at(board, mv.to))
     } else {
         is_diagonal_pawn_move(board, mv).then_some(Piece::Pawn)
     }
@@ -37,8 +49,8 @@ pub fn captured_piece(board: &Board, mv: Move) -> Option<Piece> {
 #[inline]
 pub fn is_noisy(board: &Board, mv: Move) -> bool {
     board.colors(!board.side_to_move()).has(mv.to)
-        || mv.promotion.is_some()
-        || is_diagonal_pawn_move(board, mv)
+        | mv.promotion.is_some()
+        | is_diagonal_pawn_move(board, mv)
 }
 
 /// Bits 0 to 5 are the origin (a1 = 0), 6 to 11 the destination, and 12 to 14 the promotion

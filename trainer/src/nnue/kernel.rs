@@ -3,21 +3,20 @@
 //! The neurons are cut into planes of 32, and a group of positions goes through one plane at a time,
 //! so that the rows in use stay in the nearest cache.
 
-use arrayvec::ArrayVec;
 use cozy_chess::Color;
 use pawl_alphabeta::Simd;
-use pawl_alphabeta::nnue::{INPUTS, input};
-use pawl_games::chess::LabelledPosition;
+use pawl_alphabeta::nnue::INPUTS;
 
+use super::stretch::{self, Group, Stretch};
 use crate::fused::Slope;
-use crate::target::sigmoid;
+use crate::target::{Blend, sigmoid};
 
 const LANES: usize = 32;
-const GROUP: usize = 128;
-const MAX_MEN: usize = 32;
+/// The most positions in a group.
+const GROUP: usize = 64;
 /// A plane has a row for each input, then these, in the order of the flat parameters.
 const BIAS: usize = INPUTS;
-const OUTPUT: [usize; 2] = [INPUTS + 1, INPUTS + 2];
+const OUTPUT: usize = INPUTS + 1;
 const ROWS: usize = INPUTS + 3;
 
 #[derive(Clone, Copy)]
@@ -35,6 +34,13 @@ impl Block {
     }
 
     #[inline(always)]
+    fn add_times(&mut self, other: &Self, factor: f32) {
+        for lane in 0..LANES {
+            self.0[lane] += factor * other.0[lane];
+        }
+    }
+
+    #[inline(always)]
     fn total(mut self) -> f32 {
         for half in [16, 8, 4, 2, 1] {
             for lane in 0..half {
@@ -42,27 +48,6 @@ impl Block {
             }
         }
         self.0[0]
-    }
-}
-
-/// A position as the net sees it.
-pub(super) struct Example {
-    /// For each man, the input that the mover sees and the one that the opponent sees.
-    pub(super) inputs: ArrayVec<[u16; 2], MAX_MEN>,
-    pub(super) target: f32,
-}
-
-impl Example {
-    /// A `mirrored` position has its files reversed, which changes nothing but castling.
-    #[inline(always)]
-    pub(super) fn new(position: &LabelledPosition, target: f32, mirrored: bool) -> Self {
-        let flip = if mirrored { 7 } else { 0 };
-        let mut inputs = ArrayVec::new();
-        for (owner, piece, square) in position.men() {
-            let seen_by = |viewer| (input(viewer, owner, piece, square) ^ flip) as u16;
-            inputs.push([seen_by(Color::White), seen_by(Color::Black)]);
-        }
-        Self { inputs, target }
     }
 }
 
@@ -99,48 +84,40 @@ impl Planes {
         flat
     }
 
-    /// The sum of the examples' squared errors.
-    pub(super) fn loss<T>(&self, items: &[T], example: impl Fn(&T) -> Example) -> f32 {
-        self.pass(items, example, None)
+    /// The sum of the positions' squared errors.
+    pub(super) fn loss(&self, stretches: &[Stretch], blend: Blend) -> f32 {
+        self.pass(stretches, blend, None)
     }
 
-    /// What `items` add to the mean loss of a batch of `batch_size`.
-    pub(super) fn slope<T>(
-        &self,
-        items: &[T],
-        example: impl Fn(&T) -> Example,
-        batch_size: usize,
-    ) -> Slope {
-        let (mut gradient, share) = (Self::zeros(self.planes.len()), 1.0 / batch_size as f32);
-        let loss = share * self.pass(items, example, Some((&mut gradient, share)));
+    /// What `stretches` add to the mean loss of a batch of `positions`.
+    pub(super) fn slope(&self, stretches: &[Stretch], blend: Blend, positions: usize) -> Slope {
+        let (mut gradient, share) = (Self::zeros(self.planes.len()), 1.0 / positions as f32);
+        let loss = share * self.pass(stretches, blend, Some((&mut gradient, share)));
         Slope { loss, gradient: gradient.flatten() }
     }
 
-    fn pass<T>(
+    fn pass(
         &self,
-        items: &[T],
-        example: impl Fn(&T) -> Example,
+        stretches: &[Stretch],
+        blend: Blend,
         mut gradient: Option<(&mut Self, f32)>,
     ) -> f32 {
-        let mut group = Vec::with_capacity(GROUP);
         let mut activations = vec![[[Block::ZERO; 2]; GROUP]; self.planes.len()];
-        let (simd, mut loss) = (Simd::best(), 0.0);
-        for items in items.chunks(GROUP) {
-            group.clear();
-            group.extend(items.iter().map(&example));
-            // With equal lengths side by side, the CPU predicts where each inner loop ends.
-            let mut order: ArrayVec<&Example, GROUP> = group.iter().collect();
-            order.sort_unstable_by_key(|example| example.inputs.len());
-
+        let (mut group, simd, mut loss) = (Group::default(), Simd::best(), 0.0);
+        for stretches in stretches.chunks(GROUP / stretch::LENGTH) {
+            simd.run(
+                #[inline(always)]
+                || group.refill(stretches, blend),
+            );
             let mut outputs = [self.output_bias; GROUP];
             for (plane, activations) in self.planes.iter().zip(&mut activations) {
                 simd.run(
                     #[inline(always)]
-                    || forward(plane, &order, activations, &mut outputs),
+                    || forward(plane, &group, activations, &mut outputs),
                 );
             }
             let mut slopes = [0.0; GROUP];
-            for ((example, output), slope) in order.iter().zip(outputs).zip(&mut slopes) {
+            for ((example, output), slope) in group.examples.iter().zip(outputs).zip(&mut slopes) {
                 let predicted = sigmoid(output);
                 let error = predicted - example.target;
                 loss += error * error;
@@ -154,7 +131,7 @@ impl Planes {
             for ((plane, gradient), activations) in planes.zip(&activations) {
                 simd.run(
                     #[inline(always)]
-                    || backward(plane, &order, activations, &slopes, gradient),
+                    || backward(plane, &group, activations, &slopes, gradient),
                 );
             }
         }
@@ -162,58 +139,74 @@ impl Planes {
     }
 }
 
+/// The rows of the output weights that White's sums and Black's meet.
+#[inline(always)]
+fn output_rows(mover: Color) -> [usize; 2] {
+    [OUTPUT + mover as usize, OUTPUT + !mover as usize]
+}
+
 /// Notes one plane's clipped sums for each example, and adds its part to each output.
 #[inline(always)]
 fn forward(
     plane: &[Block; ROWS],
-    examples: &[&Example],
+    group: &Group,
     activations: &mut [[Block; 2]; GROUP],
     outputs: &mut [f32; GROUP],
 ) {
-    for ((example, activations), output) in examples.iter().zip(activations).zip(outputs) {
-        let mut sums = [plane[BIAS]; 2];
-        for inputs in &example.inputs {
-            sums[0].add(&plane[usize::from(inputs[0])]);
-            sums[1].add(&plane[usize::from(inputs[1])]);
+    let mut sums = [Block::ZERO; 2];
+    for ((example, activations), output) in group.examples.iter().zip(activations).zip(outputs) {
+        if example.fresh {
+            sums = [plane[BIAS]; 2];
         }
-        let mut parts = Block::ZERO;
+        for change in &group.changes[example.changes.0..example.changes.1] {
+            sums[0].add_times(&plane[usize::from(change.inputs[0])], change.sign);
+            sums[1].add_times(&plane[usize::from(change.inputs[1])], change.sign);
+        }
+        let (mut parts, rows) = (Block::ZERO, output_rows(example.mover));
         for side in 0..2 {
             for lane in 0..LANES {
                 let active = sums[side].0[lane].clamp(0.0, 1.0);
                 activations[side].0[lane] = active;
-                parts.0[lane] += active * active * plane[OUTPUT[side]].0[lane];
+                parts.0[lane] += active * active * plane[rows[side]].0[lane];
             }
         }
         *output += parts.total();
     }
 }
 
-/// Adds to one plane's `gradient`, given the loss's `slopes` by each example's output.
+/// Adds to one plane's `gradient`, given the loss's `slopes` by each example's output. A change
+/// reaches every later position of its stretch, so it gets the sum of their slopes.
 #[inline(always)]
 fn backward(
     plane: &[Block; ROWS],
-    examples: &[&Example],
+    group: &Group,
     activations: &[[Block; 2]; GROUP],
     slopes: &[f32; GROUP],
     gradient: &mut [Block; ROWS],
 ) {
-    for ((example, activations), slope) in examples.iter().zip(activations).zip(slopes) {
-        let mut by_sum = [Block::ZERO; 2];
+    let mut by_sum = [Block::ZERO; 2];
+    for ((example, activations), slope) in group.examples.iter().zip(activations).zip(slopes).rev()
+    {
+        let rows = output_rows(example.mover);
         for side in 0..2 {
-            let (activations, weights) = (activations[side].0, plane[OUTPUT[side]].0);
+            let (activations, weights) = (activations[side].0, plane[rows[side]].0);
             let mut by_weight = Block::ZERO;
             for lane in 0..LANES {
                 let active = activations[lane];
                 by_weight.0[lane] = slope * active * active;
                 let unclipped = if active < 1.0 { active } else { 0.0 };
-                by_sum[side].0[lane] = 2.0 * slope * unclipped * weights[lane];
+                by_sum[side].0[lane] += 2.0 * slope * unclipped * weights[lane];
             }
-            gradient[OUTPUT[side]].add(&by_weight);
-            gradient[BIAS].add(&by_sum[side]);
+            gradient[rows[side]].add(&by_weight);
         }
-        for inputs in &example.inputs {
-            gradient[usize::from(inputs[0])].add(&by_sum[0]);
-            gradient[usize::from(inputs[1])].add(&by_sum[1]);
+        for change in &group.changes[example.changes.0..example.changes.1] {
+            gradient[usize::from(change.inputs[0])].add_times(&by_sum[0], change.sign);
+            gradient[usize::from(change.inputs[1])].add_times(&by_sum[1], change.sign);
+        }
+        if example.fresh {
+            gradient[BIAS].add(&by_sum[0]);
+            gradient[BIAS].add(&by_sum[1]);
+            by_sum = [Block::ZERO; 2];
         }
     }
 }

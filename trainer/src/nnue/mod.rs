@@ -1,9 +1,11 @@
 //! Training the NNUE. A new net first imitates the champion; after that each generation goes on from
 //! the last one's checkpoint, so what was learnt from games that have left the buffer is kept.
 
+mod dense;
 mod kernel;
 mod model;
 mod pretrain;
+mod stretch;
 #[cfg(test)]
 mod tests;
 
@@ -14,42 +16,39 @@ use pawl_games::chess::LabelledPosition;
 use pawl_proto::v1::Epoch;
 use rayon::prelude::*;
 
-use self::kernel::{Example, Planes};
+use self::kernel::Planes;
 use self::model::Model;
+use self::stretch::Stretch;
 use crate::NnueRecipe;
 use crate::descent::{Course, Descent};
 use crate::lesson::{Failure, Learnt, Lesson};
-use crate::target::{expected_score, target};
+use crate::target::{Blend, expected_score, target};
 
 pub(crate) const NAME: &str = "nnue";
 
+const LEAST_STEPS: usize = 100;
+/// A net that starts from noise has further to go.
+const LEAST_PRETRAINING_STEPS: usize = 700;
 /// The holdout is measured in parts of this size, one thread to a part.
 const HOLDOUT_PART: usize = 4096;
 
 pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, Failure> {
     Network::value_count(recipe.width)?;
     let restored = lesson.checkpoint.take().and_then(|saved| Model::restore(saved, recipe));
-    let mut model = restored.map_or_else(|| first_model(&mut lesson, recipe), Ok)?;
+    let model = restored.map_or_else(|| first_model(&mut lesson, recipe), Ok)?;
+    let mut model = model.moved_to(lesson.device);
 
     let Lesson { positions, mut rng, monitor, .. } = lesson;
-    let course = Course {
-        examples: positions.train.len(),
-        epochs: recipe.epochs,
-        batch: recipe.batch,
-        rate: recipe.learning_rate,
-    };
+    let blend = Blend { result: recipe.result_weight, outlook: recipe.outlook_weight };
+    let rate = settled_rate(recipe, model.parameters.steps());
+    let course = course(&positions.train, recipe.epochs, recipe.batch, LEAST_STEPS, rate);
     let mut descent = Descent::begin("training", course, &mut rng, &monitor)?;
     for _ in 0..recipe.epochs {
-        let train_loss =
-            epoch(&mut model, &mut descent, &positions.train, recipe.result_weight, &mut rng)?;
+        let train_loss = epoch(&mut model, &mut descent, &positions.train, blend, &mut rng)?;
         monitor.add_epoch(Epoch {
             train_loss,
-            holdout_loss: float_loss(&model, &positions.holdout, recipe.result_weight),
-            quantised_loss: engine_loss(
-                &model.quantise()?.into(),
-                &positions.holdout,
-                recipe.result_weight,
-            ),
+            holdout_loss: float_loss(&model, &positions.holdout, blend),
+            quantised_loss: engine_loss(&model.quantise()?.into(), &positions.holdout, blend),
         });
     }
     Ok(Learnt {
@@ -60,25 +59,45 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, F
     })
 }
 
+/// Large batches train fastest, but they shrink where an epoch would have under `least_steps`.
+fn course(
+    positions: &[LabelledPosition],
+    epochs: usize,
+    largest_batch: usize,
+    least_steps: usize,
+    rate: f64,
+) -> Course {
+    let examples = positions.len().div_ceil(stretch::LENGTH);
+    let batch = (largest_batch / stretch::LENGTH).min(examples / least_steps);
+    Course { examples, epochs, batch, rate }
+}
+
+/// The buffer holds only the newest games. Ever smaller steps keep what the older ones taught.
+fn settled_rate(recipe: &NnueRecipe, steps: u64) -> f64 {
+    const LEAST_SHARE: f64 = 0.1;
+    let share = (recipe.settle_steps as f64 / steps.max(1) as f64).sqrt();
+    recipe.learning_rate * share.clamp(LEAST_SHARE, 1.0)
+}
+
 /// A model that knows what the champion knows.
 fn first_model(lesson: &mut Lesson, recipe: &NnueRecipe) -> Result<Model, Failure> {
-    let Lesson { positions, champion, rng, monitor, .. } = lesson;
+    let Lesson { positions, champion, rng, monitor, device, .. } = lesson;
     if let Net::Nnue(network) = champion
         && network.width() == recipe.width
     {
         return Ok(Model::from_flat(&network.dequantise(), recipe));
     }
-    let mut model = Model::random(recipe, rng);
+    let mut model = Model::random(recipe, rng).moved_to(*device);
     if champion.is_blank() || recipe.pretrain_positions == 0 {
         return Ok(model);
     }
     let examples = recipe.pretrain_positions;
     let imitations = pretrain::imitation_set(&positions.train, examples, champion, rng, monitor)?;
     let (epochs, rate) = (recipe.pretrain_epochs, recipe.pretrain_learning_rate);
-    let course = Course { examples, epochs, batch: recipe.batch, rate };
+    let course = course(&imitations, epochs, recipe.batch, LEAST_PRETRAINING_STEPS, rate);
     let mut descent = Descent::begin("pre-training", course, rng, monitor)?;
     for _ in 0..epochs {
-        epoch(&mut model, &mut descent, &imitations, 0.0, rng)?;
+        epoch(&mut model, &mut descent, &imitations, Blend::SCORE, rng)?;
     }
     Ok(model)
 }
@@ -88,31 +107,35 @@ fn epoch(
     model: &mut Model,
     descent: &mut Descent,
     positions: &[LabelledPosition],
-    result_weight: f32,
+    blend: Blend,
     rng: &mut Rng,
 ) -> Result<f64, Failure> {
-    let seed = rng.next_u64();
-    let example = |&number: &u32| {
-        let position = &positions[number as usize];
-        let mirrored = Rng::mix([seed ^ u64::from(number)]) % 2 == 1;
-        Example::new(position, target(position, result_weight), mirrored)
-    };
-    descent.epoch(|batch, rate| model.step(batch, example, rate))
+    descent.epoch(|batch, rate| {
+        let stretch = |&number: &u32| {
+            let rest = &positions[number as usize * stretch::LENGTH..];
+            Stretch {
+                positions: &rest[..rest.len().min(stretch::LENGTH)],
+                mirrored: rng.below(2) == 1,
+            }
+        };
+        model.step(&batch.iter().map(stretch).collect::<Vec<_>>(), blend, rate)
+    })
 }
 
-fn float_loss(model: &Model, positions: &[LabelledPosition], result_weight: f32) -> Option<f64> {
+fn float_loss(model: &Model, positions: &[LabelledPosition], blend: Blend) -> Option<f64> {
     let net = Planes::new(&model.flat());
-    let example = |position: &_| Example::new(position, target(position, result_weight), false);
-    mean_of_parts(positions, |part| net.loss(part, example))
+    mean_of_parts(positions, |part| {
+        let stretch = |positions| Stretch { positions, mirrored: false };
+        net.loss(&part.chunks(stretch::LENGTH).map(stretch).collect::<Vec<_>>(), blend)
+    })
 }
 
 /// The loss of the integers that games are played with.
-fn engine_loss(net: &Net, positions: &[LabelledPosition], result_weight: f32) -> Option<f64> {
+fn engine_loss(net: &Net, positions: &[LabelledPosition], blend: Blend) -> Option<f64> {
     mean_of_parts(positions, |part| {
         let mut evaluate = net.evaluation(Simd::best());
         let error = |position: &LabelledPosition| {
-            expected_score(evaluate(&position.board()).to_i16().into())
-                - target(position, result_weight)
+            expected_score(evaluate(&position.board()).to_i16().into()) - target(position, blend)
         };
         part.iter().map(error).map(|error| error * error).sum()
     })

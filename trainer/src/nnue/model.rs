@@ -7,10 +7,13 @@ use pawl_alphabeta::nnue::{INPUTS, Network, QB};
 use pawl_games::Rng;
 use pawl_proto::v1::Checkpoint;
 
-use super::kernel::{Example, Planes};
-use crate::NnueRecipe;
+use super::dense;
+use super::kernel::Planes;
+use super::stretch::Stretch;
 use crate::fused::{Slope, fused_loss};
 use crate::parameters::{Parameters, floats};
+use crate::target::Blend;
+use crate::{Device, NnueRecipe};
 
 /// An output weight times an activation must fit the engine's 16 bits.
 const WEIGHT_LIMIT: f32 = 1.98;
@@ -22,6 +25,7 @@ const KINDS_OF_MAN: usize = INPUTS / Square::NUM;
 /// squares: what is learnt about a knight anywhere then holds for squares that it has never seen.
 pub(super) struct Model {
     width: usize,
+    device: Device,
     pub(super) parameters: Parameters<5>,
 }
 
@@ -45,6 +49,7 @@ impl Model {
         let values = [weights, &vec![0.0; KINDS_OF_MAN * width], biases, output, output_bias];
         Self {
             width,
+            device: Device::default(),
             parameters: Parameters::new(values.map(<[f32]>::to_vec), recipe.weight_decay),
         }
     }
@@ -55,23 +60,29 @@ impl Model {
         let sizes = [INPUTS * width, KINDS_OF_MAN * width, width, 2 * width, 1];
         Some(Self {
             width,
+            device: Device::default(),
             parameters: Parameters::restore(checkpoint, sizes, recipe.weight_decay)?,
         })
     }
 
+    pub(super) fn moved_to(self, device: Device) -> Self {
+        Self { device, parameters: self.parameters.moved_to(&device.burn()), ..self }
+    }
+
     /// One step of training on `batch`, and the batch's loss before it.
-    pub(super) fn step(
-        &mut self,
-        batch: &[u32],
-        example: impl Fn(&u32) -> Example + Sync,
-        rate: f64,
-    ) -> f32 {
-        let (width, mut batch_loss) = (self.width, 0.0);
+    pub(super) fn step(&mut self, batch: &[Stretch], blend: Blend, rate: f64) -> f32 {
+        let (width, device, mut batch_loss) = (self.width, self.device, 0.0);
+        let positions = batch.iter().map(|stretch| stretch.positions.len()).sum();
         self.parameters.step(rate, WEIGHT_LIMIT, |tensors| {
-            let loss = fused_loss(fold(tensors, width), &|flat| {
-                let net = Planes::new(flat);
-                Slope::summed(batch, |part| net.slope(part, &example, batch.len()))
-            });
+            let flat = fold(tensors, width);
+            let loss = if device.is_cpu() {
+                fused_loss(flat, &|flat| {
+                    let net = Planes::new(flat);
+                    Slope::summed(batch, |part| net.slope(part, blend, positions))
+                })
+            } else {
+                dense::loss(flat, width, batch, blend)
+            };
             batch_loss = loss.clone().into_scalar();
             loss
         });

@@ -13,7 +13,7 @@ use crate::lesson::Failure;
 use crate::monitor::Monitor;
 
 /// A walk gives a position after each of these numbers of random plies.
-const STOPS: [usize; 3] = [2, 5, 8];
+const STOPS: [usize; super::stretch::LENGTH] = [1, 3, 6, 8];
 const PART: usize = 16_384;
 
 /// `count` positions near those of `origins`, scored by `teacher`. Their results mean nothing.

@@ -10,6 +10,8 @@ use crate::fused::{Slope, fused_loss};
 use crate::parameters::tensor;
 use crate::test_positions::{assert_same_slope, lesson, noise, random_positions};
 
+const BLEND: Blend = Blend { result: 0.25, outlook: 0.0 };
+
 fn small_recipe() -> NnueRecipe {
     NnueRecipe {
         width: 32,
@@ -17,17 +19,27 @@ fn small_recipe() -> NnueRecipe {
         epochs: 3,
         learning_rate: 0.01,
         pretrain_positions: 0,
+        result_weight: BLEND.result,
+        outlook_weight: BLEND.outlook,
         ..NnueRecipe::default()
     }
 }
 
-/// A row of zeros and ones for each position, every other one mirrored.
-fn one_hot(positions: &[LabelledPosition], viewer: Color) -> Tensor<2> {
+/// Every other one is mirrored.
+fn stretches(positions: &[LabelledPosition]) -> Vec<Stretch<'_>> {
+    let stretch = |(positions, mirrored)| Stretch { positions, mirrored };
+    positions.chunks(stretch::LENGTH).zip([false, true].into_iter().cycle()).map(stretch).collect()
+}
+
+/// A row of zeros and ones for each position, mirrored as its stretch is.
+fn one_hot(positions: &[LabelledPosition], for_mover: bool) -> Tensor<2> {
     let mut rows = vec![0.0; positions.len() * INPUTS];
     for (index, position) in positions.iter().enumerate() {
         let board = position.board();
+        let viewer = if for_mover { board.side_to_move() } else { !board.side_to_move() };
         for square in board.occupied() {
-            let seen: Square = if index % 2 == 1 { square.flip_file() } else { square };
+            let seen: Square =
+                if index / stretch::LENGTH % 2 == 1 { square.flip_file() } else { square };
             let seen = if viewer == Color::Black { seen.flip_rank() } else { seen };
             let enemy = usize::from(board.color_on(square) != Some(viewer));
             let piece = board.piece_on(square).unwrap() as usize;
@@ -38,17 +50,17 @@ fn one_hot(positions: &[LabelledPosition], viewer: Color) -> Tensor<2> {
 }
 
 #[test]
-fn the_gradient_is_burns_dense_one() {
+fn the_kernel_and_the_gpu_path_have_the_gradient_of_the_definition() {
     let (width, positions) = (64, random_positions(150));
-    let targets: Vec<f32> = positions.iter().map(|position| target(position, 0.25)).collect();
+    let targets: Vec<f32> = positions.iter().map(|position| target(position, BLEND)).collect();
     let dense = |flat: Tensor<1>| {
         let part = |rows: std::ops::Range<usize>| {
             flat.clone().narrow(0, rows.start * width, rows.len() * width)
         };
         let weights = part(0..INPUTS).reshape([INPUTS, width]);
         let biases = part(INPUTS..INPUTS + 1).reshape([1, width]);
-        let hidden = Color::ALL.map(|viewer| {
-            (one_hot(&positions, viewer).matmul(weights.clone()) + biases.clone())
+        let hidden = [true, false].map(|for_mover| {
+            (one_hot(&positions, for_mover).matmul(weights.clone()) + biases.clone())
                 .clamp(0.0, 1.0)
                 .square()
         });
@@ -58,21 +70,21 @@ fn the_gradient_is_burns_dense_one() {
         (sigmoid(output) - tensor(targets.clone())).square().mean()
     };
 
-    let all: Vec<usize> = (0..positions.len()).collect();
-    let example = |&index: &usize| Example::new(&positions[index], targets[index], index % 2 == 1);
+    let batch = stretches(&positions);
     let kernel = |flat: &[f32]| {
-        Slope::summed(&all, |part| Planes::new(flat).slope(part, example, all.len()))
+        Slope::summed(&batch, |part| Planes::new(flat).slope(part, BLEND, positions.len()))
     };
     // Weights of this size put sums below, inside and above the clipped range.
     let parameters = noise(Network::value_count(width).unwrap(), 0.25);
-    assert_same_slope(parameters, |flat| fused_loss(flat, &kernel), dense);
+    assert_same_slope(parameters.clone(), |flat| fused_loss(flat, &kernel), dense);
+    assert_same_slope(parameters, |flat| super::dense::loss(flat, width, &batch, BLEND), dense);
 }
 
 #[test]
 fn training_lowers_the_holdout_loss_and_the_engine_plays_what_was_trained() {
     let lesson = lesson(20_000, Net::zero());
     let (monitor, holdout) = (lesson.monitor.clone(), lesson.positions.holdout.clone());
-    let ignorant = engine_loss(&Net::zero(), &holdout, 0.25).unwrap();
+    let ignorant = engine_loss(&Net::zero(), &holdout, BLEND).unwrap();
     learn(lesson, &small_recipe()).unwrap();
     let epochs = monitor.progress().epochs;
     let (float, quantised) = (epochs[2].holdout_loss.unwrap(), epochs[2].quantised_loss.unwrap());
@@ -96,14 +108,13 @@ fn pretraining_teaches_the_champions_evaluation() {
 #[test]
 fn a_checkpoint_goes_on_exactly_as_the_model_would_have() {
     let (recipe, positions) = (small_recipe(), random_positions(64));
-    let batch: Vec<u32> = (0..64).collect();
-    let example = |&number: &u32| Example::new(&positions[number as usize], 0.7, false);
+    let batch = stretches(&positions);
     let mut model = Model::random(&recipe, &mut Rng::new(1));
-    model.step(&batch, example, 0.01);
+    model.step(&batch, BLEND, 0.01);
     let file = model.parameters.checkpoint(NAME).encode_to_vec();
     let mut resumed = Model::restore(Checkpoint::decode(&*file).unwrap(), &recipe).unwrap();
-    model.step(&batch[..32], example, 0.01);
-    resumed.step(&batch[..32], example, 0.01);
+    model.step(&batch[..8], BLEND, 0.01);
+    resumed.step(&batch[..8], BLEND, 0.01);
     assert!(model.parameters.checkpoint(NAME) == resumed.parameters.checkpoint(NAME));
 
     let wider = NnueRecipe { width: 64, ..recipe };

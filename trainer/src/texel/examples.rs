@@ -8,7 +8,7 @@ use pawl_alphabeta::nnue::SCALE;
 use pawl_games::chess::LabelledPosition;
 
 use crate::fused::Slope;
-use crate::target::{expected_score, mean, target};
+use crate::target::{Blend, expected_score, mean, target};
 
 /// Positions this long after a capture or a pawn move are left out.
 const MAX_QUIET_PLIES: u8 = 6;
@@ -23,7 +23,7 @@ pub(super) struct Examples {
 struct Example {
     counts: Range<usize>,
     /// The shares of the middlegame and the endgame weights.
-    blend: [f32; 2],
+    phases: [f32; 2],
     target: f32,
 }
 
@@ -36,7 +36,7 @@ fn is_instructive(position: &LabelledPosition) -> bool {
 
 impl Examples {
     /// Up to `most` instructive positions from the end of `positions`.
-    pub(super) fn newest(positions: &[LabelledPosition], most: usize, result_weight: f32) -> Self {
+    pub(super) fn newest(positions: &[LabelledPosition], most: usize, blend: Blend) -> Self {
         let mut all = Self::default();
         for position in
             positions.iter().rev().filter(|position| is_instructive(position)).take(most)
@@ -48,8 +48,8 @@ impl Examples {
             let middlegame = phase(&board) as f32 / MAX_PHASE as f32;
             all.examples.push(Example {
                 counts: first..all.counts.len(),
-                blend: [middlegame, 1.0 - middlegame],
-                target: target(position, result_weight),
+                phases: [middlegame, 1.0 - middlegame],
+                target: target(position, blend),
             });
         }
         all
@@ -75,7 +75,7 @@ impl Examples {
             let error = predicted - example.target;
             loss += error * error;
             let per_centipawn = 2.0 * error * predicted * (1.0 - predicted) / SCALE as f32;
-            let shares = example.blend.map(|share| share * per_centipawn / batch_size as f32);
+            let shares = example.phases.map(|share| share * per_centipawn / batch_size as f32);
             for &(feature, count) in &self.counts[example.counts.clone()] {
                 for (slope, share) in gradient[usize::from(feature)].iter_mut().zip(shares) {
                     *slope += f32::from(count) * share;
@@ -86,7 +86,7 @@ impl Examples {
     }
 
     fn predict(&self, weights: &[f32], example: &Example) -> f32 {
-        let (weights, [middlegame, endgame]) = (weights.as_chunks::<2>().0, example.blend);
+        let (weights, [middlegame, endgame]) = (weights.as_chunks::<2>().0, example.phases);
         let worth = |&(feature, count): &(u16, i16)| {
             let [early, late] = weights[usize::from(feature)];
             f32::from(count) * (early * middlegame + late * endgame)
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn the_gradient_is_burns_dense_one() {
-        let mut positions = random_positions(300);
+        let (mut positions, blend) = (random_positions(300), Blend { result: 0.5, outlook: 0.0 });
         positions.retain(is_instructive);
         let (mut inputs, mut targets) = (Vec::new(), Vec::new());
         for position in &positions {
@@ -119,7 +119,7 @@ mod tests {
                 row[feature][1] += count as f32 * (1.0 - middlegame);
             });
             inputs.extend(row.as_flattened());
-            targets.push(target(position, 0.5));
+            targets.push(target(position, blend));
         }
         let dense = |weights: Tensor<1>| {
             let inputs = tensor(inputs).reshape([positions.len(), 2 * FEATURES]);
@@ -127,7 +127,7 @@ mod tests {
             (sigmoid(centipawns / 400.0) - tensor(targets)).square().mean()
         };
 
-        let examples = Examples::newest(&positions, usize::MAX, 0.5);
+        let examples = Examples::newest(&positions, usize::MAX, blend);
         let all: Vec<u32> = (0..examples.len() as u32).collect();
         let kernel =
             |weights: &[f32]| Slope::summed(&all, |part| examples.slope(weights, part, all.len()));

@@ -13,6 +13,7 @@ use crate::descent::{Course, Descent};
 use crate::fused::{Slope, fused_loss};
 use crate::lesson::{Failure, Learnt, Lesson};
 use crate::parameters::{Parameters, floats, tensor};
+use crate::target::Blend;
 
 pub(crate) const NAME: &str = "texel";
 
@@ -22,9 +23,10 @@ const WEIGHT_LIMIT: f32 = 10_000.0;
 
 pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, Failure> {
     let positions = &lesson.positions;
-    let train = Examples::newest(&positions.train, recipe.window, recipe.result_weight);
+    let blend = Blend { result: recipe.result_weight, outlook: recipe.outlook_weight };
+    let train = Examples::newest(&positions.train, recipe.window, blend);
     let holdout_window = train.len() * positions.holdout.len() / positions.train.len().max(1);
-    let holdout = Examples::newest(&positions.holdout, holdout_window, recipe.result_weight);
+    let holdout = Examples::newest(&positions.holdout, holdout_window, blend);
 
     let champion = match &lesson.champion {
         Net::Texel(weights) => Some(weights.values().iter().copied().map(f32::from).collect()),

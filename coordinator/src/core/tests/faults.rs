@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use pawl_games::Rng;
-use pawl_proto::v1::{GamesJob, Generation, TrainingJob};
+use pawl_proto::v1::stored_job::Task;
+use pawl_proto::v1::{GamesJob, Generation, MatchKind, TrainingJob};
 
 use super::world::{World, play};
+use crate::core::Job;
 
 const SCHEDULES: u64 = 200;
 const EVENTS: usize = 300;
@@ -37,9 +39,16 @@ fn no_schedule_of_faults_loses_or_doubles_acknowledged_work_or_stalls_the_run() 
                     // A worker that hears no answer keeps its result, and sends it again.
                     let job =
                         if rng.below(4) == 0 { held[index].clone() } else { held.remove(index) };
+                    let is_verification =
+                        match world.core.jobs.get(&job.id.as_ref().unwrap().number) {
+                            Some(Job { task: Task::Pairs(pairs), .. }) => {
+                                world.core.matches[&pairs.r#match].kind == MatchKind::Verification
+                            }
+                            _ => false,
+                        };
                     if world.hand_in(&job) {
+                        games += if !job.paired || is_verification { play(&job).games } else { 0 };
                         assert!(counted.insert(job.id.unwrap().number), "seed {seed}");
-                        games += if job.paired { 0 } else { job.openings.len() as u64 };
                     }
                 }
                 13 if !held.is_empty() => drop(held.remove(index)),

@@ -82,9 +82,11 @@ fn delaying_the_lost_pairs_changes_no_verdict() {
             let pairs = gate.max_pairs(&world.terms.policy);
             let mut jobs: Vec<GamesJob> = (0..pairs).map(|_| world.next_pairs(0)).collect();
             jobs.sort_by_key(|job| delay && play(job).pair_half_points[0] < 2);
-            jobs.iter().for_each(|job| drop(world.hand_in(job)));
+            for job in &jobs {
+                world.hand_in(job);
+            }
         }
-        world.core.status().generations.remove(0)
+        Generation { games: 0, ..world.core.status().generations.remove(0) }
     };
     for seed in 0..10 {
         assert_eq!(verdict(seed, true), verdict(seed, false));
@@ -155,9 +157,7 @@ fn the_curve_follows_the_true_elo_where_verification_flatters() {
 fn matches_keep_to_their_share_of_the_games() {
     let mut world = World::new(1, |terms| terms.policy.plateau.data_growth = 1.0);
     world.gain = 15.0;
-    world.decide(3);
-    let status = world.core.status();
-    let all: u64 = status.workers.iter().map(|worker| worker.games).sum();
-    let share = 1.0 - status.games as f64 / all as f64;
-    assert!((0.2..0.27).contains(&share), "{share}");
+    world.decide(20);
+    let [self_play, matches] = world.games.map(|games| games as f64);
+    assert!((0.2..0.27).contains(&(matches / (self_play + matches))), "{:?}", world.games);
 }

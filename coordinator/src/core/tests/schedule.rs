@@ -107,3 +107,34 @@ fn a_run_with_a_last_generation_rates_it_and_then_has_no_work() {
     assert_eq!(generations.iter().filter(|generation| generation.rating.is_some()).count(), 2);
     assert_eq!((world.lease(0), world.lease_training(0)), (None, None));
 }
+
+#[test]
+fn nodes_rise_from_a_quarter_over_the_warm_up() {
+    let mut world = World::new(1, |terms| {
+        terms.policy.selfplay.warm_up_positions = 3000;
+        terms.learners = vec![learner("texel", u64::MAX, 1)];
+    });
+    world.speed = 1;
+    let nodes = [0, 999, 1000, 2000, 3000, 9000].map(|positions: u64| {
+        world.run_until(|core| core.run.positions + 100 > positions);
+        world.core.status().nodes
+    });
+    assert_eq!(nodes, [250, 250, 500, 750, 1000, 1000]);
+}
+
+#[test]
+fn after_a_leap_training_reads_only_the_new_champions_games() {
+    for (gain, leaps) in [(80.0, false), (600.0, true)] {
+        let mut world = World::new(1, |terms| {
+            terms.policy.buffer.stale_elo = 200.0;
+            terms.learners = vec![learner("texel", 1000, 20_000)];
+        });
+        world.gain = gain;
+        assert!(world.decide(1)[0].promoted);
+        let at_promotion = world.core.buffer.range().end;
+        world.restart();
+        let batches = world.next_training().batches.unwrap();
+        assert_eq!(batches.first, if leaps { at_promotion } else { 0 });
+        assert!(world.core.batches(batches).iter().map(|b| b.positions).sum::<u32>() >= 20_000);
+    }
+}

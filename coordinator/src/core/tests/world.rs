@@ -33,6 +33,8 @@ pub(super) struct World {
     /// The speed that workers claim, which sizes their jobs.
     pub(super) speed: u64,
     pub(super) discarded: Vec<String>,
+    /// The games that were counted, in self-play and in matches.
+    pub(super) games: [usize; 2],
     disk: Disk,
     now: Duration,
 }
@@ -54,13 +56,17 @@ impl World {
             engine_id: "engine-1".into(),
             generations: None,
         };
+        let policy = &mut terms.policy;
+        (policy.selfplay.nodes, policy.selfplay.warm_up_positions) = (1000, 0);
+        (policy.gates.nodes, policy.rating.nodes, policy.buffer.stale_elo) = (1000, 1000, f64::MAX);
         adjust(&mut terms);
         let start = NetInfo { id: "net 0 rated 0".into(), kind: "texel".into(), generation: 0 };
         let (run, disk) =
             (Core::new_run("run".into(), GameKind::Chess, seed, start), Disk::default());
         let core = Core::restore(run, &disk, terms.clone()).unwrap();
         let (discarded, now) = (Vec::new(), Duration::ZERO);
-        let mut world = Self { core, terms, gain: 0.0, speed: 1_500_000, discarded, disk, now };
+        let mut world =
+            Self { core, terms, gain: 0.0, speed: 1_500_000, discarded, games: [0; 2], disk, now };
         world.commit();
         world
     }
@@ -98,6 +104,7 @@ impl World {
 
     pub(super) fn hand_in(&mut self, job: &GamesJob) -> bool {
         let counted = self.core.accept_games(&job.id, "machine", play(job));
+        self.games[usize::from(job.paired)] += if counted { play(job).games as usize } else { 0 };
         self.commit();
         counted
     }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use cozy_chess::{Board, Color, File, Move, Piece, Square};
-use pawl_games::chess::{captured_piece, is_castling};
+use pawl_games::chess::{captured_piece, is_castling, piece_at};
 
 use super::{Aligned, Network, QA, QB, SCALE, input};
 use crate::Simd;
@@ -22,7 +22,8 @@ struct Man([u16; Color::NUM]);
 impl Man {
     #[inline(always)]
     fn new(owner: Color, piece: Piece, square: Square) -> Self {
-        Self(Color::ALL.map(|viewer| input(viewer, owner, piece, square) as u16))
+        let white = input(Color::White, owner, piece, square);
+        Self([white as u16, input(Color::Black, owner, piece, square) as u16])
     }
 }
 
@@ -38,7 +39,7 @@ impl Change {
     #[inline(always)]
     fn of(board: &Board, mv: Move) -> Self {
         let us = board.side_to_move();
-        let piece = board.piece_on(mv.from).unwrap_or(Piece::King);
+        let piece = piece_at(board, mv.from);
         let mover = Man::new(us, piece, mv.from);
         if is_castling(board, mv) {
             let files = if mv.to > mv.from { (File::G, File::F) } else { (File::C, File::D) };

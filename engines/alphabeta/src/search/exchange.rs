@@ -4,7 +4,7 @@ use cozy_chess::{
     BitBoard, Board, Color, Move, Piece, Square, get_bishop_moves, get_king_moves,
     get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
-use pawl_games::chess::{captured_piece, is_castling};
+use pawl_games::chess::{captured_piece, is_castling, piece_at};
 
 /// A piece's worth in an exchange.
 #[inline(always)]
@@ -13,6 +13,7 @@ pub(super) fn value(piece: Piece) -> i32 {
 }
 
 /// Whether `mv` gains at least `threshold` centipawns. Pins are ignored.
+#[inline(always)]
 pub(super) fn gains_at_least(board: &Board, mv: Move, threshold: i32) -> bool {
     if is_castling(board, mv) {
         return threshold <= 0;
@@ -23,7 +24,7 @@ pub(super) fn gains_at_least(board: &Board, mv: Move, threshold: i32) -> bool {
     if lead < 0 {
         return false;
     }
-    lead -= mv.promotion.or(board.piece_on(mv.from)).map_or(0, value);
+    lead -= value(mv.promotion.unwrap_or(piece_at(board, mv.from)));
     if lead >= 0 {
         return true;
     }

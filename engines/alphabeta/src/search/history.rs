@@ -1,7 +1,7 @@
 //! What the search learns as it goes: which moves tend to refute, and how the evaluation errs.
 
 use cozy_chess::{Board, Color, Move, Piece, Square};
-use pawl_games::chess::captured_piece;
+use pawl_games::chess::{captured_piece, piece_at};
 
 use crate::Score;
 
@@ -13,10 +13,13 @@ const CORRECTION_BITS: u32 = 12;
 const CORRECTION_GRAIN: i32 = 128;
 
 /// A coloured piece arriving on a square.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct PieceTo(u16);
 
 impl PieceTo {
+    /// No move: a white pawn never arrives on a1. Its history stays zero, so reading needs no branch.
+    pub(super) const NONE: Self = Self(0);
+
     #[inline(always)]
     pub(super) fn new(color: Color, piece: Piece, to: Square) -> Self {
         Self(((color as usize * Piece::NUM + piece as usize) * Square::NUM + to as usize) as u16)
@@ -24,7 +27,7 @@ impl PieceTo {
 
     #[inline(always)]
     pub(super) fn of(board: &Board, mv: Move) -> Self {
-        Self::new(board.side_to_move(), board.piece_on(mv.from).unwrap_or(Piece::King), mv.to)
+        Self::new(board.side_to_move(), piece_at(board, mv.from), mv.to)
     }
 
     #[inline(always)]
@@ -33,8 +36,8 @@ impl PieceTo {
     }
 }
 
-/// The last move and the one before it, where there were any.
-pub(super) type Context = [Option<PieceTo>; 2];
+/// The last move and the one before it.
+pub(super) type Context = [PieceTo; 2];
 
 /// A running average that stays within [`LIMIT`]: the fuller it is, the less a bonus adds.
 #[derive(Clone, Copy, Default)]
@@ -80,20 +83,24 @@ impl History {
         self.correction.as_flattened_mut().fill(Counter(0));
     }
 
-    /// How promising a quiet move is.
+    /// How promising each quiet move of the `piece` on `from` is, by where it goes.
     #[inline(always)]
-    pub(super) fn quiet(&self, color: Color, piece: Piece, mv: Move, context: Context) -> i32 {
-        let arrival = PieceTo::new(color, piece, mv.to).index();
-        let after = |earlier: PieceTo| self.continuation[earlier.index()][arrival].get();
-        self.quiet[origin(color, mv)][mv.to as usize].get()
-            + context[0].map_or(0, after)
-            + context[1].map_or(0, after)
+    pub(super) fn quiet(
+        &self,
+        (color, piece, from): (Color, Piece, Square),
+        context: Context,
+    ) -> impl Fn(Square) -> i32 {
+        let man = PieceTo::new(color, piece, Square::A1).index() / Square::NUM;
+        let plain = &self.quiet[origin(color, from)];
+        let first = &self.continuation[context[0].index()].as_chunks::<{ Square::NUM }>().0[man];
+        let second = &self.continuation[context[1].index()].as_chunks::<{ Square::NUM }>().0[man];
+        move |to| plain[to as usize].get() + first[to as usize].get() + second[to as usize].get()
     }
 
     pub(super) fn reward_quiet(&mut self, board: &Board, mv: Move, context: Context, bonus: i32) {
-        self.quiet[origin(board.side_to_move(), mv)][mv.to as usize].add(bonus);
+        self.quiet[origin(board.side_to_move(), mv.from)][mv.to as usize].add(bonus);
         let arrival = PieceTo::of(board, mv).index();
-        for earlier in context.into_iter().flatten() {
+        for earlier in context.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
             self.continuation[earlier.index()][arrival].add(bonus);
         }
     }
@@ -124,8 +131,8 @@ impl History {
 }
 
 #[inline(always)]
-fn origin(color: Color, mv: Move) -> usize {
-    color as usize * Square::NUM + mv.from as usize
+fn origin(color: Color, from: Square) -> usize {
+    color as usize * Square::NUM + from as usize
 }
 
 /// Kings are never taken, so their place serves promotions that take nothing.

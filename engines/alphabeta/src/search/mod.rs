@@ -2,29 +2,38 @@
 //!
 //! `root` deepens, `tree` is the recursion and `quiescence` its tail. The rules that make the
 //! search selective, with all their numbers, are in `rules`; `picker`, `history` and `exchange`
-//! order the moves.
+//! order the moves. Threads have only `shared` and the `table` in common.
 
 mod exchange;
 mod history;
 mod node;
 mod picker;
 mod quiescence;
+mod ranking;
 mod root;
 mod rules;
+mod shared;
 mod table;
+mod time;
 mod tree;
 
 use arrayvec::ArrayVec;
 use cozy_chess::{Board, Move};
+use pawl_games::Game;
 use pawl_games::chess::{has_insufficient_material, has_legal_move, repetition_key};
 
 pub(crate) use history::History;
 use history::{Context, PieceTo};
+use root::Root;
+pub(crate) use shared::Shared;
 pub(crate) use table::Table;
 
 use crate::evaluator::Evaluator;
 use crate::score::MAX_PLY;
-use crate::{Limits, Score};
+use crate::{Score, Simd};
+
+/// The clock and the signals are looked at after this many nodes.
+const NODES_PER_POLL: u64 = 1024;
 
 /// The search met a hard limit. Whatever was being computed is void.
 struct Stopped;
@@ -37,26 +46,31 @@ struct Frame {
     /// The static evaluation, unless in check.
     evaluation: Option<Score>,
     /// The move being searched from here, unless it is the null move.
-    played: Option<PieceTo>,
+    played: PieceTo,
     /// The last quiet move that refuted a sibling of this position.
     killer: Option<Move>,
     /// The best line from here.
     line: ArrayVec<Move, MAX_PLY>,
 }
 
-/// One search in progress.
+/// One thread's search in progress.
 pub(crate) struct Search<'a> {
-    evaluator: &'a mut Evaluator,
+    shared: &'a Shared<'a>,
     table: &'a Table,
+    /// Each function that searches a node is compiled for this, and all that it inlines with it.
+    simd: Simd,
+    evaluator: &'a mut Evaluator,
     history: &'a mut History,
-    limits: &'a Limits,
+    root: Root,
     nodes: u64,
+    /// The part of `nodes` that `shared` knows of.
+    counted_nodes: u64,
+    next_poll: u64,
     /// The distance from the root to the position being searched.
     ply: usize,
+    deepest_ply: usize,
     /// The depth of the current iteration.
     iteration: i32,
-    /// The score of the line in the root's frame.
-    root_score: Score,
     frames: Box<[Frame; MAX_PLY + 2]>,
     /// The repetition keys of the game and then the current line, ending with this position's.
     keys: Vec<u64>,
@@ -64,23 +78,44 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(crate) fn new(
+        shared: &'a Shared<'a>,
         evaluator: &'a mut Evaluator,
-        table: &'a Table,
         history: &'a mut History,
-        limits: &'a Limits,
+        simd: Simd,
     ) -> Self {
+        let game = shared.game;
+        evaluator.reset(game.board());
+        let mut keys = Vec::with_capacity(game.earlier_keys().len() + MAX_PLY + 1);
+        keys.extend(game.earlier_keys().iter().copied().chain([game.key()]));
         Self {
+            shared,
+            table: shared.table,
+            simd,
+            root: Root::new(&shared.moves, evaluator.evaluate(game.board())),
             evaluator,
-            table,
             history,
-            limits,
             nodes: 0,
+            counted_nodes: 0,
+            next_poll: shared.limits.hard_nodes.unwrap_or(u64::MAX).min(NODES_PER_POLL),
             ply: 0,
+            deepest_ply: 0,
             iteration: 0,
-            root_score: Score::DRAW,
             frames: Box::new(std::array::from_fn(|_| Frame::default())),
-            keys: Vec::with_capacity(MAX_PLY + 100),
+            keys,
         }
+    }
+
+    /// The nodes of all threads, as far as they have told.
+    fn count_nodes(&mut self) -> u64 {
+        self.shared.count(self.nodes - std::mem::replace(&mut self.counted_nodes, self.nodes))
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Searched<()> {
+        let left =
+            self.shared.limits.hard_nodes.unwrap_or(u64::MAX).saturating_sub(self.count_nodes());
+        self.next_poll = self.nodes + left.min(NODES_PER_POLL);
+        if left == 0 || self.shared.is_over() { Err(Stopped) } else { Ok(()) }
     }
 
     /// Plays `mv`, lets `search` look at the result, and takes the move back. A node is counted for
@@ -92,15 +127,15 @@ impl<'a> Search<'a> {
         mv: Move,
         search: impl FnOnce(&mut Self, &Board) -> Searched<T>,
     ) -> Searched<T> {
-        if self.limits.hard_nodes.is_some_and(|limit| self.nodes >= limit) {
-            return Err(Stopped);
+        if self.nodes >= self.next_poll {
+            self.poll()?;
         }
         self.nodes += 1;
         let mut child = board.clone();
         child.play_unchecked(mv);
         self.table.prefetch(child.hash());
         self.evaluator.push(board, mv);
-        let found = self.descend(&child, Some(PieceTo::of(board, mv)), search);
+        let found = self.descend(&child, PieceTo::of(board, mv), search);
         self.evaluator.pop();
         found
     }
@@ -109,12 +144,13 @@ impl<'a> Search<'a> {
     fn descend<T>(
         &mut self,
         child: &Board,
-        played: Option<PieceTo>,
+        played: PieceTo,
         search: impl FnOnce(&mut Self, &Board) -> T,
     ) -> T {
         self.frames[self.ply].played = played;
         self.keys.push(repetition_key(child));
         self.ply += 1;
+        self.deepest_ply = self.deepest_ply.max(self.ply);
         self.frames[self.ply].line.clear();
         let found = search(self, child);
         self.ply -= 1;
@@ -159,6 +195,7 @@ impl<'a> Search<'a> {
     /// The two moves that led here.
     #[inline(always)]
     fn context(&self) -> Context {
-        [self.earlier(1).and_then(|f| f.played), self.earlier(2).and_then(|f| f.played)]
+        let played = |plies| self.earlier(plies).map_or(PieceTo::NONE, |frame| frame.played);
+        [played(1), played(2)]
     }
 }

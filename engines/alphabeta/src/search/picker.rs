@@ -1,45 +1,39 @@
 //! Hands out a position's moves, the most promising first, doing no work before it is needed.
 
 use arrayvec::ArrayVec;
-use cozy_chess::{BitBoard, Board, Move, Piece, PieceMoves, Rank, Square, get_king_moves};
-use pawl_games::chess::{is_noisy, pack_move, unpack_move};
+use cozy_chess::{
+    BitBoard, Board, Color, File, Move, Piece, PieceMoves, Rank, Square, get_bishop_moves,
+    get_king_moves, get_knight_moves, get_rook_moves,
+};
+use pawl_games::chess::{is_noisy, piece_at};
 
 use super::exchange::{self, gains_at_least};
 use super::history::{Context, History, PieceTo};
+use super::ranking::Ranking;
 
-/// More than any position with 16 men a side has.
-const MAX_MOVES: usize = 320;
+/// More captures and promotions than any position with 16 men a side has.
+const MAX_NOISY: usize = 160;
 /// cozy-chess reports each of 16 men once, and two pawns again for en passant.
 const MAX_MOVERS: usize = 18;
 /// How much a victim's value counts against the capture's history.
 const VICTIM_WEIGHT: i32 = 16;
-const KILLER_RANK: i32 = 60_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     TableMove,
     Generate,
     GoodNoisy,
+    Killer,
     Quiet,
     BadNoisy,
 }
 
-/// A move under its rank, in one number that orders by rank.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked(i32);
-
-impl Ranked {
-    const MOVE_BITS: u32 = 15;
-
-    #[inline(always)]
-    fn new(rank: i32, mv: Move) -> Self {
-        Self(rank << Self::MOVE_BITS | i32::from(pack_move(mv)))
-    }
-
-    #[inline(always)]
-    fn mv(self) -> Option<Move> {
-        unpack_move(self.0 as u16 & ((1 << Self::MOVE_BITS) - 1))
-    }
+/// A move that is handed out.
+#[derive(Clone, Copy)]
+pub(super) struct Pick {
+    pub(super) mv: Move,
+    /// Its history, if it is quiet.
+    pub(super) quiet_history: Option<i32>,
 }
 
 pub(super) struct Picker<'b> {
@@ -50,11 +44,14 @@ pub(super) struct Picker<'b> {
     context: Context,
     wants_quiets: bool,
     wants_bad_noisy: bool,
+    /// The men whose moves have been generated.
+    generated: BitBoard,
     /// Each man's legal moves that have not been ranked yet.
     movers: ArrayVec<PieceMoves, MAX_MOVERS>,
-    /// Captures that lose material, put aside, and after them the moves of the current stage.
-    moves: ArrayVec<Ranked, MAX_MOVES>,
-    bad_noisy: usize,
+    /// The moves of the current stage.
+    moves: Ranking,
+    /// Captures that lose material, and underpromotions, put aside for the last stage.
+    bad_noisy: ArrayVec<Move, MAX_NOISY>,
     bad_noisy_given: usize,
 }
 
@@ -75,9 +72,10 @@ impl<'b> Picker<'b> {
             context,
             wants_quiets: true,
             wants_bad_noisy: true,
+            generated: BitBoard::EMPTY,
             movers: ArrayVec::new(),
-            moves: ArrayVec::new(),
-            bad_noisy: 0,
+            moves: Ranking::new(),
+            bad_noisy: ArrayVec::new(),
             bad_noisy_given: 0,
         }
     }
@@ -99,53 +97,88 @@ impl<'b> Picker<'b> {
     }
 
     #[inline(always)]
-    pub(super) fn next(&mut self, history: &History) -> Option<Move> {
+    pub(super) fn next(&mut self, history: &History) -> Option<Pick> {
+        let board = self.board;
         if self.stage == Stage::TableMove {
             self.stage = Stage::Generate;
-            let wanted = |&mv: &Move| self.wants_quiets || is_noisy(self.board, mv);
-            self.table_move = self.table_move.filter(wanted).filter(|&mv| self.board.is_legal(mv));
-            if self.table_move.is_some() {
-                return self.table_move;
+            let wanted = |&mv: &Move| self.wants_quiets || is_noisy(board, mv);
+            self.table_move = self.table_move.filter(wanted).filter(|&mv| board.is_legal(mv));
+            if let Some(mv) = self.table_move {
+                return Some(self.describe(mv, history));
             }
         }
         if self.stage == Stage::Generate {
             self.stage = Stage::GoodNoisy;
-            self.generate();
+            self.generate(possibly_noisy(board));
             self.rank_noisy(history);
+            self.moves.close();
         }
         if self.stage == Stage::GoodNoisy {
             if let Some(mv) = self.next_good_noisy() {
-                return Some(mv);
+                return Some(Pick { mv, quiet_history: None });
             }
+            self.stage = Stage::Killer;
+            let is_new = |&mv: &Move| self.wants_quiets && Some(mv) != self.table_move;
+            let is_quiet = |&mv: &Move| !is_noisy(board, mv) && board.is_legal(mv);
+            self.killer = self.killer.filter(is_new).filter(is_quiet);
+            if let Some(mv) = self.killer {
+                return Some(self.describe(mv, history));
+            }
+        }
+        if self.stage == Stage::Killer && self.wants_quiets {
             self.stage = Stage::Quiet;
-            if self.wants_quiets {
-                self.rank_quiets(history);
-            }
+            self.generate(!self.generated);
+            self.rank_quiets(history);
         }
-        if self.stage == Stage::Quiet {
-            if self.wants_quiets
-                && let Some(best) = self.take_best()
-            {
-                return best.mv();
-            }
-            self.stage = Stage::BadNoisy;
+        if self.stage == Stage::Quiet
+            && self.wants_quiets
+            && let Some((mv, history)) = self.moves.take()
+        {
+            return Some(Pick { mv, quiet_history: Some(history) });
         }
+        self.stage = Stage::BadNoisy;
         self.bad_noisy_given += 1;
-        self.moves[..self.bad_noisy].get(self.bad_noisy_given - 1)?.mv()
+        let mv = *self.bad_noisy.get(self.bad_noisy_given - 1)?;
+        Some(Pick { mv, quiet_history: None })
     }
 
     #[inline(always)]
-    fn generate(&mut self) {
-        let board = self.board;
-        let king = board.king(board.side_to_move());
-        let enemies = board.colors(!board.side_to_move());
-        // The king's moves are the dearest to find, and it seldom has a capture.
-        let king_is_idle = !self.wants_quiets && get_king_moves(king).is_disjoint(enemies);
-        let men = if king_is_idle { !king.bitboard() } else { BitBoard::FULL };
-        board.generate_moves_for(men, |moves| {
-            self.movers.push(moves);
-            false
-        });
+    fn describe(&self, mv: Move, history: &History) -> Pick {
+        let man = (self.board.side_to_move(), piece_at(self.board, mv.from), mv.from);
+        let is_quiet = !is_noisy(self.board, mv);
+        Pick { mv, quiet_history: is_quiet.then(|| history.quiet(man, self.context)(mv.to)) }
+    }
+
+    #[inline(always)]
+    fn generate(&mut self, men: BitBoard) {
+        let (board, ours) = (self.board, self.board.colors(self.board.side_to_move()));
+        let mut men = men & ours;
+        self.generated |= men;
+        if board.checkers().is_empty() {
+            // These pieces may go wherever they attack, which is quicker to find here.
+            let (free, occupied) = (men - board.pinned(), board.occupied());
+            self.add_movers(Piece::Knight, free, get_knight_moves);
+            self.add_movers(Piece::Bishop, free, |from| get_bishop_moves(from, occupied));
+            self.add_movers(Piece::Rook, free, |from| get_rook_moves(from, occupied));
+            self.add_movers(Piece::Queen, free, |from| {
+                get_bishop_moves(from, occupied) | get_rook_moves(from, occupied)
+            });
+            men -= free - board.pieces(Piece::Pawn) - board.pieces(Piece::King);
+        }
+        if !men.is_empty() {
+            board.generate_moves_for(men, |moves| {
+                self.movers.push(moves);
+                false
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn add_movers(&mut self, piece: Piece, men: BitBoard, attacks: impl Fn(Square) -> BitBoard) {
+        let ours = self.board.colors(self.board.side_to_move());
+        for from in men & self.board.pieces(piece) {
+            self.movers.push(PieceMoves { piece, from, to: attacks(from) - ours });
+        }
     }
 
     /// Ranks the captures and promotions, and leaves the quiet moves in `movers`.
@@ -163,12 +196,16 @@ impl<'b> Picker<'b> {
             mover.to ^= noisy;
             for to in noisy {
                 let promotes = is_pawn && last_rank.has(to);
-                let victim = board.piece_on(to).or((!promotes).then_some(Piece::Pawn));
+                let victim = if board.occupied().has(to) {
+                    Some(piece_at(board, to))
+                } else {
+                    (!promotes).then_some(Piece::Pawn)
+                };
                 let rank = VICTIM_WEIGHT * victim.map_or(0, exchange::value)
                     + history.noisy(PieceTo::new(us, mover.piece, to), victim) / 2
                     - mover.piece as i32;
                 let mut add = |rank, promotion| {
-                    self.moves.push(Ranked::new(rank, Move { from: mover.from, to, promotion }));
+                    self.moves.add(Move { from: mover.from, to, promotion }, rank);
                 };
                 if !promotes {
                     add(rank, None);
@@ -187,59 +224,57 @@ impl<'b> Picker<'b> {
     #[inline(always)]
     fn rank_quiets(&mut self, history: &History) {
         let us = self.board.side_to_move();
+        self.moves.clear();
         for mover in &self.movers {
-            for to in mover.to {
-                let mv = Move { from: mover.from, to, promotion: None };
-                let rank = if Some(mv) == self.killer {
-                    KILLER_RANK
-                } else {
-                    history.quiet(us, mover.piece, mv, self.context)
-                };
-                self.moves.push(Ranked::new(rank, mv));
+            let rank = history.quiet((us, mover.piece, mover.from), self.context);
+            let given = |mv: Option<Move>| match mv {
+                Some(mv) if mv.from == mover.from => mv.to.bitboard(),
+                _ => BitBoard::EMPTY,
+            };
+            for to in mover.to - given(self.table_move) - given(self.killer) {
+                self.moves.add(Move { from: mover.from, to, promotion: None }, rank(to));
             }
         }
+        self.moves.close();
     }
 
     #[inline(always)]
     fn next_good_noisy(&mut self) -> Option<Move> {
         loop {
-            let best = self.take_best()?;
-            let mv = best.mv()?;
+            let (mv, _) = self.moves.take()?;
+            if Some(mv) == self.table_move {
+                continue;
+            }
             let underpromotes = mv.promotion.is_some_and(|piece| piece != Piece::Queen);
             if !underpromotes && gains_at_least(self.board, mv, 0) {
                 return Some(mv);
             }
             if self.wants_bad_noisy {
-                self.moves.push(best);
-                let last = self.moves.len() - 1;
-                self.moves.swap(self.bad_noisy, last);
-                self.bad_noisy += 1;
-            }
-        }
-    }
-
-    /// Removes the best move of the current stage, passing over the table's, which came first.
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Ranked> {
-        loop {
-            let (last, others) = self.moves[self.bad_noisy..].split_last_mut()?;
-            // Carrying the best so far through the list needs no branch and no second pass.
-            let mut best = *last;
-            for other in others {
-                (best, *other) = (best.max(*other), best.min(*other));
-            }
-            self.moves.pop();
-            if best.mv() != self.table_move {
-                return Some(best);
+                self.bad_noisy.push(mv);
             }
         }
     }
 }
 
+/// The mover's men that might capture or promote. Most pawns cannot, and the king, whose moves are
+/// the dearest to find, seldom can.
+#[inline(always)]
+fn possibly_noisy(board: &Board) -> BitBoard {
+    let (us, pawns) = (board.side_to_move(), board.pieces(Piece::Pawn));
+    let (king, enemies) = (board.king(us), board.colors(!us));
+    let en_passant = board.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(us)));
+    let targets = enemies | en_passant.map_or(BitBoard::EMPTY, Square::bitboard);
+    let beside = (targets - File::A.bitboard()).0 >> 1 | (targets - File::H.bitboard()).0 << 1;
+    let attackers = BitBoard(if us == Color::White { beside >> 8 } else { beside << 8 });
+    let idle_pawns = pawns - attackers - Rank::Seventh.relative_to(us).bitboard();
+    let is_idle = get_king_moves(king).is_disjoint(enemies);
+    !(idle_pawns | if is_idle { king.bitboard() } else { BitBoard::EMPTY })
+}
+
 #[cfg(test)]
 mod tests {
     use pawl_games::Rng;
-    use pawl_games::chess::legal_moves;
+    use pawl_games::chess::{legal_moves, pack_move, unpack_move};
 
     use super::*;
 
@@ -251,8 +286,9 @@ mod tests {
             let mut legal = legal_moves(&board);
             let junk = unpack_move(rng.next_u64() as u16);
             let hint = if rng.below(2) == 0 { junk } else { rng.choose(&legal) };
-            let mut picker = Picker::all(&board, hint, rng.choose(&legal), [None; 2]);
-            let mut picked: Vec<_> = std::iter::from_fn(|| picker.next(&history)).collect();
+            let mut picker = Picker::all(&board, hint, rng.choose(&legal), [PieceTo::NONE; 2]);
+            let mut picked: Vec<_> =
+                std::iter::from_fn(|| picker.next(&history)).map(|pick| pick.mv).collect();
             picked.sort_by_key(|&mv| pack_move(mv));
             legal.sort_by_key(|&mv| pack_move(mv));
             assert_eq!(picked, legal, "{board}");

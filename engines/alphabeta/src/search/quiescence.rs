@@ -3,7 +3,7 @@
 use cozy_chess::Board;
 
 use super::node::{Best, Kind, Window};
-use super::picker::Picker;
+use super::picker::{Pick, Picker};
 use super::table::{Bound, Entry};
 use super::{Search, Searched};
 use crate::Score;
@@ -11,18 +11,26 @@ use crate::Score;
 impl Search<'_> {
     /// The better of standing still and the captures that lose no material. In check there is no
     /// standing still, and every move is tried until one escapes mate.
-    pub(super) fn quiesce(&mut self, board: &Board, mut window: Window, kind: Kind) -> Searched {
+    pub(super) fn quiesce(&mut self, board: &Board, window: Window, kind: Kind) -> Searched {
+        self.simd.run(
+            #[inline(always)]
+            || self.quiesce_node(board, window, kind),
+        )
+    }
+
+    #[inline(always)]
+    fn quiesce_node(&mut self, board: &Board, mut window: Window, kind: Kind) -> Searched {
         if let Some(score) = self.final_score(board) {
             return Ok(score);
         }
+        let evaluation = board.checkers().is_empty().then(|| self.evaluate(board));
         let entry = self.table.probe(board.hash(), self.ply);
         if let Some(entry) = entry.filter(|entry| kind != Kind::Pv && entry.settles(window)) {
             return Ok(entry.score);
         }
 
         let mut best = Best { score: Score::mated_at(self.ply), mv: None };
-        if board.checkers().is_empty() {
-            let evaluation = self.evaluate(board);
+        if let Some(evaluation) = evaluation {
             let trusted = entry.filter(|entry| !entry.score.is_decisive());
             best.score = trusted.map_or(evaluation, |entry| entry.refine(evaluation));
             if best.score >= window.beta {
@@ -37,9 +45,13 @@ impl Search<'_> {
             if !best.score.is_loss() {
                 picker.keep_only_good_noisy();
             }
-            let Some(mv) = picker.next(self.history) else { break };
-            let score = -self
-                .after_move(board, mv, |search, child| search.quiesce(child, -window, kind))?;
+            let Some(Pick { mv, .. }) = picker.next(self.history) else { break };
+            let score = -self.after_move(
+                board,
+                mv,
+                #[inline(always)]
+                |search, child| search.quiesce(child, -window, kind),
+            )?;
             best.score = best.score.max(score);
             if score > window.alpha {
                 window.alpha = score;

@@ -18,6 +18,7 @@ pub(super) struct Attempt {
 }
 
 /// Aspiration: how far from the last score the root's window starts, from which depth on.
+#[inline(always)]
 pub(super) fn aspiration_margin(depth: i32) -> Option<i32> {
     const MIN_DEPTH: i32 = 4;
     const MARGIN: i32 = 25;
@@ -25,12 +26,14 @@ pub(super) fn aspiration_margin(depth: i32) -> Option<i32> {
 }
 
 /// A position without a move in the table is probably unimportant, and badly ordered.
+#[inline(always)]
 pub(super) fn unknown_position_reduction(node: &Node) -> i32 {
     const MIN_DEPTH: i32 = 4;
     i32::from(node.depth >= MIN_DEPTH && node.kind != Kind::All && node.table_move().is_none())
 }
 
 /// Reverse futility: so far above beta that a shallow search will not bring it back.
+#[inline(always)]
 pub(super) fn is_safely_ahead(node: &Node, estimate: Score) -> bool {
     const MAX_DEPTH: i32 = 8;
     const MARGIN_PER_PLY: i32 = 75;
@@ -39,6 +42,7 @@ pub(super) fn is_safely_ahead(node: &Node, estimate: Score) -> bool {
 }
 
 /// Razoring: so far below alpha that only a capture could help.
+#[inline(always)]
 pub(super) fn is_far_behind(node: &Node, estimate: Score) -> bool {
     const MAX_DEPTH: i32 = 3;
     const MARGIN_PER_PLY: i32 = 280;
@@ -47,6 +51,7 @@ pub(super) fn is_far_behind(node: &Node, estimate: Score) -> bool {
 
 /// Null move: how much shallower to search after passing, if passing might still reach beta. With
 /// only pawns, having to move is too often a disadvantage.
+#[inline(always)]
 pub(super) fn null_move_reduction(node: &Node, estimate: Score) -> Option<i32> {
     const MIN_DEPTH: i32 = 3;
     const BASE: i32 = 4;
@@ -61,22 +66,25 @@ pub(super) fn null_move_reduction(node: &Node, estimate: Score) -> Option<i32> {
 }
 
 /// Late move pruning: enough quiet moves have failed that the rest will too.
-pub(super) fn has_tried_enough(node: &Node, attempt: Attempt) -> bool {
+#[inline(always)]
+pub(super) fn has_tried_enough(node: &Node, tried: i32) -> bool {
     const BASE: i32 = 3;
-    attempt.index >= (BASE + node.depth * node.depth) / (2 - i32::from(node.improving))
+    tried >= (BASE + node.depth * node.depth) >> i32::from(!node.improving)
 }
 
 /// Futility: so far below `alpha` that no quiet move will reach it.
-pub(super) fn is_futile(node: &Node, attempt: Attempt, alpha: Score) -> bool {
+#[inline(always)]
+pub(super) fn is_futile(node: &Node, tried: i32, alpha: Score) -> bool {
     const MAX_DEPTH: i32 = 7;
     const BASE: i32 = 120;
     const MARGIN_PER_PLY: i32 = 100;
-    let depth = (node.depth - base_reduction(node.depth, attempt.index) / PLY).max(0);
+    let depth = (node.depth - base_reduction(node.depth, tried) / PLY).max(0);
     let margin = BASE + MARGIN_PER_PLY * depth;
     depth <= MAX_DEPTH && node.evaluation.is_some_and(|evaluation| evaluation + margin <= alpha)
 }
 
 /// The move gives away more material than a search this shallow could justify.
+#[inline(always)]
 pub(super) fn loses_too_much(node: &Node, attempt: Attempt) -> bool {
     const MAX_DEPTH: i32 = 8;
     const QUIET_PER_PLY: i32 = 50;
@@ -87,6 +95,7 @@ pub(super) fn loses_too_much(node: &Node, attempt: Attempt) -> bool {
 
 /// Singular extension: the score that another move must reach to rival the table's, if the table's
 /// is trusted enough to ask.
+#[inline(always)]
 pub(super) fn rival_threshold(node: &Node) -> Option<Score> {
     const MIN_DEPTH: i32 = 7;
     const MAX_SHORTFALL: i32 = 3;
@@ -101,6 +110,7 @@ pub(super) fn rival_threshold(node: &Node) -> Option<Score> {
 }
 
 /// Late move reduction: how much shallower to try a move first.
+#[inline(always)]
 pub(super) fn late_move_reduction(node: &Node, attempt: Attempt, gives_check: bool) -> i32 {
     const MIN_DEPTH: i32 = 2;
     const HISTORY_PER_PLY: i32 = 8192;
@@ -120,6 +130,7 @@ pub(super) fn late_move_reduction(node: &Node, attempt: Attempt, gives_check: bo
 }
 
 /// What the history gains for a move that refutes, and loses for those tried before it.
+#[inline(always)]
 pub(super) fn history_bonus(depth: i32) -> i32 {
     const PER_PLY: i32 = 300;
     const OFFSET: i32 = 200;
@@ -131,6 +142,7 @@ pub(super) fn history_bonus(depth: i32) -> i32 {
 const PLY: i32 = 256;
 
 /// About 0.8 + ln(depth) · ln(moves) / 2.4 plies.
+#[inline(always)]
 fn base_reduction(depth: i32, index: i32) -> i32 {
     const BASE: i32 = 205;
     const DIVISOR: i32 = 5 * PLY;
@@ -139,6 +151,7 @@ fn base_reduction(depth: i32, index: i32) -> i32 {
 
 /// The binary logarithm in fractions of [`PLY`], linear between powers of two. It is in integers
 /// because floating-point logarithms differ between platforms.
+#[inline(always)]
 fn log2(number: i32) -> i32 {
     let whole = number.max(1).ilog2();
     whole as i32 * PLY + ((number * PLY) >> whole) - PLY

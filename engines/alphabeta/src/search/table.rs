@@ -1,5 +1,6 @@
 //! The transposition table. An entry is one atomic word, so threads can share it without locks.
 
+use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use cozy_chess::Move;
@@ -87,9 +88,13 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(crate) fn new(bytes: usize) -> Self {
-        let slots = (bytes / size_of::<AtomicU64>()).max(1);
-        Self { slots: std::iter::repeat_with(AtomicU64::default).take(slots).collect(), age: 0 }
+    pub(crate) fn new(bytes: usize) -> Result<Self, TryReserveError> {
+        let (count, mut slots) = ((bytes / size_of::<AtomicU64>()).max(1), Vec::new());
+        slots.try_reserve_exact(count)?;
+        #[cfg(target_os = "linux")]
+        ask_for_huge_pages(slots.spare_capacity_mut());
+        slots.resize_with(count, AtomicU64::default);
+        Ok(Self { slots, age: 0 })
     }
 
     pub(crate) fn clear(&mut self) {
@@ -99,6 +104,12 @@ impl Table {
 
     pub(crate) fn start_search(&mut self) {
         self.age = (self.age + 1) % AGES;
+    }
+
+    /// How much the current search has written, going by a sample.
+    pub(super) fn permille_in_use(&self) -> u32 {
+        let sample = self.slots.iter().take(1000).map(|slot| Packed(slot.load(Relaxed)));
+        sample.filter(|packed| packed.0 != 0 && packed.age() == self.age).count() as u32
     }
 
     #[inline(always)]
@@ -151,5 +162,17 @@ impl Table {
             | (entry.bound as u64) << 56
             | u64::from(self.age) << 58;
         slot.store(packed, Relaxed);
+    }
+}
+
+/// Probes land anywhere, so with small pages most of them also miss the cache of addresses.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE_BYTES: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE_BYTES);
+    if let Some(length) = size_of_val(memory).checked_sub(skipped) {
+        // SAFETY: the range lies within `memory`, and this advice changes none of its contents.
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }

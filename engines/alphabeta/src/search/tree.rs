@@ -1,13 +1,15 @@
 //! The recursion: one node, and the loop over its moves.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
-use cozy_chess::{Board, Move, Piece};
+use cozy_chess::{Board, Move};
 use pawl_games::chess::is_noisy;
 
+use super::history::PieceTo;
 use super::node::{Best, Kind, Node, Window};
-use super::picker::Picker;
+use super::picker::{Pick, Picker};
 use super::rules::{self, Attempt};
 use super::table::{Bound, Entry};
 use super::{Search, Searched};
@@ -28,9 +30,22 @@ impl Search<'_> {
         if depth <= 0 {
             return self.quiesce(board, window, kind);
         }
-        let mut window = window;
+        self.simd.run(
+            #[inline(always)]
+            || self.search_node(board, window, depth, kind),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node(
+        &mut self,
+        board: &Board,
+        mut window: Window,
+        depth: i32,
+        kind: Kind,
+    ) -> Searched {
         if self.ply > 0 {
-            if let Some(score) = self.final_score(board) {
+            if let Some(score) = self.final_score(board).or_else(|| self.tablebase_score(board)) {
                 return Ok(score);
             }
             // No line from here beats a mate that is nearer to the root.
@@ -41,6 +56,8 @@ impl Search<'_> {
             }
         }
 
+        // The table's slot has been asked for, and arrives while the position is evaluated.
+        let (evaluation, improving) = self.assess(board);
         let entry = self.table.probe(board.hash(), self.ply);
         if let Some(entry) = entry
             && kind != Kind::Pv
@@ -50,7 +67,6 @@ impl Search<'_> {
             return Ok(entry.score);
         }
 
-        let (evaluation, improving) = self.assess(board);
         let mut node =
             Node { board, window, depth, kind, entry, evaluation, improving, excluded: None };
         self.frames[self.ply + 1].killer = None;
@@ -60,8 +76,17 @@ impl Search<'_> {
         node.depth -= if self.ply > 0 { rules::unknown_position_reduction(&node) } else { 0 };
 
         let best = self.search_moves(&node)?;
-        self.remember(&node, best);
+        if self.ply > 0 || self.root.is_first_rank() {
+            self.remember(&node, best);
+        }
         Ok(best.score)
+    }
+
+    #[inline(always)]
+    fn tablebase_score(&self, board: &Board) -> Option<Score> {
+        let score = self.shared.tablebases?.probe(board, self.ply)?;
+        self.shared.tablebase_hits.fetch_add(1, Relaxed);
+        Some(score)
     }
 
     /// The static evaluation, unless in check, and whether it rose since the mover's last turn.
@@ -97,7 +122,9 @@ impl Search<'_> {
             }
         }
         match rules::null_move_reduction(node, estimate) {
-            Some(reduction) if self.context()[0].is_some() => self.try_passing(node, reduction),
+            Some(reduction) if self.context()[0] != PieceTo::NONE => {
+                self.try_passing(node, reduction)
+            }
             _ => Ok(None),
         }
     }
@@ -109,13 +136,14 @@ impl Search<'_> {
         };
         // A position from before the pass does not count as repeated after it.
         passed.set_halfmove_clock(0);
-        let score = -self.descend(&passed, None, |search, passed| {
+        let score = -self.descend(&passed, PieceTo::NONE, |search, passed| {
             search.search(passed, -node.window, node.depth - reduction, Kind::All)
         })?;
         let beta = node.window.beta;
         Ok((score >= beta).then(|| if score.is_decisive() { beta } else { score }))
     }
 
+    #[inline(always)]
     fn search_moves(&mut self, node: &Node) -> Searched<Best> {
         let (board, context) = (node.board, self.context());
         let first = if self.ply == 0 { self.root_move(node) } else { node.table_move() };
@@ -125,18 +153,21 @@ impl Search<'_> {
         let mut failed = ArrayVec::<Move, MAX_FAILED>::new();
         let mut index = -1;
 
-        while let Some(mv) = picker.next(self.history) {
-            if Some(mv) == node.excluded {
+        loop {
+            let may_prune = self.ply > 0 && !best.score.is_loss();
+            if may_prune
+                && (rules::has_tried_enough(node, index + 1)
+                    || rules::is_futile(node, index + 1, window.alpha))
+            {
+                picker.skip_quiets();
+            }
+            let Some(Pick { mv, quiet_history }) = picker.next(self.history) else { break };
+            if Some(mv) == node.excluded || (self.ply == 0 && !self.root.allows(mv)) {
                 continue;
             }
             index += 1;
-            let quiet_history = (!is_noisy(board, mv)).then(|| {
-                let piece = board.piece_on(mv.from).unwrap_or(Piece::King);
-                self.history.quiet(board.side_to_move(), piece, mv, context)
-            });
             let attempt = Attempt { mv, index, quiet_history };
-            let may_prune = self.ply > 0 && !best.score.is_loss();
-            if may_prune && prune_move(node, attempt, window.alpha, &mut picker) {
+            if may_prune && !picker.gave_good_noisy() && rules::loses_too_much(node, attempt) {
                 continue;
             }
             let extension = match self.extension(node, mv)? {
@@ -144,7 +175,11 @@ impl Search<'_> {
                 Break(score) => return Ok(Best { score, mv: None }),
             };
 
+            let nodes_before = self.nodes;
             let score = self.search_move(node, attempt, window, node.depth - 1 + extension)?;
+            if self.ply == 0 {
+                self.root.charge(mv, self.nodes - nodes_before);
+            }
             best.score = best.score.max(score);
             if score > window.alpha {
                 window.alpha = score;
@@ -172,7 +207,7 @@ impl Search<'_> {
 
     /// The root starts with its best move so far, even if the table has lost it.
     fn root_move(&self, node: &Node) -> Option<Move> {
-        if self.iteration > 1 { self.frames[0].line.first().copied() } else { node.table_move() }
+        if self.iteration > 1 { Some(self.root.best().first) } else { node.table_move() }
     }
 
     /// How much deeper to search `mv`: a ply if it is the table's and no other comes close. Breaks
@@ -189,7 +224,7 @@ impl Search<'_> {
         let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
         let (window, depth) = (Window::reaching(threshold), (node.depth - 1) / 2);
         let rival =
-            self.search_moves(&Node { window, depth, kind, excluded: Some(mv), ..*node })?;
+            self.search_rivals(&Node { window, depth, kind, excluded: Some(mv), ..*node })?;
         Ok(if rival.score < threshold {
             Continue(1)
         } else if threshold >= node.window.beta {
@@ -197,6 +232,12 @@ impl Search<'_> {
         } else {
             Continue(-i32::from(node.kind == Kind::Cut))
         })
+    }
+
+    /// It is rare enough to need no copy for each instruction set.
+    #[inline(never)]
+    fn search_rivals(&mut self, node: &Node) -> Searched<Best> {
+        self.search_moves(node)
     }
 
     /// Searches the first move in full. A later one must first show that it beats alpha, at a
@@ -209,36 +250,42 @@ impl Search<'_> {
         window: Window,
         depth: i32,
     ) -> Searched {
-        self.after_move(node.board, attempt.mv, |search, child| {
-            let mut probe =
-                |window: Window, depth, kind| Ok(-search.search(child, -window, depth, kind)?);
-            if attempt.index == 0 {
-                return probe(window, depth, node.kind.of_first_child());
-            }
-            let scout = Window::reaching(window.alpha + 1);
-            let reduction = rules::late_move_reduction(node, attempt, !child.checkers().is_empty());
-            let mut score = probe(scout, depth - reduction, Kind::Cut)?;
-            if score > window.alpha && reduction > 0 {
-                let kind = if node.kind == Kind::Cut { Kind::All } else { Kind::Cut };
-                score = probe(scout, depth, kind)?;
-            }
-            if score > window.alpha && node.kind == Kind::Pv {
-                score = probe(window, depth, Kind::Pv)?;
-            }
-            Ok(score)
-        })
+        self.after_move(
+            node.board,
+            attempt.mv,
+            #[inline(always)]
+            |search, child| {
+                let mut probe =
+                    |window: Window, depth, kind| Ok(-search.search(child, -window, depth, kind)?);
+                if attempt.index == 0 {
+                    return probe(window, depth, node.kind.of_first_child());
+                }
+                let scout = Window::reaching(window.alpha + 1);
+                let reduction =
+                    rules::late_move_reduction(node, attempt, !child.checkers().is_empty());
+                let mut score = probe(scout, depth - reduction, Kind::Cut)?;
+                if score > window.alpha && reduction > 0 {
+                    let kind = if node.kind == Kind::Cut { Kind::All } else { Kind::Cut };
+                    score = probe(scout, depth, kind)?;
+                }
+                if score > window.alpha && node.kind == Kind::Pv {
+                    score = probe(window, depth, Kind::Pv)?;
+                }
+                Ok(score)
+            },
+        )
     }
 
     /// Makes `mv`, followed by the line below it, the best line from here.
     fn extend_line(&mut self, mv: Move, score: Score) {
         let (here, below) = self.frames.split_at_mut(self.ply + 1);
+        if self.ply == 0 {
+            return self.root.promote(mv, &below[0].line, score);
+        }
         let line = &mut here[self.ply].line;
         line.clear();
         line.push(mv);
         line.extend(below[0].line.iter().copied());
-        if self.ply == 0 {
-            self.root_score = score;
-        }
     }
 
     fn reward_refutation(&mut self, node: &Node, refutation: Move, failed: &[Move]) {
@@ -275,16 +322,4 @@ impl Search<'_> {
             self.history.learn_correction(node.board, best.score - evaluation, node.depth);
         }
     }
-}
-
-/// Whether to leave a move out. It may tell the picker to leave out the remaining quiet ones too.
-#[inline(always)]
-fn prune_move(node: &Node, attempt: Attempt, alpha: Score, picker: &mut Picker) -> bool {
-    if attempt.quiet_history.is_some()
-        && (rules::has_tried_enough(node, attempt) || rules::is_futile(node, attempt, alpha))
-    {
-        picker.skip_quiets();
-        return true;
-    }
-    !picker.gave_good_noisy() && rules::loses_too_much(node, attempt)
 }

@@ -1,4 +1,8 @@
-//! `pawl bench`.
+//! `pawl bench`: the speed of the search, or with a subcommand that of self-play or of training.
+
+mod cluster;
+mod selfplay;
+mod train;
 
 use pawl_alphabeta::{Simd, bench};
 use pawl_proto::DataFolder;
@@ -7,7 +11,24 @@ use serde_json::json;
 use super::{NetChoice, Output};
 
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub(crate) struct Bench {
+    #[command(subcommand)]
+    subject: Option<Subject>,
+    #[command(flatten)]
+    search: Search,
+}
+
+#[derive(clap::Subcommand)]
+enum Subject {
+    /// Measure how fast self-play labels positions
+    Selfplay(selfplay::SelfPlay),
+    /// Measure how fast the NNUE trains
+    Train(train::Train),
+}
+
+#[derive(clap::Args)]
+struct Search {
     #[command(flatten)]
     net: NetChoice,
     /// How deep each position is searched
@@ -22,6 +43,16 @@ pub(crate) struct Bench {
 
 impl Bench {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        match self.subject {
+            Some(Subject::Selfplay(selfplay)) => selfplay.execute(folder),
+            Some(Subject::Train(train)) => train.execute(),
+            None => self.search.execute(folder),
+        }
+    }
+}
+
+impl Search {
+    fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let ((player, net), simd) = (self.net.load(folder)?, self.simd.unwrap_or_else(Simd::best));
         let bench = bench(&net, simd, self.depth);
         let (nodes, speed) = (bench.nodes, bench.nodes_per_second());

@@ -1,0 +1,222 @@
+//! Another UCI engine as a player. One that fails loses the game, and is started afresh for the next.
+
+mod identity;
+mod process;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use pawl_games::chess::{Chess, is_chess960, read_move, write_fen, write_move};
+use pawl_games::{Game, Opening, Ply, Side};
+
+pub use self::identity::Identity;
+use self::process::{Process, Silence};
+use crate::{Choice, Forfeit, Player, Turn};
+
+/// How long an engine may take to start, or to get ready.
+const READY_PATIENCE: Duration = Duration::from_secs(20);
+/// Without a clock a move may take this long, and more at the speed below.
+const MOVE_PATIENCE: Duration = Duration::from_secs(10);
+const SLOWEST_NODES_PER_SECOND: u64 = 1000;
+/// Where packages put engines, which is often not on the `PATH`.
+const USUAL_FOLDERS: [&str; 4] =
+    ["/usr/games", "/usr/local/games", "/usr/local/bin", "/opt/homebrew/bin"];
+
+/// Why an outside engine cannot play at all.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use the engine {program}: {reason}")]
+pub struct EngineError {
+    program: PathBuf,
+    reason: String,
+}
+
+/// A UCI engine in a process of its own.
+pub struct OutsideEngine {
+    program: PathBuf,
+    identity: Identity,
+    options: Vec<(String, String)>,
+    /// Its limit in games without a clock.
+    nodes: u64,
+    chess960: bool,
+    /// Absent after a failure, until the next game.
+    process: Option<Process>,
+}
+
+impl OutsideEngine {
+    /// The program that `name` means: a path, or a name on the `PATH` or where packages put engines.
+    pub fn find(name: &str) -> Option<PathBuf> {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let here = [PathBuf::from(".")].into_iter();
+        let folders: Vec<PathBuf> = if Path::new(name).components().count() > 1 {
+            here.collect()
+        } else {
+            std::env::split_paths(&path)
+                .chain(USUAL_FOLDERS.map(PathBuf::from))
+                .chain(here)
+                .collect()
+        };
+        let names = [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)];
+        let mut paths =
+            folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+        paths.find(|path| path.is_file())
+    }
+
+    /// Starts `program`. It searches `nodes` a move in games without a clock.
+    pub fn start(program: &Path, nodes: u64) -> Result<Self, EngineError> {
+        let program = program.to_owned();
+        match launch(&program) {
+            Ok((process, identity)) => {
+                let (options, process) = (Vec::new(), Some(process));
+                Ok(Self { program, identity, options, nodes, chess960: false, process })
+            }
+            Err(reason) => Err(EngineError { program, reason }),
+        }
+    }
+
+    /// What the engine said about itself.
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    /// Sets an option that the engine declares, for all later games.
+    pub fn set(&mut self, option: &str, value: &str) -> Result<(), EngineError> {
+        let refused = |reason| EngineError { program: self.program.clone(), reason };
+        self.identity.check(option, value).map_err(refused)?;
+        self.process.iter().for_each(|process| send_option(process, option, value));
+        self.options.push((option.to_owned(), value.to_owned()));
+        Ok(())
+    }
+
+    fn restart(&self) -> Result<Process, String> {
+        let (process, _) = launch(&self.program)?;
+        self.options.iter().for_each(|(option, value)| send_option(&process, option, value));
+        Ok(process)
+    }
+
+    fn position(&self, turn: &Turn<Chess>) -> String {
+        let start = Opening { start: turn.opening.start.clone(), moves: Vec::new() };
+        let mut game: Chess = start.play_out().expect("the game began there");
+        let mut command = match start.start.as_str() {
+            "" => "position startpos moves".to_owned(),
+            _ => format!("position fen {} moves", write_fen(game.board())),
+        };
+        for &code in turn.opening.moves.iter().chain(turn.plies.iter().map(|ply| &ply.mv)) {
+            let mv = game.decode(code).expect("the move was played");
+            command.extend([" ", &write_move(game.board(), mv, self.chess960)]);
+            game.play(mv);
+        }
+        command
+    }
+
+    /// The command that starts the search, and how long its answer may take.
+    fn go(&self, turn: &Turn<Chess>) -> (String, Duration) {
+        let Some(clocks) = turn.clocks else {
+            let searching = Duration::from_secs(self.nodes / SLOWEST_NODES_PER_SECOND);
+            return (format!("go nodes {}", self.nodes), MOVE_PATIENCE + searching);
+        };
+        let [white, black] =
+            [Side::First, Side::Second].map(|side| clocks.left(side).as_millis().max(1));
+        let (increment, side) = (clocks.increment().as_millis(), turn.game.side_to_move());
+        let period = clocks.moves_to_go(side).map_or(String::new(), |n| format!(" movestogo {n}"));
+        let go =
+            format!("go wtime {white} btime {black} winc {increment} binc {increment}{period}");
+        (go, clocks.left(side))
+    }
+}
+
+impl Player<Chess> for OutsideEngine {
+    fn name(&self) -> &str {
+        &self.identity.name
+    }
+
+    fn new_game(&mut self, start: &Chess) -> Result<(), Forfeit> {
+        let process = self.process.take().map_or_else(|| self.restart(), Ok);
+        let process = process.map_err(Forfeit::Abandonment)?;
+        self.chess960 = is_chess960(start.board());
+        if self.identity.has("UCI_Chess960") {
+            send_option(&process, "UCI_Chess960", &self.chess960.to_string());
+        }
+        process.say("ucinewgame");
+        exchange(&process, "isready", "readyok", |_| ()).map_err(Forfeit::Abandonment)?;
+        self.process = Some(process);
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
+        let crashed = || Forfeit::Abandonment("it crashed".into());
+        let (process, (go, patience)) = (self.process.take().ok_or_else(crashed)?, self.go(turn));
+        process.say(&self.position(turn));
+        process.say(&go);
+        let (deadline, mut score) = (Instant::now() + patience, None);
+        let text = loop {
+            let line = process.hear(deadline).map_err(|silence| match silence {
+                Silence::Ended => crashed(),
+                Silence::TimedOut if turn.clocks.is_some() => Forfeit::OutOfTime,
+                Silence::TimedOut => {
+                    Forfeit::Abandonment(format!("it gave no move in {patience:?}"))
+                }
+            })?;
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
+                ["bestmove", ref rest @ ..] => {
+                    break rest.first().copied().unwrap_or("").to_owned();
+                }
+                ["info", ref words @ ..] => score = read_score(words).or(score),
+                _ => {}
+            }
+        };
+        let mv = read_move(turn.game.board(), &text).ok_or(Forfeit::IllegalMove(text))?;
+        self.process = Some(process);
+        let proven =
+            score.is_some_and(|s: i16| Ply::MATE - i32::from(s).abs() <= Ply::LONGEST_MATE);
+        Ok(Choice { mv, score, proven })
+    }
+}
+
+fn launch(program: &Path) -> Result<(Process, Identity), String> {
+    let process = Process::start(program).map_err(|error| error.to_string())?;
+    let mut identity = Identity::default();
+    identity.name = program.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    exchange(&process, "uci", "uciok", |line| identity.note(line))?;
+    Ok((process, identity))
+}
+
+/// Says `question`, and shows `note` each line before the `answer`.
+fn exchange(
+    process: &Process,
+    question: &str,
+    answer: &str,
+    mut note: impl FnMut(&str),
+) -> Result<(), String> {
+    process.say(question);
+    let deadline = Instant::now() + READY_PATIENCE;
+    loop {
+        match process.hear(deadline) {
+            Ok(line) if line == answer => return Ok(()),
+            Ok(line) => note(&line),
+            Err(Silence::Ended) => return Err(format!("it ended without answering `{question}`")),
+            Err(Silence::TimedOut) => {
+                return Err(format!("it did not answer `{question}` in {READY_PATIENCE:?}"));
+            }
+        }
+    }
+}
+
+fn send_option(process: &Process, option: &str, value: &str) {
+    process.say(&format!("setoption name {option} value {value}"));
+}
+
+/// The score of the best line in the words of an `info` line, as records keep it.
+fn read_score(words: &[&str]) -> Option<i16> {
+    let words = words.split(|&word| word == "string").next()?;
+    let after = |name| words.iter().skip_while(|&&word| word != name).nth(1)?.parse::<i32>().ok();
+    if after("multipv").is_some_and(|rank| rank > 1) {
+        return None;
+    }
+    let (longest, largest) = (Ply::LONGEST_MATE / 2, Ply::MATE - Ply::LONGEST_MATE - 1);
+    let score = match after("mate").map(|moves| moves.clamp(-longest, longest)) {
+        Some(moves @ 1..) => Ply::MATE - (2 * moves - 1),
+        Some(moves) => -Ply::MATE - 2 * moves,
+        None => after("cp")?.clamp(-largest, largest),
+    };
+    Some(score as i16)
+}

@@ -1,0 +1,73 @@
+//! Another program, spoken to in lines. Nothing that it does can block the speaker for good.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+const MAX_LINE_BYTES: u64 = 1 << 16;
+const MAX_UNREAD_LINES: usize = 256;
+const QUIT_PATIENCE: Duration = Duration::from_millis(200);
+
+/// Why no line came.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Silence {
+    Ended,
+    TimedOut,
+}
+
+/// It is told to quit, and then killed, when it is dropped.
+pub(super) struct Process {
+    child: Child,
+    input: Sender<String>,
+    output: Receiver<String>,
+}
+
+impl Process {
+    pub(super) fn start(program: &Path) -> io::Result<Self> {
+        let mut command = Command::new(program);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn()?;
+        let mut stdin = child.stdin.take().expect("it is piped");
+        let mut stdout = BufReader::new(child.stdout.take().expect("it is piped"));
+
+        let (input, unwritten) = mpsc::channel::<String>();
+        std::thread::spawn(move || {
+            unwritten.iter().try_for_each(|line| stdin.write_all(line.as_bytes()))
+        });
+        let (read, output) = mpsc::sync_channel(MAX_UNREAD_LINES);
+        std::thread::spawn(move || {
+            let mut line = Vec::new();
+            while let Ok(1..) = stdout.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)
+                && read.send(String::from_utf8_lossy(&line).trim().to_owned()).is_ok()
+            {
+                line.clear();
+            }
+        });
+        Ok(Self { child, input, output })
+    }
+
+    /// If the program has ended, the next [`Process::hear`] says so.
+    pub(super) fn say(&self, line: &str) {
+        self.input.send(line.replace(['\r', '\n'], " ") + "\n").ok();
+    }
+
+    pub(super) fn hear(&self, deadline: Instant) -> Result<String, Silence> {
+        let patience = deadline.checked_duration_since(Instant::now()).ok_or(Silence::TimedOut)?;
+        self.output.recv_timeout(patience).map_err(|error| match error {
+            RecvTimeoutError::Timeout => Silence::TimedOut,
+            RecvTimeoutError::Disconnected => Silence::Ended,
+        })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.say("quit");
+        let deadline = Instant::now() + QUIT_PATIENCE;
+        while self.hear(deadline).is_ok() {}
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}

@@ -1,0 +1,59 @@
+//! Moves that are taken best first. Most nodes take only a few, so they are never sorted.
+
+use arrayvec::ArrayVec;
+use cozy_chess::Move;
+use pawl_games::chess::{pack_move, unpack_move};
+
+const MOVE_BITS: u32 = 15;
+/// Keys are compared this many at a time.
+const LANES: usize = 8;
+/// More than any position with 16 men a side has, with room for the padding.
+const MAX_MOVES: usize = 320 + LANES;
+
+pub(super) struct Ranking {
+    /// Each move under its rank, in one number that orders by rank. No two are equal.
+    keys: ArrayVec<i32, MAX_MOVES>,
+    /// The key that was taken last.
+    taken: i32,
+}
+
+impl Ranking {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { keys: ArrayVec::new(), taken: i32::MAX }
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.keys.clear();
+        self.taken = i32::MAX;
+    }
+
+    /// The size of `rank` must be below 2¹⁶.
+    #[inline(always)]
+    pub(super) fn add(&mut self, mv: Move, rank: i32) {
+        self.keys.push(rank << MOVE_BITS | i32::from(pack_move(mv)));
+    }
+
+    /// Ends the adding.
+    #[inline(always)]
+    pub(super) fn close(&mut self) {
+        self.keys.try_extend_from_slice(&[i32::MIN; LANES - 1]).expect("there is room for it");
+    }
+
+    /// The best move that has not been taken, and its rank.
+    #[inline(always)]
+    pub(super) fn take(&mut self) -> Option<(Move, i32)> {
+        let mut best = [i32::MIN; LANES];
+        for keys in self.keys.as_chunks::<LANES>().0 {
+            for lane in 0..LANES {
+                best[lane] =
+                    best[lane].max(if keys[lane] < self.taken { keys[lane] } else { i32::MIN });
+            }
+        }
+        self.taken = best.into_iter().fold(i32::MIN, i32::max);
+        // The padding's bits are no move's.
+        let mv = unpack_move(self.taken as u16 & ((1 << MOVE_BITS) - 1))?;
+        Some((mv, self.taken >> MOVE_BITS))
+    }
+}

@@ -1,0 +1,93 @@
+//! What all the threads of one search have in common.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use cozy_chess::Move;
+use pawl_games::Game;
+use pawl_games::chess::Chess;
+
+use super::Table;
+use super::time::Budget;
+use crate::{Limits, Score, Signals, Tablebases};
+
+pub(crate) struct Shared<'a> {
+    pub(super) game: &'a Chess,
+    pub(super) table: &'a Table,
+    pub(super) limits: &'a Limits,
+    /// The root's moves that may be played. There is at least one.
+    pub(super) moves: Vec<Move>,
+    /// The root's score, if the tablebases have it. The tree then has no need of them.
+    pub(super) known_score: Option<Score>,
+    pub(super) tablebases: Option<&'a Tablebases>,
+    pub(super) tablebase_hits: AtomicU64,
+    nodes: AtomicU64,
+    signals: &'a Signals,
+    began: Instant,
+    budget: Option<Budget>,
+    finished: AtomicBool,
+}
+
+impl<'a> Shared<'a> {
+    /// There is nothing to share if the game has no legal move.
+    pub(crate) fn new(
+        game: &'a Chess,
+        table: &'a Table,
+        tablebases: Option<&'a Tablebases>,
+        limits: &'a Limits,
+        signals: &'a Signals,
+    ) -> Option<Self> {
+        let (began, mut moves) = (Instant::now(), game.legal_moves());
+        if moves.iter().any(|mv| limits.moves.contains(mv)) {
+            moves.retain(|mv| limits.moves.contains(mv));
+        }
+        let choices = moves.len() as u64;
+        let known_score = tablebases.and_then(|bases| bases.keep_best(game.board(), &mut moves));
+        (choices > 0).then(|| Self {
+            game,
+            table,
+            limits,
+            moves,
+            known_score,
+            tablebases: tablebases.filter(|_| known_score.is_none()),
+            tablebase_hits: known_score.map_or(0, |_| choices).into(),
+            nodes: 0.into(),
+            signals,
+            began,
+            budget: limits.clock.map(Budget::of),
+            finished: false.into(),
+        })
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    /// Adds a thread's latest nodes, and gives those of all threads.
+    pub(super) fn count(&self, nodes: u64) -> u64 {
+        self.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// Calls the helpers off.
+    pub(super) fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+
+    /// Whether every thread must stop where it is.
+    pub(super) fn is_over(&self) -> bool {
+        let limits = [self.limits.time, self.budget.map(|budget| budget.most)];
+        self.signals.is_stopped()
+            || self.finished.load(Relaxed)
+            || limits.into_iter().flatten().any(|limit| self.has_used(limit))
+    }
+
+    /// Whether the clock forbids another iteration, when the best move has taken this share of the
+    /// nodes.
+    pub(super) fn has_thought_enough(&self, best_share: f64) -> bool {
+        self.budget.is_some_and(|budget| self.has_used(budget.enough(best_share, self.moves.len())))
+    }
+
+    fn has_used(&self, time: Duration) -> bool {
+        !self.signals.is_pondering() && self.elapsed() >= time
+    }
+}

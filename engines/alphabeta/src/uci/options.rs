@@ -1,0 +1,89 @@
+//! The options, and the values that they may have.
+
+use super::NetChoice;
+
+pub(super) const DEFAULT_HASH_MIB: usize = 16;
+pub(super) const DEFAULT_OVERHEAD_MILLIS: usize = 10;
+const EMPTY: &str = "<empty>";
+
+/// An option with a value that it may have.
+pub(super) enum Setting {
+    Hash(usize),
+    ClearHash,
+    Threads(usize),
+    Lines(usize),
+    Overhead(usize),
+    /// It only tells a GUI that the engine can ponder.
+    Ponder,
+    Skill(usize),
+    Chess960(bool),
+    ShowWdl(bool),
+    SyzygyPath(String),
+    DataDir(String),
+    EvalFile(String),
+}
+
+enum Kind {
+    Spin { default: usize, least: usize, most: usize, setting: fn(usize) -> Setting },
+    Check(fn(bool) -> Setting),
+    Text { default: fn(&NetChoice) -> &str, setting: fn(String) -> Setting },
+    Button(fn() -> Setting),
+}
+
+const fn spin(default: usize, least: usize, most: usize, setting: fn(usize) -> Setting) -> Kind {
+    Kind::Spin { default, least, most, setting }
+}
+
+const OPTIONS: [(&str, Kind); 12] = [
+    ("Hash", spin(DEFAULT_HASH_MIB, 1, 1 << 17, Setting::Hash)),
+    ("Clear Hash", Kind::Button(|| Setting::ClearHash)),
+    ("Threads", spin(1, 1, 512, Setting::Threads)),
+    ("MultiPV", spin(1, 1, 256, Setting::Lines)),
+    ("Move Overhead", spin(DEFAULT_OVERHEAD_MILLIS, 0, 10_000, Setting::Overhead)),
+    ("Ponder", Kind::Check(|_| Setting::Ponder)),
+    ("Skill Level", spin(20, 0, 20, Setting::Skill)),
+    ("UCI_Chess960", Kind::Check(Setting::Chess960)),
+    ("UCI_ShowWDL", Kind::Check(Setting::ShowWdl)),
+    ("SyzygyPath", Kind::Text { default: |_| "", setting: Setting::SyzygyPath }),
+    ("DataDir", Kind::Text { default: |net| &net.data_dir, setting: Setting::DataDir }),
+    ("EvalFile", Kind::Text { default: |net| &net.eval_file, setting: Setting::EvalFile }),
+];
+
+/// The `option` lines, for an engine that was started with `net`.
+pub(super) fn declarations(net: &NetChoice) -> impl Iterator<Item = String> {
+    OPTIONS.iter().map(|(name, kind)| {
+        let kind = match kind {
+            Kind::Spin { default, least, most, .. } => {
+                format!("spin default {default} min {least} max {most}")
+            }
+            Kind::Check(_) => "check default false".to_owned(),
+            Kind::Text { default, .. } if default(net).is_empty() => {
+                format!("string default {EMPTY}")
+            }
+            Kind::Text { default, .. } => format!("string default {}", default(net)),
+            Kind::Button(_) => "button".to_owned(),
+        };
+        format!("option name {name} type {kind}")
+    })
+}
+
+impl Setting {
+    pub(super) fn read(name: &str, value: &str) -> Result<Self, String> {
+        let found = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let (name, kind) = found.ok_or_else(|| format!("there is no option {name:.60?}"))?;
+        match *kind {
+            Kind::Spin { least, most, setting, .. } => {
+                let number = value.parse().ok().filter(|number| (least..=most).contains(number));
+                let wrong = || format!("{name} is from {least} to {most}, not {value:.40?}");
+                number.map(setting).ok_or_else(wrong)
+            }
+            Kind::Check(setting) => {
+                let wrong = |_| format!("{name} is true or false, not {value:.40?}");
+                value.to_ascii_lowercase().parse().map(setting).map_err(wrong)
+            }
+            Kind::Text { setting, .. } if value == EMPTY => Ok(setting(String::new())),
+            Kind::Text { setting, .. } => Ok(setting(value.trim_matches('"').to_owned())),
+            Kind::Button(setting) => Ok(setting()),
+        }
+    }
+}

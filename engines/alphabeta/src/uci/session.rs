@@ -1,0 +1,156 @@
+//! The engine's side of a conversation: it carries out one command at a time.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use pawl_games::Rng;
+use pawl_games::chess::Chess;
+
+use super::command::Go;
+use super::options::{self, DEFAULT_HASH_MIB, DEFAULT_OVERHEAD_MILLIS, Setting};
+use super::output::{Output, Style};
+use super::{LoadNet, NetChoice};
+use crate::{Engine, Finding, Signals, Simd, Skill, Tablebases};
+
+pub(super) struct Session<'a> {
+    output: &'a Output<'a>,
+    load_net: LoadNet<'a>,
+    /// What the engine was started with, and what the options now ask for.
+    first_choice: NetChoice,
+    choice: NetChoice,
+    /// Which net is playing, for people.
+    net_name: String,
+    engine: Engine,
+    /// After a position that could not be read there is none, since any move might be illegal.
+    game: Option<Chess>,
+    style: Style,
+    overhead: Duration,
+    skill: Skill,
+    rng: Rng,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn new(
+        output: &'a Output<'a>,
+        choice: NetChoice,
+        load_net: LoadNet<'a>,
+    ) -> Result<Self, String> {
+        let (net, net_name) = load_net(&choice)?;
+        Ok(Self {
+            output,
+            load_net,
+            first_choice: choice.clone(),
+            choice,
+            net_name,
+            engine: Engine::new(&net, DEFAULT_HASH_MIB << 20, Simd::best()),
+            game: Some(Chess::default()),
+            style: Style { lines: 1, chess960: false, show_wdl: false },
+            overhead: Duration::from_millis(DEFAULT_OVERHEAD_MILLIS as u64),
+            skill: Skill::FULL,
+            rng: Rng::new(RandomState::new().hash_one(0)),
+        })
+    }
+
+    pub(super) fn introduce(&self) {
+        self.output.say(concat!("id name Pawl ", env!("CARGO_PKG_VERSION")));
+        self.output.say("id author the Pawl project");
+        options::declarations(&self.first_choice).for_each(|line| self.output.say(line));
+        self.output.say("uciok");
+    }
+
+    pub(super) fn new_game(&mut self) {
+        self.reload_net();
+        self.engine.new_game();
+    }
+
+    pub(super) fn set_position(&mut self, game: Result<Chess, String>) {
+        let notice =
+            |why: &String| self.output.notice(format_args!("cannot use the position: {why}"));
+        self.game = game.inspect_err(notice).ok();
+    }
+
+    pub(super) fn set(&mut self, setting: Setting) {
+        match setting {
+            Setting::Hash(mib) => {
+                if self.engine.resize_table(mib.saturating_mul(1 << 20)).is_err() {
+                    self.output.notice(format_args!("there is no memory for a Hash of {mib} MiB"));
+                }
+            }
+            Setting::ClearHash => self.engine.new_game(),
+            Setting::Threads(count) => self.engine.set_threads(count),
+            Setting::Lines(lines) => self.style.lines = lines,
+            Setting::Overhead(millis) => self.overhead = Duration::from_millis(millis as u64),
+            Setting::Ponder => {}
+            Setting::Skill(level) => self.skill = Skill::new(level as u8),
+            Setting::Chess960(on) => self.style.chess960 = on,
+            Setting::ShowWdl(on) => self.style.show_wdl = on,
+            Setting::SyzygyPath(folders) => self.open_tablebases(&folders),
+            Setting::DataDir(folder) => {
+                self.choice.data_dir = folder;
+                self.reload_net();
+            }
+            Setting::EvalFile(net) => {
+                self.choice.eval_file = net;
+                self.reload_net();
+            }
+        }
+    }
+
+    /// Says exactly one `bestmove`, and not before UCI allows it.
+    pub(super) fn go(&mut self, go: &Go, signals: &Signals) {
+        self.output.notice(format_args!("playing with {}", self.net_name));
+        let answer = self.search(go, signals);
+        while !signals.is_stopped() && (go.infinite || signals.is_pondering()) {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        signals.stop();
+        self.output.say(answer.as_deref().unwrap_or("bestmove 0000"));
+    }
+
+    fn search(&mut self, go: &Go, signals: &Signals) -> Option<String> {
+        let (game, output, style) = (self.game.as_ref()?, self.output, self.style);
+        let mut limits = go.limits(game, self.overhead);
+        limits.lines = style.lines;
+        self.skill.restrict(&mut limits);
+        let mut report =
+            |finding: &Finding| style.info(game.board(), finding).for_each(|line| output.say(line));
+        let Some(finding) = self.engine.analyse(game, &limits, signals, Some(&mut report)) else {
+            let is_mate = !game.board().checkers().is_empty();
+            output.say(if is_mate {
+                "info depth 0 score mate 0"
+            } else {
+                "info depth 0 score cp 0"
+            });
+            return None;
+        };
+        report(&finding);
+        Some(style.best_move(game.board(), self.skill.choose(&finding, &mut self.rng)))
+    }
+
+    fn reload_net(&mut self) {
+        match (self.load_net)(&self.choice) {
+            Ok((_, name)) if name == self.net_name => {}
+            Ok((net, name)) => {
+                self.output.notice(format_args!("now playing with {name}"));
+                self.engine.set_net(&net);
+                self.net_name = name;
+            }
+            Err(why) => self.output.notice(format_args!("{why}; keeping {}", self.net_name)),
+        }
+    }
+
+    fn open_tablebases(&mut self, folders: &str) {
+        self.engine.set_tablebases(None);
+        if folders.is_empty() {
+            return;
+        }
+        match Tablebases::open(folders) {
+            Ok(tablebases) => {
+                let men = tablebases.largest();
+                self.output.notice(format_args!("found Syzygy tables for up to {men} men"));
+                self.engine.set_tablebases(Some(tablebases));
+            }
+            Err(why) => self.output.notice(format_args!("{why}; playing without them")),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Where the men stand, in 32 bytes.
+
+use cozy_chess::{BitBoard, Board, Color, Piece, Square};
+
+/// The men of a position. Two placements can be compared square by square in a few instructions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Placement {
+    /// The bits of each square's number: 0 for empty, else 1 + its piece.
+    bits: [BitBoard; 3],
+    black: BitBoard,
+}
+
+impl Placement {
+    /// The men on `board`.
+    #[inline]
+    pub fn of(board: &Board) -> Self {
+        use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
+        let any = |[a, b, c]: [Piece; 3]| board.pieces(a) | board.pieces(b) | board.pieces(c);
+        let bits =
+            [any([Pawn, Bishop, Queen]), any([Knight, Bishop, King]), any([Rook, Queen, King])];
+        Self { bits, black: board.colors(Color::Black) }
+    }
+
+    /// The squares that hold something else in `other`.
+    #[inline(always)]
+    pub fn differences(&self, other: &Self) -> BitBoard {
+        (0..3).fold(self.black ^ other.black, |all, bit| all | (self.bits[bit] ^ other.bits[bit]))
+    }
+
+    /// The men that stand on any of `squares`.
+    #[inline(always)]
+    pub fn men_on(&self, squares: BitBoard) -> impl Iterator<Item = (Color, Piece, Square)> {
+        use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
+        let [ones, twos, fours] = self.bits;
+        (squares & (ones | twos | fours)).into_iter().map(
+            #[inline(always)]
+            move |square| {
+                let bit = |squares: BitBoard| (squares.0 >> square as u32) as usize & 1;
+                let number = bit(ones) + 2 * bit(twos) + 4 * bit(fours);
+                let piece = [Pawn, Pawn, Knight, Bishop, Rook, Queen, King, King][number];
+                (Color::index(bit(self.black)), piece, square)
+            },
+        )
+    }
+}

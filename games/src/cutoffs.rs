@@ -1,0 +1,91 @@
+//! When a game is stopped before its rules end it.
+
+use crate::{Conclusion, Ending, Outcome, Ply, Side};
+
+/// A win is called once this many scores in a row, two from each player, agree on it.
+const WIN_PLIES: usize = 4;
+/// A draw is called only on scores this close to zero, and not in the opening.
+const DRAW_SCORE: i16 = 15;
+const DRAW_FROM_PLY: usize = 60;
+
+/// They depend on the record alone, so whoever receives a game can check them.
+#[derive(Debug, Clone, Copy)]
+pub struct Cutoffs {
+    /// A game that lasts this many plies after its opening is a draw.
+    pub max_plies: usize,
+    /// A lead in centipawns that wins, once both players see it; 0 for none.
+    pub win_score: u32,
+    /// This many level scores in a row are a draw; 0 for never.
+    pub draw_plies: usize,
+}
+
+impl Cutoffs {
+    /// Only the rules end a game.
+    pub const NONE: Self = Self { max_plies: usize::MAX, win_score: 0, draw_plies: 0 };
+
+    /// How a game ends after `plies`, if it does, when `mover` is to move.
+    pub fn conclusion(&self, plies: &[Ply], mover: Side) -> Option<Conclusion> {
+        if plies.len() >= self.max_plies {
+            return Some(Conclusion::draw(Ending::MoveLimit));
+        }
+        let outcome = if self.is_won(plies, 1) {
+            Outcome::Win(!mover)
+        } else if self.is_won(plies, -1) {
+            Outcome::Win(mover)
+        } else {
+            self.is_drawn(plies).then_some(Outcome::Draw)?
+        };
+        Some(Conclusion { outcome, ending: Ending::Adjudication })
+    }
+
+    /// Whether the side that moved last has won (`sign` 1) or lost (−1).
+    fn is_won(&self, plies: &[Ply], sign: i64) -> bool {
+        let agrees = |(ply, sign): (&Ply, i64)| {
+            ply.mover_score.is_some_and(|score| sign * i64::from(score) >= self.win_score.into())
+        };
+        let signs = [sign, -sign].into_iter().cycle();
+        self.win_score > 0
+            && plies.len() >= WIN_PLIES
+            && plies.iter().rev().zip(signs).take(WIN_PLIES).all(agrees)
+    }
+
+    fn is_drawn(&self, plies: &[Ply]) -> bool {
+        let is_level =
+            |ply: &Ply| ply.mover_score.is_some_and(|s| (-DRAW_SCORE..=DRAW_SCORE).contains(&s));
+        self.draw_plies > 0
+            && plies.len() >= DRAW_FROM_PLY.max(self.draw_plies)
+            && plies.iter().rev().take(self.draw_plies).all(is_level)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MoveCode;
+
+    fn outcome(scores: &[Option<i16>]) -> Option<Outcome> {
+        let ply = |&mover_score| Ply { mv: MoveCode(1), mover_score, quiet: true };
+        let mover = if scores.len().is_multiple_of(2) { Side::First } else { Side::Second };
+        let cutoffs = Cutoffs { max_plies: 400, win_score: 1000, draw_plies: 8 };
+        Some(cutoffs.conclusion(&scores.iter().map(ply).collect::<Vec<_>>(), mover)?.outcome)
+    }
+
+    #[test]
+    fn a_win_needs_both_players_to_see_it_twice() {
+        let (first, second) = (Some(Outcome::Win(Side::First)), Some(Outcome::Win(Side::Second)));
+        assert_eq!(outcome(&[1000, -1200, 1100, -1300].map(Some)), first);
+        assert_eq!(outcome(&[0, -1200, 1100, -1300, 1000].map(Some)), first);
+        assert_eq!(outcome(&[-1000, 1200, -1100, 1300].map(Some)), second);
+        assert_eq!(outcome(&[1000, 1200, 1100, 1300].map(Some)), None);
+        assert_eq!(outcome(&[1000, -999, 1100, -1300].map(Some)), None);
+        assert_eq!(outcome(&[Some(1000), None, Some(1100), None]), None);
+    }
+
+    #[test]
+    fn a_draw_needs_level_scores_after_the_opening() {
+        assert_eq!(outcome(&[Some(5); 59]), None);
+        assert_eq!(outcome(&[Some(5); 60]), Some(Outcome::Draw));
+        assert_eq!(outcome(&[Some(40); 60]), None);
+        assert_eq!(outcome(&[None; 60]), None);
+    }
+}

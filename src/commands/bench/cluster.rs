@@ -1,0 +1,69 @@
+//! Self-play through a real coordinator in a temporary folder, to measure what that costs.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use pawl_alphabeta::Net;
+use pawl_arena::Cores;
+use pawl_coordinator::{Coordinator, Setup, Storage};
+use pawl_games::{GameKind, Opening};
+use pawl_proto::v1::training_client::TrainingClient;
+use pawl_proto::v1::{Batch, BatchRange, StreamBatchesRequest};
+use pawl_proto::{JoinSource, Link, Role};
+use pawl_worker::Worker;
+use prost::Message;
+use tokio_util::sync::CancellationToken;
+
+use crate::runtime::block_on;
+use crate::settings::Settings;
+
+/// Plays `games` or a few more, and gives their openings and the time until the last was on disk.
+pub(super) fn play(
+    net: &Net,
+    nodes: u64,
+    games: u64,
+    threads: usize,
+) -> anyhow::Result<(Vec<Opening>, Duration)> {
+    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let mut settings = Settings::default();
+    (settings.policy.selfplay.nodes, settings.policy.selfplay.warm_up_positions) = (nodes, 0);
+    settings.policy.buffer.positions = u32::MAX.into();
+    let setup =
+        Setup { start: net.to_bytes(), ..crate::cluster::setup(GameKind::Chess, &settings) };
+    block_on(async {
+        let coordinator = Coordinator::start(Storage::open(folder.path())?, setup).await?;
+        let link = || Link::open(JoinSource::Given(coordinator.local_join(Role::Admin)));
+        let worker = Worker::new(link().await?, "bench".to_owned(), Cores::new(threads));
+        let (reader, mut status) = (link().await?, coordinator.watch_status());
+        let (drain, stop) = (CancellationToken::new(), CancellationToken::new());
+        let serving = tokio::spawn(coordinator.run(stop.clone()));
+
+        let began = Instant::now();
+        let enough = async {
+            let _drain = drain.drop_guard_ref();
+            status.wait_for(|status| status.games >= games).await.map(|status| status.run.clone())
+        };
+        let (worked, run) = tokio::join!(worker.run(drain.clone()), enough);
+        let time = worked.map(|()| began.elapsed())?;
+
+        let openings = archived_openings(&reader, run?).await?;
+        stop.cancel();
+        serving.await??;
+        Ok((openings, time))
+    })
+}
+
+async fn archived_openings(link: &Link, run: String) -> anyhow::Result<Vec<Opening>> {
+    let request =
+        StreamBatchesRequest { run, batches: Some(BatchRange { first: 0, end: u64::MAX }) };
+    let mut batches =
+        TrainingClient::new(link.transport()).stream_batches(request).await?.into_inner();
+    let mut openings = Vec::new();
+    while let Some(numbered) = batches.message().await? {
+        for opening in Batch::decode(&*numbered.batch)?.games.iter().flat_map(|game| &game.opening)
+        {
+            openings.push(opening.try_into()?);
+        }
+    }
+    Ok(openings)
+}

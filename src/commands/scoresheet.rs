@@ -1,0 +1,82 @@
+//! What a match writes down as it goes: its games as PGN, and who lost any off the board.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use anyhow::Context;
+use pawl_arena::TimeControl;
+use pawl_games::chess::{PgnHeader, write_pgn};
+use pawl_games::{Outcome, Record};
+
+#[derive(clap::Args)]
+pub(super) struct PgnFlag {
+    /// Add the games to this file, each pair as it ends
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+}
+
+pub(super) struct Scoresheet {
+    file: Option<(File, PathBuf)>,
+    header: PgnHeader,
+    pairs: u64,
+    /// The games that each player lost by crashing, hanging or an illegal move, or on time.
+    pub(super) forfeits: BTreeMap<String, u32>,
+}
+
+impl Scoresheet {
+    pub(super) fn new(
+        flag: PgnFlag,
+        event: &str,
+        clock: Option<TimeControl>,
+    ) -> anyhow::Result<Self> {
+        let open = |path: PathBuf| {
+            let file = File::options().create(true).append(true).open(&path);
+            file.with_context(|| format!("cannot write to {}", path.display()))
+                .map(|file| (file, path))
+        };
+        let today = humantime::format_rfc3339(SystemTime::now()).to_string();
+        let header = PgnHeader {
+            event: event.to_owned(),
+            date: today[.."YYYY-MM-DD".len()].replace('-', "."),
+            round: String::new(),
+            time_control: clock.map(|clock| clock.to_string()),
+        };
+        Ok(Self {
+            file: flag.pgn.map(open).transpose()?,
+            header,
+            pairs: 0,
+            forfeits: BTreeMap::new(),
+        })
+    }
+
+    pub(super) fn set_event(&mut self, event: String) {
+        self.header.event = event;
+    }
+
+    pub(super) fn note(&mut self, pair: &[Record; 2]) -> anyhow::Result<()> {
+        self.pairs += 1;
+        for (game, number) in pair.iter().zip(1..) {
+            if let Outcome::Win(winner) = game.conclusion.outcome
+                && game.conclusion.ending.is_forfeit()
+            {
+                *self.forfeits.entry(game.players[!winner as usize].clone()).or_default() += 1;
+            }
+            if let Some((file, path)) = &mut self.file {
+                self.header.round = format!("{}.{number}", self.pairs);
+                file.write_all(write_pgn(game, &self.header)?.as_bytes())
+                    .with_context(|| format!("cannot write to {}", path.display()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A line for each player that has forfeited.
+    pub(super) fn forfeit_lines(&self) -> String {
+        let line =
+            |(name, games)| format!("{name} forfeited {games} of {} games\n", 2 * self.pairs);
+        self.forfeits.iter().map(line).collect()
+    }
+}

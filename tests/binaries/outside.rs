@@ -1,0 +1,81 @@
+//! Matches and measurements against other programs, most of them badly behaved.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::stage::{Stage, score};
+use crate::uci::ENGINE;
+
+/// Writes an engine whose answer to `go` is the shell's `on_go`.
+fn mock(stage: &Stage, on_go: &str) {
+    let script = format!(
+        r#"#!/bin/sh
+while read -r line; do
+    echo "$line" >> heard
+    case "$line" in
+        uci) printf '%s\n' 'id name Mock "1.0"' 'option name UCI_LimitStrength type check default false' \
+            'option name UCI_Elo type spin default 1000 min 1000 max 2000' uciok ;;
+        isready) echo readyok ;;
+        go*) {on_go} ;;
+    esac
+done
+"#
+    );
+    // A file that this process had open for writing may be busy when another thread forks.
+    fs::write(stage.path("source"), script).unwrap();
+    assert!(stage.command("install", "-m 755 source mock").status().unwrap().success());
+}
+
+#[test]
+fn an_engine_that_fails_loses_each_game_by_name_and_the_match_goes_on() {
+    for (on_go, termination) in [
+        ("exit 1", "abandoned"),
+        ("echo bestmove a1a1", "rules infraction"),
+        ("echo bestmove", "rules infraction"),
+        (":", "time forfeit"),
+        ("while echo info string thinking; do :; done", "time forfeit"),
+    ] {
+        let stage = Stage::new();
+        mock(&stage, on_go);
+        let result =
+            stage.json("match random uci:./mock --pairs 2 --tc 1 --threads 2 --pgn games.pgn");
+        assert_eq!(result["pentanomial"], json!([0, 0, 0, 0, 2]), "{on_go}");
+        assert_eq!(result["forfeits"], json!({ "Mock \"1.0\"": 4 }), "{on_go}");
+        let pgn = fs::read_to_string(stage.path("games.pgn")).unwrap();
+        assert_eq!(pgn.matches(&format!("[Termination \"{termination}\"]")).count(), 4, "{pgn}");
+    }
+}
+
+#[test]
+fn an_outside_engine_plays_whole_games_with_its_options() {
+    let stage = Stage::new();
+    std::os::unix::fs::symlink(ENGINE, stage.path("engine")).unwrap();
+    let result = stage
+        .json("match uci:./engine random --option-a EvalFile=classical --pairs 2 --nodes 2000");
+    assert_eq!((score(&result), &result["forfeits"]), (1.0, &json!({})));
+    stage.assert_fails("match uci:./engine random --option-a Hush=1", 1, "no option \"Hush\"");
+    stage.assert_fails("match uci:./engine random --option-a Hash=0", 1, "Hash is from 1");
+    stage.assert_fails("match uci:no-such-engine random", 1, "cannot find the engine");
+    stage.assert_fails("match uci:true random", 1, "without answering `uci`");
+    stage.assert_fails("match builtin random --pgn missing/games.pgn", 1, "missing/games.pgn");
+    stage.assert_fails("measure --engine ./engine", 1, "has no option UCI_Elo");
+}
+
+#[test]
+fn measure_climbs_within_the_engines_range_and_says_when_that_is_too_low() {
+    let stage = Stage::new();
+    mock(&stage, "echo bestmove a1a1");
+    stage.assert_fails("measure --engine ./mock --elo 2400", 2, "from 1000 to 2000");
+    let report = stage.json("measure --engine ./mock --games 19 --tc 5 --threads 1");
+    let levels = report["levels"].as_array().unwrap();
+    let elo = |level: &Value| level["elo"].as_i64().unwrap();
+    assert_eq!((elo(&levels[0]), elo(levels.last().unwrap())), (1500, 2000));
+    assert_eq!(report["forfeits"], json!({ "Mock \"1.0\"": 20 }));
+    assert_eq!(
+        (&report["engine"], &report["within_range"]),
+        (&json!("Mock \"1.0\""), &json!(false))
+    );
+    let heard = fs::read_to_string(stage.path("heard")).unwrap();
+    assert!(heard.contains("UCI_LimitStrength value true") && heard.contains("UCI_Elo value 2000"));
+}
