@@ -6,15 +6,15 @@ use pawl_arena::{Duel, Referee, Seats, TimeControl};
 use pawl_coordinator::policy::{Games, Gates};
 use pawl_games::chess::Chess;
 use pawl_games::{Cutoffs, GameKind};
-use pawl_proto::{DataFolder, random_u64, thousands};
+use pawl_proto::{DataFolder, thousands};
 use pawl_rating::Sprt;
 use serde::Serialize;
 use tracing::info;
 
-use super::Output;
 use super::contestant::{Contestant, Pace, UciOption};
 use super::scoresheet::{PgnFlag, Scoresheet};
 use super::stats::{Summary, checked};
+use super::{Output, Seed};
 use crate::flags::Threads;
 use crate::player::{CHOICES, Player};
 use crate::terminal::{bars, phrases};
@@ -53,9 +53,8 @@ pub(crate) struct Match {
     option_b: Vec<UciOption>,
     #[command(flatten)]
     pgn: PgnFlag,
-    /// Fixes the openings [default: random]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     #[command(flatten)]
     threads: Threads,
     /// The game to play
@@ -110,7 +109,7 @@ impl Match {
         Duel {
             pairs: self.pairs.unwrap_or(if self.sprt.is_some() { MAX_PAIRS } else { USUAL_PAIRS }),
             sprt: self.sprt,
-            seed: self.seed.unwrap_or_else(|| random_u64() >> 32),
+            seed: self.seed.or_random(),
             referee: Referee { cutoffs, time_control: self.tc },
         }
     }

@@ -8,14 +8,14 @@ use anyhow::{Context, bail};
 use pawl_arena::{Duel, OutsideEngine, Referee, Seats, TimeControl};
 use pawl_games::chess::Chess;
 use pawl_games::{Cutoffs, Rng};
-use pawl_proto::{DataFolder, random_u64};
+use pawl_proto::DataFolder;
 use pawl_rating::{Pentanomial, performance};
 use serde::Serialize;
 use tracing::info;
 
 use super::contestant::{Contestant, Pace, program};
 use super::scoresheet::{PgnFlag, Scoresheet};
-use super::{NetChoice, Output};
+use super::{NetChoice, Output, Seed};
 use crate::exit::WrongCall;
 use crate::flags::Threads;
 use crate::terminal::{bars, phrases};
@@ -42,9 +42,8 @@ pub(crate) struct Measure {
     engine: String,
     #[command(flatten)]
     pgn: PgnFlag,
-    /// Fixes the openings [default: random]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -109,10 +108,9 @@ impl Measure {
         let range = self.levels_of(&boards[0].1)?;
         boards.iter_mut().try_for_each(|(_, theirs)| theirs.set("UCI_LimitStrength", "true"))?;
 
-        let (title, seed) =
-            (format!("{player} against {engine}"), self.seed.unwrap_or_else(random_u64));
+        let (title, seed) = (format!("{player} against {engine}"), self.seed.or_random());
         let mut sheet = Scoresheet::new(self.pgn, &title, Some(self.tc))?;
-        info!("{title}, {} games at {}", 2 * pairs, self.tc);
+        info!("{title}, {} games at {}, with seed {seed}", 2 * pairs, self.tc);
         let (bar, mut ladder) = (bars::bar(pairs.into()).with_prefix(title), Ladder::default());
         while let played = ladder.pairs()
             && played < pairs

@@ -18,7 +18,7 @@ pub(crate) use duel::Match;
 pub(crate) use eval::Eval;
 pub(crate) use measure::Measure;
 use pawl_alphabeta::Net;
-use pawl_proto::DataFolder;
+use pawl_proto::{DataFolder, random_u64};
 pub(crate) use perft::Perft;
 use serde::Serialize;
 pub(crate) use stats::Stats;
@@ -38,6 +38,19 @@ impl Output {
     fn print(&self, json: impl Serialize, text: impl Display) -> anyhow::Result<()> {
         let result = if self.json { serde_json::to_string(&json)? } else { text.to_string() };
         Ok(writeln!(io::stdout(), "{}", result.trim_end())?)
+    }
+}
+
+#[derive(clap::Args)]
+struct Seed {
+    /// Fixes the openings [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    fn or_random(&self) -> u64 {
+        self.seed.unwrap_or_else(|| random_u64() >> 32)
     }
 }
 

@@ -45,7 +45,10 @@ impl Narrator {
                 && earlier.is_none_or(|earlier| earlier.rating.is_none())
             {
                 let elo = phrases::elo(rating.elo, rating.margin);
-                info!("Generation {} is rated {elo} Elo over generation 0", generation.number);
+                info!(
+                    "Generation {} is rated {elo} Elo over generation 0, so far",
+                    generation.number
+                );
             }
         }
         if let Some(why) = &now.plateau

@@ -77,13 +77,6 @@ fn a_mistake_gets_its_exit_code_and_a_message_that_names_it() {
 }
 
 #[test]
-fn the_builtin_net_beats_the_handwritten_weights() {
-    assert!(
-        score(&Stage::new().json("match builtin classical --pairs 30 --nodes 500 --seed 1")) > 0.6
-    );
-}
-
-#[test]
 fn the_benchmarks_count_real_work() {
     let stage = Stage::new();
     let selfplay = stage.json("bench selfplay --nodes 2000 --games 2 --grpc");

@@ -48,7 +48,8 @@ impl Drop for Gui {
 
 #[test]
 fn a_bots_usual_options_are_declared_and_a_missing_tablebase_folder_is_a_notice() {
-    let mut gui = Gui::new(&Stage::new());
+    let stage = Stage::new();
+    let mut gui = Gui::new(&stage);
     let declared = gui.ask("uci", "uciok");
     let options =
         [("Move Overhead", "100"), ("Threads", "4"), ("Hash", "64"), ("UCI_ShowWDL", "true")];
@@ -66,7 +67,8 @@ fn a_bots_usual_options_are_declared_and_a_missing_tablebase_folder_is_a_notice(
 
 #[test]
 fn pondering_gives_exactly_one_bestmove_and_only_when_it_may() {
-    let mut gui = Gui::new(&Stage::new());
+    let stage = Stage::new();
+    let mut gui = Gui::new(&stage);
     let said = gui.ask(format!("{FOOLS_MATE}\ngo ponder"), "info depth 0 score mate 0");
     assert!(!(said + &gui.ask("isready", "readyok")).contains("bestmove"));
     assert_eq!(gui.ask("stop\nstop\nisready", "readyok"), "bestmove 0000\nreadyok\n");
@@ -80,7 +82,8 @@ fn pondering_gives_exactly_one_bestmove_and_only_when_it_may() {
 
 #[test]
 fn castling_is_read_either_way_and_written_as_the_gui_asks() {
-    let mut gui = Gui::new(&Stage::new());
+    let stage = Stage::new();
+    let mut gui = Gui::new(&stage);
     let position = "position fen 4k3/8/8/8/8/8/8/4K2R w K - 0 1";
     assert_eq!(gui.best_move(&format!("{position}\ngo depth 3 searchmoves e1h1")), "e1g1");
     let chess960 = "setoption name UCI_Chess960 value true";
@@ -89,7 +92,8 @@ fn castling_is_read_either_way_and_written_as_the_gui_asks() {
 
 #[test]
 fn a_bad_position_is_named_and_gets_no_move_from_the_last_one() {
-    let mut gui = Gui::new(&Stage::new());
+    let stage = Stage::new();
+    let mut gui = Gui::new(&stage);
     let said = gui.ask("position startpos moves e2e4 e2e4\ngo depth 1", "bestmove");
     assert!(said.contains("\"e2e4\" is not a legal move") && said.ends_with("bestmove 0000\n"));
 }
@@ -134,7 +138,8 @@ fn no_line_of_input_crashes_it() {
         mate movetime wtime btime winc binc movestogo searchmoves 0 1 -5 1e400 nan 99999999999999999999 \
         setoption name value MultiPV UCI_Chess960 true EvalFile SyzygyPath \0 ucinewgame";
     let (words, mut rng): (Vec<&str>, _) = (words.split(' ').collect(), Rng::new(1));
-    let mut gui = Gui::new(&Stage::new());
+    let stage = Stage::new();
+    let mut gui = Gui::new(&stage);
     for _ in 0..500 {
         let line: Vec<_> = (0..rng.below(9)).flat_map(|_| rng.choose(&words)).collect();
         let first =

@@ -19,12 +19,14 @@ enum Backend {
     Cuda,
 }
 
-/// A device that is unknown, or that this build lacks.
+/// A device that is unknown, or that this build or this machine lacks.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum DeviceError {
     #[error("this build has no {0}; make one with `cargo build --release --features {0}`")]
     NotBuilt(String),
+    #[error("this machine has no GPU that {0} can use; check its driver, or use --device cpu")]
+    Absent(Device),
     #[error("a device is cpu, wgpu or cuda")]
     Unknown,
 }
@@ -32,6 +34,16 @@ pub enum DeviceError {
 impl Device {
     pub(crate) fn is_cpu(self) -> bool {
         self.0 == Backend::Cpu
+    }
+
+    /// burn would panic, and only once training begins.
+    #[cfg(any(feature = "wgpu", feature = "cuda"))]
+    fn if_present(self, kind: tensor::DeviceType) -> Result<Self, DeviceError> {
+        if tensor::Device::enumerate(kind).is_empty() {
+            Err(DeviceError::Absent(self))
+        } else {
+            Ok(self)
+        }
     }
 
     pub(crate) fn burn(self) -> tensor::Device {
@@ -52,9 +64,9 @@ impl FromStr for Device {
         match name.trim().to_ascii_lowercase().as_str() {
             "cpu" => Ok(Self(Backend::Cpu)),
             #[cfg(feature = "wgpu")]
-            "wgpu" => Ok(Self(Backend::Wgpu)),
+            "wgpu" => Self(Backend::Wgpu).if_present(tensor::DeviceType::Wgpu),
             #[cfg(feature = "cuda")]
-            "cuda" => Ok(Self(Backend::Cuda)),
+            "cuda" => Self(Backend::Cuda).if_present(tensor::DeviceType::Cuda),
             name if ["wgpu", "cuda"].contains(&name) => Err(DeviceError::NotBuilt(name.to_owned())),
             _ => Err(DeviceError::Unknown),
         }

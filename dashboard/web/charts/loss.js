@@ -35,6 +35,7 @@ const draw = whenChanged((/** @type {{ trainings: Training[], dark: boolean }} *
   const shown = data.trainings.filter((training) => training.number >= first);
   drawChart(byId("loss-chart"), traces, [first - 0.5, last + 0.5], {
     type: "log",
+    dtick: "D2",
     range: logRange(shown.flatMap((training) => training.epochs)),
     tickformat: ".2~r",
   });

@@ -155,7 +155,9 @@ fn the_curve_follows_the_true_elo_where_verification_flatters() {
 
 #[test]
 fn matches_keep_to_their_share_of_the_games() {
-    let mut world = World::new(1, |terms| terms.policy.plateau.data_growth = 1.0);
+    let mut world = World::new(1, |terms| {
+        (terms.policy.plateau.data_growth, terms.policy.plateau.nodes_growth) = (1.0, 1.0);
+    });
     world.gain = 15.0;
     world.decide(20);
     let [self_play, matches] = world.games.map(|games| games as f64);

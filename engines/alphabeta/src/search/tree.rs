@@ -45,7 +45,7 @@ impl Search<'_> {
         kind: Kind,
     ) -> Searched {
         if self.ply > 0 {
-            if let Some(score) = self.final_score(board).or_else(|| self.tablebase_score(board)) {
+            if let Some(score) = self.tablebase_score(board).or_else(|| self.final_score(board)) {
                 return Ok(score);
             }
             // No line from here beats a mate that is nearer to the root.
