@@ -13,6 +13,7 @@ use pawl_proto::DataFolder;
 
 use crate::exit::WrongCall;
 
+#[cfg(feature = "cluster")]
 pub(crate) const CHOICES: &str =
     "champion, gen:N, builtin, classical, random, a net file or uci:NAME_OR_PATH";
 pub(crate) const NET_HELP: &str = "champion, gen:N, builtin, classical or a net file [default: champion, or builtin without a run]";
@@ -109,9 +110,13 @@ fn read_net_file(path: &Path) -> anyhow::Result<Vec<u8>> {
     let limit = Net::MAX_FILE_BYTES as u64;
     match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
         Ok(read) if read as u64 <= limit => Ok(bytes),
-        Ok(_) => bail!("{} is not a net: none is larger than {limit} bytes", path.display()),
+        Ok(_) => {
+            bail!("{0} is too large for a net; if it is an engine, call it uci:{0}", path.display())
+        }
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            bail!(WrongCall(format!("there is no player or file {path:?}; a player is {CHOICES}")))
+            bail!(WrongCall(format!(
+                "there is no player or file {path:?}; a net is champion, gen:N, builtin, classical or a file"
+            )))
         }
         Err(error) => bail!("cannot read {}: {error}", path.display()),
     }

@@ -29,3 +29,19 @@ pub(crate) async fn interruption() -> io::Result<()> {
     #[cfg(not(unix))]
     tokio::signal::ctrl_c().await
 }
+
+/// For a command without async: a flag that the first Ctrl-C raises. The second ends the process.
+#[cfg(feature = "cluster")]
+pub(crate) fn interruption_flag() -> &'static std::sync::atomic::AtomicBool {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    std::thread::spawn(|| {
+        block_on::<()>(async {
+            interruption().await?;
+            INTERRUPTED.store(true, Relaxed);
+            interruption().await?;
+            std::process::exit(1)
+        })
+    });
+    &INTERRUPTED
+}

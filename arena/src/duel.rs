@@ -26,21 +26,24 @@ pub struct Duel {
 
 impl Duel {
     /// Plays the match, with a thread for each of `boards`. `watch` sees the games of each pair as
-    /// it ends, and the result so far; an error from it ends the match.
+    /// it ends, and the result so far; an error from it ends the match. So does `interrupted`, at
+    /// the next move.
     pub fn play<'p, G: Game + 'p, E>(
         &self,
         boards: impl IntoIterator<Item = Seats<'p, G>>,
+        interrupted: &AtomicBool,
         mut watch: impl FnMut(&[Record; 2], &Pentanomial) -> Result<(), E>,
     ) -> Result<Pentanomial, E> {
         let (issued, over) = (AtomicU32::new(0), AtomicBool::new(false));
+        let go_on = &|| !over.load(Relaxed) && !interrupted.load(Relaxed);
         let (sender, finished) = mpsc::channel();
         std::thread::scope(|scope| {
             for mut seats in boards {
-                let (sender, issued, over) = (sender.clone(), &issued, &over);
+                let (sender, issued) = (sender.clone(), &issued);
                 scope.spawn(move || {
                     while let index = issued.fetch_add(1, Relaxed)
                         && index < self.pairs
-                        && let Ok(games) = self.play_pair(index, &mut seats, over)
+                        && let Ok(games) = self.play_pair(index, &mut seats, go_on)
                         && sender.send((index, games)).is_ok()
                     {}
                 });
@@ -65,11 +68,10 @@ impl Duel {
         &self,
         index: u32,
         [a, b]: &mut Seats<G>,
-        over: &AtomicBool,
+        go_on: &impl Fn() -> bool,
     ) -> Result<[Record; 2], Abandoned> {
         // Rating openings are never trained on, and never decide a promotion.
         let opening = Opening::random::<G>(Purpose::Rating, Rng::mix([self.seed, index.into()]));
-        let go_on = || !over.load(Relaxed);
         Ok([
             self.referee.play(&opening, [&mut **a, &mut **b], go_on)?,
             self.referee.play(&opening, [&mut **b, &mut **a], go_on)?,

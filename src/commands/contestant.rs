@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use pawl_alphabeta::{Limits, Net};
-use pawl_arena::{EnginePlayer, OutsideEngine, RandomPlayer};
+use pawl_arena::{Choice, EnginePlayer, Forfeit, OutsideEngine, RandomPlayer, Turn};
 use pawl_coordinator::policy::Games;
+use pawl_games::Game;
 use pawl_games::chess::Chess;
 use pawl_proto::DataFolder;
 
@@ -16,6 +17,8 @@ use crate::player::Player;
 const CLOCK_TABLE_BYTES: usize = 16 << 20;
 /// A table holds this many bytes for each node of a move, or what a run's games have if that is more.
 const TABLE_BYTES_PER_NODE: u64 = 64;
+
+pub(super) type Seated = Box<dyn pawl_arena::Player<Chess>>;
 
 /// How long players may think.
 #[derive(Clone, Copy)]
@@ -64,7 +67,7 @@ impl Contestant {
         })
     }
 
-    pub(super) fn seat(&self, pace: Pace) -> anyhow::Result<Box<dyn pawl_arena::Player<Chess>>> {
+    pub(super) fn seat(&self, pace: Pace) -> anyhow::Result<Seated> {
         Ok(match (self, pace) {
             (Self::Random, _) => Box::new(RandomPlayer),
             (Self::Pawl { name, net }, Pace::Clock) => {
@@ -87,8 +90,35 @@ impl Contestant {
     }
 }
 
+/// Adds (A) and (B) to the names of two players that have the same one.
+pub(super) fn tell_apart([a, b]: [Seated; 2]) -> [Seated; 2] {
+    let renamed = |player: Seated, letter| -> Seated {
+        Box::new(Renamed { name: format!("{} ({letter})", player.name()), player })
+    };
+    if a.name() == b.name() { [renamed(a, 'A'), renamed(b, 'B')] } else { [a, b] }
+}
+
+struct Renamed {
+    name: String,
+    player: Seated,
+}
+
+impl pawl_arena::Player<Chess> for Renamed {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn new_game(&mut self, start: &Chess) -> Result<(), Forfeit> {
+        self.player.new_game(start)
+    }
+
+    fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
+        self.player.choose(turn)
+    }
+}
+
 pub(super) fn program(name: &str) -> anyhow::Result<PathBuf> {
-    OutsideEngine::find(name).ok_or_else(|| {
+    OutsideEngine::find(name.strip_prefix("uci:").unwrap_or(name)).ok_or_else(|| {
         anyhow::anyhow!("cannot find the engine {name:?}; install it, or give the path to it")
     })
 }

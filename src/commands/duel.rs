@@ -7,16 +7,17 @@ use pawl_coordinator::policy::{Games, Gates};
 use pawl_games::chess::Chess;
 use pawl_games::{Cutoffs, GameKind};
 use pawl_proto::{DataFolder, thousands};
-use pawl_rating::Sprt;
+use pawl_rating::{Pentanomial, Sprt};
 use serde::Serialize;
 use tracing::info;
 
-use super::contestant::{Contestant, Pace, UciOption};
+use super::contestant::{Contestant, Pace, UciOption, tell_apart};
 use super::scoresheet::{PgnFlag, Scoresheet};
 use super::stats::{Summary, checked};
 use super::{Output, Seed};
 use crate::flags::Threads;
 use crate::player::{CHOICES, Player};
+use crate::runtime::interruption_flag;
 use crate::terminal::{bars, phrases};
 
 const USUAL_PAIRS: u32 = 100;
@@ -73,12 +74,12 @@ struct Report<'r> {
 
 impl Match {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let GameKind::Chess = self.game;
+        let (GameKind::Chess, interrupted) = (self.game, interruption_flag());
         let (duel, pace) = (self.duel(), self.tc.map_or(Pace::Nodes(self.nodes), |_| Pace::Clock));
         let first = Contestant::new(&self.first, &self.option_a, folder)?;
         let second = Contestant::new(&self.second, &self.option_b, folder)?;
         let mut boards = (0..self.threads.count().min(duel.pairs as usize))
-            .map(|_| Ok([first.seat(pace)?, second.seat(pace)?]))
+            .map(|_| Ok(tell_apart([first.seat(pace)?, second.seat(pace)?])))
             .collect::<anyhow::Result<Vec<_>>>()?;
 
         let title = format!("{} against {}", boards[0][0].name(), boards[0][1].name());
@@ -86,18 +87,15 @@ impl Match {
         let pace =
             self.tc.map_or(format!("{} nodes a move", thousands(self.nodes)), |tc| tc.to_string());
         info!("{title}, at {pace}, with seed {}", duel.seed);
-        let bar = bars::bar(duel.pairs.into()).with_prefix(title);
+        let mut bar = bars::Progress::new("playing the first pair");
         let seats = boards.iter_mut().map(|[a, b]| -> Seats<Chess> { [&mut **a, &mut **b] });
-        let result = duel.play(seats, |games, result| {
-            let estimate = result.estimate();
-            let elo = phrases::elo(estimate.elo, estimate.margin);
-            let llr =
-                self.sprt.map_or(String::new(), |sprt| format!(", LLR {:.2}", sprt.llr(result)));
-            bar.set_position(result.pairs());
-            bar.set_message(format!("{}, {elo} Elo{llr}", phrases::score(result)));
+        let result = duel.play(seats, interrupted, |games, result| {
+            let (share, text) = progress(&duel, result);
+            bar.show(share, text);
             sheet.note(games)
         })?;
         drop(bar);
+        anyhow::ensure!(result.pairs() > 0, "the match was stopped before its first pair ended");
         let summary = &Summary::of(result, self.sprt);
         let text = format!("{summary}{}", sheet.forfeit_lines());
         self.output.print(Report { summary, forfeits: &sheet.forfeits }, text)
@@ -113,6 +111,16 @@ impl Match {
             referee: Referee { cutoffs, time_control: self.tc },
         }
     }
+}
+
+/// How near the match is to its end, by its pairs or by its test, and how it stands.
+fn progress(duel: &Duel, result: &Pentanomial) -> (f64, String) {
+    let (estimate, share) = (result.estimate(), result.pairs() as f64 / f64::from(duel.pairs));
+    let text =
+        format!("{}, {} Elo", phrases::score(result), phrases::elo(estimate.elo, estimate.margin));
+    let Some(sprt) = duel.sprt else { return (share, text) };
+    let (llr, (lower, upper)) = (sprt.llr(result), sprt.bounds());
+    (share.max(llr / lower).max(llr / upper), format!("{text}, LLR {llr:.2}"))
 }
 
 fn sprt(text: &str) -> Result<Sprt, String> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, bail};
 use pawl_arena::{Duel, OutsideEngine, Referee, Seats, TimeControl};
@@ -18,11 +19,14 @@ use super::scoresheet::{PgnFlag, Scoresheet};
 use super::{NetChoice, Output, Seed};
 use crate::exit::WrongCall;
 use crate::flags::Threads;
+use crate::runtime::interruption_flag;
 use crate::terminal::{bars, phrases};
 
 const LEVEL: &str = "UCI_Elo";
 /// A rating this far beyond the engine's levels rests on too few points lost or won.
 const TRUSTED_REACH: f64 = 200.0;
+/// More forfeits than one in this many games distort a rating.
+const GAMES_PER_FORFEIT: u32 = 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Measure {
@@ -54,8 +58,8 @@ pub(crate) struct Measure {
 struct Report {
     rating: f64,
     margin: f64,
-    /// Whether the engine has a level near the rating.
-    within_range: bool,
+    /// Why the rating means less than it seems to, if it does.
+    caveat: Option<String>,
     player: String,
     engine: String,
     time_control: String,
@@ -99,6 +103,7 @@ impl Ladder {
 
 impl Measure {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let interrupted = interruption_flag();
         let ours = Contestant::new(&self.net.player(folder), &[], folder)?;
         let (pairs, program) = (self.games.div_ceil(2), program(&self.engine)?);
         let mut boards = (0..self.threads.count().min(pairs as usize))
@@ -106,14 +111,15 @@ impl Measure {
             .collect::<anyhow::Result<Vec<_>>>()?;
         let (player, engine) = (boards[0].0.name().to_owned(), boards[0].1.identity().name.clone());
         let range = self.levels_of(&boards[0].1)?;
-        boards.iter_mut().try_for_each(|(_, theirs)| theirs.set("UCI_LimitStrength", "true"))?;
 
         let (title, seed) = (format!("{player} against {engine}"), self.seed.or_random());
         let mut sheet = Scoresheet::new(self.pgn, &title, Some(self.tc))?;
         info!("{title}, {} games at {}, with seed {seed}", 2 * pairs, self.tc);
-        let (bar, mut ladder) = (bars::bar(pairs.into()).with_prefix(title), Ladder::default());
+        let (mut bar, mut ladder) =
+            (bars::Progress::new("playing the first pair"), Ladder::default());
         while let played = ladder.pairs()
             && played < pairs
+            && !interrupted.load(Relaxed)
         {
             let level = self.elo.unwrap_or_else(|| ladder.next_level(&range));
             boards.iter_mut().try_for_each(|(_, theirs)| theirs.set(LEVEL, &level.to_string()))?;
@@ -127,21 +133,28 @@ impl Measure {
                 referee: Referee { cutoffs: Cutoffs::NONE, time_control: Some(self.tc) },
             };
             let seats = boards.iter_mut().map(|(a, b)| -> Seats<Chess> { [&mut **a, b] });
-            let result = duel.play(seats, |games, result| {
-                bar.inc(1);
-                bar.set_message(format!("{} at {LEVEL} {level}", phrases::score(result)));
+            let result = duel.play(seats, interrupted, |games, result| {
+                let share = (u64::from(played) + result.pairs()) as f64 / f64::from(pairs);
+                bar.show(share, format!("{} at {LEVEL} {level}", phrases::score(result)));
                 sheet.note(games)
             })?;
             ladder.add(level, result);
         }
         drop(bar);
 
-        let rating = ladder.rating().context("no game was played")?;
+        let rating = ladder.rating().context("it was stopped before the first pair ended")?;
         let trusted = *range.start() as f64 - TRUSTED_REACH..=*range.end() as f64 + TRUSTED_REACH;
+        let caveat =
+            if sheet.forfeits.values().sum::<u32>() * GAMES_PER_FORFEIT > 2 * ladder.pairs() {
+                Some("too many games were forfeited for it to measure play".to_owned())
+            } else {
+                (!trusted.contains(&rating.elo))
+                    .then(|| format!("it is far beyond the levels that {engine} has"))
+            };
         let report = Report {
             rating: rating.elo,
             margin: rating.margin,
-            within_range: trusted.contains(&rating.elo),
+            caveat,
             player,
             engine,
             time_control: self.tc.to_string(),
@@ -178,11 +191,8 @@ impl fmt::Display for Report {
             f,
             "{player} is rated {rating:.0} ±{margin:.0} (95%) on {engine}'s scale, at {time_control}"
         )?;
-        if !self.within_range {
-            writeln!(
-                f,
-                "That is far beyond the levels that {engine} has, so it is only a rough guess."
-            )?;
+        if let Some(caveat) = &self.caveat {
+            writeln!(f, "Do not trust that rating: {caveat}.")?;
         }
         Ok(())
     }

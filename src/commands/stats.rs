@@ -11,6 +11,7 @@ use crate::exit::WrongCall;
 use crate::terminal::phrases;
 
 const MAX_ELO: f64 = 1000.0;
+const LEAST_RELIABLE_PAIRS: u64 = 20;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -69,6 +70,8 @@ pub(super) struct Summary {
     elo: f64,
     margin: f64,
     los: f64,
+    /// The margin comes from the spread of the pairs, which few or identical ones do not show.
+    reliable: bool,
     #[serde(flatten)]
     test: Option<Test>,
 }
@@ -105,6 +108,8 @@ impl Summary {
             elo: estimate.elo,
             margin: estimate.margin,
             los: result.los(),
+            reliable: result.pairs() >= LEAST_RELIABLE_PAIRS
+                && result.0.iter().filter(|&&count| count > 0).count() > 1,
             test,
         }
     }
@@ -115,6 +120,9 @@ impl fmt::Display for Summary {
         let result = Pentanomial(self.pentanomial);
         writeln!(f, "Score  {} ({result})", phrases::score(&result))?;
         writeln!(f, "Elo    {:+.1} ±{:.1} (95%)", self.elo, self.margin)?;
+        if !self.reliable {
+            writeln!(f, "       (do not trust this: the pairs are too few, or all alike)")?;
+        }
         writeln!(f, "LOS    {:.1}%", 100.0 * self.los)?;
         let Some(Test { elo0, elo1, llr, llr_normalized, llr_bounds: (lower, upper), verdict }) =
             self.test

@@ -79,17 +79,7 @@ fn write_table(f: &mut fmt::Formatter<'_>, generations: &[Generation]) -> fmt::R
     if generations.is_empty() {
         return Ok(());
     }
-    let titles = [
-        "gen",
-        "time",
-        "learner",
-        "verdict",
-        "Elo",
-        "selection",
-        "verification",
-        "train",
-        "holdout",
-    ];
+    let titles = ["gen", "time", "kind", "verdict", "Elo", "select", "verify", "train", "holdout"];
     let rows: Vec<[String; 9]> =
         [titles.map(str::to_owned)].into_iter().chain(generations.iter().map(cells)).collect();
     let width =
@@ -101,11 +91,15 @@ fn write_table(f: &mut fmt::Formatter<'_>, generations: &[Generation]) -> fmt::R
             row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
         writeln!(f, "{}", padded.join("  ").trim_end())?;
     }
-    Ok(())
+    writeln!(f, "\nselect and verify: the candidate's score/pairs in each gate")
 }
 
 fn cells(generation: &Generation) -> [String; 9] {
     let or_none = |text: Option<String>| text.unwrap_or_else(|| NONE.to_owned());
+    let gate = |result: &v1::MatchResult| {
+        let result = phrases::pairs(result);
+        format!("{:.0}%/{}", 100.0 * result.score(), result.pairs())
+    };
     let verdict = match generation.verdict() {
         Verdict::Promoted => "promoted",
         Verdict::LostSelection | Verdict::LostVerification => "rejected",
@@ -118,8 +112,8 @@ fn cells(generation: &Generation) -> [String; 9] {
         generation.kind.clone(),
         verdict.to_owned(),
         or_none(generation.rating.map(|rating| phrases::elo(rating.elo, rating.margin))),
-        or_none(generation.selection.as_ref().map(phrases::match_score)),
-        or_none(generation.verification.as_ref().map(phrases::match_score)),
+        or_none(generation.selection.as_ref().map(gate)),
+        or_none(generation.verification.as_ref().map(gate)),
         or_none(generation.train_loss.map(|loss| format!("{loss:.5}"))),
         or_none(generation.holdout_loss.map(|loss| format!("{loss:.5}"))),
     ]

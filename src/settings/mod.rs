@@ -75,6 +75,11 @@ impl Settings {
     /// Checks what the range of a single key cannot say.
     fn check(&self) -> Result<(), String> {
         let gates = &self.policy.gates;
+        let blends = [
+            ("texel", self.texel.result_weight, self.texel.outlook_weight),
+            ("nnue", self.nnue.result_weight, self.nnue.outlook_weight),
+        ];
+        let is_over_one = |(_, result, outlook): &(&str, f32, f32)| result + outlook > 1.0;
         if gates.elo0 >= gates.elo1 {
             Err(format!("gates.elo0 ({}) must be below gates.elo1 ({})", gates.elo0, gates.elo1))
         } else if gates.min_pairs > gates.max_pairs {
@@ -82,10 +87,11 @@ impl Settings {
                 "gates.min_pairs ({}) must not exceed gates.max_pairs ({})",
                 gates.min_pairs, gates.max_pairs
             ))
-        } else if self.texel.result_weight + self.texel.outlook_weight > 1.0 {
-            Err("texel.result_weight and texel.outlook_weight must not add up to over 1".into())
-        } else if self.nnue.result_weight + self.nnue.outlook_weight > 1.0 {
-            Err("nnue.result_weight and nnue.outlook_weight must not add up to over 1".into())
+        } else if let Some((learner, result, outlook)) = blends.into_iter().find(is_over_one) {
+            Err(format!(
+                "{learner}.result_weight ({result}) and {learner}.outlook_weight ({outlook}) must not \
+                 add up to more than 1"
+            ))
         } else if !self.nnue.width.is_multiple_of(32) {
             Err(format!("nnue.width ({}) must be a multiple of 32", self.nnue.width))
         } else {

@@ -84,6 +84,7 @@ fn a_mistake_is_named() {
         ("gates.alpha=nan", "gates.alpha is a number"),
         ("gates.elo0=30", "must be below gates.elo1"),
         ("nnue.width=100", "multiple of 32"),
+        ("nnue.result_weight=0.9", "nnue.outlook_weight (0.65)"),
         ("learner", "KEY=VALUE"),
     ] {
         let error = resolve(&set(&[pair]), &[], None).unwrap_err();

@@ -1,30 +1,26 @@
 //! Tells of a run as it goes: a line for each verdict, and bars for what is under way.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
+use pawl_proto::thousands;
 use pawl_proto::v1::{Generation, Status};
 use tokio::sync::watch;
 use tracing::info;
 
 use super::{bars, phrases};
 
-/// Without bars, a line this often shows that the run is alive.
-const QUIET_INTERVAL: Duration = Duration::from_secs(60);
-
 struct Narrator {
     told: Arc<Status>,
-    last_progress_line: Instant,
-    activity: ProgressBar,
+    activity: bars::Progress,
     totals: ProgressBar,
 }
 
 /// Returns once the coordinator has stopped and its last status is told.
 pub(crate) async fn narrate(mut status: watch::Receiver<Arc<Status>>) {
     let told = status.borrow_and_update().clone();
-    let (activity, totals) = (bars::bar(0), bars::line());
-    let mut narrator = Narrator { told, last_progress_line: Instant::now(), activity, totals };
+    let (activity, totals) = (bars::Progress::new(""), bars::line());
+    let mut narrator = Narrator { told, activity, totals };
     narrator.show_progress();
     while status.changed().await.is_ok() {
         let now = status.borrow_and_update().clone();
@@ -69,22 +65,10 @@ impl Narrator {
     fn show_progress(&mut self) {
         let activity = self.told.activity.clone().unwrap_or_default();
         let (subject, progress) = (phrases::subject(&activity), phrases::progress(&activity));
-        let totals = format!(
-            "Champion: {}; {}",
-            phrases::champion(&self.told),
-            phrases::self_play(&self.told)
-        );
-        if self.activity.is_hidden() && self.last_progress_line.elapsed() >= QUIET_INTERVAL {
-            info!("{subject}: {progress}. {totals}");
-            self.last_progress_line = Instant::now();
-        }
-        self.activity.update(|bar| {
-            bar.set_len(activity.total.max(1));
-            bar.set_pos(activity.done);
-        });
-        self.activity.set_prefix(subject);
-        self.activity.set_message(progress);
-        self.totals.set_message(totals);
+        let share = activity.done as f64 / activity.total.max(1) as f64;
+        self.activity.show(share, format!("{subject}: {progress}"));
+        let (champion, games) = (phrases::champion(&self.told), thousands(self.told.games));
+        self.totals.set_message(format!("Champion: {champion}; {games} games"));
     }
 }
 

@@ -13,8 +13,8 @@ pub(crate) fn score(result: &Pentanomial) -> String {
     format!("{:.1}% of {} pairs", 100.0 * result.score(), thousands(result.pairs()))
 }
 
-pub(crate) fn match_score(result: &MatchResult) -> String {
-    score(&Pentanomial(result.pentanomial.as_slice().try_into().unwrap_or_default()))
+pub(crate) fn pairs(result: &MatchResult) -> Pentanomial {
+    Pentanomial(result.pentanomial.as_slice().try_into().unwrap_or_default())
 }
 
 pub(crate) fn clock(seconds: u64) -> String {
@@ -25,14 +25,14 @@ pub(crate) fn clock(seconds: u64) -> String {
 pub(crate) fn subject(activity: &Activity) -> String {
     match activity.stage() {
         Stage::Finishing => "The run".to_owned(),
-        _ => format!("Generation {} ({})", activity.generation, activity.learner),
+        _ => format!("gen:{} ({})", activity.generation, activity.learner),
     }
 }
 
 pub(crate) fn progress(activity: &Activity) -> String {
     let Activity { description, done, total, .. } = activity;
     match &activity.result {
-        Some(result) => format!("{description}: {}", match_score(result)),
+        Some(result) => format!("{description}: {}", score(&pairs(result))),
         None if *total > 0 => {
             format!("{description}: {} of {}", thousands(*done), thousands(*total))
         }

@@ -37,6 +37,10 @@ fn stats_gives_the_elo_of_the_score() {
     // 75% is 400 · log10(3).
     let stats = Stage::new().json("stats 0,0,25,50,25");
     assert!((stats["elo"].as_f64().unwrap() - 190.849).abs() < 0.001, "{stats}");
+    assert_eq!(stats["reliable"], true);
+    for counts in ["1,1,1,1,1", "0,0,500,0,0"] {
+        assert!(Stage::new().stdout(&format!("stats {counts}")).contains("do not trust"));
+    }
 }
 
 #[test]

@@ -56,6 +56,12 @@ fn an_outside_engine_plays_whole_games_with_its_options() {
     assert_eq!((score(&result), &result["forfeits"]), (1.0, &json!({})));
     stage.assert_fails("match uci:./engine random --option-a Hush=1", 1, "no option \"Hush\"");
     stage.assert_fails("match uci:./engine random --option-a Hash=0", 1, "Hash is from 1");
+    stage.assert_fails("match uci:./engine random --option-a Ponder=yes", 1, "true, false");
+    stage.assert_fails(
+        "match uci:./engine random --option-a EvalFile=x --pgn /",
+        1,
+        "says: there is no",
+    );
     stage.assert_fails("match uci:no-such-engine random", 1, "cannot find the engine");
     stage.assert_fails("match uci:true random", 1, "without answering `uci`");
     stage.assert_fails("match builtin random --pgn missing/games.pgn", 1, "missing/games.pgn");
@@ -63,7 +69,7 @@ fn an_outside_engine_plays_whole_games_with_its_options() {
 }
 
 #[test]
-fn measure_climbs_within_the_engines_range_and_says_when_that_is_too_low() {
+fn measure_climbs_within_the_engines_range_and_distrusts_forfeits() {
     let stage = Stage::new();
     mock(&stage, "echo bestmove a1a1");
     stage.assert_fails("measure --engine ./mock --elo 2400", 2, "from 1000 to 2000");
@@ -72,10 +78,31 @@ fn measure_climbs_within_the_engines_range_and_says_when_that_is_too_low() {
     let elo = |level: &Value| level["elo"].as_i64().unwrap();
     assert_eq!((elo(&levels[0]), elo(levels.last().unwrap())), (1500, 2000));
     assert_eq!(report["forfeits"], json!({ "Mock \"1.0\"": 20 }));
-    assert_eq!(
-        (&report["engine"], &report["within_range"]),
-        (&json!("Mock \"1.0\""), &json!(false))
-    );
+    assert_eq!(report["engine"], "Mock \"1.0\"");
+    assert!(report["caveat"].as_str().unwrap().contains("forfeited"));
     let heard = fs::read_to_string(stage.path("heard")).unwrap();
     assert!(heard.contains("UCI_LimitStrength value true") && heard.contains("UCI_Elo value 2000"));
+}
+
+#[test]
+fn what_a_hung_engine_started_ends_with_it() {
+    let stage = Stage::new();
+    mock(&stage, "(while sleep 0.05; do echo >> alive; done)");
+    stage.json("match random uci:./mock --pairs 1 --tc 0.5");
+    let signs_of_life = || fs::read(stage.path("alive")).unwrap_or_default().len();
+    let at_the_end = signs_of_life();
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    assert_eq!(signs_of_life(), at_the_end);
+}
+
+#[test]
+fn an_interrupted_match_gives_its_result_so_far_and_tells_namesakes_apart() {
+    let stage = Stage::new();
+    let mut duel =
+        stage.start("match classical classical --nodes 100 --pairs 99999 --threads 1 --pgn out");
+    duel.wait_for(|_| {
+        fs::read_to_string(stage.path("out")).ok().filter(|pgn| pgn.contains("classical (B)"))
+    });
+    duel.interrupt();
+    assert!(duel.wait().success() && duel.log().contains("Score  50.0%"), "{}", duel.log());
 }

@@ -99,6 +99,12 @@ fn a_bad_position_is_named_and_gets_no_move_from_the_last_one() {
 }
 
 #[test]
+fn a_search_for_a_mate_that_is_not_there_ends() {
+    let stage = Stage::new();
+    assert_ne!(Gui::new(&stage).best_move("go mate 1"), "0000");
+}
+
+#[test]
 fn a_script_gets_all_its_searches_in_order() {
     let stage = Stage::new();
     let script = "\u{feff}position fen 7k/8/6K1/8/8/8/8/R7 w - - 99 80\r\ngo mate 1\r\n\
@@ -127,8 +133,10 @@ fn it_says_which_net_plays_and_takes_up_a_new_champion_at_a_new_game() {
     let said = gui.ask("ucinewgame\ngo depth 1", "bestmove");
     assert!(said.contains("playing with gen:") && !said.contains("gen:0"), "{said}");
 
-    let said = gui.ask("setoption name EvalFile value missing.net\nisready", "readyok");
-    assert!(said.contains("missing.net") && said.contains("keeping gen:"), "{said}");
+    let said = gui.ask("setoption name EvalFile value no  such.net\nisready", "readyok");
+    assert!(said.contains("no  such.net") && said.contains("keeping gen:"), "{said}");
+    let said = gui.ask("setoption name DataDir value elsewhere\nisready", "readyok");
+    assert!(said.contains("now playing with builtin"), "{said}");
 }
 
 #[test]

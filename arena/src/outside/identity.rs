@@ -42,9 +42,17 @@ impl Identity {
 
     /// Engines ignore what they cannot use, which would pass for a match with that option set.
     pub(super) fn check(&self, option: &str, value: &str) -> Result<(), String> {
-        if !self.has(option) {
+        let Some(declaration) = self.declaration(option) else {
             let names: Vec<&str> = self.options.iter().map(|(name, _)| name.as_str()).collect();
             return Err(format!("it has no option {option:?}; it has {:.600}", names.join(", ")));
+        };
+        let choices: Vec<&str> = match declaration.split_whitespace().next() {
+            Some("check") => vec!["true", "false"],
+            Some("combo") => declaration.split(" var ").skip(1).map(str::trim).collect(),
+            _ => Vec::new(),
+        };
+        if !choices.is_empty() && !choices.contains(&value) {
+            return Err(format!("its {option} is one of {}, not {value}", choices.join(", ")));
         }
         match self.range(option) {
             Some(range) if !value.parse().is_ok_and(|value| range.contains(&value)) => Err(

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use pawl_games::chess::{Chess, is_chess960, read_move, write_fen, write_move};
 use pawl_games::{Game, Opening, Ply, Side};
+use tracing::info;
 
 pub use self::identity::Identity;
 use self::process::{Process, Silence};
@@ -78,11 +79,24 @@ impl OutsideEngine {
         &self.identity
     }
 
-    /// Sets an option that the engine declares, for all later games.
+    /// Sets an option that the engine declares, for all later games. `UCI_Elo` also turns on
+    /// `UCI_LimitStrength`, without which it does nothing.
     pub fn set(&mut self, option: &str, value: &str) -> Result<(), EngineError> {
+        if option.eq_ignore_ascii_case("UCI_Elo") && self.identity.has("UCI_LimitStrength") {
+            self.set("UCI_LimitStrength", "true")?;
+        }
         let refused = |reason| EngineError { program: self.program.clone(), reason };
         self.identity.check(option, value).map_err(refused)?;
-        self.process.iter().for_each(|process| send_option(process, option, value));
+        if let Some(process) = &self.process {
+            send_option(process, option, value);
+            // This is the only way that an engine can say that it could not use the value.
+            let relay = |line: &str| {
+                if let Some(text) = line.strip_prefix("info string ") {
+                    info!("{} says: {text:.300}", self.identity.name);
+                }
+            };
+            exchange(process, "isready", "readyok", relay).map_err(refused)?;
+        }
         self.options.push((option.to_owned(), value.to_owned()));
         Ok(())
     }

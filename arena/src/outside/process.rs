@@ -17,7 +17,7 @@ pub(super) enum Silence {
     TimedOut,
 }
 
-/// It is told to quit, and then killed, when it is dropped.
+/// When it is dropped it is told to quit, and then killed with whatever it has started.
 pub(super) struct Process {
     child: Child,
     input: Sender<String>,
@@ -28,6 +28,9 @@ impl Process {
     pub(super) fn start(program: &Path) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // In a group of its own it does not get the terminal's Ctrl-C, and can be ended whole.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn()?;
         let mut stdin = child.stdin.take().expect("it is piped");
         let mut stdout = BufReader::new(child.stdout.take().expect("it is piped"));
@@ -67,6 +70,11 @@ impl Drop for Process {
         self.say("quit");
         let deadline = Instant::now() + QUIT_PATIENCE;
         while self.hear(deadline).is_ok() {}
+        #[cfg(unix)]
+        // SAFETY: the call touches no memory. The child is not reaped yet, so its id is still its own.
+        unsafe {
+            libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
+        }
         self.child.kill().ok();
         self.child.wait().ok();
     }

@@ -54,9 +54,10 @@ fn draws_score_zero_whatever_the_material() {
 }
 
 #[test]
-fn losing_side_repeats_when_the_games_history_allows_it() {
-    let fen = "6k1/8/8/8/8/8/8/QR2K3 w";
-    let finding = engine().search(&game(fen, "e1e2 g8h7 e2e1"), &Limits::depth(4)).unwrap();
+fn a_position_from_the_game_is_a_draw_only_the_third_time() {
+    let find = |moves| engine().search(&game("6k1/8/8/8/8/8/8/QR2K3 w", moves), &Limits::depth(4));
+    assert!(find("e1e2 g8h7 e2e1").unwrap().score().to_i16() < -500);
+    let finding = find("e1e2 g8h7 e2e1 h7g8 e1e2 g8h7 e2e1").unwrap();
     assert_eq!((finding.best_move().to_string().as_str(), finding.score().to_i16()), ("h7g8", 0));
 }
 

@@ -168,7 +168,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// One repetition is enough: what can be repeated once can be repeated again.
+    /// Within the tree one repetition is enough, since both sides chose every move of it. A position
+    /// from the game must stand for the third time: the players may do better than they did then.
     #[inline(always)]
     fn is_draw(&self, board: &Board) -> bool {
         let quiet_plies = usize::from(board.halfmove_clock());
@@ -176,9 +177,11 @@ impl<'a> Search<'a> {
             return board.checkers().is_empty() || has_legal_move(board);
         }
         let last = self.keys.len() - 1;
-        let mut back = 4;
+        let (mut back, mut seen_in_game) = (4, false);
         while back <= quiet_plies.min(last) {
-            if self.keys[last - back] == self.keys[last] {
+            if self.keys[last - back] == self.keys[last]
+                && (back < self.ply || std::mem::replace(&mut seen_in_game, true))
+            {
                 return true;
             }
             back += 2;

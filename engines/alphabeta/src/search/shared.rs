@@ -42,7 +42,9 @@ impl<'a> Shared<'a> {
             moves.retain(|mv| limits.moves.contains(mv));
         }
         let choices = moves.len() as u64;
-        let known_score = tablebases.and_then(|bases| bases.keep_best(game.board(), &mut moves));
+        // Whoever asks for several lines wants to see the worse moves too.
+        let for_root = tablebases.filter(|_| limits.lines <= 1);
+        let known_score = for_root.and_then(|bases| bases.keep_best(game.board(), &mut moves));
         (choices > 0).then(|| Self {
             game,
             table,

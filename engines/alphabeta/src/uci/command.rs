@@ -44,19 +44,23 @@ impl Command {
     /// As UCI asks, words before the first command are passed over.
     pub(super) fn read(line: &str) -> Self {
         let words: Vec<&str> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
-        let command = (0..words.len()).find_map(|at| Self::named(words[at], &words[at + 1..]));
+        let command =
+            (0..words.len()).find_map(|at| Self::named(words[at], &words[at + 1..], line));
         let unknown = words.first().map(|word| format!("unknown command {word:.40?}"));
         command.unwrap_or(Self::Other(unknown))
     }
 
-    fn named(name: &str, rest: &[&str]) -> Option<Self> {
+    fn named(name: &str, rest: &[&str], line: &str) -> Option<Self> {
         Some(match name {
             "uci" => Self::Uci,
             "isready" => Self::IsReady,
             "setoption" => {
                 let (name, value) =
                     split_at_word(rest.strip_prefix(&["name"]).unwrap_or(rest), "value");
-                Self::SetOption { name: name.join(" "), value: value.join(" ") }
+                // A path may have any spaces in it, so the value is taken from the line itself.
+                let start = value.first().map(|word| word.as_ptr().addr() - line.as_ptr().addr());
+                let value = start.map_or("", |start| line[start..].trim_end());
+                Self::SetOption { name: name.join(" "), value: value.to_owned() }
             }
             "ucinewgame" => Self::NewGame,
             "position" => Self::Position(position(rest)),
@@ -129,7 +133,10 @@ impl Go {
         let mover = game.board().side_to_move() as usize;
         let (increment, moves_to_go) = (self.increment[mover], self.moves_to_go);
         let left = self.left[mover].or(self.left[1 - mover]).filter(|_| !self.infinite);
+        // Reductions find a mate late, so the search for one gives up well beyond its length.
+        let mate_depth = self.limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(10));
         Limits {
+            depth: self.limits.depth.or(mate_depth),
             clock: left.map(|left| Clock { left, increment, moves_to_go, overhead }),
             moves: self.moves.iter().filter_map(|text| read_move(game.board(), text)).collect(),
             ..self.limits.clone()

@@ -59,7 +59,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn new_game(&mut self) {
-        self.reload_net();
+        self.load(self.choice.clone());
         self.engine.new_game();
     }
 
@@ -85,13 +85,9 @@ impl<'a> Session<'a> {
             Setting::Chess960(on) => self.style.chess960 = on,
             Setting::ShowWdl(on) => self.style.show_wdl = on,
             Setting::SyzygyPath(folders) => self.open_tablebases(&folders),
-            Setting::DataDir(folder) => {
-                self.choice.data_dir = folder;
-                self.reload_net();
-            }
-            Setting::EvalFile(net) => {
-                self.choice.eval_file = net;
-                self.reload_net();
+            Setting::DataDir(data_dir) => self.load(NetChoice { data_dir, ..self.choice.clone() }),
+            Setting::EvalFile(eval_file) => {
+                self.load(NetChoice { eval_file, ..self.choice.clone() })
             }
         }
     }
@@ -127,16 +123,19 @@ impl<'a> Session<'a> {
         Some(style.best_move(game.board(), self.skill.choose(&finding, &mut self.rng)))
     }
 
-    fn reload_net(&mut self) {
-        match (self.load_net)(&self.choice) {
-            Ok((_, name)) if name == self.net_name => {}
-            Ok((net, name)) => {
-                self.output.notice(format_args!("now playing with {name}"));
-                self.engine.set_net(&net);
-                self.net_name = name;
+    /// A choice that cannot be loaded is forgotten.
+    fn load(&mut self, choice: NetChoice) {
+        let (net, name) = match (self.load_net)(&choice) {
+            Ok(loaded) => loaded,
+            Err(why) => {
+                return self.output.notice(format_args!("{why}; keeping {}", self.net_name));
             }
-            Err(why) => self.output.notice(format_args!("{why}; keeping {}", self.net_name)),
+        };
+        if name != self.net_name {
+            self.output.notice(format_args!("now playing with {name}"));
+            self.engine.set_net(&net);
         }
+        (self.choice, self.net_name) = (choice, name);
     }
 
     fn open_tablebases(&mut self, folders: &str) {
