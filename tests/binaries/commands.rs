@@ -89,3 +89,10 @@ fn the_benchmarks_count_real_work() {
     assert!(stage.json("bench train --positions 1")["positions"].as_u64() > Some(10_000));
     stage.assert_fails("bench train --device abacus", 2, "cpu, wgpu or cuda");
 }
+
+#[test]
+fn the_builtin_net_beats_the_handwritten_weights() {
+    assert!(
+        score(&Stage::new().json("match builtin classical --pairs 40 --nodes 500 --seed 1")) > 0.6
+    );
+}
