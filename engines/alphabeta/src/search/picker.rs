@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use cozy_chess::{
     BitBoard, Board, Color, File, Move, Piece, PieceMoves, Rank, Square, get_bishop_moves,
-    get_king_moves, get_knight_moves, get_rook_moves,
+    get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
 use pawl_games::chess::{is_noisy, piece_at};
 
@@ -17,6 +17,8 @@ const MAX_NOISY: usize = 160;
 const MAX_MOVERS: usize = 18;
 /// How much a victim's value counts against the capture's history.
 const VICTIM_WEIGHT: i32 = 16;
+/// What a quiet check gains over its history, so that it is tried before the rest are pruned.
+const CHECK_BONUS: i32 = 8192;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -224,6 +226,12 @@ impl<'b> Picker<'b> {
     #[inline(always)]
     fn rank_quiets(&mut self, history: &History) {
         let us = self.board.side_to_move();
+        let (king, occupied) = (self.board.king(!us), self.board.occupied());
+        let (diagonal, straight) =
+            (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
+        // For each piece, the squares from which it gives check.
+        let (pawn, knight) = (get_pawn_attacks(king, !us), get_knight_moves(king));
+        let checks = [pawn, knight, diagonal, straight, diagonal | straight, BitBoard::EMPTY];
         self.moves.clear();
         for mover in &self.movers {
             let rank = history.quiet((us, mover.piece, mover.from), self.context);
@@ -232,7 +240,8 @@ impl<'b> Picker<'b> {
                 _ => BitBoard::EMPTY,
             };
             for to in mover.to - given(self.table_move) - given(self.killer) {
-                self.moves.add(Move { from: mover.from, to, promotion: None }, rank(to));
+                let bonus = CHECK_BONUS * i32::from(checks[mover.piece as usize].has(to));
+                self.moves.add(Move { from: mover.from, to, promotion: None }, rank(to) + bonus);
             }
         }
         self.moves.close();

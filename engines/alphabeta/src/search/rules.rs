@@ -41,14 +41,6 @@ pub(super) fn is_safely_ahead(node: &Node, estimate: Score) -> bool {
     node.depth <= MAX_DEPTH && estimate - margin >= node.window.beta
 }
 
-/// Razoring: so far below alpha that only a capture could help.
-#[inline(always)]
-pub(super) fn is_far_behind(node: &Node, estimate: Score) -> bool {
-    const MAX_DEPTH: i32 = 3;
-    const MARGIN_PER_PLY: i32 = 280;
-    node.depth <= MAX_DEPTH && estimate + MARGIN_PER_PLY * node.depth <= node.window.alpha
-}
-
 /// Null move: how much shallower to search after passing, if passing might still reach beta. With
 /// only pawns, having to move is too often a disadvantage.
 #[inline(always)]

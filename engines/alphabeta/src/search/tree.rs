@@ -106,7 +106,7 @@ impl Search<'_> {
     /// A score for a node that is so far outside its window that its moves need no search.
     #[inline(always)]
     fn prune_node(&mut self, node: &Node) -> Searched<Option<Score>> {
-        let Node { board, window, .. } = *node;
+        let window = node.window;
         let Some(estimate) = node.estimate().filter(|estimate| {
             node.kind != Kind::Pv && !estimate.is_decisive() && !window.beta.is_decisive()
         }) else {
@@ -114,12 +114,6 @@ impl Search<'_> {
         };
         if rules::is_safely_ahead(node, estimate) {
             return Ok(Some(estimate.midpoint(window.beta)));
-        }
-        if rules::is_far_behind(node, estimate) {
-            let score = self.quiesce(board, window, node.kind)?;
-            if score <= window.alpha {
-                return Ok(Some(score));
-            }
         }
         match rules::null_move_reduction(node, estimate) {
             Some(reduction) if self.context()[0] != PieceTo::NONE => {
