@@ -57,13 +57,18 @@ impl Opening {
         }
     }
 
+    /// The game before the opening's moves.
+    pub fn start_game<G: Game>(&self) -> Result<G, RecordError> {
+        if self.start.is_empty() {
+            Ok(G::default())
+        } else {
+            G::from_notation(&self.start).map_err(|error| RecordError::Start(error.to_string()))
+        }
+    }
+
     /// The game at the end of the opening.
     pub fn play_out<G: Game>(&self) -> Result<G, RecordError> {
-        let mut game = if self.start.is_empty() {
-            G::default()
-        } else {
-            G::from_notation(&self.start).map_err(|error| RecordError::Start(error.to_string()))?
-        };
+        let mut game: G = self.start_game()?;
         for (index, &code) in self.moves.iter().enumerate() {
             let mv = game.decode(code).ok_or(RecordError::IllegalMove { ply: index + 1 })?;
             game.play(mv);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use pawl_games::chess::{Chess, is_chess960, read_move, write_fen, write_move};
-use pawl_games::{Game, Opening, Ply, Side};
+use pawl_games::{Game, Ply, Side};
 use tracing::info;
 
 pub use self::identity::Identity;
@@ -108,9 +108,8 @@ impl OutsideEngine {
     }
 
     fn position(&self, turn: &Turn<Chess>) -> String {
-        let start = Opening { start: turn.opening.start.clone(), moves: Vec::new() };
-        let mut game: Chess = start.play_out().expect("the game began there");
-        let mut command = match start.start.as_str() {
+        let mut game: Chess = turn.opening.start_game().expect("the game began there");
+        let mut command = match turn.opening.start.as_str() {
             "" => "position startpos moves".to_owned(),
             _ => format!("position fen {} moves", write_fen(game.board())),
         };

@@ -4,8 +4,9 @@ use std::ffi::CString;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cozy_chess::{Board, Color, Move, Piece, Rank, Square};
+use cozy_chess::{Board, Color, Move, Piece, Square};
 use fathom_syzygy_sys as fathom;
+use pawl_games::chess::en_passant_square;
 
 use crate::Score;
 
@@ -115,7 +116,7 @@ impl Tablebases {
         }
         let (mover, [white, black]) = (board.side_to_move(), Color::ALL.map(|c| board.colors(c).0));
         let [pawns, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|p| board.pieces(p).0);
-        let en_passant = board.en_passant().map(|f| Square::new(f, Rank::Sixth.relative_to(mover)));
+        let en_passant = en_passant_square(board);
         let men = [white, black, kings, queens, rooks, bishops, knights, pawns];
         Some((men, en_passant.map_or(0, |square| square as u32), (mover == Color::White).into()))
     }

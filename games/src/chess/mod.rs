@@ -20,7 +20,7 @@ pub use notation::{is_chess960, read_move, write_fen, write_move};
 pub use perft::perft;
 pub use pgn::{PgnHeader, write_pgn};
 pub use placement::Placement;
-pub use position::{has_insufficient_material, has_legal_move, repetition_key};
+pub use position::{en_passant_square, has_insufficient_material, has_legal_move, repetition_key};
 
 use crate::{Conclusion, Ending, Game, MoveCode, Outcome, Side};
 

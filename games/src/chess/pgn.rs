@@ -4,7 +4,7 @@ use cozy_chess::util::display_san_move;
 use cozy_chess::{Board, Color};
 
 use super::{Chess, is_chess960, write_fen};
-use crate::{Ending, Game, Opening, Outcome, Ply, Record, RecordError, Side};
+use crate::{Ending, Game, Outcome, Ply, Record, RecordError, Side};
 
 const LINE_WIDTH: usize = 79;
 
@@ -23,8 +23,7 @@ pub struct PgnHeader {
 
 /// The game in PGN's export format. A move's score follows it as `[%eval …]`, for White.
 pub fn write_pgn(record: &Record, header: &PgnHeader) -> Result<String, RecordError> {
-    let start = Opening { start: record.opening.start.clone(), moves: Vec::new() };
-    let start: Chess = start.play_out()?;
+    let start: Chess = record.opening.start_game()?;
     let tags = tags(record, header, start.board());
     let mut text: String = tags.iter().map(|(name, value)| tag(name, value)).collect();
 
@@ -116,7 +115,7 @@ fn evaluation(mover_score: i16, mover: Color) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Conclusion;
+    use crate::{Conclusion, Opening};
 
     #[test]
     fn a_game_is_written_as_the_standard_says_and_names_stay_text() {

@@ -2,15 +2,20 @@
 
 use cozy_chess::{BitBoard, Board, Move, Piece, Rank, Square, get_pawn_attacks};
 
+/// The square behind a pawn that has just made two steps, whether or not it can be taken.
+#[inline(always)]
+pub fn en_passant_square(board: &Board) -> Option<Square> {
+    board.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(board.side_to_move())))
+}
+
 /// A hash that is equal for positions that count as repeated. `Board::hash` is not: it includes an
 /// en passant square that no pawn can use.
 #[inline]
 pub fn repetition_key(board: &Board) -> u64 {
-    let Some(file) = board.en_passant() else {
+    let Some(to) = en_passant_square(board) else {
         return board.hash();
     };
     let us = board.side_to_move();
-    let to = Square::new(file, Rank::Sixth.relative_to(us));
     let pawns = get_pawn_attacks(to, !us) & board.colored_pieces(us, Piece::Pawn);
     if pawns.iter().any(|from| board.is_legal(Move { from, to, promotion: None })) {
         board.hash()

@@ -5,7 +5,7 @@ use cozy_chess::{
     BitBoard, Board, Color, File, Move, Piece, PieceMoves, Rank, Square, get_bishop_moves,
     get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
-use pawl_games::chess::{is_noisy, piece_at};
+use pawl_games::chess::{en_passant_square, is_noisy, piece_at};
 
 use super::exchange::{self, gains_at_least};
 use super::history::{Context, History, PieceTo};
@@ -188,8 +188,7 @@ impl<'b> Picker<'b> {
     fn rank_noisy(&mut self, history: &History) {
         let (board, us) = (self.board, self.board.side_to_move());
         let last_rank = Rank::Eighth.relative_to(us).bitboard();
-        let en_passant =
-            board.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(us)));
+        let en_passant = en_passant_square(board);
         let pawn_targets = last_rank | en_passant.map_or(BitBoard::EMPTY, Square::bitboard);
         for mover in &mut self.movers {
             let is_pawn = mover.piece == Piece::Pawn;
@@ -271,7 +270,7 @@ impl<'b> Picker<'b> {
 fn possibly_noisy(board: &Board) -> BitBoard {
     let (us, pawns) = (board.side_to_move(), board.pieces(Piece::Pawn));
     let (king, enemies) = (board.king(us), board.colors(!us));
-    let en_passant = board.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(us)));
+    let en_passant = en_passant_square(board);
     let targets = enemies | en_passant.map_or(BitBoard::EMPTY, Square::bitboard);
     let beside = (targets - File::A.bitboard()).0 >> 1 | (targets - File::H.bitboard()).0 << 1;
     let attackers = BitBoard(if us == Color::White { beside >> 8 } else { beside << 8 });
