@@ -42,6 +42,15 @@ fn finds_mates_at_their_true_distance() {
 }
 
 #[test]
+fn quiet_checks_after_a_sacrifice_are_not_pruned_as_futile() {
+    // After 1. Qxg7+ Kxg7 White is a queen down, and mates by three quiet checks.
+    let position = game("r3r1k1/pp1q1pp1/4b1p1/3p2B1/3Q1R2/8/PPP3PP/4R1K1 w", "");
+    let mut engine = Engine::new(&Net::builtin(), 1 << 20, Simd::best());
+    let finding = engine.search(&position, &Limits::nodes(200_000, 200_000)).unwrap();
+    assert_eq!(finding.best_move().to_string(), "d4g7");
+}
+
+#[test]
 fn finished_game_has_no_finding() {
     assert!(engine().search(&game("7k/5Q2/6K1/8/8/8/8/8 b", ""), &Limits::depth(3)).is_none());
 }

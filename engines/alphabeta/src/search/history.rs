@@ -3,6 +3,7 @@
 use cozy_chess::{Board, Color, Move, Piece, Square};
 use pawl_games::chess::{captured_piece, piece_at};
 
+use super::threats::Threats;
 use crate::Score;
 
 /// No counter's size exceeds this.
@@ -36,8 +37,13 @@ impl PieceTo {
     }
 }
 
-/// The last move and the one before it.
-pub(super) type Context = [PieceTo; 2];
+/// What the worth of a quiet move depends on.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    /// The last move and the one before it.
+    pub(super) moves: [PieceTo; 2],
+    pub(super) threats: Threats,
+}
 
 /// A running average that stays within [`LIMIT`]: the fuller it is, the less a bonus adds.
 #[derive(Clone, Copy, Default)]
@@ -56,8 +62,8 @@ impl Counter {
 }
 
 pub(crate) struct History {
-    /// Quiet moves, by colour, origin and destination.
-    quiet: Vec<[Counter; Square::NUM]>,
+    /// Quiet moves, by colour and origin, and by destination; each square also by whether it is attacked.
+    quiet: Vec<[Counter; 2 * Square::NUM]>,
     /// Quiet moves, by an earlier move and this one.
     continuation: Vec<[Counter; PIECE_SQUARES]>,
     /// Captures and promotions, by move and victim.
@@ -69,7 +75,7 @@ pub(crate) struct History {
 impl History {
     pub(crate) fn new() -> Self {
         Self {
-            quiet: vec![[Counter(0); _]; Color::NUM * Square::NUM],
+            quiet: vec![[Counter(0); _]; Color::NUM * 2 * Square::NUM],
             continuation: vec![[Counter(0); _]; PIECE_SQUARES],
             noisy: vec![[Counter(0); _]; PIECE_SQUARES],
             correction: vec![[Counter(0); _]; 1 << CORRECTION_BITS],
@@ -91,18 +97,30 @@ impl History {
         context: Context,
     ) -> impl Fn(Square) -> i32 {
         let man = PieceTo::new(color, piece, Square::A1).index() / Square::NUM;
-        let plain = &self.quiet[origin(color, from)];
-        let first = &self.continuation[context[0].index()].as_chunks::<{ Square::NUM }>().0[man];
-        let second = &self.continuation[context[1].index()].as_chunks::<{ Square::NUM }>().0[man];
-        move |to| plain[to as usize].get() + first[to as usize].get() + second[to as usize].get()
+        let plain = &self.quiet[origin(color, from, context.threats)];
+        let first =
+            &self.continuation[context.moves[0].index()].as_chunks::<{ Square::NUM }>().0[man];
+        let second =
+            &self.continuation[context.moves[1].index()].as_chunks::<{ Square::NUM }>().0[man];
+        move |to| {
+            plain[context.threats.index(to)].get()
+                + first[to as usize].get()
+                + second[to as usize].get()
+        }
     }
 
     pub(super) fn reward_quiet(&mut self, board: &Board, mv: Move, context: Context, bonus: i32) {
-        self.quiet[origin(board.side_to_move(), mv.from)][mv.to as usize].add(bonus);
+        self.reward_anywhere(board.side_to_move(), mv, context.threats, bonus);
         let arrival = PieceTo::of(board, mv).index();
-        for earlier in context.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
+        for earlier in context.moves.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
             self.continuation[earlier.index()][arrival].add(bonus);
         }
+    }
+
+    /// Rewards a quiet move whatever came before it.
+    #[inline(always)]
+    pub(super) fn reward_anywhere(&mut self, mover: Color, mv: Move, threats: Threats, bonus: i32) {
+        self.quiet[origin(mover, mv.from, threats)][threats.index(mv.to)].add(bonus);
     }
 
     /// How promising a capture or promotion is.
@@ -131,8 +149,8 @@ impl History {
 }
 
 #[inline(always)]
-fn origin(color: Color, from: Square) -> usize {
-    color as usize * Square::NUM + from as usize
+fn origin(color: Color, from: Square, threats: Threats) -> usize {
+    color as usize * 2 * Square::NUM + threats.index(from)
 }
 
 /// Kings are never taken, so their place serves promotions that take nothing.

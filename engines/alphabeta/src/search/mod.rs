@@ -2,10 +2,11 @@
 //!
 //! `root` deepens, `tree` is the recursion and `quiescence` its tail. The rules that make the
 //! search selective, with all their numbers, are in `rules`; `picker`, `history` and `exchange`
-//! order the moves. Threads have only `shared` and the `table` in common.
+//! order the moves, and `learning` feeds the history. Threads have only `shared` and the `table` in common.
 
 mod exchange;
 mod history;
+mod learning;
 mod node;
 mod picker;
 mod quiescence;
@@ -14,19 +15,21 @@ mod root;
 mod rules;
 mod shared;
 mod table;
+mod threats;
 mod time;
 mod tree;
 
 use arrayvec::ArrayVec;
 use cozy_chess::{Board, Move};
 use pawl_games::Game;
-use pawl_games::chess::{has_insufficient_material, has_legal_move, repetition_key};
+use pawl_games::chess::{has_insufficient_material, has_legal_move, is_noisy, repetition_key};
 
 pub(crate) use history::History;
 use history::{Context, PieceTo};
 use root::Root;
 pub(crate) use shared::Shared;
 pub(crate) use table::Table;
+use threats::Threats;
 
 use crate::evaluator::Evaluator;
 use crate::score::MAX_PLY;
@@ -47,6 +50,10 @@ struct Frame {
     evaluation: Option<Score>,
     /// The move being searched from here, unless it is the null move.
     played: PieceTo,
+    /// That move, if it is quiet.
+    quiet: Option<Move>,
+    /// Known once the moves are searched, and not in quiescence.
+    threats: Threats,
     /// The last quiet move that refuted a sibling of this position.
     killer: Option<Move>,
     /// The best line from here.
@@ -135,7 +142,8 @@ impl<'a> Search<'a> {
         child.play_unchecked(mv);
         self.table.prefetch(child.hash());
         self.evaluator.push(board, mv);
-        let found = self.descend(&child, PieceTo::of(board, mv), search);
+        let quiet = (!is_noisy(board, mv)).then_some(mv);
+        let found = self.descend(&child, PieceTo::of(board, mv), quiet, search);
         self.evaluator.pop();
         found
     }
@@ -145,9 +153,11 @@ impl<'a> Search<'a> {
         &mut self,
         child: &Board,
         played: PieceTo,
+        quiet: Option<Move>,
         search: impl FnOnce(&mut Self, &Board) -> T,
     ) -> T {
-        self.frames[self.ply].played = played;
+        let frame = &mut self.frames[self.ply];
+        (frame.played, frame.quiet) = (played, quiet);
         self.keys.push(repetition_key(child));
         self.ply += 1;
         self.deepest_ply = self.deepest_ply.max(self.ply);
@@ -195,10 +205,9 @@ impl<'a> Search<'a> {
         self.frames.get(self.ply.wrapping_sub(plies))
     }
 
-    /// The two moves that led here.
     #[inline(always)]
-    fn context(&self) -> Context {
+    fn context(&self, threats: Threats) -> Context {
         let played = |plies| self.earlier(plies).map_or(PieceTo::NONE, |frame| frame.played);
-        [played(1), played(2)]
+        Context { moves: [played(1), played(2)], threats }
     }
 }

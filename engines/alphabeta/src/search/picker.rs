@@ -2,14 +2,15 @@
 
 use arrayvec::ArrayVec;
 use cozy_chess::{
-    BitBoard, Board, Color, File, Move, Piece, PieceMoves, Rank, Square, get_bishop_moves,
-    get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
+    BitBoard, Board, Move, Piece, PieceMoves, Rank, Square, get_bishop_moves, get_king_moves,
+    get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
 use pawl_games::chess::{en_passant_square, is_noisy, piece_at};
 
 use super::exchange::{self, gains_at_least};
 use super::history::{Context, History, PieceTo};
 use super::ranking::Ranking;
+use super::threats::pawn_attacks;
 
 /// More captures and promotions than any position with 16 men a side has.
 const MAX_NOISY: usize = 160;
@@ -30,6 +31,14 @@ enum Stage {
     BadNoisy,
 }
 
+/// The quiet moves that are handed out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quiets {
+    All,
+    Checks,
+    None,
+}
+
 /// A move that is handed out.
 #[derive(Clone, Copy)]
 pub(super) struct Pick {
@@ -44,7 +53,7 @@ pub(super) struct Picker<'b> {
     table_move: Option<Move>,
     killer: Option<Move>,
     context: Context,
-    wants_quiets: bool,
+    quiets: Quiets,
     wants_bad_noisy: bool,
     /// The men whose moves have been generated.
     generated: BitBoard,
@@ -72,7 +81,7 @@ impl<'b> Picker<'b> {
             table_move,
             killer,
             context,
-            wants_quiets: true,
+            quiets: Quiets::All,
             wants_bad_noisy: true,
             generated: BitBoard::EMPTY,
             movers: ArrayVec::new(),
@@ -84,7 +93,19 @@ impl<'b> Picker<'b> {
 
     /// Leaves out quiet moves from here on.
     pub(super) fn skip_quiets(&mut self) {
-        self.wants_quiets = false;
+        self.quiets = Quiets::None;
+    }
+
+    /// Leaves out the quiet moves that give no check.
+    #[inline(always)]
+    pub(super) fn skip_quiets_but_checks(&mut self) {
+        if self.quiets == Quiets::All {
+            self.quiets = Quiets::Checks;
+            if self.stage == Stage::Quiet {
+                let (board, checks) = (self.board, checking_squares(self.board));
+                self.moves.retain(|mv| checks[piece_at(board, mv.from) as usize].has(mv.to));
+            }
+        }
     }
 
     /// Leaves out all but the captures and promotions that lose no material.
@@ -103,7 +124,7 @@ impl<'b> Picker<'b> {
         let board = self.board;
         if self.stage == Stage::TableMove {
             self.stage = Stage::Generate;
-            let wanted = |&mv: &Move| self.wants_quiets || is_noisy(board, mv);
+            let wanted = |&mv: &Move| self.quiets == Quiets::All || is_noisy(board, mv);
             self.table_move = self.table_move.filter(wanted).filter(|&mv| board.is_legal(mv));
             if let Some(mv) = self.table_move {
                 return Some(self.describe(mv, history));
@@ -120,20 +141,20 @@ impl<'b> Picker<'b> {
                 return Some(Pick { mv, quiet_history: None });
             }
             self.stage = Stage::Killer;
-            let is_new = |&mv: &Move| self.wants_quiets && Some(mv) != self.table_move;
+            let is_new = |&mv: &Move| self.quiets == Quiets::All && Some(mv) != self.table_move;
             let is_quiet = |&mv: &Move| !is_noisy(board, mv) && board.is_legal(mv);
             self.killer = self.killer.filter(is_new).filter(is_quiet);
             if let Some(mv) = self.killer {
                 return Some(self.describe(mv, history));
             }
         }
-        if self.stage == Stage::Killer && self.wants_quiets {
+        if self.stage == Stage::Killer && self.quiets != Quiets::None {
             self.stage = Stage::Quiet;
             self.generate(!self.generated);
             self.rank_quiets(history);
         }
         if self.stage == Stage::Quiet
-            && self.wants_quiets
+            && self.quiets != Quiets::None
             && let Some((mv, history)) = self.moves.take()
         {
             return Some(Pick { mv, quiet_history: Some(history) });
@@ -224,13 +245,7 @@ impl<'b> Picker<'b> {
 
     #[inline(always)]
     fn rank_quiets(&mut self, history: &History) {
-        let us = self.board.side_to_move();
-        let (king, occupied) = (self.board.king(!us), self.board.occupied());
-        let (diagonal, straight) =
-            (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
-        // For each piece, the squares from which it gives check.
-        let (pawn, knight) = (get_pawn_attacks(king, !us), get_knight_moves(king));
-        let checks = [pawn, knight, diagonal, straight, diagonal | straight, BitBoard::EMPTY];
+        let (us, checks) = (self.board.side_to_move(), checking_squares(self.board));
         self.moves.clear();
         for mover in &self.movers {
             let rank = history.quiet((us, mover.piece, mover.from), self.context);
@@ -238,8 +253,10 @@ impl<'b> Picker<'b> {
                 Some(mv) if mv.from == mover.from => mv.to.bitboard(),
                 _ => BitBoard::EMPTY,
             };
-            for to in mover.to - given(self.table_move) - given(self.killer) {
-                let bonus = CHECK_BONUS * i32::from(checks[mover.piece as usize].has(to));
+            let checks = checks[mover.piece as usize];
+            let wanted = if self.quiets == Quiets::All { mover.to } else { mover.to & checks };
+            for to in wanted - given(self.table_move) - given(self.killer) {
+                let bonus = CHECK_BONUS * i32::from(checks.has(to));
                 self.moves.add(Move { from: mover.from, to, promotion: None }, rank(to) + bonus);
             }
         }
@@ -264,6 +281,16 @@ impl<'b> Picker<'b> {
     }
 }
 
+/// For each of the mover's pieces, the squares from which it gives check.
+#[inline(always)]
+fn checking_squares(board: &Board) -> [BitBoard; Piece::NUM] {
+    let (them, occupied) = (!board.side_to_move(), board.occupied());
+    let king = board.king(them);
+    let (diagonal, straight) = (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
+    let (pawn, knight) = (get_pawn_attacks(king, them), get_knight_moves(king));
+    [pawn, knight, diagonal, straight, diagonal | straight, BitBoard::EMPTY]
+}
+
 /// The mover's men that might capture or promote. Most pawns cannot, and the king, whose moves are
 /// the dearest to find, seldom can.
 #[inline(always)]
@@ -272,8 +299,7 @@ fn possibly_noisy(board: &Board) -> BitBoard {
     let (king, enemies) = (board.king(us), board.colors(!us));
     let en_passant = en_passant_square(board);
     let targets = enemies | en_passant.map_or(BitBoard::EMPTY, Square::bitboard);
-    let beside = (targets - File::A.bitboard()).0 >> 1 | (targets - File::H.bitboard()).0 << 1;
-    let attackers = BitBoard(if us == Color::White { beside >> 8 } else { beside << 8 });
+    let attackers = pawn_attacks(targets, !us);
     let idle_pawns = pawns - attackers - Rank::Seventh.relative_to(us).bitboard();
     let is_idle = get_king_moves(king).is_disjoint(enemies);
     !(idle_pawns | if is_idle { king.bitboard() } else { BitBoard::EMPTY })
@@ -294,7 +320,7 @@ mod tests {
             let mut legal = legal_moves(&board);
             let junk = unpack_move(rng.next_u64() as u16);
             let hint = if rng.below(2) == 0 { junk } else { rng.choose(&legal) };
-            let mut picker = Picker::all(&board, hint, rng.choose(&legal), [PieceTo::NONE; 2]);
+            let mut picker = Picker::all(&board, hint, rng.choose(&legal), Context::default());
             let mut picked: Vec<_> =
                 std::iter::from_fn(|| picker.next(&history)).map(|pick| pick.mv).collect();
             picked.sort_by_key(|&mv| pack_move(mv));

@@ -5,6 +5,7 @@ use cozy_chess::Board;
 use super::node::{Best, Kind, Window};
 use super::picker::{Pick, Picker};
 use super::table::{Bound, Entry};
+use super::threats::Threats;
 use super::{Search, Searched};
 use crate::Score;
 
@@ -40,7 +41,7 @@ impl Search<'_> {
         }
 
         let table_move = entry.and_then(|entry| entry.best_move);
-        let mut picker = Picker::all(board, table_move, None, self.context());
+        let mut picker = Picker::all(board, table_move, None, self.context(Threats::default()));
         while best.score < window.beta {
             if !best.score.is_loss() {
                 picker.keep_only_good_noisy();

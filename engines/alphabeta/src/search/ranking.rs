@@ -41,6 +41,16 @@ impl Ranking {
         self.keys.try_extend_from_slice(&[i32::MIN; LANES - 1]).expect("there is room for it");
     }
 
+    /// Drops the moves that are not `wanted`.
+    #[inline(always)]
+    pub(super) fn retain(&mut self, wanted: impl Fn(Move) -> bool) {
+        for key in &mut self.keys {
+            if !move_of(*key).is_some_and(&wanted) {
+                *key = i32::MIN;
+            }
+        }
+    }
+
     /// The best move that has not been taken, and its rank.
     #[inline(always)]
     pub(super) fn take(&mut self) -> Option<(Move, i32)> {
@@ -52,8 +62,12 @@ impl Ranking {
             }
         }
         self.taken = best.into_iter().fold(i32::MIN, i32::max);
-        // The padding's bits are no move's.
-        let mv = unpack_move(self.taken as u16 & ((1 << MOVE_BITS) - 1))?;
-        Some((mv, self.taken >> MOVE_BITS))
+        Some((move_of(self.taken)?, self.taken >> MOVE_BITS))
     }
+}
+
+/// The padding's bits are no move's.
+#[inline(always)]
+fn move_of(key: i32) -> Option<Move> {
+    unpack_move(key as u16 & ((1 << MOVE_BITS) - 1))
 }

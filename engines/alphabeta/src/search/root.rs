@@ -106,13 +106,17 @@ impl Search<'_> {
             }
             _ => (full, 1),
         };
+        let mut fail_highs = 0;
         loop {
-            let score = self.search(self.shared.game.board(), window, self.iteration, Kind::Pv)?;
+            let depth = (self.iteration - rules::aspiration_reduction(fail_highs)).max(1);
+            let score = self.search(self.shared.game.board(), window, depth, Kind::Pv)?;
             margin *= 2;
             if score <= window.alpha {
+                fail_highs = 0;
                 window.beta = Score::midpoint(window.alpha, window.beta);
                 window.alpha = (score - margin).max(full.alpha);
             } else if score >= window.beta {
+                fail_highs += 1;
                 window.beta = (score + margin).min(full.beta);
             } else {
                 return Ok(());

@@ -25,6 +25,13 @@ pub(super) fn aspiration_margin(depth: i32) -> Option<i32> {
     (depth >= MIN_DEPTH).then_some(MARGIN)
 }
 
+/// A root that keeps failing high has a good move, and only its score is open.
+#[inline(always)]
+pub(super) fn aspiration_reduction(fail_highs: i32) -> i32 {
+    const MAX: i32 = 2;
+    fail_highs.min(MAX)
+}
+
 /// A position without a move in the table is probably unimportant, and badly ordered.
 #[inline(always)]
 pub(super) fn unknown_position_reduction(node: &Node) -> i32 {
@@ -64,7 +71,8 @@ pub(super) fn has_tried_enough(node: &Node, tried: i32) -> bool {
     tried >= (BASE + node.depth * node.depth) >> i32::from(!node.improving)
 }
 
-/// Futility: so far below `alpha` that no quiet move will reach it.
+/// Futility: so far below `alpha` that no quiet move will reach it, unless by giving check. The
+/// attack that follows a sacrifice is made of such checks.
 #[inline(always)]
 pub(super) fn is_futile(node: &Node, tried: i32, alpha: Score) -> bool {
     const MAX_DEPTH: i32 = 7;
@@ -89,7 +97,7 @@ pub(super) fn loses_too_much(node: &Node, attempt: Attempt) -> bool {
 /// is trusted enough to ask.
 #[inline(always)]
 pub(super) fn rival_threshold(node: &Node) -> Option<Score> {
-    const MIN_DEPTH: i32 = 7;
+    const MIN_DEPTH: i32 = 6;
     const MAX_SHORTFALL: i32 = 3;
     const MARGIN_PER_PLY: i32 = 2;
     let entry = node.entry.filter(|entry| {
@@ -99,6 +107,21 @@ pub(super) fn rival_threshold(node: &Node) -> Option<Score> {
             && !entry.score.is_decisive()
     })?;
     Some(entry.score - MARGIN_PER_PLY * node.depth)
+}
+
+/// By how much a move without a rival is extended, when the best other one falls `shortfall` short.
+#[inline(always)]
+pub(super) fn singular_extension(node: &Node, shortfall: i32) -> i32 {
+    const MARGIN_FOR_TWO: i32 = 30;
+    1 + i32::from(node.kind != Kind::Pv && shortfall > MARGIN_FOR_TWO)
+}
+
+/// A reduced move that beats alpha by a wide `lead` is searched again a ply deeper than usual.
+#[inline(always)]
+pub(super) fn surprise_extension(depth: i32, lead: i32) -> i32 {
+    const BASE: i32 = 60;
+    const MARGIN_PER_PLY: i32 = 2;
+    i32::from(lead > BASE + MARGIN_PER_PLY * depth)
 }
 
 /// Late move reduction: how much shallower to try a move first.
@@ -128,6 +151,14 @@ pub(super) fn history_bonus(depth: i32) -> i32 {
     const OFFSET: i32 = 200;
     const MAX: i32 = 2400;
     (PER_PLY * depth - OFFSET).min(MAX)
+}
+
+/// What the history gains for a quiet move that raises the evaluation by `gain`.
+#[inline(always)]
+pub(super) fn evaluation_bonus(gain: i32) -> i32 {
+    const PER_CENTIPAWN: i32 = 8;
+    const MAX: i32 = 1200;
+    (PER_CENTIPAWN * gain).clamp(-MAX, MAX)
 }
 
 /// Reductions are added up in fractions of a ply, this many to the ply.

@@ -5,13 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 use cozy_chess::{Board, Move};
-use pawl_games::chess::is_noisy;
 
 use super::history::PieceTo;
 use super::node::{Best, Kind, Node, Window};
 use super::picker::{Pick, Picker};
 use super::rules::{self, Attempt};
-use super::table::{Bound, Entry};
+use super::threats::Threats;
 use super::{Search, Searched};
 use crate::Score;
 
@@ -70,6 +69,7 @@ impl Search<'_> {
         let mut node =
             Node { board, window, depth, kind, entry, evaluation, improving, excluded: None };
         self.frames[self.ply + 1].killer = None;
+        self.learn_from_evaluation(&node);
         if let Some(score) = self.prune_node(&node)? {
             return Ok(score);
         }
@@ -116,7 +116,9 @@ impl Search<'_> {
             return Ok(Some(estimate.midpoint(window.beta)));
         }
         match rules::null_move_reduction(node, estimate) {
-            Some(reduction) if self.context()[0] != PieceTo::NONE => {
+            Some(reduction)
+                if self.earlier(1).is_some_and(|frame| frame.played != PieceTo::NONE) =>
+            {
                 self.try_passing(node, reduction)
             }
             _ => Ok(None),
@@ -130,7 +132,7 @@ impl Search<'_> {
         };
         // A position from before the pass does not count as repeated after it.
         passed.set_halfmove_clock(0);
-        let score = -self.descend(&passed, PieceTo::NONE, |search, passed| {
+        let score = -self.descend(&passed, PieceTo::NONE, None, |search, passed| {
             search.search(passed, -node.window, node.depth - reduction, Kind::All)
         })?;
         let beta = node.window.beta;
@@ -139,7 +141,8 @@ impl Search<'_> {
 
     #[inline(always)]
     fn search_moves(&mut self, node: &Node) -> Searched<Best> {
-        let (board, context) = (node.board, self.context());
+        let (board, context) = (node.board, self.context(Threats::against_mover(node.board)));
+        self.frames[self.ply].threats = context.threats;
         let first = if self.ply == 0 { self.root_move(node) } else { node.table_move() };
         let mut picker = Picker::all(board, first, self.frames[self.ply].killer, context);
         let mut window = node.window;
@@ -149,11 +152,10 @@ impl Search<'_> {
 
         loop {
             let may_prune = self.ply > 0 && !best.score.is_loss();
-            if may_prune
-                && (rules::has_tried_enough(node, index + 1)
-                    || rules::is_futile(node, index + 1, window.alpha))
-            {
+            if may_prune && rules::has_tried_enough(node, index + 1) {
                 picker.skip_quiets();
+            } else if may_prune && rules::is_futile(node, index + 1, window.alpha) {
+                picker.skip_quiets_but_checks();
             }
             let Some(Pick { mv, quiet_history }) = picker.next(self.history) else { break };
             if Some(mv) == node.excluded || (self.ply == 0 && !self.root.allows(mv)) {
@@ -182,7 +184,7 @@ impl Search<'_> {
                     self.extend_line(mv, score);
                 }
                 if score >= window.beta {
-                    self.reward_refutation(node, mv, &failed);
+                    self.reward_refutation(node, context, mv, &failed);
                     break;
                 }
             }
@@ -204,7 +206,7 @@ impl Search<'_> {
         if self.iteration > 1 { Some(self.root.best().first) } else { node.table_move() }
     }
 
-    /// How much deeper to search `mv`: a ply if it is the table's and no other comes close. Breaks
+    /// How much deeper to search `mv`, if it is the table's and no other comes close. Breaks
     /// with a score if another move also reaches beta, for then one of the two will hold.
     #[inline(always)]
     fn extension(&mut self, node: &Node, mv: Move) -> Searched<ControlFlow<Score, i32>> {
@@ -220,7 +222,7 @@ impl Search<'_> {
         let rival =
             self.search_rivals(&Node { window, depth, kind, excluded: Some(mv), ..*node })?;
         Ok(if rival.score < threshold {
-            Continue(1)
+            Continue(rules::singular_extension(node, threshold - rival.score))
         } else if threshold >= node.window.beta {
             Break(threshold)
         } else {
@@ -260,7 +262,8 @@ impl Search<'_> {
                 let mut score = probe(scout, depth - reduction, Kind::Cut)?;
                 if score > window.alpha && reduction > 0 {
                     let kind = if node.kind == Kind::Cut { Kind::All } else { Kind::Cut };
-                    score = probe(scout, depth, kind)?;
+                    let extension = rules::surprise_extension(depth, score - window.alpha);
+                    score = probe(scout, depth + extension, kind)?;
                 }
                 if score > window.alpha && node.kind == Kind::Pv {
                     score = probe(window, depth, Kind::Pv)?;
@@ -280,40 +283,5 @@ impl Search<'_> {
         line.clear();
         line.push(mv);
         line.extend(below[0].line.iter().copied());
-    }
-
-    fn reward_refutation(&mut self, node: &Node, refutation: Move, failed: &[Move]) {
-        let (board, context) = (node.board, self.context());
-        let bonus = rules::history_bonus(node.depth);
-        let is_quiet = !is_noisy(board, refutation);
-        if is_quiet {
-            self.frames[self.ply].killer = Some(refutation);
-            self.history.reward_quiet(board, refutation, context, bonus);
-        } else {
-            self.history.reward_noisy(board, refutation, bonus);
-        }
-        for &mv in failed {
-            if is_noisy(board, mv) {
-                self.history.reward_noisy(board, mv, -bonus);
-            } else if is_quiet {
-                self.history.reward_quiet(board, mv, context, -bonus);
-            }
-        }
-    }
-
-    /// Stores the node's result, and learns from it where it proves the evaluation wrong.
-    #[inline(always)]
-    fn remember(&mut self, node: &Node, best: Best) {
-        let bound = node.window.bound_of(best.score);
-        let entry = Entry { best_move: best.mv, score: best.score, bound, depth: node.depth };
-        self.table.store(node.board.hash(), self.ply, entry);
-
-        if let Some(evaluation) = node.evaluation
-            && (bound == Bound::Exact || entry.refine(evaluation) != evaluation)
-            && !best.mv.is_some_and(|mv| is_noisy(node.board, mv))
-            && !best.score.is_decisive()
-        {
-            self.history.learn_correction(node.board, best.score - evaluation, node.depth);
-        }
     }
 }
