@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use cozy_chess::{
     BitBoard, Board, Move, Piece, PieceMoves, Rank, Square, get_bishop_moves, get_king_moves,
-    get_knight_moves, get_pawn_attacks, get_rook_moves,
+    get_knight_moves, get_pawn_attacks, get_pawn_quiets, get_rook_moves,
 };
 use pawl_games::chess::{en_passant_square, is_noisy, piece_at};
 
@@ -114,9 +114,10 @@ impl<'b> Picker<'b> {
         self.wants_bad_noisy = false;
     }
 
-    /// Whether the move that was last handed out is known not to lose material.
-    pub(super) fn gave_good_noisy(&self) -> bool {
-        self.stage == Stage::GoodNoisy
+    /// Whether `mv`, which was last handed out, is known not to lose material.
+    #[inline(always)]
+    pub(super) fn vouches_for(&self, mv: Move) -> bool {
+        (self.stage == Stage::GoodNoisy) | self.context.threats.spare(mv)
     }
 
     #[inline(always)]
@@ -174,11 +175,11 @@ impl<'b> Picker<'b> {
 
     #[inline(always)]
     fn generate(&mut self, men: BitBoard) {
-        let (board, ours) = (self.board, self.board.colors(self.board.side_to_move()));
-        let mut men = men & ours;
+        let (board, us) = (self.board, self.board.side_to_move());
+        let mut men = men & board.colors(us);
         self.generated |= men;
         if board.checkers().is_empty() {
-            // These pieces may go wherever they attack, which is quicker to find here.
+            // The moves of men that are not pinned are quicker to find here, special ones aside.
             let (free, occupied) = (men - board.pinned(), board.occupied());
             self.add_movers(Piece::Knight, free, get_knight_moves);
             self.add_movers(Piece::Bishop, free, |from| get_bishop_moves(from, occupied));
@@ -187,6 +188,17 @@ impl<'b> Picker<'b> {
                 get_bishop_moves(from, occupied) | get_rook_moves(from, occupied)
             });
             men -= free - board.pieces(Piece::Pawn) - board.pieces(Piece::King);
+            if board.en_passant().is_none() {
+                self.add_movers(Piece::Pawn, free, |from| {
+                    get_pawn_quiets(from, us, occupied) | get_pawn_attacks(from, us) & occupied
+                });
+                men -= free & board.pieces(Piece::Pawn);
+            }
+            let (safe, castling) = (self.context.threats.safe(), board.castle_rights(us));
+            if safe.has(board.king(us)) && castling.short.or(castling.long).is_none() {
+                self.add_movers(Piece::King, free, |from| get_king_moves(from) & safe);
+                men -= board.pieces(Piece::King);
+            }
         }
         if !men.is_empty() {
             board.generate_moves_for(men, |moves| {
@@ -271,7 +283,9 @@ impl<'b> Picker<'b> {
                 continue;
             }
             let underpromotes = mv.promotion.is_some_and(|piece| piece != Piece::Queen);
-            if !underpromotes && gains_at_least(self.board, mv, 0) {
+            if !underpromotes
+                && (self.context.threats.spare(mv) || gains_at_least(self.board, mv, 0))
+            {
                 return Some(mv);
             }
             if self.wants_bad_noisy {
@@ -311,6 +325,7 @@ mod tests {
     use pawl_games::chess::{legal_moves, pack_move, unpack_move};
 
     use super::*;
+    use crate::search::threats::Threats;
 
     #[test]
     fn gives_each_legal_move_once_whatever_the_table_says() {
@@ -320,7 +335,11 @@ mod tests {
             let mut legal = legal_moves(&board);
             let junk = unpack_move(rng.next_u64() as u16);
             let hint = if rng.below(2) == 0 { junk } else { rng.choose(&legal) };
-            let mut picker = Picker::all(&board, hint, rng.choose(&legal), Context::default());
+            let threats =
+                rng.choose(&[Threats::default(), Threats::against_mover(&board)]).unwrap();
+            let context = Context { threats, ..Context::default() };
+            assert!(legal.iter().all(|&mv| !threats.spare(mv) || gains_at_least(&board, mv, 0)));
+            let mut picker = Picker::all(&board, hint, rng.choose(&legal), context);
             let mut picked: Vec<_> =
                 std::iter::from_fn(|| picker.next(&history)).map(|pick| pick.mv).collect();
             picked.sort_by_key(|&mv| pack_move(mv));

@@ -1,12 +1,16 @@
 //! The squares that the mover's opponent attacks. A move from or to one is another kind of move.
 
 use cozy_chess::{
-    BitBoard, Board, Color, File, Piece, Square, get_bishop_moves, get_king_moves,
+    BitBoard, Board, Color, File, Move, Piece, Square, get_bishop_moves, get_king_moves,
     get_knight_moves, get_rook_moves,
 };
 
+/// The default knows nothing: no square counts as attacked, and none as safe.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Threats(BitBoard);
+pub(super) struct Threats {
+    attacked: BitBoard,
+    safe: BitBoard,
+}
 
 impl Threats {
     #[inline(always)]
@@ -24,13 +28,24 @@ impl Threats {
         for from in theirs(Piece::Rook) | theirs(Piece::Queen) {
             attacked |= get_rook_moves(from, occupied);
         }
-        Self(attacked)
+        Self { attacked, safe: !attacked }
+    }
+
+    #[inline(always)]
+    pub(super) fn safe(self) -> BitBoard {
+        self.safe
+    }
+
+    /// Whether nothing can take the man that makes `mv`, not even through the square that it leaves.
+    #[inline(always)]
+    pub(super) fn spare(self, mv: Move) -> bool {
+        self.safe.has(mv.from) & self.safe.has(mv.to)
     }
 
     /// A number below twice the squares', which differs by whether `square` is attacked.
     #[inline(always)]
     pub(super) fn index(self, square: Square) -> usize {
-        2 * square as usize + usize::from(self.0.has(square))
+        2 * square as usize + usize::from(self.attacked.has(square))
     }
 }
 

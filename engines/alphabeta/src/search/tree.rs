@@ -163,7 +163,7 @@ impl Search<'_> {
             }
             index += 1;
             let attempt = Attempt { mv, index, quiet_history };
-            if may_prune && !picker.gave_good_noisy() && rules::loses_too_much(node, attempt) {
+            if may_prune && !picker.vouches_for(mv) && rules::loses_too_much(node, attempt) {
                 continue;
             }
             let extension = match self.extension(node, mv)? {
