@@ -1,10 +1,21 @@
 //! Compiles the `.proto` files with protox, so that no `protoc` is needed.
 
-const FILES: [&str; 7] = ["admin", "files", "game", "lease", "store", "training", "work"];
+use std::path::PathBuf;
 
-/// The status and what it holds are also published as JSON.
-const JSON_MESSAGES: [&str; 10] = [
+use prost::Message;
+
+const FILES: &[&str] = &["admin", "files", "game", "lease", "status", "store", "training", "work"];
+
+/// These are also published as JSON.
+const JSON_MESSAGES: &[&str] = &[
     "Activity",
+    "Audits",
+    "Event",
+    "RunSummary",
+    "Runs",
+    "Token",
+    "Tokens",
+    "Join",
     "Buffer",
     "Epoch",
     "Generation",
@@ -18,7 +29,10 @@ const JSON_MESSAGES: [&str; 10] = [
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=pawl");
-    let descriptors = protox::compile(FILES.map(|name| format!("pawl/v1/{name}.proto")), ["."])?;
+    let descriptors =
+        protox::compile(FILES.iter().map(|name| format!("pawl/v1/{name}.proto")), ["."])?;
+    let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    std::fs::write(out.join("descriptors.bin"), descriptors.encode_to_vec())?;
     let mut builder = tonic_prost_build::configure()
         .btree_map(".")
         .field_attribute(".pawl.v1.Activity.stage", r#"#[serde(with = "crate::json::stage")]"#)

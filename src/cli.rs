@@ -4,8 +4,8 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::flags::Data;
-use crate::{cluster, commands, uci, worker};
+use crate::flags::Common;
+use crate::{admin, cluster, commands, uci, worker};
 
 /// Pawl trains a game engine by self-play. With no command, it does what `pawl run` does.
 #[derive(Parser)]
@@ -14,7 +14,7 @@ pub(crate) struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    data: Data,
+    common: Common,
     #[command(flatten)]
     run: cluster::Run,
 }
@@ -25,6 +25,12 @@ enum Command {
     Run(cluster::Run),
     /// Show a run, whether or not it is running
     Status(commands::Status),
+    /// Steer a run, and decide who may join it
+    Admin(admin::Admin),
+    /// Copy the data folder, also during a run
+    Backup(admin::Backup),
+    /// Check every stored file against its hash
+    Check(admin::Check),
     /// Play a match between two players
     Match(commands::Match),
     /// Rate the champion against Stockfish, on a clock
@@ -39,18 +45,20 @@ enum Command {
     Trainer(cluster::Trainer),
     /// Serve a coordinator's dashboard
     Dashboard(cluster::Dashboard),
+    /// Succeed if the coordinator answers
+    Health(admin::Health),
     /// Give a position's static evaluation
     Eval(commands::Eval),
     /// Give the Elo and the SPRT's state for a match's result
     Stats(commands::Stats),
-    /// Measure the speed of the search, of self-play or of training
+    /// Measure the speed of the search, self-play, training or a coordinator
     Bench(commands::Bench),
     /// Count the move sequences of a given length
     Perft(commands::Perft),
 }
 
 impl Cli {
-    /// Before a command only `--data` may stand. Any other flag there is one of `pawl run`'s, which
+    /// Before a command only the global flags may stand. Any other flag there is one of `pawl run`'s, which
     /// the command would never see.
     pub(crate) fn read() -> Self {
         let mut parser = Self::command();
@@ -69,10 +77,14 @@ impl Cli {
     }
 
     pub(crate) fn execute(self) -> anyhow::Result<()> {
-        let folder = self.data.folder();
+        let folder = self.common.begin();
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(run) => run.execute(&folder),
             Command::Status(status) => status.execute(&folder),
+            Command::Admin(admin) => admin.execute(&folder),
+            Command::Backup(backup) => backup.execute(&folder),
+            Command::Check(check) => check.execute(&folder),
+            Command::Health(health) => health.execute(&folder),
             Command::Match(duel) => duel.execute(&folder),
             Command::Measure(measure) => measure.execute(&folder),
             Command::Uci(uci) => uci.execute(&folder),

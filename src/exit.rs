@@ -1,6 +1,6 @@
 //! How a command ends: 0 on success, 2 for a wrong call, and 1 otherwise.
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use crate::terminal;
@@ -11,12 +11,11 @@ use crate::terminal;
 pub(crate) struct WrongCall(pub(crate) String);
 
 pub(crate) fn after(command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
-    terminal::start_logging();
     let Err(error) = command() else { return ExitCode::SUCCESS };
     // Whoever was reading, such as `head`, has all that it wants.
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    writeln!(io::stderr(), "error: {error:#}").ok();
+    terminal::report(&error);
     ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
 }

@@ -5,17 +5,31 @@ use std::path::PathBuf;
 
 use pawl_proto::DataFolder;
 
+use crate::terminal::{LogFormat, start_logging};
+
 const MAX_THREADS: i64 = 1024;
 
+/// The flags of every command.
 #[derive(clap::Args)]
-pub(crate) struct Data {
+pub(crate) struct Common {
     /// The folder that holds the run
     #[arg(long, global = true, env = "PAWL_DATA", default_value = "data", value_name = "DIR")]
     data: PathBuf,
+    /// How the log on stderr is written
+    #[arg(
+        long,
+        global = true,
+        env = "PAWL_LOG_FORMAT",
+        default_value = "text",
+        value_name = "FORMAT"
+    )]
+    log_format: LogFormat,
 }
 
-impl Data {
-    pub(crate) fn folder(&self) -> DataFolder {
+impl Common {
+    /// Starts the log, and gives the data folder.
+    pub(crate) fn begin(&self) -> DataFolder {
+        start_logging(self.log_format);
         DataFolder::new(&self.data)
     }
 }

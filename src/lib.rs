@@ -1,8 +1,12 @@
 //! The `pawl` command: flags and wiring, no logic.
 //!
-//! `cli` lists the commands. Those that make up a cluster are in `cluster`, and the others in
-//! `commands`. This library exists so that the binaries can share code, and is no API.
+//! `cli` lists the commands. Those that make up a cluster are in `cluster`, those that look after
+//! one in `admin`, and the others in `commands`.
+//!
+//! This library exists so that the binaries can share code, and is no API.
 
+#[cfg(feature = "cluster")]
+mod admin;
 #[cfg(feature = "cluster")]
 mod cli;
 #[cfg(feature = "cluster")]
@@ -11,6 +15,7 @@ mod cluster;
 mod commands;
 mod exit;
 mod flags;
+mod heartbeat;
 mod member;
 mod player;
 mod runtime;

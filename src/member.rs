@@ -5,27 +5,82 @@ use std::path::PathBuf;
 use pawl_proto::{DataFolder, JoinSource, Link, NameError, Role, check_name};
 
 use crate::exit::WrongCall;
+use crate::heartbeat;
 
 #[derive(clap::Args)]
 pub(crate) struct Join {
     /// The coordinator's join string, pawl://TOKEN@HOST:PORT#FINGERPRINT
-    #[arg(long, env = "PAWL_JOIN", hide_env_values = true, value_name = "STRING")]
+    #[arg(long, global = true, env = "PAWL_JOIN", hide_env_values = true, value_name = "STRING")]
     join: Option<String>,
-    /// A file that holds the join string, which is waited for [default: the data folder's]
-    #[arg(long, env = "PAWL_JOIN_FILE", value_name = "FILE", conflicts_with = "join")]
+    /// A file that holds the join string [default: the data folder's]
+    #[arg(
+        long,
+        global = true,
+        env = "PAWL_JOIN_FILE",
+        value_name = "FILE",
+        conflicts_with = "join"
+    )]
     join_file: Option<PathBuf>,
+    /// Reach the coordinator here, and not where the join string says
+    #[arg(long, global = true, env = "PAWL_VIA", value_name = "HOST:PORT")]
+    via: Option<String>,
 }
 
 impl Join {
-    pub(crate) async fn link(self, folder: &DataFolder, role: Role) -> anyhow::Result<Link> {
+    #[cfg(feature = "cluster")]
+    pub(crate) fn is_given(&self) -> bool {
+        self.join.is_some() || self.join_file.is_some()
+    }
+
+    /// For a command that a person waits for: a missing join file is an error.
+    #[cfg(feature = "cluster")]
+    pub(crate) async fn link_now(&self, folder: &DataFolder, role: Role) -> anyhow::Result<Link> {
+        let source = self.source(folder, role)?;
+        if let Some(path) = source.file().filter(|path| !path.metadata().is_ok_and(|f| f.len() > 0))
+        {
+            anyhow::bail!("there is no join string in {}", path.display());
+        }
+        Ok(Link::open(source).await?)
+    }
+
+    fn source(&self, folder: &DataFolder, role: Role) -> Result<JoinSource, WrongCall> {
         // The string is read here, not by clap, whose message would quote the token.
-        let source = match self.join {
-            Some(text) => {
+        let source = match (&self.join, &self.join_file) {
+            (Some(text), _) => {
                 JoinSource::Given(text.parse().map_err(|why| WrongCall(format!("--join: {why}")))?)
             }
-            None => JoinSource::File(self.join_file.unwrap_or_else(|| folder.join_path(role))),
+            (None, Some(path)) => JoinSource::File(path.clone()),
+            (None, None) => JoinSource::Folder(folder.clone(), role),
         };
-        Ok(Link::open(source).await?)
+        match &self.via {
+            Some(address) => source.by_way_of(address).map_err(|_| {
+                WrongCall(format!(
+                    "--via takes HOST:PORT, such as 127.0.0.1:7295, not {address:.60?}"
+                ))
+            }),
+            None => Ok(source),
+        }
+    }
+}
+
+/// The flags of a process that stays in the cluster.
+#[derive(clap::Args)]
+pub(crate) struct Member {
+    #[command(flatten)]
+    pub(crate) join: Join,
+    /// A file that is touched while the coordinator answers, and that `pawl health` looks at
+    #[arg(long, env = "PAWL_HEARTBEAT", value_name = "FILE")]
+    pub(crate) heartbeat: Option<PathBuf>,
+}
+
+impl Member {
+    /// Waits for the join file, if need be.
+    pub(crate) async fn link(self, folder: &DataFolder, role: Role) -> anyhow::Result<Link> {
+        let link = Link::open(self.join.source(folder, role)?).await?;
+        if let Some(path) = self.heartbeat {
+            tokio::spawn(heartbeat::beat(link.clone(), path));
+        }
+        Ok(link)
     }
 }
 

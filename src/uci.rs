@@ -7,7 +7,7 @@ use pawl_alphabeta::Net;
 use pawl_alphabeta::uci::{NetChoice, serve};
 use pawl_proto::{DataFolder, FileId};
 
-use crate::flags::Data;
+use crate::flags::Common;
 use crate::player::{NET_HELP, Player};
 
 /// Pawl's chess engine, for GUIs and match runners
@@ -15,14 +15,14 @@ use crate::player::{NET_HELP, Player};
 #[command(name = "pawl-uci", version)]
 pub(crate) struct Standalone {
     #[command(flatten)]
-    data: Data,
+    common: Common,
     #[command(flatten)]
     uci: Uci,
 }
 
 impl Standalone {
     pub(crate) fn execute(self) -> anyhow::Result<()> {
-        self.uci.execute(&self.data.folder())
+        self.uci.execute(&self.common.begin())
     }
 }
 

@@ -1,49 +1,52 @@
 //! Starting and stopping a coordinator.
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use pawl_games::GameKind;
-use pawl_proto::v1::{NetInfo, Status};
-use pawl_proto::{DataFolder, FileId, JoinString, Role, random_hex};
+use pawl_proto::v1::Status;
+use pawl_proto::{DataFolder, JoinString, Role};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use crate::core::{Core, Terms};
 use crate::keeper::Keeper;
-use crate::policy::{Learner, Policy};
+use crate::keyring::{Announcement, Keyring};
 use crate::service::Service;
-use crate::storage::Secrets;
-use crate::{Error, Storage};
+use crate::{CheckNet, Error, Plan, Revise, Storage};
 
-/// Gives the kind of the net in a file, or says why it cannot be played.
-pub type CheckNet = fn(&[u8]) -> Result<String, String>;
-
-/// What a coordinator is told. The first three matter only if the folder has no run yet.
+/// What a coordinator is told.
 pub struct Setup {
-    /// The game to learn.
+    /// The game to learn, if the folder has no run yet.
     pub game: GameKind,
-    /// Fixes the openings and the order of training.
-    pub seed: u64,
-    /// The file of generation 0.
-    pub start: Vec<u8>,
-    /// The settings as text, which [`Storage::stored_settings`] gives back at the next start.
-    pub settings: String,
-    /// The numbers to decide by.
-    pub policy: Policy,
-    /// At least one. Each takes over from those before it once the run has its first positions.
-    pub learners: Vec<Learner>,
-    /// The id that workers' engines must have.
-    pub engine_id: String,
+    /// The run's settings.
+    pub plan: Plan,
+    /// How settings are changed while it runs.
+    pub revise: Revise,
     /// The check that generation 0 and each candidate must pass.
     pub check_net: CheckNet,
-    /// Where to serve gRPC. The default is loopback, on the last port if that is free.
-    pub listen: Option<SocketAddr>,
-    /// The host that join strings name, if not the one in `listen`.
-    pub advertise: Option<String>,
+    /// The id that workers' engines must have.
+    pub engine_id: String,
+    /// Who can reach it.
+    pub reach: Reach,
     /// Stop once the run has this many generations, and they are rated.
     pub generations: Option<u32>,
+}
+
+/// Where a coordinator serves gRPC, and whom it tells.
+pub enum Reach {
+    /// Only its own process knows its port. Join strings go on naming the last announced one.
+    Private,
+    /// Its join files lead to it.
+    Announced {
+        /// The default is loopback, on the last port if that is free.
+        listen: Option<SocketAddr>,
+        /// The host that join strings name, if not the one in `listen`.
+        advertise: Option<String>,
+        /// A folder that gets a copy of each role's join file, as `ROLE/join`.
+        join_copies: Option<PathBuf>,
+    },
 }
 
 /// A coordinator that has its run, its port and its join files, and is ready to serve.
@@ -52,56 +55,44 @@ pub struct Coordinator {
     service: Service,
     listener: TcpListener,
     address: SocketAddr,
-    fingerprint: FileId,
 }
 
 impl Coordinator {
-    /// Resumes the run in `storage`, or starts one.
-    pub async fn start(mut storage: Storage, setup: Setup) -> Result<Self, Error> {
+    /// Resumes the current run in `storage`, or starts one.
+    pub async fn start(storage: Storage, setup: Setup) -> Result<Self, Error> {
+        let Setup { game, plan, revise, check_net, engine_id, reach, generations } = setup;
         let files = storage.files.clone();
-        let (listener, address) = bind(setup.listen, &files.folder).await?;
-        let terms = Terms {
-            settings: setup.settings,
-            policy: setup.policy,
-            learners: setup.learners,
-            engine_id: setup.engine_id.clone(),
-            generations: setup.generations,
+        let (listener, address) = bind(&reach, &files.folder).await?;
+        let run = match storage.current_run()? {
+            Some(run) => run,
+            None => plan.new_run(game, &files, check_net)?,
         };
-        let core = storage.restore(terms, |files| {
-            let kind = (setup.check_net)(&setup.start).map_err(Error::Start)?;
-            let start = NetInfo { id: files.put(&setup.start)?, kind, generation: 0 };
-            Ok(Core::new_run(random_hex::<6>(), setup.game, setup.seed, start))
-        })?;
-        let (keeper, core) = Keeper::new(core, storage)?;
-        let secrets = Arc::new(Secrets::load_or_make(&files)?);
-        let fingerprint = secrets.certificate.fingerprint()?;
-        let service = Service {
-            core,
-            files: files.clone(),
-            status: keeper.watch_status(),
-            secrets,
-            engine_id: setup.engine_id,
-            check_net: setup.check_net,
+        let core = storage.restore(run, plan.terms(engine_id.clone(), generations))?;
+        let (keeper, core) = Keeper::new(core, storage, revise, check_net)?;
+
+        let (host, port) = (local_host(address), address.port());
+        let announcement = match reach {
+            Reach::Announced { advertise, join_copies, .. } => {
+                let line = format!("{host}:{port}\n");
+                files.publish(&files.folder.address_path(), line.as_bytes())?;
+                Announcement { host: advertise.unwrap_or(host), port, copies: join_copies }
+            }
+            Reach::Private => {
+                let last = last_join(&files.folder).map(|join| (join.host, join.port));
+                let (host, port) = last.unwrap_or((host, port));
+                Announcement { host, port, copies: None }
+            }
         };
-        let coordinator = Self { keeper, service, listener, address, fingerprint };
-        for role in Role::ALL {
-            let mut join = coordinator.local_join(role);
-            join.host = setup.advertise.clone().unwrap_or(join.host);
-            files.write_secret(&files.folder.join_path(role), format!("{join}\n").as_bytes())?;
-        }
-        Ok(coordinator)
+        let keyring = Arc::new(Keyring::open(files.clone(), announcement)?);
+        let status = keeper.watch_status();
+        let service = Service::new(core, files, status, keyring, engine_id, check_net);
+        Ok(Self { keeper, service, listener, address })
     }
 
-    /// The join string for a process on this machine.
-    pub fn local_join(&self, role: Role) -> JoinString {
-        let host = match self.address {
-            SocketAddr::V4(v4) if v4.ip().is_unspecified() => Ipv4Addr::LOCALHOST.to_string(),
-            SocketAddr::V6(v6) if v6.ip().is_unspecified() => format!("[{}]", Ipv6Addr::LOCALHOST),
-            SocketAddr::V4(v4) => v4.ip().to_string(),
-            SocketAddr::V6(v6) => format!("[{}]", v6.ip()),
-        };
-        let token = self.service.secrets.token(role).to_owned();
-        JoinString { token, host, port: self.address.port(), fingerprint: self.fingerprint }
+    /// A join string for this process, which holds until it ends.
+    pub fn own_join(&self, role: Role) -> JoinString {
+        let (host, port) = (local_host(self.address), self.address.port());
+        JoinString { host, port, ..self.service.keyring.own_join(role) }
     }
 
     /// Where it serves gRPC.
@@ -129,15 +120,28 @@ impl Coordinator {
     }
 }
 
-async fn bind(
-    listen: Option<SocketAddr>,
-    folder: &DataFolder,
-) -> Result<(TcpListener, SocketAddr), Error> {
+/// How a process on this machine reaches `address`.
+fn local_host(address: SocketAddr) -> String {
+    match address {
+        SocketAddr::V4(v4) if v4.ip().is_unspecified() => Ipv4Addr::LOCALHOST.to_string(),
+        SocketAddr::V6(v6) if v6.ip().is_unspecified() => format!("[{}]", Ipv6Addr::LOCALHOST),
+        SocketAddr::V4(v4) => v4.ip().to_string(),
+        SocketAddr::V6(v6) => format!("[{}]", v6.ip()),
+    }
+}
+
+fn last_join(folder: &DataFolder) -> Option<JoinString> {
+    JoinString::read(&folder.join_path(Role::Admin)).ok().flatten()
+}
+
+async fn bind(reach: &Reach, folder: &DataFolder) -> Result<(TcpListener, SocketAddr), Error> {
     let loopback = |port| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
-    let address = listen.unwrap_or(loopback(0));
-    let last_join = JoinString::read(&folder.join_path(Role::Admin)).ok().flatten();
-    let last = last_join.filter(|_| listen.is_none()).map(|join| loopback(join.port));
-    let choices: Vec<SocketAddr> = last.into_iter().chain([address]).collect();
+    let (preferred, address) = match reach {
+        Reach::Announced { listen: Some(address), .. } => (None, *address),
+        Reach::Announced { .. } => (last_join(folder).map(|join| loopback(join.port)), loopback(0)),
+        Reach::Private => (None, loopback(0)),
+    };
+    let choices: Vec<SocketAddr> = preferred.into_iter().chain([address]).collect();
     let bound = TcpListener::bind(&choices[..]).await;
     bound
         .and_then(|listener| listener.local_addr().map(|address| (listener, address)))

@@ -11,14 +11,16 @@ use pawl_proto::{CertificateError, FolderError};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
-    #[error(
-        "cannot write to {path}: {cause}; make it writable, or name another folder with --data"
-    )]
+    #[error("cannot write to {path}: {cause}; {}", way_out(cause))]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("another Pawl is running on {0}; stop it, or name another folder with --data")]
     Busy(PathBuf),
     #[error("{0} holds other files and is not a data folder; name a new or empty one with --data")]
     Foreign(PathBuf),
+    #[error("{0} is neither empty nor an untouched backup of this folder; name a new folder")]
+    Occupied(PathBuf),
+    #[error("{0} is a backup that was cut short; run `pawl backup` again to finish it")]
+    UnfinishedBackup(PathBuf),
     #[error("{path} was written by a newer Pawl (format {format}); upgrade to use it")]
     Newer { path: PathBuf, format: u32 },
     #[error("the database in {path} failed: {reason}")]
@@ -42,5 +44,15 @@ impl Error {
 
     pub(crate) fn damaged(path: &Path, reason: impl ToString) -> Self {
         FolderError::Damaged { path: path.to_owned(), reason: reason.to_string() }.into()
+    }
+}
+
+fn way_out(cause: &io::Error) -> &'static str {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    match cause.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge => {
+            "make room and start again; all that was acknowledged is kept"
+        }
+        _ => "make it writable, or name another folder",
     }
 }

@@ -8,10 +8,13 @@ mod coordinator;
 mod core;
 mod error;
 mod keeper;
+mod keyring;
+mod plan;
 pub mod policy;
 mod service;
 mod storage;
 
-pub use coordinator::{CheckNet, Coordinator, Setup};
+pub use coordinator::{Coordinator, Reach, Setup};
 pub use error::Error;
-pub use storage::Storage;
+pub use plan::{CheckNet, Occasion, Plan, Revise};
+pub use storage::{Backup, Snapshot, Storage};

@@ -40,6 +40,10 @@ section! {
         plateau: Plateau = Plateau::default(),
         /// How work is handed out.
         jobs: Jobs = Jobs::default(),
+        /// Which jobs are played again, to check a worker.
+        audit: Audit = Audit::default(),
+        /// How much of the disk the games may take.
+        disk: Disk = Disk::default(),
     }
 }
 
@@ -134,6 +138,28 @@ section! {
         lease_seconds: f64 = 30.0,
         /// The share of the workers' time that matches may take.
         match_share: f64 = 0.25,
+    }
+}
+
+section! {
+    /// Which jobs are played again, to check a worker.
+    Audit {
+        /// The share of a worker's jobs; 0 turns audits off.
+        share: f64 = 0.01,
+        /// The share of a newcomer's.
+        newcomer_share: f64 = 0.25,
+        /// A worker is a newcomer until it has passed this many audits.
+        probation: u64 = 5,
+    }
+}
+
+section! {
+    /// How much of the disk the games may take.
+    Disk {
+        /// The oldest games beyond this many megabytes are deleted.
+        archive_mb: u64 = 20_000,
+        /// The run waits while the disk has fewer megabytes free.
+        min_free_mb: u64 = 100,
     }
 }
 

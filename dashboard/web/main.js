@@ -6,6 +6,7 @@ import { drawElo } from "./charts/elo.js";
 import { drawLoss } from "./charts/loss.js";
 import { darkMode } from "./charts/theme.js";
 import { byId } from "./dom.js";
+import { drawFleet, offerJoinLine } from "./fleet.js";
 import { drawGenerations } from "./generations.js";
 import { drawOverview } from "./overview.js";
 import { followStatus } from "./status.js";
@@ -20,6 +21,7 @@ function draw() {
     drawElo(latest);
     drawLoss(latest);
     drawGenerations(latest.generations);
+    drawFleet(latest.workers);
   }
 }
 
@@ -44,4 +46,5 @@ followStatus(
   },
   (why) => showConnection(why, false),
 );
+offerJoinLine();
 darkMode.addEventListener("change", draw);

@@ -55,8 +55,8 @@ function tiles({ champion, generations, buffer, workers, games, nodes }) {
  * @returns {void}
  */
 function drawActivity({ stage, generation, learner, description, done, total, result }) {
-  const subject =
-    stage === "finishing" ? "The run" : `Generation ${generation} (${format.learner(learner)})`;
+  const isOfRun = stage === "finishing" || stage === "paused";
+  const subject = isOfRun ? "The run" : `Generation ${generation} (${format.learner(learner)})`;
   byId("activity-title").textContent = `${subject}: ${description}`;
   const progress = total > 0 ? `${format.count(done)} of ${format.count(total)}` : "";
   byId("activity-detail").textContent = result

@@ -40,6 +40,16 @@
  */
 
 /**
+ * @typedef {object} Worker
+ * @property {string} name
+ * @property {boolean} connected
+ * @property {number} threads
+ * @property {number} games
+ * @property {{ passed: number, pending: number, disputed: number }} audits
+ * @property {string | null} quarantine
+ */
+
+/**
  * @typedef {object} Status
  * @property {string} run
  * @property {string} game
@@ -49,7 +59,7 @@
  * @property {Net} champion
  * @property {Net} start
  * @property {Generation[]} generations
- * @property {{ connected: boolean, threads: number }[]} workers
+ * @property {Worker[]} workers
  * @property {Activity} activity
  * @property {number} nodes
  * @property {number} rating_nodes

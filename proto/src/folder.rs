@@ -54,6 +54,17 @@ impl DataFolder {
         self.0.join("join").join(role.to_string())
     }
 
+    /// The certificate and the tokens.
+    pub fn secrets_path(&self) -> PathBuf {
+        self.0.join("secrets.json")
+    }
+
+    /// The `HOST:PORT` under which this machine reaches the coordinator. Join strings name the one
+    /// for other machines.
+    pub fn address_path(&self) -> PathBuf {
+        self.0.join("address")
+    }
+
     /// An immutable file.
     pub fn file_path(&self, id: FileId) -> PathBuf {
         let name = id.to_string();

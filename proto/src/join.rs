@@ -2,24 +2,26 @@
 
 use std::fmt;
 use std::io::{self, Read};
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use tonic::transport::Uri;
 
-use crate::FileId;
+use crate::{DataFolder, FileId};
 
 const SCHEME: &str = "pawl://";
 const MAX_FILE_BYTES: u64 = 4096;
 
 /// What a token lets its holder do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Role {
     /// Play games.
     Worker,
     /// Read the replay buffer and submit candidates.
     Trainer,
-    /// All of that, and watch the run.
+    /// All of that, and watch and steer the run.
     Admin,
 }
 
@@ -35,6 +37,20 @@ impl fmt::Display for Role {
             Self::Trainer => "trainer",
             Self::Admin => "admin",
         })
+    }
+}
+
+/// A name that is not one of [`Role`]'s.
+#[derive(Debug, thiserror::Error)]
+#[error("a role is worker, trainer or admin")]
+pub struct UnknownRole;
+
+impl FromStr for Role {
+    type Err = UnknownRole;
+
+    fn from_str(name: &str) -> Result<Self, UnknownRole> {
+        let is_named = |role: &Self| role.to_string().eq_ignore_ascii_case(name.trim());
+        Self::ALL.into_iter().find(is_named).ok_or(UnknownRole)
     }
 }
 
@@ -77,16 +93,11 @@ impl FromStr for JoinString {
             .ok_or(wrong("the token is missing"))?;
         let (address, fingerprint) =
             rest.split_once('#').ok_or(wrong("the fingerprint is missing"))?;
-        let address: Uri =
-            format!("https://{address}").parse().map_err(|_| wrong("the address is unreadable"))?;
+        let (host, port) = split_address(address)?;
         Ok(Self {
             token: token.to_owned(),
-            host: address
-                .host()
-                .filter(|host| !host.is_empty())
-                .ok_or(wrong("the host is missing"))?
-                .to_owned(),
-            port: address.port_u16().ok_or(wrong("the port is missing"))?,
+            host,
+            port,
             fingerprint: fingerprint
                 .parse()
                 .map_err(|_| wrong("the fingerprint is cut short or damaged"))?,
@@ -117,6 +128,17 @@ impl JoinString {
     pub fn address(&self) -> String {
         format!("{}:{}", self.host, self.port)
     }
+
+    fn by_way_of(self, address: &str) -> Result<Self, JoinError> {
+        let (host, port) = split_address(address.trim())?;
+        Ok(Self { host, port, ..self })
+    }
+
+    /// Whether it works only on the coordinator's own machine.
+    pub fn is_local(&self) -> bool {
+        let address = self.host.trim_matches(['[', ']']).parse::<IpAddr>();
+        address.is_ok_and(|address| address.is_loopback()) || self.host == "localhost"
+    }
 }
 
 impl fmt::Display for JoinString {
@@ -133,11 +155,59 @@ impl fmt::Debug for JoinString {
 
 /// Where a process gets its join string.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum JoinSource {
     /// It has it.
     Given(JoinString),
     /// From a file, which may not exist yet, and is read again when the coordinator is lost.
     File(PathBuf),
+    /// Likewise from a data folder on this machine, which also says how this machine reaches it.
+    Folder(DataFolder, Role),
+    /// From another source, but by way of this `HOST:PORT`.
+    Rerouted(Box<JoinSource>, String),
+}
+
+impl JoinSource {
+    /// The same, for a coordinator that is reached at `address`, which is `HOST:PORT`.
+    pub fn by_way_of(self, address: &str) -> Result<Self, JoinError> {
+        split_address(address.trim()).map(|_| Self::Rerouted(self.into(), address.to_owned()))
+    }
+
+    /// The join string as it is now, unless its file is not there yet.
+    pub(crate) fn read(&self) -> Result<Option<JoinString>, JoinError> {
+        let (join, address) = match self {
+            Self::Given(join) => (Some(join.clone()), None),
+            Self::File(path) => (JoinString::read(path)?, None),
+            Self::Folder(folder, role) => {
+                let address = std::fs::read_to_string(folder.address_path()).ok();
+                (JoinString::read(&folder.join_path(*role))?, address)
+            }
+            Self::Rerouted(source, address) => (source.read()?, Some(address.clone())),
+        };
+        match (join, address.filter(|address| !address.is_empty())) {
+            (Some(join), Some(address)) => join.by_way_of(&address).map(Some),
+            (join, _) => Ok(join),
+        }
+    }
+
+    /// The file that it is read from, if any.
+    pub fn file(&self) -> Option<PathBuf> {
+        match self {
+            Self::Given(_) => None,
+            Self::File(path) => Some(path.clone()),
+            Self::Folder(folder, role) => Some(folder.join_path(*role)),
+            Self::Rerouted(source, _) => source.file(),
+        }
+    }
+}
+
+fn split_address(address: &str) -> Result<(String, u16), JoinError> {
+    let wrong = JoinError::Malformed;
+    let address: Uri =
+        format!("https://{address}").parse().map_err(|_| wrong("the address is unreadable"))?;
+    let host =
+        address.host().filter(|host| !host.is_empty()).ok_or(wrong("the host is missing"))?;
+    Ok((host.to_owned(), address.port_u16().ok_or(wrong("the port is missing"))?))
 }
 
 pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {

@@ -15,12 +15,15 @@ mod transfer;
 pub use file_id::{FileId, FileIdError};
 pub use folder::{DataFolder, FolderError};
 pub use holder::{NameError, check_name};
-pub use join::{JoinError, JoinSource, JoinString, Role, random_hex, random_u64};
-pub use link::{Link, LinkError, Transport};
+pub use join::{JoinError, JoinSource, JoinString, Role, UnknownRole, random_hex, random_u64};
+pub use link::{Link, LinkError, Transport, admin_client};
 pub use numbers::thousands;
 pub use records::{BATCH_VERSION, MalformedRecord};
 pub use tls::{Certificate, CertificateError};
 pub use transfer::{MAX_FILE_BYTES, chunks};
+
+/// The `.proto` files as an encoded `FileDescriptorSet`, for gRPC reflection.
+pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
 /// The messages and services of the `.proto` files, which document them.
 #[allow(missing_docs, clippy::all, reason = "generated")]

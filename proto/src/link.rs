@@ -9,10 +9,14 @@ use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 use tonic::{Code, Request, Status};
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_check_response::ServingStatus;
+use tonic_health::pb::health_client::HealthClient;
 use tracing::{info, warn};
 
 use crate::join::random_bytes;
 use crate::tls::{Pin, SERVER_NAME};
+use crate::v1::admin_client::AdminClient;
 use crate::{JoinError, JoinSource, JoinString};
 
 // tonic has no time limits of its own: without these a cut cable hangs a call for ever.
@@ -37,15 +41,16 @@ impl Interceptor for Bearer {
     }
 }
 
-/// A failure that trying again will not mend.
+/// Why a call is not tried again.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum LinkError {
     /// There is no usable join string.
     #[error(transparent)]
     Join(#[from] JoinError),
     /// The server is not the coordinator that the join string names.
     #[error(
-        "the server at {0} is not the coordinator that made this join string; get a new one from its data folder's join/"
+        "the server at {0} is not the coordinator that made this join string; `pawl admin join` gives a new one"
     )]
     WrongServer(String),
     /// The coordinator will not work with this process, which should end.
@@ -54,6 +59,14 @@ pub enum LinkError {
     /// The coordinator refused this one request.
     #[error("the coordinator refused a request: {0}")]
     Refused(String),
+    /// The one try of [`Link::call_once`] did not get through.
+    #[error("cannot reach the coordinator at {address}: {cause}")]
+    OutOfReach {
+        /// Its `HOST:PORT`.
+        address: String,
+        /// What went wrong.
+        cause: String,
+    },
 }
 
 #[derive(Clone)]
@@ -82,34 +95,31 @@ impl Connection {
     }
 }
 
-/// The way to the coordinator.
+/// The way to the coordinator. Clones share one connection.
+#[derive(Clone)]
 pub struct Link {
     source: JoinSource,
-    connection: Mutex<Connection>,
+    connection: Arc<Mutex<Connection>>,
     /// Whether the log last said that the coordinator is out of reach.
-    cut_off: AtomicBool,
+    cut_off: Arc<AtomicBool>,
 }
 
 impl Link {
     /// Waits for the join string, if need be. It dials with the first call.
     pub async fn open(source: JoinSource) -> Result<Self, LinkError> {
-        let join = match &source {
-            JoinSource::Given(join) => join.clone(),
-            JoinSource::File(path) => {
-                let mut join = JoinString::read(path)?;
-                if join.is_none() {
-                    info!("Waiting for a coordinator to write {}", path.display());
-                }
-                loop {
-                    match join {
-                        Some(join) => break join,
-                        None => tokio::time::sleep(FIRST_PAUSE).await,
-                    }
-                    join = JoinString::read(path)?;
-                }
+        let mut join = source.read()?;
+        if let (None, Some(path)) = (&join, source.file()) {
+            info!("Waiting for a coordinator to write {}", path.display());
+        }
+        let join = loop {
+            match join {
+                Some(join) => break join,
+                None => tokio::time::sleep(FIRST_PAUSE).await,
             }
+            join = source.read()?;
         };
-        Ok(Self { source, connection: Mutex::new(Connection::new(join)?), cut_off: false.into() })
+        let connection = Arc::new(Mutex::new(Connection::new(join)?));
+        Ok(Self { source, connection, cut_off: Arc::default() })
     }
 
     /// The coordinator's `HOST:PORT`.
@@ -160,14 +170,46 @@ impl Link {
         }
     }
 
+    /// Makes a call once, for a person who is waiting or an order that must not be repeated.
+    pub async fn call_once<T, F>(&self, call: impl FnOnce(Transport) -> F) -> Result<T, LinkError>
+    where
+        F: Future<Output = Result<T, Status>>,
+    {
+        let Connection { join, pin, transport } = self.connection().clone();
+        call(transport).await.map_err(|status| {
+            self.follow_join_file(&join);
+            match lasting_failure(&status) {
+                _ if pin.mismatched() => LinkError::WrongServer(join.address()),
+                Some(error) => error,
+                None => {
+                    LinkError::OutOfReach { address: join.address(), cause: root_cause(&status) }
+                }
+            }
+        })
+    }
+
+    /// Asks the coordinator's health service once.
+    pub async fn check_health(&self) -> Result<(), LinkError> {
+        self.call_once(async |transport| {
+            let reply = HealthClient::new(transport).check(HealthCheckRequest::default()).await?;
+            let is_serving = reply.get_ref().status() == ServingStatus::Serving;
+            is_serving.then_some(()).ok_or_else(|| Status::unavailable("it is not serving"))
+        })
+        .await
+    }
+
+    /// Whether the last try of [`Link::call`] did not get through.
+    pub fn is_cut_off(&self) -> bool {
+        self.cut_off.load(Relaxed)
+    }
+
     fn connection(&self) -> MutexGuard<'_, Connection> {
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Switches to the join file's string, and says so, if that is no longer the one that `failed`.
     fn follow_join_file(&self, failed: &JoinString) -> bool {
-        if let JoinSource::File(path) = &self.source
-            && let Ok(Some(join)) = JoinString::read(path)
+        if let Ok(Some(join)) = self.source.read()
             && join != *failed
             && let Ok(connection) = Connection::new(join)
         {
@@ -185,7 +227,7 @@ fn lasting_failure(status: &Status) -> Option<LinkError> {
             Some(LinkError::TurnedAway(reason))
         }
         Code::Unimplemented => {
-            Some(LinkError::TurnedAway("it runs another version of Pawl".into()))
+            Some(LinkError::TurnedAway("one of the two is too old; use one version of Pawl".into()))
         }
         Code::InvalidArgument | Code::NotFound | Code::OutOfRange => {
             Some(LinkError::Refused(reason))
@@ -197,4 +239,9 @@ fn lasting_failure(status: &Status) -> Option<LinkError> {
 fn root_cause(status: &Status) -> String {
     let causes = std::iter::successors(std::error::Error::source(status), |error| error.source());
     causes.last().map_or_else(|| status.message().to_owned(), ToString::to_string)
+}
+
+/// A client of the admin's service. The status grows with each generation, past gRPC's usual limit.
+pub fn admin_client(transport: Transport) -> AdminClient<Transport> {
+    AdminClient::new(transport).max_decoding_message_size(64 << 20)
 }

@@ -18,7 +18,7 @@ use crate::FileId;
 pub(crate) const SERVER_NAME: &str = "pawl";
 
 /// A coordinator's certificate and its private key.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Certificate {
     certificate_pem: String,
     key_pem: String,

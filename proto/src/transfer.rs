@@ -1,9 +1,11 @@
 //! Files in pieces, since a gRPC message holds at most 4 MiB.
 
+use tokio_stream::StreamExt;
 use tonic::Status;
 
 use crate::v1::files_client::FilesClient;
-use crate::v1::{Chunk, FileRef};
+use crate::v1::training_client::TrainingClient;
+use crate::v1::{BatchFile, Chunk, FileIds, FileRef, ListBatchesRequest};
 use crate::{FileId, Link, LinkError};
 
 const CHUNK_BYTES: usize = 256 << 10;
@@ -30,6 +32,33 @@ impl Link {
             }
             let whole = FileId::of(&bytes).to_string().eq_ignore_ascii_case(id);
             whole.then_some(bytes).ok_or_else(|| Status::data_loss("a file arrived damaged"))
+        })
+        .await
+    }
+
+    /// The ids of the files of some of the buffer's batches, oldest first.
+    pub async fn list_batches(
+        &self,
+        request: ListBatchesRequest,
+    ) -> Result<Vec<String>, LinkError> {
+        self.call(async |transport| {
+            let pages = TrainingClient::new(transport).list_batches(request.clone()).await?;
+            let pages: Vec<FileIds> = pages.into_inner().collect::<Result<_, _>>().await?;
+            Ok(pages.into_iter().flat_map(|page| page.ids).collect())
+        })
+        .await
+    }
+
+    /// Fetches batches, leaving out any that the coordinator has lost.
+    pub async fn fetch_batches(&self, ids: &[String]) -> Result<Vec<BatchFile>, LinkError> {
+        self.call(async |transport| {
+            let request = FileIds { ids: ids.to_vec() };
+            TrainingClient::new(transport)
+                .fetch_batches(request)
+                .await?
+                .into_inner()
+                .collect()
+                .await
         })
         .await
     }

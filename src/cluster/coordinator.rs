@@ -1,17 +1,19 @@
 //! `pawl coordinator`, and the part of `pawl run` that is the same.
 
+use std::io::IsTerminal;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use pawl_alphabeta::{Net, Simd, engine_id};
-use pawl_coordinator::{Setup, Storage};
+use pawl_coordinator::{Reach, Setup, Storage};
 use pawl_games::GameKind;
-use pawl_proto::{DataFolder, Role};
+use pawl_proto::{DataFolder, JoinString, Role};
 use tokio_util::sync::CancellationToken;
 use tracing::info;
 
 use crate::runtime::{block_on, interruption};
-use crate::settings::{SettingFlags, Settings};
+use crate::settings::{self, SettingFlags, Settings};
 use crate::terminal::narrator::narrate;
 use crate::terminal::phrases;
 
@@ -34,18 +36,15 @@ pub(crate) struct Coordinator {
     /// The name or address under which other machines reach this one
     #[arg(long, env = "PAWL_ADVERTISE", value_name = "HOST", value_parser = host)]
     advertise: Option<String>,
+    /// Also write each role's join string to DIR/ROLE/join, for containers that see only their own
+    #[arg(long, env = "PAWL_JOIN_COPIES", value_name = "DIR")]
+    join_copies: Option<PathBuf>,
 }
 
 impl Coordinator {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         block_on(async {
             let coordinator = self.start(folder).await?;
-            let join = folder.join_path(Role::Worker);
-            info!(
-                "Listening on {}; add a worker with: pawl worker --join-file {}",
-                coordinator.address(),
-                join.display()
-            );
             self.serve(coordinator, std::future::pending()).await
         })
     }
@@ -55,21 +54,27 @@ impl Coordinator {
         folder: &DataFolder,
     ) -> anyhow::Result<pawl_coordinator::Coordinator> {
         let chosen = self.settings.read()?;
+        // Each worker takes a file descriptor, and the usual soft limit is 1,024.
+        rlimit::increase_nofile_limit(u64::MAX).ok();
         let storage = Storage::open(folder.path())?;
-        let verb = if storage.stored_settings().is_some() { "Resuming" } else { "Starting" };
-        let settings = chosen.over(storage.stored_settings())?;
+        let stored = storage.stored_settings()?;
+        let settings = chosen.over(stored.as_deref())?;
         let open_to_all = self.listen.is_some_and(|address| address.ip().is_unspecified());
         let host_name =
             || host(&gethostname::gethostname().to_string_lossy()).ok().filter(|_| open_to_all);
-        let setup = Setup {
+        let reach = Reach::Announced {
             listen: self.listen,
             advertise: self.advertise.clone().or_else(host_name),
-            generations: self.generations,
-            ..setup(self.game, &settings)
+            join_copies: self.join_copies.clone(),
         };
+        let setup = Setup { reach, generations: self.generations, ..setup(self.game, &settings) };
         let coordinator = pawl_coordinator::Coordinator::start(storage, setup).await?;
-        let run = coordinator.watch_status().borrow().run.clone();
+        let (verb, run) = (
+            if stored.is_some() { "Resuming" } else { "Starting" },
+            coordinator.watch_status().borrow().run.clone(),
+        );
         info!("{verb} run {run} in {}, with seed {}", folder.path().display(), settings.seed);
+        info!("Listening on {}. {}", coordinator.address(), invitation(folder));
         Ok(coordinator)
     }
 
@@ -108,22 +113,32 @@ impl Coordinator {
     }
 }
 
-/// A coordinator on loopback that never stops by itself.
+/// A coordinator that only this process can reach, and that never stops by itself.
 pub(crate) fn setup(game: GameKind, settings: &Settings) -> Setup {
     Setup {
         game,
-        seed: settings.seed,
-        start: settings.start.net().to_bytes(),
-        settings: settings.to_toml(),
-        learners: settings.learners(),
-        policy: settings.policy.clone(),
-        engine_id: engine_id(Simd::best()).0,
+        plan: settings.plan(),
+        revise: settings::revise,
         check_net: |bytes| {
             Net::from_bytes(bytes).map(|net| net.kind().to_string()).map_err(|why| why.to_string())
         },
-        listen: None,
-        advertise: None,
+        engine_id: engine_id(Simd::best()).0,
+        reach: Reach::Private,
         generations: None,
+    }
+}
+
+/// How to add a machine. The token is shown to a person, but kept out of logs.
+fn invitation(folder: &DataFolder) -> String {
+    match JoinString::read(&folder.join_path(Role::Worker)) {
+        Ok(Some(join)) if std::io::stderr().is_terminal() => {
+            let place = match join.is_local() {
+                true => "on this machine (for others, start with --listen 0.0.0.0:7295)",
+                false => "on any machine",
+            };
+            format!("To add a worker {place}:\n  pawl-worker --join \"{join}\"")
+        }
+        _ => "`pawl admin join` gives the string for `pawl-worker --join`.".to_owned(),
     }
 }
 

@@ -7,7 +7,7 @@ use pawl_proto::{DataFolder, JoinSource, Link, Role};
 use pawl_trainer::{Reservation, Trainer};
 use pawl_worker::Worker;
 use tokio_util::sync::CancellationToken;
-use tracing::info;
+use tracing::{info, warn};
 
 use super::Coordinator;
 use super::dashboard::Port;
@@ -37,7 +37,7 @@ impl Run {
         block_on(async {
             let (listener, url) = self.port.bind().await?;
             let coordinator = self.coordinator.start(folder).await?;
-            let link = |role| Link::open(JoinSource::Given(coordinator.local_join(role)));
+            let link = |role| Link::open(JoinSource::Given(coordinator.own_join(role)));
             let (name, cores) = (self.name.or_host(), Cores::new(self.threads.count()));
 
             // Self-play goes on beside training, on the other half of the cores.
@@ -52,15 +52,23 @@ impl Run {
                 reserve,
             )?;
             let worker = Worker::new(link(Role::Worker).await?, name, cores);
-            let dashboard = pawl_dashboard::serve(listener, link(Role::Admin).await?);
+            let dashboard =
+                pawl_dashboard::serve(listener, link(Role::Admin).await?, self.port.visitors());
 
             info!("The dashboard is at {url}. Ctrl-C stops, and the same command resumes.");
             if !self.no_open {
                 open_in_browser(url);
             }
+            // The run goes on for the other machines if this one is quarantined.
+            let working = async {
+                if let Err(error) = worker.run(CancellationToken::new()).await {
+                    warn!("This machine plays no more games until it is restarted: {error}");
+                }
+                std::future::pending().await
+            };
             let companions = async {
                 tokio::select! {
-                    worked = worker.run(CancellationToken::new()) => Ok(worked?),
+                    () = working => Ok(()),
                     error = trainer.run() => Err(error.into()),
                     served = dashboard => Ok(served?),
                 }

@@ -6,13 +6,13 @@ use pawl_proto::{DataFolder, Role};
 use tracing::info;
 
 use crate::flags::{Device, Threads};
-use crate::member::{Join, Name};
+use crate::member::{Member, Name};
 use crate::runtime::{block_on, interruption};
 
 #[derive(clap::Args)]
 pub(crate) struct Trainer {
     #[command(flatten)]
-    join: Join,
+    member: Member,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -24,7 +24,7 @@ pub(crate) struct Trainer {
 impl Trainer {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         block_on(async {
-            let link = self.join.link(folder, Role::Trainer).await?;
+            let link = self.member.link(folder, Role::Trainer).await?;
             let (name, threads) = (self.name.or_host(), self.threads.count());
             info!(
                 "Training as {name} on {threads} of this machine's threads, for {}",

@@ -27,15 +27,15 @@ pub(crate) use status::Status;
 use crate::player::{NET_HELP, Player};
 
 #[derive(clap::Args)]
-struct Output {
+pub(crate) struct Output {
     /// Print one JSON object, and nothing else on stdout
-    #[arg(long)]
+    #[arg(long, global = true)]
     json: bool,
 }
 
 impl Output {
     /// Prints a result in the form that was asked for.
-    fn print(&self, json: impl Serialize, text: impl Display) -> anyhow::Result<()> {
+    pub(crate) fn print(&self, json: impl Serialize, text: impl Display) -> anyhow::Result<()> {
         let result = if self.json { serde_json::to_string(&json)? } else { text.to_string() };
         Ok(writeln!(io::stdout(), "{}", result.trim_end())?)
     }

@@ -9,11 +9,12 @@ use super::Output;
 use crate::terminal::phrases;
 
 const NEWEST_SHOWN: usize = 30;
+const EVENTS_SHOWN: usize = 5;
 const NONE: &str = "-";
 
 #[derive(clap::Args)]
 pub(crate) struct Status {
-    /// List every generation, not only the newest
+    /// List every generation and worker, and more events
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -24,23 +25,33 @@ impl Status {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let (mut status, live) = (folder.read_status()?, folder.is_live());
         status.workers.iter_mut().for_each(|worker| worker.connected &= live);
-        let shown = if self.all { usize::MAX } else { NEWEST_SHOWN };
-        self.output.print(&status, Report { status: &status, live, shown })
+        self.output.print(&status, Report { status: &status, live, all: self.all })
     }
 }
 
 struct Report<'s> {
     status: &'s v1::Status,
     live: bool,
-    shown: usize,
+    all: bool,
+}
+
+impl Report<'_> {
+    fn limit(&self, usual: usize) -> usize {
+        if self.all { usize::MAX } else { usual }
+    }
 }
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let status = self.status;
+        let (status, shown) = (self.status, self.limit(NEWEST_SHOWN));
         let (buffer, activity) =
             (status.buffer.unwrap_or_default(), status.activity.clone().unwrap_or_default());
-        let state = if self.live { "running" } else { "stopped" };
+        let state = match (self.live, status.paused) {
+            (true, true) => "paused",
+            (true, false) => "running",
+            (false, true) => "stopped, and paused when it is started",
+            (false, false) => "stopped",
+        };
         writeln!(f, "Run        {} ({}), {state}", status.run, status.game)?;
         writeln!(f, "Champion   {}", phrases::champion(status))?;
         writeln!(
@@ -63,11 +74,23 @@ impl fmt::Display for Report<'_> {
         if let Some(why) = &status.plateau {
             writeln!(f, "Plateau    {why}")?;
         }
-        for worker in &status.workers {
-            let state = if worker.connected { ", connected" } else { "" };
-            writeln!(f, "Worker     {}: {} games{state}", worker.name, thousands(worker.games))?;
+        writeln!(f, "Archive    {} MB of games", thousands(status.archive_bytes / 1_000_000))?;
+        for what in &status.damage {
+            writeln!(f, "Damage     {what}")?;
         }
-        let hidden = status.generations.len().saturating_sub(self.shown);
+        let mut workers: Vec<_> = status.workers.iter().collect();
+        workers.sort_by_key(|worker| (worker.quarantine.is_none(), !worker.connected));
+        for worker in workers.iter().take(shown) {
+            writeln!(f, "Worker     {}", phrases::worker(worker))?;
+        }
+        if workers.len() > shown {
+            writeln!(f, "           and {} more; --all lists them", workers.len() - shown)?;
+        }
+        for event in &status.events[status.events.len().saturating_sub(self.limit(EVENTS_SHOWN))..]
+        {
+            writeln!(f, "{:11}{}", phrases::clock(event.seconds), event.text)?;
+        }
+        let hidden = status.generations.len().saturating_sub(shown);
         if hidden > 0 {
             writeln!(f, "\n{hidden} earlier generations are left out; --all lists them.")?;
         }
@@ -104,6 +127,7 @@ fn cells(generation: &Generation) -> [String; 9] {
         Verdict::Promoted => "promoted",
         Verdict::LostSelection | Verdict::LostVerification => "rejected",
         Verdict::Unproven => "unproven",
+        Verdict::Withdrawn => "withdrawn",
         Verdict::Unusable | Verdict::Unspecified => "unusable",
     };
     [

@@ -20,6 +20,7 @@ const BATCH: Kind = Count(16, 1 << 20);
 const ELO: Kind = Number(-1000.0, 1000.0);
 const ERROR_RATE: Kind = Number(0.0001, 0.49);
 const GROWTH: Kind = Number(1.0, 10.0);
+const MEGABYTES: Kind = Count(0, 1_000_000_000_000);
 const SHARE: Kind = Number(0.0, 1.0);
 const NNUE_RATE: Kind = Number(0.000_001, 1.0);
 
@@ -53,6 +54,11 @@ pub(super) const KEYS: &[(&str, Kind)] = &[
     ("jobs.seconds", Number(0.1, 600.0)),
     ("jobs.lease_seconds", Number(2.0, 3600.0)),
     ("jobs.match_share", Number(0.01, 0.75)),
+    ("audit.share", SHARE),
+    ("audit.newcomer_share", SHARE),
+    ("audit.probation", Count(0, 1_000_000)),
+    ("disk.archive_mb", MEGABYTES),
+    ("disk.min_free_mb", MEGABYTES),
     ("texel.first_positions", POSITIONS),
     ("texel.fresh_positions", POSITIONS),
     ("texel.window", Count(1000, 5_000_000)),

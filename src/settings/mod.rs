@@ -6,10 +6,11 @@ mod sources;
 mod tests;
 
 use pawl_alphabeta::Net;
+use pawl_coordinator::Plan;
 use pawl_coordinator::policy::{Learner, Policy};
 use pawl_trainer::{NnueRecipe, TexelRecipe};
 use serde::{Deserialize, Serialize};
-pub(crate) use sources::SettingFlags;
+pub(crate) use sources::{Chosen, SettingFlags, revise};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,6 +56,16 @@ impl Start {
 }
 
 impl Settings {
+    pub(crate) fn plan(&self) -> Plan {
+        Plan {
+            settings: self.to_toml(),
+            policy: self.policy.clone(),
+            learners: self.learners(),
+            seed: self.seed,
+            start: self.start.net().to_bytes(),
+        }
+    }
+
     pub(crate) fn to_toml(&self) -> String {
         toml::to_string(self).expect("settings are plain data")
     }

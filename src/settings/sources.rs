@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use pawl_coordinator::{Occasion, Plan};
 use pawl_proto::random_u64;
 use toml::{Table, Value};
 use tracing::{info, warn};
@@ -49,7 +50,10 @@ pub(super) enum Preset {
 }
 
 /// What was chosen for this start, in order.
+#[derive(Default)]
 pub(crate) struct Chosen {
+    /// The stored settings are another run's, so none of them is fixed.
+    is_for_new_run: bool,
     has_preset: bool,
     choices: Vec<Choice>,
 }
@@ -84,15 +88,11 @@ impl SettingFlags {
             );
         }
         choices.extend(self.flag_choices().map_err(WrongCall)?);
-        Ok(Chosen { has_preset: self.preset.is_some(), choices })
+        Ok(Chosen { is_for_new_run: false, has_preset: self.preset.is_some(), choices })
     }
 
     fn flag_choices(&self) -> Result<Vec<Choice>, String> {
-        let set = self.set.iter().map(|pair| {
-            let (name, value) =
-                pair.split_once('=').ok_or(format!("--set takes KEY=VALUE, not {pair:.60?}"))?;
-            Choice::read(name, value)
-        });
+        let set = self.set.iter().map(|pair| from_pair(pair));
         let flags = [
             ("start", self.start.map(|start| format!("{start:?}"))),
             ("learner", self.learner.map(|learner| format!("{learner:?}"))),
@@ -130,18 +130,31 @@ impl Chosen {
         }
         let settings: Settings = table.try_into()?;
         settings.check().map_err(WrongCall)?;
-        if let Some(run) = stored
+        if let Some(run) = stored.filter(|_| !self.is_for_new_run)
             && (run.start, run.seed) != (settings.start, settings.seed)
         {
             bail!(WrongCall(format!(
                 "this folder's run began with --start {} --seed {}, which cannot change; leave them \
-                 out to resume it, or name another folder with --data for a new run",
+                 out to go on with it, or start a new run with `pawl admin reset` or another --data",
                 format!("{:?}", run.start).to_lowercase(),
                 run.seed
             )));
         }
         Ok(settings)
     }
+}
+
+/// The plan for `stored` settings with the admin's `changes`.
+pub(crate) fn revise(stored: &str, changes: &[String], on: Occasion) -> Result<Plan, String> {
+    let choices = changes.iter().map(|pair| from_pair(pair)).collect::<Result<_, _>>()?;
+    let chosen = Chosen { is_for_new_run: on == Occasion::NewRun, has_preset: false, choices };
+    chosen.over(Some(stored)).map(|settings| settings.plan()).map_err(|why| format!("{why:#}"))
+}
+
+fn from_pair(pair: &str) -> Result<Choice, String> {
+    let (name, value) =
+        pair.split_once('=').ok_or(format!("a setting is given as KEY=VALUE, not {pair:.60?}"))?;
+    Choice::read(name, value)
 }
 
 fn from_toml(text: &str) -> Result<Vec<Choice>, String> {

@@ -8,7 +8,7 @@ pub(crate) mod narrator;
 pub(crate) mod phrases;
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use indicatif::MultiProgress;
 use tracing::Level;
@@ -19,9 +19,18 @@ use tracing_subscriber::prelude::*;
 /// Every progress bar on the screen. They draw nothing unless stderr is a terminal.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
+static FORMAT: OnceLock<LogFormat> = OnceLock::new();
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum LogFormat {
+    Text,
+    Json,
+}
+
 /// In a terminal a log line is its message alone; elsewhere it has its time and level too.
 /// `PAWL_LOG` chooses what is logged, as in `debug` or `warn,pawl=info`.
-pub(crate) fn start_logging() {
+pub(crate) fn start_logging(format: LogFormat) {
+    FORMAT.set(format).ok();
     let chosen = std::env::var("PAWL_LOG").ok().and_then(|filter| filter.parse().ok());
     let filter = chosen.unwrap_or_else(|| {
         Targets::new().with_default(Level::ERROR).with_target("pawl", Level::INFO)
@@ -31,12 +40,23 @@ pub(crate) fn start_logging() {
         .with_target(false)
         .with_ansi(false)
         .log_internal_errors(false);
-    let lines = if io::stderr().is_terminal() {
+    let lines = if format == LogFormat::Json {
+        lines.json().flatten_event(true).boxed()
+    } else if io::stderr().is_terminal() {
         lines.without_time().with_level(false).boxed()
     } else {
         lines.boxed()
     };
     tracing_subscriber::registry().with(lines).with(filter).init();
+}
+
+/// Tells of the error that ends the process.
+pub(crate) fn report(error: &anyhow::Error) {
+    if FORMAT.get() == Some(&LogFormat::Json) {
+        tracing::error!("{error:#}");
+    } else {
+        writeln!(io::stderr(), "error: {error:#}").ok();
+    }
 }
 
 struct AboveBars;

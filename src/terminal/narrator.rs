@@ -1,12 +1,13 @@
 //! Tells of a run as it goes: a line for each verdict, and bars for what is under way.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
 use pawl_proto::thousands;
-use pawl_proto::v1::{Generation, Status};
+use pawl_proto::v1::{Generation, Stage, Status, Worker};
 use tokio::sync::watch;
-use tracing::info;
+use tracing::{info, warn};
 
 use super::{bars, phrases};
 
@@ -21,6 +22,9 @@ pub(crate) async fn narrate(mut status: watch::Receiver<Arc<Status>>) {
     let told = status.borrow_and_update().clone();
     let (activity, totals) = (bars::Progress::new(""), bars::line());
     let mut narrator = Narrator { told, activity, totals };
+    if let Some(now) = narrator.told.activity.as_ref().filter(|now| now.stage() == Stage::Paused) {
+        warn!("The run is {}", now.description);
+    }
     narrator.show_progress();
     while status.changed().await.is_ok() {
         let now = status.borrow_and_update().clone();
@@ -32,6 +36,13 @@ pub(crate) async fn narrate(mut status: watch::Receiver<Arc<Status>>) {
 
 impl Narrator {
     fn tell_news(&self, now: &Status) {
+        if now.run != self.told.run {
+            return info!("Run {} takes over; run {} is kept", now.run, self.told.run);
+        }
+        phrases::news(&self.told, now).for_each(|event| info!("{event}"));
+        if let Some(why) = hold(now).filter(|_| hold(&self.told).is_none()) {
+            warn!("The run is {why}");
+        }
         for (index, generation) in now.generations.iter().enumerate() {
             let earlier = self.told.generations.get(index);
             if earlier.is_none() {
@@ -52,8 +63,9 @@ impl Narrator {
         {
             info!("Plateau: {why}");
         }
-        for worker in now.workers.iter().filter(|worker| worker.connected) {
-            if !self.told.workers.iter().any(|known| known.connected && known.name == worker.name) {
+        let known: HashSet<&str> = connected(&self.told).map(|worker| &*worker.name).collect();
+        for worker in connected(now) {
+            if !known.contains(&*worker.name) {
                 info!(
                     "Worker {} joined (threads: {}, SIMD: {})",
                     worker.name, worker.threads, worker.simd
@@ -70,6 +82,16 @@ impl Narrator {
         let (champion, games) = (phrases::champion(&self.told), thousands(self.told.games));
         self.totals.set_message(format!("Champion: {champion}; {games} games"));
     }
+}
+
+fn connected(status: &Status) -> impl Iterator<Item = &Worker> {
+    status.workers.iter().filter(|worker| worker.connected)
+}
+
+/// Why the run waits, if that is not the admin's doing.
+fn hold(status: &Status) -> Option<&str> {
+    let activity = status.activity.as_ref().filter(|now| now.stage() == Stage::Paused)?;
+    (!status.paused).then_some(&activity.description)
 }
 
 fn verdict(generation: &Generation) -> String {

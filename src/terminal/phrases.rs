@@ -1,7 +1,7 @@
 //! A run's figures in words, the same in every command.
 
 use pawl_proto::thousands;
-use pawl_proto::v1::{Activity, MatchResult, Stage, Status};
+use pawl_proto::v1::{Activity, MatchResult, Stage, Status, Worker};
 use pawl_rating::Pentanomial;
 
 pub(crate) fn elo(elo: f64, margin: f64) -> String {
@@ -24,7 +24,7 @@ pub(crate) fn clock(seconds: u64) -> String {
 /// Whose activity it is.
 pub(crate) fn subject(activity: &Activity) -> String {
     match activity.stage() {
-        Stage::Finishing => "The run".to_owned(),
+        Stage::Finishing | Stage::Paused => "The run".to_owned(),
         _ => format!("gen:{} ({})", activity.generation, activity.learner),
     }
 }
@@ -52,4 +52,23 @@ pub(crate) fn champion(status: &Status) -> String {
 
 pub(crate) fn self_play(status: &Status) -> String {
     format!("{} games, {} positions", thousands(status.games), thousands(status.positions))
+}
+
+/// The events that `now` has and `earlier` had not.
+pub(crate) fn news<'s>(
+    earlier: &Status,
+    now: &'s Status,
+) -> impl Iterator<Item = &'s str> + use<'s> {
+    let told = earlier.events.last().map_or(0, |event| event.number);
+    now.events.iter().filter(move |event| event.number > told).map(|event| event.text.as_str())
+}
+
+pub(crate) fn worker(worker: &Worker) -> String {
+    let audits = worker.audits.unwrap_or_default();
+    let mut parts = vec![format!("{} games", thousands(worker.games))];
+    parts.extend((audits.passed > 0).then(|| format!("{} audits passed", audits.passed)));
+    parts.extend((audits.disputed > 0).then(|| format!("{} in dispute", audits.disputed)));
+    parts.extend(worker.connected.then(|| "connected".to_owned()));
+    parts.extend(worker.quarantine.as_ref().map(|why| format!("quarantined because {why}")));
+    format!("{}: {}", worker.name, parts.join(", "))
 }

@@ -2,23 +2,13 @@
 
 use serde_json::Value;
 
-use crate::stage::{Process, Stage, count, score};
+use crate::stage::{PAWL, Process, Stage, agent, count, get, score};
 
 const QUICK_RUN: &str = "run --preset quick --seed 1 --port 0 --no-open --threads 2";
 const WORKER: &str = env!("CARGO_BIN_EXE_pawl-worker");
 
 fn generations(status: &Value) -> &[Value] {
     status["generations"].as_array().unwrap()
-}
-
-fn agent() -> ureq::Agent {
-    ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
-}
-
-fn get(url: &str) -> String {
-    let mut response = agent().get(url).call().unwrap();
-    assert_eq!(response.status(), 200, "{url}");
-    response.body_mut().read_to_string().unwrap()
 }
 
 #[test]
@@ -117,4 +107,47 @@ fn a_wrong_token_role_or_fingerprint_ends_the_process() {
     let impostor = format!("{}#{}", join.split_once('#').unwrap().0, "0".repeat(64));
     stage.assert_fails(&format!("worker --join {impostor}"), 1, "is not the coordinator");
     stage.assert_fails("worker --join pawl://secret@nowhere", 2, "fingerprint is missing");
+}
+
+#[test]
+fn a_trainer_fetches_only_the_games_that_it_lacks() {
+    let stage = Stage::new();
+    let _worker = stage.start("worker --threads 2");
+    let mut trainer =
+        Process::of(stage.command(PAWL, "trainer --threads 1").env("PAWL_LOG", "pawl=debug"));
+    let _coordinator =
+        stage.start("coordinator --preset quick --seed 1 --set buffer.stale_elo=10000");
+    let [(first, all), (second, later)] = trainer.wait_for(|trainer| {
+        let fetch = |line: &str| {
+            let words: Vec<_> = line.split_once("Fetched ")?.1.split(' ').collect();
+            Some((words[0].parse::<u32>().ok()?, words[4].parse::<u32>().ok()?))
+        };
+        trainer.log().lines().filter_map(fetch).collect::<Vec<_>>().first_chunk().copied()
+    });
+    assert_eq!((first, second), (all, later - all));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_worker_lets_others_go_first_and_ends_on_sigterm_even_without_its_coordinator() {
+    let stage = Stage::new();
+    let mut worker = stage.start("worker --threads 1");
+    let mut coordinator = stage.start("coordinator --preset quick");
+    worker.wait_for_word("Playing");
+    for thread in std::fs::read_dir(format!("/proc/{}/task", worker.id())).unwrap() {
+        let Ok(stat) = std::fs::read_to_string(thread.unwrap().path().join("stat")) else {
+            continue;
+        };
+        assert_eq!(stat.rsplit_once(") ").unwrap().1.split(' ').nth(16), Some("19"));
+    }
+    stage.status_when(&mut coordinator, |status| status["workers"][0]["connected"] == true);
+    drop(coordinator);
+    worker.signal("TERM");
+    assert!(worker.wait().success(), "{}", worker.log());
+}
+
+#[test]
+fn a_coordinator_takes_a_simulated_fleets_games_and_keeps_them_through_a_kill() {
+    let result = Stage::new().json("bench cluster --workers 20 --millions 1");
+    assert!(count(&result, "positions") >= 1_000_000 && result["archive_mb"].as_f64() > Some(5.0));
 }

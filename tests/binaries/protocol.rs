@@ -1,17 +1,21 @@
 //! The gRPC protocol, spoken by mock workers and to a mock coordinator.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
-use pawl_alphabeta::{Simd, engine_id};
-use pawl_arena::{Player, RandomPlayer, Referee};
+use pawl_alphabeta::{Net, Simd, engine_id};
+use pawl_arena::{Cores, Player, RandomPlayer, Referee};
 use pawl_games::Record;
 use pawl_games::chess::Chess;
 use pawl_proto::v1::files_server::{Files, FilesServer};
+use pawl_proto::v1::training_client::TrainingClient;
 use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{
-    Chunk, FileRef, GameRecord, GamesJob, Holder, LeaseGamesRequest, Outcome, SubmitGamesRequest,
+    Chunk, FileRef, GameRecord, GamesJob, Holder, LeaseGamesRequest, LeaseTrainingRequest, Outcome,
+    SubmitCandidateRequest, SubmitGamesRequest, TrainedFiles, submit_candidate_request,
 };
 use pawl_proto::{Certificate, FileId, JoinSource, JoinString, Link, LinkError};
+use pawl_worker::Worker;
 use tonic::transport::{Server, server::TcpIncoming};
 use tonic::{Request, Response, Status, Streaming};
 
@@ -19,7 +23,8 @@ use crate::stage::{Stage, count};
 
 async fn lease(link: &Link, engine_id: String) -> Result<GamesJob, LinkError> {
     let holder = Some(Holder::new("mock".into()));
-    let request = LeaseGamesRequest { holder, engine_id, ..Default::default() };
+    let request =
+        LeaseGamesRequest { holder, engine_id, version: "0.0.1".into(), ..Default::default() };
     let call = async |transport| WorkClient::new(transport).lease_games(request.clone()).await;
     Ok(link.call(call).await?.into_inner().job.unwrap())
 }
@@ -72,7 +77,7 @@ async fn games_that_were_not_played_as_the_job_says_are_refused() {
     let _coordinator = stage.start("coordinator");
     let link = worker_link(&stage).await;
     let other_engine = lease(&link, "alphabeta-0-0".into()).await.unwrap_err();
-    assert!(other_engine.to_string().contains("same version"), "{other_engine}");
+    assert!(other_engine.to_string().contains("(Pawl 0.0.1) is too old"), "{other_engine}");
 
     let job = lease(&link, engine_id(Simd::best()).0).await.unwrap();
     type Forgery = fn(&mut GameRecord);
@@ -94,8 +99,85 @@ async fn games_that_were_not_played_as_the_job_says_are_refused() {
         let error = submit(&link, &job, games).await.unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
+    let mut oversized = play_at_random(&job);
+    oversized[0].first = "0".repeat(5 << 20);
+    let error = submit(&link, &job, oversized).await.unwrap_err().to_string();
+    assert!(error.contains("too large"), "{error}");
+    let mut unleased = job.clone();
+    unleased.id.as_mut().unwrap().number += 1;
+    let error = submit(&link, &unleased, play_at_random(&job)).await.unwrap_err().to_string();
+    assert!(error.contains("never leased"), "{error}");
+
     assert!(submit(&link, &job, play_at_random(&job)).await.unwrap());
     assert!(matches!(link.upload(b"a net").await, Err(LinkError::TurnedAway(_))));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn real_workers_convict_one_whose_legal_games_are_not_the_engines() {
+    let stage = Stage::new();
+    let mut coordinator = stage.start("coordinator --preset quick --set audit.share=1");
+    let link = worker_link(&stage).await;
+    let job = lease(&link, engine_id(Simd::best()).0).await.unwrap();
+    assert!(submit(&link, &job, play_at_random(&job)).await.unwrap());
+
+    let _honest = ["a", "b"].map(|name| stage.start(&format!("worker --threads 1 --name {name}")));
+    let status = stage.status_when(&mut coordinator, |status| {
+        status["workers"][2]["quarantine"].is_string()
+            && status["workers"][0]["audits"]["passed"].as_u64() > Some(3)
+    });
+    assert_eq!(status["workers"][2]["name"], "mock");
+    assert!((0..2).all(|honest| status["workers"][honest]["quarantine"].is_null()));
+    assert!(count(&status["buffer"], "positions") < count(&status, "positions"));
+    let error = lease(&link, engine_id(Simd::best()).0).await.unwrap_err();
+    assert!(error.to_string().contains("quarantined"), "{error}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_candidate_that_is_malformed_or_overflows_is_rejected_with_its_reason() {
+    let stage = Stage::new();
+    let eager = "--set texel.first_positions=1000 --set texel.fresh_positions=1000";
+    let _coordinator = stage.start(&format!("coordinator --preset quick {eager}"));
+    let _worker = stage.start("worker --threads 1");
+    let link = Link::open(JoinSource::File(stage.path("data/join/trainer"))).await.unwrap();
+    let holder = Some(Holder::new("mock".into()));
+    let net = Net::builtin().to_bytes();
+    let overflowing = [&net[..16], &vec![0x7f; net.len() - 16]].concat();
+    for bytes in [&net[..1000], &overflowing] {
+        let mut trainer = TrainingClient::new(link.transport());
+        let job = loop {
+            let lease = trainer.lease_training(LeaseTrainingRequest { holder: holder.clone() });
+            match lease.await.unwrap().into_inner().job {
+                Some(job) => break job.id,
+                None => tokio::time::sleep(Duration::from_millis(50)).await,
+            }
+        };
+        let (net, checkpoint) =
+            (link.upload(bytes).await.unwrap(), link.upload(b"state").await.unwrap());
+        let outcome =
+            Some(submit_candidate_request::Outcome::Trained(TrainedFiles { net, checkpoint }));
+        let request = SubmitCandidateRequest { job, report: None, outcome, holder: holder.clone() };
+        assert!(trainer.submit_candidate(request).await.unwrap().get_ref().counted);
+    }
+    stage.stdout("admin pause");
+    let status = stage.json("status");
+    let reason = |index: usize| status["generations"][index]["reason"].as_str().unwrap();
+    assert!(reason(0).contains("bytes") && reason(1).contains("overflow"), "{status}");
+    assert_eq!(status["champion"], status["start"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_worker_takes_no_jobs_while_it_rests() {
+    let stage = Stage::new();
+    let mut coordinator = stage.start("coordinator --preset quick");
+    let (on_battery, resting) = tokio::sync::watch::channel(true);
+    let worker = Worker::new(worker_link(&stage).await, "laptop".into(), Cores::new(1));
+    let working = tokio::spawn(worker.resting_while(resting).run(Default::default()));
+    let _desktop = stage.start("worker --threads 1 --name desktop");
+    let status = stage.status_when(&mut coordinator, |status| count(status, "games") > 0);
+    assert_eq!(status["workers"].as_array().unwrap().len(), 1);
+    on_battery.send_replace(false);
+    stage.status_when(&mut coordinator, |status| status["workers"][1]["games"].as_u64() > Some(0));
+    working.abort();
 }
 
 /// Serves one file, and the first time only half of it.

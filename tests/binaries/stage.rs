@@ -91,10 +91,17 @@ impl Process {
         String::from_utf8_lossy(&fs::read(&self.log).unwrap()).into_owned()
     }
 
-    pub(crate) fn interrupt(&self) {
-        let sent =
-            Command::new("sh").args(["-c", &format!("kill -INT {}", self.child.id())]).status();
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(crate) fn signal(&self, name: &str) {
+        let sent = Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]).status();
         assert!(sent.unwrap().success());
+    }
+
+    pub(crate) fn interrupt(&self) {
+        self.signal("INT");
     }
 
     pub(crate) fn wait(&mut self) -> ExitStatus {
@@ -138,4 +145,14 @@ pub(crate) fn score(result: &Value) -> f64 {
     let points: f64 =
         counts.clone().zip(0..).map(|(pairs, halves)| pairs * f64::from(halves)).sum();
     points / (4.0 * counts.sum::<f64>())
+}
+
+pub(crate) fn agent() -> ureq::Agent {
+    ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
+}
+
+pub(crate) fn get(url: &str) -> String {
+    let mut response = agent().get(url).call().unwrap();
+    assert_eq!(response.status(), 200, "{url}");
+    response.body_mut().read_to_string().unwrap()
 }

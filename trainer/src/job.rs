@@ -8,8 +8,8 @@ use pawl_games::Rng;
 use pawl_proto::v1::submit_candidate_request::Outcome;
 use pawl_proto::v1::training_client::TrainingClient;
 use pawl_proto::v1::{
-    Checkpoint, Holder, LeaseTrainingRequest, SubmitCandidateRequest, TrainedFiles, TrainingJob,
-    TrainingReport,
+    Checkpoint, Holder, LeaseTrainingRequest, ListBatchesRequest, SubmitCandidateRequest,
+    TrainedFiles, TrainingJob, TrainingReport,
 };
 use pawl_proto::{Link, LinkError};
 use prost::Message;
@@ -99,6 +99,7 @@ impl Trainer {
             job: job.id.clone(),
             report: Some(report),
             outcome: Some(outcome),
+            holder: Some(self.holder.clone()),
         };
         let submit = async |transport| {
             TrainingClient::new(transport).submit_candidate(request.clone()).await
@@ -121,10 +122,9 @@ impl Trainer {
             }
         };
         let checkpoint = self.checkpoint(job).await?;
-        let run = job.id.as_ref().map_or("", |id| &id.run);
-        let positions = replay
-            .positions(&self.link, &self.threads, run, job.batches.unwrap_or_default(), monitor)
-            .await?;
+        let run = job.id.clone().unwrap_or_default().run;
+        let request = ListBatchesRequest { run, batches: job.batches };
+        let positions = replay.positions(&self.link, &self.threads, request, monitor).await?;
         let (rng, monitor) = (Rng::new(job.seed), monitor.clone());
         let lesson = Lesson { positions, champion, checkpoint, rng, monitor, device: self.device };
 

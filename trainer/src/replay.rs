@@ -1,21 +1,21 @@
 //! The trainer's copy of the replay buffer. It fetches only the batches that it lacks.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use pawl_games::Record;
 use pawl_games::chess::{LabelledPosition, labelled_positions};
-use pawl_proto::v1::training_client::TrainingClient;
-use pawl_proto::v1::{Batch, BatchRange, NumberedBatch, StreamBatchesRequest};
+use pawl_proto::v1::{Batch, ListBatchesRequest};
 use pawl_proto::{Link, LinkError};
 use prost::Message;
 use rayon::ThreadPool;
 use rayon::prelude::*;
-use tokio::task::{block_in_place, yield_now};
-use tracing::warn;
+use tokio::task::block_in_place;
+use tracing::{debug, warn};
 
 use crate::monitor::Monitor;
 
-const DECODED_AT_ONCE: usize = 64;
+/// Each such fetch renews the lease, so it must be quick on a slow line too.
+const FETCHED_AT_ONCE: usize = 32;
 
 /// Labelled positions, split by whether their games are held out.
 #[derive(Default, Clone)]
@@ -51,66 +51,41 @@ impl Positions {
     }
 }
 
+/// The batches of the last training, by the ids of their files.
 #[derive(Default)]
-pub(crate) struct Replay {
-    run: String,
-    /// The batches that have been asked for. Any that are missing among them no longer exist.
-    fetched: BatchRange,
-    batches: BTreeMap<u64, Positions>,
-}
+pub(crate) struct Replay(HashMap<String, Positions>);
 
 impl Replay {
-    /// The positions of `range`, oldest first.
+    /// The positions of the batches that `request` lists, oldest first.
     pub(crate) async fn positions(
         &mut self,
         link: &Link,
         threads: &ThreadPool,
-        run: &str,
-        range: BatchRange,
+        request: ListBatchesRequest,
         monitor: &Monitor,
     ) -> Result<Positions, LinkError> {
-        if self.run != run || range.first < self.fetched.first || range.end < self.fetched.end {
-            *self = Self { run: run.to_owned(), ..Self::default() };
-        }
-        let missing = BatchRange { first: self.fetched.end.max(range.first), end: range.end };
-        self.batches.retain(|&number, _| number >= range.first);
-        let (numbers, encoded) = fetch(link, run, missing, monitor).await?;
-        for (numbers, encoded) in
-            numbers.chunks(DECODED_AT_ONCE).zip(encoded.chunks(DECODED_AT_ONCE))
-        {
-            let decoded = block_in_place(|| threads.install(|| Positions::of_batches(encoded)));
-            for (&number, positions) in numbers.iter().zip(decoded) {
+        let wanted = link.list_batches(request).await?;
+        self.0 = wanted.iter().filter_map(|id| self.0.remove_entry(id)).collect();
+        let lacking: Vec<_> =
+            wanted.iter().filter(|id| !self.0.contains_key(*id)).cloned().collect();
+        monitor.begin("fetching games", lacking.len().div_ceil(FETCHED_AT_ONCE));
+        for ids in lacking.chunks(FETCHED_AT_ONCE) {
+            let (ids, encoded): (Vec<_>, Vec<_>) = link
+                .fetch_batches(ids)
+                .await?
+                .into_iter()
+                .map(|file| (file.id, file.batch))
+                .unzip();
+            let decoded = block_in_place(|| threads.install(|| Positions::of_batches(&encoded)));
+            for (id, positions) in ids.into_iter().zip(decoded) {
                 match positions {
-                    Ok(positions) => drop(self.batches.insert(number, positions)),
-                    Err(error) => warn!("Training goes without batch {number}: {error}"),
+                    Ok(positions) => drop(self.0.insert(id, positions)),
+                    Err(error) => warn!("Training goes without batch {id}: {error}"),
                 }
             }
-            // This lets the job report its progress.
             monitor.advance().ok();
-            yield_now().await;
         }
-        self.fetched = range;
-        Ok(Positions::joined(self.batches.values()))
+        debug!("Fetched {} of the buffer's {} batches", lacking.len(), wanted.len());
+        Ok(Positions::joined(wanted.iter().filter_map(|id| self.0.get(id))))
     }
-}
-
-/// The numbers of the batches in `range`, and their bytes.
-async fn fetch(
-    link: &Link,
-    run: &str,
-    range: BatchRange,
-    monitor: &Monitor,
-) -> Result<(Vec<u64>, Vec<Vec<u8>>), LinkError> {
-    link.call(async |transport| {
-        monitor.begin("fetching games", range.end.saturating_sub(range.first) as usize);
-        let request = StreamBatchesRequest { run: run.to_owned(), batches: Some(range) };
-        let mut stream = TrainingClient::new(transport).stream_batches(request).await?.into_inner();
-        let mut batches = (Vec::new(), Vec::new());
-        while let Some(NumberedBatch { number, batch }) = stream.message().await? {
-            batches.extend([(number, batch)]);
-            monitor.advance().ok();
-        }
-        Ok(batches)
-    })
-    .await
 }

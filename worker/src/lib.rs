@@ -14,6 +14,7 @@ use pawl_arena::Cores;
 use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{Holder, LeaseGamesRequest};
 use pawl_proto::{Link, LinkError};
+use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
@@ -24,6 +25,9 @@ use crate::nets::Nets;
 /// How long to wait before asking again, when there was no job or the last one failed.
 const IDLE_PAUSE: Duration = Duration::from_secs(1);
 
+/// How long a draining worker waits for a coordinator that is out of reach.
+const DRAIN_PATIENCE: Duration = Duration::from_secs(3);
+
 /// A worker with a thread for each of its cores.
 pub struct Worker {
     link: Link,
@@ -31,6 +35,7 @@ pub struct Worker {
     nets: Nets,
     /// How the worker describes itself when it asks for a job.
     request: LeaseGamesRequest,
+    resting: watch::Receiver<bool>,
 }
 
 impl Worker {
@@ -44,8 +49,14 @@ impl Worker {
             simd: simd.to_string(),
             threads: cores.total() as u32,
             nodes_per_second: bench.nodes_per_second(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
         };
-        Self { link, cores, nets: Nets::default(), request }
+        Self { link, cores, nets: Nets::default(), request, resting: watch::channel(false).1 }
+    }
+
+    /// Makes it take no new jobs while `resting` is true.
+    pub fn resting_while(self, resting: watch::Receiver<bool>) -> Self {
+        Self { resting, ..self }
     }
 
     /// Works until `drain` is cancelled and the jobs in hand are done, or until the coordinator
@@ -64,14 +75,20 @@ impl Worker {
     }
 
     async fn take_jobs(&self, drain: &CancellationToken) -> Result<(), LinkError> {
-        let lease = || {
-            self.link.call(async |transport| {
+        let lease = async || {
+            self.resting.clone().wait_for(|resting| !resting).await.ok();
+            let ask = async |transport| {
                 WorkClient::new(transport).lease_games(self.request.clone()).await
-            })
+            };
+            self.link.call(ask).await
         };
         while let Some(reply) = drain.run_until_cancelled(lease()).await {
             if let Some(job) = reply?.into_inner().job {
-                match self.complete(job).await {
+                let completed = tokio::select! {
+                    completed = self.complete(job) => completed,
+                    () = self.drained_in_vain(drain) => break,
+                };
+                match completed {
                     Ok(()) => continue,
                     Err(JobError::Link(error)) if !matches!(error, LinkError::Refused(_)) => {
                         return Err(error);
@@ -82,5 +99,17 @@ impl Worker {
             drain.run_until_cancelled(tokio::time::sleep(IDLE_PAUSE)).await;
         }
         Ok(())
+    }
+
+    /// Returns if the worker is to end and has nobody to hand its job to.
+    async fn drained_in_vain(&self, drain: &CancellationToken) {
+        drain.cancelled().await;
+        loop {
+            let was_cut_off = self.link.is_cut_off();
+            tokio::time::sleep(DRAIN_PATIENCE).await;
+            if was_cut_off && self.link.is_cut_off() {
+                return warn!("Dropped a job, which another worker will play");
+            }
+        }
     }
 }

@@ -1,10 +1,10 @@
-//! The replay buffer: an index of the newest batches of self-play. Their games are in files.
+//! The replay buffer: an index of the newest batches that are trained on. Their games are in files.
 
 use std::collections::VecDeque;
 
-use pawl_proto::v1::{self, BatchRange, StoredBatch};
+use pawl_proto::v1::{self, BatchRange, MatchKind, StoredBatch};
 
-use super::{Damaged, Records, Table};
+use super::{Damaged, Records, Roster, Table};
 
 pub(super) struct Buffer {
     batches: VecDeque<StoredBatch>,
@@ -13,13 +13,19 @@ pub(super) struct Buffer {
 
 impl Buffer {
     /// Reads no more of the archive than fits, so a larger capacity brings older games back.
-    pub(super) fn restore(records: &impl Records, capacity: u64) -> Result<Self, Damaged> {
+    pub(super) fn restore(
+        records: &impl Records,
+        roster: &Roster,
+        capacity: u64,
+    ) -> Result<Self, Damaged> {
         let size = v1::Buffer { capacity, ..v1::Buffer::default() };
         let mut buffer = Self { batches: VecDeque::new(), size };
         for batch in records.newest_first::<StoredBatch>(Table::Batch) {
             let batch = batch?;
-            buffer.count(&batch);
-            buffer.batches.push_front(batch);
+            if teaches(batch.kind()) && !roster.has_dropped(&batch) {
+                buffer.count(&batch);
+                buffer.batches.push_front(batch);
+            }
             if buffer.size.positions > capacity {
                 break;
             }
@@ -34,16 +40,24 @@ impl Buffer {
         self.evict();
     }
 
+    /// Takes out the batches of `worker`, and says how many positions they had.
+    pub(super) fn remove_those_of(&mut self, worker: &str) -> u64 {
+        let before = self.size.positions;
+        (self.size.positions, self.size.holdout) = (0, 0);
+        for batch in std::mem::take(&mut self.batches) {
+            if batch.worker != worker {
+                self.push(batch);
+            }
+        }
+        before - self.size.positions
+    }
+
     pub(super) fn size(&self) -> v1::Buffer {
         self.size
     }
 
-    /// The numbers of the batches that it holds. The next batch gets the end of the range.
-    pub(super) fn range(&self) -> BatchRange {
-        BatchRange {
-            first: self.batches.front().map_or(0, |batch| batch.number),
-            end: self.batches.back().map_or(0, |batch| batch.number + 1),
-        }
+    pub(super) fn oldest(&self) -> Option<u64> {
+        self.batches.front().map(|batch| batch.number)
     }
 
     pub(super) fn within(&self, range: BatchRange) -> impl Iterator<Item = &StoredBatch> {
@@ -55,7 +69,7 @@ impl Buffer {
         self.size.holdout += u64::from(batch.holdout);
     }
 
-    /// The newest batch always stays, since it carries the numbering.
+    /// The newest batch stays, however large.
     fn evict(&mut self) {
         while self.size.positions > self.size.capacity
             && self.batches.len() > 1
@@ -65,4 +79,10 @@ impl Buffer {
             self.size.holdout -= u64::from(oldest.holdout);
         }
     }
+}
+
+/// Whether games of this kind are trained on. A candidate that has won selection plays as well as the
+/// champion, and no later match uses verification's openings, so those games are as good as self-play.
+pub(super) fn teaches(kind: MatchKind) -> bool {
+    matches!(kind, MatchKind::Unspecified | MatchKind::Verification)
 }

@@ -1,30 +1,37 @@
 //! Jobs of games: which one a worker gets, and what its result changes.
 
-use std::ops::Range;
+use std::time::Duration;
 
-use pawl_games::{Purpose, Record, Rng};
+use pawl_games::Record;
 use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{
-    Conditions, GamesJob, Holder, JobRef, LeaseGamesRequest, MatchKind, Opening, StoredBatch,
-    StoredMatchBatch, StoredPairs, StoredSelfPlay,
+    Conditions, Holder, JobRef, LeaseGamesRequest, MatchKind, NetInfo, StoredBatch, StoredGames,
+    StoredTestimony,
 };
 
-use super::{Core, Key, Table};
+use super::buffer::teaches;
+use super::jobs::Applicant;
+use super::{Core, Key, Offer, Refusal, Table};
 
 /// A game takes about this many times its soft nodes: 130 moves, each half again past the limit.
 const SEARCHES_PER_GAME: u64 = 200;
 const MAX_GAMES_PER_JOB: u32 = 128;
 /// Short jobs let a gate end soon after its verdict is in.
-const MAX_PAIRS_PER_JOB: u32 = 10;
+pub(super) const MAX_PAIRS_PER_JOB: u32 = 10;
 /// Matches may get ahead of their share of the time by this many gate games' worth.
 const MAX_GAMES_AHEAD: u64 = 1000;
 /// Even then, self-play gets a job after this many of theirs.
 const MAX_MATCH_STREAK: u32 = 3;
-const MAX_REPORT_MILLIS: u128 = 1000;
+/// Each job reports this often, or less in a fleet so large that this many would come each second.
+const REPORT_INTERVAL: Duration = Duration::from_secs(1);
+const MAX_REPORTS_PER_SECOND: f64 = 500.0;
 
-/// What the core needs to know of a job's games, once they are checked and in a file.
+/// What the core needs to know of a job's games, once they are checked.
 pub(crate) struct Played {
-    pub(super) file: String,
+    /// The hash of the games alone, whoever played them.
+    pub(super) digest: String,
+    /// The id and the size of the batch's file, once it is stored.
+    pub(crate) file: Option<(String, u64)>,
     pub(super) games: u64,
     pub(super) positions: u32,
     pub(super) holdout: u32,
@@ -33,10 +40,11 @@ pub(crate) struct Played {
 }
 
 impl Played {
-    pub(crate) fn of(file: String, games: &[Record]) -> Self {
+    pub(crate) fn of(digest: String, games: &[Record]) -> Self {
         let positions = |game: &Record| game.quiet_positions() as u32;
         Self {
-            file,
+            digest,
+            file: None,
             games: games.len() as u64,
             positions: games.iter().map(positions).sum(),
             holdout: games.iter().filter(|game| game.is_holdout()).map(positions).sum(),
@@ -46,58 +54,36 @@ impl Played {
 }
 
 impl Core {
-    /// A job for a worker: one that another has let lapse, pairs of a match, or self-play.
+    /// A job for a worker: one that is waiting for another holder, pairs of a match, or self-play.
     pub(crate) fn lease_games(
         &mut self,
         holder: &Holder,
         worker: &LeaseGamesRequest,
-    ) -> Option<GamesJob> {
-        self.roster.greet(&holder.name, worker, self.now);
-        let (now, champion) = (self.now, self.champion.id.clone());
-        self.withdraw_jobs(|job| {
-            matches!(&job.task, Task::SelfPlay(task) if task.net != champion)
-                && job.lease.has_lapsed(now)
+    ) -> Result<Option<Offer>, Refusal> {
+        self.roster.admit(&holder.name)?;
+        let speed = self.roster.greet(&holder.name, worker, self.now, &mut self.effects);
+        if self.is_paused() {
+            return Ok(None);
+        }
+        let waiting = self.waiting_job(holder, Applicant::Worker { nodes_per_second: speed });
+        let number = waiting.or_else(|| {
+            let games = self.next_pairs(speed).or_else(|| self.next_self_play(speed))?;
+            Some(self.issue_job(Task::Games(games)))
         });
-        let number = self
-            .take_over_job(holder, |task| !matches!(task, Task::Training(_)))
-            .or_else(|| {
-                let speed = worker.nodes_per_second;
-                let task = self.next_pairs(speed).or_else(|| self.next_self_play(speed))?;
-                Some(self.issue_job(task, holder))
-            })?;
-        self.games_job(&Some(self.job_ref(number)))
+        Ok(number.and_then(|number| {
+            self.lease_job(number, holder);
+            self.offer(number)
+        }))
     }
 
-    /// What `job` asks for, while it has no result.
-    pub(crate) fn games_job(&self, job: &Option<JobRef>) -> Option<GamesJob> {
-        let number = self.open_job(job)?;
-        let common = GamesJob {
-            id: job.clone(),
-            game: self.run.game.clone(),
-            report_millis: (self.lease_length().as_millis() / 4).min(MAX_REPORT_MILLIS) as u32,
-            ..GamesJob::default()
-        };
-        match &self.jobs[&number].task {
-            Task::SelfPlay(task) => Some(GamesJob {
-                conditions: task.conditions,
-                first: task.net.clone(),
-                second: task.net.clone(),
-                openings: self.openings(Purpose::SelfPlay, number, 0..task.games),
-                ..common
-            }),
-            Task::Pairs(pairs) => {
-                let open = self.matches.get(&pairs.r#match)?;
-                Some(GamesJob {
-                    conditions: Some(open.conditions),
-                    first: open.first.id.clone(),
-                    second: open.second.id.clone(),
-                    openings: self.openings(open.purpose(), open.number, pairs.first..pairs.end),
-                    paired: true,
-                    ..common
-                })
-            }
-            Task::Training(_) => None,
-        }
+    /// What `job` asks of `worker`, while it has no result.
+    pub(crate) fn held_games(
+        &self,
+        job: &Option<JobRef>,
+        worker: &str,
+    ) -> Result<Option<Offer>, Refusal> {
+        self.roster.admit(worker)?;
+        Ok(self.held_job(job, worker)?.and_then(|number| self.offer(number)))
     }
 
     /// Takes a job's result, and says whether it counts. The first to come does, even if its lease
@@ -105,57 +91,75 @@ impl Core {
     pub(crate) fn accept_games(
         &mut self,
         job: &Option<JobRef>,
-        worker: &str,
+        holder: &Holder,
         played: Played,
-    ) -> bool {
-        let Some(number) = self.open_job(job) else { return false };
-        let games = played.games;
-        match self.jobs[&number].task {
-            Task::SelfPlay(_) => self.add_to_buffer(worker, &played),
-            Task::Pairs(pairs) => self.accept_pairs(number, pairs, worker, played),
-            Task::Training(_) => return false,
+    ) -> Result<bool, Refusal> {
+        let worker = holder.name.as_str();
+        self.roster.admit(worker)?;
+        let Some(number) = self.held_job(job, worker)? else { return Ok(false) };
+        let job = &self.jobs[&number];
+        let games = job.games().ok_or(Refusal::NeverLeased(number))?.clone();
+        let own_lease = job.lease.as_ref().filter(|lease| lease.is_held_by(holder));
+        if let Some(time) = own_lease.and_then(|lease| lease.age(self.now)) {
+            self.roster.note_finished(worker, work_in(&games), time);
         }
         self.close_job(number);
-        self.roster.credit(worker, games, &mut self.effects);
-        true
+        let player = self.roster.update(worker, &mut self.effects, |stored| {
+            stored.games += played.games;
+            stored.number
+        });
+
+        let testimony = StoredTestimony { worker: worker.into(), digest: played.digest.clone() };
+        if games.testimonies.is_empty() {
+            self.archive(&games, worker, &played);
+            if let Some(open) = self.matches.get_mut(&games.series) {
+                open.record(games.from, played.pair_half_points, player);
+                self.settle_match(games.series);
+            }
+            self.draw_for_audit(number, games, testimony);
+        } else {
+            self.weigh(games, testimony);
+        }
+        Ok(true)
     }
 
-    fn add_to_buffer(&mut self, worker: &str, played: &Played) {
-        self.run.games += played.games;
-        self.run.positions += u64::from(played.positions);
+    fn offer(&self, number: u64) -> Option<Offer> {
+        let crowded = Duration::from_secs_f64(self.jobs.len() as f64 / MAX_REPORTS_PER_SECOND);
+        Some(Offer {
+            id: self.job_ref(number),
+            game: self.game,
+            seed: self.run.seed,
+            games: self.jobs.get(&number)?.games()?.clone(),
+            report_interval: REPORT_INTERVAL.max(crowded).min(self.lease_length() / 4),
+        })
+    }
+
+    fn archive(&mut self, games: &StoredGames, worker: &str, played: &Played) {
+        let (file, bytes) = played.file.clone().unwrap_or_default();
+        let generation = |net: &Option<NetInfo>| net.as_ref().map_or(0, |net| net.generation);
         let batch = StoredBatch {
-            number: self.buffer.range().end,
-            file: played.file.clone(),
+            number: self.run.batches,
+            file,
+            bytes,
             positions: played.positions,
             holdout: played.holdout,
             worker: worker.to_owned(),
+            kind: games.kind,
+            first: generation(&games.first),
+            second: generation(&games.second),
         };
+        self.run.batches += 1;
+        self.effects.archived_bytes += bytes;
         self.effects.put(Key::numbered(Table::Batch, batch.number), &batch);
-        self.buffer.push(batch);
-    }
-
-    fn accept_pairs(&mut self, job: u64, pairs: StoredPairs, worker: &str, played: Played) {
-        // A candidate that has won selection plays as well as the champion, and no later match uses
-        // these openings, so its games are as good as self-play.
-        if self.matches.get(&pairs.r#match).is_some_and(|open| open.kind == MatchKind::Verification)
-        {
-            self.add_to_buffer(worker, &played);
+        if teaches(games.kind()) {
+            self.run.games += played.games;
+            self.run.positions += u64::from(played.positions);
+            self.buffer.push(batch);
         }
-        let Some(open) = self.matches.get_mut(&pairs.r#match) else { return };
-        open.record(pairs.first, played.pair_half_points);
-        let batch = StoredMatchBatch {
-            file: played.file,
-            kind: open.kind.into(),
-            first: open.first.generation,
-            second: open.second.generation,
-            pairs: Some(pairs),
-        };
-        self.effects.put(Key::numbered(Table::MatchBatch, job), &batch);
-        self.settle_match(pairs.r#match);
     }
 
     /// Pairs of the oldest match that has any left, if matches have not had their share.
-    fn next_pairs(&mut self, speed: u64) -> Option<Task> {
+    fn next_pairs(&mut self, speed: f64) -> Option<StoredGames> {
         let (finishing, policy) = (self.is_finishing(), &self.terms.policy);
         let had_their_share = self.run.match_debt >= (MAX_GAMES_AHEAD * policy.gates.nodes) as i64;
         if !finishing && (had_their_share || self.match_streak >= MAX_MATCH_STREAK) {
@@ -168,10 +172,10 @@ impl Core {
         open.save(&mut self.effects);
         self.run.match_debt += (2 * pairs.len() as u64 * open.conditions.soft_nodes) as i64;
         self.match_streak += 1;
-        Some(Task::Pairs(StoredPairs { r#match: open.number, first: pairs.start, end: pairs.end }))
+        Some(open.games(pairs))
     }
 
-    fn next_self_play(&mut self, speed: u64) -> Option<Task> {
+    fn next_self_play(&mut self, speed: f64) -> Option<StoredGames> {
         if self.is_finishing() {
             return None;
         }
@@ -182,19 +186,26 @@ impl Core {
         let earned = (u64::from(games) * conditions.soft_nodes) as f64 * share / (1.0 - share);
         self.run.match_debt = (self.run.match_debt - earned.ceil() as i64).max(0);
         self.match_streak = 0;
-        let (net, conditions) = (self.champion.id.clone(), Some(conditions));
-        Some(Task::SelfPlay(StoredSelfPlay { net, conditions, games }))
-    }
-
-    /// Jobs and matches are numbered from one series, so no two share a seed.
-    fn openings(&self, purpose: Purpose, serial: u64, indices: Range<u32>) -> Vec<Opening> {
-        let seeds = indices.map(|index| Rng::mix([self.run.seed, serial, index.into()]));
-        seeds.map(|seed| (&self.game.random_opening(purpose, seed)).into()).collect()
+        Some(StoredGames {
+            first: Some(self.champion.clone()),
+            second: Some(self.champion.clone()),
+            conditions: Some(conditions),
+            series: self.next_serial(),
+            end: games,
+            ..StoredGames::default()
+        })
     }
 }
 
+/// About how many nodes `games` take.
+pub(super) fn work_in(games: &StoredGames) -> f64 {
+    let per_opening = if games.kind() == MatchKind::Unspecified { 1 } else { 2 };
+    let soft_nodes = games.conditions.unwrap_or_default().soft_nodes;
+    (u64::from(per_opening * (games.end - games.from)) * SEARCHES_PER_GAME * soft_nodes) as f64
+}
+
 /// How many games a thread that searches `speed` nodes a second plays in `seconds`.
-fn games_in(seconds: f64, speed: u64, conditions: &Conditions) -> u32 {
-    let games = seconds * speed as f64 / (SEARCHES_PER_GAME * conditions.soft_nodes) as f64;
+fn games_in(seconds: f64, speed: f64, conditions: &Conditions) -> u32 {
+    let games = seconds * speed / (SEARCHES_PER_GAME * conditions.soft_nodes) as f64;
     (games as u32).clamp(1, MAX_GAMES_PER_JOB)
 }

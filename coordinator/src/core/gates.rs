@@ -1,6 +1,5 @@
 //! A candidate's way to the title: selection, verification, the verdict, and then its rating.
 
-use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{
     MatchKind, NetInfo, StoredCandidate, StoredGeneration, StoredRatingMatch, TrainingReport,
     Verdict,
@@ -27,43 +26,54 @@ impl Core {
         let Some(end) = open.count(&self.terms.policy) else {
             return open.save(&mut self.effects);
         };
-        let (kind, result) = (open.kind, open.result());
-        let (first, second) = (open.first.clone(), open.second.clone());
-        self.matches.remove(&number);
-        self.effects.delete(Key::numbered(Table::Match, number));
-        self.withdraw_jobs(
-            |job| matches!(&job.task, Task::Pairs(pairs) if pairs.r#match == number),
-        );
-
-        match (kind, end) {
+        let Some(ended) = self.close_match(number) else { return };
+        match (ended.kind, end) {
             (MatchKind::Selection, End::Won) => {
-                self.run.candidate.get_or_insert_default().selection = result.0.to_vec();
-                self.open_match(MatchKind::Verification, [first, second]);
+                self.run.candidate.get_or_insert_default().selection = ended.result().0.to_vec();
+                self.open_match(MatchKind::Verification, [ended.first, ended.second]);
             }
-            (MatchKind::Selection, _) => self.judge(first, Verdict::LostSelection, result),
-            (MatchKind::Verification, End::Won) => self.judge(first, Verdict::Promoted, result),
-            (MatchKind::Verification, End::Lost) => {
-                self.judge(first, Verdict::LostVerification, result);
-            }
-            (MatchKind::Verification, End::PlayedOut) => {
-                self.judge(first, Verdict::Unproven, result)
-            }
-            (MatchKind::Rating | MatchKind::Unspecified, _) => {
-                self.rate(first.generation, second.generation, result);
-            }
+            (MatchKind::Selection, _) => self.judge(&ended, Verdict::LostSelection),
+            (MatchKind::Verification, End::Won) => self.judge(&ended, Verdict::Promoted),
+            (MatchKind::Verification, End::Lost) => self.judge(&ended, Verdict::LostVerification),
+            (MatchKind::Verification, End::PlayedOut) => self.judge(&ended, Verdict::Unproven),
+            (MatchKind::Rating | MatchKind::Unspecified, _) => self.rate(&ended),
         }
+    }
+
+    /// Counts every open match from its first pair, since its results or its rule have changed.
+    pub(super) fn recount_matches(&mut self) {
+        self.matches.values_mut().for_each(Match::uncount);
+        for number in self.matches.keys().copied().collect::<Vec<_>>() {
+            self.settle_match(number);
+        }
+    }
+
+    /// Ends a match that cannot go on. Pairs count in order, so none can be left out.
+    pub(super) fn abandon_match(&mut self, number: u64) {
+        if let Some(gate) = self.close_match(number).filter(Match::is_gate) {
+            self.judge(&gate, Verdict::Unusable);
+        }
+    }
+
+    pub(super) fn close_match(&mut self, number: u64) -> Option<Match> {
+        let ended = self.matches.remove(&number)?;
+        self.effects.delete(Key::numbered(Table::Match, number));
+        self.withdraw_jobs(|job| job.new_games().is_some_and(|games| games.series == number));
+        Some(ended)
     }
 
     /// Adds the next generation to the history. It gets its number, parent and time here.
     pub(super) fn decide(&mut self, generation: StoredGeneration) {
-        let promoted = generation.verdict() == Verdict::Promoted;
-        self.schedule.note_verdict(promoted, &self.terms.policy.plateau);
+        if generation.verdict() != Verdict::Withdrawn {
+            let promoted = generation.verdict() == Verdict::Promoted;
+            self.schedule.note_verdict(promoted, &self.terms.policy.plateau);
+        }
         let number = self.next_generation();
         self.generations.push(StoredGeneration {
             number,
             parent: self.champion.generation,
             games: self.run.games,
-            seconds: self.running_time().as_secs(),
+            seconds: self.running_time.as_secs(),
             ..generation
         });
         self.save_generation(number);
@@ -86,46 +96,60 @@ impl Core {
         self.matches.insert(open.number, open);
     }
 
-    /// Gives the candidate its verdict, on the `result` of the last gate that it reached.
-    fn judge(&mut self, net: NetInfo, verdict: Verdict, result: Pentanomial) {
+    /// Gives the candidate its verdict, at the last `gate` that it reached.
+    pub(super) fn judge(&mut self, gate: &Match, verdict: Verdict) {
+        let (net, result) = (gate.first.clone(), gate.result());
         let candidate = self.run.candidate.take().unwrap_or_default();
-        let (selection, verification) = match verdict {
-            Verdict::LostSelection => (result.0.to_vec(), Vec::new()),
-            _ => (candidate.selection, result.0.to_vec()),
+        let played = if result.pairs() > 0 { result.0.to_vec() } else { Vec::new() };
+        let (selection, verification) = match gate.kind {
+            MatchKind::Selection => (played, Vec::new()),
+            _ => (candidate.selection, played),
         };
-        let predecessors = self.champions_newest_first();
+        let fault = "no worker could finish its games";
         self.decide(StoredGeneration {
             kind: net.kind.clone(),
             net: Some(net.id.clone()),
             verdict: verdict.into(),
+            fault: if verdict == Verdict::Unusable { fault.into() } else { String::new() },
             training: candidate.training,
             selection,
             verification,
             ..StoredGeneration::default()
         });
         if verdict == Verdict::Promoted {
-            for opponent in RATING_DISTANCES.iter().filter_map(|back| predecessors.get(back - 1)) {
+            let lineage = self.lineage();
+            for opponent in RATING_DISTANCES.iter().filter_map(|back| lineage.get(back - 1)) {
                 self.open_match(MatchKind::Rating, [net.clone(), opponent.clone()]);
             }
             self.champion = net;
             if result.estimate().elo >= self.terms.policy.buffer.stale_elo {
-                self.schedule.note_leap(self.run.positions, self.buffer.range().end);
+                self.schedule.note_leap(self.run.positions, self.run.batches);
             }
         }
     }
 
-    fn champions_newest_first(&self) -> Vec<NetInfo> {
-        let promoted = self.generations.iter().rev().filter(|g| g.verdict() == Verdict::Promoted);
-        let net = |generation: &StoredGeneration| NetInfo {
+    /// The net of generation `number`, if it has ever been the champion.
+    pub(super) fn champion_of(&self, number: u32) -> Option<NetInfo> {
+        let Some(index) = number.checked_sub(1) else { return self.run.start.clone() };
+        let generation = self.generations.get(index as usize)?;
+        (generation.verdict() == Verdict::Promoted).then(|| NetInfo {
             id: generation.net().to_owned(),
             kind: generation.kind.clone(),
-            generation: generation.number,
-        };
-        promoted.map(net).chain(self.run.start.clone()).collect()
+            generation: number,
+        })
     }
 
-    fn rate(&mut self, number: u32, opponent: u32, result: Pentanomial) {
-        let played = StoredRatingMatch { opponent, pentanomial: result.0.to_vec() };
+    /// The champion, the one that it beat, and so on back to generation 0.
+    fn lineage(&self) -> Vec<NetInfo> {
+        let parent = |net: &NetInfo| {
+            self.champion_of(self.generations[net.generation.checked_sub(1)? as usize].parent)
+        };
+        std::iter::successors(Some(self.champion.clone()), parent).collect()
+    }
+
+    fn rate(&mut self, ended: &Match) {
+        let (number, opponent) = (ended.first.generation, ended.second.generation);
+        let played = StoredRatingMatch { opponent, pentanomial: ended.result().0.to_vec() };
         self.generations[number as usize - 1].rating_matches.push(played);
         self.save_generation(number);
         self.refit_ratings();

@@ -1,9 +1,9 @@
 //! A match in progress, and the rule that ends each kind.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use pawl_games::Purpose;
-use pawl_proto::v1::{Conditions, MatchKind, NetInfo, StoredMatch};
+use pawl_proto::v1::{Conditions, MatchKind, NetInfo, StoredGames, StoredMatch};
 use pawl_rating::{Hypothesis, PairLog, PairScore, Pentanomial};
 
 use super::{Damaged, Effects, Key, Table};
@@ -20,6 +20,8 @@ pub(super) struct Match {
     pub(super) conditions: Conditions,
     issued: u32,
     log: PairLog,
+    /// The number of the worker that played each pair that has a result.
+    players: BTreeMap<u32, u32>,
 }
 
 /// How a match ended for its first player.
@@ -41,7 +43,8 @@ impl Match {
         let nodes =
             if kind == MatchKind::Rating { policy.rating.nodes } else { policy.gates.nodes };
         let (conditions, [first, second]) = (policy.games.conditions(nodes), players);
-        Self { number, kind, first, second, conditions, issued: 0, log: PairLog::default() }
+        let (log, players) = Default::default();
+        Self { number, kind, first, second, conditions, issued: 0, log, players }
     }
 
     pub(super) fn restore(stored: StoredMatch) -> Result<Self, Damaged> {
@@ -54,8 +57,13 @@ impl Match {
             conditions: stored.conditions.ok_or_else(incomplete)?,
             issued: stored.issued,
             log: PairLog::default(),
+            players: BTreeMap::new(),
         };
-        open.record(0, stored.results);
+        for (index, (half_points, player)) in
+            (0..).zip(stored.results.into_iter().zip(stored.players))
+        {
+            open.record(index, [half_points], player);
+        }
         Ok(open)
     }
 
@@ -72,23 +80,46 @@ impl Match {
             conditions: Some(self.conditions),
             issued: self.issued,
             results,
+            players: (0..self.issued).map(|pair| *self.players.get(&pair).unwrap_or(&0)).collect(),
         };
         effects.put(Key::numbered(Table::Match, self.number), &stored);
     }
 
     pub(super) fn restart(&mut self) {
-        (self.issued, self.log) = (0, PairLog::default());
+        (self.issued, self.log, self.players) = Default::default();
+    }
+
+    /// Forgets the results that worker number `player` gave, and says which pairs they were.
+    pub(super) fn strike_pairs_of(&mut self, player: u32) -> Vec<u32> {
+        let struck = self.players.extract_if(.., |_, by| *by == player);
+        let struck = struck.map(|(pair, _)| pair).collect();
+        self.uncount();
+        struck
+    }
+
+    /// Makes the next [`Match::count`] begin at the first pair.
+    pub(super) fn uncount(&mut self) {
+        for (pair, score) in std::mem::take(&mut self.log).results() {
+            if self.players.contains_key(&pair) {
+                self.log.record(pair, score);
+            }
+        }
     }
 
     pub(super) fn is_gate(&self) -> bool {
         self.kind != MatchKind::Rating
     }
 
-    pub(super) fn purpose(&self) -> Purpose {
-        match self.kind {
-            MatchKind::Selection => Purpose::Selection,
-            MatchKind::Verification => Purpose::Verification,
-            MatchKind::Rating | MatchKind::Unspecified => Purpose::Rating,
+    pub(super) fn games(&self, pairs: Range<u32>) -> StoredGames {
+        StoredGames {
+            kind: self.kind.into(),
+            first: Some(self.first.clone()),
+            second: Some(self.second.clone()),
+            conditions: Some(self.conditions),
+            series: self.number,
+            from: pairs.start,
+            end: pairs.end,
+            testimonies: Vec::new(),
         }
     }
 
@@ -112,10 +143,16 @@ impl Match {
     }
 
     /// Notes the half points of consecutive pairs, from pair number `first`.
-    pub(super) fn record(&mut self, first: u32, half_points: impl IntoIterator<Item = u8>) {
+    pub(super) fn record(
+        &mut self,
+        first: u32,
+        half_points: impl IntoIterator<Item = u8>,
+        player: u32,
+    ) {
         for (index, half_points) in (first..self.issued).zip(half_points) {
             if let Some(score) = PairScore::from_half_points(half_points) {
                 self.log.record(index, score);
+                self.players.entry(index).or_insert(player);
             }
         }
     }

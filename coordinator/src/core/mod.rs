@@ -4,35 +4,40 @@
 //! passes on any answer. The time comes in through [`Core::advance_to`]. There is no I/O here, so
 //! tests run whole runs, crashes included, on a virtual clock.
 
+mod audit;
 mod buffer;
 mod games;
 mod gates;
+mod jobs;
 mod lease;
 mod matches;
+mod offer;
 mod records;
 mod restore;
 mod roster;
 mod schedule;
 mod status;
+mod steering;
 #[cfg(test)]
 mod tests;
 mod training;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use pawl_games::GameKind;
-use pawl_proto::v1::stored_job::Task;
-use pawl_proto::v1::{
-    Holder, JobRef, NetInfo, Progress, StoredGeneration, StoredJob, StoredRun, TrainingProgress,
-};
+use pawl_proto::v1::{Event, NetInfo, StoredGeneration, StoredRun, TrainingProgress};
 use pawl_rating::Estimate;
 
 pub(crate) use self::games::Played;
+pub(crate) use self::offer::Offer;
 pub(crate) use self::records::{Damaged, Effects, Key, Records, Table};
 pub(crate) use self::restore::{Terms, stored_run};
 pub(crate) use self::training::Trained;
-use self::{buffer::Buffer, lease::Lease, matches::Match, roster::Roster, schedule::Schedule};
+use self::{buffer::Buffer, jobs::Job, matches::Match, roster::Roster, schedule::Schedule};
+
+/// How many of the newest events the status shows.
+const EVENTS_KEPT: usize = 100;
 
 pub(crate) struct Core {
     terms: Terms,
@@ -50,23 +55,44 @@ pub(crate) struct Core {
     jobs: BTreeMap<u64, Job>,
     buffer: Buffer,
     roster: Roster,
+    events: VecDeque<Event>,
     trainer_progress: Option<TrainingProgress>,
+    /// Why no jobs can be handed out for now, though the admin has not paused the run.
+    hold: Option<String>,
+    damage: BTreeSet<String>,
     /// Jobs of matches that were issued since the last one of self-play.
     match_streak: u32,
     /// The time since the core was restored.
     now: Duration,
-    /// The run's running time when the core was restored.
-    earlier_time: Duration,
+    /// The time that the run has spent neither stopped nor paused.
+    running_time: Duration,
     effects: Effects,
 }
 
-struct Job {
-    task: Task,
-    lease: Lease,
+/// Why a request is not carried out.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error(
+        "{name} is quarantined, because {why}; the admin can end that with `pawl admin pardon`"
+    )]
+    Quarantined { name: String, why: String },
+    #[error("job {0} was never leased to this process")]
+    NeverLeased(u64),
+    #[error("run {0:.64} is not the current run")]
+    OtherRun(String),
+    #[error("no worker named {0:.64?} has played for this run; `pawl status` lists them")]
+    UnknownWorker(String),
+    #[error("generation {0} was never the champion; `pawl status` shows which were promoted")]
+    NeverChampion(u32),
+    #[error("generation {0} is the champion already")]
+    AlreadyChampion(u32),
 }
 
 impl Core {
     pub(crate) fn advance_to(&mut self, now: Duration) {
+        if !self.is_paused() {
+            self.running_time += now.saturating_sub(self.now);
+        }
         self.now = now;
     }
 
@@ -82,8 +108,21 @@ impl Core {
         &self.run.id
     }
 
+    pub(crate) fn game(&self) -> GameKind {
+        self.game
+    }
+
+    pub(crate) fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
     pub(crate) fn champion(&self) -> &NetInfo {
         &self.champion
+    }
+
+    /// The number of the oldest batch that training may still read.
+    pub(crate) fn oldest_needed_batch(&self) -> u64 {
+        self.buffer.oldest().unwrap_or(self.run.batches)
     }
 
     /// Whether the generations that were asked for are decided and rated.
@@ -91,33 +130,16 @@ impl Core {
         self.is_finishing() && self.matches.values().all(Match::is_gate)
     }
 
-    /// Renews a lease whose holder has got further, and says whether the job is still wanted.
-    pub(crate) fn note_progress(&mut self, progress: &Progress) -> bool {
-        let (now, length) = (self.now, self.lease_length());
-        let (Some(number), Some(holder)) = (self.open_job(&progress.job), &progress.holder) else {
-            return false;
-        };
-        self.roster.hear_from(&holder.name, now);
-        self.jobs.entry(number).and_modify(|job| {
-            job.lease.renew(holder, progress.done, now + length);
-        });
-        true
-    }
-
     fn is_finishing(&self) -> bool {
         self.terms.generations.is_some_and(|last| self.generations.len() >= last as usize)
     }
 
+    fn is_paused(&self) -> bool {
+        self.run.paused || self.hold.is_some()
+    }
+
     fn next_generation(&self) -> u32 {
         self.generations.len() as u32 + 1
-    }
-
-    fn running_time(&self) -> Duration {
-        self.earlier_time + self.now
-    }
-
-    fn lease_length(&self) -> Duration {
-        Duration::from_secs_f64(self.terms.policy.jobs.lease_seconds)
     }
 
     fn next_serial(&mut self) -> u64 {
@@ -125,50 +147,24 @@ impl Core {
         self.run.serial
     }
 
-    fn job_ref(&self, number: u64) -> JobRef {
-        JobRef { run: self.run.id.clone(), number }
-    }
-
-    /// The number of `job`, if it belongs to this run and has no result yet.
-    fn open_job(&self, job: &Option<JobRef>) -> Option<u64> {
-        let job = job.as_ref()?;
-        (job.run == self.run.id && self.jobs.contains_key(&job.number)).then_some(job.number)
-    }
-
-    fn issue_job(&mut self, task: Task, holder: &Holder) -> u64 {
-        let number = self.next_serial();
-        let stored = StoredJob { number, task: Some(task.clone()) };
-        self.effects.put(Key::numbered(Table::Job, number), &stored);
-        let lease = Lease::new(holder, self.now + self.lease_length());
-        self.jobs.insert(number, Job { task, lease });
-        number
-    }
-
-    /// Gives `holder` the oldest job of a kind that it can do whose lease has run out.
-    fn take_over_job(&mut self, holder: &Holder, can_do: impl Fn(&Task) -> bool) -> Option<u64> {
-        let (now, length) = (self.now, self.lease_length());
-        let mut jobs = self.jobs.iter_mut();
-        let (&number, job) =
-            jobs.find(|(_, job)| can_do(&job.task) && job.lease.may_pass_to(holder, now, length))?;
-        job.lease = Lease::new(holder, now + length);
-        Some(number)
-    }
-
-    fn close_job(&mut self, number: u64) -> Option<Task> {
-        self.effects.delete(Key::numbered(Table::Job, number));
-        self.jobs.remove(&number).map(|job| job.task)
-    }
-
-    fn withdraw_jobs(&mut self, unwanted: impl Fn(&Job) -> bool) {
-        for (number, _) in self.jobs.extract_if(.., |_, job| unwanted(job)) {
-            self.effects.delete(Key::numbered(Table::Job, number));
+    fn note_event(&mut self, text: String) {
+        let event = Event {
+            number: self.events.back().map_or(1, |last| last.number + 1),
+            seconds: self.running_time.as_secs(),
+            generations: self.generations.len() as u32,
+            text,
+        };
+        self.effects.put(Key::numbered(Table::Event, event.number), &event);
+        self.events.push_back(event);
+        if self.events.len() > EVENTS_KEPT {
+            self.events.pop_front();
         }
     }
 
     fn save_state(&mut self) {
         self.run.champion = Some(self.champion.clone());
         self.run.schedule = Some(self.schedule.stored());
-        self.run.running_millis = self.running_time().as_millis() as u64;
+        self.run.running_millis = self.running_time.as_millis() as u64;
         self.effects.put(Key::STATE, &self.run);
     }
 }

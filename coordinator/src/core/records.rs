@@ -12,11 +12,21 @@ pub(crate) enum Table {
     Match,
     Job,
     Batch,
-    MatchBatch,
+    Event,
     Worker,
 }
 
 impl Table {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::State,
+        Self::Generation,
+        Self::Match,
+        Self::Job,
+        Self::Batch,
+        Self::Event,
+        Self::Worker,
+    ];
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::State => "state",
@@ -24,7 +34,7 @@ impl Table {
             Self::Match => "match",
             Self::Job => "job",
             Self::Batch => "batch",
-            Self::MatchBatch => "match-batch",
+            Self::Event => "event",
             Self::Worker => "worker",
         }
     }
@@ -41,7 +51,7 @@ impl Key {
     pub(super) const STATE: Self = Self { table: Table::State, name: String::new() };
 
     /// Padding makes the names sort as their numbers do.
-    pub(super) fn numbered(table: Table, number: u64) -> Self {
+    pub(crate) fn numbered(table: Table, number: u64) -> Self {
         Self { table, name: format!("{number:020}") }
     }
 }
@@ -53,6 +63,8 @@ pub(crate) struct Effects {
     pub(crate) writes: BTreeMap<Key, Option<Vec<u8>>>,
     /// Files that nothing names once the writes are made.
     pub(crate) discards: Vec<String>,
+    /// The size of the batches that the writes add to the archive.
+    pub(crate) archived_bytes: u64,
 }
 
 impl Effects {
@@ -72,12 +84,15 @@ pub(crate) struct Damaged(pub(crate) String);
 
 /// The records of one run, as earlier [`Effects`] left them.
 pub(crate) trait Records {
-    fn bytes_newest_first(&self, table: Table) -> impl Iterator<Item = Result<Vec<u8>, Damaged>>;
+    fn bytes_newest_first(
+        &self,
+        table: Table,
+    ) -> impl DoubleEndedIterator<Item = Result<Vec<u8>, Damaged>>;
 
     fn newest_first<M: Message + Default>(
         &self,
         table: Table,
-    ) -> impl Iterator<Item = Result<M, Damaged>> {
+    ) -> impl DoubleEndedIterator<Item = Result<M, Damaged>> {
         self.bytes_newest_first(table).map(move |bytes| {
             M::decode(&*bytes?).map_err(|error| {
                 Damaged(format!("a {} record is unreadable: {error}", table.name()))

@@ -1,16 +1,16 @@
 //! Starting a core: on a new run, or on the records of an earlier one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use pawl_games::GameKind;
-use pawl_proto::v1::stored_job::Task;
-use pawl_proto::v1::{NetInfo, StoredGeneration, StoredJob, StoredMatch, StoredRun};
+use pawl_proto::v1::{Event, NetInfo, StoredGeneration, StoredJob, StoredMatch, StoredRun};
 
-use super::{Buffer, Core, Damaged, Effects, Job, Lease, Match, Records, Roster, Table};
+use super::lease::Lease;
+use super::{Buffer, Core, Damaged, EVENTS_KEPT, Effects, Job, Match, Records, Roster, Table};
 use crate::policy::{Learner, Policy};
 
-/// What may differ each time that a run is resumed.
+/// What may change in the course of a run.
 #[derive(Debug, Clone)]
 pub(crate) struct Terms {
     /// The text that `policy` and `learners` came from, which is kept with the run.
@@ -30,9 +30,23 @@ pub(crate) fn stored_run(records: &impl Records) -> Result<Option<StoredRun>, Da
 
 impl Core {
     /// The main record of a run that has done nothing.
-    pub(crate) fn new_run(id: String, game: GameKind, seed: u64, start: NetInfo) -> StoredRun {
+    pub(crate) fn new_run(
+        id: String,
+        game: GameKind,
+        seed: u64,
+        audit_secret: u64,
+        start: NetInfo,
+    ) -> StoredRun {
         let (start, champion) = (Some(start.clone()), Some(start));
-        StoredRun { id, game: game.to_string(), seed, start, champion, ..StoredRun::default() }
+        StoredRun {
+            id,
+            game: game.to_string(),
+            seed,
+            audit_secret,
+            start,
+            champion,
+            ..StoredRun::default()
+        }
     }
 
     pub(crate) fn restore(
@@ -43,6 +57,10 @@ impl Core {
         let mut generations: Vec<StoredGeneration> =
             records.newest_first(Table::Generation).collect::<Result<_, _>>()?;
         generations.reverse();
+        let mut events: Vec<Event> =
+            records.newest_first(Table::Event).take(EVENTS_KEPT).collect::<Result<_, _>>()?;
+        events.reverse();
+        let roster = Roster::restore(records)?;
         let mut core = Self {
             game: run.game.parse().map_err(|error| Damaged(format!("{error}")))?,
             champion: run.champion.clone().ok_or(Damaged("the run has no champion".into()))?,
@@ -51,12 +69,15 @@ impl Core {
             ratings: Vec::new(),
             matches: restore_matches(records)?,
             jobs: restore_jobs(records)?,
-            buffer: Buffer::restore(records, terms.policy.buffer.positions)?,
-            roster: Roster::restore(records)?,
+            buffer: Buffer::restore(records, &roster, terms.policy.buffer.positions)?,
+            roster,
+            events: events.into(),
+            hold: None,
+            damage: BTreeSet::new(),
             trainer_progress: None,
             match_streak: 0,
             now: Duration::ZERO,
-            earlier_time: Duration::from_millis(run.running_millis),
+            running_time: Duration::from_millis(run.running_millis),
             effects: Effects::default(),
             run,
             terms,
@@ -66,24 +87,19 @@ impl Core {
         Ok(core)
     }
 
-    fn adopt_terms(&mut self) {
+    pub(super) fn adopt_terms(&mut self) {
         self.run.settings.clone_from(&self.terms.settings);
         if self.run.engine_id != self.terms.engine_id {
             // A match is played by one engine from its first pair to its last.
             self.run.engine_id.clone_from(&self.terms.engine_id);
-            self.withdraw_jobs(|job| !matches!(job.task, Task::Training(_)));
-            for open in self.matches.values_mut() {
-                open.restart();
-                open.save(&mut self.effects);
-            }
+            self.withdraw_jobs(|job| job.games().is_some());
+            self.matches.values_mut().for_each(Match::restart);
         }
         let known: Vec<String> = self.terms.learners.iter().map(|l| l.name.clone()).collect();
-        self.withdraw_jobs(
-            |job| matches!(&job.task, Task::Training(task) if !known.contains(&task.learner)),
-        );
-        for number in self.matches.keys().copied().collect::<Vec<_>>() {
-            self.settle_match(number);
-        }
+        self.withdraw_jobs(|job| {
+            job.learner().is_some_and(|learner| !known.iter().any(|name| name == learner))
+        });
+        self.recount_matches();
         self.save_state();
     }
 }
@@ -95,8 +111,9 @@ fn restore_matches(records: &impl Records) -> Result<BTreeMap<u64, Match>, Damag
 
 fn restore_jobs(records: &impl Records) -> Result<BTreeMap<u64, Job>, Damaged> {
     let restore = |stored: StoredJob| {
-        let task = stored.task.ok_or(Damaged("a job has no task".into()))?;
-        Ok((stored.number, Job { task, lease: Lease::after_restart() }))
+        stored.task.as_ref().ok_or(Damaged("a job has no task".into()))?;
+        let lease = (!stored.holders.is_empty()).then(Lease::after_restart);
+        Ok((stored.number, Job { stored, lease }))
     };
     records.newest_first(Table::Job).map(|stored| restore(stored?)).collect()
 }

@@ -3,34 +3,82 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use pawl_proto::v1::{self, LeaseGamesRequest, StoredWorker};
+use pawl_proto::v1::{self, Audits, LeaseGamesRequest, StoredBatch, StoredWorker};
 
-use super::{Damaged, Effects, Key, Records, Table};
+use super::{Damaged, Effects, Key, Records, Refusal, Table};
 
 pub(super) struct Roster(BTreeMap<String, Member>);
 
 #[derive(Default)]
 struct Member {
-    games: u64,
+    stored: StoredWorker,
     last_heard: Option<Duration>,
     threads: u32,
     simd: String,
+    /// The nodes a second of one thread, by the time that its jobs took.
+    speed: Option<f64>,
 }
 
 impl Roster {
     pub(super) fn restore(records: &impl Records) -> Result<Self, Damaged> {
-        let member = |stored: StoredWorker| {
-            (stored.name, Member { games: stored.games, ..Member::default() })
-        };
+        let member =
+            |stored: StoredWorker| (stored.name.clone(), Member { stored, ..Member::default() });
         let members = records.newest_first(Table::Worker).map(|stored| stored.map(member));
         members.collect::<Result<_, _>>().map(Self)
     }
 
-    pub(super) fn greet(&mut self, name: &str, request: &LeaseGamesRequest, now: Duration) {
-        let member = self.0.entry(name.to_owned()).or_default();
+    pub(super) fn get(&self, name: &str) -> Option<&StoredWorker> {
+        self.0.get(name).map(|member| &member.stored)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &StoredWorker> {
+        self.0.values().map(|member| &member.stored)
+    }
+
+    /// Changes a worker's record, which is made if there is none.
+    pub(super) fn update<T>(
+        &mut self,
+        name: &str,
+        effects: &mut Effects,
+        change: impl FnOnce(&mut StoredWorker) -> T,
+    ) -> T {
+        let number = self.0.len() as u32 + 1;
+        let member = self.0.entry(name.to_owned()).or_insert_with(|| Member {
+            stored: StoredWorker { name: name.to_owned(), number, ..StoredWorker::default() },
+            ..Member::default()
+        });
+        let changed = change(&mut member.stored);
+        effects.put(Key { table: Table::Worker, name: name.to_owned() }, &member.stored);
+        changed
+    }
+
+    pub(super) fn admit(&self, name: &str) -> Result<(), Refusal> {
+        match self.get(name).and_then(|worker| worker.quarantine.clone()) {
+            Some(why) => Err(Refusal::Quarantined { name: name.to_owned(), why }),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn has_dropped(&self, batch: &StoredBatch) -> bool {
+        self.get(&batch.worker).is_some_and(|worker| batch.number < worker.dropped_before)
+    }
+
+    /// Notes a worker that asks for a job, and gives the speed of one of its threads.
+    pub(super) fn greet(
+        &mut self,
+        name: &str,
+        request: &LeaseGamesRequest,
+        now: Duration,
+        effects: &mut Effects,
+    ) -> f64 {
+        if !self.0.contains_key(name) {
+            self.update(name, effects, |_| ());
+        }
+        let member = self.0.get_mut(name).expect("it has just been entered");
         member.last_heard = Some(now);
         member.threads = request.threads;
         member.simd.clone_from(&request.simd);
+        member.speed.unwrap_or(request.nodes_per_second as f64).max(1.0)
     }
 
     pub(super) fn hear_from(&mut self, name: &str, now: Duration) {
@@ -39,22 +87,41 @@ impl Roster {
         }
     }
 
-    pub(super) fn credit(&mut self, name: &str, games: u64, effects: &mut Effects) {
-        let member = self.0.entry(name.to_owned()).or_default();
-        member.games += games;
-        let stored = StoredWorker { name: name.to_owned(), games: member.games };
-        effects.put(Key { table: Table::Worker, name: name.to_owned() }, &stored);
+    /// Notes that a job of `nodes` took `time`. The mean is geometric, to follow a fall as fast as a rise.
+    pub(super) fn note_finished(&mut self, name: &str, nodes: f64, time: Duration) {
+        if let Some(member) = self.0.get_mut(name).filter(|_| !time.is_zero()) {
+            let speed = nodes / time.as_secs_f64();
+            member.speed = Some((speed * member.speed.unwrap_or(speed)).sqrt());
+        }
+    }
+
+    /// Notes that `time` was not enough for a job of `nodes`.
+    pub(super) fn note_unfinished(&mut self, name: &str, nodes: f64, time: Duration) {
+        if let Some(member) = self.0.get_mut(name).filter(|_| !time.is_zero()) {
+            let at_most = nodes / time.as_secs_f64();
+            member.speed = Some(at_most.min(member.speed.unwrap_or(at_most)));
+        }
     }
 
     /// Those that have called `since` then count as connected.
-    pub(super) fn describe(&self, since: Duration) -> Vec<v1::Worker> {
-        let describe = |(name, member): (&String, &Member)| v1::Worker {
-            name: name.clone(),
-            games: member.games,
-            connected: member.last_heard.is_some_and(|heard| heard >= since),
-            threads: member.threads,
-            simd: member.simd.clone(),
+    pub(super) fn describe(
+        &self,
+        since: Duration,
+        open_audits: &BTreeMap<&str, Audits>,
+    ) -> Vec<v1::Worker> {
+        let describe = |Member { stored, last_heard, threads, simd, .. }: &Member| v1::Worker {
+            name: stored.name.clone(),
+            games: stored.games,
+            connected: stored.quarantine.is_none()
+                && last_heard.is_some_and(|heard| heard >= since),
+            threads: *threads,
+            simd: simd.clone(),
+            audits: Some(Audits {
+                passed: stored.audits_passed,
+                ..open_audits.get(stored.name.as_str()).copied().unwrap_or_default()
+            }),
+            quarantine: stored.quarantine.clone(),
         };
-        self.0.iter().map(describe).collect()
+        self.0.values().map(describe).collect()
     }
 }

@@ -57,15 +57,25 @@ impl Schedule {
         self.0.trained_at = positions;
     }
 
-    /// Training waits for the new champion's own games, and reads no earlier ones.
-    pub(super) fn note_leap(&mut self, positions: u64, next_batch: u64) {
-        self.0.trained_at = positions;
-        (self.0.stale_positions, self.0.stale_batches) = (positions, next_batch);
+    /// The buffer has lost games, perhaps all, so training waits for fresh ones.
+    pub(super) fn note_loss(&mut self, positions: u64) {
+        (self.0.trained_at, self.0.stale_positions) = (positions, positions);
     }
 
-    /// The part of `buffer` that is worth training on.
-    pub(super) fn worth_training(&self, buffer: BatchRange) -> BatchRange {
-        BatchRange { first: buffer.first.max(self.0.stale_batches), ..buffer }
+    /// Training waits for the new champion's own games, and reads no earlier ones.
+    pub(super) fn note_leap(&mut self, positions: u64, next_batch: u64) {
+        self.note_loss(positions);
+        self.0.stale_batches = next_batch;
+    }
+
+    /// Failures against one champion say nothing about another.
+    pub(super) fn note_roll_back(&mut self, positions: u64) {
+        (self.0.trained_at, self.0.failures) = (positions, 0);
+    }
+
+    /// The batches that are worth training on, of those before `end`.
+    pub(super) fn worth_training(&self, end: u64) -> BatchRange {
+        BatchRange { first: self.0.stale_batches, end }
     }
 
     pub(super) fn note_verdict(&mut self, promoted: bool, plateau: &Plateau) {

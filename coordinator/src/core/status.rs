@@ -10,7 +10,9 @@ use super::gates::pentanomial;
 use super::{Core, Match};
 
 impl Core {
+    /// The size of the archive is left to the caller.
     pub(crate) fn status(&self) -> Status {
+        let lately = self.now.saturating_sub(self.lease_length());
         let policy = &self.terms.policy;
         Status {
             run: self.run.id.clone(),
@@ -21,11 +23,15 @@ impl Core {
             champion: Some(self.champion.clone()),
             start: self.run.start.clone(),
             generations: self.generations.iter().map(|stored| self.describe(stored)).collect(),
-            workers: self.roster.describe(self.now.saturating_sub(self.lease_length())),
+            workers: self.roster.describe(lately, &self.open_audits()),
             activity: Some(self.activity()),
             nodes: self.schedule.nodes(policy, self.run.positions),
             plateau: self.plateau(),
             rating_nodes: policy.rating.nodes,
+            paused: self.run.paused,
+            events: self.events.iter().cloned().collect(),
+            archive_bytes: 0,
+            damage: self.damage.iter().cloned().collect(),
         }
     }
 
@@ -53,7 +59,14 @@ impl Core {
     }
 
     fn activity(&self) -> Activity {
-        let activity = if self.is_finishing() {
+        let activity = if self.is_paused() {
+            let why = self.hold.as_deref().unwrap_or("`pawl admin resume` goes on");
+            Activity {
+                stage: Stage::Paused.into(),
+                description: format!("paused; {why}"),
+                ..Activity::default()
+            }
+        } else if self.is_finishing() {
             let text =
                 if self.is_finished() { "finished" } else { "playing the last rating games" };
             Activity {
@@ -99,11 +112,11 @@ impl Core {
             ..Activity::default()
         };
         match (job, &self.trainer_progress) {
-            (Some((job, _)), Some(report)) if !job.lease.has_lapsed(self.now) => Activity {
+            (Some((job, _)), Some(report)) if job.is_held_at(self.now) => Activity {
                 epochs: report.epochs.clone(),
                 ..activity(Stage::Training, &report.step, report.step_done, report.step_total)
             },
-            (Some((job, _)), None) if !job.lease.has_lapsed(self.now) => {
+            (Some((job, _)), None) if job.is_held_at(self.now) => {
                 activity(Stage::Training, "training", 0, 0)
             }
             (None, _) if due.collected < due.needed => {
@@ -156,6 +169,7 @@ fn reason(stored: &StoredGeneration) -> String {
         Verdict::LostSelection => format!("lost selection ({selection})"),
         Verdict::LostVerification => format!("failed verification ({verification})"),
         Verdict::Unproven => format!("reached verification's cap unproven ({verification})"),
+        Verdict::Withdrawn => "was withdrawn when the champion was rolled back".into(),
         Verdict::Unusable | Verdict::Unspecified => format!("is unusable: {}", stored.fault),
     }
 }

@@ -3,12 +3,13 @@
 use pawl_games::Rng;
 use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{
-    BatchRange, Holder, JobRef, NetInfo, StoredBatch, StoredGeneration, StoredTraining,
-    TrainingJob, TrainingProgress, TrainingReport, Verdict,
+    BatchRange, Holder, JobRef, NetInfo, StoredGeneration, StoredTraining, TrainingJob,
+    TrainingProgress, TrainingReport, Verdict,
 };
 
+use super::jobs::Applicant;
 use super::schedule::Due;
-use super::{Core, Job};
+use super::{Core, Job, Refusal};
 
 /// What a trainer handed in, once its files are stored and its net is checked.
 pub(crate) enum Trained {
@@ -18,21 +19,21 @@ pub(crate) enum Trained {
 
 impl Core {
     pub(crate) fn lease_training(&mut self, holder: &Holder) -> Option<TrainingJob> {
-        if self.run.candidate.is_some() || self.is_finishing() {
+        if self.run.candidate.is_some() || self.is_finishing() || self.is_paused() {
             return None;
         }
         let number = if self.training_job().is_some() {
-            self.take_over_job(holder, |task| matches!(task, Task::Training(_)))?
+            self.waiting_job(holder, Applicant::Trainer)?
         } else {
             let due = self.due();
             let learner = (due.collected >= due.needed).then(|| due.learner.name.clone())?;
-            self.issue_job(Task::Training(StoredTraining { learner }), holder)
+            self.issue_job(Task::Training(StoredTraining { learner }))
         };
+        self.lease_job(number, holder);
         let (_, name) = self.training_job()?;
         let learner = self.terms.learners.iter().find(|learner| learner.name == name)?.clone();
         self.schedule.note_training(&learner.name, self.run.positions);
         self.trainer_progress = None;
-        self.save_state();
         Some(TrainingJob {
             id: Some(self.job_ref(number)),
             game: self.run.game.clone(),
@@ -40,22 +41,23 @@ impl Core {
             seed: Rng::mix([self.run.seed, self.next_generation().into()]),
             champion: self.champion.id.clone(),
             checkpoint: self.run.checkpoints.get(&learner.name).cloned(),
-            batches: Some(self.schedule.worth_training(self.buffer.range())),
+            batches: Some(self.schedule.worth_training(self.run.batches)),
             learner: learner.name,
             recipe: learner.recipe,
         })
     }
 
-    /// The batches of `range` that are still in the replay buffer.
-    pub(crate) fn batches(&self, range: BatchRange) -> Vec<StoredBatch> {
-        self.buffer.within(range).cloned().collect()
+    /// The files of the batches of `range` that are in the replay buffer.
+    pub(crate) fn batch_files(&self, range: BatchRange) -> Vec<String> {
+        self.buffer.within(range).map(|batch| batch.file.clone()).collect()
     }
 
     /// Like [`Core::note_progress`], and keeps the report for the status.
     pub(crate) fn note_training_progress(&mut self, report: TrainingProgress) -> bool {
-        let wanted = report.progress.as_ref().is_some_and(|progress| {
-            self.training_learner(&progress.job).is_some() && self.note_progress(progress)
-        });
+        let Some(progress) = &report.progress else { return false };
+        let name = progress.holder.as_ref().map_or("", |holder| &holder.name);
+        let wanted = self.held_training(&progress.job, name).is_ok_and(|held| held.is_some())
+            && self.note_progress(progress);
         if wanted {
             self.trainer_progress = Some(report);
         }
@@ -66,38 +68,52 @@ impl Core {
     pub(crate) fn accept_training(
         &mut self,
         job: &Option<JobRef>,
+        trainer: &str,
         report: TrainingReport,
         trained: Trained,
-    ) -> bool {
-        let Some(learner) = self.training_learner(job) else { return false };
-        self.withdraw_jobs(|job| matches!(job.task, Task::Training(_)));
-        self.trainer_progress = None;
+    ) -> Result<bool, Refusal> {
+        let Some(learner) = self.held_training(job, trainer)? else { return Ok(false) };
+        self.withdraw_training();
         match trained {
             Trained::Candidate { net, kind, checkpoint } => {
                 let superseded = self.run.checkpoints.insert(learner, checkpoint.clone());
                 self.effects.discards.extend(superseded.filter(|old| *old != checkpoint));
-                self.open_gates(
-                    NetInfo { id: net, kind, generation: self.next_generation() },
-                    report,
-                );
+                let generation = self.next_generation();
+                self.open_gates(NetInfo { id: net, kind, generation }, report);
             }
-            Trained::Unusable(fault) => self.decide(StoredGeneration {
-                kind: learner,
-                verdict: Verdict::Unusable.into(),
-                fault,
-                training: Some(report),
-                ..StoredGeneration::default()
-            }),
+            Trained::Unusable(fault) => self.reject_training(&learner, fault, Some(report)),
         }
-        true
+        Ok(true)
     }
 
     /// The learner of `job`, if that is the open training job.
-    pub(crate) fn training_learner(&self, job: &Option<JobRef>) -> Option<String> {
-        match &self.jobs[&self.open_job(job)?].task {
-            Task::Training(task) => Some(task.learner.clone()),
-            _ => None,
-        }
+    pub(crate) fn held_training(
+        &self,
+        job: &Option<JobRef>,
+        trainer: &str,
+    ) -> Result<Option<String>, Refusal> {
+        let number = self.held_job(job, trainer)?;
+        Ok(number.and_then(|number| self.jobs[&number].learner()).map(str::to_owned))
+    }
+
+    pub(super) fn reject_training(
+        &mut self,
+        learner: &str,
+        fault: String,
+        training: Option<TrainingReport>,
+    ) {
+        self.decide(StoredGeneration {
+            kind: learner.to_owned(),
+            verdict: Verdict::Unusable.into(),
+            fault,
+            training,
+            ..StoredGeneration::default()
+        });
+    }
+
+    pub(super) fn withdraw_training(&mut self) {
+        self.withdraw_jobs(|job| job.learner().is_some());
+        self.trainer_progress = None;
     }
 
     pub(super) fn due(&self) -> Due<'_> {
@@ -106,9 +122,6 @@ impl Core {
 
     /// The open training job, and its learner.
     pub(super) fn training_job(&self) -> Option<(&Job, &str)> {
-        self.jobs.values().find_map(|job| match &job.task {
-            Task::Training(task) => Some((job, task.learner.as_str())),
-            _ => None,
-        })
+        self.jobs.values().find_map(|job| Some((job, job.learner()?)))
     }
 }

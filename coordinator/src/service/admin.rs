@@ -1,23 +1,185 @@
-//! What the dashboard calls.
+//! What the dashboard and `pawl admin` call.
 
 use pawl_proto::v1::admin_server::Admin;
-use pawl_proto::v1::{Status, StatusRequest};
+use pawl_proto::v1::{
+    self, Done, Join, ListRunsRequest, ListTokensRequest, RollBackRequest, RunRef, Runs, Settings,
+    SettingsRequest, SnapshotPart, SnapshotRequest, Token, TokenRef, Tokens, WatchStatusRequest,
+    WorkerRef,
+};
+use pawl_proto::{Role, check_name};
+use prost::Message;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::WatchStream;
-use tonic::{Request, Response};
+use tonic::{Request, Response, Status};
+use tracing::info;
 
-use super::{Replies, Reply, Service};
+use super::auth::{require, unknown_token};
+use super::{Replies, Reply, Service, stream};
+use crate::core::{Core, Refusal};
+use crate::keyring::{Keyring, TokenError};
+
+const SNAPSHOT_PART_BYTES: usize = 1 << 20;
 
 #[tonic::async_trait]
 impl Admin for Service {
-    type WatchStatusStream = Replies<Status>;
+    type WatchStatusStream = Replies<v1::Status>;
+    type SnapshotStream = Replies<SnapshotPart>;
 
-    async fn get_status(&self, _: Request<StatusRequest>) -> Reply<Status> {
-        Ok(Response::new(Status::clone(&self.status.borrow())))
+    async fn get_status(&self, request: Request<RunRef>) -> Reply<v1::Status> {
+        let (run, current) = (request.into_inner().run, self.status.borrow().clone());
+        if run.is_empty() || run == current.run {
+            return Ok(Response::new(v1::Status::clone(&current)));
+        }
+        self.core.order(move |keeper| keeper.status_of(&run)).await.map(Response::new)
     }
 
-    async fn watch_status(&self, _: Request<StatusRequest>) -> Reply<Replies<Status>> {
-        let changes = WatchStream::new(self.status.clone());
-        Ok(Response::new(Box::pin(changes.map(|status| Ok(Status::clone(&status))))))
+    async fn watch_status(
+        &self,
+        request: Request<WatchStatusRequest>,
+    ) -> Reply<Replies<v1::Status>> {
+        let (caller, keyring) = (require(&request, &[Role::Admin])?, self.keyring.clone());
+        Ok(Response::new(Box::pin(WatchStream::new(self.status.clone()).map(move |status| {
+            let is_admitted = keyring.still_admits(&caller);
+            is_admitted.then(|| v1::Status::clone(&status)).ok_or_else(unknown_token)
+        }))))
     }
+
+    async fn pause(&self, request: Request<RunRef>) -> Reply<Done> {
+        self.set_paused(request.into_inner().run, true).await
+    }
+
+    async fn resume(&self, request: Request<RunRef>) -> Reply<Done> {
+        self.set_paused(request.into_inner().run, false).await
+    }
+
+    async fn change_settings(&self, request: Request<SettingsRequest>) -> Reply<Settings> {
+        let SettingsRequest { run, changes } = request.into_inner();
+        let toml = self.core.order(move |keeper| keeper.change_settings(&run, &changes)).await?;
+        Ok(Response::new(Settings { toml }))
+    }
+
+    async fn roll_back(&self, request: Request<RollBackRequest>) -> Reply<Done> {
+        let RollBackRequest { run, generation } = request.into_inner();
+        self.core.order(move |keeper| keeper.roll_back(&run, generation)).await.map(done)
+    }
+
+    async fn reset(&self, request: Request<SettingsRequest>) -> Reply<RunRef> {
+        let SettingsRequest { run, changes } = request.into_inner();
+        let run = self.core.order(move |keeper| keeper.reset(&run, &changes)).await?;
+        Ok(Response::new(RunRef { run }))
+    }
+
+    async fn list_runs(&self, _: Request<ListRunsRequest>) -> Reply<Runs> {
+        Ok(Response::new(Runs { runs: self.core.order(|keeper| keeper.runs()).await? }))
+    }
+
+    async fn switch_run(&self, request: Request<RunRef>) -> Reply<Done> {
+        self.core.order(move |keeper| keeper.switch_run(&request.get_ref().run)).await.map(done)
+    }
+
+    async fn drop_games(&self, request: Request<WorkerRef>) -> Reply<Done> {
+        self.deal_with(request.into_inner(), Core::drop_games).await
+    }
+
+    async fn quarantine(&self, request: Request<WorkerRef>) -> Reply<Done> {
+        self.deal_with(request.into_inner(), Core::quarantine).await
+    }
+
+    async fn pardon(&self, request: Request<WorkerRef>) -> Reply<Done> {
+        self.deal_with(request.into_inner(), Core::pardon).await
+    }
+
+    async fn list_tokens(&self, _: Request<ListTokensRequest>) -> Reply<Tokens> {
+        Ok(Response::new(Tokens { tokens: self.keyring.tokens() }))
+    }
+
+    async fn get_join(&self, request: Request<TokenRef>) -> Reply<Join> {
+        self.join(&request.get_ref().name)
+    }
+
+    async fn issue_token(&self, request: Request<Token>) -> Reply<Join> {
+        let Token { name, role } = request.into_inner();
+        check_name(&name).map_err(|error| Status::invalid_argument(error.to_string()))?;
+        let role = role.parse().map_err(|error| Status::invalid_argument(format!("{error}")))?;
+        self.change_token(&name, "issued", move |keyring, name| keyring.issue(name, role)).await?;
+        self.join(&name)
+    }
+
+    async fn rotate_token(&self, request: Request<TokenRef>) -> Reply<Join> {
+        self.change_token(&request.get_ref().name, "rotated", Keyring::rotate).await?;
+        self.join(&request.get_ref().name)
+    }
+
+    async fn revoke_token(&self, request: Request<TokenRef>) -> Reply<Done> {
+        self.change_token(&request.get_ref().name, "revoked", Keyring::revoke).await.map(done)
+    }
+
+    async fn snapshot(&self, _: Request<SnapshotRequest>) -> Reply<Replies<SnapshotPart>> {
+        let (snapshot, pin) = self.core.order(|keeper| keeper.snapshot()).await?;
+        let mut records = snapshot.records.into_iter();
+        let parts = std::iter::from_fn(move || {
+            let (mut part, mut bytes) = (SnapshotPart::default(), 0);
+            while bytes < SNAPSHOT_PART_BYTES
+                && let Some(record) = records.next()
+            {
+                bytes += record.encoded_len();
+                part.records.push(record);
+            }
+            part.last = records.len() == 0;
+            (!part.records.is_empty()).then_some(part)
+        });
+        stream(tokio_stream::iter(parts).chain(tokio_stream::pending()).map(move |part| {
+            let _held_as_long_as_the_stream = &pin;
+            part
+        }))
+    }
+}
+
+impl Service {
+    async fn set_paused(&self, run: String, paused: bool) -> Reply<Done> {
+        let order =
+            self.core.order(move |keeper| keeper.core_of(&run).map(|core| core.set_paused(paused)));
+        order.await.map(done)
+    }
+
+    async fn deal_with(
+        &self,
+        WorkerRef { run, name }: WorkerRef,
+        measure: fn(&mut Core, &str) -> Result<(), Refusal>,
+    ) -> Reply<Done> {
+        self.core.order(move |keeper| Ok(measure(keeper.core_of(&run)?, &name)?)).await.map(done)
+    }
+
+    async fn change_token(
+        &self,
+        name: &str,
+        verb: &str,
+        change: impl FnOnce(&Keyring, &str) -> Result<(), TokenError> + Send + 'static,
+    ) -> Result<(), Status> {
+        let owned = name.to_owned();
+        self.blocking(move |service| {
+            change(&service.keyring, &owned).map_err(|error| service.explain(error))
+        })
+        .await?;
+        info!("The token {name} is {verb}");
+        Ok(())
+    }
+
+    fn join(&self, name: &str) -> Reply<Join> {
+        let (role, join) = self.keyring.join(name).map_err(|error| self.explain(error))?;
+        let local_only = join.is_local();
+        Ok(Response::new(Join { join: join.to_string(), role: role.to_string(), local_only }))
+    }
+
+    fn explain(&self, error: TokenError) -> Status {
+        match error {
+            TokenError::Storage(error) => self.fail(error),
+            TokenError::Unknown(_) => Status::not_found(error.to_string()),
+            _ => Status::invalid_argument(error.to_string()),
+        }
+    }
+}
+
+fn done((): ()) -> Response<Done> {
+    Response::new(Done {})
 }

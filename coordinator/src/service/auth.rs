@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 
-use pawl_proto::Role;
-use subtle::ConstantTimeEq;
+use pawl_proto::v1::Holder;
+use pawl_proto::{Role, check_name};
 use tonic::service::Interceptor;
 use tonic::{Request, Status};
 
-use crate::storage::Secrets;
+use super::Service;
+use crate::keyring::{Caller, Keyring};
 
-/// Lets in the admin and the given roles, and notes the caller's role in the request.
+/// Lets in the admin and the given roles, and notes the caller in the request.
 #[derive(Clone)]
 pub(super) struct Guard {
-    secrets: Arc<Secrets>,
+    keyring: Arc<Keyring>,
     roles: &'static [Role],
 }
 
 impl Guard {
-    pub(super) fn new(secrets: Arc<Secrets>, roles: &'static [Role]) -> Self {
-        Self { secrets, roles }
+    pub(super) fn new(keyring: Arc<Keyring>, roles: &'static [Role]) -> Self {
+        Self { keyring, roles }
     }
 }
 
@@ -26,25 +27,53 @@ impl Interceptor for Guard {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
         let header = request.metadata().get("authorization").map(|value| value.as_bytes());
         let shown = header.and_then(|header| header.strip_prefix(b"Bearer ")).unwrap_or_default();
-        let is_shown = |role: &Role| self.secrets.token(*role).as_bytes().ct_eq(shown).into();
-        let role = Role::ALL.into_iter().find(is_shown).ok_or_else(|| {
-            Status::unauthenticated(
-                "its token is unknown; get a join string from the data folder's join/",
-            )
-        })?;
-        request.extensions_mut().insert(role);
+        let caller = self.keyring.identify(shown).ok_or_else(unknown_token)?;
+        request.extensions_mut().insert(caller);
         require(&request, self.roles)?;
         Ok(request)
     }
 }
 
+pub(super) fn unknown_token() -> Status {
+    Status::unauthenticated(
+        "its token is unknown or revoked; `pawl admin join` gives a join string",
+    )
+}
+
 /// Checks that a request that a [`Guard`] let in comes from the admin or one of `roles`.
-pub(super) fn require<T>(request: &Request<T>, roles: &[Role]) -> Result<(), Status> {
-    match request.extensions().get::<Role>() {
-        Some(role) if *role == Role::Admin || roles.contains(role) => Ok(()),
+pub(super) fn require<T>(request: &Request<T>, roles: &[Role]) -> Result<Caller, Status> {
+    match request.extensions().get::<Caller>() {
+        Some(caller) if caller.role == Role::Admin || roles.contains(&caller.role) => {
+            Ok(caller.clone())
+        }
         _ => Err(Status::permission_denied(format!(
-            "its token is for another role; use the join string in join/{}",
+            "its token is for another role; `pawl admin join {}` gives the right join string",
             roles[0]
         ))),
+    }
+}
+
+impl Service {
+    /// The message of `request`, and its holder under the name that the caller's token allows.
+    pub(super) fn signed<T>(
+        &self,
+        request: Request<T>,
+        holder_in: impl FnOnce(&mut T) -> Option<Holder>,
+    ) -> Result<(T, Holder), Status> {
+        let caller = require(&request, &Role::ALL)?;
+        let mut message = request.into_inner();
+        let mut holder = holder_in(&mut message).unwrap_or_default();
+        match caller.machine {
+            Some(name) => holder.name = name,
+            None if caller.role == Role::Worker && self.keyring.is_machine(&holder.name) => {
+                return Err(Status::permission_denied(format!(
+                    "{} has a join string of its own; use that, or another --name",
+                    holder.name
+                )));
+            }
+            None => {}
+        }
+        check_name(&holder.name).map_err(|error| Status::invalid_argument(error.to_string()))?;
+        Ok((message, holder))
     }
 }

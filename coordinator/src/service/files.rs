@@ -2,20 +2,19 @@
 
 use pawl_proto::v1::files_server::Files;
 use pawl_proto::v1::{Chunk, FileRef};
-use pawl_proto::{MAX_FILE_BYTES, Role, chunks};
+use pawl_proto::{FolderError, MAX_FILE_BYTES, Role, chunks};
 use tonic::{Request, Response, Status, Streaming};
+use tracing::warn;
 
 use super::auth::require;
-use super::{Replies, Reply, Service};
+use super::{Replies, Reply, Service, stream};
 
 #[tonic::async_trait]
 impl Files for Service {
     type DownloadStream = Replies<Chunk>;
 
     async fn download(&self, request: Request<FileRef>) -> Reply<Replies<Chunk>> {
-        let id = request.into_inner().id;
-        let bytes = self.blocking(move |service| service.load(&id)).await?;
-        Ok(Response::new(Box::pin(tokio_stream::iter(chunks(&bytes).into_iter().map(Ok)))))
+        stream(tokio_stream::iter(chunks(&self.load(&request.get_ref().id).await?)))
     }
 
     async fn upload(&self, request: Request<Streaming<Chunk>>) -> Reply<FileRef> {
@@ -35,10 +34,21 @@ impl Files for Service {
 }
 
 impl Service {
-    pub(super) fn load(&self, id: &str) -> Result<Vec<u8>, Status> {
-        if !self.files.contains(id) {
-            return Err(Status::not_found(format!("there is no file {id:.64?}")));
+    /// A file whose hash is not its name is reported to the admin as well as to the caller.
+    pub(super) async fn load(&self, id: &str) -> Result<Vec<u8>, Status> {
+        let id = id.to_owned();
+        let read = self.blocking(move |service| match service.files.contains(&id) {
+            true => Ok(service.files.folder.read_file(&id)),
+            false => Err(Status::not_found(format!("there is no file {id:.64?}"))),
+        });
+        let damage: FolderError = match read.await? {
+            Ok(bytes) => return Ok(bytes),
+            Err(damage) => damage,
+        };
+        let what = damage.to_string();
+        if self.core.ask(move |core| core.note_damage(what)).await? {
+            warn!("{damage}; copy it from a backup, if there is one");
         }
-        self.files.folder.read_file(id).map_err(|error| Status::not_found(error.to_string()))
+        Err(Status::not_found(damage.to_string()))
     }
 }

@@ -3,6 +3,7 @@
 mod admin;
 mod auth;
 mod files;
+mod refusals;
 mod training;
 mod work;
 
@@ -14,22 +15,27 @@ use pawl_proto::v1::admin_server::AdminServer;
 use pawl_proto::v1::files_server::FilesServer;
 use pawl_proto::v1::training_server::TrainingServer;
 use pawl_proto::v1::work_server::WorkServer;
-use pawl_proto::v1::{self, Holder};
-use pawl_proto::{Role, check_name};
+use pawl_proto::{DESCRIPTORS, Role, v1};
 use tokio::net::TcpListener;
-use tokio::sync::watch;
-use tokio_stream::Stream;
+use tokio::sync::{Semaphore, watch};
+use tokio_stream::{Stream, StreamExt};
+use tonic::service::interceptor::InterceptedService;
 use tonic::transport::Server;
 use tonic::transport::server::TcpIncoming;
 use tonic::{Response, Status};
+use tonic_health::ServingStatus;
 
 use self::auth::Guard;
-use crate::keeper::Handle;
-use crate::storage::{Files, Secrets};
+use crate::keeper::{Handle, stopping};
+use crate::keyring::Keyring;
+use crate::storage::Files;
 use crate::{CheckNet, Error};
 
 /// Pings find the connections whose other end has vanished.
 const PING_INTERVAL: Duration = Duration::from_secs(30);
+/// Enough for the disk to sync many files at once, and few enough to keep a fleet's burst in bounds.
+const MAX_BLOCKING: usize = 32;
+const SERVICES: [&str; 4] = ["Admin", "Files", "Training", "Work"];
 
 type Reply<T> = Result<Response<T>, Status>;
 type Replies<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
@@ -37,21 +43,47 @@ type Replies<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
 #[derive(Clone)]
 pub(crate) struct Service {
     pub(crate) core: Handle,
-    pub(crate) files: Files,
-    pub(crate) status: watch::Receiver<Arc<v1::Status>>,
-    pub(crate) secrets: Arc<Secrets>,
-    pub(crate) engine_id: String,
-    pub(crate) check_net: CheckNet,
+    pub(crate) keyring: Arc<Keyring>,
+    files: Files,
+    status: watch::Receiver<Arc<v1::Status>>,
+    engine_id: String,
+    check_net: CheckNet,
+    blocking: Arc<Semaphore>,
 }
 
 impl Service {
+    pub(crate) fn new(
+        core: Handle,
+        files: Files,
+        status: watch::Receiver<Arc<v1::Status>>,
+        keyring: Arc<Keyring>,
+        engine_id: String,
+        check_net: CheckNet,
+    ) -> Self {
+        let blocking = Arc::new(Semaphore::new(MAX_BLOCKING));
+        Self { core, keyring, files, status, engine_id, check_net, blocking }
+    }
+
+    /// Only the health service needs no token. It answers for as long as the keeper lives.
     pub(crate) async fn serve(self, listener: TcpListener) -> Result<(), Error> {
-        let guard = |roles| Guard::new(self.secrets.clone(), roles);
-        let failed = |error: tonic::transport::Error| Error::Server(error.to_string());
+        let guard = |roles| Guard::new(self.keyring.clone(), roles);
+        let (health, health_service) = tonic_health::server::health_reporter();
+        for name in SERVICES {
+            health.set_service_status(format!("pawl.v1.{name}"), ServingStatus::Serving).await;
+        }
+        let reflection = || {
+            tonic_reflection::server::Builder::configure()
+                .register_encoded_file_descriptor_set(DESCRIPTORS)
+                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+        };
+        let (current, older) = (reflection().build_v1(), reflection().build_v1alpha());
         Server::builder()
-            .tls_config(self.secrets.certificate.server_config())
+            .tls_config(self.keyring.certificate().server_config())
             .map_err(failed)?
             .http2_keepalive_interval(Some(PING_INTERVAL))
+            .add_service(health_service)
+            .add_service(InterceptedService::new(current.map_err(failed)?, guard(&Role::ALL)))
+            .add_service(InterceptedService::new(older.map_err(failed)?, guard(&Role::ALL)))
             .add_service(WorkServer::with_interceptor(self.clone(), guard(&[Role::Worker])))
             .add_service(TrainingServer::with_interceptor(self.clone(), guard(&[Role::Trainer])))
             .add_service(FilesServer::with_interceptor(self.clone(), guard(&Role::ALL)))
@@ -66,22 +98,25 @@ impl Service {
         &self,
         work: impl FnOnce(&Self) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let service = self.clone();
-        let done = tokio::task::spawn_blocking(move || work(&service)).await;
-        done.map_err(|_| Status::unavailable("the coordinator is stopping"))?
+        let (service, _turn) = (self.clone(), self.blocking.acquire().await);
+        tokio::task::spawn_blocking(move || work(&service)).await.map_err(|_| stopping())?
     }
 
-    /// Stores a file. A disk that fails stops the coordinator, and the caller tries again later.
     fn store(&self, bytes: &[u8]) -> Result<String, Status> {
-        self.files.put(bytes).map_err(|error| {
-            self.core.stop(Err(error));
-            Status::unavailable("the coordinator cannot write to its disk")
-        })
+        self.files.put(bytes).map_err(|error| self.fail(error))
+    }
+
+    /// A disk that fails stops the coordinator, and the caller tries again later.
+    fn fail(&self, error: Error) -> Status {
+        self.core.stop(Err(error));
+        Status::unavailable("the coordinator cannot write to its disk")
     }
 }
 
-fn checked_holder(holder: Option<Holder>) -> Result<Holder, Status> {
-    let holder = holder.unwrap_or_default();
-    check_name(&holder.name).map_err(|error| Status::invalid_argument(error.to_string()))?;
-    Ok(holder)
+fn failed(error: impl ToString) -> Error {
+    Error::Server(error.to_string())
+}
+
+fn stream<T: Send + 'static>(items: impl Stream<Item = T> + Send + 'static) -> Reply<Replies<T>> {
+    Ok(Response::new(Box::pin(items.map(Ok))))
 }

@@ -3,61 +3,61 @@
 use pawl_proto::v1::submit_candidate_request::Outcome;
 use pawl_proto::v1::training_server::Training;
 use pawl_proto::v1::{
-    Epoch, LeaseTrainingRequest, LeaseTrainingResponse, NumberedBatch, Receipt, Renewal,
-    StreamBatchesRequest, SubmitCandidateRequest, TrainedFiles, TrainingProgress,
+    BatchFile, Epoch, FileIds, LeaseTrainingRequest, LeaseTrainingResponse, ListBatchesRequest,
+    Receipt, Renewal, SubmitCandidateRequest, TrainedFiles, TrainingProgress,
 };
 use tokio_stream::StreamExt;
-use tonic::{Request, Response, Status};
-use tracing::warn;
+use tonic::{Code, Request, Response, Status};
 
-use super::{Replies, Reply, Service, checked_holder};
+use super::{Replies, Reply, Service, stream};
 use crate::core::Trained;
 
-/// These keep a generation's record small: sled does not sync large values.
+/// These keep a generation's record small.
 const MAX_EPOCHS: usize = 200;
 const MAX_TEXT_CHARS: usize = 200;
+const IDS_PER_MESSAGE: usize = 10_000;
 
 #[tonic::async_trait]
 impl Training for Service {
-    type StreamBatchesStream = Replies<NumberedBatch>;
+    type ListBatchesStream = Replies<FileIds>;
+    type FetchBatchesStream = Replies<BatchFile>;
 
     async fn lease_training(
         &self,
         request: Request<LeaseTrainingRequest>,
     ) -> Reply<LeaseTrainingResponse> {
-        let holder = checked_holder(request.into_inner().holder)?;
+        let (_, holder) = self.signed(request, |request| request.holder.take())?;
         let job = self.core.ask(move |core| core.lease_training(&holder)).await?;
         Ok(Response::new(LeaseTrainingResponse { job }))
     }
 
-    async fn stream_batches(
-        &self,
-        request: Request<StreamBatchesRequest>,
-    ) -> Reply<Replies<NumberedBatch>> {
-        let StreamBatchesRequest { run, batches } = request.into_inner();
+    async fn list_batches(&self, request: Request<ListBatchesRequest>) -> Reply<Replies<FileIds>> {
+        let ListBatchesRequest { run, batches } = request.into_inner();
         let range = batches.unwrap_or_default();
-        let batches =
-            self.core.ask(move |core| (core.run_id() == run).then(|| core.batches(range)));
-        let batches =
-            batches.await?.ok_or_else(|| Status::not_found("that is not the current run"))?;
+        let files =
+            self.core.ask(move |core| core.check_run(&run).map(|()| core.batch_files(range)));
+        let files = files.await?.map_err(|other| Status::not_found(other.to_string()))?;
+        let pages: Vec<_> =
+            files.chunks(IDS_PER_MESSAGE).map(|ids| FileIds { ids: ids.to_vec() }).collect();
+        stream(tokio_stream::iter(pages))
+    }
+
+    async fn fetch_batches(&self, request: Request<FileIds>) -> Reply<Replies<BatchFile>> {
         let service = self.clone();
-        let loaded = tokio_stream::iter(batches).then(move |stored| {
+        let loaded = tokio_stream::iter(request.into_inner().ids).then(move |id| {
             let service = service.clone();
-            async move { (stored.number, service.blocking(move |s| s.load(&stored.file)).await) }
+            async move { service.load(&id).await.map(|batch| BatchFile { id, batch }) }
         });
         // One lost batch must not stop all training until it has left the buffer.
-        let whole = loaded.filter_map(|(number, batch)| match batch {
-            Err(error) if error.code() == tonic::Code::NotFound => {
-                warn!("Training goes without batch {number}: {}", error.message());
-                None
-            }
-            batch => Some(batch.map(|batch| NumberedBatch { number, batch })),
-        });
+        let is_lost = |error: &Status| error.code() == Code::NotFound;
+        let whole = loaded.filter(move |loaded| !loaded.as_ref().is_err_and(is_lost));
         Ok(Response::new(Box::pin(whole)))
     }
 
     async fn report_training(&self, request: Request<TrainingProgress>) -> Reply<Renewal> {
-        let mut report = request.into_inner();
+        let (mut report, holder) =
+            self.signed(request, |report| report.progress.as_mut()?.holder.take())?;
+        report.progress.get_or_insert_default().holder = Some(holder);
         report.step = one_line(&report.step);
         keep_reportable(&mut report.epochs);
         let wanted = self.core.ask(move |core| core.note_training_progress(report)).await?;
@@ -65,35 +65,39 @@ impl Training for Service {
     }
 
     async fn submit_candidate(&self, request: Request<SubmitCandidateRequest>) -> Reply<Receipt> {
-        let SubmitCandidateRequest { job, report, outcome } = request.into_inner();
-        let asked = job.clone();
-        if self.core.ask(move |core| core.training_learner(&asked)).await?.is_none() {
+        let (SubmitCandidateRequest { job, report, outcome, .. }, holder) =
+            self.signed(request, |request| request.holder.take())?;
+        let (asked, name) = (job.clone(), holder.name.clone());
+        if self.core.ask(move |core| core.held_training(&asked, &name)).await??.is_none() {
             return Ok(Response::new(Receipt { counted: false }));
         }
         let mut report = report.unwrap_or_default();
         keep_reportable(&mut report.epochs);
         let trained = match outcome.ok_or_else(|| Status::invalid_argument("it has no outcome"))? {
-            Outcome::Trained(files) => {
-                self.blocking(|service| service.check_candidate(files)).await?
-            }
+            Outcome::Trained(files) => self.check_candidate(files).await?,
             Outcome::Failure(why) => Trained::Unusable(one_line(&why)),
         };
-        let counted =
-            self.core.ask(move |core| core.accept_training(&job, report, trained)).await?;
-        Ok(Response::new(Receipt { counted }))
+        let accept =
+            self.core.ask(move |core| core.accept_training(&job, &holder.name, report, trained));
+        Ok(Response::new(Receipt { counted: accept.await?? }))
     }
 }
 
 impl Service {
-    fn check_candidate(
-        &self,
-        TrainedFiles { net, checkpoint }: TrainedFiles,
-    ) -> Result<Trained, Status> {
-        self.load(&checkpoint)?;
-        Ok(match (self.check_net)(&self.load(&net)?) {
-            Ok(kind) => Trained::Candidate { net, kind, checkpoint },
-            Err(why) => Trained::Unusable(one_line(&why)),
+    async fn check_candidate(&self, files: TrainedFiles) -> Result<Trained, Status> {
+        let TrainedFiles { net, checkpoint } = files;
+        let (bytes, saved) = (self.load(&net).await?, self.load(&checkpoint).await?);
+        self.blocking(move |service| {
+            Ok(match (service.check_net)(&bytes) {
+                // A checkpoint is deleted once the next has come, which must never happen to a net.
+                Ok(_) if (service.check_net)(&saved).is_ok() => {
+                    Trained::Unusable("its checkpoint is a net".into())
+                }
+                Ok(kind) => Trained::Candidate { net, kind, checkpoint },
+                Err(why) => Trained::Unusable(one_line(&why)),
+            })
         })
+        .await
     }
 }
 

@@ -1,76 +1,107 @@
 //! What workers call.
 
+use std::cmp::Ordering;
+
 use pawl_games::{GameKind, Record};
 use pawl_proto::v1::work_server::Work;
 use pawl_proto::v1::{
     Batch, GameRecord, GamesJob, LeaseGamesRequest, LeaseGamesResponse, Progress, Receipt, Renewal,
     SubmitGamesRequest,
 };
-use pawl_proto::{BATCH_VERSION, check_name};
+use pawl_proto::{BATCH_VERSION, FileId, check_name};
 use prost::Message;
 use tonic::{Request, Response, Status};
 
-use super::{Reply, Service, checked_holder};
-use crate::core::Played;
+use super::{Reply, Service};
+use crate::core::{Offer, Played};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[tonic::async_trait]
 impl Work for Service {
     async fn lease_games(&self, request: Request<LeaseGamesRequest>) -> Reply<LeaseGamesResponse> {
-        let mut worker = request.into_inner();
-        let holder = checked_holder(worker.holder.take())?;
+        let (mut worker, holder) = self.signed(request, |request| request.holder.take())?;
         if worker.engine_id != self.engine_id {
-            return Err(Status::failed_precondition(format!(
-                "its engine is {:.64} and the run's is {}; use the same version of Pawl on both",
-                worker.engine_id, self.engine_id
-            )));
+            return Err(Status::failed_precondition(mismatch(&worker, &self.engine_id)));
         }
         if check_name(&worker.simd).is_err() {
             worker.simd.clear();
         }
-        let job = self.core.ask(move |core| core.lease_games(&holder, &worker)).await?;
+        let offer = self.core.ask(move |core| core.lease_games(&holder, &worker)).await??;
+        let job = self.blocking(move |_| Ok(offer.as_ref().map(Offer::job))).await?;
         Ok(Response::new(LeaseGamesResponse { job }))
     }
 
     async fn report_progress(&self, request: Request<Progress>) -> Reply<Renewal> {
-        let wanted = self.core.ask(move |core| core.note_progress(request.get_ref())).await?;
+        let (progress, holder) = self.signed(request, |progress| progress.holder.take())?;
+        let progress = Progress { holder: Some(holder), ..progress };
+        let wanted = self.core.ask(move |core| core.note_progress(&progress)).await?;
         Ok(Response::new(Renewal { wanted }))
     }
 
     async fn submit_games(&self, request: Request<SubmitGamesRequest>) -> Reply<Receipt> {
-        let SubmitGamesRequest { job: id, holder, games } = request.into_inner();
-        let worker = checked_holder(holder)?.name;
-        let asked = id.clone();
-        let Some(job) = self.core.ask(move |core| core.games_job(&asked)).await? else {
+        let (SubmitGamesRequest { job, games, .. }, holder) =
+            self.signed(request, |request| request.holder.take())?;
+        let (asked, name) = (job.clone(), holder.name.clone());
+        let Some(offer) = self.core.ask(move |core| core.held_games(&asked, &name)).await?? else {
             return Ok(Response::new(Receipt { counted: false }));
         };
-        let name = worker.clone();
-        let played = self.blocking(move |service| service.archive(job, name, games)).await?;
-        let counted = self.core.ask(move |core| core.accept_games(&id, &worker, played)).await?;
+        let name = holder.name.clone();
+        let played = self.blocking(move |service| service.take_in(&offer, name, games)).await?;
+        let counted = self.core.ask(move |core| core.accept_games(&job, &holder, played)).await??;
         Ok(Response::new(Receipt { counted }))
     }
 }
 
 impl Service {
-    /// Checks a job's games, and stores them as a batch.
-    fn archive(
+    /// Checks a job's games, and stores them as a batch unless they are an audit's.
+    fn take_in(
         &self,
-        job: GamesJob,
+        offer: &Offer,
         worker: String,
         games: Vec<GameRecord>,
     ) -> Result<Played, Status> {
+        let job = offer.job();
         let records = check_games(&job, &games).map_err(Status::invalid_argument)?;
-        let id = job.id.unwrap_or_default();
-        let batch = Batch {
-            version: BATCH_VERSION,
-            run: id.run,
-            job: id.number,
-            game: job.game,
-            worker,
-            engine_id: self.engine_id.clone(),
-            conditions: job.conditions,
-            games,
-        };
-        Ok(Played::of(self.store(&batch.encode_to_vec())?, &records))
+        // Messages that are joined read as one, so the games are encoded once for both purposes.
+        let games = Batch { games, ..Batch::default() }.encode_to_vec();
+        let mut played = Played::of(FileId::of(&games).to_string(), &records);
+        if !offer.is_audit() {
+            let id = job.id.unwrap_or_default();
+            let header = Batch {
+                version: BATCH_VERSION,
+                run: id.run,
+                job: id.number,
+                game: job.game,
+                worker,
+                engine_id: self.engine_id.clone(),
+                conditions: job.conditions,
+                games: Vec::new(),
+            };
+            let batch = [header.encode_to_vec(), games].concat();
+            played.file = Some((self.store(&batch)?, batch.len() as u64));
+        }
+        Ok(played)
+    }
+}
+
+/// Why a worker's engine is not `ours`, and which side to upgrade.
+fn mismatch(worker: &LeaseGamesRequest, ours: &str) -> String {
+    let numbers = |version: &str| -> Vec<u64> {
+        version.split(['.', '-']).map_while(|number| number.parse().ok()).collect()
+    };
+    let (theirs, engine) = (&worker.version, &worker.engine_id);
+    match numbers(theirs).cmp(&numbers(VERSION)) {
+        Ordering::Less => format!(
+            "this worker (Pawl {theirs:.20}) is too old; install the coordinator's version, {VERSION}"
+        ),
+        Ordering::Greater => format!(
+            "this worker (Pawl {theirs:.20}) is newer than the coordinator ({VERSION}); upgrade \
+             that, or install its version here"
+        ),
+        Ordering::Equal => format!(
+            "its engine is {engine:.64} and the run's is {ours}; use the same build of Pawl on both"
+        ),
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, FileId};
 
 use crate::Error;
@@ -40,7 +41,7 @@ impl Files {
     /// Stores an immutable file, and returns its id once it is on disk.
     pub(crate) fn put(&self, bytes: &[u8]) -> Result<String, Error> {
         let id = FileId::of(bytes);
-        self.write(&self.folder.file_path(id), bytes, Care::Durable)?;
+        write(&self.folder.file_path(id), bytes, Care::Durable, &self.scratch)?;
         Ok(id.to_string())
     }
 
@@ -49,11 +50,16 @@ impl Files {
     }
 
     pub(crate) fn publish(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
-        self.write(path, bytes, Care::Derived)
+        write(path, bytes, Care::Derived, &self.scratch)
     }
 
-    pub(crate) fn write_secret(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
-        self.write(path, bytes, Care::Secret)
+    pub(crate) fn publish_status(&self, status: &Status) -> Result<(), Error> {
+        let json = serde_json::to_vec(status).expect("a status is plain data");
+        self.publish(&self.folder.status_path(), &json)
+    }
+
+    pub(super) fn scratch(&self) -> &Path {
+        &self.scratch
     }
 
     /// A file that cannot be removed only wastes its space.
@@ -62,22 +68,30 @@ impl Files {
             fs::remove_file(self.folder.file_path(id)).ok();
         }
     }
+}
 
-    fn write(&self, path: &Path, bytes: &[u8], care: Care) -> Result<(), Error> {
-        let write = || {
-            let parent = path.parent().unwrap_or(self.folder.path());
-            make_folder(parent)?;
-            let mut file = temporary_file(care).tempfile_in(&self.scratch)?;
-            file.write_all(bytes)?;
-            if care == Care::Derived {
-                return file.persist(path).map(drop).map_err(io::Error::from);
-            }
-            file.as_file().sync_all()?;
-            file.persist(path)?;
-            sync_folder(parent)
-        };
-        write().map_err(Error::unwritable(path))
-    }
+/// Its folder may be a volume of its own, so the temporary file is made beside it.
+pub(crate) fn write_secret(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    write(path, bytes, Care::Secret, folder_of(path))
+}
+
+fn write(path: &Path, bytes: &[u8], care: Care, scratch: &Path) -> Result<(), Error> {
+    let write = || {
+        make_folder(folder_of(path))?;
+        let mut file = temporary_file(care).tempfile_in(scratch)?;
+        file.as_file_mut().write_all(bytes)?;
+        if care == Care::Derived {
+            return file.persist(path).map(drop).map_err(io::Error::from);
+        }
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        sync_folder(folder_of(path))
+    };
+    write().map_err(Error::unwritable(path))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// A temporary file is its owner's alone unless it is told otherwise.
@@ -91,10 +105,12 @@ fn temporary_file(care: Care) -> tempfile::Builder<'static, 'static> {
 }
 
 fn make_folder(path: &Path) -> io::Result<()> {
-    let Some(parent) = path.parent().filter(|_| !path.is_dir()) else { return Ok(()) };
-    make_folder(parent)?;
+    if path.is_dir() || path == folder_of(path) {
+        return Ok(());
+    }
+    make_folder(folder_of(path))?;
     fs::create_dir_all(path)?;
-    sync_folder(parent)
+    sync_folder(folder_of(path))
 }
 
 pub(super) fn write_synced(path: &Path, bytes: &[u8]) -> io::Result<()> {

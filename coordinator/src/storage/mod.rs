@@ -1,80 +1,135 @@
 //! A data folder, held for writing. `docs/formats.md` describes what is in it.
 
+mod archive;
+mod backup;
 mod database;
 mod files;
-mod secrets;
+mod lock;
+mod snapshot;
 
-use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::{fs, io};
 
-use pawl_proto::v1::StoredRun;
+use pawl_proto::v1::{StoredFolder, StoredRun};
 use pawl_proto::{DataFolder, FolderError};
+use prost::Message;
 
-use self::database::Database;
-pub(crate) use self::files::Files;
-pub(crate) use self::secrets::Secrets;
+pub(crate) use self::archive::Pin;
+pub use self::backup::Backup;
+use self::database::{Database, Write, run_key};
+pub(crate) use self::files::{Files, write_secret};
+use self::lock::Lock;
+pub use self::snapshot::Snapshot;
 use crate::Error;
 use crate::core::{Core, Effects, Terms, stored_run};
 
 /// The version of the folder's layout and records.
 const FORMAT: u32 = 1;
-/// A killed coordinator takes a moment to let go of the lock, and `pawl status` tries it too.
-const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+/// The key of the one record that belongs to no run.
+const FOLDER_KEY: &str = "folder";
 
 /// A data folder that this process alone may write.
 pub struct Storage {
     pub(crate) files: Files,
     database: Database,
-    run: Option<StoredRun>,
-    _lock: File,
+    folder: StoredFolder,
+    /// Files that nothing names any more, and that wait for the pins to go.
+    discards: Vec<String>,
+    pins: Arc<()>,
+    _lock: Lock,
 }
 
 impl Storage {
     /// Opens the folder at `path`, and makes it if there is none.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let folder = DataFolder::new(path);
-        claim(path)?;
-        let lock = lock(&folder)?;
-        let files = Files::open(folder)?;
+        let (storage, mark) = (Self::hold(path)?, path.join(backup::MARK));
+        if mark.is_file() {
+            if storage.folder.runs.is_empty() {
+                return Err(Error::UnfinishedBackup(path.to_owned()));
+            }
+            fs::remove_file(mark)
+                .and_then(|()| files::sync_folder(path))
+                .map_err(Error::unwritable(path))?;
+        }
+        Ok(storage)
+    }
+
+    /// The settings that the current run last had, unless there is no run yet.
+    pub fn stored_settings(&self) -> Result<Option<String>, Error> {
+        Ok(self.current_run()?.map(|run| run.settings))
+    }
+
+    fn hold(path: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(path).map_err(Error::unwritable(path))?;
+        if !check_format(path)? {
+            files::write_synced(&path.join("format"), format!("{FORMAT}\n").as_bytes())
+                .map_err(Error::unwritable(path))?;
+        }
+        let lock = Lock::take(&DataFolder::new(path))?;
+        let files = Files::open(DataFolder::new(path))?;
         let database = Database::open(&path.join("db"))?;
-        let run = match database.current_run()? {
-            Some(id) => stored_run(&database.records(&id)).map_err(|e| database.failure(e))?,
-            None => None,
-        };
-        Ok(Self { files, database, run, _lock: lock })
+        let folder = StoredFolder::decode(&*database.get(FOLDER_KEY)?.unwrap_or_default());
+        let folder = folder.map_err(|error| database.failure(error))?;
+        let (discards, pins) = Default::default();
+        Ok(Self { files, database, folder, discards, pins, _lock: lock })
     }
 
-    /// The settings that the folder's run last had, unless there is no run yet.
-    pub fn stored_settings(&self) -> Option<&str> {
-        self.run.as_ref().map(|run| run.settings.as_str())
+    pub(crate) fn current_run(&self) -> Result<Option<StoredRun>, Error> {
+        self.run(&self.folder.current_run)
     }
 
-    /// The core for the folder's run, or for `new_run` if it has none.
-    pub(crate) fn restore(
-        &mut self,
-        terms: Terms,
-        new_run: impl FnOnce(&Files) -> Result<StoredRun, Error>,
-    ) -> Result<Core, Error> {
-        let run = self.run.take().map_or_else(|| new_run(&self.files), Ok)?;
+    /// The main record of each run, oldest first.
+    pub(crate) fn runs(&self) -> Result<Vec<StoredRun>, Error> {
+        self.folder.runs.iter().filter_map(|id| self.run(id).transpose()).collect()
+    }
+
+    pub(crate) fn restore(&self, run: StoredRun, terms: Terms) -> Result<Core, Error> {
         let records = self.database.records(&run.id);
         Core::restore(run, &records, terms).map_err(|error| self.database.failure(error))
     }
 
-    /// Returns once `effects` are on disk.
-    pub(crate) fn commit(&self, run: &str, effects: Effects) -> Result<(), Error> {
+    /// [`Core::revise`], on these records.
+    pub(crate) fn revise(
+        &self,
+        core: &mut Core,
+        terms: Terms,
+        changes: &[String],
+    ) -> Result<(), Error> {
+        let records = self.database.records(core.run_id());
+        core.revise(terms, changes, &records).map_err(|error| self.database.failure(error))
+    }
+
+    pub(crate) fn snapshot(&self) -> Result<Snapshot, Error> {
+        self.database.all().map(Snapshot::from)
+    }
+
+    /// Makes `run` the current one, and returns once its `effects` are on disk.
+    pub(crate) fn commit(&mut self, run: &str, effects: Effects) -> Result<(), Error> {
         if !effects.writes.is_empty() {
-            self.database.write(run, effects.writes)?;
+            if !self.folder.runs.iter().any(|known| known == run) {
+                self.folder.runs.push(run.to_owned());
+            }
+            run.clone_into(&mut self.folder.current_run);
+            self.folder.archive_bytes += effects.archived_bytes;
+            self.write(effects.writes.into_iter().map(|(key, value)| (run_key(run, &key), value)))?;
         }
-        effects.discards.iter().for_each(|id| self.files.discard(id));
+        self.discards.extend(effects.discards);
         Ok(())
+    }
+
+    fn run(&self, id: &str) -> Result<Option<StoredRun>, Error> {
+        stored_run(&self.database.records(id)).map_err(|error| self.database.failure(error))
+    }
+
+    fn write(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
+        let folder = (FOLDER_KEY.to_owned(), Some(self.folder.encode_to_vec()));
+        self.database.write(writes.into_iter().chain([folder]))
     }
 }
 
-/// Checks that the folder is in this version's format, or marks an empty one as such.
-fn claim(folder: &Path) -> Result<(), Error> {
-    fs::create_dir_all(folder).map_err(Error::unwritable(folder))?;
+/// Whether the folder is marked as one of this version's, and not empty. Any other is an error.
+fn check_format(folder: &Path) -> Result<bool, Error> {
     let path = folder.join("format");
     let text = match fs::read_to_string(&path) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
@@ -83,32 +138,15 @@ fn claim(folder: &Path) -> Result<(), Error> {
         text => text.unwrap_or_default(),
     };
     match text.trim().parse() {
-        Ok(FORMAT) => Ok(()),
+        Ok(FORMAT) => Ok(true),
         Ok(format) if format > FORMAT => Err(Error::Newer { path: folder.to_owned(), format }),
         _ if !text.is_empty() || holds_our_names(folder) => Err(Error::Foreign(folder.to_owned())),
-        _ => files::write_synced(&path, format!("{FORMAT}\n").as_bytes())
-            .map_err(Error::unwritable(folder)),
+        _ => Ok(false),
     }
 }
 
 /// Whether making a run here would overwrite something.
 fn holds_our_names(folder: &Path) -> bool {
-    let names = ["db", "files", "tmp", "status.json", "champion.net", "secrets.json"];
+    let names = ["db", "files", "tmp", "status.json", "champion.net", "secrets.json", "address"];
     names.iter().any(|name| folder.join(name).exists())
-}
-
-fn lock(folder: &DataFolder) -> Result<File, Error> {
-    let file = File::options().create(true).append(true).open(folder.lock_path());
-    let file = file.map_err(Error::unwritable(folder.path()))?;
-    let began = Instant::now();
-    loop {
-        match file.try_lock() {
-            Ok(()) => return Ok(file),
-            Err(TryLockError::Error(cause)) => return Err(Error::unwritable(folder.path())(cause)),
-            Err(TryLockError::WouldBlock) if began.elapsed() > LOCK_PATIENCE => {
-                return Err(Error::Busy(folder.path().to_owned()));
-            }
-            Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_PATIENCE / 40),
-        }
-    }
 }

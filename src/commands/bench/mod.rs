@@ -1,6 +1,7 @@
-//! `pawl bench`: the speed of the search, or with a subcommand that of self-play or of training.
+//! `pawl bench`: the speed of the search, or with a subcommand that of another part.
 
 mod cluster;
+mod grpc;
 mod selfplay;
 mod train;
 
@@ -25,6 +26,8 @@ enum Subject {
     Selfplay(selfplay::SelfPlay),
     /// Measure how fast the NNUE trains
     Train(train::Train),
+    /// Measure how many positions a coordinator accepts from a large fleet
+    Cluster(cluster::Cluster),
 }
 
 #[derive(clap::Args)]
@@ -46,6 +49,7 @@ impl Bench {
         match self.subject {
             Some(Subject::Selfplay(selfplay)) => selfplay.execute(folder),
             Some(Subject::Train(train)) => train.execute(),
+            Some(Subject::Cluster(cluster)) => cluster.execute(),
             None => self.search.execute(folder),
         }
     }

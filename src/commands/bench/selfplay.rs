@@ -11,7 +11,7 @@ use pawl_games::{Opening, Purpose, Record};
 use pawl_proto::{DataFolder, thousands};
 use serde_json::json;
 
-use super::cluster;
+use super::grpc;
 use crate::commands::{NetChoice, Output};
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ impl SelfPlay {
         let ((player, net), threads) = (self.net.load(folder)?, usize::from(self.threads));
         let wanted = u64::from(self.games) * threads as u64;
         let (openings, grpc_time) = if self.grpc {
-            let (openings, time) = cluster::play(&net, self.nodes, wanted, threads)?;
+            let (openings, time) = grpc::play(&net, self.nodes, wanted, threads)?;
             (openings, Some(time))
         } else {
             (openings(wanted), None)

@@ -44,7 +44,7 @@ fn a_one_sided_match_gets_a_finite_verdict() {
             let job = world.next_pairs(0);
             let mut played = play(&job);
             played.pair_half_points.fill(half_points);
-            world.core.accept_games(&job.id, "machine", played);
+            world.submit(0, &job, played).unwrap();
         }
         let generation = &world.core.status().generations[0];
         let verification = generation.verification.as_ref().unwrap();

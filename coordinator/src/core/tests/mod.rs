@@ -1,7 +1,9 @@
 //! The core's behaviour, in simulated runs. `world` stands in for everything around it.
 
+mod audits;
 mod faults;
 mod gates;
 mod leases;
 mod schedule;
+mod steering;
 mod world;

@@ -13,12 +13,12 @@ fn the_buffer_holds_the_newest_positions_and_a_larger_one_brings_older_ones_back
     world.run_until(|core| core.run.games == 50);
     assert_eq!(world.core.status().positions, 50 * u64::from(POSITIONS_PER_GAME));
     assert_eq!(world.core.buffer.size().positions, 1000);
-    assert_eq!(world.core.buffer.range().first, 40);
+    assert_eq!(world.core.buffer.oldest(), Some(40));
 
     world.terms.policy.buffer.positions = 3000;
     world.restart();
     assert_eq!(world.core.buffer.size().positions, 3000);
-    assert_eq!(world.core.buffer.range().first, 20);
+    assert_eq!(world.core.buffer.oldest(), Some(20));
 }
 
 #[test]
@@ -90,7 +90,12 @@ fn failed_training_is_a_generation_and_the_run_goes_on() {
     let mut world = World::new(1, |_| ());
     let job = world.next_training();
     let failure = Trained::Unusable("it diverged".into());
-    assert!(world.core.accept_training(&job.id, TrainingReport::default(), failure));
+    assert!(
+        world
+            .core
+            .accept_training(&job.id, "machine-0", TrainingReport::default(), failure)
+            .unwrap()
+    );
     world.gain = 200.0;
     let generations = world.decide(2);
     assert_eq!(generations[0].verdict(), Verdict::Unusable);
@@ -131,10 +136,10 @@ fn after_a_leap_training_reads_only_the_new_champions_games() {
         });
         world.gain = gain;
         assert!(world.decide(1)[0].promoted);
-        let at_promotion = world.core.buffer.range().end;
+        let at_promotion = world.core.run.batches;
         world.restart();
         let batches = world.next_training().batches.unwrap();
         assert_eq!(batches.first, if leaps { at_promotion } else { 0 });
-        assert!(world.core.batches(batches).iter().map(|b| b.positions).sum::<u32>() >= 20_000);
+        assert!(world.core.buffer.within(batches).map(|b| b.positions).sum::<u32>() >= 20_000);
     }
 }

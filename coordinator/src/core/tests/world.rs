@@ -5,20 +5,26 @@ use std::time::Duration;
 
 use pawl_games::{GameKind, Rng};
 use pawl_proto::v1::{
-    GamesJob, Generation, Holder, LeaseGamesRequest, NetInfo, Opening, TrainingJob, TrainingReport,
+    BatchRange, GamesJob, Generation, Holder, JobRef, LeaseGamesRequest, NetInfo, Opening,
+    TrainingJob, TrainingReport,
 };
 
-use crate::core::{Core, Damaged, Key, Played, Records, Table, Terms, Trained, stored_run};
+use crate::core::{
+    Core, Damaged, Key, Played, Records, Refusal, Table, Terms, Trained, stored_run,
+};
 use crate::policy::{Learner, Policy};
 
 pub(super) const POSITIONS_PER_GAME: u32 = 100;
 const DRAW_RATE: f64 = 0.3;
 
 #[derive(Default)]
-struct Disk(BTreeMap<Key, Vec<u8>>);
+pub(super) struct Disk(BTreeMap<Key, Vec<u8>>);
 
 impl Records for Disk {
-    fn bytes_newest_first(&self, table: Table) -> impl Iterator<Item = Result<Vec<u8>, Damaged>> {
+    fn bytes_newest_first(
+        &self,
+        table: Table,
+    ) -> impl DoubleEndedIterator<Item = Result<Vec<u8>, Damaged>> {
         let records = self.0.iter().rev().filter(move |(key, _)| key.table == table);
         records.map(|(_, bytes)| Ok(bytes.clone()))
     }
@@ -35,7 +41,7 @@ pub(super) struct World {
     pub(super) discarded: Vec<String>,
     /// The games that were counted, in self-play and in matches.
     pub(super) games: [usize; 2],
-    disk: Disk,
+    pub(super) disk: Disk,
     now: Duration,
 }
 
@@ -59,10 +65,11 @@ impl World {
         let policy = &mut terms.policy;
         (policy.selfplay.nodes, policy.selfplay.warm_up_positions) = (1000, 0);
         (policy.gates.nodes, policy.rating.nodes, policy.buffer.stale_elo) = (1000, 1000, f64::MAX);
+        policy.audit.share = 0.0;
         adjust(&mut terms);
         let start = NetInfo { id: "net 0 rated 0".into(), kind: "texel".into(), generation: 0 };
         let (run, disk) =
-            (Core::new_run("run".into(), GameKind::Chess, seed, start), Disk::default());
+            (Core::new_run("run".into(), GameKind::Chess, seed, !seed, start), Disk::default());
         let core = Core::restore(run, &disk, terms.clone()).unwrap();
         let (discarded, now) = (Vec::new(), Duration::ZERO);
         let mut world =
@@ -95,18 +102,43 @@ impl World {
         self.core.advance_to(self.now);
     }
 
-    pub(super) fn lease(&mut self, process: u64) -> Option<GamesJob> {
-        let request = LeaseGamesRequest { nodes_per_second: self.speed, ..Default::default() };
-        let job = self.core.lease_games(&holder(process), &request);
-        self.commit();
-        job
+    pub(super) fn request(&self) -> LeaseGamesRequest {
+        LeaseGamesRequest { nodes_per_second: self.speed, ..Default::default() }
     }
 
-    pub(super) fn hand_in(&mut self, job: &GamesJob) -> bool {
-        let counted = self.core.accept_games(&job.id, "machine", play(job));
-        self.games[usize::from(job.paired)] += if counted { play(job).games as usize } else { 0 };
+    pub(super) fn lease(&mut self, process: u64) -> Option<GamesJob> {
+        let offer = self.core.lease_games(&holder(process), &self.request()).unwrap();
         self.commit();
-        counted
+        offer.map(|offer| offer.job())
+    }
+
+    pub(super) fn submit(
+        &mut self,
+        process: u64,
+        job: &GamesJob,
+        played: Played,
+    ) -> Result<bool, Refusal> {
+        let games = played.games as usize;
+        let counted = self.core.accept_games(&job.id, &holder(process), played)?;
+        self.games[usize::from(job.paired)] += if counted { games } else { 0 };
+        self.commit();
+        Ok(counted)
+    }
+
+    /// The job's first holder hands in its true games.
+    pub(super) fn hand_in(&mut self, job: &GamesJob) -> bool {
+        self.submit(self.first_holder(&job.id), job, play(job)).unwrap()
+    }
+
+    fn first_holder(&self, job: &Option<JobRef>) -> u64 {
+        let job = self.core.jobs.get(&job.as_ref().unwrap().number);
+        job.map_or(0, |job| job.stored.holders[0]["machine-".len()..].parse().unwrap())
+    }
+
+    /// Who played each batch of the buffer.
+    pub(super) fn buffered_workers(&self) -> Vec<String> {
+        let all = BatchRange { first: 0, end: u64::MAX };
+        self.core.buffer.within(all).map(|batch| batch.worker.clone()).collect()
     }
 
     pub(super) fn lease_training(&mut self, process: u64) -> Option<TrainingJob> {
@@ -116,12 +148,12 @@ impl World {
     }
 
     pub(super) fn hand_in_candidate(&mut self, job: &TrainingJob) -> bool {
-        let trained = Trained::Candidate {
-            net: format!("net {} rated {}", job.generation, strength(&job.champion) + self.gain),
-            kind: job.learner.clone(),
-            checkpoint: format!("checkpoint {}", job.generation),
-        };
-        let counted = self.core.accept_training(&job.id, TrainingReport::default(), trained);
+        let (trainer, trained) =
+            (holder(self.first_holder(&job.id)).name, candidate(job, self.gain));
+        let counted = self
+            .core
+            .accept_training(&job.id, &trainer, TrainingReport::default(), trained)
+            .unwrap();
         self.commit();
         counted
     }
@@ -133,7 +165,7 @@ impl World {
             self.hand_in_candidate(&job);
         }
         if let Some(job) = self.lease(0) {
-            self.hand_in(&job);
+            self.submit(0, &job, play(&job)).unwrap();
         }
     }
 
@@ -171,7 +203,7 @@ impl World {
             if job.paired {
                 return job;
             }
-            self.hand_in(&job);
+            self.submit(process, &job, play(&job)).unwrap();
         }
         panic!("no match has pairs to issue");
     }
@@ -180,6 +212,20 @@ impl World {
 /// A net's true Elo, which its id spells out.
 pub(super) fn strength(net: &str) -> f64 {
     net.rsplit(' ').next().unwrap().parse().unwrap()
+}
+
+/// What a trainer makes of `job`: a net that is truly `gain` Elo above the champion.
+pub(super) fn candidate(job: &TrainingJob, gain: f64) -> Trained {
+    Trained::Candidate {
+        net: format!("net {} rated {}", job.generation, strength(&job.champion) + gain),
+        kind: job.learner.clone(),
+        checkpoint: format!("checkpoint {}", job.generation),
+    }
+}
+
+/// Legal games, all won by the first player.
+pub(super) fn lie(job: &GamesJob) -> Played {
+    Played { digest: "false".into(), pair_half_points: vec![4; job.openings.len()], ..play(job) }
 }
 
 /// Like real games, these depend on the job alone.
@@ -198,7 +244,8 @@ pub(super) fn play(job: &GamesJob) -> Played {
     };
     let games = job.openings.len() as u32 * if job.paired { 2 } else { 1 };
     Played {
-        file: format!("{:?}", job.id),
+        digest: "true".into(),
+        file: Some((format!("{:?}", job.id), 1000)),
         games: games.into(),
         positions: games * POSITIONS_PER_GAME,
         holdout: games * POSITIONS_PER_GAME / 20,

@@ -1,12 +1,15 @@
 //! `pawl worker` and `pawl-worker`.
 
+mod courtesy;
+
+use clap::builder::FalseyValueParser;
 use pawl_arena::Cores;
 use pawl_proto::{DataFolder, Role};
 use tokio_util::sync::CancellationToken;
-use tracing::info;
+use tracing::{info, warn};
 
-use crate::flags::{Data, Threads};
-use crate::member::{Join, Name};
+use crate::flags::{Common, Threads};
+use crate::member::{Member, Name};
 use crate::runtime::{block_on, interruption};
 
 /// Play games for a Pawl coordinator
@@ -14,37 +17,51 @@ use crate::runtime::{block_on, interruption};
 #[command(name = "pawl-worker", version)]
 pub(crate) struct Standalone {
     #[command(flatten)]
-    data: Data,
+    common: Common,
     #[command(flatten)]
     worker: Worker,
 }
 
 impl Standalone {
     pub(crate) fn execute(self) -> anyhow::Result<()> {
-        self.worker.execute(&self.data.folder())
+        self.worker.execute(&self.common.begin())
     }
 }
 
 #[derive(clap::Args)]
 pub(crate) struct Worker {
     #[command(flatten)]
-    join: Join,
+    member: Member,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     name: Name,
+    /// Take no jobs while the machine runs on its battery
+    #[arg(long, env = "PAWL_PAUSE_ON_BATTERY", value_parser = FalseyValueParser::new())]
+    pause_on_battery: bool,
+    /// Compete with other programs for the cores, instead of letting them go first
+    #[arg(long, env = "PAWL_NORMAL_PRIORITY", value_parser = FalseyValueParser::new())]
+    normal_priority: bool,
 }
 
 impl Worker {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        if !self.normal_priority {
+            courtesy::lower_priority()
+                .unwrap_or_else(|why| warn!("Cannot lower the priority: {why}"));
+        }
         block_on(async {
-            let link = self.join.link(folder, Role::Worker).await?;
+            let link = self.member.link(folder, Role::Worker).await?;
             let (name, cores) = (self.name.or_host(), Cores::new(self.threads.count()));
             info!(
                 "Playing as {name} on {} of this machine's threads, for {}",
                 cores.total(),
                 link.address()
             );
+            let mut worker = pawl_worker::Worker::new(link, name, cores);
+            if self.pause_on_battery {
+                worker = worker.resting_while(courtesy::watch_battery());
+            }
             let drain = CancellationToken::new();
             let interrupted_twice = async {
                 interruption().await?;
@@ -53,7 +70,7 @@ impl Worker {
                 interruption().await
             };
             tokio::select! {
-                worked = pawl_worker::Worker::new(link, name, cores).run(drain.clone()) => Ok(worked?),
+                worked = worker.run(drain.clone()) => Ok(worked?),
                 interrupted = interrupted_twice => Ok(interrupted?),
             }
         })

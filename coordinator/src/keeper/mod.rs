@@ -1,6 +1,9 @@
 //! The thread that owns the core. It answers a request only once what the request changed is on
 //! disk; requests that arrive together share one sync.
 
+mod runs;
+mod upkeep;
+
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -8,16 +11,19 @@ use std::time::{Duration, Instant};
 use pawl_proto::v1::Status;
 use tokio::sync::{oneshot, watch};
 
+pub(crate) use self::runs::Declined;
 use crate::core::Core;
-use crate::{Error, Storage};
+use crate::{CheckNet, Error, Revise, Storage};
 
-const PUBLISH_INTERVAL: Duration = Duration::from_millis(500);
+const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
 const MAX_REQUESTS_PER_SYNC: usize = 256;
 
 type Reply = Box<dyn FnOnce() + Send>;
+type Order = Box<dyn FnOnce(&mut Keeper) -> Result<Reply, Error> + Send>;
 
 enum Request {
     Event(Box<dyn FnOnce(&mut Core) -> Reply + Send>),
+    Order(Order),
     Stop(Result<(), Error>),
 }
 
@@ -32,12 +38,23 @@ impl Handle {
         event: impl FnOnce(&mut Core) -> T + Send + 'static,
     ) -> Result<T, tonic::Status> {
         let (sender, answer) = oneshot::channel();
-        let request = Request::Event(Box::new(move |core| {
-            let answer = event(core);
-            Box::new(move || drop(sender.send(answer)))
+        let request = Request::Event(Box::new(move |core| reply(sender, event(core))));
+        self.0.send(request).ok();
+        answer.await.map_err(|_| stopping())
+    }
+
+    /// Runs `order` with all earlier effects on disk, and returns once its own are, and are published.
+    pub(crate) async fn order<T: Send + 'static>(
+        &self,
+        order: impl FnOnce(&mut Keeper) -> Result<T, Declined> + Send + 'static,
+    ) -> Result<T, tonic::Status> {
+        let (sender, answer) = oneshot::channel();
+        let request = Request::Order(Box::new(move |keeper| match order(keeper) {
+            Err(Declined::Fatal(error)) => Err(error),
+            outcome => Ok(reply(sender, outcome)),
         }));
         self.0.send(request).ok();
-        answer.await.map_err(|_| tonic::Status::unavailable("the coordinator is stopping"))
+        Ok(answer.await.map_err(|_| stopping())??)
     }
 
     /// Ends the keeper with `outcome`.
@@ -46,22 +63,38 @@ impl Handle {
     }
 }
 
+fn reply<T: Send + 'static>(to: oneshot::Sender<T>, answer: T) -> Reply {
+    Box::new(move || drop(to.send(answer)))
+}
+
+pub(crate) fn stopping() -> tonic::Status {
+    tonic::Status::unavailable("the coordinator is stopping")
+}
+
 pub(crate) struct Keeper {
     core: Core,
     storage: Storage,
+    revise: Revise,
+    check_net: CheckNet,
     requests: mpsc::Receiver<Request>,
     status: watch::Sender<Arc<Status>>,
+    /// When the core was restored.
     began: Instant,
 }
 
 impl Keeper {
     /// Saves and publishes the core as it was restored.
-    pub(crate) fn new(core: Core, storage: Storage) -> Result<(Self, Handle), Error> {
+    pub(crate) fn new(
+        core: Core,
+        storage: Storage,
+        revise: Revise,
+        check_net: CheckNet,
+    ) -> Result<(Self, Handle), Error> {
         let (sender, requests) = mpsc::channel();
-        let status = watch::Sender::default();
-        let mut keeper = Self { core, storage, requests, status, began: Instant::now() };
+        let (status, began) = (watch::Sender::default(), Instant::now());
+        let mut keeper = Self { core, storage, revise, check_net, requests, status, began };
         keeper.commit()?;
-        keeper.publish()?;
+        keeper.keep_up()?;
         Ok((keeper, Handle(sender)))
     }
 
@@ -71,12 +104,10 @@ impl Keeper {
 
     /// Serves until it is stopped, the run is finished or the disk fails.
     pub(crate) fn run(mut self) -> Result<(), Error> {
-        let mut published = Instant::now();
+        let mut kept_up = Instant::now();
         while !self.core.is_finished() {
-            let first = match self
-                .requests
-                .recv_timeout(PUBLISH_INTERVAL.saturating_sub(published.elapsed()))
-            {
+            let patience = UPKEEP_INTERVAL.saturating_sub(kept_up.elapsed());
+            let first = match self.requests.recv_timeout(patience) {
                 Err(RecvTimeoutError::Disconnected) => break,
                 received => received.ok(),
             };
@@ -84,9 +115,9 @@ impl Keeper {
                 outcome?;
                 break;
             }
-            if published.elapsed() >= PUBLISH_INTERVAL || self.has_new_champion() {
-                self.publish()?;
-                published = Instant::now();
+            if kept_up.elapsed() >= UPKEEP_INTERVAL || self.has_new_champion() {
+                self.keep_up()?;
+                kept_up = Instant::now();
             }
         }
         self.publish()
@@ -95,11 +126,17 @@ impl Keeper {
     /// Serves `first` and the requests behind it, and returns any order to stop among them.
     fn serve(&mut self, first: Option<Request>) -> Result<Option<Result<(), Error>>, Error> {
         self.core.advance_to(self.began.elapsed());
+        let waiting = first.into_iter().chain(self.requests.try_iter());
         let (mut replies, mut stop) = (Vec::new(), None);
-        for request in first.into_iter().chain(self.requests.try_iter()).take(MAX_REQUESTS_PER_SYNC)
-        {
+        for request in waiting.take(MAX_REQUESTS_PER_SYNC).collect::<Vec<_>>() {
             match request {
                 Request::Event(event) => replies.push(event(&mut self.core)),
+                Request::Order(order) => {
+                    self.commit()?;
+                    replies.push(order(self)?);
+                    self.commit()?;
+                    self.keep_up()?;
+                }
                 Request::Stop(outcome) => stop = stop.or(Some(outcome)),
             }
         }
@@ -111,24 +148,5 @@ impl Keeper {
     fn commit(&mut self) -> Result<(), Error> {
         let effects = self.core.take_effects();
         self.storage.commit(self.core.run_id(), effects)
-    }
-
-    fn has_new_champion(&self) -> bool {
-        self.status.borrow().champion.as_ref() != Some(self.core.champion())
-    }
-
-    /// The files come first, so whoever hears of a status finds them no older.
-    fn publish(&self) -> Result<(), Error> {
-        let (files, status) = (&self.storage.files, self.core.status());
-        if self.has_new_champion() {
-            let net = files.folder.read_file(&self.core.champion().id)?;
-            files.publish(&files.folder.champion_path(), &net)?;
-        }
-        if **self.status.borrow() != status {
-            let json = serde_json::to_vec(&status).expect("a status is plain data");
-            files.publish(&files.folder.status_path(), &json)?;
-            self.status.send_replace(Arc::new(status));
-        }
-        Ok(())
     }
 }

@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use pawl_alphabeta::Net;
 use pawl_arena::Cores;
-use pawl_coordinator::{Coordinator, Setup, Storage};
+use pawl_coordinator::{Coordinator, Storage};
 use pawl_games::{GameKind, Opening};
-use pawl_proto::v1::training_client::TrainingClient;
-use pawl_proto::v1::{Batch, BatchRange, StreamBatchesRequest};
+use pawl_proto::v1::{Batch, BatchRange, ListBatchesRequest};
 use pawl_proto::{JoinSource, Link, Role};
 use pawl_worker::Worker;
 use prost::Message;
@@ -28,11 +27,11 @@ pub(super) fn play(
     let mut settings = Settings::default();
     (settings.policy.selfplay.nodes, settings.policy.selfplay.warm_up_positions) = (nodes, 0);
     settings.policy.buffer.positions = u32::MAX.into();
-    let setup =
-        Setup { start: net.to_bytes(), ..crate::cluster::setup(GameKind::Chess, &settings) };
+    let mut setup = crate::cluster::setup(GameKind::Chess, &settings);
+    setup.plan.start = net.to_bytes();
     block_on(async {
         let coordinator = Coordinator::start(Storage::open(folder.path())?, setup).await?;
-        let link = || Link::open(JoinSource::Given(coordinator.local_join(Role::Admin)));
+        let link = || Link::open(JoinSource::Given(coordinator.own_join(Role::Admin)));
         let worker = Worker::new(link().await?, "bench".to_owned(), Cores::new(threads));
         let (reader, mut status) = (link().await?, coordinator.watch_status());
         let (drain, stop) = (CancellationToken::new(), CancellationToken::new());
@@ -54,14 +53,10 @@ pub(super) fn play(
 }
 
 async fn archived_openings(link: &Link, run: String) -> anyhow::Result<Vec<Opening>> {
-    let request =
-        StreamBatchesRequest { run, batches: Some(BatchRange { first: 0, end: u64::MAX }) };
-    let mut batches =
-        TrainingClient::new(link.transport()).stream_batches(request).await?.into_inner();
+    let request = ListBatchesRequest { run, batches: Some(BatchRange { first: 0, end: u64::MAX }) };
     let mut openings = Vec::new();
-    while let Some(numbered) = batches.message().await? {
-        for opening in Batch::decode(&*numbered.batch)?.games.iter().flat_map(|game| &game.opening)
-        {
+    for file in link.fetch_batches(&link.list_batches(request).await?).await? {
+        for opening in Batch::decode(&*file.batch)?.games.iter().flat_map(|game| &game.opening) {
             openings.push(opening.try_into()?);
         }
     }

@@ -1,0 +1,57 @@
+//! Deleting files: the oldest games beyond the disk limit, and what the core has discarded. Nets are
+//! never deleted.
+
+use std::sync::Arc;
+
+use pawl_proto::v1::StoredBatch;
+
+use super::Storage;
+use super::database::run_key;
+use crate::Error;
+use crate::core::{Key, Records, Table};
+
+/// This keeps each pause of the keeper short; the rest go at the next.
+const MAX_PRUNED_AT_ONCE: usize = 2000;
+
+/// No file is deleted while one of these exists.
+pub(crate) struct Pin {
+    _shared: Arc<()>,
+}
+
+impl Storage {
+    pub(crate) fn pin(&self) -> Pin {
+        Pin { _shared: self.pins.clone() }
+    }
+
+    pub(crate) fn archive_bytes(&self) -> u64 {
+        self.folder.archive_bytes
+    }
+
+    /// Deletes the oldest batches until the archive fits `limit`, but none of `current` from `needed` on.
+    pub(crate) fn prune(&mut self, limit: u64, current: &str, needed: u64) -> Result<(), Error> {
+        if Arc::strong_count(&self.pins) > 1 {
+            return Ok(());
+        }
+        self.discards.drain(..).for_each(|id| self.files.discard(&id));
+        let mut deletions = Vec::new();
+        let earlier = self.folder.runs.iter().map(String::as_str).filter(|run| *run != current);
+        for run in earlier.chain([current]) {
+            let records = self.database.records(run);
+            let mut oldest_first = records.newest_first::<StoredBatch>(Table::Batch).rev();
+            while self.folder.archive_bytes > limit
+                && deletions.len() < MAX_PRUNED_AT_ONCE
+                && let Some(batch) = oldest_first.next()
+            {
+                let batch = batch.map_err(|error| self.database.failure(error))?;
+                if run == current && batch.number >= needed {
+                    break;
+                }
+                // The file goes first: after a crash its record is pruned again, and nothing leaks.
+                self.files.discard(&batch.file);
+                self.folder.archive_bytes = self.folder.archive_bytes.saturating_sub(batch.bytes);
+                deletions.push((run_key(run, &Key::numbered(Table::Batch, batch.number)), None));
+            }
+        }
+        if deletions.is_empty() { Ok(()) } else { self.write(deletions) }
+    }
+}

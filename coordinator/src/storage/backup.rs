@@ -1,0 +1,93 @@
+//! Copying a data folder into another, which a later backup brings up to date.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pawl_proto::v1::Status;
+use pawl_proto::{DataFolder, FileId, FolderError, Role};
+
+use super::files::write_synced;
+use super::{Snapshot, Storage, write_secret};
+use crate::Error;
+
+/// The file that marks a folder as a backup. A coordinator removes it, since the folder then holds
+/// work of its own, which no backup may overwrite.
+pub(super) const MARK: &str = "backup";
+
+/// A folder that is being made a copy of another.
+pub struct Backup {
+    source: DataFolder,
+    destination: Storage,
+}
+
+impl Backup {
+    /// Opens `destination`, which must be new, empty, or a backup that no coordinator has run in.
+    pub fn open(source: &DataFolder, destination: &Path) -> Result<Self, Error> {
+        let mark = destination.join(MARK);
+        if !mark.exists() {
+            let mut entries = fs::read_dir(destination).into_iter().flatten().flatten();
+            if entries.any(|entry| entry.file_name() != "lost+found") {
+                return Err(Error::Occupied(destination.to_owned()));
+            }
+            fs::create_dir_all(destination)
+                .and_then(|()| write_synced(&mark, b""))
+                .map_err(Error::unwritable(destination))?;
+        }
+        Ok(Self { source: source.clone(), destination: Storage::hold(destination)? })
+    }
+
+    /// A folder on the backup's disk for temporary files.
+    pub fn scratch(&self) -> PathBuf {
+        self.destination.files.scratch().to_owned()
+    }
+
+    /// Copies the files that the backup lacks and then the records, so that one that is cut short
+    /// leaves the last whole. `status` is the source's from before the snapshot, and `progress` hears
+    /// of each file. Gives what is wrong with the files that could not be copied.
+    pub fn copy(
+        mut self,
+        snapshot: &Snapshot,
+        status: &Status,
+        mut progress: impl FnMut(),
+    ) -> Result<Vec<FolderError>, Error> {
+        let (files, here) = (self.destination.files.clone(), self.destination.snapshot()?);
+        let keys = |snapshot: &Snapshot| -> BTreeSet<String> {
+            snapshot.records.iter().map(|record| record.key.clone()).collect()
+        };
+        let (old_keys, new_keys) = (keys(&here), keys(snapshot));
+        if old_keys.iter().any(|key| key.ends_with("/state/") && !new_keys.contains(key)) {
+            return Err(Error::Occupied(files.folder.path().to_owned()));
+        }
+
+        let (named, mut damage): (BTreeSet<FileId>, _) = (snapshot.files(), Vec::new());
+        for id in named.iter().map(FileId::to_string) {
+            if files.folder.read_file(&id).is_err() {
+                match self.source.read_file(&id) {
+                    Ok(bytes) => drop(files.put(&bytes)?),
+                    Err(error) => damage.push(error),
+                }
+            }
+            progress();
+        }
+        let gone = old_keys.difference(&new_keys).map(|key| (key.clone(), None));
+        let records = snapshot.records.iter().map(|r| (r.key.clone(), Some(r.value.clone())));
+        self.destination.database.write(gone.chain(records))?;
+        here.files().difference(&named).for_each(|id| files.discard(&id.to_string()));
+
+        if let Some(Ok(net)) = status.champion.as_ref().map(|net| files.folder.read_file(&net.id)) {
+            files.publish(&files.folder.champion_path(), &net)?;
+        }
+        files.publish_status(status)?;
+        let secrets = |folder: &DataFolder| {
+            Role::ALL.map(|role| folder.join_path(role)).into_iter().chain([folder.secrets_path()])
+        };
+        for (from, to) in secrets(&self.source).zip(secrets(&files.folder)) {
+            match fs::read(&from) {
+                Ok(bytes) => write_secret(&to, &bytes)?,
+                Err(cause) => damage.push(FolderError::Unreadable { path: from, cause }),
+            }
+        }
+        Ok(damage)
+    }
+}

@@ -1,0 +1,32 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: dashboard
+spec:
+  replicas: 1
+  selector:
+    matchLabels: { app.kubernetes.io/component: dashboard }
+  template:
+    metadata:
+      labels: { app.kubernetes.io/component: dashboard }
+    spec:
+      containers:
+        - name: pawl
+          args: [dashboard, --port, "8080", --bind, 0.0.0.0]
+          resources:
+            requests: { cpu: 500m, memory: 256Mi }
+            limits: { cpu: 500m, memory: 256Mi }
+      volumes:
+        - name: join
+          secret: { secretName: join-admin, optional: true, defaultMode: 0440 }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: dashboard
+  annotations:
+    prometheus.io/scrape: "true"
+spec:
+  selector: { app.kubernetes.io/component: dashboard }
+  ports:
+    - { name: http, port: 8080 }

@@ -1,0 +1,60 @@
+//! How the admin's commands reach a run: over gRPC, whether or not a coordinator is running.
+
+use pawl_coordinator::{Coordinator, Storage};
+use pawl_games::GameKind;
+use pawl_proto::{DataFolder, FolderError, JoinSource, Link, Role};
+use tokio_util::sync::CancellationToken;
+
+use crate::cluster::setup;
+use crate::member::Join;
+use crate::settings::Chosen;
+
+/// Does `work` on the coordinator that `join` names or that holds `folder`. If none does, one serves
+/// this process alone for that long.
+pub(super) async fn with_admin<T>(
+    join: &Join,
+    folder: &DataFolder,
+    work: impl AsyncFnOnce(Link) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    if join.is_given() || folder.is_live() {
+        return work(join.link_now(folder, Role::Admin).await?).await;
+    }
+    let no_run = || FolderError::NoRun(folder.path().to_owned());
+    if !folder.secrets_path().exists() && !folder.status_path().exists() {
+        return Err(no_run().into());
+    }
+    let storage = Storage::open(folder.path())?;
+    let settings = Chosen::default().over(Some(&storage.stored_settings()?.ok_or_else(no_run)?))?;
+    let coordinator = Coordinator::start(storage, setup(GameKind::Chess, &settings)).await?;
+    let link = Link::open(JoinSource::Given(coordinator.own_join(Role::Admin))).await?;
+    let stop = CancellationToken::new();
+    let working = async {
+        let _stop_the_coordinator = stop.drop_guard_ref();
+        work(link).await
+    };
+    let (served, done) = tokio::join!(coordinator.run(stop.clone()), working);
+    served?;
+    done
+}
+
+/// Makes one call of the admin's service on `link`, and gives its answer.
+macro_rules! call {
+    ($link:expr, $method:ident, $request:expr) => {
+        $link
+            .call_once(async |transport| {
+                pawl_proto::admin_client(transport).$method($request).await
+            })
+            .await
+            .map(tonic::Response::into_inner)
+            .map_err($crate::admin::access::explain)
+    };
+}
+pub(super) use call;
+
+/// An order that the coordinator refuses is a wrong call.
+pub(super) fn explain(error: pawl_proto::LinkError) -> anyhow::Error {
+    match error {
+        pawl_proto::LinkError::Refused(why) => crate::exit::WrongCall(why).into(),
+        other => other.into(),
+    }
+}

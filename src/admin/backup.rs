@@ -1,0 +1,107 @@
+//! `pawl backup` and `pawl check`, which both go through every file that a folder's records name.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use pawl_coordinator::Snapshot;
+use pawl_proto::v1::SnapshotRequest;
+use pawl_proto::{DataFolder, FolderError, JoinSource, Link, Role, thousands};
+use serde_json::json;
+
+use super::access::call;
+use crate::commands::Output;
+use crate::runtime::block_on;
+use crate::terminal::bars::Progress;
+
+#[derive(clap::Args)]
+pub(crate) struct Backup {
+    /// A new folder, or an earlier backup to bring up to date
+    #[arg(value_name = "DEST")]
+    destination: PathBuf,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Check {
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Backup {
+    pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let status = folder.read_status()?;
+        let backup = pawl_coordinator::Backup::open(folder, &self.destination)?;
+        let (files, damage) = with_snapshot(folder, &backup.scratch(), |snapshot| {
+            let files = snapshot.files().len();
+            Ok((files, backup.copy(snapshot, &status, counter("copying", files))?))
+        })?;
+        let done =
+            format!("{} is a backup of {}", self.destination.display(), folder.path().display());
+        report(&self.output, done, files, &damage)
+    }
+}
+
+impl Check {
+    pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let (files, damage) = with_snapshot(folder, &std::env::temp_dir(), |snapshot| {
+            let files = snapshot.files();
+            let mut count = counter("checking", files.len());
+            let read =
+                files.iter().inspect(|_| count()).map(|id| folder.read_file(&id.to_string()));
+            Ok((files.len(), read.filter_map(Result::err).collect::<Vec<_>>()))
+        })?;
+        report(&self.output, format!("Checked {}", folder.path().display()), files, &damage)
+    }
+}
+
+/// No file of the snapshot is deleted until `work` returns.
+fn with_snapshot<T>(
+    folder: &DataFolder,
+    scratch: &Path,
+    work: impl FnOnce(&Snapshot) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    if !folder.is_live() {
+        return work(&Snapshot::of_stopped(folder, scratch)?);
+    }
+    block_on(async {
+        let link = Link::open(JoinSource::Folder(folder.clone(), Role::Admin)).await?;
+        let (mut parts, mut records) = (call!(link, snapshot, SnapshotRequest {})?, Vec::new());
+        loop {
+            let part = parts.message().await.ok().flatten();
+            let part = part.context("the coordinator has stopped; try again")?;
+            records.extend(part.records);
+            if part.last {
+                return work(&records.into());
+            }
+        }
+    })
+}
+
+fn counter(verb: &'static str, total: usize) -> impl FnMut() {
+    let (mut bar, mut done) = (Progress::new(""), 0);
+    move || {
+        done += 1;
+        bar.show(f64::from(done) / total as f64, format!("{verb} file {done} of {total}"));
+    }
+}
+
+fn report(
+    output: &Output,
+    done: String,
+    files: usize,
+    damage: &[FolderError],
+) -> anyhow::Result<()> {
+    let damage: Vec<String> = damage.iter().map(ToString::to_string).collect();
+    let whole = thousands(files.saturating_sub(damage.len()) as u64);
+    let text = format!("{done}: {whole} files are whole.\n{}", damage.join("\n"));
+    output.print(json!({ "files": files, "damage": damage }), text)?;
+    if !damage.is_empty() {
+        bail!(
+            "{} of the files are lost or damaged; copy each from a backup, where it has the same \
+             name, or the run goes on without it",
+            damage.len()
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! The commands that steer a run and look after its folder.
+
+mod access;
+mod backup;
+mod health;
+mod orders;
+mod tokens;
+
+pub(crate) use backup::{Backup, Check};
+pub(crate) use health::Health;
+use pawl_proto::DataFolder;
+use serde_json::Value;
+
+use crate::commands::Output;
+use crate::member::Join;
+use crate::runtime::block_on;
+
+#[derive(clap::Args)]
+pub(crate) struct Admin {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    join: Join,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Order(orders::Order),
+    #[command(flatten)]
+    Token(tokens::TokenOrder),
+}
+
+/// What a command prints: as JSON, and for people.
+type Answer = (Value, String);
+
+impl Admin {
+    pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let (json, text) =
+            block_on(access::with_admin(&self.join, folder, async |link| match self.command {
+                Command::Order(order) => order.give(&link).await,
+                Command::Token(order) => order.give(&link).await,
+            }))?;
+        self.output.print(json, text)
+    }
+}

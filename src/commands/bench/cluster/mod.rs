@@ -1,0 +1,132 @@
+//! `pawl bench cluster`: a coordinator in a process of its own, under a fleet of simulated workers.
+
+mod fleet;
+
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use pawl_proto::{DataFolder, thousands};
+use serde_json::json;
+use wait4::Wait4;
+
+use crate::commands::Output;
+use crate::runtime::block_on;
+
+const MEGABYTE: f64 = 1e6;
+
+#[derive(clap::Args)]
+pub(super) struct Cluster {
+    /// Simulated workers, each with a connection of its own
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=20_000))]
+    workers: u32,
+    /// Millions of positions to hand in; each million takes about 20 MB of temporary files
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    millions: u32,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// What a coordinator's process took in all.
+struct Cost {
+    wall: Duration,
+    cpu: Duration,
+    peak_bytes: u64,
+}
+
+impl Cluster {
+    pub(super) fn execute(self) -> anyhow::Result<()> {
+        rlimit::increase_nofile_limit(u64::MAX).ok();
+        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let folder = DataFolder::new(scratch.path().join("data"));
+        let wanted = u64::from(self.millions) * 1_000_000;
+
+        let mut coordinator = Process::start(scratch.path(), &[])?;
+        let positions = block_on(async {
+            tokio::select! {
+                positions = fleet::hand_in(&folder, self.workers, wanted) => positions,
+                ended = coordinator.end() => Err(ended),
+            }
+        })?;
+        let load = coordinator.kill()?;
+        let start = Process::start(scratch.path(), &["--for", "0s"])?.wait()?;
+        let status = folder.read_status()?;
+        ensure!(status.positions >= positions, "the coordinator has lost acknowledged positions");
+
+        let per_second = |time: Duration| (positions as f64 / time.as_secs_f64()).round() as u64;
+        let [peak, archive, start_peak] = [load.peak_bytes, status.archive_bytes, start.peak_bytes]
+            .map(|bytes| (bytes as f64 / MEGABYTE).round());
+        self.output.print(
+            json!({
+                "workers": self.workers,
+                "positions": positions,
+                "positions_per_second": per_second(load.wall),
+                "positions_per_cpu_second": per_second(load.cpu),
+                "peak_mb": peak,
+                "archive_mb": archive,
+                "restart_seconds": start.wall.as_secs_f64(),
+                "restart_peak_mb": start_peak,
+            }),
+            format!(
+                "{} positions from {} workers: {} a second, {} a second of the coordinator's CPU, in \
+                 {peak} MB\nRestarting after a kill, on {archive} MB of games: {:.2} s, in {start_peak} MB",
+                thousands(positions),
+                thousands(self.workers.into()),
+                thousands(per_second(load.wall)),
+                thousands(per_second(load.cpu)),
+                start.wall.as_secs_f64(),
+            ),
+        )
+    }
+}
+
+/// A coordinator with the default settings. It is killed if it is dropped.
+struct Process {
+    child: Option<Child>,
+    began: Instant,
+}
+
+impl Process {
+    fn start(folder: &Path, flags: &[&str]) -> anyhow::Result<Self> {
+        let mut command = Command::new(std::env::current_exe()?);
+        for (name, _) in std::env::vars_os() {
+            if name.to_string_lossy().starts_with("PAWL_") {
+                command.env_remove(name);
+            }
+        }
+        command.arg("coordinator").args(flags).current_dir(folder).env("PAWL_LOG", "warn");
+        let began = Instant::now();
+        Ok(Self { child: Some(command.stdin(Stdio::null()).spawn()?), began })
+    }
+
+    /// Returns if it ends by itself.
+    async fn end(&mut self) -> anyhow::Error {
+        while self.child.as_mut().is_some_and(|child| matches!(child.try_wait(), Ok(None))) {
+            tokio::time::sleep(Duration::from_millis(200)).await;
+        }
+        anyhow::anyhow!("the coordinator has ended")
+    }
+
+    fn kill(mut self) -> anyhow::Result<Cost> {
+        self.child.iter_mut().try_for_each(Child::kill)?;
+        self.wait()
+    }
+
+    fn wait(mut self) -> anyhow::Result<Cost> {
+        let usage = self.child.take().context("it has ended already")?.wait4()?.rusage;
+        Ok(Cost {
+            wall: self.began.elapsed(),
+            cpu: usage.utime + usage.stime,
+            peak_bytes: usage.maxrss,
+        })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.child {
+            child.kill().and_then(|()| child.wait()).ok();
+        }
+    }
+}
