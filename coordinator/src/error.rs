@@ -17,7 +17,9 @@ pub enum Error {
     Busy(PathBuf),
     #[error("{0} holds other files and is not a data folder; name a new or empty one with --data")]
     Foreign(PathBuf),
-    #[error("{0} is neither empty nor an untouched backup of this folder; name a new folder")]
+    #[error(
+        "{0} is neither empty nor an untouched, older backup of this folder; name a new folder"
+    )]
     Occupied(PathBuf),
     #[error("{0} is a backup that was cut short; run `pawl backup` again to finish it")]
     UnfinishedBackup(PathBuf),

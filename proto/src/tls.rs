@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
@@ -16,6 +17,9 @@ use crate::FileId;
 
 /// The name in the certificate. Nobody checks it, so the coordinator may move.
 pub(crate) const SERVER_NAME: &str = "pawl";
+
+/// Without it, whoever dials and then says nothing holds a connection for ever.
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A coordinator's certificate and its private key.
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,7 +49,8 @@ impl Certificate {
 
     /// The settings for a server that shows this certificate.
     pub fn server_config(&self) -> ServerTlsConfig {
-        ServerTlsConfig::new().identity(Identity::from_pem(&self.certificate_pem, &self.key_pem))
+        let identity = Identity::from_pem(&self.certificate_pem, &self.key_pem);
+        ServerTlsConfig::new().identity(identity).timeout(HANDSHAKE_TIMEOUT)
     }
 }
 

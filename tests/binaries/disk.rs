@@ -21,11 +21,14 @@ fn a_backup_of_a_live_run_is_a_data_folder_that_goes_on_with_the_same_join_strin
         stage.start(&format!("{QUICK_RUN} --set disk.archive_mb=0 --set buffer.positions=20k"));
     stage.status_when(&mut run, |status| count(status, "games") > 0);
     stage.stdout("backup copy");
+    stage.stdout("backup early");
     let seen = stage.status_when(&mut run, |now| count(&now["champion"], "generation") > 0);
     stage.stdout("backup copy");
     drop(run);
     stage.stdout("backup stopped");
 
+    stage.stdout("coordinator --for 0s --data early");
+    stage.assert_fails("backup stopped --data early", 1, "older backup");
     for copy in ["copy", "stopped"] {
         stage.stdout(&format!("eval 4k3/8/8/8/8/8/8/Q3K3 --data {copy}"));
         stage.stdout(&format!("check --data {copy}"));
@@ -47,10 +50,10 @@ fn a_backup_overwrites_nothing_but_an_untouched_backup_of_the_same_folder() {
     }
     stage.stdout("backup copy");
     for arguments in ["backup data", "backup other", "backup copy --data other"] {
-        stage.assert_fails(arguments, 1, "neither empty nor an untouched backup");
+        stage.assert_fails(arguments, 1, "neither empty nor");
     }
     stage.stdout("coordinator --for 0s --data copy");
-    stage.assert_fails("backup copy", 1, "neither empty nor an untouched backup");
+    stage.assert_fails("backup copy", 1, "neither empty nor");
 }
 
 #[test]

@@ -120,7 +120,7 @@ impl Keeper {
                 kept_up = Instant::now();
             }
         }
-        self.publish()
+        self.keep_up()
     }
 
     /// Serves `first` and the requests behind it, and returns any order to stop among them.

@@ -37,7 +37,7 @@ impl Keeper {
     }
 
     /// The files come first, so whoever hears of a status finds them no older.
-    pub(super) fn publish(&mut self) -> Result<(), Error> {
+    fn publish(&mut self) -> Result<(), Error> {
         if self.has_new_champion() {
             self.publish_champion()?;
         }

@@ -25,6 +25,9 @@ impl Backup {
     /// Opens `destination`, which must be new, empty, or a backup that no coordinator has run in.
     pub fn open(source: &DataFolder, destination: &Path) -> Result<Self, Error> {
         let mark = destination.join(MARK);
+        if fs::canonicalize(destination).ok() == fs::canonicalize(source.path()).ok() {
+            return Err(Error::Occupied(destination.to_owned()));
+        }
         if !mark.exists() {
             let mut entries = fs::read_dir(destination).into_iter().flatten().flatten();
             if entries.any(|entry| entry.file_name() != "lost+found") {
@@ -52,11 +55,7 @@ impl Backup {
         mut progress: impl FnMut(),
     ) -> Result<Vec<FolderError>, Error> {
         let (files, here) = (self.destination.files.clone(), self.destination.snapshot()?);
-        let keys = |snapshot: &Snapshot| -> BTreeSet<String> {
-            snapshot.records.iter().map(|record| record.key.clone()).collect()
-        };
-        let (old_keys, new_keys) = (keys(&here), keys(snapshot));
-        if old_keys.iter().any(|key| key.ends_with("/state/") && !new_keys.contains(key)) {
+        if !snapshot.follows(&here) {
             return Err(Error::Occupied(files.folder.path().to_owned()));
         }
 
@@ -70,7 +69,7 @@ impl Backup {
             }
             progress();
         }
-        let gone = old_keys.difference(&new_keys).map(|key| (key.clone(), None));
+        let gone = here.records.iter().map(|record| (record.key.clone(), None));
         let records = snapshot.records.iter().map(|r| (r.key.clone(), Some(r.value.clone())));
         self.destination.database.write(gone.chain(records))?;
         here.files().difference(&named).for_each(|id| files.discard(&id.to_string()));

@@ -41,6 +41,20 @@ impl Snapshot {
         Ok(Self { records, _lock: Some(lock) })
     }
 
+    /// Whether it has each run of `earlier`, and has got at least as far in it.
+    pub(super) fn follows(&self, earlier: &Self) -> bool {
+        let runs: Vec<StoredRun> = self.runs().collect();
+        earlier
+            .runs()
+            .all(|old| runs.iter().any(|run| run.id == old.id && run.serial >= old.serial))
+    }
+
+    fn runs(&self) -> impl Iterator<Item = StoredRun> {
+        let states =
+            self.records.iter().filter(|record| table_of(&record.key) == Some(Table::State));
+        states.filter_map(|record| StoredRun::decode(&*record.value).ok())
+    }
+
     /// The nets, checkpoints and batches that the records name.
     pub fn files(&self) -> BTreeSet<FileId> {
         let named = |SnapshotRecord { key, value }: &SnapshotRecord| -> Option<Vec<String>> {
