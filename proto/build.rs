@@ -11,6 +11,10 @@ const JSON_MESSAGES: &[&str] = &[
     "Activity",
     "Audits",
     "Event",
+    "Evidence",
+    "GenerationDetail",
+    "Measurement",
+    "PlayedBatch",
     "RunSummary",
     "Runs",
     "Token",
@@ -27,24 +31,27 @@ const JSON_MESSAGES: &[&str] = &[
     "Worker",
 ];
 
+const AS_JSON: &str = r#"
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+    #[serde(default)]"#;
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=pawl");
     let descriptors =
         protox::compile(FILES.iter().map(|name| format!("pawl/v1/{name}.proto")), ["."])?;
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(out.join("descriptors.bin"), descriptors.encode_to_vec())?;
-    let mut builder = tonic_prost_build::configure()
-        .btree_map(".")
-        .field_attribute(".pawl.v1.Activity.stage", r#"#[serde(with = "crate::json::stage")]"#)
-        .field_attribute(
-            ".pawl.v1.Generation.verdict",
-            r#"#[serde(with = "crate::json::verdict")]"#,
+    let mut builder = tonic_prost_build::configure().btree_map(".");
+    for (message, field) in [("Activity", "stage"), ("Generation", "verdict")] {
+        let by_name = format!(
+            r#"#[serde(with = "crate::json::{field}")]
+            #[cfg_attr(feature = "openapi", schema(value_type = String, default = "unspecified"))]"#
         );
+        builder = builder.field_attribute(format!(".pawl.v1.{message}.{field}"), by_name);
+    }
     for message in JSON_MESSAGES {
-        builder = builder.message_attribute(
-            format!(".pawl.v1.{message}"),
-            "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default)]",
-        );
+        builder = builder.message_attribute(format!(".pawl.v1.{message}"), AS_JSON);
     }
     Ok(builder.compile_fds(descriptors)?)
 }

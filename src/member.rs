@@ -7,7 +7,7 @@ use pawl_proto::{DataFolder, JoinSource, Link, NameError, Role, check_name};
 use crate::exit::WrongCall;
 use crate::heartbeat;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct Join {
     /// The coordinator's join string, pawl://TOKEN@HOST:PORT#FINGERPRINT
     #[arg(long, global = true, env = "PAWL_JOIN", hide_env_values = true, value_name = "STRING")]

@@ -5,6 +5,7 @@
 mod clock;
 mod cores;
 mod duel;
+mod ladder;
 mod outside;
 mod players;
 mod referee;
@@ -12,6 +13,7 @@ mod referee;
 pub use clock::{Clocks, TimeControl, TimeControlError};
 pub use cores::{Cores, Permit, Priority};
 pub use duel::{Duel, Seats};
+pub use ladder::{Ladder, LadderError};
 pub use outside::{EngineError, Identity, OutsideEngine};
 pub use players::{Choice, EnginePlayer, Forfeit, Player, RandomPlayer, Turn};
 pub use referee::{Abandoned, Referee};

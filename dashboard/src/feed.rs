@@ -13,6 +13,8 @@ const REDIAL_PAUSE: Duration = Duration::from_millis(100);
 pub(crate) struct Current {
     pub(crate) status: Status,
     pub(crate) json: String,
+    /// The generations are most of a long run's status, and seldom change.
+    pub(crate) json_without_history: String,
 }
 
 /// The status, unless the coordinator is out of reach.
@@ -20,8 +22,16 @@ pub(crate) type Latest = Option<Arc<Current>>;
 pub(crate) type Feed = watch::Receiver<Latest>;
 
 impl Current {
-    pub(crate) fn of(status: Status) -> Arc<Self> {
-        Arc::new(Self { json: serde_json::to_string(&status).expect("it is plain data"), status })
+    pub(crate) fn of(mut status: Status) -> Arc<Self> {
+        let json = |status: &Status| serde_json::to_string(status).expect("it is plain data");
+        let generations = std::mem::take(&mut status.generations);
+        let json_without_history = json(&status);
+        status.generations = generations;
+        Arc::new(Self { json: json(&status), json_without_history, status })
+    }
+
+    pub(crate) fn has_history_of(&self, other: &Self) -> bool {
+        self.status.generations == other.status.generations
     }
 }
 

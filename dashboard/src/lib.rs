@@ -1,44 +1,72 @@
 //! Showing: the HTTP routes and the web pages.
 //!
 //! The dashboard is a gRPC client of the coordinator like any other, so it can run in the same
-//! process or on another machine. It stores nothing. The pages are the files in `web/`.
+//! process or on another machine. It stores nothing. `api` is all that the pages in `web/` use, and
+//! `guard` decides who may.
 
 mod api;
+mod contest;
+mod coordinator;
 mod feed;
 mod guard;
+mod health;
 mod metrics;
 mod pages;
+mod probe;
+mod problem;
+mod replay;
+mod throughput;
 
 use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
 
+use axum::middleware;
 use axum::routing::get;
-use axum::{Router, middleware};
+use pawl_arena::Cores;
 use pawl_proto::Link;
 use tokio::net::TcpListener;
 
-/// Who can reach the dashboard's port.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Visitors {
-    /// Only those who run the cluster, as on loopback.
-    AdminOnly,
-    /// Others too, so it shows no secret.
-    Anyone,
+pub use crate::guard::Access;
+
+/// What every route can reach.
+#[derive(Clone)]
+struct App {
+    coordinator: coordinator::Coordinator,
+    feed: feed::Feed,
+    access: Access,
+    contests: Arc<contest::Contests>,
+    probes: Arc<probe::Probes>,
+    throughput: Arc<throughput::Throughput>,
 }
 
 /// Serves the dashboard on `listener`, until the coordinator at the end of `link` turns it away.
-pub async fn serve(listener: TcpListener, link: Link, visitors: Visitors) -> io::Result<()> {
+/// The matches that are started from it take their share of `cores`.
+pub async fn serve(
+    listener: TcpListener,
+    link: Link,
+    access: Access,
+    cores: Cores,
+) -> io::Result<()> {
     let (sender, feed) = tokio::sync::watch::channel(None);
-    let routes = Router::new()
-        .route("/api/v1/status", get(api::status))
-        .route("/api/v1/events", get(api::events))
-        .route("/api/v1/join", get(api::join).with_state((link.clone(), visitors)))
+    let app = App {
+        coordinator: coordinator::Coordinator(link.clone()),
+        feed,
+        access,
+        contests: Arc::new(contest::Contests::new(cores)),
+        probes: Arc::default(),
+        throughput: Arc::default(),
+    };
+    let routes = api::routes()
         .route("/metrics", get(metrics::metrics))
         .route("/plotly.js", get(pages::plotly))
-        .fallback(get(pages::file))
-        .layer(middleware::from_fn(guard::guard))
-        .with_state(feed);
+        .fallback(pages::file)
+        .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
+        .with_state(app.clone());
+    let routes = routes.into_make_service_with_connect_info::<SocketAddr>();
     tokio::select! {
         served = axum::serve(listener, routes) => served,
         error = feed::follow(&link, sender) => Err(io::Error::other(error)),
+        never = app.throughput.follow(&app.feed) => match never {},
     }
 }

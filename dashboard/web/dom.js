@@ -1,14 +1,48 @@
 // Making and finding elements. Text always goes in as text, never as markup.
 
+/** @typedef {Node | string} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<Omit<HTMLElementTagNameMap[Tag], "innerHTML" | "outerHTML">>} properties
+ * @param {...Child} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function h(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @param {string} className
+ * @param {...Child} children
+ * @returns {HTMLDivElement}
+ */
+export function div(className, ...children) {
+  return h("div", { className }, ...children);
+}
+
+/**
+ * @param {...Child} children
+ * @returns {HTMLParagraphElement} a remark in smaller type
+ */
+export function remark(...children) {
+  return h("p", { className: "quiet" }, ...children);
+}
+
 /**
  * @param {string} tag
- * @param {string} className
- * @param {...(Node | string)} children
- * @returns {HTMLElement}
+ * @param {Record<string, string | number>} attributes
+ * @param {...Child} children
+ * @returns {SVGElement}
  */
-export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
+export function svg(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    made.setAttribute(name, String(value));
+  }
   made.append(...children);
   return made;
 }
@@ -26,19 +60,42 @@ export function byId(id) {
 }
 
 /**
- * Wraps `draw` so that it runs only when its data has changed, which keeps the reader's selection,
+ * Leaves the same text alone, which keeps the reader's selection.
+ * @param {Element} element
+ * @param {string} text
+ * @returns {void}
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) {
+    element.textContent = text;
+  }
+}
+
+/**
+ * @param {string} text in which `backticks` mark code
+ * @returns {Child[]}
+ */
+export function withCode(text) {
+  return text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
+/**
+ * Wraps `draw` so that it runs only when an argument has changed, which keeps the reader's focus,
  * hover and zoom.
- * @template T
- * @param {(data: T) => void} draw
- * @returns {(data: T) => void}
+ * @template {unknown[]} Data
+ * @param {(...data: Data) => void} draw
+ * @returns {(...data: Data) => void}
  */
 export function whenChanged(draw) {
-  let drawn = "";
-  return (data) => {
-    const key = JSON.stringify(data);
-    if (key !== drawn) {
-      drawn = key;
-      draw(data);
+  /** @type {Data | undefined} */
+  let drawn;
+  /** @type {(one: unknown, other: unknown) => boolean} */
+  const isSame = (one, other) => one === other || JSON.stringify(one) === JSON.stringify(other);
+  return (...data) => {
+    const isDrawn = drawn?.every((old, index) => isSame(old, data[index]));
+    drawn = data;
+    if (!isDrawn) {
+      draw(...data);
     }
   };
 }

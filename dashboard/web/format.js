@@ -1,16 +1,42 @@
 // Numbers and names as people read them.
 
-/** @import { Estimate, MatchResult } from "./status.js" */
+/** @import { Estimate, Generation, Status } from "./types.js" */
 
 /** What stands where there is no figure. */
 export const NONE = "–";
 
+const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const MATE = 32_000;
+const LONGEST_MATE = 500;
+
+/** @type {Record<string, string>} */
+const VERDICTS = {
+  promoted: "Promoted",
+  lost_selection: "Lost selection",
+  lost_verification: "Failed verification",
+  unproven: "Unproven",
+  unusable: "Unusable",
+  withdrawn: "Withdrawn",
+};
+
 /**
  * @param {number} number
+ * @param {string} [noun] in the singular
  * @returns {string}
  */
-export function count(number) {
-  return number.toLocaleString("en");
+export function count(number, noun) {
+  const digits = WHOLE.format(number);
+  return noun ? `${digits} ${noun}${number === 1 ? "" : "s"}` : digits;
+}
+
+/**
+ * @param {number} number
+ * @param {number} [decimals]
+ * @returns {string}
+ */
+export function signed(number, decimals = 0) {
+  const size = Math.abs(number).toFixed(decimals);
+  return `${Number(size) === 0 ? "" : number < 0 ? "−" : "+"}${size}`;
 }
 
 /**
@@ -18,15 +44,29 @@ export function count(number) {
  * @returns {string}
  */
 export function elo(estimate) {
-  if (!estimate) {
-    return NONE;
-  }
-  const rounded = Math.round(estimate.elo);
-  return `${rounded < 0 ? "−" : "+"}${Math.abs(rounded)} ±${Math.round(estimate.margin)}`;
+  return estimate ? `${signed(estimate.elo)} ±${Math.round(estimate.margin)}` : NONE;
 }
 
 /**
- * @param {MatchResult | null} result
+ * @param {number} figure
+ * @param {number} margin
+ * @returns {string}
+ */
+export function rating(figure, margin) {
+  return `${Math.round(figure)} ±${Math.round(margin)}`;
+}
+
+/**
+ * @param {number} part
+ * @param {number} whole
+ * @returns {string}
+ */
+export function percent(part, whole) {
+  return whole > 0 ? `${((100 * part) / whole).toFixed(1)}%` : NONE;
+}
+
+/**
+ * @param {{ pentanomial: number[] } | null} result
  * @returns {string}
  */
 export function score(result) {
@@ -35,7 +75,20 @@ export function score(result) {
   }
   const pairs = result.pentanomial.reduce((sum, found) => sum + found, 0);
   const halfPoints = result.pentanomial.reduce((sum, found, each) => sum + found * each, 0);
-  return `${((25 * halfPoints) / pairs).toFixed(1)}% of ${count(pairs)} pairs`;
+  return `${percent(halfPoints, 4 * pairs)} of ${count(pairs, "pair")}`;
+}
+
+/**
+ * @param {number | null} centipawns
+ * @returns {string} in pawns, or the moves to mate
+ */
+export function evaluation(centipawns) {
+  if (centipawns === null) {
+    return NONE;
+  }
+  const plies = MATE - Math.abs(centipawns);
+  const mate = `${centipawns < 0 ? "−" : ""}#${Math.ceil(plies / 2)}`;
+  return plies <= LONGEST_MATE ? mate : signed(centipawns / 100, 2);
 }
 
 /**
@@ -57,9 +110,57 @@ export function clock(seconds) {
 }
 
 /**
+ * @param {number} seconds
+ * @returns {[size: number, name: string]} the unit in which that long is a small number
+ */
+export function timeUnit(seconds) {
+  /** @type {[number, string][]} */
+  const units = [
+    [86_400, "day"],
+    [3600, "hour"],
+    [60, "minute"],
+  ];
+  return units.find(([size]) => seconds >= 2 * size) ?? [1, "second"];
+}
+
+/**
+ * @param {number} seconds
+ * @returns {string}
+ */
+export function duration(seconds) {
+  const [size, name] = timeUnit(seconds);
+  return count(Math.max(1, Math.round(seconds / size)), name);
+}
+
+/**
  * @param {string} kind
  * @returns {string}
  */
 export function learner(kind) {
   return kind === "texel" ? "Texel" : kind.toUpperCase();
+}
+
+/**
+ * @param {Generation} generation
+ * @returns {string}
+ */
+export function verdict(generation) {
+  return VERDICTS[generation.verdict] ?? generation.verdict;
+}
+
+/**
+ * @param {string} text
+ * @returns {string}
+ */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * @param {Status} status
+ * @returns {[number: number, label: string][]} every generation that was champion, oldest first
+ */
+export function champions({ start, generations }) {
+  const all = [{ number: 0, kind: start.kind }, ...generations.filter(({ promoted }) => promoted)];
+  return all.map(({ number, kind }) => [number, `Generation ${number} (${learner(kind)})`]);
 }

@@ -1,80 +1,51 @@
-// The run's status as /api/v1/status gives it, and the stream that keeps it current.
+// The stream that keeps the run's status current.
 
-/** @typedef {{ elo: number, margin: number }} Estimate */
-/** @typedef {Estimate & { pentanomial: number[] }} MatchResult */
-/** @typedef {{ id: string, kind: string, generation: number }} Net */
+/** @import { Generation, Status } from "./types.js" */
 
-/**
- * @typedef {object} Epoch
- * @property {number} train_loss
- * @property {number | null} holdout_loss
- * @property {number | null} quantised_loss
- */
+import { get } from "./api.js";
+
+/** The server speaks every 15 seconds. A cut cable gives no error, only silence. */
+const SILENCE_MILLIS = 25_000;
+const RETRY_MILLIS = 1500;
 
 /**
- * @typedef {object} Generation
- * @property {number} number
- * @property {string} kind
- * @property {boolean} promoted
- * @property {string} verdict
- * @property {string} reason
- * @property {number | null} train_loss
- * @property {number | null} holdout_loss
- * @property {{ train_positions: number, epochs: Epoch[] } | null} training
- * @property {MatchResult | null} selection
- * @property {MatchResult | null} verification
- * @property {Estimate | null} rating
- * @property {number} seconds
- */
-
-/**
- * @typedef {object} Activity
- * @property {string} stage
- * @property {number} generation
- * @property {string} learner
- * @property {string} description
- * @property {number} done
- * @property {number} total
- * @property {MatchResult | null} result
- * @property {Epoch[]} epochs
- */
-
-/**
- * @typedef {object} Worker
- * @property {string} name
- * @property {boolean} connected
- * @property {number} threads
- * @property {number} games
- * @property {{ passed: number, pending: number, disputed: number }} audits
- * @property {string | null} quarantine
- */
-
-/**
- * @typedef {object} Status
- * @property {string} run
- * @property {string} game
- * @property {number} games
- * @property {number} positions
- * @property {{ positions: number, holdout: number, capacity: number }} buffer
- * @property {Net} champion
- * @property {Net} start
- * @property {Generation[]} generations
- * @property {Worker[]} workers
- * @property {Activity} activity
- * @property {number} nodes
- * @property {number} rating_nodes
- * @property {string | null} plateau
- */
-
-/**
- * Follows the run. The browser reconnects by itself.
+ * Follows the run, and reconnects by itself. `generations` stays the same array until it changes.
  * @param {(status: Status) => void} onStatus
- * @param {(why: string) => void} onOffline
+ * @param {(why: string) => void} onTrouble
  * @returns {void}
  */
-export function followStatus(onStatus, onOffline) {
+export function followStatus(onStatus, onTrouble) {
   const events = new EventSource("api/v1/events");
-  events.addEventListener("status", (event) => onStatus(JSON.parse(event.data)));
-  events.addEventListener("offline", () => onOffline("The coordinator is out of reach"));
-  events.addEventListener("error", () => onOffline("Pawl is not running"));
+  /** @type {Generation[]} */
+  let generations = [];
+  let watchdog = setTimeout(reconnect, SILENCE_MILLIS);
+
+  /** @type {Record<string, (data: Status) => void>} */
+  const handlers = {
+    status(status) {
+      generations = status.generations;
+      onStatus(status);
+    },
+    progress: (status) => onStatus({ ...status, generations }),
+    offline: () => onTrouble("The coordinator is out of reach."),
+    alive() {},
+  };
+  for (const [name, handle] of Object.entries(handlers)) {
+    events.addEventListener(name, (event) => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(reconnect, SILENCE_MILLIS);
+      handle(JSON.parse(event.data));
+    });
+  }
+  events.addEventListener("error", reconnect);
+
+  /** @returns {void} */
+  function reconnect() {
+    clearTimeout(watchdog);
+    events.close();
+    onTrouble("Pawl is out of reach.");
+    setTimeout(() => followStatus(onStatus, onTrouble), RETRY_MILLIS);
+    // After the admin's token is rotated, the reader must log in again.
+    get("session").then((session) => session.may_watch || location.reload(), console.debug);
+  }
 }

@@ -17,7 +17,7 @@ use tracing::{info, warn};
 use crate::join::random_bytes;
 use crate::tls::{Pin, SERVER_NAME};
 use crate::v1::admin_client::AdminClient;
-use crate::{JoinError, JoinSource, JoinString};
+use crate::{FileId, JoinError, JoinSource, JoinString};
 
 // tonic has no time limits of its own: without these a cut cable hangs a call for ever.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -125,6 +125,11 @@ impl Link {
     /// The coordinator's `HOST:PORT`.
     pub fn address(&self) -> String {
         self.connection().join.address()
+    }
+
+    /// Whether `token` is the one that this link shows. The time it takes tells nothing about that one.
+    pub fn shows(&self, token: &str) -> bool {
+        FileId::of(token.as_bytes()) == FileId::of(self.connection().join.token.as_bytes())
     }
 
     /// For a single try at a call.

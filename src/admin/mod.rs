@@ -9,6 +9,7 @@ mod tokens;
 pub(crate) use backup::{Backup, Check};
 pub(crate) use health::Health;
 use pawl_proto::DataFolder;
+use pawl_proto::v1::{AddMeasurementRequest, Measurement};
 use serde_json::Value;
 
 use crate::commands::Output;
@@ -45,4 +46,16 @@ impl Admin {
             }))?;
         self.output.print(json, text)
     }
+}
+
+/// Keeps a rating with `run`, whose Elo curve then shows it.
+pub(crate) fn record_measurement(
+    folder: &DataFolder,
+    run: String,
+    measurement: Measurement,
+) -> anyhow::Result<()> {
+    let request = AddMeasurementRequest { run, measurement: Some(measurement) };
+    block_on(access::with_admin(&Join::default(), folder, async |link| {
+        access::call!(link, add_measurement, request).map(drop)
+    }))
 }

@@ -1,7 +1,7 @@
 //! The parts of `pawl admin` that steer a run.
 
 use pawl_proto::v1::{
-    ListRunsRequest, RollBackRequest, RunRef, RunSummary, SettingsRequest, WorkerRef,
+    GenerationRef, ListRunsRequest, RunRef, RunSummary, SettingsRequest, WorkerRef,
 };
 use pawl_proto::{Link, thousands};
 use serde_json::json;
@@ -73,7 +73,7 @@ impl Order {
                 call!(link, change_settings, settings(vec![format!("learner={learner}")]))?;
             }
             Self::Rollback { generation } => {
-                call!(link, roll_back, RollBackRequest { run, generation })?;
+                call!(link, roll_back, GenerationRef { run, generation })?;
             }
             Self::Reset { changes } => {
                 let new = call!(link, reset, settings(changes))?.run;

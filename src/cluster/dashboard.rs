@@ -5,11 +5,13 @@ use std::ops::RangeInclusive;
 
 use anyhow::Context;
 use clap::builder::FalseyValueParser;
-use pawl_dashboard::Visitors;
+use pawl_arena::Cores;
+use pawl_dashboard::Access;
 use pawl_proto::{DataFolder, Role};
 use tokio::net::TcpListener;
 use tracing::info;
 
+use crate::flags::Threads;
 use crate::member::Member;
 use crate::runtime::{block_on, interruption};
 
@@ -21,6 +23,8 @@ pub(crate) struct Dashboard {
     member: Member,
     #[command(flatten)]
     port: Port,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 impl Dashboard {
@@ -30,7 +34,7 @@ impl Dashboard {
             let link = self.member.link(folder, Role::Admin).await?;
             info!("The dashboard is at {url}");
             tokio::select! {
-                served = pawl_dashboard::serve(listener, link, self.port.visitors()) => Ok(served?),
+                served = pawl_dashboard::serve(listener, link, self.port.access(), Cores::new(self.threads.count())) => Ok(served?),
                 interrupted = interruption() => Ok(interrupted?),
             }
         })
@@ -42,18 +46,24 @@ pub(super) struct Port {
     /// The dashboard's port [default: 8080, or the next that is free]
     #[arg(long, env = "PAWL_PORT", value_name = "N")]
     port: Option<u16>,
-    /// The dashboard's address. Beyond loopback anyone who can reach it may watch
+    /// The dashboard's address. Beyond loopback it asks for the admin's token
     #[arg(long, env = "PAWL_BIND", value_name = "IP", default_value = "127.0.0.1")]
     bind: IpAddr,
     /// Only the admin can reach that address, as in a container whose port is published on loopback
     #[arg(long, env = "PAWL_PRIVATE_NETWORK", value_parser = FalseyValueParser::new())]
     private_network: bool,
+    /// Let anyone who can reach that address watch; the controls still need the admin's token
+    #[arg(long, env = "PAWL_PUBLIC", value_parser = FalseyValueParser::new(), conflicts_with = "private_network")]
+    public: bool,
 }
 
 impl Port {
-    pub(super) fn visitors(&self) -> Visitors {
-        let is_private = self.bind.is_loopback() || self.private_network;
-        if is_private { Visitors::AdminOnly } else { Visitors::Anyone }
+    pub(super) fn access(&self) -> Access {
+        match self.bind.is_loopback() || self.private_network {
+            _ if self.public => Access::Public,
+            true => Access::Trusted,
+            false => Access::Locked,
+        }
     }
 
     /// The listener, and the address to open in a browser.

@@ -51,9 +51,13 @@ impl Run {
                 self.device.device,
                 reserve,
             )?;
-            let worker = Worker::new(link(Role::Worker).await?, name, cores);
-            let dashboard =
-                pawl_dashboard::serve(listener, link(Role::Admin).await?, self.port.visitors());
+            let worker = Worker::new(link(Role::Worker).await?, name, cores.clone());
+            let dashboard = pawl_dashboard::serve(
+                listener,
+                link(Role::Admin).await?,
+                self.port.access(),
+                cores,
+            );
 
             info!("The dashboard is at {url}. Ctrl-C stops, and the same command resumes.");
             if !self.no_open {

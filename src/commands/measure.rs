@@ -2,31 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::RangeInclusive;
-use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, bail};
-use pawl_arena::{Duel, OutsideEngine, Referee, Seats, TimeControl};
-use pawl_games::chess::Chess;
-use pawl_games::{Cutoffs, Rng};
+use anyhow::Context;
+use pawl_arena::{Ladder, LadderError, OutsideEngine, TimeControl};
 use pawl_proto::DataFolder;
-use pawl_rating::{Pentanomial, performance};
+use pawl_proto::v1::Measurement;
+use pawl_rating::Pentanomial;
 use serde::Serialize;
-use tracing::info;
+use tracing::{info, warn};
 
 use super::contestant::{Contestant, Pace, program};
 use super::scoresheet::{PgnFlag, Scoresheet};
 use super::{NetChoice, Output, Seed};
+use crate::admin::record_measurement;
 use crate::exit::WrongCall;
 use crate::flags::Threads;
+use crate::player::Player;
 use crate::runtime::interruption_flag;
 use crate::terminal::{bars, phrases};
 
 const LEVEL: &str = "UCI_Elo";
-/// A rating this far beyond the engine's levels rests on too few points lost or won.
-const TRUSTED_REACH: f64 = 200.0;
-/// More forfeits than one in this many games distort a rating.
-const GAMES_PER_FORFEIT: u32 = 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Measure {
@@ -73,111 +68,78 @@ struct Level {
     pentanomial: [u32; 5],
 }
 
-/// The results so far against each level.
-#[derive(Default)]
-struct Ladder(BTreeMap<i64, Pentanomial>);
-
-impl Ladder {
-    fn add(&mut self, level: i64, result: Pentanomial) {
-        let counts = &mut self.0.entry(level).or_default().0;
-        counts.iter_mut().zip(result.0).for_each(|(count, more)| *count += more);
-    }
-
-    fn pairs(&self) -> u32 {
-        self.0.values().map(Pentanomial::pairs).sum::<u64>() as u32
-    }
-
-    fn rating(&self) -> Option<pawl_rating::Estimate> {
-        performance(
-            &self.0.iter().map(|(&level, &result)| (level as f64, result)).collect::<Vec<_>>(),
-        )
-    }
-
-    /// The level at which an even score is expected.
-    fn next_level(&self, range: &RangeInclusive<i64>) -> i64 {
-        let middle = range.start().midpoint(*range.end());
-        let even = self.rating().map_or(middle, |rating| (rating.elo / 10.0).round() as i64 * 10);
-        even.clamp(*range.start(), *range.end())
-    }
-}
-
 impl Measure {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let interrupted = interruption_flag();
-        let ours = Contestant::new(&self.net.player(folder), &[], folder)?;
+        let measured = self.net.player(folder).pinned(folder)?;
+        let (ours, run) = (Contestant::new(&measured, &[], folder)?, folder.read_status().ok());
         let (pairs, program) = (self.games.div_ceil(2), program(&self.engine)?);
         let mut boards = (0..self.threads.count().min(pairs as usize))
             .map(|_| Ok((ours.seat(Pace::Clock)?, OutsideEngine::start(&program, 0)?)))
             .collect::<anyhow::Result<Vec<_>>>()?;
-        let (player, engine) = (boards[0].0.name().to_owned(), boards[0].1.identity().name.clone());
-        let range = self.levels_of(&boards[0].1)?;
+        let mut ladder = Ladder::new(&boards[0].1, self.elo).map_err(|error| match error {
+            LadderError::OutOfRange { .. } => WrongCall(format!("--elo: {error}")).into(),
+            LadderError::NoLevels(_) => anyhow::Error::from(error),
+        })?;
+        let (player, engine) = (boards[0].0.name().to_owned(), ladder.engine().to_owned());
 
         let (title, seed) = (format!("{player} against {engine}"), self.seed.or_random());
         let mut sheet = Scoresheet::new(self.pgn, &title, Some(self.tc))?;
         info!("{title}, {} games at {}, with seed {seed}", 2 * pairs, self.tc);
-        let (mut bar, mut ladder) =
-            (bars::Progress::new("playing the first pair"), Ladder::default());
-        while let played = ladder.pairs()
-            && played < pairs
-            && !interrupted.load(Relaxed)
-        {
-            let level = self.elo.unwrap_or_else(|| ladder.next_level(&range));
-            boards.iter_mut().try_for_each(|(_, theirs)| theirs.set(LEVEL, &level.to_string()))?;
-            sheet.set_event(format!("{player} against {engine} at {LEVEL} {level}"));
-            // The level moves often while little is known, and then ever less often.
-            let stage = if self.elo.is_some() { pairs } else { (played / 2).max(1) };
-            let duel = Duel {
-                pairs: stage.next_multiple_of(boards.len() as u32).min(pairs - played),
-                sprt: None,
-                seed: Rng::mix([seed, played.into()]),
-                referee: Referee { cutoffs: Cutoffs::NONE, time_control: Some(self.tc) },
-            };
-            let seats = boards.iter_mut().map(|(a, b)| -> Seats<Chess> { [&mut **a, b] });
-            let result = duel.play(seats, interrupted, |games, result| {
-                let share = (u64::from(played) + result.pairs()) as f64 / f64::from(pairs);
-                bar.show(share, format!("{} at {LEVEL} {level}", phrases::score(result)));
+        let mut bar = bars::Progress::new("playing the first pair");
+        ladder.climb(
+            &mut boards,
+            (pairs, self.tc, seed),
+            interrupted,
+            |ladder, level, games| {
+                if let Some(rating) = ladder.rating() {
+                    let share = f64::from(ladder.pairs()) / f64::from(pairs);
+                    bar.show(
+                        share,
+                        format!("{:.0} ±{:.0}, now at {LEVEL} {level}", rating.elo, rating.margin),
+                    );
+                }
+                sheet.set_event(format!("{title} at {LEVEL} {level}"));
                 sheet.note(games)
-            })?;
-            ladder.add(level, result);
-        }
+            },
+        )?;
         drop(bar);
 
         let rating = ladder.rating().context("it was stopped before the first pair ended")?;
-        let trusted = *range.start() as f64 - TRUSTED_REACH..=*range.end() as f64 + TRUSTED_REACH;
-        let caveat =
-            if sheet.forfeits.values().sum::<u32>() * GAMES_PER_FORFEIT > 2 * ladder.pairs() {
-                Some("too many games were forfeited for it to measure play".to_owned())
-            } else {
-                (!trusted.contains(&rating.elo))
-                    .then(|| format!("it is far beyond the levels that {engine} has"))
-            };
         let report = Report {
             rating: rating.elo,
             margin: rating.margin,
-            caveat,
+            caveat: ladder.caveat(),
             player,
             engine,
             time_control: self.tc.to_string(),
             levels: ladder
-                .0
-                .iter()
-                .map(|(&elo, result)| Level { elo, pentanomial: result.0 })
+                .results()
+                .map(|(elo, result)| Level { elo, pentanomial: result.0 })
                 .collect(),
             forfeits: sheet.forfeits.clone(),
         };
+        if let (Player::Generation(generation), Some(status)) = (measured, run) {
+            let measurement = report.of(generation, 2 * ladder.pairs());
+            record_measurement(folder, status.run, measurement)
+                .unwrap_or_else(|why| warn!("The rating is not kept with the run: {why:#}"));
+        }
         self.output.print(&report, format!("{report}{}", sheet.forfeit_lines()))
     }
+}
 
-    fn levels_of(&self, engine: &OutsideEngine) -> anyhow::Result<RangeInclusive<i64>> {
-        let name = &engine.identity().name;
-        let Some(range) = engine.identity().range(LEVEL) else {
-            bail!("{name} has no option {LEVEL}; `pawl match` can play it at full strength");
-        };
-        if let Some(elo) = self.elo.filter(|elo| !range.contains(elo)) {
-            let (least, most) = range.into_inner();
-            bail!(WrongCall(format!("{name} takes --elo from {least} to {most}, not {elo}")));
+impl Report {
+    fn of(&self, generation: u32, games: u32) -> Measurement {
+        Measurement {
+            generation,
+            rating: self.rating,
+            margin: self.margin,
+            engine: self.engine.clone(),
+            time_control: self.time_control.clone(),
+            games,
+            caveat: self.caveat.clone(),
+            time: 0,
         }
-        Ok(range)
     }
 }
 

@@ -75,6 +75,9 @@ impl fmt::Display for Report<'_> {
             writeln!(f, "Plateau    {why}")?;
         }
         writeln!(f, "Archive    {} MB of games", thousands(status.archive_bytes / 1_000_000))?;
+        if let Some(advice) = status.advice.as_ref().filter(|_| self.live) {
+            writeln!(f, "Advice     {advice}")?;
+        }
         for what in &status.damage {
             writeln!(f, "Damage     {what}")?;
         }

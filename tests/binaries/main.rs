@@ -1,6 +1,8 @@
 //! Tests that drive the built programs as their users do.
 
 mod admin;
+mod api;
+mod browser;
 mod cluster;
 mod commands;
 mod disk;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub(crate) const PAWL: &str = env!("CARGO_BIN_EXE_pawl");
 /// Long enough for a loaded machine. Tests wait for events, and measure no speed.
-const PATIENCE: Duration = Duration::from_secs(400);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(400);
 
 pub(crate) struct Stage(tempfile::TempDir);
 

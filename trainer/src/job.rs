@@ -123,7 +123,7 @@ impl Trainer {
         };
         let checkpoint = self.checkpoint(job).await?;
         let run = job.id.clone().unwrap_or_default().run;
-        let request = ListBatchesRequest { run, batches: job.batches };
+        let request = ListBatchesRequest { run, batches: job.batches, newest: 0 };
         let positions = replay.positions(&self.link, &self.threads, request, monitor).await?;
         let (rng, monitor) = (Rng::new(job.seed), monitor.clone());
         let lesson = Lesson { positions, champion, checkpoint, rng, monitor, device: self.device };

@@ -102,6 +102,9 @@ impl Core {
         let own_lease = job.lease.as_ref().filter(|lease| lease.is_held_by(holder));
         if let Some(time) = own_lease.and_then(|lease| lease.age(self.now)) {
             self.roster.note_finished(worker, work_in(&games), time);
+            if games.kind() == MatchKind::Unspecified {
+                self.roster.note_pace(worker, played.positions, time);
+            }
         }
         self.close_job(number);
         let player = self.roster.update(worker, &mut self.effects, |stored| {
@@ -144,6 +147,7 @@ impl Core {
             positions: played.positions,
             holdout: played.holdout,
             worker: worker.to_owned(),
+            games: played.games as u32,
             kind: games.kind,
             first: generation(&games.first),
             second: generation(&games.second),

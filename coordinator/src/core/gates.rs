@@ -1,10 +1,10 @@
 //! A candidate's way to the title: selection, verification, the verdict, and then its rating.
 
 use pawl_proto::v1::{
-    MatchKind, NetInfo, StoredCandidate, StoredGeneration, StoredRatingMatch, TrainingReport,
-    Verdict,
+    MatchKind, NetInfo, StoredCandidate, StoredGeneration, StoredRatingMatch, StoredSprt,
+    TrainingReport, Verdict,
 };
-use pawl_rating::{Encounter, Pentanomial, fit_ratings};
+use pawl_rating::{Encounter, Pentanomial, Sprt, fit_ratings};
 
 use super::matches::End;
 use super::{Core, Key, Match, Table};
@@ -74,6 +74,9 @@ impl Core {
             parent: self.champion.generation,
             games: self.run.games,
             seconds: self.running_time.as_secs(),
+            settings: self.terms.settings.clone(),
+            nodes: self.schedule.nodes(&self.terms.policy, self.run.positions),
+            batches: self.run.batches,
             ..generation
         });
         self.save_generation(number);
@@ -105,6 +108,7 @@ impl Core {
             MatchKind::Selection => (played, Vec::new()),
             _ => (candidate.selection, played),
         };
+        let Sprt { elo0, elo1, alpha, beta } = self.terms.policy.gates.sprt();
         let fault = "no worker could finish its games";
         self.decide(StoredGeneration {
             kind: net.kind.clone(),
@@ -112,6 +116,12 @@ impl Core {
             verdict: verdict.into(),
             fault: if verdict == Verdict::Unusable { fault.into() } else { String::new() },
             training: candidate.training,
+            verification_pairs: if verification.is_empty() {
+                Vec::new()
+            } else {
+                gate.counted_pairs()
+            },
+            sprt: Some(StoredSprt { elo0, elo1, alpha, beta }),
             selection,
             verification,
             ..StoredGeneration::default()

@@ -162,6 +162,12 @@ impl Match {
         self.log.counted()
     }
 
+    /// Their half points, in order.
+    pub(super) fn counted_pairs(&self) -> Vec<u8> {
+        let counted = self.log.results().take(self.result().pairs() as usize);
+        counted.map(|(_, score)| score.half_points()).collect()
+    }
+
     /// Counts the pairs that are due, and says how the match has ended, if it has.
     pub(super) fn count(&mut self, policy: &Policy) -> Option<End> {
         let (kind, max_pairs) = (self.kind, u64::from(self.max_pairs(policy)));

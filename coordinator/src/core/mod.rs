@@ -4,10 +4,12 @@
 //! passes on any answer. The time comes in through [`Core::advance_to`]. There is no I/O here, so
 //! tests run whole runs, crashes included, on a virtual clock.
 
+mod advice;
 mod audit;
 mod buffer;
 mod games;
 mod gates;
+mod history;
 mod jobs;
 mod lease;
 mod matches;
@@ -26,7 +28,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use pawl_games::GameKind;
-use pawl_proto::v1::{Event, NetInfo, StoredGeneration, StoredRun, TrainingProgress};
+use pawl_proto::v1::{Event, Measurement, NetInfo, StoredGeneration, StoredRun, TrainingProgress};
 use pawl_rating::Estimate;
 
 pub(crate) use self::games::Played;
@@ -36,7 +38,7 @@ pub(crate) use self::restore::{Terms, stored_run};
 pub(crate) use self::training::Trained;
 use self::{buffer::Buffer, jobs::Job, matches::Match, roster::Roster, schedule::Schedule};
 
-/// How many of the newest events the status shows.
+/// How many of the newest events, and measurements, the status shows.
 const EVENTS_KEPT: usize = 100;
 
 pub(crate) struct Core {
@@ -56,6 +58,7 @@ pub(crate) struct Core {
     buffer: Buffer,
     roster: Roster,
     events: VecDeque<Event>,
+    measurements: Vec<Measurement>,
     trainer_progress: Option<TrainingProgress>,
     /// Why no jobs can be handed out for now, though the admin has not paused the run.
     hold: Option<String>,
@@ -64,6 +67,10 @@ pub(crate) struct Core {
     match_streak: u32,
     /// The time since the core was restored.
     now: Duration,
+    /// When a trainer last asked for a job.
+    trainer_heard: Duration,
+    /// The time since 1970, which is only shown and decides nothing.
+    date: Duration,
     /// The time that the run has spent neither stopped nor paused.
     running_time: Duration,
     effects: Effects,
@@ -84,6 +91,8 @@ pub(crate) enum Refusal {
     UnknownWorker(String),
     #[error("generation {0} was never the champion; `pawl status` shows which were promoted")]
     NeverChampion(u32),
+    #[error("the run has no generation {0}")]
+    UnknownGeneration(u32),
     #[error("generation {0} is the champion already")]
     AlreadyChampion(u32),
 }
@@ -94,6 +103,11 @@ impl Core {
             self.running_time += now.saturating_sub(self.now);
         }
         self.now = now;
+    }
+
+    pub(crate) fn set_date(&mut self, date: Duration) {
+        self.date = date;
+        self.roster.set_date(date);
     }
 
     /// What has changed since this was last called.

@@ -13,17 +13,19 @@ pub(crate) enum Table {
     Job,
     Batch,
     Event,
+    Measurement,
     Worker,
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::State,
         Self::Generation,
         Self::Match,
         Self::Job,
         Self::Batch,
         Self::Event,
+        Self::Measurement,
         Self::Worker,
     ];
 
@@ -35,6 +37,7 @@ impl Table {
             Self::Job => "job",
             Self::Batch => "batch",
             Self::Event => "event",
+            Self::Measurement => "measurement",
             Self::Worker => "worker",
         }
     }
@@ -88,6 +91,13 @@ pub(crate) trait Records {
         &self,
         table: Table,
     ) -> impl DoubleEndedIterator<Item = Result<Vec<u8>, Damaged>>;
+
+    /// The newest `count` records, oldest first.
+    fn last<M: Message + Default>(&self, table: Table, count: usize) -> Result<Vec<M>, Damaged> {
+        let mut found: Vec<M> = self.newest_first(table).take(count).collect::<Result<_, _>>()?;
+        found.reverse();
+        Ok(found)
+    }
 
     fn newest_first<M: Message + Default>(
         &self,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use pawl_games::GameKind;
-use pawl_proto::v1::{Event, NetInfo, StoredGeneration, StoredJob, StoredMatch, StoredRun};
+use pawl_proto::v1::{NetInfo, StoredJob, StoredMatch, StoredRun};
 
 use super::lease::Lease;
 use super::{Buffer, Core, Damaged, EVENTS_KEPT, Effects, Job, Match, Records, Roster, Table};
@@ -54,24 +54,21 @@ impl Core {
         records: &impl Records,
         terms: Terms,
     ) -> Result<Self, Damaged> {
-        let mut generations: Vec<StoredGeneration> =
-            records.newest_first(Table::Generation).collect::<Result<_, _>>()?;
-        generations.reverse();
-        let mut events: Vec<Event> =
-            records.newest_first(Table::Event).take(EVENTS_KEPT).collect::<Result<_, _>>()?;
-        events.reverse();
         let roster = Roster::restore(records)?;
         let mut core = Self {
             game: run.game.parse().map_err(|error| Damaged(format!("{error}")))?,
             champion: run.champion.clone().ok_or(Damaged("the run has no champion".into()))?,
             schedule: run.schedule.clone().unwrap_or_default().into(),
-            generations,
+            generations: records.last(Table::Generation, usize::MAX)?,
             ratings: Vec::new(),
             matches: restore_matches(records)?,
             jobs: restore_jobs(records)?,
             buffer: Buffer::restore(records, &roster, terms.policy.buffer.positions)?,
             roster,
-            events: events.into(),
+            events: records.last(Table::Event, EVENTS_KEPT)?.into(),
+            measurements: records.last(Table::Measurement, EVENTS_KEPT)?,
+            trainer_heard: Duration::ZERO,
+            date: Duration::ZERO,
             hold: None,
             damage: BTreeSet::new(),
             trainer_progress: None,

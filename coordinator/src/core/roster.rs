@@ -7,7 +7,11 @@ use pawl_proto::v1::{self, Audits, LeaseGamesRequest, StoredBatch, StoredWorker}
 
 use super::{Damaged, Effects, Key, Records, Refusal, Table};
 
-pub(super) struct Roster(BTreeMap<String, Member>);
+pub(super) struct Roster {
+    members: BTreeMap<String, Member>,
+    /// In seconds since 1970.
+    date: u64,
+}
 
 #[derive(Default)]
 struct Member {
@@ -17,6 +21,8 @@ struct Member {
     simd: String,
     /// The nodes a second of one thread, by the time that its jobs took.
     speed: Option<f64>,
+    /// The positions a second of one thread in self-play, likewise.
+    pace: Option<f64>,
 }
 
 impl Roster {
@@ -24,15 +30,19 @@ impl Roster {
         let member =
             |stored: StoredWorker| (stored.name.clone(), Member { stored, ..Member::default() });
         let members = records.newest_first(Table::Worker).map(|stored| stored.map(member));
-        members.collect::<Result<_, _>>().map(Self)
+        members.collect::<Result<_, _>>().map(|members| Self { members, date: 0 })
+    }
+
+    pub(super) fn set_date(&mut self, date: Duration) {
+        self.date = date.as_secs();
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&StoredWorker> {
-        self.0.get(name).map(|member| &member.stored)
+        self.members.get(name).map(|member| &member.stored)
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &StoredWorker> {
-        self.0.values().map(|member| &member.stored)
+        self.members.values().map(|member| &member.stored)
     }
 
     /// Changes a worker's record, which is made if there is none.
@@ -42,8 +52,8 @@ impl Roster {
         effects: &mut Effects,
         change: impl FnOnce(&mut StoredWorker) -> T,
     ) -> T {
-        let number = self.0.len() as u32 + 1;
-        let member = self.0.entry(name.to_owned()).or_insert_with(|| Member {
+        let number = self.members.len() as u32 + 1;
+        let member = self.members.entry(name.to_owned()).or_insert_with(|| Member {
             stored: StoredWorker { name: name.to_owned(), number, ..StoredWorker::default() },
             ..Member::default()
         });
@@ -71,33 +81,45 @@ impl Roster {
         now: Duration,
         effects: &mut Effects,
     ) -> f64 {
-        if !self.0.contains_key(name) {
+        if !self.members.contains_key(name) {
             self.update(name, effects, |_| ());
         }
-        let member = self.0.get_mut(name).expect("it has just been entered");
-        member.last_heard = Some(now);
+        let member = self.members.get_mut(name).expect("it has just been entered");
+        (member.last_heard, member.stored.last_contact) = (Some(now), self.date);
         member.threads = request.threads;
         member.simd.clone_from(&request.simd);
         member.speed.unwrap_or(request.nodes_per_second as f64).max(1.0)
     }
 
     pub(super) fn hear_from(&mut self, name: &str, now: Duration) {
-        if let Some(member) = self.0.get_mut(name) {
-            member.last_heard = Some(now);
+        if let Some(member) = self.members.get_mut(name) {
+            (member.last_heard, member.stored.last_contact) = (Some(now), self.date);
         }
     }
 
     /// Notes that a job of `nodes` took `time`. The mean is geometric, to follow a fall as fast as a rise.
     pub(super) fn note_finished(&mut self, name: &str, nodes: f64, time: Duration) {
-        if let Some(member) = self.0.get_mut(name).filter(|_| !time.is_zero()) {
+        if let Some(member) = self.members.get_mut(name).filter(|_| !time.is_zero()) {
             let speed = nodes / time.as_secs_f64();
             member.speed = Some((speed * member.speed.unwrap_or(speed)).sqrt());
         }
     }
 
+    /// Notes that self-play gave `positions` in `time`.
+    pub(super) fn note_pace(&mut self, name: &str, positions: u32, time: Duration) {
+        if let Some(member) = self.members.get_mut(name).filter(|_| !time.is_zero()) {
+            let pace = f64::from(positions) / time.as_secs_f64();
+            member.pace = Some(pace.midpoint(member.pace.unwrap_or(pace)));
+        }
+    }
+
+    pub(super) fn has_heard_since(&self, since: Duration) -> bool {
+        self.members.values().any(|member| member.last_heard >= Some(since))
+    }
+
     /// Notes that `time` was not enough for a job of `nodes`.
     pub(super) fn note_unfinished(&mut self, name: &str, nodes: f64, time: Duration) {
-        if let Some(member) = self.0.get_mut(name).filter(|_| !time.is_zero()) {
+        if let Some(member) = self.members.get_mut(name).filter(|_| !time.is_zero()) {
             let at_most = nodes / time.as_secs_f64();
             member.speed = Some(at_most.min(member.speed.unwrap_or(at_most)));
         }
@@ -109,19 +131,22 @@ impl Roster {
         since: Duration,
         open_audits: &BTreeMap<&str, Audits>,
     ) -> Vec<v1::Worker> {
-        let describe = |Member { stored, last_heard, threads, simd, .. }: &Member| v1::Worker {
-            name: stored.name.clone(),
-            games: stored.games,
-            connected: stored.quarantine.is_none()
-                && last_heard.is_some_and(|heard| heard >= since),
-            threads: *threads,
-            simd: simd.clone(),
-            audits: Some(Audits {
-                passed: stored.audits_passed,
-                ..open_audits.get(stored.name.as_str()).copied().unwrap_or_default()
-            }),
-            quarantine: stored.quarantine.clone(),
-        };
-        self.0.values().map(describe).collect()
+        let describe =
+            |Member { stored, last_heard, threads, simd, pace, .. }: &Member| v1::Worker {
+                name: stored.name.clone(),
+                games: stored.games,
+                connected: stored.quarantine.is_none()
+                    && last_heard.is_some_and(|heard| heard >= since),
+                threads: *threads,
+                simd: simd.clone(),
+                audits: Some(Audits {
+                    passed: stored.audits_passed,
+                    ..open_audits.get(stored.name.as_str()).copied().unwrap_or_default()
+                }),
+                quarantine: stored.quarantine.clone(),
+                positions_per_second: pace.unwrap_or(0.0) * f64::from(*threads),
+                last_contact: stored.last_contact,
+            };
+        self.members.values().map(describe).collect()
     }
 }

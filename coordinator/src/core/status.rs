@@ -7,6 +7,7 @@ use pawl_proto::v1::{
 use pawl_rating::Pentanomial;
 
 use super::gates::pentanomial;
+use super::history::evidence;
 use super::{Core, Match};
 
 impl Core {
@@ -32,10 +33,13 @@ impl Core {
             events: self.events.iter().cloned().collect(),
             archive_bytes: 0,
             damage: self.damage.iter().cloned().collect(),
+            advice: self.advice(),
+            measurements: self.measurements.clone(),
+            seconds: self.running_time.as_secs() / 60 * 60,
         }
     }
 
-    fn describe(&self, stored: &StoredGeneration) -> Generation {
+    pub(super) fn describe(&self, stored: &StoredGeneration) -> Generation {
         let last_epoch = stored.training.as_ref().and_then(|training| training.epochs.last());
         let rating = self.ratings.get(stored.number as usize).copied().flatten();
         Generation {
@@ -55,10 +59,11 @@ impl Core {
             rating: rating.map(|rating| Rating { elo: rating.elo, margin: rating.margin }),
             games: stored.games,
             seconds: stored.seconds,
+            nodes: stored.nodes,
         }
     }
 
-    fn activity(&self) -> Activity {
+    pub(super) fn activity(&self) -> Activity {
         let activity = if self.is_paused() {
             let why = self.hold.as_deref().unwrap_or("`pawl admin resume` goes on");
             Activity {
@@ -95,6 +100,8 @@ impl Core {
             done: gate.result().pairs(),
             total: gate.max_pairs(&self.terms.policy).into(),
             result: Some(gate.result()).filter(|result| result.pairs() > 0).map(match_result),
+            evidence: (stage == Stage::Verification)
+                .then(|| evidence(&self.terms.policy.gates.sprt(), &gate.result())),
             epochs: training.unwrap_or_default().epochs,
             ..Activity::default()
         }

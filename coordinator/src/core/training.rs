@@ -19,6 +19,7 @@ pub(crate) enum Trained {
 
 impl Core {
     pub(crate) fn lease_training(&mut self, holder: &Holder) -> Option<TrainingJob> {
+        self.trainer_heard = self.now;
         if self.run.candidate.is_some() || self.is_finishing() || self.is_paused() {
             return None;
         }

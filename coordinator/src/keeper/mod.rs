@@ -2,11 +2,12 @@
 //! disk; requests that arrive together share one sync.
 
 mod runs;
+mod tensorboard;
 mod upkeep;
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use pawl_proto::v1::Status;
 use tokio::sync::{oneshot, watch};
@@ -126,6 +127,7 @@ impl Keeper {
     /// Serves `first` and the requests behind it, and returns any order to stop among them.
     fn serve(&mut self, first: Option<Request>) -> Result<Option<Result<(), Error>>, Error> {
         self.core.advance_to(self.began.elapsed());
+        self.core.set_date(UNIX_EPOCH.elapsed().unwrap_or_default());
         let waiting = first.into_iter().chain(self.requests.try_iter());
         let (mut replies, mut stop) = (Vec::new(), None);
         for request in waiting.take(MAX_REQUESTS_PER_SYNC).collect::<Vec<_>>() {

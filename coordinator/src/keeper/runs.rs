@@ -2,12 +2,14 @@
 
 use std::time::Instant;
 
-use pawl_proto::v1::{RunSummary, Status, StoredRun};
+use pawl_proto::v1::{GenerationDetail, MatchKind, PlayedBatch, RunSummary, Status, StoredRun};
 
 use super::Keeper;
 use crate::core::{Core, Refusal, Terms};
 use crate::storage::{Pin, Snapshot};
 use crate::{Error, Occasion, Plan};
+
+const BATCHES_OF_A_KIND: usize = 100;
 
 /// Why an order is not carried out.
 #[derive(Debug, thiserror::Error)]
@@ -72,6 +74,27 @@ impl Keeper {
     pub(crate) fn status_of(&self, run: &str) -> Result<Status, Declined> {
         let archive_bytes = self.storage.archive_bytes();
         Ok(Status { archive_bytes, ..self.earlier_core(run)?.status() })
+    }
+
+    pub(crate) fn generation(&self, run: &str, number: u32) -> Result<GenerationDetail, Declined> {
+        let earlier =
+            self.core.check_run(run).is_err().then(|| self.earlier_core(run)).transpose()?;
+        let core = earlier.as_ref().unwrap_or(&self.core);
+        let (mut detail, range) = core.generation_detail(number)?;
+        for batch in self.storage.batches(core.run_id(), range)? {
+            let kind = match batch.kind() {
+                MatchKind::Unspecified => "self-play".to_owned(),
+                kind => kind.as_str_name().trim_start_matches("MATCH_KIND_").to_lowercase(),
+            };
+            let has_room =
+                || detail.batches.iter().filter(|b| b.kind == kind).count() < BATCHES_OF_A_KIND;
+            if batch.first == number && has_room() {
+                let (file, opponent, worker, games) =
+                    (batch.file, batch.second, batch.worker, batch.games);
+                detail.batches.push(PlayedBatch { file, kind, opponent, worker, games });
+            }
+        }
+        Ok(detail)
     }
 
     pub(crate) fn runs(&self) -> Result<Vec<RunSummary>, Declined> {

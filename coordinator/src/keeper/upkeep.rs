@@ -6,7 +6,7 @@ use pawl_proto::v1::Status;
 use pawl_proto::{FileId, FolderError};
 use tracing::warn;
 
-use super::Keeper;
+use super::{Keeper, tensorboard};
 use crate::Error;
 
 const MEGABYTE: u64 = 1_000_000;
@@ -44,6 +44,10 @@ impl Keeper {
         let status = Status { archive_bytes: self.storage.archive_bytes(), ..self.core.status() };
         if **self.status.borrow() != status {
             self.storage.files.publish_status(&status)?;
+            let before = self.status.borrow().clone();
+            if (&before.run, &before.generations) != (&status.run, &status.generations) {
+                tensorboard::publish(&self.storage.files, &status)?;
+            }
             self.status.send_replace(Arc::new(status));
         }
         Ok(())

@@ -2,9 +2,9 @@
 
 use pawl_proto::v1::admin_server::Admin;
 use pawl_proto::v1::{
-    self, Done, Join, ListRunsRequest, ListTokensRequest, RollBackRequest, RunRef, Runs, Settings,
-    SettingsRequest, SnapshotPart, SnapshotRequest, Token, TokenRef, Tokens, WatchStatusRequest,
-    WorkerRef,
+    self, AddMeasurementRequest, Done, GenerationDetail, GenerationRef, Join, ListRunsRequest,
+    ListTokensRequest, RunRef, Runs, Settings, SettingsRequest, SnapshotPart, SnapshotRequest,
+    Token, TokenRef, Tokens, WatchStatusRequest, WorkerRef,
 };
 use pawl_proto::{Role, check_name};
 use prost::Message;
@@ -18,6 +18,7 @@ use super::{Replies, Reply, Service, stream};
 use crate::core::{Core, Refusal};
 use crate::keyring::{Keyring, TokenError};
 
+const MAX_MEASUREMENT_BYTES: usize = 2000;
 const SNAPSHOT_PART_BYTES: usize = 1 << 20;
 
 #[tonic::async_trait]
@@ -44,6 +45,25 @@ impl Admin for Service {
         }))))
     }
 
+    async fn get_generation(&self, request: Request<GenerationRef>) -> Reply<GenerationDetail> {
+        let GenerationRef { run, generation } = request.into_inner();
+        self.core.order(move |keeper| keeper.generation(&run, generation)).await.map(Response::new)
+    }
+
+    async fn add_measurement(&self, request: Request<AddMeasurementRequest>) -> Reply<Done> {
+        let AddMeasurementRequest { run, measurement } = request.into_inner();
+        let is_sound = |found: &v1::Measurement| {
+            (found.rating + found.margin).is_finite() && found.encoded_len() < MAX_MEASUREMENT_BYTES
+        };
+        let measurement = measurement.filter(is_sound).ok_or_else(|| {
+            Status::invalid_argument("the measurement is missing, too long or not finite")
+        })?;
+        let order = self
+            .core
+            .order(move |keeper| Ok(keeper.core_of(&run)?.add_measurement(measurement)?));
+        order.await.map(done)
+    }
+
     async fn pause(&self, request: Request<RunRef>) -> Reply<Done> {
         self.set_paused(request.into_inner().run, true).await
     }
@@ -58,8 +78,8 @@ impl Admin for Service {
         Ok(Response::new(Settings { toml }))
     }
 
-    async fn roll_back(&self, request: Request<RollBackRequest>) -> Reply<Done> {
-        let RollBackRequest { run, generation } = request.into_inner();
+    async fn roll_back(&self, request: Request<GenerationRef>) -> Reply<Done> {
+        let GenerationRef { run, generation } = request.into_inner();
         self.core.order(move |keeper| keeper.roll_back(&run, generation)).await.map(done)
     }
 

@@ -11,7 +11,7 @@ impl From<Refusal> for Status {
         let code = match refusal {
             Refusal::Quarantined { .. } => Code::PermissionDenied,
             Refusal::OtherRun(_) => Code::FailedPrecondition,
-            Refusal::UnknownWorker(_) => Code::NotFound,
+            Refusal::UnknownWorker(_) | Refusal::UnknownGeneration(_) => Code::NotFound,
             Refusal::NeverLeased(_) | Refusal::NeverChampion(_) | Refusal::AlreadyChampion(_) => {
                 Code::InvalidArgument
             }

@@ -32,13 +32,16 @@ impl Training for Service {
     }
 
     async fn list_batches(&self, request: Request<ListBatchesRequest>) -> Reply<Replies<FileIds>> {
-        let ListBatchesRequest { run, batches } = request.into_inner();
+        let ListBatchesRequest { run, batches, newest } = request.into_inner();
         let range = batches.unwrap_or_default();
         let files =
             self.core.ask(move |core| core.check_run(&run).map(|()| core.batch_files(range)));
         let files = files.await?.map_err(|other| Status::not_found(other.to_string()))?;
-        let pages: Vec<_> =
-            files.chunks(IDS_PER_MESSAGE).map(|ids| FileIds { ids: ids.to_vec() }).collect();
+        let skipped = if newest > 0 { files.len().saturating_sub(newest as usize) } else { 0 };
+        let pages: Vec<_> = files[skipped..]
+            .chunks(IDS_PER_MESSAGE)
+            .map(|ids| FileIds { ids: ids.to_vec() })
+            .collect();
         stream(tokio_stream::iter(pages))
     }
 

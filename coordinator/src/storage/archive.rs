@@ -1,9 +1,11 @@
 //! Deleting files: the oldest games beyond the disk limit, and what the core has discarded. Nets are
 //! never deleted.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use pawl_proto::v1::StoredBatch;
+use prost::Message;
 
 use super::Storage;
 use super::database::run_key;
@@ -25,6 +27,19 @@ impl Storage {
 
     pub(crate) fn archive_bytes(&self) -> u64 {
         self.folder.archive_bytes
+    }
+
+    /// The batches of `run` with these numbers that are not pruned.
+    pub(crate) fn batches(
+        &self,
+        run: &str,
+        numbers: Range<u64>,
+    ) -> Result<Vec<StoredBatch>, Error> {
+        let key = |number| run_key(run, &Key::numbered(Table::Batch, number));
+        let values = self.database.range(key(numbers.start)..key(numbers.end))?;
+        let batches: Result<_, _> =
+            values.iter().map(|value| StoredBatch::decode(&**value)).collect();
+        batches.map_err(|error| self.database.failure(error))
     }
 
     /// Deletes the oldest batches until the archive fits `limit`, but none of `current` from `needed` on.

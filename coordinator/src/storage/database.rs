@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use pawl_proto::v1::SnapshotRecord;
@@ -54,6 +55,11 @@ impl Database {
     pub(super) fn get(&self, key: &str) -> Result<Option<Vec<u8>>, Error> {
         let value = self.tree.get(key).map_err(|error| self.failure(error))?;
         Ok(value.map(|bytes| bytes.to_vec()))
+    }
+
+    pub(super) fn range(&self, keys: Range<String>) -> Result<Vec<sled::IVec>, Error> {
+        let values: Result<_, _> = self.tree.range(keys).values().collect();
+        values.map_err(|error| self.failure(error))
     }
 
     pub(super) fn all(&self) -> Result<Vec<SnapshotRecord>, Error> {

@@ -66,7 +66,9 @@ impl Snapshot {
                 }
                 Table::Generation => vec![StoredGeneration::decode(&**value).ok()?.net?],
                 Table::Batch => vec![StoredBatch::decode(&**value).ok()?.file],
-                Table::Match | Table::Job | Table::Event | Table::Worker => return None,
+                Table::Match | Table::Job | Table::Event | Table::Measurement | Table::Worker => {
+                    return None;
+                }
             })
         };
         self.records.iter().filter_map(named).flatten().filter_map(|id| id.parse().ok()).collect()

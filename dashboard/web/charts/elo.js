@@ -1,68 +1,165 @@
-// The Elo curve and its 95% band.
+// The Elo curve of a run, and all that is marked on it.
 
-/** @import { Status } from "../status.js" */
+/** @import { Estimate, Generation, Measurement } from "../types.js" */
+/** @import { Axis, Figure } from "./chart.js" */
 
-import { byId, whenChanged } from "../dom.js";
 import * as format from "../format.js";
-import { colour, darkMode, drawChart } from "./theme.js";
+import { band, colour } from "./chart.js";
 
-/** @typedef {{ number: number, kind: string, elo: number, margin: number }} Point */
+/** @typedef {"number" | "seconds" | "games"} Measure */
+/** @typedef {Record<Measure, number>} Moment */
+/** @typedef {{ axis: Axis, at: (moment: Moment) => number }} Scale */
 
-const draw = whenChanged((/** @type {{ points: Point[], dark: boolean }} */ { points }) => {
-  const x = points.map((point) => point.number);
-  const edge = { x, mode: "lines", line: { width: 0 }, hoverinfo: "skip" };
-  const kinds = [...new Set(points.map((point) => point.kind))];
-  const traces = [
-    { ...edge, y: points.map(({ elo, margin }) => elo - margin), showlegend: false },
-    {
-      ...edge,
-      y: points.map(({ elo, margin }) => elo + margin),
-      name: "95% band",
-      fill: "tonexty",
-      fillcolor: colour("band"),
-    },
-    {
-      ...edge,
-      y: points.map(({ elo }) => elo),
-      line: { width: 2, color: colour("accent") },
-      showlegend: false,
-    },
-    ...kinds.map((kind) => markers(kind, points)),
-  ];
-  const last = Math.max(4, ...x);
-  const range = points.length > 1 ? undefined : [-25, 500];
-  drawChart(byId("elo-chart"), traces, [-0.03 * last, 1.03 * last], { range });
-});
+/** @type {[Measure, string][]} */
+export const MEASURES = [
+  ["number", "Generation"],
+  ["seconds", "Time"],
+  ["games", "Games"],
+];
+const START = { number: 0, seconds: 0, games: 0, rating: { elo: 0, margin: 0 } };
 
 /**
- * @param {Status} status
- * @returns {void}
+ * @param {Measure} measure
+ * @param {Moment[]} moments all that are to fit
+ * @returns {Scale}
  */
-export function drawElo({ start, generations, rating_nodes }) {
-  byId("elo-method").textContent =
-    `Each champion over generation 0, at ${format.count(rating_nodes)} nodes a move. ` +
-    "It is fitted only to games that decided no promotion.";
-  const rated = generations.flatMap(({ number, kind, rating }) =>
-    rating ? [{ number, kind, ...rating }] : [],
-  );
-  const anchor = { number: 0, kind: start.kind, elo: 0, margin: 0 };
-  draw({ points: [anchor, ...rated], dark: darkMode.matches });
+export function scaleOf(measure, moments) {
+  const last = moments.reduce((most, moment) => Math.max(most, moment[measure]), 0);
+  const [size, unit] = measure === "seconds" ? format.timeUnit(last) : [1, ""];
+  /** @type {Record<Measure, Axis>} */
+  const axes = {
+    number: { title: "generation", whole: [0, Math.max(4, last)] },
+    seconds: { title: `${unit}s of running` },
+    games: { title: "games" },
+  };
+  return { axis: axes[measure], at: (moment) => moment[measure] / size };
 }
 
 /**
- * @param {string} kind
- * @param {Point[]} all
- * @returns {object} the trace of one learner's champions
+ * @param {Generation[]} generations
+ * @param {Scale} scale
+ * @param {string} shade
+ * @param {string} name
+ * @returns {object[]} the rated champions, with their band
  */
-function markers(kind, all) {
-  const points = all.filter((point) => point.kind === kind);
+export function ratingCurve(generations, { at }, shade, name) {
+  const rated = [START, ...generations].flatMap((each) =>
+    each.rating ? [{ ...each, ...each.rating }] : [],
+  );
+  const [lower, upper, line] = band(rated.map(at), rated, shade, name);
+  const text = rated.map((each) => `Generation ${each.number}: ${format.elo(each)}`);
+  return [lower, upper, { ...line, text }];
+}
+
+/**
+ * @param {Generation[]} generations
+ * @param {Measurement[]} measurements
+ * @param {Measure} measure
+ * @returns {Figure}
+ */
+export function eloFigure(generations, measurements, measure) {
+  const scale = scaleOf(measure, generations);
+  /** @type {(Moment & { rating: Estimate | null })[]} */
+  const byNumber = [START, ...generations];
+  const firstNnue = generations.find(({ kind, promoted }) => promoted && kind === "nnue");
+  const traces = [
+    ...ratingCurve(generations, scale, colour("accent"), "Rating, 95% band"),
+    gains(generations, scale),
+    rejections(generations, byNumber, scale),
+    anchors(measurements, byNumber, scale),
+  ];
   return {
-    name: format.learner(kind),
-    mode: "markers",
-    marker: { size: 8, color: colour(kind) },
-    x: points.map(({ number }) => number),
-    y: points.map(({ elo }) => elo),
-    text: points.map((point) => format.elo(point)),
-    hovertemplate: "Generation %{x}: %{text}<extra></extra>",
+    traces,
+    x: scale.axis,
+    more: { showlegend: true, shapes: firstNnue ? [divider(scale.at(firstNnue), "NNUE")] : [] },
+    whenEmpty:
+      generations.length > 0
+        ? undefined
+        : "The curve begins with the first candidate, usually within a minute.",
   };
+}
+
+/**
+ * @param {Generation[]} generations
+ * @param {Scale} scale
+ * @returns {object} each champion's verification gain, added to its parent's sum
+ */
+function gains(generations, { at }) {
+  const promoted = generations.filter((generation) => generation.promoted);
+  const sums = new Map([[0, 0]]);
+  for (const { number, parent, verification } of promoted) {
+    sums.set(number, (sums.get(parent) ?? 0) + (verification?.elo ?? 0));
+  }
+  return {
+    name: "Verification gains (optimistic)",
+    x: [START, ...promoted].map(at),
+    y: [...sums.values()],
+    mode: "lines",
+    line: { width: 1.5, dash: "dot", color: colour("quiet") },
+    hovertemplate: "Gains add up to %{y:+.0f}<extra></extra>",
+  };
+}
+
+/**
+ * @param {Generation[]} generations
+ * @param {{ rating: Estimate | null }[]} byNumber
+ * @param {Scale} scale
+ * @returns {object} each at the rating of the champion that it failed to beat
+ */
+function rejections(generations, byNumber, { at }) {
+  const rejected = generations.filter(({ promoted }) => !promoted);
+  return {
+    name: "Rejected",
+    x: rejected.map(at),
+    y: rejected.map(({ parent }) => byNumber[parent].rating?.elo),
+    text: rejected.map((each) => `Generation ${each.number}: ${format.verdict(each)}`),
+    mode: "markers",
+    marker: {
+      symbol: "x-thin",
+      size: rejected.length > 60 ? 3 : 7,
+      line: { width: 1.5, color: colour("bad") },
+    },
+    hovertemplate: "%{text}<extra></extra>",
+  };
+}
+
+/**
+ * @param {Measurement[]} measurements
+ * @param {(Moment & { rating: Estimate | null })[]} byNumber
+ * @param {Scale} scale
+ * @returns {object} each generation's last rating against Stockfish, as a label on its point
+ */
+function anchors(measurements, byNumber, { at }) {
+  const trusted = measurements.filter(({ caveat, generation }) => !caveat && byNumber[generation]);
+  const last = [...new Map(trusted.map((each) => [each.generation, each])).values()];
+  return {
+    name: "Against Stockfish",
+    x: last.map(({ generation }) => at(byNumber[generation])),
+    y: last.map(({ generation }) => byNumber[generation].rating?.elo),
+    text: last.map(({ rating, margin }) => format.rating(rating, margin)),
+    mode: "markers+text",
+    textposition: last.map(({ generation }) =>
+      2 * generation > byNumber.length ? "bottom left" : "bottom right",
+    ),
+    textfont: { color: colour("texel") },
+    marker: { symbol: "diamond", size: 11, color: colour("texel") },
+    hovertemplate: "UCI_Elo %{text}<extra></extra>",
+  };
+}
+
+/**
+ * @param {number} x
+ * @param {string} text
+ * @returns {object} a labelled upright line
+ */
+export function divider(x, text) {
+  const label = {
+    text: text && `${text} `,
+    textangle: 0,
+    textposition: "start",
+    xanchor: "right",
+    yanchor: "bottom",
+  };
+  const line = { width: 1, dash: "dash", color: colour("quiet") };
+  return { type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line, label };
 }

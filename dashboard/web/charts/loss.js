@@ -1,10 +1,10 @@
 // The loss after each epoch of each generation.
 
-/** @import { Epoch, Status } from "../status.js" */
+/** @import { Activity, Epoch, Generation } from "../types.js" */
+/** @import { Figure } from "./chart.js" */
 
-import { byId, whenChanged } from "../dom.js";
 import * as format from "../format.js";
-import { colour, darkMode, drawChart } from "./theme.js";
+import { colour } from "./chart.js";
 
 /** @typedef {{ number: number, kind: string, epochs: Epoch[] }} Training */
 
@@ -13,48 +13,46 @@ const LINES = [
   ["train_loss", "training", "solid"],
   ["holdout_loss", "holdout", "4px,3px"],
 ];
-/** The chart opens on this many of the newest generations. */
-const SHOWN = 12;
+/** The chart shows this many of the newest generations. */
+const SHOWN = 24;
 /** How much of its place on the axis a generation's epochs fill. */
 const SPREAD = 0.8;
 
-const draw = whenChanged((/** @type {{ trainings: Training[], dark: boolean }} */ data) => {
-  const kinds = [...new Set(data.trainings.map((training) => training.kind))];
-  const traces = kinds.flatMap((kind) => {
-    const trainings = data.trainings.filter((training) => training.kind === kind);
-    return LINES.map(([loss, name, dash]) => ({
-      ...curve(trainings, loss),
-      name: `${format.learner(kind)} ${name}`,
-      mode: "lines",
-      line: { width: 2, dash, color: colour(kind) },
-      hovertemplate: `%{text}: ${name} loss %{y:.5f}<extra></extra>`,
-    }));
-  });
-  const last = Math.max(4, data.trainings.at(-1)?.number ?? 0);
-  const first = Math.max(1, last - SHOWN + 1);
-  const shown = data.trainings.filter((training) => training.number >= first);
-  drawChart(byId("loss-chart"), traces, [first - 0.5, last + 0.5], {
-    type: "log",
-    dtick: "D2",
-    range: logRange(shown.flatMap((training) => training.epochs)),
-    tickformat: ".2~r",
-  });
-});
-
 /**
- * @param {Status} status
- * @returns {void}
+ * @param {Generation[]} generations
+ * @param {Pick<Activity, "generation" | "learner" | "epochs">} next
+ * @returns {Figure}
  */
-export function drawLoss({ generations, activity }) {
-  const trainings = [
+export function lossFigure(generations, next) {
+  const all = [
     ...generations.map(({ number, kind, training }) => ({
       number,
       kind,
       epochs: training?.epochs ?? [],
     })),
-    { number: activity.generation, kind: activity.learner, epochs: activity.epochs },
+    { number: next.generation, kind: next.learner, epochs: next.epochs },
   ];
-  draw({ trainings: trainings.filter(({ epochs }) => epochs.length > 0), dark: darkMode.matches });
+  const trainings = all.filter(({ epochs }) => epochs.length > 0).slice(-SHOWN);
+  const kinds = [...new Set(trainings.map((training) => training.kind))];
+  const traces = kinds.flatMap((kind) =>
+    LINES.map(([loss, name, dash]) => ({
+      ...curve(
+        trainings.filter((training) => training.kind === kind),
+        loss,
+      ),
+      name: `${format.learner(kind)} ${name}`,
+      mode: "lines",
+      line: { width: 2, dash, color: colour(kind) },
+      hovertemplate: `%{text}: ${name} loss %{y:.5f}<extra></extra>`,
+    })),
+  );
+  const [first, last] = [trainings[0]?.number ?? 1, trainings.at(-1)?.number ?? 1];
+  return {
+    traces,
+    x: { title: "generation", whole: [first - 0.5, Math.max(first + 3, last) + 0.5] },
+    y: { more: { tickformat: ".2~r" } },
+    whenEmpty: traces.length > 0 ? undefined : "The losses appear when training begins.",
+  };
 }
 
 /**
@@ -79,14 +77,4 @@ function curve(trainings, loss) {
     y: points.map(({ y }) => y),
     text: points.map(({ text }) => text),
   };
-}
-
-/**
- * @param {Epoch[]} epochs
- * @returns {[number, number]} the powers of ten that hold their losses, with a margin
- */
-function logRange(epochs) {
-  const losses = epochs.flatMap((epoch) => LINES.map(([loss]) => epoch[loss] ?? 0));
-  const powers = losses.filter((loss) => loss > 0).map(Math.log10);
-  return powers.length > 0 ? [Math.min(...powers) - 0.03, Math.max(...powers) + 0.03] : [-2, -1];
 }

@@ -53,7 +53,11 @@ pub(super) fn play(
 }
 
 async fn archived_openings(link: &Link, run: String) -> anyhow::Result<Vec<Opening>> {
-    let request = ListBatchesRequest { run, batches: Some(BatchRange { first: 0, end: u64::MAX }) };
+    let request = ListBatchesRequest {
+        run,
+        batches: Some(BatchRange { first: 0, end: u64::MAX }),
+        newest: 0,
+    };
     let mut openings = Vec::new();
     for file in link.fetch_batches(&link.list_batches(request).await?).await? {
         for opening in Batch::decode(&*file.batch)?.games.iter().flat_map(|game| &game.opening) {

@@ -1,5 +1,6 @@
 //! The core's behaviour, in simulated runs. `world` stands in for everything around it.
 
+mod advice;
 mod audits;
 mod faults;
 mod gates;

@@ -1,0 +1,67 @@
+//! Measurements and matches, which are played on the dashboard's machine.
+
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::{Extension, Json};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::controls::Obeyed;
+use super::{Body, off_thread};
+use crate::App;
+use crate::contest::{
+    ContestView, MatchOrder, MeasureOrder, Opponent, start_match, start_measurement,
+};
+use crate::guard::{Visitor, needs_token};
+use crate::problem::Problem;
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(contest, stop_contest))
+        .routes(routes!(stockfish))
+        .routes(routes!(measure))
+        .routes(routes!(play_match))
+}
+
+/// The running or the last measurement or match; null if there has been none.
+#[utoipa::path(get, path = "/contest", responses((status = OK, body = Option<ContestView>)))]
+async fn contest(State(app): State<App>) -> Json<Option<ContestView>> {
+    Json(app.contests.view())
+}
+
+/// End it, with the result so far.
+#[utoipa::path(delete, path = "/contest", responses((status = NO_CONTENT)))]
+async fn stop_contest(State(app): State<App>) -> StatusCode {
+    app.contests.stop();
+    StatusCode::NO_CONTENT
+}
+
+/// The Stockfish that a measurement would use; null if there is none. It needs the admin's token.
+#[utoipa::path(get, path = "/stockfish", responses((status = OK, body = Option<Opponent>)))]
+async fn stockfish(
+    Extension(visitor): Extension<Visitor>,
+) -> Result<Json<Option<Opponent>>, Problem> {
+    visitor.is_admin.then_some(()).ok_or_else(needs_token)?;
+    Ok(Json(off_thread(Opponent::find).await))
+}
+
+/// Start rating a generation against Stockfish. The rating is kept with the run.
+#[utoipa::path(post, path = "/runs/{run}/measure", request_body = MeasureOrder, responses((status = NO_CONTENT)))]
+async fn measure(
+    State(app): State<App>,
+    Extension(visitor): Extension<Visitor>,
+    Path(run): Path<String>,
+    order: Body<MeasureOrder>,
+) -> Obeyed {
+    start_measurement(&app, visitor, run, order?.0).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+/// Start a match between two nets.
+#[utoipa::path(post, path = "/runs/{run}/match", request_body = MatchOrder, responses((status = NO_CONTENT)))]
+async fn play_match(
+    State(app): State<App>,
+    Path(run): Path<String>,
+    order: Body<MatchOrder>,
+) -> Obeyed {
+    start_match(&app, &run, order?.0).await.map(|()| StatusCode::NO_CONTENT)
+}

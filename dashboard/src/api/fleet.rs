@@ -1,0 +1,85 @@
+//! The workers, and the games that they bring.
+
+use axum::extract::{Path, State};
+use axum::{Extension, Json};
+use pawl_games::Record;
+use pawl_proto::Role;
+use pawl_proto::v1::{Join, TokenRef, WorkerRef};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::controls::{Obeyed, done};
+use super::{Answer, Body, off_thread};
+use crate::App;
+use crate::guard::{Visitor, needs_token};
+use crate::health::DataHealth;
+use crate::throughput::Sample;
+
+/// Data health is taken over this many of the newest batches.
+const BATCHES_EXAMINED: u32 = 60;
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(join))
+        .routes(routes!(throughput))
+        .routes(routes!(data_health))
+        .routes(routes!(deal_with_worker))
+}
+
+/// The workers' join string. It needs the admin's token.
+#[utoipa::path(get, path = "/join", responses((status = OK, body = Join)))]
+async fn join(State(app): State<App>, Extension(visitor): Extension<Visitor>) -> Answer<Join> {
+    visitor.is_admin.then_some(()).ok_or_else(needs_token)?;
+    let name = Role::Worker.to_string();
+    app.coordinator.ask(async |mut admin| admin.get_join(TokenRef { name }).await).await.map(Json)
+}
+
+/// Positions a second, since the dashboard started.
+#[utoipa::path(get, path = "/throughput", responses((status = OK, body = Vec<Sample>)))]
+async fn throughput(State(app): State<App>) -> Json<Vec<Sample>> {
+    Json(app.throughput.samples())
+}
+
+/// Results, lengths, endings and duplicates among the current run's newest games.
+#[utoipa::path(get, path = "/runs/{run}/data-health", responses((status = OK, body = DataHealth)))]
+async fn data_health(State(app): State<App>, Path(run): Path<String>) -> Answer<DataHealth> {
+    let batches = app.coordinator.newest_batches(run, BATCHES_EXAMINED).await?;
+    let examine = move || {
+        let games = batches.iter().flat_map(|batch| &batch.games);
+        DataHealth::of(games.filter_map(|game| Record::try_from(game).ok()))
+    };
+    Ok(Json(off_thread(examine).await))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct WorkerOrder {
+    name: String,
+    action: Action,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Drop,
+    Quarantine,
+    Pardon,
+}
+
+/// Drop a worker's games, quarantine it, or pardon it.
+#[utoipa::path(post, path = "/runs/{run}/workers", request_body = WorkerOrder, responses((status = NO_CONTENT)))]
+async fn deal_with_worker(
+    State(app): State<App>,
+    Path(run): Path<String>,
+    order: Body<WorkerOrder>,
+) -> Obeyed {
+    let WorkerOrder { name, action } = order?.0;
+    let worker = WorkerRef { run, name };
+    let obeyed = app.coordinator.ask(async |mut admin| match action {
+        Action::Drop => admin.drop_games(worker).await,
+        Action::Quarantine => admin.quarantine(worker).await,
+        Action::Pardon => admin.pardon(worker).await,
+    });
+    obeyed.await.map(done)
+}

@@ -1,0 +1,70 @@
+//! Logging in, where the dashboard asks for the admin's token.
+
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use axum::{Extension, Json};
+use pawl_proto::JoinString;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Body;
+use crate::guard::{COOKIE, Visitor};
+use crate::problem::Problem;
+use crate::{Access, App};
+
+const COOKIE_SECONDS: u32 = 30 * 24 * 3600;
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(session, log_in, log_out))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Session {
+    may_watch: bool,
+    may_steer: bool,
+    may_name_engine: bool,
+    /// Whether this dashboard asks for a token at all.
+    has_login: bool,
+}
+
+/// What the sender may do.
+#[utoipa::path(get, path = "/session", responses((status = OK, body = Session)))]
+async fn session(State(app): State<App>, Extension(visitor): Extension<Visitor>) -> Json<Session> {
+    Json(Session {
+        may_watch: visitor.may_watch,
+        may_steer: visitor.is_admin,
+        may_name_engine: visitor.is_admin && visitor.is_local,
+        has_login: app.access != Access::Trusted,
+    })
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Login {
+    /// The admin's token, or its whole join string.
+    token: String,
+}
+
+/// Keep the admin's token in a cookie.
+#[utoipa::path(post, path = "/session", request_body = Login, responses((status = NO_CONTENT)))]
+async fn log_in(State(app): State<App>, login: Body<Login>) -> Result<impl IntoResponse, Problem> {
+    let text = login?.0.token;
+    let token = text.parse().map_or_else(|_| text.trim().to_owned(), |join: JoinString| join.token);
+    if !app.coordinator.0.shows(&token) {
+        return Err(Problem::new(StatusCode::UNAUTHORIZED, "that is not the admin's token"));
+    }
+    Ok(cookie(&token, COOKIE_SECONDS))
+}
+
+/// Drop that cookie.
+#[utoipa::path(delete, path = "/session", responses((status = NO_CONTENT)))]
+async fn log_out() -> impl IntoResponse {
+    cookie("", 0)
+}
+
+fn cookie(token: &str, seconds: u32) -> impl IntoResponse + use<> {
+    let cookie = format!("{COOKIE}={token}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Strict");
+    (StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie)])
+}

@@ -1,0 +1,84 @@
+//! Calls to the coordinator for a page that is waiting, so none is tried for long.
+
+use std::time::Duration;
+
+use pawl_alphabeta::Net;
+use pawl_proto::v1::admin_client::AdminClient;
+use pawl_proto::v1::{Batch, BatchRange, ListBatchesRequest, RunRef, Status};
+use pawl_proto::{Link, LinkError, Transport, admin_client};
+use prost::Message;
+use tonic::{Code, Response};
+
+use crate::problem::Problem;
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+#[derive(Clone)]
+pub(crate) struct Coordinator(pub(crate) Link);
+
+impl Coordinator {
+    pub(crate) async fn ask<T, F>(
+        &self,
+        call: impl FnOnce(AdminClient<Transport>) -> F,
+    ) -> Result<T, Problem>
+    where
+        F: Future<Output = Result<Response<T>, tonic::Status>>,
+    {
+        let answer =
+            self.0.call_once(async |transport| match call(admin_client(transport)).await {
+                Err(status) if status.code() == Code::NotFound => {
+                    Ok(Err(Problem::not_found(status.message())))
+                }
+                answer => answer.map(|answer| Ok(answer.into_inner())),
+            });
+        soon(answer).await?
+    }
+
+    pub(crate) async fn status(&self, run: String) -> Result<Status, Problem> {
+        self.ask(async |mut admin| admin.get_status(RunRef { run }).await).await
+    }
+
+    pub(crate) async fn file(&self, id: &str) -> Result<Vec<u8>, Problem> {
+        soon(self.0.download(id)).await
+    }
+
+    pub(crate) async fn net(&self, id: &str) -> Result<Net, Problem> {
+        Net::from_bytes(&self.file(id).await?).map_err(Problem::invalid)
+    }
+
+    pub(crate) async fn batch(&self, id: String) -> Result<Batch, Problem> {
+        let batch = self.batches(&[id]).await?.pop();
+        batch
+            .ok_or_else(|| Problem::not_found("there are no such games; they may have been pruned"))
+    }
+
+    /// The newest `count` batches of the buffer, oldest first.
+    pub(crate) async fn newest_batches(
+        &self,
+        run: String,
+        count: u32,
+    ) -> Result<Vec<Batch>, Problem> {
+        let batches = Some(BatchRange { first: 0, end: u64::MAX });
+        let ids =
+            soon(self.0.list_batches(ListBatchesRequest { run, batches, newest: count })).await?;
+        self.batches(&ids).await
+    }
+
+    async fn batches(&self, ids: &[String]) -> Result<Vec<Batch>, Problem> {
+        let files = soon(self.0.fetch_batches(ids)).await?;
+        Ok(files.iter().filter_map(|file| Batch::decode(&*file.batch).ok()).collect())
+    }
+}
+
+/// The id of the net of generation `number`.
+pub(crate) fn net_id(status: &Status, number: u32) -> Result<String, Problem> {
+    let id = match number.checked_sub(1) {
+        Some(index) => status.generations.get(index as usize).and_then(|found| found.id.clone()),
+        None => status.start.clone().map(|start| start.id),
+    };
+    id.ok_or_else(|| Problem::not_found(format!("the run has no net of generation {number}")))
+}
+
+async fn soon<T>(call: impl Future<Output = Result<T, LinkError>>) -> Result<T, Problem> {
+    Ok(tokio::time::timeout(PATIENCE, call).await.map_err(|_| Problem::out_of_reach())??)
+}

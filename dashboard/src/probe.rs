@@ -1,0 +1,185 @@
+//! What a net thinks of each piece on each square, found by asking it: the piece is added to a fixed
+//! set of ordinary positions, and the rise in the evaluation is averaged. That works for any net.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use cozy_chess::{Board, BoardBuilder, Color, Piece, Square};
+use pawl_alphabeta::{Limits, Net, Simd};
+use pawl_arena::{EnginePlayer, Referee};
+use pawl_games::chess::Chess;
+use pawl_games::{Cutoffs, Opening, Purpose};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::coordinator::Coordinator;
+use crate::problem::Problem;
+
+const SAMPLE_GAMES: u64 = 40;
+const SAMPLE_NODES: u64 = 200;
+/// A game's position is taken once it has no more pieces than this, kings and pawns aside.
+const PIECES: [u32; 2] = [12, 4];
+/// A lopsided position would show a net's flat tail, and not what the piece is worth.
+const MAX_LEAD: i16 = 300;
+const MAX_KEPT: usize = 500;
+
+/// For the middlegame and for the endgame.
+static SAMPLES: LazyLock<[Vec<Board>; 2]> = LazyLock::new(samples);
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Learnt {
+    pub(crate) middlegame: Vec<PieceMap>,
+    pub(crate) endgame: Vec<PieceMap>,
+}
+
+/// One of White's pieces, in centipawns. They come in the order PNBRQK.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct PieceMap {
+    /// The mean over its squares; 0 for the king, who is moved and not added.
+    pub(crate) value: i32,
+    /// How much each square, from a1 to h8, differs from that; null where the piece never fits.
+    squares: Vec<Option<i32>>,
+}
+
+/// The nets that have been probed, by id.
+#[derive(Default)]
+pub(crate) struct Probes(Mutex<HashMap<String, Arc<Learnt>>>);
+
+impl Probes {
+    pub(crate) async fn get(
+        &self,
+        coordinator: &Coordinator,
+        id: String,
+    ) -> Result<Arc<Learnt>, Problem> {
+        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(learnt) = kept().get(&id) {
+            return Ok(learnt.clone());
+        }
+        let net = coordinator.net(&id).await?;
+        let learnt = Arc::new(crate::api::off_thread(move || Learnt::of(&net)).await);
+        let mut kept = kept();
+        if kept.len() >= MAX_KEPT {
+            kept.clear();
+        }
+        kept.insert(id, learnt.clone());
+        Ok(learnt)
+    }
+}
+
+impl Learnt {
+    fn of(net: &Net) -> Self {
+        let mut evaluate = net.evaluation(Simd::best());
+        let mut for_white = |board: &Board| {
+            let score = if net.is_blank() { 0.0 } else { f64::from(evaluate(board).to_i16()) };
+            if board.side_to_move() == Color::White { score } else { -score }
+        };
+        let [middlegame, endgame] = SAMPLES.each_ref().map(|boards| {
+            Piece::ALL
+                .into_iter()
+                .map(|piece| PieceMap::of(piece, boards, &mut for_white))
+                .collect()
+        });
+        Self { middlegame, endgame }
+    }
+}
+
+impl PieceMap {
+    fn of(piece: Piece, boards: &[Board], for_white: &mut impl FnMut(&Board) -> f64) -> Self {
+        let before: Vec<f64> = boards.iter().map(&mut *for_white).collect();
+        let gains = Square::ALL.map(|square| {
+            let each = boards.iter().zip(&before);
+            mean(each.filter_map(|(board, before)| {
+                Some(for_white(&with(board, piece, square)?) - before)
+            }))
+        });
+        let value = mean(gains.into_iter().flatten()).unwrap_or(0.0);
+        Self {
+            value: if piece == Piece::King { 0 } else { value.round() as i32 },
+            squares: gains
+                .iter()
+                .map(|gain| gain.map(|gain| (gain - value).round() as i32))
+                .collect(),
+        }
+    }
+}
+
+/// `board` with a white `piece` on `square`, if that is empty and the position is legal and quiet.
+fn with(board: &Board, piece: Piece, square: Square) -> Option<Board> {
+    let mut setup = BoardBuilder::from_board(board);
+    (setup.castle_rights, setup.en_passant) = (BoardBuilder::empty().castle_rights, None);
+    if piece == Piece::King {
+        *setup.square_mut(board.king(Color::White)) = None;
+    }
+    let was_empty = setup.square_mut(square).replace((piece, Color::White)).is_none();
+    setup.build().ok().filter(|changed| was_empty && changed.checkers().is_empty())
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+/// From games of the hand-written weights, so they are the same for every net and on every machine.
+fn samples() -> [Vec<Board>; 2] {
+    let player = || {
+        EnginePlayer::new(
+            String::new(),
+            &Net::classical(),
+            1 << 16,
+            Limits::nodes(SAMPLE_NODES, u64::MAX),
+        )
+    };
+    let (mut white, mut black) = (player(), player());
+    let referee = Referee {
+        cutoffs: Cutoffs { max_plies: 160, win_score: 600, draw_plies: 0 },
+        time_control: None,
+    };
+    let mut samples = [Vec::new(), Vec::new()];
+    for seed in 0..SAMPLE_GAMES {
+        let opening = Opening::random::<Chess>(Purpose::Rating, seed);
+        let game =
+            referee.play(&opening, [&mut white, &mut black], || true).expect("nothing stops it");
+        let mut taken = [None, None];
+        let visit = |position: &Chess, _, ply: &pawl_games::Ply| {
+            let (board, pawns) = (position.board(), position.board().pieces(Piece::Pawn));
+            let has_room = (pawns & board.colors(Color::White)).len() < 8;
+            if ply.quiet && has_room && ply.mover_score.is_some_and(|score| score.abs() < MAX_LEAD)
+            {
+                let pieces = (board.occupied() - pawns).len() - 2;
+                for phase in
+                    (0..2).filter(|&phase| (PIECES[phase] - 2..=PIECES[phase]).contains(&pieces))
+                {
+                    taken[phase].get_or_insert_with(|| board.clone());
+                }
+            }
+        };
+        game.replay(visit).expect("it has just been played");
+        samples.iter_mut().zip(taken).for_each(|(boards, board)| boards.extend(board));
+    }
+    samples
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn probing_finds_the_old_wisdom_in_both_kinds_of_net_and_nothing_in_a_blank_one() {
+        assert!(
+            SAMPLES.iter().all(|boards| boards.len() >= 10),
+            "{:?}",
+            SAMPLES.each_ref().map(Vec::len)
+        );
+        for net in [Net::classical(), Net::builtin()] {
+            let Learnt { middlegame, endgame } = Learnt::of(&net);
+            let value = |piece: Piece| middlegame[piece as usize].value;
+            assert!([Piece::Pawn, Piece::Knight, Piece::Rook, Piece::Queen].map(value).is_sorted());
+            let on =
+                |piece: Piece, square: Square| endgame[piece as usize].squares[square as usize];
+            assert!(on(Piece::Knight, Square::D5) > on(Piece::Knight, Square::A1));
+            assert!(on(Piece::Pawn, Square::B7) > on(Piece::Pawn, Square::B2));
+            assert_eq!(on(Piece::Pawn, Square::B8), None);
+        }
+        assert!(Learnt::of(&Net::zero()).endgame.iter().all(|piece| piece.value == 0));
+    }
+}

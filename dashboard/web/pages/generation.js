@@ -1,0 +1,190 @@
+// One generation: where it came from, how it did, and its games.
+
+/** @import { Figure } from "../charts/chart.js" */
+/** @import { Context, Page } from "../page.js" */
+/** @import { Batch, Evidence, Generation, GenerationDetail, MatchResult } from "../types.js" */
+
+import { get } from "../api.js";
+import { replayViewer } from "../board/replay.js";
+import { colour, createChart } from "../charts/chart.js";
+import { div, h, remark } from "../dom.js";
+import * as format from "../format.js";
+import { card, facts, pentanomial } from "../parts/card.js";
+import { field, select } from "../parts/forms.js";
+import { settingsList } from "../parts/settings.js";
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function generationPage({ path: [run, number], signal }) {
+  const body = div("stack");
+  get(`runs/${run}/generations/${number}`).then(
+    (/** @type {GenerationDetail} */ { generation, settings, llr_path, evidence, batches }) => {
+      const gates = [
+        gate("Selection", generation.selection),
+        gate("Verification", generation.verification),
+      ];
+      body.append(
+        summary(run, generation),
+        div("columns", div("stack", ...gates), evidenceCard(llr_path, evidence, signal)),
+        games(generation, batches),
+        card("Settings", { about: "As they were at its verdict." }, settingsList(settings)),
+      );
+    },
+    (error) =>
+      body.append(h("p", { className: "notice" }, `${format.capitalised(error.message)}.`)),
+  );
+  return { elements: [body] };
+}
+
+/**
+ * @param {string} run
+ * @param {Generation} generation
+ * @returns {HTMLElement}
+ */
+function summary(run, generation) {
+  const { number, parent, training } = generation;
+  const parentName = `Generation ${parent}`;
+  const href = `api/v1/runs/${run}/generations/${number}/net`;
+  const download = generation.id
+    ? [h("a", { className: "button", href, download: "" }, "Download the net")]
+    : [];
+  const origin = facts([
+    ["Rating", format.elo(generation.rating)],
+    [
+      "Parent",
+      parent > 0 ? h("a", { href: `#/generations/${run}/${parent}` }, parentName) : parentName,
+    ],
+    [
+      "Decided at",
+      `${format.clock(generation.seconds)}, ${format.count(generation.games, "game")}`,
+    ],
+  ]);
+  const data = facts([
+    ["Trained on", format.count(training?.train_positions ?? 0, "position")],
+    ["Held out", format.count(training?.holdout_positions ?? 0, "position")],
+    ["Self-play", `${format.count(generation.nodes, "node")} a move`],
+  ]);
+  const losses = facts([
+    ["Training loss", format.loss(generation.train_loss)],
+    ["Holdout loss", format.loss(generation.holdout_loss)],
+    ["Once quantised", format.loss(generation.quantised_loss)],
+  ]);
+  const verdict = h(
+    "strong",
+    { className: generation.promoted ? "good" : "" },
+    format.verdict(generation),
+  );
+  const about = h("span", {}, verdict, `: it ${generation.reason}.`);
+  const title = `Generation ${number} · ${format.learner(generation.kind)}`;
+  return card(title, { about, tools: download }, div("columns narrow", origin, data, losses));
+}
+
+/**
+ * @param {string} name
+ * @param {MatchResult | null} result
+ * @returns {HTMLElement}
+ */
+function gate(name, result) {
+  if (!result) {
+    return card(name, { about: "It did not get this far." });
+  }
+  return card(
+    name,
+    { about: `${format.score(result)} · ${format.elo(result)} Elo` },
+    pentanomial(result.pentanomial),
+  );
+}
+
+/**
+ * @param {number[]} path
+ * @param {Evidence | null} evidence
+ * @param {AbortSignal} signal
+ * @returns {HTMLElement}
+ */
+function evidenceCard(path, evidence, signal) {
+  const chart = createChart("The log-likelihood ratio after each pair", signal);
+  /** @type {(name: string, y: number | undefined, shade: string) => object} */
+  const bound = (name, y, shade) => {
+    const line = { width: 1.5, dash: "dash", color: colour(shade) };
+    return { name, x: [0, path.length], y: [y, y], mode: "lines", line, hoverinfo: "skip" };
+  };
+  /** @type {() => Figure} */
+  const figure = () => ({
+    traces: [
+      {
+        name: "LLR",
+        y: [0, ...path],
+        mode: "lines",
+        line: { width: 2, color: colour("text") },
+        hovertemplate: "%{y:.2f} after %{x} pairs<extra></extra>",
+      },
+      bound("Promoted", evidence?.upper, "accent"),
+      bound("Rejected", evidence?.lower, "bad"),
+    ],
+    x: { title: "pairs", whole: [0, path.length] },
+    whenEmpty: evidence ? undefined : "Only verification has a test.",
+  });
+  chart.draw(figure);
+  return card(
+    "Evidence",
+    { about: "Verification ends once the log-likelihood ratio passes a bound." },
+    chart.element,
+  );
+}
+
+/**
+ * @param {Generation} generation
+ * @param {Batch[]} batches
+ * @returns {HTMLElement}
+ */
+function games({ id, number }, batches) {
+  /** @type {Map<string, [Batch, number][]>} */
+  const series = new Map();
+  for (const batch of batches) {
+    const against = batch.kind === "self-play" ? "" : ` against generation ${batch.opponent}`;
+    const name = format.capitalised(batch.kind) + against;
+    const list = series.get(name) ?? [];
+    for (let index = 0; index < batch.games; index += 1) {
+      list.push([batch, index]);
+    }
+    series.set(name, list);
+  }
+  if (series.size === 0) {
+    return card("Games", { about: "None is in the archive." });
+  }
+  const which = select(
+    "series",
+    [...series].map(([name, list]) => [name, `${name} (${format.count(list.length)})`]),
+  );
+  const [ordinal, viewer] = [
+    h("input", { name: "game", type: "number", min: "1", value: "1" }),
+    div("stack"),
+  ];
+  let asked = 0;
+  const open = async () => {
+    const list = series.get(which.value) ?? [];
+    ordinal.max = String(list.length);
+    ordinal.valueAsNumber = Math.max(
+      1,
+      Math.min(Math.round(ordinal.valueAsNumber) || 1, list.length),
+    );
+    const [[batch, index], ticket] = [list[ordinal.valueAsNumber - 1], ++asked];
+    /** @type {(player: string) => string} */
+    const nameOf = (player) => `Generation ${player === id ? number : batch.opponent}`;
+    const shown = await get(`batches/${batch.file}/games/${index}`).then(
+      (game) => [
+        replayViewer(game, nameOf),
+        remark(`Played by ${batch.worker}. Scores are for White.`),
+      ],
+      (error) => [remark(error.message)],
+    );
+    if (ticket === asked) {
+      viewer.replaceChildren(...shown);
+    }
+  };
+  [which.onchange, ordinal.onchange] = [open, open];
+  open();
+  return card("Games", { tools: [field("Series", which), field("Game", ordinal)] }, viewer);
+}

@@ -1,0 +1,66 @@
+// Every generation of a run, newest first.
+
+/** @import { Context, Page } from "../page.js" */
+/** @import { Column } from "../parts/table.js" */
+/** @import { Generation } from "../types.js" */
+
+import { get } from "../api.js";
+import { whenChanged } from "../dom.js";
+import * as format from "../format.js";
+import { card } from "../parts/card.js";
+import { toast } from "../parts/forms.js";
+import { table } from "../parts/table.js";
+
+const ABOUT = "Verification reads too high for a candidate that had to win it. Trust the rating.";
+
+/**
+ * The address may name a run other than the current one.
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function generationsPage({ status, path }) {
+  const run = path[0] || status.run;
+  /** @type {Column<Generation>[]} */
+  const columns = [
+    [
+      "Generation",
+      "",
+      ({ number, kind }) => ({
+        text: `${number} · ${format.learner(kind)}`,
+        href: `#/generations/${run}/${number}`,
+      }),
+    ],
+    [
+      "Verdict",
+      "",
+      (each) => ({ text: format.verdict(each), className: each.promoted ? "good" : "faint" }),
+    ],
+    [
+      "Rating",
+      "number",
+      ({ rating, promoted }) => (promoted && !rating ? "being rated" : format.elo(rating)),
+    ],
+    ["Selection", "number", ({ selection }) => format.score(selection)],
+    ["Verification", "number", ({ verification }) => format.score(verification)],
+    ["Positions", "number", ({ training }) => format.count(training?.train_positions ?? 0)],
+    ["Training loss", "number", ({ train_loss }) => format.loss(train_loss)],
+    ["Holdout loss", "number", ({ holdout_loss }) => format.loss(holdout_loss)],
+    ["Time", "number", ({ seconds }) => format.clock(seconds)],
+  ];
+  const list = table(
+    columns,
+    "No candidate has been decided yet. The first usually is within a minute.",
+  );
+  const show = whenChanged((/** @type {Generation[]} */ all) => list.show(all.toReversed()));
+  if (run === status.run) {
+    return {
+      elements: [card("Generations", { about: ABOUT }, list.element)],
+      update: (now) => show(now.generations),
+    };
+  }
+  get(`runs/${run}`).then(
+    (other) => show(other.generations),
+    (error) => toast(error.message),
+  );
+  return { elements: [card(`Generations of run ${run}`, { about: ABOUT }, list.element)] };
+}

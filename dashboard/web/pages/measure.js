@@ -1,0 +1,114 @@
+// A rating against Stockfish.
+
+/** @import { Context, Page } from "../page.js" */
+/** @import { Column } from "../parts/table.js" */
+/** @import { Measurement } from "../types.js" */
+
+import { get, send } from "../api.js";
+import { h, whenChanged, withCode } from "../dom.js";
+import * as format from "../format.js";
+import { composed } from "../page.js";
+import { card } from "../parts/card.js";
+import { contestCard } from "../parts/contest.js";
+import { field, form, offer, select } from "../parts/forms.js";
+import { loginForm } from "../parts/login.js";
+import { table } from "../parts/table.js";
+
+const INSTALL =
+  "Stockfish was not found on the dashboard's machine. Install it with `apt install stockfish`, " +
+  "`brew install stockfish` or from stockfishchess.org";
+
+/** @type {Column<Measurement>[]} */
+const COLUMNS = [
+  ["Generation", "", ({ generation }) => String(generation)],
+  ["Rating", "number", ({ rating, margin }) => format.rating(rating, margin)],
+  ["Games", "number", ({ games }) => format.count(games)],
+  ["Opponent", "", ({ engine }) => engine],
+  ["Clock", "", ({ time_control }) => time_control],
+  [
+    "When",
+    "",
+    ({ time }) =>
+      new Date(1000 * time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
+  ],
+  ["Remark", "faint", ({ caveat }) => (caveat ? `Unreliable: ${caveat}` : "")],
+];
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function measurePage(context) {
+  const order = context.session.may_steer
+    ? orderPart(context)
+    : { elements: [loginForm("Only the admin can start a measurement.")] };
+  const list = table(COLUMNS, "No generation of this run has been measured yet.");
+  const about = "UCI_Elo is no FIDE rating, and depends on Stockfish's version and on the clock.";
+  /** @type {Page} */
+  const earlier = {
+    elements: [card("Earlier measurements", { about }, list.element)],
+    update: ({ measurements }) => list.show(measurements.toReversed()),
+  };
+  return composed(
+    [...order.elements, contestCard(context, "measure"), ...earlier.elements],
+    order,
+    earlier,
+  );
+}
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+function orderPart({ status, session }) {
+  const generation = select("generation", []);
+  const level = h("input", { name: "level", type: "number", placeholder: "automatic" });
+  const games = h("input", {
+    name: "games",
+    type: "number",
+    min: "2",
+    value: "100",
+    required: true,
+  });
+  const clock = h("input", { name: "clock", value: "30+0.3", size: 9, required: true });
+  const engine = h("input", { name: "engine", placeholder: "found by itself" });
+  const fields = [
+    field("Player", generation),
+    field("Level (UCI_Elo)", level),
+    field("Games", games),
+    field("Clock (seconds)", clock),
+  ];
+  const start = form(
+    [...fields, ...(session.may_name_engine ? [field("Engine's path", engine)] : [])],
+    "Measure",
+    () =>
+      send("POST", `runs/${status.run}/measure`, {
+        generation: Number(generation.value),
+        level: level.value ? level.valueAsNumber : null,
+        games: games.valueAsNumber,
+        time_control: clock.value,
+        engine: engine.value.trim() || null,
+      }),
+  );
+
+  const [about, missing] = [
+    h("span", {}, "Looking for Stockfish…"),
+    h("p", { className: "notice", hidden: true }),
+  ];
+  get("stockfish").then((found) => {
+    const levels =
+      found && `${found.name} has levels from ${found.lowest_level} to ${found.highest_level}. `;
+    about.textContent = `${levels ?? ""}The games take half of the dashboard's cores.`;
+    missing.append(
+      ...withCode(`${INSTALL}${session.may_name_engine ? ", or name its path below" : ""}.`),
+    );
+    missing.hidden = !!found;
+  }, console.debug);
+  const offerChampions = whenChanged((/** @type {[number, string][]} */ all) =>
+    offer(generation, all.toReversed(), status.champion.generation),
+  );
+  return {
+    elements: [card("Measure against Stockfish", { about }, missing, start)],
+    update: (now) => offerChampions(format.champions(now)),
+  };
+}

@@ -1,0 +1,126 @@
+// The first page: is it learning, and what is it doing now?
+
+/** @import { Measure } from "../charts/elo.js" */
+/** @import { Context, Page } from "../page.js" */
+/** @import { Tile } from "../parts/card.js" */
+/** @import { Activity, Generation, Measurement, Status } from "../types.js" */
+
+import { createChart } from "../charts/chart.js";
+import { eloFigure, MEASURES } from "../charts/elo.js";
+import { lossFigure } from "../charts/loss.js";
+import { div, h, setText, whenChanged, withCode } from "../dom.js";
+import * as format from "../format.js";
+import { composed } from "../page.js";
+import { card, tiles } from "../parts/card.js";
+import { segments } from "../parts/forms.js";
+import { liveGame } from "../parts/live-game.js";
+import { nowPart } from "../parts/now.js";
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function trainingPage(context) {
+  const [head, now, elo, loss] = [headPart(), nowPart(), eloPart(context), lossPart(context)];
+  const charts = div("stack", ...elo.elements, ...loss.elements);
+  const side = div("stack", ...now.elements, liveGame(context));
+  return composed([...head.elements, div("with-side", charts, side)], head, now, elo, loss);
+}
+
+/** @returns {Page} the key figures, and what needs the reader's attention */
+function headPart() {
+  const [figures, notices] = [tiles(), div("stack")];
+  const showNotices = whenChanged((/** @type {string[]} */ texts) => {
+    notices.replaceChildren(
+      ...texts.map((text) => h("p", { className: "notice" }, ...withCode(text))),
+    );
+    notices.hidden = texts.length === 0;
+  });
+  return {
+    elements: [figures.element, notices],
+    update(status) {
+      figures.show(keyFigures(status));
+      showNotices([...(status.advice ? [status.advice] : []), ...status.damage]);
+    },
+  };
+}
+
+/**
+ * @param {Status} status
+ * @returns {Tile[]}
+ */
+function keyFigures({ champion, generations, workers, games, nodes }) {
+  const reigning = generations[champion.generation - 1];
+  const rated = reigning?.rating ? reigning : generations[(reigning?.parent ?? 0) - 1];
+  const connected = workers.filter((worker) => worker.connected);
+  const threads = connected.reduce((sum, worker) => sum + worker.threads, 0);
+  const promotions = generations.filter(({ promoted }) => promoted).length;
+  const eloNote = rated?.rating
+    ? `generation ${rated.number} over the start`
+    : "no rating games yet";
+  const tried = `${format.count(promotions)} of ${format.count(generations.length)} promoted`;
+  return [
+    ["Elo", format.elo(rated?.rating), eloNote],
+    [
+      "Champion",
+      `Generation ${champion.generation}`,
+      `${format.learner(champion.kind)} · ${tried}`,
+    ],
+    ["Games", format.count(games), `${format.count(nodes, "node")} a move`],
+    ["Workers", format.count(connected.length), format.count(threads, "thread")],
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+function eloPart({ status, signal }) {
+  const [chart, about] = [
+    createChart("Each champion's Elo over generation 0", signal),
+    h("span", {}),
+  ];
+  const draw = whenChanged(
+    (
+      /** @type {Generation[]} */ all,
+      /** @type {Measurement[]} */ measured,
+      /** @type {Measure} */ by,
+    ) => chart.draw(() => eloFigure(all, measured, by)),
+  );
+  /** @type {Measure} */
+  let measure = "number";
+  let latest = status;
+  /** @type {(now: Status) => void} */
+  const update = (now) => {
+    latest = now;
+    const pace = `${format.count(now.rating_nodes, "node")} a move`;
+    setText(about, `Over generation 0, at ${pace}, from games that decided no promotion.`);
+    draw(now.generations, now.measurements, measure);
+  };
+  const axis = segments("Elo by", MEASURES, (chosen) => {
+    measure = chosen;
+    update(latest);
+  });
+  chart.element.classList.add("tall");
+  return { elements: [card("Elo", { about, tools: [axis] }, chart.element)], update };
+}
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+function lossPart({ signal }) {
+  const chart = createChart("Training and holdout loss after each epoch", signal);
+  const draw = whenChanged(
+    (
+      /** @type {Generation[]} */ all,
+      /** @type {Pick<Activity, "generation" | "learner" | "epochs">} */ next,
+    ) => chart.draw(() => lossFigure(all, next)),
+  );
+  const about = "After each epoch. Each generation has new data, so compare the lines within one.";
+  return {
+    elements: [card("Loss", { about }, chart.element)],
+    update: ({ generations, activity: { generation, learner, epochs } }) =>
+      draw(generations, { generation, learner, epochs }),
+  };
+}

@@ -1,0 +1,94 @@
+// A measurement or a match as it goes: its boards, its score, and its margin narrowing.
+
+/** @import { Context } from "../page.js" */
+/** @import { Contest, Replay } from "../types.js" */
+
+import { get, send } from "../api.js";
+import { createBoard } from "../board/board.js";
+import { band, colour, createChart } from "../charts/chart.js";
+import { div, h, remark, setText, whenChanged } from "../dom.js";
+import * as format from "../format.js";
+import { repeat } from "../page.js";
+import { card, pentanomial } from "./card.js";
+import { form } from "./forms.js";
+
+const POLL_MILLIS = 300;
+
+/**
+ * It stays hidden until there has been a contest of this `kind`.
+ * @param {Context} context
+ * @param {Contest["kind"]} kind
+ * @returns {HTMLElement}
+ */
+export function contestCard({ session, signal }, kind) {
+  const [title, figure, standing] = [h("span", {}), h("p", { className: "figure" }), remark()];
+  const [note, pairs, boards] = [h("p", { className: "notice" }), div(""), div("boards")];
+  const chart = createChart("The estimate and its 95% margin after each pair", signal);
+  const stop = form([], "Stop", () => send("DELETE", "contest"));
+  const summary = div("stack", div("", figure, standing), pairs, note);
+  const name = kind === "measure" ? "Measurement" : "Match";
+  const element = card(
+    name,
+    { about: title, tools: [stop] },
+    div("columns", summary, chart.element),
+    boards,
+  );
+  element.hidden = true;
+
+  const showStanding = whenChanged((/** @type {Omit<Contest, "games">} */ contest) => {
+    const last = contest.path.at(-1);
+    const estimate =
+      last &&
+      (kind === "measure" ? format.rating(last.elo, last.margin) : `${format.elo(last)} Elo`);
+    setText(title, contest.title);
+    setText(
+      figure,
+      estimate ?? (contest.running ? "Playing the first pair" : "No pair was finished"),
+    );
+    const state = contest.running ? `${format.count(contest.pairs)} planned` : "finished";
+    setText(standing, last ? `${format.score(contest)} · ${state}` : "");
+    setText(note, contest.note ?? "");
+    [note.hidden, stop.hidden] = [!contest.note, !contest.running || !session.may_steer];
+    pairs.replaceChildren(pentanomial(contest.pentanomial));
+    const x = contest.path.map((point) => point.pairs);
+    chart.draw(() => ({
+      traces: band(x, contest.path, colour("accent"), kind === "measure" ? "Rating" : "Elo"),
+      x: { title: "pairs", whole: [1, Math.max(contest.pairs, 2)] },
+      whenEmpty: last ? undefined : "The estimate appears after the first pair",
+    }));
+  });
+  const showGames = gamesOn(boards);
+  repeat(POLL_MILLIS, signal, async () => {
+    /** @type {Contest | null} */
+    const contest = await get("contest");
+    element.hidden = contest?.kind !== kind;
+    if (contest?.kind === kind) {
+      const { games, ...standing } = contest;
+      showStanding(standing);
+      showGames(games);
+    }
+  });
+  return element;
+}
+
+/**
+ * @param {HTMLElement} shelf
+ * @returns {(games: Replay[]) => void}
+ */
+function gamesOn(shelf) {
+  /** @type {{ board: ReturnType<typeof createBoard>, black: HTMLElement, white: HTMLElement }[]} */
+  let seats = [];
+  return (games) => {
+    if (seats.length !== games.length) {
+      seats = games.map(() => ({ board: createBoard(), black: remark(), white: remark() }));
+      shelf.replaceChildren(
+        ...seats.map(({ board, black, white }) => div("", black, board.element, white)),
+      );
+    }
+    games.forEach((game, index) => {
+      seats[index].board.showPly(game, game.moves.length);
+      setText(seats[index].black, game.black);
+      setText(seats[index].white, game.white);
+    });
+  };
+}

@@ -1,0 +1,116 @@
+// What is happening now: the next generation's stage, the running gate, and the buffer.
+
+/** @import { Page } from "../page.js" */
+/** @import { Activity, Evidence } from "../types.js" */
+
+import { div, h, remark, setText, whenChanged, withCode } from "../dom.js";
+import * as format from "../format.js";
+import { card } from "./card.js";
+
+const STEPS = [
+  ["Self-play", "collecting"],
+  ["Training", "awaiting_trainer", "training"],
+  ["Selection", "selection"],
+  ["Verification", "verification"],
+];
+/** The time left is guessed once a stage has been watched for this long. */
+const LEAST_WATCH_SECONDS = 2;
+
+/** @returns {Page} */
+export function nowPart() {
+  const steps = STEPS.map(([name]) => h("li", {}, name));
+  const [title, detail, bufferDetail] = [h("strong", {}), remark(), remark()];
+  const progress = h("progress", { ariaLabel: "This stage", value: 0 });
+  const buffer = h("progress", { ariaLabel: "The replay buffer", value: 0 });
+  const [gauge, timeLeft] = [evidenceGauge(), forecaster()];
+  const showTitle = whenChanged((/** @type {string} */ text) =>
+    title.replaceChildren(...withCode(text)),
+  );
+  const element = card(
+    "Now",
+    {},
+    h("ol", { className: "steps" }, ...steps),
+    div("", title, progress, detail),
+    gauge.element,
+    div("", h("strong", {}, "Replay buffer"), buffer, bufferDetail),
+  );
+  return {
+    elements: [element],
+    update({ activity, buffer: { positions, capacity, holdout } }) {
+      STEPS.forEach(([, ...stages], index) => {
+        steps[index].ariaCurrent = stages.includes(activity.stage) ? "step" : null;
+      });
+      showTitle(headline(activity));
+      progress.value = activity.done / Math.max(1, activity.total);
+      setText(detail, [standing(activity), timeLeft(activity)].filter(Boolean).join(" · "));
+      gauge.show(activity.evidence);
+      buffer.value = positions / capacity;
+      const filled = `${format.count(positions)} of ${format.count(capacity, "position")}`;
+      setText(bufferDetail, `${filled} · ${format.count(holdout)} held out`);
+    },
+  };
+}
+
+/**
+ * @param {Activity} activity
+ * @returns {string}
+ */
+function headline({ stage, generation, learner, description }) {
+  if (stage === "paused" || stage === "finishing") {
+    return format.capitalised(description);
+  }
+  return `Generation ${generation} (${format.learner(learner)}): ${description}`;
+}
+
+/**
+ * @param {Activity} activity
+ * @returns {string}
+ */
+function standing({ result, done, total }) {
+  if (result) {
+    return `${format.score(result)}, of at most ${format.count(total)} · ${format.elo(result)} Elo`;
+  }
+  return total > 0 ? `${format.count(done)} of ${format.count(total)}` : "";
+}
+
+/** @returns {(activity: Activity) => string} the time left, at the pace since the stage was first seen */
+function forecaster() {
+  let first = { name: "", done: 0, time: 0 };
+  return ({ generation, description, done, total, result }) => {
+    const [name, time] = [`${generation} ${description}`, performance.now() / 1000];
+    if (name !== first.name || done < first.done) {
+      first = { name, done, time };
+    }
+    if (time - first.time < LEAST_WATCH_SECONDS || done === first.done || done >= total) {
+      return "";
+    }
+    const left = ((total - done) * (time - first.time)) / (done - first.done);
+    return `${result ? "at most" : "about"} ${format.duration(left)} left`;
+  };
+}
+
+/** @returns {{ element: HTMLElement, show: (evidence: Evidence | null) => void }} */
+function evidenceGauge() {
+  const [needle, figure, lower, upper] = [div("needle"), h("strong", {}), remark(), remark()];
+  const gauge = h(
+    "div",
+    { className: "gauge", role: "meter", ariaLabel: "Log-likelihood ratio" },
+    needle,
+  );
+  const element = div("", figure, gauge, div("row apart", lower, upper));
+  return {
+    element,
+    show(evidence) {
+      element.hidden = !evidence;
+      if (evidence) {
+        const share = (evidence.llr - evidence.lower) / (evidence.upper - evidence.lower);
+        const place = 100 * Math.min(1, Math.max(0, share));
+        needle.style.left = `${place}%`;
+        gauge.ariaValueNow = place.toFixed();
+        setText(figure, `Evidence: LLR ${format.signed(evidence.llr, 2)}`);
+        setText(lower, `Rejected at ${format.signed(evidence.lower, 2)}`);
+        setText(upper, `Promoted at ${format.signed(evidence.upper, 2)}`);
+      }
+    },
+  };
+}

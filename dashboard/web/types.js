@@ -1,0 +1,166 @@
+// What /api/v1 sends, as far as the pages use it. /api/v1/openapi.json describes all of it.
+
+/** @typedef {{ elo: number, margin: number }} Estimate */
+/** @typedef {Estimate & { pentanomial: number[] }} MatchResult */
+/** @typedef {{ id: string, kind: string, generation: number }} Net */
+/** @typedef {{ llr: number, lower: number, upper: number }} Evidence */
+/** @typedef {{ train_loss: number, holdout_loss: number | null }} Epoch */
+/** @typedef {{ train_positions: number, holdout_positions: number, epochs: Epoch[] }} Training */
+/** @typedef {{ number: number, seconds: number, text: string }} RunEvent */
+/** @typedef {{ file: string, kind: string, opponent: number, worker: string, games: number }} Batch */
+/** @typedef {{ value: number, squares: (number | null)[] }} PieceMap */
+/** @typedef {"middlegame" | "endgame"} Phase */
+/** @typedef {{ generation: number } & Record<Phase, number[]>} PieceValues */
+
+/**
+ * @typedef {object} Session
+ * @property {boolean} may_watch
+ * @property {boolean} may_steer
+ * @property {boolean} may_name_engine
+ * @property {boolean} has_login
+ */
+
+/**
+ * @typedef {object} Generation
+ * @property {number} number
+ * @property {string} kind
+ * @property {string | null} id
+ * @property {number} parent
+ * @property {boolean} promoted
+ * @property {string} verdict
+ * @property {string} reason
+ * @property {number | null} train_loss
+ * @property {number | null} holdout_loss
+ * @property {number | null} quantised_loss
+ * @property {Training | null} training
+ * @property {MatchResult | null} selection
+ * @property {MatchResult | null} verification
+ * @property {Estimate | null} rating
+ * @property {number} games
+ * @property {number} seconds
+ * @property {number} nodes
+ */
+
+/**
+ * @typedef {object} GenerationDetail
+ * @property {Generation} generation
+ * @property {Record<string, string>} settings
+ * @property {number[]} llr_path
+ * @property {Evidence | null} evidence
+ * @property {Batch[]} batches
+ */
+
+/**
+ * @typedef {object} Activity
+ * @property {string} stage
+ * @property {number} generation
+ * @property {string} learner
+ * @property {string} description
+ * @property {number} done
+ * @property {number} total
+ * @property {MatchResult | null} result
+ * @property {Evidence | null} evidence
+ * @property {Epoch[]} epochs
+ */
+
+/**
+ * @typedef {object} Worker
+ * @property {string} name
+ * @property {boolean} connected
+ * @property {string} simd
+ * @property {number} threads
+ * @property {number} games
+ * @property {number} positions_per_second
+ * @property {number} last_contact
+ * @property {{ passed: number, pending: number, disputed: number }} audits
+ * @property {string | null} quarantine
+ */
+
+/**
+ * @typedef {object} Measurement
+ * @property {number} generation
+ * @property {number} rating
+ * @property {number} margin
+ * @property {string} engine
+ * @property {string} time_control
+ * @property {number} games
+ * @property {string | null} caveat
+ * @property {number} time
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {string} run
+ * @property {string} game
+ * @property {number} games
+ * @property {number} positions
+ * @property {{ positions: number, holdout: number, capacity: number }} buffer
+ * @property {Net} champion
+ * @property {Net} start
+ * @property {Generation[]} generations
+ * @property {Worker[]} workers
+ * @property {Activity} activity
+ * @property {number} nodes
+ * @property {number} rating_nodes
+ * @property {boolean} paused
+ * @property {RunEvent[]} events
+ * @property {string[]} damage
+ * @property {string | null} advice
+ * @property {Measurement[]} measurements
+ */
+
+/**
+ * @typedef {object} RunSummary
+ * @property {string} run
+ * @property {boolean} current
+ * @property {Net} champion
+ * @property {number} games
+ * @property {number} seconds
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {string} san
+ * @property {string} uci
+ * @property {string} fen
+ * @property {string | null} check
+ * @property {number | null} score
+ * @property {boolean} opening
+ */
+
+/**
+ * @typedef {object} Replay
+ * @property {string} white
+ * @property {string} black
+ * @property {string} start
+ * @property {Step[]} moves
+ * @property {string | null} result
+ * @property {string | null} ending
+ */
+
+/**
+ * @typedef {object} Contest
+ * @property {"measure" | "match"} kind
+ * @property {string} title
+ * @property {boolean} running
+ * @property {number} pairs
+ * @property {number[]} pentanomial
+ * @property {(Estimate & { pairs: number })[]} path
+ * @property {string | null} note
+ * @property {Replay[]} games
+ */
+
+/**
+ * @typedef {object} DataHealth
+ * @property {number} games
+ * @property {number} white_wins
+ * @property {number} draws
+ * @property {number} black_wins
+ * @property {number[]} lengths
+ * @property {Record<string, number>} endings
+ * @property {number} positions
+ * @property {number} duplicate_positions
+ * @property {number} duplicate_games
+ */
+
+export {};
