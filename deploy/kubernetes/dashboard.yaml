@@ -12,7 +12,7 @@ spec:
     spec:
       containers:
         - name: pawl
-          args: [dashboard, --port, "8080", --bind, 0.0.0.0]
+          args: [dashboard, --port, "8080", --bind, 0.0.0.0, --public]
           resources:
             requests: { cpu: 500m, memory: 256Mi }
             limits: { cpu: 500m, memory: 256Mi }
