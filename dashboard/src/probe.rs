@@ -2,7 +2,7 @@
 //! set of ordinary positions, and the rise in the evaluation is averaged. That works for any net.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use cozy_chess::{Board, BoardBuilder, Color, Piece, Square};
 use pawl_alphabeta::{Limits, Net, Simd};
@@ -26,14 +26,14 @@ const MAX_KEPT: usize = 500;
 /// For the middlegame and for the endgame.
 static SAMPLES: LazyLock<[Vec<Board>; 2]> = LazyLock::new(samples);
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub(crate) struct Learnt {
     pub(crate) middlegame: Vec<PieceMap>,
     pub(crate) endgame: Vec<PieceMap>,
 }
 
 /// One of White's pieces, in centipawns. They come in the order PNBRQK.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub(crate) struct PieceMap {
     /// The mean over its squares; 0 for the king, who is moved and not added.
     pub(crate) value: i32,
@@ -43,20 +43,20 @@ pub(crate) struct PieceMap {
 
 /// The nets that have been probed, by id.
 #[derive(Default)]
-pub(crate) struct Probes(Mutex<HashMap<String, Arc<Learnt>>>);
+pub(crate) struct Probes(Mutex<HashMap<String, Learnt>>);
 
 impl Probes {
     pub(crate) async fn get(
         &self,
         coordinator: &Coordinator,
         id: String,
-    ) -> Result<Arc<Learnt>, Problem> {
+    ) -> Result<Learnt, Problem> {
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(learnt) = kept().get(&id) {
             return Ok(learnt.clone());
         }
         let net = coordinator.net(&id).await?;
-        let learnt = Arc::new(crate::api::off_thread(move || Learnt::of(&net)).await);
+        let learnt = crate::api::off_thread(move || Learnt::of(&net)).await;
         let mut kept = kept();
         if kept.len() >= MAX_KEPT {
             kept.clear();

@@ -1,7 +1,5 @@
 //! A generation: its matches, its games, its net, and what that net has learnt.
 
-use std::sync::Arc;
-
 use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
@@ -73,7 +71,7 @@ async fn net(State(app): State<App>, path: Numbered) -> Result<impl IntoResponse
 
 /// What a generation's net thinks of each piece on each square.
 #[utoipa::path(get, path = "/runs/{run}/generations/{number}/learnt", params(("run" = String, Path), ("number" = u32, Path)), responses((status = OK, body = Learnt)))]
-async fn learnt(State(app): State<App>, path: Numbered) -> Answer<Arc<Learnt>> {
+async fn learnt(State(app): State<App>, path: Numbered) -> Answer<Learnt> {
     let (run, number) = path?.0;
     let id = net_id(&app.coordinator.status(run).await?, number)?;
     app.probes.get(&app.coordinator, id).await.map(Json)

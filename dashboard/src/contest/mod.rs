@@ -5,6 +5,7 @@ mod duel;
 mod measure;
 mod spectator;
 
+use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -134,10 +135,7 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn within<T: PartialOrd + std::fmt::Display>(name: &str, value: T, most: T) -> Result<T, Problem>
-where
-    T: From<u8>,
-{
+fn within<T: PartialOrd + From<u8> + Display>(name: &str, value: T, most: T) -> Result<T, Problem> {
     let is_within = value >= T::from(1) && value <= most;
     is_within
         .then_some(value)
