@@ -30,7 +30,7 @@ fn a_backup_of_a_live_run_is_a_data_folder_that_goes_on_with_the_same_join_strin
     stage.stdout("coordinator --for 0s --data early");
     stage.assert_fails("backup stopped --data early", 1, "older backup");
     for copy in ["copy", "stopped"] {
-        stage.stdout(&format!("eval 4k3/8/8/8/8/8/8/Q3K3 --data {copy}"));
+        stage.stdout(&format!("bench --depth 1 --net champion --data {copy}"));
         stage.stdout(&format!("check --data {copy}"));
         stage.stdout(&format!("coordinator --for 0s --data {copy}"));
         let status = stage.json(&format!("status --data {copy}"));

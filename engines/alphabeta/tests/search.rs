@@ -43,11 +43,11 @@ fn finds_mates_at_their_true_distance() {
 
 #[test]
 fn quiet_checks_after_a_sacrifice_are_not_pruned_as_futile() {
-    // After 1. Qxg7+ Kxg7 White is a queen down, and mates by three quiet checks.
-    let position = game("r3r1k1/pp1q1pp1/4b1p1/3p2B1/3Q1R2/8/PPP3PP/4R1K1 w", "");
+    // After 1. Qg8+ Kxg8 White is a queen down, and mates by checks alone.
+    let position = game("rnbqr2k/pppp1Qpp/8/b2NN3/2B1n3/8/PPPP1PPP/R1B1K2R w KQ", "");
     let mut engine = Engine::new(&Net::builtin(), 1 << 20, Simd::best());
     let finding = engine.search(&position, &Limits::nodes(200_000, 200_000)).unwrap();
-    assert_eq!(finding.best_move().to_string(), "d4g7");
+    assert_eq!(finding.best_move().to_string(), "f7g8");
 }
 
 #[test]

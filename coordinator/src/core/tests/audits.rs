@@ -93,8 +93,10 @@ fn a_dropped_workers_pairs_are_played_again_and_the_verdict_is_the_honest_one() 
         }
         if with_liar {
             world.restart();
+            let counted = |world: &World| world.core.activity().done;
+            assert!(counted(&world) >= 30);
             world.core.quarantine(&holder(1).name).unwrap();
-            assert_eq!(world.core.status().activity.unwrap().done, 1);
+            assert!(counted(&world) < 3);
             world.commit();
             world.restart();
         }

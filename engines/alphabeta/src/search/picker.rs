@@ -195,7 +195,7 @@ impl<'b> Picker<'b> {
                 men -= free & board.pieces(Piece::Pawn);
             }
             let (safe, castling) = (self.context.threats.safe(), board.castle_rights(us));
-            if safe.has(board.king(us)) && castling.short.or(castling.long).is_none() {
+            if safe.has(board.king(us)) && castling.short.is_none() && castling.long.is_none() {
                 self.add_movers(Piece::King, free, |from| get_king_moves(from) & safe);
                 men -= board.pieces(Piece::King);
             }

@@ -132,6 +132,7 @@ impl Search<'_> {
         };
         // A position from before the pass does not count as repeated after it.
         passed.set_halfmove_clock(0);
+        self.table.prefetch(passed.hash());
         let score = -self.descend(&passed, PieceTo::NONE, None, |search, passed| {
             search.search(passed, -node.window, node.depth - reduction, Kind::All)
         })?;
