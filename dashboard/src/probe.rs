@@ -15,7 +15,7 @@ use utoipa::ToSchema;
 use crate::coordinator::Coordinator;
 use crate::problem::Problem;
 
-const SAMPLE_GAMES: u64 = 40;
+const SAMPLE_GAMES: u64 = 60;
 const SAMPLE_NODES: u64 = 200;
 /// A game's position is taken once it has no more pieces than this, kings and pawns aside.
 const PIECES: [u32; 2] = [12, 4];
@@ -154,9 +154,21 @@ fn samples() -> [Vec<Board>; 2] {
             }
         };
         game.replay(visit).expect("it has just been played");
-        samples.iter_mut().zip(taken).for_each(|(boards, board)| boards.extend(board));
+        samples.iter_mut().zip(taken).for_each(|(boards, board)| {
+            boards.extend(board.iter().map(mirrored).chain(board.clone()));
+        });
     }
     samples
+}
+
+/// With the files swapped, so that the squares which the usual king's side hides are free too.
+fn mirrored(board: &Board) -> Board {
+    let mut setup = BoardBuilder::empty();
+    setup.side_to_move = board.side_to_move();
+    for square in board.occupied() {
+        *setup.square_mut(square.flip_file()) = board.piece_on(square).zip(board.color_on(square));
+    }
+    setup.build().expect("the mirror of a legal position is legal")
 }
 
 #[cfg(test)]

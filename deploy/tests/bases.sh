@@ -10,12 +10,12 @@ files_of() {
         { xargs dpkg --listfiles 2>/dev/null || true; } | grep -v '^/usr/share/' |
         while read -r path; do
             if [[ -f $path || -L $path ]]; then echo "$path"; fi
-        done | sed -E 's,^/(bin|sbin|lib|lib64)/,/usr/\1/,' | sort -u
+        done | sed -E 's,^/(bin|sbin|lib|lib64)/,/usr/\1/,'
     printf '%s\n' /bin /lib /lib64 /usr/bin/sh /tmp
 }
 
 pack() {
-    tar --create --no-recursion --ignore-failed-read --absolute-names --transform 's,^/,,S' --files-from -
+    sed 's,^/,,' | sort -u | tar --create --directory / --no-recursion --files-from -
 }
 
 files_of dash coreutils libgcc-s1 | pack | docker import - pawl-test-runtime

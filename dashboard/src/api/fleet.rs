@@ -18,7 +18,7 @@ use crate::health::DataHealth;
 use crate::throughput::Sample;
 
 /// Data health is taken over this many of the newest batches.
-const BATCHES_EXAMINED: u32 = 60;
+const BATCHES_EXAMINED: u32 = 20;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()

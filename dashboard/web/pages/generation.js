@@ -29,7 +29,11 @@ export function generationPage({ path: [run, number], signal }) {
         summary(run, generation),
         div("columns", div("stack", ...gates), evidenceCard(llr_path, evidence, signal)),
         games(generation, batches),
-        card("Settings", { about: "As they were at its verdict." }, settingsList(settings)),
+        card(
+          "Settings",
+          {},
+          h("details", {}, h("summary", {}, "As they were at its verdict"), settingsList(settings)),
+        ),
       );
     },
     (error) =>

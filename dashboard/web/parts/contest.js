@@ -30,8 +30,7 @@ export function contestCard({ session, signal }, kind) {
   const element = card(
     name,
     { about: title, tools: [stop] },
-    div("columns", summary, chart.element),
-    boards,
+    div("columns narrow", summary, chart.element, boards),
   );
   element.hidden = true;
 
@@ -54,6 +53,7 @@ export function contestCard({ session, signal }, kind) {
     chart.draw(() => ({
       traces: band(x, contest.path, colour("accent"), kind === "measure" ? "Rating" : "Elo"),
       x: { title: "pairs", whole: [1, Math.max(contest.pairs, 2)] },
+      more: { showlegend: false },
       whenEmpty: last ? undefined : "The estimate appears after the first pair",
     }));
   });

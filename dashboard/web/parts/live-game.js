@@ -29,13 +29,13 @@ export function liveGame({ status, signal }) {
   };
 
   repeat(REST_MILLIS, signal, async () => {
-    /** @type {{ worker: string, nodes: number, game: Replay } | null} */
+    /** @type {{ worker: string, game: Replay } | null} */
     const newest = await get(`runs/${status.run}/newest-game`);
     if (!newest) {
       return;
     }
-    const { worker, nodes, game } = newest;
-    source.textContent = `From ${worker}, at ${format.count(nodes, "node")} a move, slowed down`;
+    const { worker, game } = newest;
+    source.textContent = `From ${worker}, slowed down`;
     let ply = game.moves.findIndex(({ opening }) => !opening);
     while (ply < game.moves.length && !signal.aborted) {
       if (!isHeld) {

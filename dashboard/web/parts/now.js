@@ -68,7 +68,7 @@ function headline({ stage, generation, learner, description }) {
  */
 function standing({ result, done, total }) {
   if (result) {
-    return `${format.score(result)}, of at most ${format.count(total)} · ${format.elo(result)} Elo`;
+    return `${format.score(result)}, of at most ${format.count(total)}`;
   }
   return total > 0 ? `${format.count(done)} of ${format.count(total)}` : "";
 }
