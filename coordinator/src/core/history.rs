@@ -34,6 +34,12 @@ impl Core {
         Ok((detail, first..verdict(number + 2).map_or(self.run.batches, |after| after.batches)))
     }
 
+    /// The first generation that has matches still to play.
+    pub(crate) fn first_being_rated(&self) -> u32 {
+        let playing = self.matches.values().map(|open| open.first.generation);
+        playing.min().unwrap_or(self.next_generation())
+    }
+
     pub(crate) fn add_measurement(&mut self, measurement: Measurement) -> Result<(), Refusal> {
         if measurement.generation >= self.next_generation() {
             return Err(Refusal::UnknownGeneration(measurement.generation));

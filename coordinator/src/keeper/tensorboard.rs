@@ -1,16 +1,20 @@
-//! A run's curves as TensorBoard event files, with the generation as the step.
+//! A run's curves as a TensorBoard event file, with the generation as the step.
 //!
-//! Later games refine earlier ratings, so the whole history is written afresh each time, to a file
-//! that replaces the last. TensorBoard drops what it has read once the steps start again.
+//! TensorBoard follows only a file that grows. So a rating is written once, when its matches have
+//! ended, though later games go on refining it.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use pawl_proto::v1::{Generation, Status};
 use prost::Message;
 
-use crate::Error;
-use crate::storage::Files;
+const RATING: &str = "elo/rating";
+/// A record's length and that length's check, and after the message its own check.
+const HEAD_BYTES: usize = 12;
+const CHECK_BYTES: usize = 4;
 
 /// TensorFlow's messages, with only the fields that scalars need.
 #[derive(Message)]
@@ -39,40 +43,49 @@ struct Scalar {
     value: Option<f32>,
 }
 
-pub(super) fn publish(files: &Files, status: &Status) -> Result<(), Error> {
-    let now = UNIX_EPOCH.elapsed().unwrap_or_default();
-    let began = now.as_secs_f64() - status.generations.last().map_or(0, |last| last.seconds) as f64;
-    // Only in version 1 does a step that goes back replace what came after it.
-    let version =
-        Event { wall_time: began, file_version: Some("brain.Event:1".into()), ..Event::default() };
-    let events = status.generations.iter().map(|generation| Event {
-        wall_time: began + generation.seconds as f64,
-        step: generation.number.into(),
-        file_version: None,
-        summary: Some(Summary { values: scalars(generation) }),
-    });
-    let bytes: Vec<u8> =
-        [version].into_iter().chain(events).flat_map(|event| record(&event)).collect();
+/// Adds what the run's file in `folder` lacks. Ratings from generation `unrated` on are not final yet.
+pub(super) fn extend(folder: &Path, status: &Status, unrated: u32) -> io::Result<()> {
+    let folder = folder.join(&status.run);
+    fs::create_dir_all(&folder)?;
+    let path = folder.join("events.out.tfevents.0.pawl");
+    let mut file =
+        File::options().create(true).truncate(false).read(true).write(true).open(path)?;
+    let written = read_whole_events(&mut file)?;
+    let last_step = |of_ratings: bool| {
+        let is_rating =
+            |event: &Event| event.summary.iter().flat_map(|s| &s.values).any(|v| v.tag == RATING);
+        written.iter().rfind(|event| is_rating(event) == of_ratings).map_or(0, |event| event.step)
+            as usize
+    };
 
-    let folder = files.folder.path().join("tensorboard").join(&status.run);
-    let path = folder.join(format!(
-        "events.out.tfevents.{}.{:09}.pawl",
-        now.as_secs(),
-        now.subsec_nanos()
-    ));
-    files.publish(&path, &bytes)?;
-    for old in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if old != path && old.extension().is_some_and(|extension| extension == "pawl") {
-            fs::remove_file(old).ok();
+    let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+    let began = now - status.generations.last().map_or(0, |last| last.seconds) as f64;
+    let event = |generation: &Generation, scalars: &[(&str, Option<f64>)]| {
+        let scalar = |&(tag, value): &(&str, Option<f64>)| {
+            Some(Scalar { tag: tag.into(), value: Some(value? as f32) })
+        };
+        let summary = Some(Summary { values: scalars.iter().filter_map(scalar).collect() });
+        Event {
+            wall_time: began + generation.seconds as f64,
+            step: generation.number.into(),
+            file_version: None,
+            summary,
         }
-    }
-    Ok(())
+    };
+    let version =
+        Event { wall_time: began, file_version: Some("brain.Event:2".into()), ..Event::default() };
+    let verdicts =
+        status.generations.iter().skip(last_step(false)).map(|g| event(g, &at_verdict(g)));
+    let ratings = status.generations.iter().skip(last_step(true)).filter_map(|generation| {
+        let rating = generation.rating.filter(|_| generation.number < unrated)?;
+        Some(event(generation, &[(RATING, Some(rating.elo)), ("elo/margin", Some(rating.margin))]))
+    });
+    let events = written.is_empty().then_some(version).into_iter().chain(verdicts).chain(ratings);
+    file.write_all(&events.flat_map(|event| record(&event)).collect::<Vec<_>>())
 }
 
-fn scalars(generation: &Generation) -> Vec<Scalar> {
-    let all = [
-        ("elo/rating", generation.rating.map(|rating| rating.elo)),
-        ("elo/margin", generation.rating.map(|rating| rating.margin)),
+fn at_verdict(generation: &Generation) -> [(&'static str, Option<f64>); 8] {
+    [
         ("gates/selection_elo", generation.selection.as_ref().map(|gate| gate.elo)),
         ("gates/verification_elo", generation.verification.as_ref().map(|gate| gate.elo)),
         ("gates/promoted", Some(u8::from(generation.promoted).into())),
@@ -81,11 +94,25 @@ fn scalars(generation: &Generation) -> Vec<Scalar> {
         ("loss/quantised", generation.quantised_loss),
         ("selfplay/games", Some(generation.games as f64)),
         ("selfplay/nodes", Some(generation.nodes as f64)),
-    ];
-    let scalar = |(tag, value): (&str, Option<f64>)| {
-        Some(Scalar { tag: tag.into(), value: Some(value? as f32) })
+    ]
+}
+
+/// Cuts off whatever a crash has left after them, and leaves `file` at its end.
+fn read_whole_events(file: &mut File) -> io::Result<Vec<Event>> {
+    let (mut bytes, mut events, mut end) = (Vec::new(), Vec::new(), 0);
+    file.read_to_end(&mut bytes)?;
+    let first_of = |rest: &[u8]| {
+        let length = u64::from_le_bytes(*rest.first_chunk()?) as usize;
+        let event = Event::decode(rest.get(HEAD_BYTES..)?.get(..length)?).ok()?;
+        rest.starts_with(&record(&event)).then_some((event, HEAD_BYTES + length + CHECK_BYTES))
     };
-    all.into_iter().filter_map(scalar).collect()
+    while let Some((event, length)) = first_of(&bytes[end..]) {
+        events.push(event);
+        end += length;
+    }
+    file.set_len(end as u64)?;
+    file.seek(io::SeekFrom::End(0))?;
+    Ok(events)
 }
 
 /// A TFRecord: the length and the message, each followed by its masked CRC-32C.
@@ -96,4 +123,36 @@ fn record(event: &Event) -> Vec<u8> {
     let message = event.encode_to_vec();
     let length = (message.len() as u64).to_le_bytes();
     [&length[..], &check(&length), &message, &check(&message)].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use pawl_proto::v1::Rating;
+
+    use super::*;
+
+    #[test]
+    fn each_verdict_and_rating_is_written_once_even_after_a_torn_write() {
+        let folder = tempfile::tempdir().unwrap();
+        let generation = |number| Generation {
+            number,
+            rating: Some(Rating::default()),
+            ..Generation::default()
+        };
+        let status = Status {
+            run: "run".into(),
+            generations: [1, 2].map(generation).into(),
+            ..Status::default()
+        };
+        let path = folder.path().join("run/events.out.tfevents.0.pawl");
+        let open = || File::options().read(true).write(true).open(&path).unwrap();
+        extend(folder.path(), &status, 2).unwrap();
+        open().set_len(open().metadata().unwrap().len() - 3).unwrap();
+        for _ in 0..2 {
+            extend(folder.path(), &status, 3).unwrap();
+        }
+        let steps: Vec<_> =
+            read_whole_events(&mut open()).unwrap().iter().map(|event| event.step).collect();
+        assert_eq!(steps, [0, 1, 2, 1, 2]);
+    }
 }

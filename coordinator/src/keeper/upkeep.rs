@@ -46,7 +46,9 @@ impl Keeper {
             self.storage.files.publish_status(&status)?;
             let before = self.status.borrow().clone();
             if (&before.run, &before.generations) != (&status.run, &status.generations) {
-                tensorboard::publish(&self.storage.files, &status)?;
+                let folder = self.storage.files.folder.path().join("tensorboard");
+                tensorboard::extend(&folder, &status, self.core.first_being_rated())
+                    .unwrap_or_else(|why| warn!("Cannot write to {}: {why}", folder.display()));
             }
             self.status.send_replace(Arc::new(status));
         }

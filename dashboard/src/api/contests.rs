@@ -24,20 +24,32 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 }
 
 /// The running or the last measurement or match; null if there has been none.
-#[utoipa::path(get, path = "/contest", responses((status = OK, body = Option<ContestView>)))]
+#[utoipa::path(
+    get,
+    path = "/contest",
+    responses((status = OK, description = "The answer", body = Option<ContestView>)),
+)]
 async fn contest(State(app): State<App>) -> Json<Option<ContestView>> {
     Json(app.contests.view())
 }
 
 /// End it, with the result so far.
-#[utoipa::path(delete, path = "/contest", responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    delete,
+    path = "/contest",
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn stop_contest(State(app): State<App>) -> StatusCode {
     app.contests.stop();
     StatusCode::NO_CONTENT
 }
 
 /// The Stockfish that a measurement would use; null if there is none. It needs the admin's token.
-#[utoipa::path(get, path = "/stockfish", responses((status = OK, body = Option<Opponent>)))]
+#[utoipa::path(
+    get,
+    path = "/stockfish",
+    responses((status = OK, description = "The answer", body = Option<Opponent>)),
+)]
 async fn stockfish(
     Extension(visitor): Extension<Visitor>,
 ) -> Result<Json<Option<Opponent>>, Problem> {
@@ -46,7 +58,12 @@ async fn stockfish(
 }
 
 /// Start rating a generation against Stockfish. The rating is kept with the run.
-#[utoipa::path(post, path = "/runs/{run}/measure", request_body = MeasureOrder, responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    post,
+    path = "/runs/{run}/measure",
+    request_body = MeasureOrder,
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn measure(
     State(app): State<App>,
     Extension(visitor): Extension<Visitor>,
@@ -57,7 +74,12 @@ async fn measure(
 }
 
 /// Start a match between two nets.
-#[utoipa::path(post, path = "/runs/{run}/match", request_body = MatchOrder, responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    post,
+    path = "/runs/{run}/match",
+    request_body = MatchOrder,
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn play_match(
     State(app): State<App>,
     Path(run): Path<String>,

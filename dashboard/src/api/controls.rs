@@ -33,13 +33,21 @@ pub(super) fn done(_: Done) -> StatusCode {
 }
 
 /// Hand out no more jobs.
-#[utoipa::path(post, path = "/runs/{run}/pause", responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    post,
+    path = "/runs/{run}/pause",
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn pause(State(app): State<App>, Path(run): Path<String>) -> Obeyed {
     app.coordinator.ask(async |mut admin| admin.pause(RunRef { run }).await).await.map(done)
 }
 
 /// Go on after a pause.
-#[utoipa::path(post, path = "/runs/{run}/resume", responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    post,
+    path = "/runs/{run}/resume",
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn resume(State(app): State<App>, Path(run): Path<String>) -> Obeyed {
     app.coordinator.ask(async |mut admin| admin.resume(RunRef { run }).await).await.map(done)
 }
@@ -76,13 +84,22 @@ impl Settings {
 }
 
 /// The current run's settings.
-#[utoipa::path(get, path = "/runs/{run}/settings", responses((status = OK, body = Settings)))]
+#[utoipa::path(
+    get,
+    path = "/runs/{run}/settings",
+    responses((status = OK, description = "The answer", body = Settings)),
+)]
 async fn settings(app: State<App>, run: Path<String>) -> Answer<Settings> {
     change_settings(app, run, Ok(Json(Settings::default()))).await
 }
 
 /// Change some settings, or none if one is wrong.
-#[utoipa::path(patch, path = "/runs/{run}/settings", request_body = Settings, responses((status = OK, body = Settings)))]
+#[utoipa::path(
+    patch,
+    path = "/runs/{run}/settings",
+    request_body = Settings,
+    responses((status = OK, description = "The answer", body = Settings)),
+)]
 async fn change_settings(
     State(app): State<App>,
     Path(run): Path<String>,
@@ -100,7 +117,12 @@ struct RollBack {
 }
 
 /// Make an earlier champion the champion again.
-#[utoipa::path(post, path = "/runs/{run}/rollback", request_body = RollBack, responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    post,
+    path = "/runs/{run}/rollback",
+    request_body = RollBack,
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn roll_back(
     State(app): State<App>,
     Path(run): Path<String>,
@@ -116,7 +138,12 @@ struct NewRun {
 }
 
 /// Start a new run with this one's settings and these changes, such as `start`. This one is kept.
-#[utoipa::path(post, path = "/runs/{run}/reset", request_body = Settings, responses((status = OK, body = NewRun)))]
+#[utoipa::path(
+    post,
+    path = "/runs/{run}/reset",
+    request_body = Settings,
+    responses((status = OK, description = "The answer", body = NewRun)),
+)]
 async fn reset(
     State(app): State<App>,
     Path(run): Path<String>,
@@ -128,7 +155,11 @@ async fn reset(
 }
 
 /// Make this run the current one.
-#[utoipa::path(post, path = "/runs/{run}/switch", responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    post,
+    path = "/runs/{run}/switch",
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn switch(State(app): State<App>, Path(run): Path<String>) -> Obeyed {
     app.coordinator.ask(async |mut admin| admin.switch_run(RunRef { run }).await).await.map(done)
 }

@@ -29,7 +29,11 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 }
 
 /// The workers' join string. It needs the admin's token.
-#[utoipa::path(get, path = "/join", responses((status = OK, body = Join)))]
+#[utoipa::path(
+    get,
+    path = "/join",
+    responses((status = OK, description = "The answer", body = Join)),
+)]
 async fn join(State(app): State<App>, Extension(visitor): Extension<Visitor>) -> Answer<Join> {
     visitor.is_admin.then_some(()).ok_or_else(needs_token)?;
     let name = Role::Worker.to_string();
@@ -37,13 +41,21 @@ async fn join(State(app): State<App>, Extension(visitor): Extension<Visitor>) ->
 }
 
 /// Positions a second, since the dashboard started.
-#[utoipa::path(get, path = "/throughput", responses((status = OK, body = Vec<Sample>)))]
+#[utoipa::path(
+    get,
+    path = "/throughput",
+    responses((status = OK, description = "The answer", body = Vec<Sample>)),
+)]
 async fn throughput(State(app): State<App>) -> Json<Vec<Sample>> {
     Json(app.throughput.samples())
 }
 
 /// Results, lengths, endings and duplicates among the current run's newest games.
-#[utoipa::path(get, path = "/runs/{run}/data-health", responses((status = OK, body = DataHealth)))]
+#[utoipa::path(
+    get,
+    path = "/runs/{run}/data-health",
+    responses((status = OK, description = "The answer", body = DataHealth)),
+)]
 async fn data_health(State(app): State<App>, Path(run): Path<String>) -> Answer<DataHealth> {
     let batches = app.coordinator.newest_batches(run, BATCHES_EXAMINED).await?;
     let examine = move || {
@@ -68,7 +80,12 @@ enum Action {
 }
 
 /// Drop a worker's games, quarantine it, or pardon it.
-#[utoipa::path(post, path = "/runs/{run}/workers", request_body = WorkerOrder, responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    post,
+    path = "/runs/{run}/workers",
+    request_body = WorkerOrder,
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn deal_with_worker(
     State(app): State<App>,
     Path(run): Path<String>,

@@ -47,7 +47,12 @@ struct Detail {
 }
 
 /// A decided generation.
-#[utoipa::path(get, path = "/runs/{run}/generations/{number}", params(("run" = String, Path), ("number" = u32, Path)), responses((status = OK, body = Detail)))]
+#[utoipa::path(
+    get,
+    path = "/runs/{run}/generations/{number}",
+    params(("run" = String, Path), ("number" = u32, Path)),
+    responses((status = OK, description = "The answer", body = Detail)),
+)]
 async fn generation(State(app): State<App>, path: Numbered) -> Answer<Detail> {
     let (run, generation) = path?.0;
     let found = app
@@ -58,7 +63,12 @@ async fn generation(State(app): State<App>, path: Numbered) -> Answer<Detail> {
 }
 
 /// A generation's net file.
-#[utoipa::path(get, path = "/runs/{run}/generations/{number}/net", params(("run" = String, Path), ("number" = u32, Path)), responses((status = OK, content_type = "application/octet-stream")))]
+#[utoipa::path(
+    get,
+    path = "/runs/{run}/generations/{number}/net",
+    params(("run" = String, Path), ("number" = u32, Path)),
+    responses((status = OK, description = "The answer", content_type = "application/octet-stream")),
+)]
 async fn net(State(app): State<App>, path: Numbered) -> Result<impl IntoResponse, Problem> {
     let (run, number) = path?.0;
     let status = app.coordinator.status(run).await?;
@@ -70,7 +80,12 @@ async fn net(State(app): State<App>, path: Numbered) -> Result<impl IntoResponse
 }
 
 /// What a generation's net thinks of each piece on each square.
-#[utoipa::path(get, path = "/runs/{run}/generations/{number}/learnt", params(("run" = String, Path), ("number" = u32, Path)), responses((status = OK, body = Learnt)))]
+#[utoipa::path(
+    get,
+    path = "/runs/{run}/generations/{number}/learnt",
+    params(("run" = String, Path), ("number" = u32, Path)),
+    responses((status = OK, description = "The answer", body = Learnt)),
+)]
 async fn learnt(State(app): State<App>, path: Numbered) -> Answer<Learnt> {
     let (run, number) = path?.0;
     let id = net_id(&app.coordinator.status(run).await?, number)?;
@@ -86,7 +101,11 @@ struct PieceValues {
 }
 
 /// The piece values of generation 0, of the newest champion, and of up to 60 in between.
-#[utoipa::path(get, path = "/runs/{run}/piece-values", responses((status = OK, body = Vec<PieceValues>)))]
+#[utoipa::path(
+    get,
+    path = "/runs/{run}/piece-values",
+    responses((status = OK, description = "The answer", body = Vec<PieceValues>)),
+)]
 async fn piece_values(State(app): State<App>, Path(run): Path<String>) -> Answer<Vec<PieceValues>> {
     let status = app.coordinator.status(run).await?;
     let promoted = status.generations.iter().filter(|g| g.promoted).map(|g| g.number);
@@ -110,7 +129,12 @@ async fn piece_values(State(app): State<App>, Path(run): Path<String>) -> Answer
 }
 
 /// One game of a batch, counting from 0.
-#[utoipa::path(get, path = "/batches/{file}/games/{index}", params(("file" = String, Path), ("index" = u32, Path)), responses((status = OK, body = Replay)))]
+#[utoipa::path(
+    get,
+    path = "/batches/{file}/games/{index}",
+    params(("file" = String, Path), ("index" = u32, Path)),
+    responses((status = OK, description = "The answer", body = Replay)),
+)]
 async fn game(State(app): State<App>, path: Numbered) -> Answer<Replay> {
     let (file, index) = path?.0;
     let batch = app.coordinator.batch(file).await?;

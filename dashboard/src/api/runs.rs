@@ -32,7 +32,11 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 }
 
 /// The current run.
-#[utoipa::path(get, path = "/status", responses((status = OK, body = Status)))]
+#[utoipa::path(
+    get,
+    path = "/status",
+    responses((status = OK, description = "The answer", body = Status)),
+)]
 async fn status(State(app): State<App>) -> Result<impl IntoResponse, Problem> {
     let current = app.feed.borrow().clone().ok_or_else(Problem::out_of_reach)?;
     Ok(([(header::CONTENT_TYPE, "application/json")], current.json.clone()))
@@ -42,7 +46,11 @@ async fn status(State(app): State<App>) -> Result<impl IntoResponse, Problem> {
 ///
 /// Server-sent events: `status` has all of it, `progress` all but the generations, which are then as
 /// they were, and `offline` says that the coordinator is out of reach.
-#[utoipa::path(get, path = "/events", responses((status = OK, content_type = "text/event-stream", body = String)))]
+#[utoipa::path(
+    get,
+    path = "/events",
+    responses((status = OK, description = "The answer", content_type = "text/event-stream", body = String)),
+)]
 async fn events(State(app): State<App>, headers: HeaderMap) -> impl IntoResponse {
     let (mut sent, changes): (Latest, _) = (None, WatchStream::new(app.feed.clone()));
     let events = changes.take_while(move |_| guard::may_watch(&app, &headers)).map(move |latest| {
@@ -60,13 +68,21 @@ async fn events(State(app): State<App>, headers: HeaderMap) -> impl IntoResponse
 }
 
 /// Every run of the data folder.
-#[utoipa::path(get, path = "/runs", responses((status = OK, body = Runs)))]
+#[utoipa::path(
+    get,
+    path = "/runs",
+    responses((status = OK, description = "The answer", body = Runs)),
+)]
 async fn runs(State(app): State<App>) -> Answer<Runs> {
     app.coordinator.ask(async |mut admin| admin.list_runs(ListRunsRequest {}).await).await.map(Json)
 }
 
 /// Any run.
-#[utoipa::path(get, path = "/runs/{run}", responses((status = OK, body = Status)))]
+#[utoipa::path(
+    get,
+    path = "/runs/{run}",
+    responses((status = OK, description = "The answer", body = Status)),
+)]
 async fn run(State(app): State<App>, Path(run): Path<String>) -> Answer<Status> {
     app.coordinator.status(run).await.map(Json)
 }
@@ -80,7 +96,11 @@ struct NewestGame {
 }
 
 /// The game that a worker handed in last; null until there is one.
-#[utoipa::path(get, path = "/runs/{run}/newest-game", responses((status = OK, body = Option<NewestGame>)))]
+#[utoipa::path(
+    get,
+    path = "/runs/{run}/newest-game",
+    responses((status = OK, description = "The answer", body = Option<NewestGame>)),
+)]
 async fn newest_game(
     State(app): State<App>,
     Path(run): Path<String>,

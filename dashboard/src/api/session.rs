@@ -31,7 +31,11 @@ struct Session {
 }
 
 /// What the sender may do.
-#[utoipa::path(get, path = "/session", responses((status = OK, body = Session)))]
+#[utoipa::path(
+    get,
+    path = "/session",
+    responses((status = OK, description = "The answer", body = Session)),
+)]
 async fn session(State(app): State<App>, Extension(visitor): Extension<Visitor>) -> Json<Session> {
     Json(Session {
         may_watch: visitor.may_watch,
@@ -48,7 +52,12 @@ struct Login {
 }
 
 /// Keep the admin's token in a cookie.
-#[utoipa::path(post, path = "/session", request_body = Login, responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    post,
+    path = "/session",
+    request_body = Login,
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn log_in(State(app): State<App>, login: Body<Login>) -> Result<impl IntoResponse, Problem> {
     let text = login?.0.token;
     let token = text.parse().map_or_else(|_| text.trim().to_owned(), |join: JoinString| join.token);
@@ -59,7 +68,11 @@ async fn log_in(State(app): State<App>, login: Body<Login>) -> Result<impl IntoR
 }
 
 /// Drop that cookie.
-#[utoipa::path(delete, path = "/session", responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    delete,
+    path = "/session",
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
 async fn log_out() -> impl IntoResponse {
     cookie("", 0)
 }
