@@ -7,6 +7,7 @@
 mod exchange;
 mod history;
 mod learning;
+mod movers;
 mod node;
 mod picker;
 mod quiescence;

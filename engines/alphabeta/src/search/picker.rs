@@ -1,21 +1,16 @@
 //! Hands out a position's moves, the most promising first, doing no work before it is needed.
 
 use arrayvec::ArrayVec;
-use cozy_chess::{
-    BitBoard, Board, Move, Piece, PieceMoves, Rank, Square, get_bishop_moves, get_king_moves,
-    get_knight_moves, get_pawn_attacks, get_pawn_quiets, get_rook_moves,
-};
+use cozy_chess::{BitBoard, Board, Move, Piece, Rank, Square};
 use pawl_games::chess::{en_passant_square, is_noisy, piece_at};
 
 use super::exchange::{self, gains_at_least};
 use super::history::{Context, History, PieceTo};
+use super::movers::{Movers, checking_squares, possibly_noisy};
 use super::ranking::Ranking;
-use super::threats::pawn_attacks;
 
 /// More captures and promotions than any position with 16 men a side has.
 const MAX_NOISY: usize = 160;
-/// cozy-chess reports each of 16 men once, and two pawns again for en passant.
-const MAX_MOVERS: usize = 18;
 /// How much a victim's value counts against the capture's history.
 const VICTIM_WEIGHT: i32 = 16;
 /// What a quiet check gains over its history, so that it is tried before the rest are pruned.
@@ -55,10 +50,8 @@ pub(super) struct Picker<'b> {
     context: Context,
     quiets: Quiets,
     wants_bad_noisy: bool,
-    /// The men whose moves have been generated.
-    generated: BitBoard,
     /// Each man's legal moves that have not been ranked yet.
-    movers: ArrayVec<PieceMoves, MAX_MOVERS>,
+    movers: Movers<'b>,
     /// The moves of the current stage.
     moves: Ranking,
     /// Captures that lose material, and underpromotions, put aside for the last stage.
@@ -83,8 +76,7 @@ impl<'b> Picker<'b> {
             context,
             quiets: Quiets::All,
             wants_bad_noisy: true,
-            generated: BitBoard::EMPTY,
-            movers: ArrayVec::new(),
+            movers: Movers::none_yet(board),
             moves: Ranking::new(),
             bad_noisy: ArrayVec::new(),
             bad_noisy_given: 0,
@@ -133,7 +125,7 @@ impl<'b> Picker<'b> {
         }
         if self.stage == Stage::Generate {
             self.stage = Stage::GoodNoisy;
-            self.generate(possibly_noisy(board));
+            self.movers.generate(possibly_noisy(board), self.context.threats);
             self.rank_noisy(history);
             self.moves.close();
         }
@@ -151,7 +143,7 @@ impl<'b> Picker<'b> {
         }
         if self.stage == Stage::Killer && self.quiets != Quiets::None {
             self.stage = Stage::Quiet;
-            self.generate(!self.generated);
+            self.movers.generate(BitBoard::FULL, self.context.threats);
             self.rank_quiets(history);
         }
         if self.stage == Stage::Quiet
@@ -173,49 +165,6 @@ impl<'b> Picker<'b> {
         Pick { mv, quiet_history: is_quiet.then(|| history.quiet(man, self.context)(mv.to)) }
     }
 
-    #[inline(always)]
-    fn generate(&mut self, men: BitBoard) {
-        let (board, us) = (self.board, self.board.side_to_move());
-        let mut men = men & board.colors(us);
-        self.generated |= men;
-        if board.checkers().is_empty() {
-            // The moves of men that are not pinned are quicker to find here, special ones aside.
-            let (free, occupied) = (men - board.pinned(), board.occupied());
-            self.add_movers(Piece::Knight, free, get_knight_moves);
-            self.add_movers(Piece::Bishop, free, |from| get_bishop_moves(from, occupied));
-            self.add_movers(Piece::Rook, free, |from| get_rook_moves(from, occupied));
-            self.add_movers(Piece::Queen, free, |from| {
-                get_bishop_moves(from, occupied) | get_rook_moves(from, occupied)
-            });
-            men -= free - board.pieces(Piece::Pawn) - board.pieces(Piece::King);
-            if board.en_passant().is_none() {
-                self.add_movers(Piece::Pawn, free, |from| {
-                    get_pawn_quiets(from, us, occupied) | get_pawn_attacks(from, us) & occupied
-                });
-                men -= free & board.pieces(Piece::Pawn);
-            }
-            let (safe, castling) = (self.context.threats.safe(), board.castle_rights(us));
-            if safe.has(board.king(us)) && castling.short.is_none() && castling.long.is_none() {
-                self.add_movers(Piece::King, free, |from| get_king_moves(from) & safe);
-                men -= board.pieces(Piece::King);
-            }
-        }
-        if !men.is_empty() {
-            board.generate_moves_for(men, |moves| {
-                self.movers.push(moves);
-                false
-            });
-        }
-    }
-
-    #[inline(always)]
-    fn add_movers(&mut self, piece: Piece, men: BitBoard, attacks: impl Fn(Square) -> BitBoard) {
-        let ours = self.board.colors(self.board.side_to_move());
-        for from in men & self.board.pieces(piece) {
-            self.movers.push(PieceMoves { piece, from, to: attacks(from) - ours });
-        }
-    }
-
     /// Ranks the captures and promotions, and leaves the quiet moves in `movers`.
     #[inline(always)]
     fn rank_noisy(&mut self, history: &History) {
@@ -223,7 +172,7 @@ impl<'b> Picker<'b> {
         let last_rank = Rank::Eighth.relative_to(us).bitboard();
         let en_passant = en_passant_square(board);
         let pawn_targets = last_rank | en_passant.map_or(BitBoard::EMPTY, Square::bitboard);
-        for mover in &mut self.movers {
+        for mover in &mut self.movers.moves {
             let is_pawn = mover.piece == Piece::Pawn;
             let targets = board.colors(!us) | if is_pawn { pawn_targets } else { BitBoard::EMPTY };
             let noisy = mover.to & targets;
@@ -259,7 +208,7 @@ impl<'b> Picker<'b> {
     fn rank_quiets(&mut self, history: &History) {
         let (us, checks) = (self.board.side_to_move(), checking_squares(self.board));
         self.moves.clear();
-        for mover in &self.movers {
+        for mover in &self.movers.moves {
             let rank = history.quiet((us, mover.piece, mover.from), self.context);
             let given = |mv: Option<Move>| match mv {
                 Some(mv) if mv.from == mover.from => mv.to.bitboard(),
@@ -293,30 +242,6 @@ impl<'b> Picker<'b> {
             }
         }
     }
-}
-
-/// For each of the mover's pieces, the squares from which it gives check.
-#[inline(always)]
-fn checking_squares(board: &Board) -> [BitBoard; Piece::NUM] {
-    let (them, occupied) = (!board.side_to_move(), board.occupied());
-    let king = board.king(them);
-    let (diagonal, straight) = (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
-    let (pawn, knight) = (get_pawn_attacks(king, them), get_knight_moves(king));
-    [pawn, knight, diagonal, straight, diagonal | straight, BitBoard::EMPTY]
-}
-
-/// The mover's men that might capture or promote. Most pawns cannot, and the king, whose moves are
-/// the dearest to find, seldom can.
-#[inline(always)]
-fn possibly_noisy(board: &Board) -> BitBoard {
-    let (us, pawns) = (board.side_to_move(), board.pieces(Piece::Pawn));
-    let (king, enemies) = (board.king(us), board.colors(!us));
-    let en_passant = en_passant_square(board);
-    let targets = enemies | en_passant.map_or(BitBoard::EMPTY, Square::bitboard);
-    let attackers = pawn_attacks(targets, !us);
-    let idle_pawns = pawns - attackers - Rank::Seventh.relative_to(us).bitboard();
-    let is_idle = get_king_moves(king).is_disjoint(enemies);
-    !(idle_pawns | if is_idle { king.bitboard() } else { BitBoard::EMPTY })
 }
 
 #[cfg(test)]
