@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use pawl_proto::{DataFolder, thousands};
+use pawl_proto::{DataFolder, JoinSource, Link, Role, thousands};
 use serde_json::json;
 use wait4::Wait4;
 
@@ -21,7 +21,7 @@ pub(super) struct Cluster {
     /// Simulated workers, each with a connection of its own
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=20_000))]
     workers: u32,
-    /// Millions of positions to hand in; each million takes about 20 MB of temporary files
+    /// Millions of positions to hand in; each million takes about 15 MB of temporary files
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     millions: u32,
     #[command(flatten)]
@@ -42,15 +42,9 @@ impl Cluster {
         let folder = DataFolder::new(scratch.path().join("data"));
         let wanted = u64::from(self.millions) * 1_000_000;
 
-        let mut coordinator = Process::start(scratch.path(), &[])?;
-        let positions = block_on(async {
-            tokio::select! {
-                positions = fleet::hand_in(&folder, self.workers, wanted) => positions,
-                ended = coordinator.end() => Err(ended),
-            }
-        })?;
-        let load = coordinator.kill()?;
-        let start = Process::start(scratch.path(), &["--for", "0s"])?.wait()?;
+        let (positions, load) =
+            Process::cost_of(scratch.path(), fleet::hand_in(&folder, self.workers, wanted))?;
+        let ((), start) = Process::cost_of(scratch.path(), until_serving(&folder))?;
         let status = folder.read_status()?;
         ensure!(status.positions >= positions, "the coordinator has lost acknowledged positions");
 
@@ -88,14 +82,29 @@ struct Process {
 }
 
 impl Process {
-    fn start(folder: &Path, flags: &[&str]) -> anyhow::Result<Self> {
+    /// Starts one in `folder`, and kills it once `work` is done.
+    fn cost_of<T>(
+        folder: &Path,
+        work: impl Future<Output = anyhow::Result<T>>,
+    ) -> anyhow::Result<(T, Cost)> {
+        let mut coordinator = Self::start(folder)?;
+        let done = block_on(async {
+            tokio::select! {
+                done = work => done,
+                ended = coordinator.end() => Err(ended),
+            }
+        })?;
+        Ok((done, coordinator.kill()?))
+    }
+
+    fn start(folder: &Path) -> anyhow::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         for (name, _) in std::env::vars_os() {
             if name.to_string_lossy().starts_with("PAWL_") {
                 command.env_remove(name);
             }
         }
-        command.arg("coordinator").args(flags).current_dir(folder).env("PAWL_LOG", "warn");
+        command.arg("coordinator").current_dir(folder).env("PAWL_LOG", "warn");
         let began = Instant::now();
         Ok(Self { child: Some(command.stdin(Stdio::null()).spawn()?), began })
     }
@@ -109,18 +118,31 @@ impl Process {
     }
 
     fn kill(mut self) -> anyhow::Result<Cost> {
-        self.child.iter_mut().try_for_each(Child::kill)?;
-        self.wait()
-    }
-
-    fn wait(mut self) -> anyhow::Result<Cost> {
-        let usage = self.child.take().context("it has ended already")?.wait4()?.rusage;
+        let mut child = self.child.take().context("it has ended already")?;
+        let (wall, own_peak) = (self.began.elapsed(), own_peak_bytes(child.id()));
+        child.kill()?;
+        let usage = child.wait4()?.rusage;
         Ok(Cost {
-            wall: self.began.elapsed(),
+            wall,
             cpu: usage.utime + usage.stime,
-            peak_bytes: usage.maxrss,
+            peak_bytes: own_peak.unwrap_or(usage.maxrss),
         })
     }
+}
+
+/// On Linux the peak that a wait reports is never below the parent's when it started the process.
+fn own_peak_bytes(process: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kibibytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(1024 * kibibytes.parse::<u64>().ok()?)
+}
+
+async fn until_serving(folder: &DataFolder) -> anyhow::Result<()> {
+    let link = Link::open(JoinSource::Folder(folder.clone(), Role::Admin)).await?;
+    while link.check_health().await.is_err() {
+        tokio::time::sleep(Duration::from_millis(5)).await;
+    }
+    Ok(())
 }
 
 impl Drop for Process {
