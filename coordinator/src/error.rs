@@ -25,8 +25,13 @@ pub enum Error {
     UnfinishedBackup(PathBuf),
     #[error("{path} was written by a newer Pawl (format {format}); upgrade to use it")]
     Newer { path: PathBuf, format: u32 },
-    #[error("the database in {path} failed: {reason}")]
+    #[error("the database in {path} failed: {reason}; if that lasts, go on from a backup")]
     Database { path: PathBuf, reason: String },
+    #[error(
+        "the database in {path} is damaged: it has {kept} of its run's {had} games. Go on from a backup, \
+         or delete status.json there to go on from what is left; the nets are still in files/"
+    )]
+    Rewound { path: PathBuf, kept: u64, had: u64 },
     #[error(transparent)]
     Folder(#[from] FolderError),
     #[error("generation 0 is unusable: {0}")]
@@ -42,10 +47,6 @@ pub enum Error {
 impl Error {
     pub(crate) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Unwritable { path: path.to_owned(), cause }
-    }
-
-    pub(crate) fn damaged(path: &Path, reason: impl ToString) -> Self {
-        FolderError::Damaged { path: path.to_owned(), reason: reason.to_string() }.into()
     }
 }
 

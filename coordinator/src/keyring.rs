@@ -6,7 +6,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::{fs, io};
 
 use pawl_proto::v1::Token;
-use pawl_proto::{Certificate, FileId, FolderError, JoinString, Role, random_hex};
+use pawl_proto::{Certificate, DataFolder, FileId, FolderError, JoinString, Role, random_hex};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -32,6 +32,8 @@ pub(crate) struct Caller {
     pub(crate) role: Role,
     /// The machine that the token was issued to, unless it is shared.
     pub(crate) machine: Option<String>,
+    /// Whether it is in the coordinator's own process.
+    pub(crate) is_own: bool,
     /// Tokens are looked up by their hashes, so the time that takes tells nothing about them.
     token_hash: FileId,
 }
@@ -84,7 +86,7 @@ impl State {
         let callers = grants.map(|(name, Grant { role, token })| {
             let machine = name.filter(|name| !is_shared(name)).cloned();
             let token_hash = FileId::of(token.as_bytes());
-            (token_hash, Caller { role: *role, machine, token_hash })
+            (token_hash, Caller { role: *role, machine, is_own: name.is_none(), token_hash })
         });
         Self { callers: callers.collect(), secrets }
     }
@@ -93,7 +95,7 @@ impl State {
 impl Keyring {
     /// Reads the folder's secrets or makes them, and writes the join files.
     pub(crate) fn open(files: Files, announcement: Announcement) -> Result<Self, Error> {
-        let mut secrets = match read_secrets(&files)? {
+        let mut secrets = match read_secrets(&files.folder)? {
             Some(secrets) => secrets,
             None => Secrets { certificate: Certificate::generate()?, tokens: BTreeMap::new() },
         };
@@ -206,13 +208,19 @@ fn is_shared(name: &str) -> bool {
     Role::ALL.iter().any(|role| role.to_string() == name)
 }
 
-fn read_secrets(files: &Files) -> Result<Option<Secrets>, Error> {
-    let path = files.folder.secrets_path();
+pub(crate) fn check_secrets(folder: &DataFolder) -> Result<(), FolderError> {
+    read_secrets(folder).map(drop)
+}
+
+fn read_secrets(folder: &DataFolder) -> Result<Option<Secrets>, FolderError> {
+    let path = folder.secrets_path();
     match fs::read(&path) {
         Ok(json) => serde_json::from_slice(&json).map_err(|error| {
-            Error::damaged(&path, format!("{error}; delete it to get new join strings"))
+            let reason =
+                format!("{error}; without a backup of it, delete it to get new join strings");
+            FolderError::Damaged { path, reason }
         }),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(cause) => Err(FolderError::Unreadable { path, cause }.into()),
+        Err(cause) => Err(FolderError::Unreadable { path, cause }),
     }
 }

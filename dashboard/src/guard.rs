@@ -107,7 +107,9 @@ fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
 }
 
 fn shown_tokens(headers: &HeaderMap) -> impl Iterator<Item = &str> {
-    let bearer = text(headers, "authorization").and_then(|value| value.strip_prefix("Bearer "));
+    let bearer = text(headers, "authorization").and_then(|value| value.split_once(' '));
+    let bearer =
+        bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
     let cookies = text(headers, "cookie").unwrap_or_default().split(';');
     cookies.filter_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('=')).chain(bearer)
 }

@@ -61,6 +61,7 @@ pub async fn serve(
         .route("/metrics", get(metrics::metrics))
         .route("/plotly.js", get(pages::plotly))
         .fallback(pages::file)
+        .layer(middleware::map_response(problem::explain))
         .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
         .with_state(app.clone());
     let routes = routes.into_make_service_with_connect_info::<SocketAddr>();

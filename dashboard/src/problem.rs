@@ -1,8 +1,7 @@
 //! An answer that says what went wrong.
 
 use axum::Json;
-use axum::extract::rejection::{JsonRejection, PathRejection};
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use pawl_proto::LinkError;
 use serde::Serialize;
@@ -50,14 +49,15 @@ impl From<LinkError> for Problem {
     }
 }
 
-impl From<JsonRejection> for Problem {
-    fn from(rejection: JsonRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
+/// Puts axum's own refusals, which are plain text, into the same form.
+pub(crate) async fn explain(response: Response) -> Response {
+    let (code, kind) = (response.status(), response.headers().get(header::CONTENT_TYPE));
+    if !code.is_client_error() || kind.is_some_and(|kind| kind == "application/json") {
+        return response;
     }
-}
-
-impl From<PathRejection> for Problem {
-    fn from(rejection: PathRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
+    let text = axum::body::to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
+    match String::from_utf8_lossy(&text) {
+        text if text.is_empty() => Problem::new(code, code).into_response(),
+        text => Problem::new(code, text).into_response(),
     }
 }

@@ -30,11 +30,11 @@ pub(crate) struct Check {
 
 impl Backup {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let status = folder.read_status()?;
+        let status = folder.read_status().ok();
         let backup = pawl_coordinator::Backup::open(folder, &self.destination)?;
         let (files, damage) = with_snapshot(folder, &backup.scratch(), |snapshot| {
             let files = snapshot.files().len();
-            Ok((files, backup.copy(snapshot, &status, counter("copying", files))?))
+            Ok((files, backup.copy(snapshot, status.as_ref(), counter("copying", files))?))
         })?;
         let done =
             format!("{} is a backup of {}", self.destination.display(), folder.path().display());
@@ -45,11 +45,8 @@ impl Backup {
 impl Check {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let (files, damage) = with_snapshot(folder, &std::env::temp_dir(), |snapshot| {
-            let files = snapshot.files();
-            let mut count = counter("checking", files.len());
-            let read =
-                files.iter().inspect(|_| count()).map(|id| folder.read_file(&id.to_string()));
-            Ok((files.len(), read.filter_map(Result::err).collect::<Vec<_>>()))
+            let files = snapshot.files().len();
+            Ok((files, snapshot.damage_in(folder, counter("checking", files))))
         })?;
         report(&self.output, format!("Checked {}", folder.path().display()), files, &damage)
     }

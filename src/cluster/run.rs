@@ -1,11 +1,15 @@
 //! `pawl run`: every role in one process. They talk gRPC over loopback, as they would in a cluster.
 
+use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use pawl_arena::{Cores, Priority};
+use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, JoinSource, Link, Role};
 use pawl_trainer::{Reservation, Trainer};
 use pawl_worker::Worker;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
@@ -51,7 +55,8 @@ impl Run {
                 self.device.device,
                 reserve,
             )?;
-            let worker = Worker::new(link(Role::Worker).await?, name, cores.clone());
+            let working =
+                work(link(Role::Worker).await?, name, cores.clone(), coordinator.watch_status());
             let dashboard = pawl_dashboard::serve(
                 listener,
                 link(Role::Admin).await?,
@@ -63,22 +68,35 @@ impl Run {
             if !self.no_open {
                 open_in_browser(url);
             }
-            // The run goes on for the other machines if this one is quarantined.
-            let working = async {
-                if let Err(error) = worker.run(CancellationToken::new()).await {
-                    warn!("This machine plays no more games until it is restarted: {error}");
-                }
-                std::future::pending().await
-            };
             let companions = async {
                 tokio::select! {
-                    () = working => Ok(()),
+                    never = working => match never {},
                     error = trainer.run() => Err(error.into()),
                     served = dashboard => Ok(served?),
                 }
             };
             self.coordinator.serve(coordinator, companions).await
         })
+    }
+}
+
+/// If this machine is quarantined, the run goes on for the others, and it plays again after a pardon.
+async fn work(
+    link: Link,
+    name: String,
+    cores: Cores,
+    mut status: watch::Receiver<Arc<Status>>,
+) -> Infallible {
+    loop {
+        let worker = Worker::new(link.clone(), name.clone(), cores.clone());
+        if let Err(error) = worker.run(CancellationToken::new()).await {
+            warn!("This machine plays no games for now: {error}");
+        }
+        // The status takes a moment to show the quarantine.
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let is_barred =
+            |now: &Status| now.workers.iter().any(|w| w.name == name && w.quarantine.is_some());
+        status.wait_for(|now| !is_barred(now)).await.ok();
     }
 }
 

@@ -85,7 +85,7 @@ impl Narrator {
 }
 
 fn connected(status: &Status) -> impl Iterator<Item = &Worker> {
-    status.workers.iter().filter(|worker| worker.connected)
+    status.workers.iter().filter(|worker| worker.connected && worker.threads > 0)
 }
 
 /// Why the run waits, if that is not the admin's doing.

@@ -27,6 +27,10 @@ fn a_live_run_is_paused_changed_rolled_back_reset_and_taken_up_again() {
     assert!(stage.stdout("admin drop own").contains("leave the buffer"));
     stage.assert_fails("admin drop nobody", 2, "no worker named");
 
+    stage.stdout("admin quarantine own");
+    run.wait_for(|run| run.log().contains("plays no games").then_some(()));
+    stage.stdout("admin pardon own");
+
     let second = stage.json("admin reset start=classical")["run"].clone();
     let status = stage.status_when(&mut run, |now| now["run"] == second && count(now, "games") > 0);
     assert_ne!(status["start"], first["start"]);

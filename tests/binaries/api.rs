@@ -113,6 +113,8 @@ fn an_engines_path_is_taken_only_on_the_machine_itself_and_bad_input_is_explaine
         ("POST /api/v1/runs/{run}/rollback", json!({}), 422, "missing field `generation`"),
         ("POST /api/v1/runs/stale/pause", json!({}), 409, "not the current run"),
         ("GET /api/v1/runs/{run}/generations/7", json!({}), 404, "no generation 7"),
+        ("PUT /api/v1/status", json!({}), 405, "Method Not Allowed"),
+        ("GET /api/v1/runs/%ff", json!({}), 400, "UTF-8"),
         ("GET /api/v1/runs/{run}/generations/x", json!({}), 400, "Cannot parse"),
     ] {
         let (found, text) = api.call(route, &[], body);

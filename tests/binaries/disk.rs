@@ -27,7 +27,6 @@ fn a_backup_of_a_live_run_is_a_data_folder_that_goes_on_with_the_same_join_strin
     drop(run);
     stage.stdout("backup stopped");
 
-    stage.stdout("coordinator --for 0s --data early");
     stage.assert_fails("backup stopped --data early", 1, "older backup");
     for copy in ["copy", "stopped"] {
         stage.stdout(&format!("bench --depth 1 --net champion --data {copy}"));
@@ -125,4 +124,36 @@ fn a_damaged_file_is_named_and_a_champion_is_mended_from_its_copy() {
     fs::remove_file(stage.path("data/champion.net")).unwrap();
     stage.stdout("coordinator --for 0s");
     assert!(stage.json("status")["damage"][0].as_str().unwrap().contains(name));
+}
+
+#[test]
+fn a_database_that_has_lost_work_is_refused_until_the_loss_is_accepted() {
+    let stage = Stage::new();
+    stage.stdout("coordinator --for 0s");
+    stage.stdout("backup early");
+    let mut run = stage.start(QUICK_RUN);
+    stage.status_when(&mut run, |status| count(status, "games") > 0);
+    drop(run);
+    fs::remove_dir_all(stage.path("data/db")).unwrap();
+    stage.assert_fails("coordinator", 1, "it has 0 of its run's");
+    fs::remove_dir_all(stage.path("data/db")).unwrap();
+    fs::rename(stage.path("early/db"), stage.path("data/db")).unwrap();
+    for command in ["coordinator", "check", "backup copy"] {
+        stage.assert_fails(command, 1, "it has 0 of its run's");
+    }
+    fs::remove_file(stage.path("data/status.json")).unwrap();
+    stage.stdout("backup copy");
+    stage.stdout("coordinator --for 0s");
+}
+
+#[test]
+fn damaged_secrets_are_named_and_never_replace_a_backups() {
+    let stage = Stage::new();
+    stage.stdout("coordinator --for 0s");
+    stage.stdout("backup copy");
+    fs::write(stage.path("data/secrets.json"), "rot").unwrap();
+    for command in ["check", "backup copy"] {
+        stage.assert_fails(command, 1, "secrets.json is damaged");
+    }
+    stage.stdout("admin tokens --data copy");
 }

@@ -40,11 +40,14 @@ impl Match {
         players: [NetInfo; 2],
         policy: &Policy,
     ) -> Self {
-        let nodes =
-            if kind == MatchKind::Rating { policy.rating.nodes } else { policy.gates.nodes };
-        let (conditions, [first, second]) = (policy.games.conditions(nodes), players);
+        let (conditions, [first, second]) =
+            (policy.games.conditions(Self::nodes(kind, policy)), players);
         let (log, players) = Default::default();
         Self { number, kind, first, second, conditions, issued: 0, log, players }
+    }
+
+    pub(super) fn nodes(kind: MatchKind, policy: &Policy) -> u64 {
+        if kind == MatchKind::Rating { policy.rating.nodes } else { policy.gates.nodes }
     }
 
     pub(super) fn restore(stored: StoredMatch) -> Result<Self, Damaged> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use pawl_games::GameKind;
-use pawl_proto::v1::{NetInfo, StoredJob, StoredMatch, StoredRun};
+use pawl_proto::v1::{Conditions, MatchKind, NetInfo, StoredJob, StoredMatch, StoredRun};
 
 use super::lease::Lease;
 use super::{Buffer, Core, Damaged, EVENTS_KEPT, Effects, Job, Match, Records, Roster, Table};
@@ -96,8 +96,32 @@ impl Core {
         self.withdraw_jobs(|job| {
             job.learner().is_some_and(|learner| !known.iter().any(|name| name == learner))
         });
+        self.undo_slips();
         self.recount_matches();
         self.save_state();
+    }
+
+    /// Games at far more nodes than the settings now ask for would hold workers for no reason.
+    fn undo_slips(&mut self) {
+        const TOLERATED_FACTOR: u64 = 4;
+        let policy = self.terms.policy.clone();
+        let self_play = self.schedule.nodes(&policy, self.run.positions);
+        let nodes_for = |kind| match kind {
+            MatchKind::Unspecified => self_play,
+            kind => Match::nodes(kind, &policy),
+        };
+        let is_slip =
+            |kind, asked: Conditions| asked.soft_nodes > TOLERATED_FACTOR * nodes_for(kind);
+        self.withdraw_jobs(|job| {
+            job.games()
+                .is_some_and(|games| is_slip(games.kind(), games.conditions.unwrap_or_default()))
+        });
+        for open in self.matches.values_mut().filter(|open| is_slip(open.kind, open.conditions)) {
+            open.conditions = policy.games.conditions(nodes_for(open.kind));
+            open.restart();
+            // Or self-play would have to make up for the pairs that were called off.
+            self.run.match_debt = 0;
+        }
     }
 }
 

@@ -93,10 +93,12 @@ impl Core {
     /// A quarantine is about a machine, so it holds in the run that takes over from `earlier`.
     pub(crate) fn inherit_quarantines(&mut self, earlier: &Self) {
         for worker in earlier.roster.all() {
-            if worker.quarantine.is_some() || self.roster.admit(&worker.name).is_err() {
-                self.roster.update(&worker.name, &mut self.effects, |stored| {
-                    stored.quarantine.clone_from(&worker.quarantine);
-                });
+            match worker.quarantine.clone() {
+                Some(why) if self.roster.admit(&worker.name).is_ok() => {
+                    self.isolate(&worker.name, why)
+                }
+                Some(_) => {}
+                None => drop(self.pardon(&worker.name)),
             }
         }
     }

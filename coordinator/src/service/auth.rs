@@ -65,7 +65,10 @@ impl Service {
         let mut holder = holder_in(&mut message).unwrap_or_default();
         match caller.machine {
             Some(name) => holder.name = name,
-            None if caller.role == Role::Worker && self.keyring.is_machine(&holder.name) => {
+            None if caller.role == Role::Worker
+                && !caller.is_own
+                && self.keyring.is_machine(&holder.name) =>
+            {
                 return Err(Status::permission_denied(format!(
                     "{} has a join string of its own; use that, or another --name",
                     holder.name

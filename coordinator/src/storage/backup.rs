@@ -8,8 +8,9 @@ use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, FileId, FolderError, Role};
 
 use super::files::write_synced;
-use super::{Snapshot, Storage, write_secret};
+use super::{Snapshot, Storage, check_format, write_secret};
 use crate::Error;
+use crate::keyring::check_secrets;
 
 /// The file that marks a folder as a backup. A coordinator removes it, since the folder then holds
 /// work of its own, which no backup may overwrite.
@@ -24,6 +25,9 @@ pub struct Backup {
 impl Backup {
     /// Opens `destination`, which must be new, empty, or a backup that no coordinator has run in.
     pub fn open(source: &DataFolder, destination: &Path) -> Result<Self, Error> {
+        if !check_format(source.path())? {
+            return Err(FolderError::NoRun(source.path().to_owned()).into());
+        }
         let mark = destination.join(MARK);
         if fs::canonicalize(destination).ok() == fs::canonicalize(source.path()).ok() {
             return Err(Error::Occupied(destination.to_owned()));
@@ -51,7 +55,7 @@ impl Backup {
     pub fn copy(
         mut self,
         snapshot: &Snapshot,
-        status: &Status,
+        status: Option<&Status>,
         mut progress: impl FnMut(),
     ) -> Result<Vec<FolderError>, Error> {
         let (files, here) = (self.destination.files.clone(), self.destination.snapshot()?);
@@ -74,10 +78,18 @@ impl Backup {
         self.destination.database.write(gone.chain(records))?;
         here.files().difference(&named).for_each(|id| files.discard(&id.to_string()));
 
-        if let Some(Ok(net)) = status.champion.as_ref().map(|net| files.folder.read_file(&net.id)) {
-            files.publish(&files.folder.champion_path(), &net)?;
+        if let Some(status) = status {
+            if let Some(Ok(net)) =
+                status.champion.as_ref().map(|net| files.folder.read_file(&net.id))
+            {
+                files.publish(&files.folder.champion_path(), &net)?;
+            }
+            files.publish_status(status)?;
         }
-        files.publish_status(status)?;
+        if let Err(error) = check_secrets(&self.source) {
+            damage.push(error);
+            return Ok(damage);
+        }
         let secrets = |folder: &DataFolder| {
             Role::ALL.map(|role| folder.join_path(role)).into_iter().chain([folder.secrets_path()])
         };

@@ -49,7 +49,10 @@ impl Database {
                 .and_then(|()| fs::copy(&file, target))
                 .map_err(Error::unwritable(copy))?;
         }
-        Self::open(copy)
+        Self::open(copy).map_err(|error| match error {
+            Error::Database { reason, .. } => failure(path, reason),
+            other => other,
+        })
     }
 
     pub(super) fn get(&self, key: &str) -> Result<Option<Vec<u8>>, Error> {

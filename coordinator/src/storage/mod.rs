@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use pawl_proto::v1::{StoredFolder, StoredRun};
-use pawl_proto::{DataFolder, FolderError};
+use pawl_proto::{DataFolder, FolderError, random_hex};
 use prost::Message;
 
 pub(crate) use self::archive::Pin;
@@ -43,7 +43,11 @@ pub struct Storage {
 impl Storage {
     /// Opens the folder at `path`, and makes it if there is none.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let (storage, mark) = (Self::hold(path)?, path.join(backup::MARK));
+        let (mut storage, mark) = (Self::hold(path)?, path.join(backup::MARK));
+        check_nothing_is_lost(&storage.files.folder, &storage.runs()?)?;
+        if mark.is_file() || storage.folder.id.is_empty() {
+            storage.folder.id = random_hex::<8>();
+        }
         if mark.is_file() {
             if storage.folder.runs.is_empty() {
                 return Err(Error::UnfinishedBackup(path.to_owned()));
@@ -123,8 +127,23 @@ impl Storage {
     }
 
     fn write(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
+        self.folder.writes += 1;
         let folder = (FOLDER_KEY.to_owned(), Some(self.folder.encode_to_vec()));
         self.database.write(writes.into_iter().chain([folder]))
+    }
+}
+
+/// sled takes damage in its log for the log's end, and opens without a word. But the status is
+/// published only after its records are on disk, so it must never be ahead of them.
+fn check_nothing_is_lost(folder: &DataFolder, runs: &[StoredRun]) -> Result<(), Error> {
+    let Ok(status) = folder.read_status() else { return Ok(()) };
+    match runs.iter().find(|run| run.id == status.run).map(|run| run.games) {
+        Some(kept) if kept >= status.games => Ok(()),
+        kept => Err(Error::Rewound {
+            path: folder.path().to_owned(),
+            kept: kept.unwrap_or(0),
+            had: status.games,
+        }),
     }
 }
 

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pawl_proto::v1::{SnapshotRecord, StoredBatch, StoredGeneration, StoredRun};
+use pawl_proto::v1::{SnapshotRecord, StoredBatch, StoredFolder, StoredGeneration, StoredRun};
 use pawl_proto::{DataFolder, FileId, FolderError};
 use prost::Message;
 
 use super::database::{Database, table_of};
-use super::{Lock, check_format};
+use super::{FOLDER_KEY, Lock, check_format, check_nothing_is_lost};
 use crate::Error;
 use crate::core::Table;
+use crate::keyring::check_secrets;
 
 /// All of a folder's records at one moment.
 pub struct Snapshot {
@@ -35,18 +36,31 @@ impl Snapshot {
         let lock = Lock::take(folder)?;
         let copy = tempfile::tempdir_in(scratch).map_err(Error::unwritable(scratch))?;
         let records = Database::open_copy(&folder.path().join("db"), copy.path())?.all()?;
-        if records.is_empty() {
+        let snapshot = Self { records, _lock: Some(lock) };
+        check_nothing_is_lost(folder, &snapshot.runs().collect::<Vec<_>>())?;
+        if snapshot.records.is_empty() {
             return Err(FolderError::NoRun(folder.path().to_owned()).into());
         }
-        Ok(Self { records, _lock: Some(lock) })
+        Ok(snapshot)
     }
 
-    /// Whether it has each run of `earlier`, and has got at least as far in it.
+    /// What is wrong with the files of `folder` that it names, and with the secrets. `progress` hears
+    /// of each file.
+    pub fn damage_in(&self, folder: &DataFolder, mut progress: impl FnMut()) -> Vec<FolderError> {
+        let files = self.files().into_iter().inspect(|_| progress());
+        let damage = files.filter_map(|id| folder.read_file(&id.to_string()).err());
+        damage.chain(check_secrets(folder).err()).collect()
+    }
+
+    /// Whether it is of the same folder as `earlier`, and no older.
     pub(super) fn follows(&self, earlier: &Self) -> bool {
-        let runs: Vec<StoredRun> = self.runs().collect();
-        earlier
-            .runs()
-            .all(|old| runs.iter().any(|run| run.id == old.id && run.serial >= old.serial))
+        let (now, then) = (self.folder(), earlier.folder());
+        earlier.records.is_empty() || (now.id == then.id && now.writes >= then.writes)
+    }
+
+    fn folder(&self) -> StoredFolder {
+        let record = self.records.iter().find(|record| record.key == FOLDER_KEY);
+        record.and_then(|record| StoredFolder::decode(&*record.value).ok()).unwrap_or_default()
     }
 
     fn runs(&self) -> impl Iterator<Item = StoredRun> {

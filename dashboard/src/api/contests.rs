@@ -7,7 +7,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::controls::Obeyed;
-use super::{Body, off_thread};
+use super::off_thread;
 use crate::App;
 use crate::contest::{
     ContestView, MatchOrder, MeasureOrder, Opponent, start_match, start_measurement,
@@ -68,9 +68,9 @@ async fn measure(
     State(app): State<App>,
     Extension(visitor): Extension<Visitor>,
     Path(run): Path<String>,
-    order: Body<MeasureOrder>,
+    order: Json<MeasureOrder>,
 ) -> Obeyed {
-    start_measurement(&app, visitor, run, order?.0).await.map(|()| StatusCode::NO_CONTENT)
+    start_measurement(&app, visitor, run, order.0).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// Start a match between two nets.
@@ -83,7 +83,7 @@ async fn measure(
 async fn play_match(
     State(app): State<App>,
     Path(run): Path<String>,
-    order: Body<MatchOrder>,
+    order: Json<MatchOrder>,
 ) -> Obeyed {
-    start_match(&app, &run, order?.0).await.map(|()| StatusCode::NO_CONTENT)
+    start_match(&app, &run, order.0).await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{Answer, Body};
+use super::Answer;
 use crate::App;
 use crate::problem::Problem;
 
@@ -90,7 +90,7 @@ impl Settings {
     responses((status = OK, description = "The answer", body = Settings)),
 )]
 async fn settings(app: State<App>, run: Path<String>) -> Answer<Settings> {
-    change_settings(app, run, Ok(Json(Settings::default()))).await
+    change_settings(app, run, Json(Settings::default())).await
 }
 
 /// Change some settings, or none if one is wrong.
@@ -103,9 +103,9 @@ async fn settings(app: State<App>, run: Path<String>) -> Answer<Settings> {
 async fn change_settings(
     State(app): State<App>,
     Path(run): Path<String>,
-    changes: Body<Settings>,
+    changes: Json<Settings>,
 ) -> Answer<Settings> {
-    let request = changes?.0.request(run);
+    let request = changes.0.request(run);
     let settings =
         app.coordinator.ask(async |mut admin| admin.change_settings(request).await).await?;
     Ok(Json(Settings::of(&settings.toml)))
@@ -126,9 +126,9 @@ struct RollBack {
 async fn roll_back(
     State(app): State<App>,
     Path(run): Path<String>,
-    order: Body<RollBack>,
+    order: Json<RollBack>,
 ) -> Obeyed {
-    let request = GenerationRef { run, generation: order?.generation };
+    let request = GenerationRef { run, generation: order.generation };
     app.coordinator.ask(async |mut admin| admin.roll_back(request).await).await.map(done)
 }
 
@@ -147,9 +147,9 @@ struct NewRun {
 async fn reset(
     State(app): State<App>,
     Path(run): Path<String>,
-    changes: Body<Settings>,
+    changes: Json<Settings>,
 ) -> Answer<NewRun> {
-    let request = changes?.0.request(run);
+    let request = changes.0.request(run);
     let RunRef { run } = app.coordinator.ask(async |mut admin| admin.reset(request).await).await?;
     Ok(Json(NewRun { run }))
 }

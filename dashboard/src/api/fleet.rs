@@ -11,7 +11,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::controls::{Obeyed, done};
-use super::{Answer, Body, off_thread};
+use super::{Answer, off_thread};
 use crate::App;
 use crate::guard::{Visitor, needs_token};
 use crate::health::DataHealth;
@@ -89,9 +89,9 @@ enum Action {
 async fn deal_with_worker(
     State(app): State<App>,
     Path(run): Path<String>,
-    order: Body<WorkerOrder>,
+    order: Json<WorkerOrder>,
 ) -> Obeyed {
-    let WorkerOrder { name, action } = order?.0;
+    let WorkerOrder { name, action } = order.0;
     let worker = WorkerRef { run, name };
     let obeyed = app.coordinator.ask(async |mut admin| match action {
         Action::Drop => admin.drop_games(worker).await,

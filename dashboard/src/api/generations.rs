@@ -1,7 +1,6 @@
 //! A generation: its matches, its games, its net, and what that net has learnt.
 
 use axum::Json;
-use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::IntoResponse;
@@ -23,7 +22,7 @@ use crate::replay::Replay;
 /// Of a long run, this many champions are probed for the piece values.
 const MAX_PROBED: usize = 60;
 
-type Numbered = Result<Path<(String, u32)>, PathRejection>;
+type Numbered = Path<(String, u32)>;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -54,7 +53,7 @@ struct Detail {
     responses((status = OK, description = "The answer", body = Detail)),
 )]
 async fn generation(State(app): State<App>, path: Numbered) -> Answer<Detail> {
-    let (run, generation) = path?.0;
+    let (run, generation) = path.0;
     let found = app
         .coordinator
         .ask(async |mut admin| admin.get_generation(GenerationRef { run, generation }).await);
@@ -70,7 +69,7 @@ async fn generation(State(app): State<App>, path: Numbered) -> Answer<Detail> {
     responses((status = OK, description = "The answer", content_type = "application/octet-stream")),
 )]
 async fn net(State(app): State<App>, path: Numbered) -> Result<impl IntoResponse, Problem> {
-    let (run, number) = path?.0;
+    let (run, number) = path.0;
     let status = app.coordinator.status(run).await?;
     let name = format!("attachment; filename=\"pawl-{}-gen{number}.net\"", status.run);
     Ok((
@@ -87,7 +86,7 @@ async fn net(State(app): State<App>, path: Numbered) -> Result<impl IntoResponse
     responses((status = OK, description = "The answer", body = Learnt)),
 )]
 async fn learnt(State(app): State<App>, path: Numbered) -> Answer<Learnt> {
-    let (run, number) = path?.0;
+    let (run, number) = path.0;
     let id = net_id(&app.coordinator.status(run).await?, number)?;
     app.probes.get(&app.coordinator, id).await.map(Json)
 }
@@ -136,7 +135,7 @@ async fn piece_values(State(app): State<App>, Path(run): Path<String>) -> Answer
     responses((status = OK, description = "The answer", body = Replay)),
 )]
 async fn game(State(app): State<App>, path: Numbered) -> Answer<Replay> {
-    let (file, index) = path?.0;
+    let (file, index) = path.0;
     let batch = app.coordinator.batch(file).await?;
     let game = batch
         .games

@@ -7,7 +7,6 @@ mod generations;
 mod runs;
 mod session;
 
-use axum::extract::rejection::JsonRejection;
 use axum::http::header;
 use axum::routing::get;
 use axum::{Json, Router};
@@ -20,8 +19,6 @@ use crate::App;
 use crate::problem::Problem;
 
 type Answer<T> = Result<Json<T>, Problem>;
-/// A request's JSON, so that what is wrong with it is answered as a [`Problem`].
-type Body<T> = Result<Json<T>, JsonRejection>;
 
 #[derive(OpenApi)]
 #[openapi(components(schemas(Problem)))]

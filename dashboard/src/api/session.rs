@@ -10,7 +10,6 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Body;
 use crate::guard::{COOKIE, Visitor};
 use crate::problem::Problem;
 use crate::{Access, App};
@@ -58,8 +57,8 @@ struct Login {
     request_body = Login,
     responses((status = NO_CONTENT, description = "It is done")),
 )]
-async fn log_in(State(app): State<App>, login: Body<Login>) -> Result<impl IntoResponse, Problem> {
-    let text = login?.0.token;
+async fn log_in(State(app): State<App>, login: Json<Login>) -> Result<impl IntoResponse, Problem> {
+    let text = login.0.token;
     let token = text.parse().map_or_else(|_| text.trim().to_owned(), |join: JoinString| join.token);
     if !app.coordinator.0.shows(&token) {
         return Err(Problem::new(StatusCode::UNAUTHORIZED, "that is not the admin's token"));

@@ -61,8 +61,27 @@ fn a_quarantine_holds_in_the_next_run_until_a_pardon() {
     let (mut old, mut new) = (World::new(1, |_| ()), World::new(2, |_| ()));
     old.lease(1);
     old.core.quarantine(&holder(1).name).unwrap();
+    let job = new.lease(1).unwrap();
+    new.hand_in(&job);
     new.core.inherit_quarantines(&old.core);
+    assert_eq!(new.core.buffer.size().positions, 0);
     assert!(new.core.lease_games(&holder(1), &new.request()).is_err());
     new.core.pardon(&holder(1).name).unwrap();
     assert!(new.lease(1).is_some());
+}
+
+#[test]
+fn correcting_a_slip_in_the_nodes_calls_off_the_games_that_it_began() {
+    let mut world = World::new(1, |terms| terms.policy.gates.nodes = 2_000_000);
+    let training = world.next_training();
+    world.hand_in_candidate(&training);
+    let pairs = world.next_pairs(1);
+    world.terms.policy.selfplay.nodes = 2_000_000;
+    world.restart();
+    let self_play = world.lease(2).unwrap();
+    (world.terms.policy.selfplay.nodes, world.terms.policy.gates.nodes) = (200, 200);
+    world.core.revise(world.terms.clone(), &[], &world.disk).unwrap();
+    assert!(!world.hand_in(&pairs) && !world.hand_in(&self_play));
+    assert_eq!(world.next_pairs(1).conditions.unwrap().soft_nodes, 200);
+    world.decide(1);
 }
