@@ -11,9 +11,9 @@ use axum::response::{IntoResponse, Response};
 use crate::App;
 use crate::problem::Problem;
 
-/// Nothing is loaded from elsewhere. plotly.js needs inline styles.
-const CONTENT_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; \
-    img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/// Nothing is loaded from elsewhere, and nothing inline is run or styled.
+const CONTENT_POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 pub(crate) const COOKIE: &str = "pawl_admin";
 /// Whoever is not the admin yet can still learn that, and log in.
 const SESSION: &str = "/api/v1/session";

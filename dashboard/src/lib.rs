@@ -59,7 +59,6 @@ pub async fn serve(
     };
     let routes = api::routes()
         .route("/metrics", get(metrics::metrics))
-        .route("/plotly.js", get(pages::plotly))
         .fallback(pages::file)
         .layer(middleware::map_response(problem::explain))
         .layer(middleware::from_fn_with_state(app.clone(), guard::guard))

@@ -1,184 +1,152 @@
-// The one look of all charts. Its colours come from the style sheet.
+// A chart to read: pointing or the arrow keys give a value, dragging zooms, and the legend hides a line.
 
-/** @import { Estimate } from "../types.js" */
+/** @import { Figure, Point, Series } from "./drawing.js" */
 
 import { div, h } from "../dom.js";
-import * as format from "../format.js";
+import { drawing, swatch } from "./drawing.js";
 
-/**
- * The part of plotly.js that is used.
- * @typedef {object} Plotly
- * @property {(at: HTMLElement, traces: object[], layout: object, config: object) => void} react
- * @property {(at: HTMLElement) => void} purge
- */
-
-/**
- * @typedef {object} Axis
- * @property {string} [title]
- * @property {[number, number]} [whole] the range of an axis that counts whole things
- * @property {object} [more] anything else, as plotly.js takes it
- */
-
-/**
- * @typedef {object} Figure
- * @property {object[]} traces
- * @property {Axis} x
- * @property {Axis} [y]
- * @property {object} [more] anything else of the layout
- * @property {string} [whenEmpty] shown in place of the chart
- */
-
-const darkMode = window.matchMedia("(prefers-color-scheme: dark)");
-const hasTouch = window.matchMedia("(pointer: coarse)").matches;
-/** @type {Promise<Plotly> | undefined} */
-let loading;
-
-/**
- * plotly.js is large, so it is loaded only once the rest of the page is there to use.
- * @returns {Promise<Plotly>}
- */
-function plotly() {
-  loading ??= new Promise((resolve, reject) => {
-    const onload = () => resolve(Reflect.get(window, "Plotly"));
-    const onerror = () => {
-      loading = undefined;
-      reject(new Error("plotly.js did not load"));
-    };
-    document.head.append(h("script", { src: "plotly.js", onload, onerror }));
-  });
-  return loading;
-}
-
-/**
- * @param {string} name a custom property of the style sheet, without its dashes
- * @returns {string}
- */
-export function colour(name) {
-  const style = getComputedStyle(document.documentElement);
-  return style.getPropertyValue(`--${name}`).trim() || style.getPropertyValue("--accent").trim();
-}
+/** The pointer must come this near to a point, and a drag must be this long. */
+const REACH_PIXELS = 30;
 
 /**
  * @param {number} index
  * @returns {string} the colour of one of several like lines
  */
 export function seriesColour(index) {
-  return colour(`series-${index % 5}`);
+  return `series-${index % 5}`;
 }
 
 /**
- * `draw` takes a function, so that it can be asked again when the colours change.
  * @param {string} label
  * @param {AbortSignal} signal
- * @returns {{ element: HTMLElement, draw: (figure: () => Figure) => void }}
+ * @returns {{ element: HTMLElement, draw: (figure: Figure) => void }}
  */
 export function createChart(label, signal) {
-  const [plot, empty] = [
-    h("div", { role: "img", ariaLabel: label }),
-    h("p", { className: "empty", hidden: true }),
-  ];
-  /** @type {(() => Figure) | undefined} */
-  let latest;
-  const redraw = async () => {
-    const whenEmpty = latest?.().whenEmpty;
-    [empty.textContent, empty.hidden, plot.hidden] = [whenEmpty ?? "", !whenEmpty, !!whenEmpty];
-    const library = whenEmpty ? undefined : await plotly().catch(() => undefined);
-    if (library && latest && !signal.aborted && plot.offsetParent) {
-      const figure = latest();
-      library.react(plot, figure.traces, layout(figure), {
-        displayModeBar: false,
-        responsive: true,
-        showTips: false,
-      });
+  const [legend, empty] = [div("legend"), h("p", { className: "empty", hidden: true })];
+  const [canvas, tip] = [div(""), h("output", { className: "tip", hidden: true })];
+  const plot = h(
+    "div",
+    { className: "plot", role: "group", ariaLabel: label, tabIndex: 0 },
+    canvas,
+    tip,
+  );
+  const whole = h("button", { type: "button", className: "small", hidden: true }, "Zoom out");
+  /** @type {Set<string>} */
+  const hidden = new Set();
+  /** @type {Figure | undefined} */
+  let figure;
+  /** @type {[number, number] | undefined} */
+  let zoom;
+  /** @type {(ReturnType<typeof drawing> & { points: Point[] }) | undefined} */
+  let drawn;
+
+  const redraw = () => {
+    whole.hidden = !zoom;
+    if (figure && plot.clientWidth > 0) {
+      const series = figure.series.filter(({ name }) => !hidden.has(name));
+      const made = drawing({ ...figure, series }, plot.getBoundingClientRect(), zoom);
+      const points = series
+        .flatMap((each) => each.points)
+        .filter(({ tip, x }) => tip && x >= made.x.from && x <= made.x.to);
+      drawn = { ...made, points: points.sort((one, other) => one.x - other.x) };
+      canvas.replaceChildren(made.element);
     }
   };
-  darkMode.addEventListener("change", redraw, { signal });
-  signal.addEventListener("abort", () => loading?.then((library) => library.purge(plot)));
-  return {
-    element: div("chart", plot, empty),
-    draw(figure) {
-      latest = figure;
+  /** @type {(range?: [number, number]) => void} */
+  const zoomTo = (range) => {
+    zoom = range;
+    redraw();
+  };
+  whole.onclick = () => zoomTo();
+  followReader(plot, tip, () => drawn, zoomTo);
+  const resizing = new ResizeObserver(redraw);
+  resizing.observe(plot);
+  signal.addEventListener("abort", () => resizing.disconnect());
+
+  /** @type {(series: Series) => HTMLElement} */
+  const key = (series) => {
+    const button = h(
+      "button",
+      { type: "button", className: "key", ariaPressed: String(!hidden.has(series.name)) },
+      swatch(series),
+      series.name,
+    );
+    button.onclick = () => {
+      button.ariaPressed = String(hidden.delete(series.name) || !hidden.add(series.name));
       redraw();
-    },
-  };
-}
-
-/**
- * @param {number[]} x
- * @param {Estimate[]} estimates
- * @param {string} shade as `#rrggbb`
- * @param {string} name
- * @returns {object[]} the traces of a line and its 95% band
- */
-export function band(x, estimates, shade, name) {
-  const edge = {
-    x,
-    mode: "lines",
-    line: { width: 0 },
-    hoverinfo: "skip",
-    showlegend: false,
-    legendgroup: name,
-  };
-  return [
-    { ...edge, y: estimates.map(({ elo, margin }) => elo - margin) },
-    {
-      ...edge,
-      y: estimates.map(({ elo, margin }) => elo + margin),
-      fill: "tonexty",
-      fillcolor: `${shade}26`,
-    },
-    {
-      x,
-      y: estimates.map(({ elo }) => elo),
-      text: estimates.map(format.elo),
-      name,
-      legendgroup: name,
-      mode: x.length > 60 ? "lines" : "lines+markers",
-      line: { width: 2, color: shade },
-      hovertemplate: "%{text}<extra></extra>",
-    },
-  ];
-}
-
-/**
- * @param {Figure} figure
- * @returns {object}
- */
-function layout({ x, y = {}, more }) {
-  const font = {
-    family: getComputedStyle(document.body).fontFamily,
-    size: 12,
-    color: colour("quiet"),
+    };
+    return button;
   };
   return {
-    font,
-    paper_bgcolor: colour("card"),
-    plot_bgcolor: colour("card"),
-    margin: { l: 10, r: 10, t: 10, b: 10 },
-    legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", tracegroupgap: 0 },
-    hoverlabel: {
-      bgcolor: colour("card"),
-      bordercolor: colour("line"),
-      font: { ...font, color: colour("text") },
+    element: div("chart", legend, plot, empty),
+    draw(next) {
+      const keyed = next.series.filter(({ name, points }) => name && points.length > 0);
+      if (keyed.map(({ name }) => name).join("") + whole.textContent !== legend.textContent) {
+        legend.replaceChildren(...keyed.map(key), whole);
+      }
+      empty.textContent = next.whenEmpty ?? "";
+      [empty.hidden, plot.hidden, legend.hidden] = [
+        !next.whenEmpty,
+        !!next.whenEmpty,
+        !!next.whenEmpty,
+      ];
+      const isSameAxis = next.x.title === figure?.x.title;
+      figure = next;
+      zoomTo(isSameAxis ? zoom : undefined);
     },
-    // On a phone a drag must scroll the page.
-    dragmode: hasTouch ? false : "zoom",
-    xaxis: axis(x),
-    yaxis: axis(y),
-    // While this stays the same, a redraw keeps the reader's zoom.
-    uirevision: x.title ?? "always",
-    ...more,
   };
 }
 
 /**
- * @param {Axis} wanted
- * @returns {object}
+ * @param {HTMLElement} plot
+ * @param {HTMLElement} tip
+ * @param {() => (ReturnType<typeof drawing> & { points: Point[] }) | undefined} drawn
+ * @param {(range: [number, number]) => void} zoomTo
+ * @returns {void}
  */
-function axis({ title, whole, more }) {
-  const span = whole ? whole[1] - whole[0] : 0;
-  const range = whole && [whole[0] - 0.03 * span, whole[1] + 0.03 * span];
-  const ticks = whole && span < 12 ? { tick0: 0, dtick: 1 } : {};
-  const look = { gridcolor: colour("line"), zeroline: false, automargin: true };
-  return { ...look, ...ticks, range, title: { text: title, standoff: 8 }, ...more };
+function followReader(plot, tip, drawn, zoomTo) {
+  let [chosen, dragStart] = [-1, Number.NaN];
+  /** @type {(index: number) => void} */
+  const choose = (index) => {
+    const [shown, point] = [drawn(), drawn()?.points[index]];
+    [chosen, tip.hidden] = [index, !point];
+    if (shown && point) {
+      const left = shown.x.place(point.x);
+      tip.textContent = point.tip ?? "";
+      tip.classList.toggle("late", left > plot.clientWidth / 2);
+      tip.style.left = `${left}px`;
+      tip.style.top = `${shown.y.place(point.y)}px`;
+    }
+  };
+  /** @type {(event: PointerEvent) => void} */
+  const point = ({ offsetX, offsetY }) => {
+    const shown = drawn();
+    const distances = shown?.points.map(({ x, y }) =>
+      Math.hypot(shown.x.place(x) - offsetX, shown.y.place(y) - offsetY),
+    );
+    choose(
+      distances?.indexOf(distances.reduce((one, other) => Math.min(one, other), REACH_PIXELS)) ??
+        -1,
+    );
+  };
+  plot.onpointermove = point;
+  plot.onpointerdown = (event) => {
+    dragStart = event.pointerType === "mouse" ? event.offsetX : Number.NaN;
+    point(event);
+  };
+  plot.onpointerup = ({ offsetX }) => {
+    const x = drawn()?.x;
+    if (x && Math.abs(offsetX - dragStart) > REACH_PIXELS) {
+      zoomTo([x.valueAt(Math.min(offsetX, dragStart)), x.valueAt(Math.max(offsetX, dragStart))]);
+    }
+    dragStart = Number.NaN;
+  };
+  plot.onmouseleave = () => choose(-1);
+  plot.onblur = () => choose(-1);
+  plot.onkeydown = ({ key }) => {
+    const [step, count] = [{ ArrowLeft: -1, ArrowRight: 1 }[key], drawn()?.points.length ?? 0];
+    if (step && count > 0) {
+      choose(chosen < 0 ? count - 1 : (chosen + step + count) % count);
+    }
+  };
 }

@@ -1,14 +1,13 @@
 // The Elo curve of a run, and all that is marked on it.
 
 /** @import { Estimate, Generation, Measurement } from "../types.js" */
-/** @import { Axis, Figure } from "./chart.js" */
+/** @import { Axis, Figure, Point, Series } from "./drawing.js" */
 
 import * as format from "../format.js";
-import { band, colour } from "./chart.js";
 
 /** @typedef {"number" | "seconds" | "games"} Measure */
-/** @typedef {Record<Measure, number>} Moment */
-/** @typedef {{ axis: Axis, at: (moment: Moment) => number }} Scale */
+/** @typedef {Record<Measure, number> & { rating: Estimate | null }} Moment */
+/** @typedef {{ axis: Axis, at: (moment: Moment) => number }} Timeline */
 
 /** @type {[Measure, string][]} */
 export const MEASURES = [
@@ -16,19 +15,20 @@ export const MEASURES = [
   ["seconds", "Time"],
   ["games", "Games"],
 ];
+/** @type {Axis} */
+export const BY_GENERATION = { title: "generation", includes: [0, 4], steps: [1] };
 const START = { number: 0, seconds: 0, games: 0, rating: { elo: 0, margin: 0 } };
 
 /**
  * @param {Measure} measure
  * @param {Moment[]} moments all that are to fit
- * @returns {Scale}
+ * @returns {Timeline}
  */
-export function scaleOf(measure, moments) {
+export function timeline(measure, moments) {
   const last = moments.reduce((most, moment) => Math.max(most, moment[measure]), 0);
   const [size, unit] = measure === "seconds" ? format.timeUnit(last) : [1, ""];
-  /** @type {Record<Measure, Axis>} */
   const axes = {
-    number: { title: "generation", whole: [0, Math.max(4, last)] },
+    number: BY_GENERATION,
     seconds: { title: `${unit}s of running` },
     games: { title: "games" },
   };
@@ -37,18 +37,19 @@ export function scaleOf(measure, moments) {
 
 /**
  * @param {Generation[]} generations
- * @param {Scale} scale
- * @param {string} shade
+ * @param {Timeline} along
+ * @param {string} colour
  * @param {string} name
- * @returns {object[]} the rated champions, with their band
+ * @returns {Series} the rated champions, with their band
  */
-export function ratingCurve(generations, { at }, shade, name) {
-  const rated = [START, ...generations].flatMap((each) =>
-    each.rating ? [{ ...each, ...each.rating }] : [],
-  );
-  const [lower, upper, line] = band(rated.map(at), rated, shade, name);
-  const text = rated.map((each) => `Generation ${each.number}: ${format.elo(each)}`);
-  return [lower, upper, { ...line, text }];
+export function ratingCurve(generations, { at }, colour, name) {
+  const points = [START, ...generations].flatMap((each) => {
+    const tip = `Generation ${each.number}: ${format.elo(each.rating)}`;
+    return each.rating
+      ? [{ x: at(each), y: each.rating.elo, margin: each.rating.margin, tip }]
+      : [];
+  });
+  return { name, colour, points, line: "solid", mark: "dot" };
 }
 
 /**
@@ -58,20 +59,32 @@ export function ratingCurve(generations, { at }, shade, name) {
  * @returns {Figure}
  */
 export function eloFigure(generations, measurements, measure) {
-  const scale = scaleOf(measure, generations);
-  /** @type {(Moment & { rating: Estimate | null })[]} */
-  const byNumber = [START, ...generations];
+  const [along, byNumber] = [timeline(measure, generations), [START, ...generations]];
   const firstNnue = generations.find(({ kind, promoted }) => promoted && kind === "nnue");
-  const traces = [
-    ...ratingCurve(generations, scale, colour("accent"), "Rating, 95% band"),
-    gains(generations, scale),
-    rejections(generations, byNumber, scale),
-    anchors(measurements, byNumber, scale),
-  ];
   return {
-    traces,
-    x: scale.axis,
-    more: { showlegend: true, shapes: firstNnue ? [divider(scale.at(firstNnue), "NNUE")] : [] },
+    series: [
+      ratingCurve(generations, along, "accent", "Rating, 95% band"),
+      {
+        name: "Verification gains (optimistic)",
+        colour: "quiet",
+        line: "dotted",
+        points: gains(generations, along),
+      },
+      {
+        name: "Rejected",
+        colour: "bad",
+        mark: "cross",
+        points: rejections(generations, byNumber, along),
+      },
+      {
+        name: "Against Stockfish",
+        colour: "texel",
+        mark: "diamond",
+        points: anchors(measurements, byNumber, along),
+      },
+    ],
+    x: along.axis,
+    divider: firstNnue && { x: along.at(firstNnue), label: "NNUE" },
     whenEmpty:
       generations.length > 0
         ? undefined
@@ -81,85 +94,46 @@ export function eloFigure(generations, measurements, measure) {
 
 /**
  * @param {Generation[]} generations
- * @param {Scale} scale
- * @returns {object} each champion's verification gain, added to its parent's sum
+ * @param {Timeline} along
+ * @returns {Point[]} each champion's verification gain, added to its parent's sum
  */
 function gains(generations, { at }) {
-  const promoted = generations.filter((generation) => generation.promoted);
-  const sums = new Map([[0, 0]]);
-  for (const { number, parent, verification } of promoted) {
-    sums.set(number, (sums.get(parent) ?? 0) + (verification?.elo ?? 0));
+  const sums = new Map([[0, { x: 0, y: 0, tip: "" }]]);
+  for (const each of generations.filter(({ promoted }) => promoted)) {
+    const y = (sums.get(each.parent)?.y ?? 0) + (each.verification?.elo ?? 0);
+    sums.set(each.number, { x: at(each), y, tip: `The gains add up to ${format.signed(y)}` });
   }
-  return {
-    name: "Verification gains (optimistic)",
-    x: [START, ...promoted].map(at),
-    y: [...sums.values()],
-    mode: "lines",
-    line: { width: 1.5, dash: "dot", color: colour("quiet") },
-    hovertemplate: "Gains add up to %{y:+.0f}<extra></extra>",
-  };
+  return [...sums.values()];
 }
 
 /**
  * @param {Generation[]} generations
- * @param {{ rating: Estimate | null }[]} byNumber
- * @param {Scale} scale
- * @returns {object} each at the rating of the champion that it failed to beat
+ * @param {Moment[]} byNumber
+ * @param {Timeline} along
+ * @returns {Point[]} each at the rating of the champion that it failed to beat
  */
 function rejections(generations, byNumber, { at }) {
-  const rejected = generations.filter(({ promoted }) => !promoted);
-  return {
-    name: "Rejected",
-    x: rejected.map(at),
-    y: rejected.map(({ parent }) => byNumber[parent].rating?.elo),
-    text: rejected.map((each) => `Generation ${each.number}: ${format.verdict(each)}`),
-    mode: "markers",
-    marker: {
-      symbol: "x-thin",
-      size: rejected.length > 60 ? 3 : 7,
-      line: { width: 1.5, color: colour("bad") },
-    },
-    hovertemplate: "%{text}<extra></extra>",
-  };
+  return generations.flatMap((each) => {
+    const { rating } = byNumber[each.parent];
+    const tip = `Generation ${each.number}: ${format.verdict(each).toLowerCase()}`;
+    return rating && !each.promoted ? [{ x: at(each), y: rating.elo, tip }] : [];
+  });
 }
 
 /**
  * @param {Measurement[]} measurements
- * @param {(Moment & { rating: Estimate | null })[]} byNumber
- * @param {Scale} scale
- * @returns {object} each generation's last rating against Stockfish, as a label on its point
+ * @param {Moment[]} byNumber
+ * @param {Timeline} along
+ * @returns {Point[]} each generation's last rating against Stockfish, as a label on its point
  */
 function anchors(measurements, byNumber, { at }) {
-  const trusted = measurements.filter(({ caveat, generation }) => !caveat && byNumber[generation]);
-  const last = [...new Map(trusted.map((each) => [each.generation, each])).values()];
-  return {
-    name: "Against Stockfish",
-    x: last.map(({ generation }) => at(byNumber[generation])),
-    y: last.map(({ generation }) => byNumber[generation].rating?.elo),
-    text: last.map(({ rating, margin }) => format.rating(rating, margin)),
-    mode: "markers+text",
-    textposition: last.map(({ generation }) =>
-      2 * generation > byNumber.length ? "bottom left" : "bottom right",
-    ),
-    textfont: { color: colour("texel") },
-    marker: { symbol: "diamond", size: 11, color: colour("texel") },
-    hovertemplate: "UCI_Elo %{text}<extra></extra>",
-  };
-}
-
-/**
- * @param {number} x
- * @param {string} text
- * @returns {object} a labelled upright line
- */
-export function divider(x, text) {
-  const label = {
-    text: text && `${text} `,
-    textangle: 0,
-    textposition: "start",
-    xanchor: "right",
-    yanchor: "bottom",
-  };
-  const line = { width: 1, dash: "dash", color: colour("quiet") };
-  return { type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line, label };
+  const last = new Map(
+    measurements.filter(({ caveat }) => !caveat).map((each) => [each.generation, each]),
+  );
+  return [...last.values()].flatMap(({ generation, rating, margin }) => {
+    const moment = byNumber[generation];
+    return moment?.rating
+      ? [{ x: at(moment), y: moment.rating.elo, label: format.rating(rating, margin) }]
+      : [];
+  });
 }

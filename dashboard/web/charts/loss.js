@@ -1,20 +1,18 @@
-// The loss after each epoch of each generation.
+// The loss after each epoch of the newest generations.
 
 /** @import { Activity, Epoch, Generation } from "../types.js" */
-/** @import { Figure } from "./chart.js" */
+/** @import { Figure, Point } from "./drawing.js" */
 
 import * as format from "../format.js";
-import { colour } from "./chart.js";
 
 /** @typedef {{ number: number, kind: string, epochs: Epoch[] }} Training */
 
-/** @type {[loss: keyof Epoch, name: string, dash: string][]} */
+/** @type {[loss: keyof Epoch, name: string, line: "solid" | "dashed"][]} */
 const LINES = [
   ["train_loss", "training", "solid"],
-  ["holdout_loss", "holdout", "4px,3px"],
+  ["holdout_loss", "holdout", "dashed"],
 ];
-/** The chart shows this many of the newest generations. */
-const SHOWN = 24;
+const SHOWN = 16;
 /** How much of its place on the axis a generation's epochs fill. */
 const SPREAD = 0.8;
 
@@ -33,48 +31,34 @@ export function lossFigure(generations, next) {
     { number: next.generation, kind: next.learner, epochs: next.epochs },
   ];
   const trainings = all.filter(({ epochs }) => epochs.length > 0).slice(-SHOWN);
-  const kinds = [...new Set(trainings.map((training) => training.kind))];
-  const traces = kinds.flatMap((kind) =>
-    LINES.map(([loss, name, dash]) => ({
-      ...curve(
-        trainings.filter((training) => training.kind === kind),
-        loss,
-      ),
+  const series = [...new Set(trainings.map(({ kind }) => kind))].flatMap((kind) =>
+    LINES.map(([loss, name, line]) => ({
       name: `${format.learner(kind)} ${name}`,
-      mode: "lines",
-      line: { width: 2, dash, color: colour(kind) },
-      hovertemplate: `%{text}: ${name} loss %{y:.5f}<extra></extra>`,
+      colour: kind,
+      line,
+      points: trainings.filter((each) => each.kind === kind).flatMap((each) => curve(each, loss)),
     })),
   );
-  const [first, last] = [trainings[0]?.number ?? 1, trainings.at(-1)?.number ?? 1];
   return {
-    traces,
-    x: { title: "generation", whole: [first - 0.5, Math.max(first + 3, last) + 0.5] },
-    y: { more: { tickformat: ".2~r" } },
-    whenEmpty: traces.length > 0 ? undefined : "The losses appear when training begins.",
+    series,
+    x: { title: "generation", includes: [(trainings[0]?.number ?? 1) + 3], steps: [1] },
+    whenEmpty: series.length > 0 ? undefined : "The losses appear when training begins.",
   };
 }
 
 /**
- * One line through all `trainings`, broken between them.
- * @param {Training[]} trainings
+ * @param {Training} training
  * @param {keyof Epoch} loss
- * @returns {{ x: number[], y: (number | null)[], text: string[] }}
+ * @returns {Point[]}
  */
-function curve(trainings, loss) {
-  const points = trainings.flatMap(({ number, epochs }) => {
-    // A single epoch is drawn as a level line, since a point has no dashes.
-    const drawn = epochs.length > 1 ? epochs : [...epochs, ...epochs];
-    const line = drawn.map((epoch, index) => ({
-      x: number + SPREAD * (index / (drawn.length - 1) - 0.5),
-      y: epoch[loss],
-      text: `Generation ${number}, epoch ${Math.min(index + 1, epochs.length)}`,
-    }));
-    return [...line, { x: number + 0.5, y: null, text: "" }];
-  });
-  return {
-    x: points.map(({ x }) => x),
-    y: points.map(({ y }) => y),
-    text: points.map(({ text }) => text),
-  };
+function curve({ number, epochs }, loss) {
+  const losses = epochs.flatMap((epoch) => epoch[loss] ?? []);
+  // A single epoch is drawn as a level line, since a point has no dashes.
+  const drawn = losses.length > 1 ? losses : [...losses, ...losses];
+  return drawn.map((y, index) => ({
+    x: number + SPREAD * (index / (drawn.length - 1) - 0.5),
+    y,
+    isFirst: index === 0,
+    tip: `Generation ${number}, epoch ${Math.min(index + 1, losses.length)}: ${format.loss(y)}`,
+  }));
 }

@@ -5,7 +5,7 @@
 /** @import { Worker } from "../types.js" */
 
 import { get } from "../api.js";
-import { colour, createChart } from "../charts/chart.js";
+import { createChart } from "../charts/chart.js";
 import { div, h, remark, withCode } from "../dom.js";
 import * as format from "../format.js";
 import { repeat } from "../page.js";
@@ -92,23 +92,19 @@ function throughput({ signal }) {
   repeat(POLL_MILLIS, signal, async () => {
     /** @type {{ time: number, positions_per_second: number }[]} */
     const samples = await get("throughput");
-    const x = samples.map(({ time }) => new Date(1000 * time));
-    const y = samples.map((sample) => sample.positions_per_second);
-    chart.draw(() => ({
-      traces: [
-        {
-          x,
-          y,
-          mode: "lines",
-          fill: "tozeroy",
-          fillcolor: `${colour("accent")}26`,
-          line: { width: 2, color: colour("accent") },
-          hovertemplate: "%{y:,.0f} a second<extra></extra>",
-        },
-      ],
-      x: {},
-      whenEmpty: samples.length > 1 ? undefined : "The first figures come within seconds.",
+    const now = Date.now() / 1000;
+    const [size, unit] = format.timeUnit(now - (samples[0]?.time ?? now));
+    const points = samples.map(({ time, positions_per_second: y }) => ({
+      x: (time - now) / size,
+      y,
+      tip: `${format.count(y)} a second`,
     }));
+    chart.draw({
+      series: [{ name: "", colour: "accent", line: "solid", points }],
+      x: { title: `${unit}s ago`, includes: [0], format: (ago) => String(Math.abs(ago)) },
+      y: { includes: [0] },
+      whenEmpty: samples.length > 1 ? undefined : "The first figures come within seconds.",
+    });
   });
   return card(
     "Positions a second",

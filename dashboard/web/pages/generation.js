@@ -1,12 +1,12 @@
 // One generation: where it came from, how it did, and its games.
 
-/** @import { Figure } from "../charts/chart.js" */
+/** @import { Series } from "../charts/drawing.js" */
 /** @import { Context, Page } from "../page.js" */
 /** @import { Batch, Evidence, Generation, GenerationDetail, MatchResult } from "../types.js" */
 
 import { get } from "../api.js";
 import { replayViewer } from "../board/replay.js";
-import { colour, createChart } from "../charts/chart.js";
+import { createChart } from "../charts/chart.js";
 import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
 import { card, facts, pentanomial } from "../parts/card.js";
@@ -109,28 +109,27 @@ function gate(name, result) {
  */
 function evidenceCard(path, evidence, signal) {
   const chart = createChart("The log-likelihood ratio after each pair", signal);
-  /** @type {(name: string, y: number | undefined, shade: string) => object} */
-  const bound = (name, y, shade) => {
-    const line = { width: 1.5, dash: "dash", color: colour(shade) };
-    return { name, x: [0, path.length], y: [y, y], mode: "lines", line, hoverinfo: "skip" };
-  };
-  /** @type {() => Figure} */
-  const figure = () => ({
-    traces: [
-      {
-        name: "LLR",
-        y: [0, ...path],
-        mode: "lines",
-        line: { width: 2, color: colour("text") },
-        hovertemplate: "%{y:.2f} after %{x} pairs<extra></extra>",
-      },
-      bound("Promoted", evidence?.upper, "accent"),
-      bound("Rejected", evidence?.lower, "bad"),
+  /** @type {(name: string, colour: string, y?: number) => Series} */
+  const bound = (name, colour, y = 0) => ({
+    name,
+    colour,
+    line: "dashed",
+    points: [0, path.length].map((x) => ({ x, y })),
+  });
+  const points = [0, ...path].map((y, x) => ({
+    x,
+    y,
+    tip: `${format.signed(y, 2)} after ${format.count(x, "pair")}`,
+  }));
+  chart.draw({
+    series: [
+      { name: "LLR", colour: "text", line: "solid", points },
+      bound("Promoted", "accent", evidence?.upper),
+      bound("Rejected", "bad", evidence?.lower),
     ],
-    x: { title: "pairs", whole: [0, path.length] },
+    x: { title: "pairs", steps: [1] },
     whenEmpty: evidence ? undefined : "Only verification has a test.",
   });
-  chart.draw(figure);
   return card(
     "Evidence",
     { about: "Verification ends once the log-likelihood ratio passes a bound." },

@@ -1,13 +1,13 @@
 // What the champions have learnt: the worth of each piece, and of each square to it.
 
-/** @import { Figure } from "../charts/chart.js" */
+/** @import { Figure } from "../charts/drawing.js" */
 /** @import { Context, Page } from "../page.js" */
 /** @import { Phase, PieceMap, PieceValues } from "../types.js" */
 
 import { get } from "../api.js";
 import { heatMap, PIECES } from "../board/heat-map.js";
 import { createChart, seriesColour } from "../charts/chart.js";
-import { divider } from "../charts/elo.js";
+import { BY_GENERATION } from "../charts/elo.js";
 import { div, h, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { sleep } from "../page.js";
@@ -18,7 +18,7 @@ const FRAME_MILLIS = 600;
 /** Playback takes no more frames than this, however long the run. */
 const MAX_FRAMES = 40;
 const ABOUT =
-  "Found by adding the piece to ordinary positions and asking the net, so it works for an NNUE too.";
+  "In centipawns, found by adding the piece to ordinary positions and asking the net, so it works for an NNUE too.";
 
 /**
  * @param {Context} context
@@ -37,7 +37,7 @@ export function learntPage({ status, signal }) {
 
   const show = async () => {
     const [place, [number, name]] = [slider.value, champions[slider.valueAsNumber]];
-    chart.draw(() => valuesFigure(values, phase, number));
+    chart.draw(valuesFigure(values, phase, number));
     /** @type {Record<Phase, PieceMap[]> | undefined} */
     const learnt = await get(`runs/${status.run}/generations/${number}/learnt`).catch((error) =>
       toast(error.message),
@@ -66,7 +66,7 @@ export function learntPage({ status, signal }) {
     slider.value = wasAtEnd ? slider.max : slider.value;
     show();
     values = await get(`runs/${status.run}/piece-values`).catch(() => values);
-    chart.draw(() => valuesFigure(values, phase, champions[slider.valueAsNumber][0]));
+    chart.draw(valuesFigure(values, phase, champions[slider.valueAsNumber][0]));
   });
 
   const about = "Centipawns above or below the piece's mean, for White, who plays up the board.";
@@ -119,22 +119,26 @@ function playback(button, slider, signal, show) {
  * @returns {Figure}
  */
 function valuesFigure(values, phase, shown) {
-  const x = values.map(({ generation }) => generation);
-  const traces = PIECES.slice(0, -1).map((name, kind) => ({
-    name,
-    x,
-    y: values.map((each) => each[phase][kind]),
-    mode: x.length > 30 ? "lines" : "lines+markers",
-    line: { width: 2, color: seriesColour(kind) },
-    hovertemplate: `${name} in generation %{x}: %{y}<extra></extra>`,
-  }));
+  const series = PIECES.slice(0, -1).map((name, kind) => {
+    const points = values.map(({ generation: x, [phase]: { [kind]: y } }) => ({
+      x,
+      y,
+      tip: `${name} in generation ${x}: ${y}`,
+    }));
+    return /** @type {const} */ ({
+      name,
+      points,
+      colour: seriesColour(kind),
+      line: "solid",
+      mark: "dot",
+    });
+  });
   const waiting =
     values.length > 0 ? "The lines begin with the first promotion." : "Asking the nets…";
   return {
-    traces,
-    x: { title: "generation", whole: [0, Math.max(4, ...x)] },
-    y: { title: "centipawns" },
-    more: { shapes: [divider(shown, "")] },
+    series,
+    x: BY_GENERATION,
+    divider: { x: shown, label: "" },
     whenEmpty: values.length > 1 ? undefined : waiting,
   };
 }

@@ -7,7 +7,7 @@
 
 import { get } from "../api.js";
 import { createChart, seriesColour } from "../charts/chart.js";
-import { MEASURES, ratingCurve, scaleOf } from "../charts/elo.js";
+import { MEASURES, ratingCurve, timeline } from "../charts/elo.js";
 import { div, h, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { repeat } from "../page.js";
@@ -58,17 +58,16 @@ export function runsPage({ status, signal }) {
       checked ? [{ run: value, index, generations: histories.get(value) ?? [] }] : [],
     );
     const all = chosen.flatMap(({ generations }) => generations);
-    const scale = scaleOf(measure, all);
-    chart.draw(() => ({
-      traces: chosen.flatMap(({ run, index, generations }) =>
-        ratingCurve(generations, scale, seriesColour(index), run),
+    const along = timeline(measure, all);
+    chart.draw({
+      series: chosen.map(({ run, index, generations }) =>
+        ratingCurve(generations, along, seriesColour(index), run),
       ),
-      x: scale.axis,
-      more: { showlegend: true },
+      x: along.axis,
       whenEmpty: all.some(({ rating }) => rating)
         ? undefined
         : "None of the chosen runs has a rating yet.",
-    }));
+    });
   };
   const offerRuns = whenChanged((/** @type {string[]} */ runs) => {
     /** @type {(run: string, index: number) => HTMLElement} */

@@ -85,7 +85,7 @@ function eloPart({ status, signal }) {
       /** @type {Generation[]} */ all,
       /** @type {Measurement[]} */ measured,
       /** @type {Measure} */ by,
-    ) => chart.draw(() => eloFigure(all, measured, by)),
+    ) => chart.draw(eloFigure(all, measured, by)),
   );
   /** @type {Measure} */
   let measure = "number";
@@ -115,7 +115,7 @@ function lossPart({ signal }) {
     (
       /** @type {Generation[]} */ all,
       /** @type {Pick<Activity, "generation" | "learner" | "epochs">} */ next,
-    ) => chart.draw(() => lossFigure(all, next)),
+    ) => chart.draw(lossFigure(all, next)),
   );
   const about = "After each epoch. Each generation has new data, so compare the lines within one.";
   return {

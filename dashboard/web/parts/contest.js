@@ -5,7 +5,7 @@
 
 import { get, send } from "../api.js";
 import { createBoard } from "../board/board.js";
-import { band, colour, createChart } from "../charts/chart.js";
+import { createChart } from "../charts/chart.js";
 import { div, h, remark, setText, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { repeat } from "../page.js";
@@ -49,13 +49,17 @@ export function contestCard({ session, signal }, kind) {
     setText(note, contest.note ?? "");
     [note.hidden, stop.hidden] = [!contest.note, !contest.running || !session.may_steer];
     pairs.replaceChildren(pentanomial(contest.pentanomial));
-    const x = contest.path.map((point) => point.pairs);
-    chart.draw(() => ({
-      traces: band(x, contest.path, colour("accent"), kind === "measure" ? "Rating" : "Elo"),
-      x: { title: "pairs", whole: [1, Math.max(contest.pairs, 2)] },
-      more: { showlegend: false },
-      whenEmpty: last ? undefined : "The estimate appears after the first pair",
+    const points = contest.path.map(({ pairs, elo, margin }) => ({
+      x: pairs,
+      y: elo,
+      margin,
+      tip: format.rating(elo, margin),
     }));
+    chart.draw({
+      series: [{ name: "", colour: "accent", line: "solid", mark: "dot", points }],
+      x: { title: "pairs", includes: [1, Math.max(contest.pairs, 2)], steps: [1] },
+      whenEmpty: last ? undefined : "The estimate appears after the first pair",
+    });
   });
   const showGames = gamesOn(boards);
   repeat(POLL_MILLIS, signal, async () => {

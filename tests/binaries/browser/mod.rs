@@ -53,6 +53,10 @@ async fn the_training_page_follows_a_run_from_its_first_second_through_a_restart
     browser.see("Loss", "Texel holdout").await;
     browser.press("Elo", "Time").await;
     browser.see("Elo", "of running").await;
+    let (plot, left) =
+        (format!("{}//div[@class='plot']", within("Loss")), char::from(Key::Left).to_string());
+    browser.on(&plot, async |plot| plot.send_keys(&left).await).await;
+    browser.see("Loss", ", epoch ").await;
     browser.press("Live game", "Hold").await;
     browser.press("Live game", "Go on").await;
     browser.assert_no_errors_but("");
@@ -172,7 +176,7 @@ async fn every_control_steers_the_run() {
     browser.see("Earlier run", &first).await;
     assert_eq!(stage.json("admin settings")["start"], "classical");
     browser.go("Runs").await;
-    browser.text(&format!("//*[@class='legendtext'][.='{first}']")).await;
+    browser.text(&format!("//button[@class='key'][.='{first}']")).await;
     browser.click(&format!("//td/a[.='{first}']")).await;
     browser.see("Generations of", "Promoted").await;
     browser.go("Controls").await;
