@@ -32,7 +32,7 @@ finish() {
 }
 trap finish EXIT
 
-docker image inspect pawl-test-runtime pawl-test-builder >/dev/null 2>&1 || deploy/tests/bases.sh
+deploy/tests/bases.sh
 compose down --volumes
 docker compose build --build-arg BUILDER=pawl-test-builder --build-arg RUNTIME=pawl-test-runtime \
     --build-arg "PROFILE=${PROFILE:-dev}"
