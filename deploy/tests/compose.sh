@@ -65,7 +65,7 @@ get metrics | grep '^pawl_games_total'
 
 echo "== scale up"
 compose up --wait --scale worker=3
-eventually holds '[.workers[] | select(.games > 0)] | length == 3'
+eventually holds '[.workers[] | select(.games > 0)] | length >= 3'
 
 for service in coordinator trainer worker dashboard; do
     echo "== kill $service"

@@ -131,7 +131,8 @@ fn a_trainer_fetches_only_the_games_that_it_lacks() {
 #[test]
 fn a_worker_lets_others_go_first_and_ends_on_sigterm_even_without_its_coordinator() {
     let stage = Stage::new();
-    let mut worker = stage.start("worker --threads 1");
+    let mut worker =
+        Process::of(stage.command(PAWL, "worker --threads 1").env_remove("PAWL_NORMAL_PRIORITY"));
     let mut coordinator = stage.start("coordinator --preset quick");
     worker.wait_for_word("Playing");
     for thread in std::fs::read_dir(format!("/proc/{}/task", worker.id())).unwrap() {

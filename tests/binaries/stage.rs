@@ -35,6 +35,8 @@ impl Stage {
         for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("PAWL_")) {
             command.env_remove(name);
         }
+        // Or the tests that run beside it would starve a worker.
+        command.env("PAWL_NORMAL_PRIORITY", "true");
         command
     }
 

@@ -190,7 +190,7 @@ async fn every_control_steers_the_run() {
 #[ignore = "needs Chromium and Stockfish"]
 async fn a_measurement_is_watched_advised_on_kept_and_marked_on_the_curve() {
     let stage = Stage::new();
-    let (_run, url, champion) = trained(&stage);
+    let (_run, url, _) = trained(&stage);
     let browser = Browser::open(&stage, &format!("{url}#/measure")).await;
     browser.see("Measure against", "has levels from").await;
     browser.fill("level", "9000").await;
@@ -207,8 +207,8 @@ async fn a_measurement_is_watched_advised_on_kept_and_marked_on_the_curve() {
     browser.press("Measurement", "Stop").await;
     browser.see("Earlier measurements", "Stockfish").await;
 
-    stage.stdout("measure --games 2 --tc 2+0.1 --threads 1");
-    assert_eq!(stage.json("status")["measurements"][1]["generation"], champion);
+    stage.stdout("measure --net gen:0 --elo 2000 --games 2 --tc 6+0.1 --threads 1");
+    assert_eq!(stage.json("status")["measurements"][1]["time_control"], "6+0.1");
     browser.go("Training").await;
     browser.see("Elo", "Against Stockfish").await;
     browser.assert_no_errors_but("");
