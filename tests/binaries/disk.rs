@@ -129,7 +129,7 @@ fn a_damaged_file_is_named_and_a_champion_is_mended_from_its_copy() {
 #[test]
 fn a_database_that_has_lost_work_is_refused_until_the_loss_is_accepted() {
     let stage = Stage::new();
-    stage.stdout("coordinator --for 0s");
+    stage.stdout("coordinator --for 0s --seed 1");
     stage.stdout("backup early");
     let mut run = stage.start(QUICK_RUN);
     stage.status_when(&mut run, |status| count(status, "games") > 0);
