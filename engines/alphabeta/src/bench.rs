@@ -9,7 +9,7 @@ use crate::nnue::Network;
 use crate::{Engine, Limits, Net, Simd};
 
 /// Raised with every change to play that the node count in [`engine_id`] might not show.
-const SEARCH_VERSION: u32 = 1;
+const SEARCH_VERSION: u32 = 2;
 
 /// One position at random from each of 40 of Pawl's own games, before it was decided.
 const POSITIONS: &str = include_str!("bench_positions.epd");

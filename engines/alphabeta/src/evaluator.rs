@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use cozy_chess::{Board, Move};
-
 use crate::classical::Weights;
 use crate::nnue::Accumulators;
+use crate::position::{Change, Position};
 use crate::{Net, Score, Simd};
 
 /// A flat evaluation draws nine games in ten, which teaches nothing. This much noise, in
@@ -28,38 +27,38 @@ impl Evaluator {
     }
 
     /// Starts afresh at `root`.
-    pub(crate) fn reset(&mut self, root: &Board) {
+    pub(crate) fn reset(&mut self, root: &Position) {
         if let Self::Nnue(accumulators) = self {
             accumulators.reset(root);
         }
     }
 
-    /// Follows `mv`, which is about to be played on `board`.
-    #[inline]
-    pub(crate) fn push(&mut self, board: &Board, mv: Move) {
+    /// Follows a move.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, change: Change) {
         if let Self::Nnue(accumulators) = self {
-            accumulators.push(board, mv);
+            accumulators.push(change);
         }
     }
 
     /// Takes back the last `push`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pop(&mut self) {
         if let Self::Nnue(accumulators) = self {
             accumulators.pop();
         }
     }
 
-    /// Evaluates `board`, which is the position that the pushes have led to.
-    #[inline]
-    pub(crate) fn evaluate(&mut self, board: &Board) -> Score {
+    /// Evaluates `position`, which is the position that the pushes have led to.
+    #[inline(always)]
+    pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
         Score::evaluation(match self {
-            Self::Blank => (board.hash() % (2 * BLANK_NOISE as u64 + 1)) as i32 - BLANK_NOISE,
+            Self::Blank => (position.key() % (2 * BLANK_NOISE as u64 + 1)) as i32 - BLANK_NOISE,
             Self::Classical(weights, simd) => simd.run(
                 #[inline(always)]
-                || weights.evaluate(board),
+                || weights.evaluate(position),
             ),
-            Self::Nnue(accumulators) => accumulators.evaluate(board.side_to_move()),
+            Self::Nnue(accumulators) => accumulators.evaluate(position.mover()),
         })
     }
 }

@@ -12,6 +12,7 @@ mod finding;
 mod limits;
 mod net;
 pub mod nnue;
+mod position;
 mod score;
 mod search;
 mod simd;

@@ -8,6 +8,7 @@ use cozy_chess::Board;
 use crate::classical::{self, Weights};
 use crate::evaluator::Evaluator;
 use crate::nnue::Network;
+use crate::position::Position;
 use crate::{Score, Simd};
 
 const MAGIC: &[u8; 8] = b"PAWL-NET";
@@ -95,8 +96,9 @@ impl Net {
     pub fn evaluation(&self, simd: Simd) -> impl FnMut(&Board) -> Score + use<> {
         let mut evaluator = Evaluator::new(self, simd);
         move |board| {
-            evaluator.reset(board);
-            evaluator.evaluate(board)
+            let position = Position::from(board);
+            evaluator.reset(&position);
+            evaluator.evaluate(&position)
         }
     }
 

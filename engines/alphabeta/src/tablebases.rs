@@ -4,11 +4,11 @@ use std::ffi::CString;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cozy_chess::{Board, Color, Move, Piece, Square};
+use cozy_chess::{Color, Move, Piece, Square};
 use fathom_syzygy_sys as fathom;
-use pawl_games::chess::en_passant_square;
 
 use crate::Score;
+use crate::position::Position;
 
 /// Fathom keeps its tables in globals, so a process has one set at a time.
 static IN_USE: AtomicBool = AtomicBool::new(false);
@@ -59,11 +59,11 @@ impl Tablebases {
     /// The score of a position `ply` plies from the root. The tables know it only straight after a
     /// capture or a pawn move.
     #[inline]
-    pub(crate) fn probe(&self, board: &Board, ply: usize) -> Option<Score> {
-        if board.halfmove_clock() != 0 {
+    pub(crate) fn probe(&self, position: &Position, ply: usize) -> Option<Score> {
+        if position.halfmove_clock() != 0 {
             return None;
         }
-        let ([w, b, k, q, r, bi, n, p], en_passant, turn) = self.describe(board)?;
+        let ([w, b, k, q, r, bi, n, p], en_passant, turn) = self.describe(position)?;
         // SAFETY: the tables are open while `self` lives, the position is legal, and this probe may
         // run on many threads.
         let result =
@@ -73,9 +73,9 @@ impl Tablebases {
 
     /// Keeps those of `moves` that hold the best result and, in a won or lost position, make the
     /// most or the least progress. Gives that result, if the tables have it.
-    pub(crate) fn keep_best(&self, board: &Board, moves: &mut Vec<Move>) -> Option<Score> {
-        let ([w, b, k, q, r, bi, n, p], en_passant, turn) = self.describe(board)?;
-        let (clock, mut results) = (board.halfmove_clock().into(), [0; MAX_RESULTS]);
+    pub(crate) fn keep_best(&self, position: &Position, moves: &mut Vec<Move>) -> Option<Score> {
+        let ([w, b, k, q, r, bi, n, p], en_passant, turn) = self.describe(position)?;
+        let (clock, mut results) = (position.halfmove_clock().into(), [0; MAX_RESULTS]);
         let _alone = self.root_probe.lock().ok()?;
         // SAFETY: as in `probe`; the lock is held, and `results` has the length that Fathom asks for.
         let outcome = unsafe {
@@ -106,17 +106,14 @@ impl Tablebases {
     }
 
     /// The position as Fathom takes it, if a table could have it.
-    fn describe(&self, board: &Board) -> Option<([u64; 8], u32, u8)> {
-        let may_castle = |color| {
-            let rights = board.castle_rights(color);
-            rights.short.or(rights.long).is_some()
-        };
-        if board.occupied().len() > self.largest || Color::ALL.into_iter().any(may_castle) {
+    fn describe(&self, position: &Position) -> Option<([u64; 8], u32, u8)> {
+        if position.occupied().len() > self.largest || position.may_castle() {
             return None;
         }
-        let (mover, [white, black]) = (board.side_to_move(), Color::ALL.map(|c| board.colors(c).0));
-        let [pawns, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|p| board.pieces(p).0);
-        let en_passant = en_passant_square(board);
+        let (mover, [white, black]) = (position.mover(), Color::ALL.map(|c| position.men(c).0));
+        let [pawns, knights, bishops, rooks, queens, kings] =
+            Piece::ALL.map(|p| position.pieces(p).0);
+        let en_passant = position.en_passant().next_square();
         let men = [white, black, kings, queens, rooks, bishops, knights, pawns];
         Some((men, en_passant.map_or(0, |square| square as u32), (mover == Color::White).into()))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pawl_alphabeta::classical::{FEATURES, Term, Weights, for_each_feature};
+use pawl_alphabeta::classical::{FEATURES, Term, Weights, features};
 use pawl_alphabeta::nnue::Network;
 use pawl_alphabeta::{Net, NetError, Simd};
 use pawl_games::Rng;
@@ -39,7 +39,7 @@ fn colour_mirror_evaluates_the_same() {
 fn features_are_as_counted_by_hand() {
     let board = read_fen("6k1/6pp/8/1P6/8/1P6/6PP/3R2K1 w").unwrap();
     let mut counts = HashMap::new();
-    for_each_feature(&board, |feature, count| *counts.entry(feature).or_insert(0) += count);
+    features(&board, |feature, count| *counts.entry(feature).or_insert(0) += count);
     let of = |term: Term| -> Vec<i32> {
         term.features().map(|feature| counts.get(&feature).copied().unwrap_or(0)).collect()
     };

@@ -20,7 +20,8 @@ pub use notation::{is_chess960, read_move, write_fen, write_move};
 pub use perft::perft;
 pub use pgn::{PgnHeader, write_pgn};
 pub use placement::Placement;
-pub use position::{en_passant_square, has_insufficient_material, has_legal_move, repetition_key};
+pub use position::{en_passant_square, is_insufficient_material};
+use position::{has_insufficient_material, has_legal_move, repetition_key};
 
 use crate::{Conclusion, Ending, Game, MoveCode, Outcome, Side};
 
@@ -35,7 +36,10 @@ use crate::{Conclusion, Ending, Game, MoveCode, Outcome, Side};
 #[derive(Debug, Clone, Default)]
 pub struct Chess {
     board: Board,
-    earlier_keys: Vec<u64>,
+    /// The position after the last capture or pawn move, or else the first one.
+    anchor: Board,
+    /// The moves since then, each with the [`repetition_key`] of the position before it.
+    reversible: Vec<(Move, u64)>,
 }
 
 impl Chess {
@@ -44,21 +48,20 @@ impl Chess {
         &self.board
     }
 
-    /// The [`repetition_key`] of each position since the last capture or pawn move, oldest first,
-    /// without the current one.
-    pub fn earlier_keys(&self) -> &[u64] {
-        &self.earlier_keys
+    /// The earliest position that could stand again, and the moves from there to the current one.
+    pub fn repeatable(&self) -> (&Board, impl Iterator<Item = Move>) {
+        (&self.anchor, self.reversible.iter().map(|&(mv, _)| mv))
     }
 
     fn is_threefold(&self) -> bool {
         let key = self.key();
-        self.earlier_keys.iter().filter(|&&earlier| earlier == key).count() >= 2
+        self.reversible.iter().filter(|&&(_, earlier)| earlier == key).count() >= 2
     }
 }
 
 impl From<Board> for Chess {
     fn from(board: Board) -> Self {
-        Self { board, earlier_keys: Vec::new() }
+        Self { anchor: board.clone(), board, reversible: Vec::new() }
     }
 }
 
@@ -88,10 +91,11 @@ impl Game for Chess {
     }
 
     fn play(&mut self, mv: Move) {
-        self.earlier_keys.push(self.key());
+        self.reversible.push((mv, self.key()));
         self.board.play_unchecked(mv);
         if self.board.halfmove_clock() == 0 {
-            self.earlier_keys.clear();
+            self.anchor = self.board.clone();
+            self.reversible.clear();
         }
     }
 

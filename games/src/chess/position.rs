@@ -11,7 +11,7 @@ pub fn en_passant_square(board: &Board) -> Option<Square> {
 /// A hash that is equal for positions that count as repeated. `Board::hash` is not: it includes an
 /// en passant square that no pawn can use.
 #[inline]
-pub fn repetition_key(board: &Board) -> u64 {
+pub(super) fn repetition_key(board: &Board) -> u64 {
     let Some(to) = en_passant_square(board) else {
         return board.hash();
     };
@@ -25,17 +25,21 @@ pub fn repetition_key(board: &Board) -> u64 {
 }
 
 /// Whether the side to move is neither mated nor stalemated.
-pub fn has_legal_move(board: &Board) -> bool {
+pub(super) fn has_legal_move(board: &Board) -> bool {
     board.generate_moves(|_| true)
 }
 
-/// Whether no series of moves can end in mate: one minor piece at most, or bishops of one colour.
-#[inline]
-pub fn has_insufficient_material(board: &Board) -> bool {
-    let (knights, bishops) = (board.pieces(Piece::Knight), board.pieces(Piece::Bishop));
-    let others = board.occupied() ^ board.pieces(Piece::King);
+/// Whether no series of moves can end in mate, with these men on the board beside the kings: one
+/// minor piece at most, or bishops of one colour.
+#[inline(always)]
+pub fn is_insufficient_material(others: BitBoard, knights: BitBoard, bishops: BitBoard) -> bool {
     others == knights | bishops
         && (others.len() <= 1
             || others == bishops & BitBoard::DARK_SQUARES
             || others == bishops & BitBoard::LIGHT_SQUARES)
+}
+
+pub(super) fn has_insufficient_material(board: &Board) -> bool {
+    let others = board.occupied() ^ board.pieces(Piece::King);
+    is_insufficient_material(others, board.pieces(Piece::Knight), board.pieces(Piece::Bishop))
 }

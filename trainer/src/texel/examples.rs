@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cozy_chess::Color;
-use pawl_alphabeta::classical::{FEATURES, MAX_PHASE, for_each_feature, phase};
+use pawl_alphabeta::classical::{FEATURES, MAX_PHASE, features};
 use pawl_alphabeta::nnue::SCALE;
 use pawl_games::chess::LabelledPosition;
 
@@ -42,10 +42,10 @@ impl Examples {
             positions.iter().rev().filter(|position| is_instructive(position)).take(most)
         {
             let (board, mut counts) = (position.board(), [0; FEATURES]);
-            for_each_feature(&board, |feature, count| counts[feature] += count as i16);
+            let phase = features(&board, |feature, count| counts[feature] += count as i16);
             let first = all.counts.len();
             all.counts.extend((0..).zip(counts).filter(|&(_, count)| count != 0));
-            let middlegame = phase(&board) as f32 / MAX_PHASE as f32;
+            let middlegame = phase as f32 / MAX_PHASE as f32;
             all.examples.push(Example {
                 counts: first..all.counts.len(),
                 phases: [middlegame, 1.0 - middlegame],
@@ -113,8 +113,8 @@ mod tests {
         let (mut inputs, mut targets) = (Vec::new(), Vec::new());
         for position in &positions {
             let (board, mut row) = (position.board(), [[0.0; 2]; FEATURES]);
-            let middlegame = phase(&board) as f32 / 24.0;
-            for_each_feature(&board, |feature, count| {
+            let middlegame = features(&board, |_, _| ()) as f32 / 24.0;
+            features(&board, |feature, count| {
                 row[feature][0] += count as f32 * middlegame;
                 row[feature][1] += count as f32 * (1.0 - middlegame);
             });

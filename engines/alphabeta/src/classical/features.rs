@@ -1,31 +1,31 @@
 //! Finding a position's features. The engine and the trainer both use this, so they cannot differ.
 
 use cozy_chess::{
-    BitBoard, Board, Color, File, Piece, Rank, Square, get_bishop_moves, get_king_moves,
-    get_knight_moves, get_rook_moves,
+    BitBoard, Color, File, Piece, Rank, Square, get_bishop_moves, get_king_moves, get_knight_moves,
+    get_rook_moves,
 };
 
 use super::Term;
+use crate::position::Position;
 
-/// The [`phase`] with all pieces on the board.
+/// The phase with all pieces on the board.
 pub const MAX_PHASE: i32 = 24;
 
 /// How far the position is from the endgame: 0 with only kings and pawns.
 #[inline(always)]
-pub fn phase(board: &Board) -> i32 {
-    let count = |piece| board.pieces(piece).len() as i32;
+pub(super) fn phase(position: &Position) -> i32 {
+    let count = |piece| position.pieces(piece).len() as i32;
     let minors = count(Piece::Knight) + count(Piece::Bishop);
     (minors + 2 * count(Piece::Rook) + 4 * count(Piece::Queen)).min(MAX_PHASE)
 }
 
-/// Calls `found` with a feature's number and how often it occurs: positive for the side to move,
-/// negative for its opponent. A feature may be reported several times, and the counts add up.
+/// See [`features`](super::features()).
 #[inline(always)]
-pub fn for_each_feature(board: &Board, mut found: impl FnMut(usize, i32)) {
-    let mover = board.side_to_move();
+pub(super) fn for_each_feature(position: &Position, mut found: impl FnMut(usize, i32)) {
+    let mover = position.mover();
     found(Term::Tempo.features().start, 1);
     for (color, sign) in [(mover, 1), (!mover, -1)] {
-        let mut army = Army { board, color, sign, found: &mut found };
+        let mut army = Army { position, color, sign, found: &mut found };
         army.placement();
         army.pawn_structure();
         army.passed_pawns();
@@ -35,7 +35,7 @@ pub fn for_each_feature(board: &Board, mut found: impl FnMut(usize, i32)) {
 
 /// One side's men, reporting their features.
 struct Army<'a, F> {
-    board: &'a Board,
+    position: &'a Position,
     color: Color,
     sign: i32,
     found: &'a mut F,
@@ -49,12 +49,12 @@ impl<F: FnMut(usize, i32)> Army<'_, F> {
 
     #[inline(always)]
     fn ours(&self, piece: Piece) -> BitBoard {
-        self.board.colored_pieces(self.color, piece)
+        self.position.men(self.color) & self.position.pieces(piece)
     }
 
     #[inline(always)]
     fn theirs(&self, piece: Piece) -> BitBoard {
-        self.board.colored_pieces(!self.color, piece)
+        self.position.men(!self.color) & self.position.pieces(piece)
     }
 
     #[inline(always)]
@@ -98,23 +98,23 @@ impl<F: FnMut(usize, i32)> Army<'_, F> {
             let rank = pawn.rank().relative_to(color);
             self.report(Term::PassedPawn, rank as usize - 1, 1);
             if rank >= Rank::Fifth {
-                self.report(Term::PasserKingDistance, 0, steps(pawn, self.board.king(color)));
-                self.report(Term::PasserKingDistance, 1, steps(pawn, self.board.king(!color)));
+                self.report(Term::PasserKingDistance, 0, steps(pawn, self.position.king(color)));
+                self.report(Term::PasserKingDistance, 1, steps(pawn, self.position.king(!color)));
             }
         }
     }
 
     #[inline(always)]
     fn activity(&mut self) {
-        let (board, color) = (self.board, self.color);
-        let safe = !board.colors(color) - pawn_attacks(self.theirs(Piece::Pawn), !color);
-        let king_ring = get_king_moves(board.king(!color));
+        let (position, color) = (self.position, self.color);
+        let safe = !position.men(color) - pawn_attacks(self.theirs(Piece::Pawn), !color);
+        let king_ring = get_king_moves(position.king(!color));
         let majors = self.theirs(Piece::Rook) | self.theirs(Piece::Queen);
         for (index, piece) in
             [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen].into_iter().enumerate()
         {
             for square in self.ours(piece) {
-                let attacks = attacks(piece, square, board.occupied());
+                let attacks = attacks(piece, square, position.occupied());
                 self.report(Term::Mobility, index, (attacks & safe).len());
                 self.report(Term::KingAttack, index, (attacks & king_ring).len());
                 if piece <= Piece::Bishop {

@@ -7,12 +7,23 @@ mod terms;
 
 use cozy_chess::Board;
 
-pub use features::{MAX_PHASE, for_each_feature, phase};
+pub use features::MAX_PHASE;
+use features::{for_each_feature, phase};
 pub(crate) use handwritten::handwritten;
 pub use terms::{FEATURES, Term};
 
 use crate::NetError;
 use crate::net::quantise;
+use crate::position::Position;
+
+/// Calls `found` with each feature's number and how often it occurs: positive for the side to move,
+/// negative for its opponent. A feature may be reported several times, and the counts add up.
+/// Gives the phase, which falls from [`MAX_PHASE`] to 0 with only kings and pawns.
+pub fn features(board: &Board, found: impl FnMut(usize, i32)) -> i32 {
+    let position = Position::from(board);
+    for_each_feature(&position, found);
+    phase(&position)
+}
 
 /// A middlegame and an endgame weight for each feature, in centipawns.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,17 +58,17 @@ impl Weights {
 
     /// Centipawns for the side to move.
     #[inline(always)]
-    pub(crate) fn evaluate(&self, board: &Board) -> i32 {
+    pub(crate) fn evaluate(&self, position: &Position) -> i32 {
         let (mut middlegame, mut endgame) = (0, 0);
         for_each_feature(
-            board,
+            position,
             #[inline(always)]
             |feature, count| {
                 middlegame += i32::from(self.0[feature][0]) * count;
                 endgame += i32::from(self.0[feature][1]) * count;
             },
         );
-        let phase = phase(board);
+        let phase = phase(position);
         (middlegame * phase + endgame * (MAX_PHASE - phase)) / MAX_PHASE
     }
 }

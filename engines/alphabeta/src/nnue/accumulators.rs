@@ -5,60 +5,28 @@
 
 use std::sync::Arc;
 
-use cozy_chess::{Board, Color, File, Move, Piece, Square};
-use pawl_games::chess::{captured_piece, is_castling, piece_at};
+use cozy_chess::{Color, Piece, Square};
 
-use super::{Aligned, Network, QA, QB, SCALE, input};
+use super::{Aligned, INPUTS, Network, QA, QB, SCALE, input};
 use crate::Simd;
+use crate::position::{Change, Man, Occupant, Position};
 use crate::score::MAX_PLY;
 
 /// The width that gets kernels of its own, with their loops unrolled.
 const USUAL_WIDTH: usize = 128;
 
-/// A man on a square, as the input that each colour sees.
-#[derive(Clone, Copy, Default)]
-struct Man([u16; Color::NUM]);
-
-impl Man {
-    #[inline(always)]
-    fn new(owner: Color, piece: Piece, square: Square) -> Self {
-        let white = input(Color::White, owner, piece, square);
-        Self([white as u16, input(Color::Black, owner, piece, square) as u16])
+/// The row of weights for each man as each colour sees it. Nothing has the row of zeros.
+static ROWS: [[u16; Color::NUM]; Man::NUM] = {
+    let (mut rows, mut index) = ([[INPUTS as u16; _]; _], 0);
+    while index < INPUTS {
+        let (owner, piece) = (Color::ALL[index / 384], Piece::ALL[index / 64 % 6]);
+        let square = Square::ALL[index % 64];
+        let black = input(Color::Black, owner, piece, square);
+        rows[Occupant::new(owner, piece).on(square).index()] = [index as u16, black as u16];
+        index += 1;
     }
-}
-
-/// What a move does to the board.
-#[derive(Clone, Copy)]
-enum Change {
-    Quiet { put: Man, lifted: Man },
-    Capture { put: Man, lifted: [Man; 2] },
-    Castling { put: [Man; 2], lifted: [Man; 2] },
-}
-
-impl Change {
-    #[inline(always)]
-    fn of(board: &Board, mv: Move) -> Self {
-        let us = board.side_to_move();
-        let piece = piece_at(board, mv.from);
-        let mover = Man::new(us, piece, mv.from);
-        if is_castling(board, mv) {
-            let files = if mv.to > mv.from { (File::G, File::F) } else { (File::C, File::D) };
-            let at_home = |piece, file| Man::new(us, piece, Square::new(file, mv.from.rank()));
-            let put = [at_home(Piece::King, files.0), at_home(Piece::Rook, files.1)];
-            return Self::Castling { put, lifted: [mover, Man::new(us, Piece::Rook, mv.to)] };
-        }
-        let put = Man::new(us, mv.promotion.unwrap_or(piece), mv.to);
-        match captured_piece(board, mv) {
-            None => Self::Quiet { put, lifted: mover },
-            Some(victim) => {
-                let en_passant = !board.occupied().has(mv.to);
-                let rank = if en_passant { mv.from.rank() } else { mv.to.rank() };
-                let taken = Man::new(!us, victim, Square::new(mv.to.file(), rank));
-                Self::Capture { put, lifted: [mover, taken] }
-            }
-        }
-    }
-}
+    rows
+};
 
 pub(crate) struct Accumulators {
     network: Arc<Network>,
@@ -77,7 +45,7 @@ impl Accumulators {
         Self { network, simd, sums, changes: Vec::with_capacity(MAX_PLY), current: 0 }
     }
 
-    pub(crate) fn reset(&mut self, root: &Board) {
+    pub(crate) fn reset(&mut self, root: &Position) {
         self.changes.clear();
         self.current = 0;
         let Self { network, sums, simd, .. } = self;
@@ -91,9 +59,9 @@ impl Accumulators {
         );
     }
 
-    #[inline]
-    pub(crate) fn push(&mut self, board: &Board, mv: Move) {
-        self.changes.push(Change::of(board, mv));
+    #[inline(always)]
+    pub(crate) fn push(&mut self, change: Change) {
+        self.changes.push(change);
     }
 
     #[inline]
@@ -117,24 +85,21 @@ impl Accumulators {
     #[inline(always)]
     fn catch_up_and_evaluate(&mut self, width: usize, mover: Color) -> i32 {
         let network = &*self.network;
-        while let Some(&change) = self.changes.get(self.current) {
+        let weights = &network.input_weights[..(INPUTS + 1) * width];
+        while let Some(&Change { put, lifted }) = self.changes.get(self.current) {
             let (before, after) = self.sums[2 * width * self.current..].split_at_mut(2 * width);
-            for viewer in 0..Color::NUM {
+            for viewer in Color::ALL {
                 let row = |man: Man| {
-                    &network.input_weights[usize::from(man.0[viewer]) * width..][..width]
+                    let row = usize::from(ROWS[man.index()][viewer as usize]).min(INPUTS);
+                    &weights[row * width..][..width]
                 };
-                let before = &before[viewer * width..][..width];
-                let after = &mut after[viewer * width..][..width];
-                match change {
-                    Change::Quiet { put, lifted } => {
-                        update(before, after, [row(put)], [row(lifted)])
-                    }
-                    Change::Capture { put, lifted: [a, b] } => {
-                        update(before, after, [row(put)], [row(a), row(b)]);
-                    }
-                    Change::Castling { put: [a, b], lifted: [c, d] } => {
-                        update(before, after, [row(a), row(b)], [row(c), row(d)]);
-                    }
+                let before = &before[viewer as usize * width..][..width];
+                let after = &mut after[viewer as usize * width..][..width];
+                let lifted = [row(lifted[0]), row(lifted[1])];
+                if put[1] == Man::NOBODY {
+                    update(before, after, [row(put[0])], lifted);
+                } else {
+                    update(before, after, [row(put[0]), row(put[1])], lifted);
                 }
             }
             self.current += 1;
@@ -150,11 +115,11 @@ impl Accumulators {
 }
 
 #[inline(always)]
-fn recompute(network: &Network, board: &Board, viewer: Color, sums: &mut [i16]) {
+fn recompute(network: &Network, board: &Position, viewer: Color, sums: &mut [i16]) {
     sums.copy_from_slice(&network.input_biases);
     for owner in Color::ALL {
         for piece in Piece::ALL {
-            for square in board.colored_pieces(owner, piece) {
+            for square in board.men(owner) & board.pieces(piece) {
                 let row =
                     &network.input_weights[input(viewer, owner, piece, square) * sums.len()..];
                 for (sum, weight) in sums.iter_mut().zip(row) {
@@ -191,11 +156,13 @@ fn activate(sums: &[i16], weights: &[i16]) -> i32 {
 
 #[cfg(test)]
 mod tests {
+    use cozy_chess::Board;
     use pawl_games::Rng;
     use pawl_games::chess::{legal_moves, read_fen};
 
     use super::*;
     use crate::bench::scrambled_network;
+    use crate::position::Move;
 
     /// The definition, in wide integers and without any of the code under test.
     fn by_definition(network: &Network, board: &Board) -> i32 {
@@ -226,7 +193,7 @@ mod tests {
         for mv in legal_moves(board).into_iter().filter(|_| depth > 0) {
             let mut child = board.clone();
             child.play(mv);
-            accumulators.push(board, mv);
+            accumulators.push(Position::from(board).play(Move::pack(mv), |_| ()));
             walk(accumulators, &child, depth - 1, rng);
             accumulators.pop();
         }
@@ -243,7 +210,7 @@ mod tests {
             let mut accumulators = Accumulators::new(scrambled_network(width).into(), simd);
             for fen in special_moves {
                 let board = read_fen(fen).unwrap();
-                accumulators.reset(&board);
+                accumulators.reset(&Position::from(&board));
                 walk(&mut accumulators, &board, 2, &mut Rng::new(1));
             }
         }

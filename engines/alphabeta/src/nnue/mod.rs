@@ -27,15 +27,17 @@ const MAX_MEN: usize = 32;
 
 /// The input that is on when `viewer` sees `owner`'s `piece` on `square`.
 #[inline(always)]
-pub fn input(viewer: Color, owner: Color, piece: Piece, square: Square) -> usize {
-    384 * usize::from(owner != viewer) + 64 * piece as usize + square.relative_to(viewer) as usize
+pub const fn input(viewer: Color, owner: Color, piece: Piece, square: Square) -> usize {
+    384 * (owner as usize ^ viewer as usize)
+        + 64 * piece as usize
+        + square.relative_to(viewer) as usize
 }
 
 /// A quantised net that no position can make overflow.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Network {
     width: usize,
-    /// A row of `width` for each input.
+    /// A row of `width` for each input, and one of zeros for no input.
     input_weights: Aligned,
     input_biases: Aligned,
     /// `width` for the side to move, then `width` for its opponent.
@@ -88,7 +90,7 @@ impl Network {
         let (output_weights, output_bias) = rest.split_at(2 * width);
         let network = Self {
             width,
-            input_weights: input_weights.into(),
+            input_weights: [input_weights, &vec![0; width]].concat()[..].into(),
             input_biases: input_biases.into(),
             output_weights: output_weights.into(),
             output_bias: output_bias[0],
@@ -100,7 +102,8 @@ impl Network {
 
     pub(crate) fn values(&self) -> Vec<i16> {
         let bias = [self.output_bias];
-        [&self.input_weights[..], &self.input_biases[..], &self.output_weights[..], &bias].concat()
+        let input_weights = &self.input_weights[..INPUTS * self.width];
+        [input_weights, &self.input_biases[..], &self.output_weights[..], &bias].concat()
     }
 
     /// A neuron sums its bias and one weight for each man on the board, in 16 bits.
@@ -109,7 +112,7 @@ impl Network {
         for (neuron, bias) in self.input_biases.iter().enumerate() {
             let mut sizes: Vec<i32> =
                 self.input_weights[neuron..].iter().step_by(self.width).map(size).collect();
-            let (_, _, largest) = sizes.select_nth_unstable(INPUTS - MAX_MEN - 1);
+            let (_, _, largest) = sizes.select_nth_unstable(INPUTS - MAX_MEN);
             if largest.iter().sum::<i32>() + size(bias) > i16::MAX.into() {
                 return Err(NetError::Overflow("first layer"));
             }

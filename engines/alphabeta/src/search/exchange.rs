@@ -1,81 +1,70 @@
 //! Static exchange evaluation: what a move wins once both sides have traded on its square.
 
-use cozy_chess::{
-    BitBoard, Board, Color, Move, Piece, Square, get_bishop_moves, get_king_moves,
-    get_knight_moves, get_pawn_attacks, get_rook_moves,
-};
-use pawl_games::chess::{captured_piece, is_castling, piece_at};
+use std::hint::select_unpredictable as select;
 
-/// A piece's worth in an exchange.
+use cozy_chess::{BitBoard, Piece};
+
+use crate::position::{Move, Occupant, Position};
+
+/// Each piece's worth in an exchange.
+static VALUES: [i32; Occupant::PIECES] = [100, 320, 320, 500, 950, 0, 0, 0];
+
 #[inline(always)]
-pub(super) fn value(piece: Piece) -> i32 {
-    [100, 320, 320, 500, 950, 0][piece as usize]
+pub(super) fn value(occupant: Occupant) -> i32 {
+    VALUES[occupant.piece()]
 }
 
 /// Whether `mv` gains at least `threshold` centipawns. Pins are ignored.
 #[inline(always)]
-pub(super) fn gains_at_least(board: &Board, mv: Move, threshold: i32) -> bool {
-    if is_castling(board, mv) {
+pub(super) fn gains_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
+    if position.is_castling(mv) {
         return threshold <= 0;
     }
-    let promotion = mv.promotion.map_or(0, |piece| value(piece) - value(Piece::Pawn));
+    let (piece, to) = (position.on(mv.from()), mv.to());
+    let becomes = piece.after(mv);
     // How far ahead of its threshold the side that has just captured is.
-    let mut lead = captured_piece(board, mv).map_or(0, value) + promotion - threshold;
+    let mut lead = value(position.victim(mv)) + value(becomes) - value(piece) - threshold;
     if lead < 0 {
         return false;
     }
-    lead -= value(mv.promotion.unwrap_or(piece_at(board, mv.from)));
+    lead -= value(becomes);
     if lead >= 0 {
         return true;
     }
 
-    let mut occupied = board.occupied() ^ mv.from.bitboard();
-    let mut attackers = leapers(board, mv.to) | sliders(board, mv.to, occupied);
-    let mut side = !board.side_to_move();
+    let mut occupied = position.occupied() ^ mv.from().bitboard();
+    let leapers = position.leapers_at(to);
+    // The men of the side that captures next.
+    let mut side = !position.ours();
     loop {
-        attackers &= occupied;
-        let Some((piece, from)) = cheapest(board, attackers & board.colors(side)) else {
+        let attackers = (leapers | position.sliders_at(to, occupied)) & occupied;
+        if attackers.is_disjoint(side) {
             break;
-        };
-        if piece == Piece::King && !(attackers & board.colors(!side)).is_empty() {
+        }
+        let (piece, from) = cheapest(position, attackers & side);
+        if piece == Piece::King && !attackers.is_subset(side) {
             break;
         }
         side = !side;
-        lead = -lead - 1 - value(piece);
+        lead = -lead - 1 - VALUES[piece as usize];
         if lead >= 0 {
             break;
         }
-        occupied ^= from.bitboard();
-        attackers |= sliders(board, mv.to, occupied);
+        occupied ^= from;
     }
     // Whoever is to move has nothing left to gain.
-    side != board.side_to_move()
+    side != position.ours()
 }
 
+/// The least of `attackers`, of which there is at least one, and its square.
 #[inline(always)]
-fn cheapest(board: &Board, attackers: BitBoard) -> Option<(Piece, Square)> {
-    if attackers.is_empty() {
-        return None;
+fn cheapest(position: &Position, attackers: BitBoard) -> (Piece, BitBoard) {
+    let (mut cheapest, mut men) = (Piece::King, attackers.0);
+    for piece in [Piece::Queen, Piece::Rook, Piece::Bishop, Piece::Knight, Piece::Pawn] {
+        let these = (attackers & position.pieces(piece)).0;
+        (cheapest, men) = (select(these != 0, piece, cheapest), select(these != 0, these, men));
     }
-    let first_of = |piece| Some((piece, (attackers & board.pieces(piece)).next_square()?));
-    Piece::ALL.into_iter().find_map(first_of)
-}
-
-#[inline(always)]
-fn leapers(board: &Board, target: Square) -> BitBoard {
-    let pawns =
-        |color: Color| get_pawn_attacks(target, !color) & board.colored_pieces(color, Piece::Pawn);
-    pawns(Color::White)
-        | pawns(Color::Black)
-        | get_knight_moves(target) & board.pieces(Piece::Knight)
-        | get_king_moves(target) & board.pieces(Piece::King)
-}
-
-#[inline(always)]
-fn sliders(board: &Board, target: Square, occupied: BitBoard) -> BitBoard {
-    let queens = board.pieces(Piece::Queen);
-    get_bishop_moves(target, occupied) & (board.pieces(Piece::Bishop) | queens)
-        | get_rook_moves(target, occupied) & (board.pieces(Piece::Rook) | queens)
+    (cheapest, BitBoard(men & men.wrapping_neg()))
 }
 
 #[cfg(test)]
@@ -96,9 +85,10 @@ mod tests {
             ("4k3/8/4p3/8/8/2N5/8/4K3 w", "c3d5", -320),
             ("4k3/P7/8/8/8/8/8/4K3 w", "a7a8q", 850),
         ] {
-            let (board, mv) = (read_fen(fen).unwrap(), mv.parse().unwrap());
-            assert!(gains_at_least(&board, mv, gain), "{fen}");
-            assert!(!gains_at_least(&board, mv, gain + 1), "{fen}");
+            let position = Position::from(&read_fen(fen).unwrap());
+            let mv = Move::pack(mv.parse().unwrap());
+            assert!(gains_at_least(&position, mv, gain), "{fen}");
+            assert!(!gains_at_least(&position, mv, gain + 1), "{fen}");
         }
     }
 }

@@ -1,52 +1,26 @@
 //! What the search learns as it goes: which moves tend to refute, and how the evaluation errs.
 
-use cozy_chess::{Board, Color, Move, Piece, Square};
-use pawl_games::chess::{captured_piece, piece_at};
+use cozy_chess::{Color, Piece, Square};
 
-use super::threats::Threats;
 use crate::Score;
+use crate::position::{Man, Move, Occupant, Position, Threats};
 
 /// No counter's size exceeds this.
 const LIMIT: i32 = 16_384;
-const PIECE_SQUARES: usize = Color::NUM * Piece::NUM * Square::NUM;
 const CORRECTION_BITS: u32 = 12;
 /// A correction counter holds this many units for each centipawn.
 const CORRECTION_GRAIN: i32 = 128;
 
-/// A coloured piece arriving on a square.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct PieceTo(u16);
-
-impl PieceTo {
-    /// No move: a white pawn never arrives on a1. Its history stays zero, so reading needs no branch.
-    pub(super) const NONE: Self = Self(0);
-
-    #[inline(always)]
-    pub(super) fn new(color: Color, piece: Piece, to: Square) -> Self {
-        Self(((color as usize * Piece::NUM + piece as usize) * Square::NUM + to as usize) as u16)
-    }
-
-    #[inline(always)]
-    pub(super) fn of(board: &Board, mv: Move) -> Self {
-        Self::new(board.side_to_move(), piece_at(board, mv.from), mv.to)
-    }
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self.0.into()
-    }
-}
-
 /// What the worth of a quiet move depends on.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Context {
-    /// The last move and the one before it.
-    pub(super) moves: [PieceTo; 2],
+    /// Who arrived with the last move and the one before it.
+    pub(super) moves: [Man; 2],
     pub(super) threats: Threats,
 }
 
 /// A running average that stays within [`LIMIT`]: the fuller it is, the less a bonus adds.
-#[derive(Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 struct Counter(i16);
 
 impl Counter {
@@ -61,25 +35,27 @@ impl Counter {
     }
 }
 
+/// Counters in rows and columns.
+type Grid<const ROWS: usize, const COLUMNS: usize> = Box<[[Counter; COLUMNS]; ROWS]>;
+
+fn grid<const ROWS: usize, const COLUMNS: usize>() -> Grid<ROWS, COLUMNS> {
+    vec![[Counter(0); COLUMNS]; ROWS].try_into().expect("it has that many rows")
+}
+
 pub(crate) struct History {
     /// Quiet moves, by colour and origin, and by destination; each square also by whether it is attacked.
-    quiet: Vec<[Counter; 2 * Square::NUM]>,
+    quiet: Grid<{ Color::NUM * 2 * Square::NUM }, { 2 * Square::NUM }>,
     /// Quiet moves, by an earlier move and this one.
-    continuation: Vec<[Counter; PIECE_SQUARES]>,
+    continuation: Grid<{ Man::NUM }, { Man::NUM }>,
     /// Captures and promotions, by move and victim.
-    noisy: Vec<[Counter; Piece::NUM]>,
+    noisy: Grid<{ Man::NUM }, { Occupant::PIECES }>,
     /// Search score less evaluation, by pawn structure and mover.
-    correction: Vec<[Counter; Color::NUM]>,
+    correction: Grid<{ 1 << CORRECTION_BITS }, { Color::NUM }>,
 }
 
 impl History {
     pub(crate) fn new() -> Self {
-        Self {
-            quiet: vec![[Counter(0); _]; Color::NUM * 2 * Square::NUM],
-            continuation: vec![[Counter(0); _]; PIECE_SQUARES],
-            noisy: vec![[Counter(0); _]; PIECE_SQUARES],
-            correction: vec![[Counter(0); _]; 1 << CORRECTION_BITS],
-        }
+        Self { quiet: grid(), continuation: grid(), noisy: grid(), correction: grid() }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -89,19 +65,20 @@ impl History {
         self.correction.as_flattened_mut().fill(Counter(0));
     }
 
-    /// How promising each quiet move of the `piece` on `from` is, by where it goes.
+    /// How promising each quiet move of the man on `from` is, by where it goes.
     #[inline(always)]
     pub(super) fn quiet(
         &self,
-        (color, piece, from): (Color, Piece, Square),
+        position: &Position,
+        from: Square,
         context: Context,
     ) -> impl Fn(Square) -> i32 {
-        let man = PieceTo::new(color, piece, Square::A1).index() / Square::NUM;
-        let plain = &self.quiet[origin(color, from, context.threats)];
+        let plain = &self.quiet[origin(position.mover(), from, context.threats)];
+        let occupant = position.on(from).index();
         let first =
-            &self.continuation[context.moves[0].index()].as_chunks::<{ Square::NUM }>().0[man];
+            &self.continuation[context.moves[0].index()].as_chunks::<{ Square::NUM }>().0[occupant];
         let second =
-            &self.continuation[context.moves[1].index()].as_chunks::<{ Square::NUM }>().0[man];
+            &self.continuation[context.moves[1].index()].as_chunks::<{ Square::NUM }>().0[occupant];
         move |to| {
             plain[context.threats.index(to)].get()
                 + first[to as usize].get()
@@ -109,10 +86,17 @@ impl History {
         }
     }
 
-    pub(super) fn reward_quiet(&mut self, board: &Board, mv: Move, context: Context, bonus: i32) {
-        self.reward_anywhere(board.side_to_move(), mv, context.threats, bonus);
-        let arrival = PieceTo::of(board, mv).index();
-        for earlier in context.moves.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
+    #[inline(always)]
+    pub(super) fn reward_quiet(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        context: Context,
+        bonus: i32,
+    ) {
+        self.reward_anywhere(position.mover(), mv, context.threats, bonus);
+        let arrival = position.arrival(mv).index();
+        for earlier in context.moves.into_iter().filter(|&earlier| earlier != Man::NOBODY) {
             self.continuation[earlier.index()][arrival].add(bonus);
         }
     }
@@ -120,31 +104,32 @@ impl History {
     /// Rewards a quiet move whatever came before it.
     #[inline(always)]
     pub(super) fn reward_anywhere(&mut self, mover: Color, mv: Move, threats: Threats, bonus: i32) {
-        self.quiet[origin(mover, mv.from, threats)][threats.index(mv.to)].add(bonus);
+        self.quiet[origin(mover, mv.from(), threats)][threats.index(mv.to())].add(bonus);
     }
 
     /// How promising a capture or promotion is.
     #[inline(always)]
-    pub(super) fn noisy(&self, arrival: PieceTo, victim: Option<Piece>) -> i32 {
-        self.noisy[arrival.index()][victim_index(victim)].get()
+    pub(super) fn noisy(&self, arrival: Man, victim: Occupant) -> i32 {
+        self.noisy[arrival.index()][victim.piece()].get()
     }
 
-    pub(super) fn reward_noisy(&mut self, board: &Board, mv: Move, bonus: i32) {
-        let victim = victim_index(captured_piece(board, mv));
-        self.noisy[PieceTo::of(board, mv).index()][victim].add(bonus);
+    #[inline(always)]
+    pub(super) fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        self.noisy[position.arrival(mv).index()][position.victim(mv).piece()].add(bonus);
     }
 
     /// `evaluation`, shifted by how searches have differed from it with these pawns.
     #[inline(always)]
-    pub(super) fn correct(&self, board: &Board, evaluation: Score) -> Score {
-        let counter = self.correction[pawn_structure(board)][board.side_to_move() as usize];
+    pub(super) fn correct(&self, position: &Position, evaluation: Score) -> Score {
+        let counter = self.correction[pawn_structure(position)][position.mover() as usize];
         Score::evaluation(i32::from(evaluation.to_i16()) + counter.get() / CORRECTION_GRAIN)
     }
 
     /// Notes that a search to `depth` scored `error` above the corrected evaluation.
-    pub(super) fn learn_correction(&mut self, board: &Board, error: i32, depth: i32) {
+    #[inline(always)]
+    pub(super) fn learn_correction(&mut self, position: &Position, error: i32, depth: i32) {
         let bonus = (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4);
-        self.correction[pawn_structure(board)][board.side_to_move() as usize].add(bonus);
+        self.correction[pawn_structure(position)][position.mover() as usize].add(bonus);
     }
 }
 
@@ -153,15 +138,9 @@ fn origin(color: Color, from: Square, threats: Threats) -> usize {
     color as usize * 2 * Square::NUM + threats.index(from)
 }
 
-/// Kings are never taken, so their place serves promotions that take nothing.
 #[inline(always)]
-fn victim_index(victim: Option<Piece>) -> usize {
-    victim.unwrap_or(Piece::King) as usize
-}
-
-#[inline(always)]
-fn pawn_structure(board: &Board) -> usize {
-    let pawns = |color| board.colored_pieces(color, Piece::Pawn).0;
+fn pawn_structure(position: &Position) -> usize {
+    let pawns = |color| (position.men(color) & position.pieces(Piece::Pawn)).0;
     let hash = pawns(Color::White).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         ^ pawns(Color::Black).swap_bytes().wrapping_mul(0xbf58_476d_1ce4_e5b9);
     (hash >> (u64::BITS - CORRECTION_BITS)) as usize

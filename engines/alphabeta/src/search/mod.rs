@@ -16,23 +16,19 @@ mod root;
 mod rules;
 mod shared;
 mod table;
-mod threats;
 mod time;
 mod tree;
 
 use arrayvec::ArrayVec;
-use cozy_chess::{Board, Move};
-use pawl_games::Game;
-use pawl_games::chess::{has_insufficient_material, has_legal_move, is_noisy, repetition_key};
 
+use history::Context;
 pub(crate) use history::History;
-use history::{Context, PieceTo};
 use root::Root;
 pub(crate) use shared::Shared;
 pub(crate) use table::Table;
-use threats::Threats;
 
 use crate::evaluator::Evaluator;
+use crate::position::{Generator, Man, Move, Position, Threats};
 use crate::score::MAX_PLY;
 use crate::{Score, Simd};
 
@@ -49,8 +45,8 @@ type Searched<T = Score> = Result<T, Stopped>;
 struct Frame {
     /// The static evaluation, unless in check.
     evaluation: Option<Score>,
-    /// The move being searched from here, unless it is the null move.
-    played: PieceTo,
+    /// Who arrives with the move being searched from here, unless it is the null move.
+    played: Man,
     /// That move, if it is quiet.
     quiet: Option<Move>,
     /// Known once the moves are searched, and not in quiescence.
@@ -91,15 +87,14 @@ impl<'a> Search<'a> {
         history: &'a mut History,
         simd: Simd,
     ) -> Self {
-        let game = shared.game;
-        evaluator.reset(game.board());
-        let mut keys = Vec::with_capacity(game.earlier_keys().len() + MAX_PLY + 1);
-        keys.extend(game.earlier_keys().iter().copied().chain([game.key()]));
+        evaluator.reset(&shared.position);
+        let mut keys = Vec::with_capacity(shared.keys.len() + MAX_PLY);
+        keys.extend(&shared.keys);
         Self {
             shared,
             table: shared.table,
             simd,
-            root: Root::new(&shared.moves, evaluator.evaluate(game.board())),
+            root: Root::new(&shared.moves, evaluator.evaluate(&shared.position)),
             evaluator,
             history,
             nodes: 0,
@@ -131,20 +126,22 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn after_move<T>(
         &mut self,
-        board: &Board,
+        position: &Position,
         mv: Move,
-        search: impl FnOnce(&mut Self, &Board) -> Searched<T>,
+        search: impl FnOnce(&mut Self, &Position) -> Searched<T>,
     ) -> Searched<T> {
         if self.nodes >= self.next_poll {
             self.poll()?;
         }
         self.nodes += 1;
-        let mut child = board.clone();
-        child.play_unchecked(mv);
-        self.table.prefetch(child.hash());
-        self.evaluator.push(board, mv);
-        let quiet = (!is_noisy(board, mv)).then_some(mv);
-        let found = self.descend(&child, PieceTo::of(board, mv), quiet, search);
+        let mut child = position.clone();
+        self.evaluator.push(child.play(
+            mv,
+            #[inline(always)]
+            |key| self.table.prefetch(key),
+        ));
+        let quiet = std::hint::select_unpredictable(position.is_noisy(mv), None, Some(mv));
+        let found = self.descend(&child, position.arrival(mv), quiet, search);
         self.evaluator.pop();
         found
     }
@@ -152,14 +149,14 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn descend<T>(
         &mut self,
-        child: &Board,
-        played: PieceTo,
+        child: &Position,
+        played: Man,
         quiet: Option<Move>,
-        search: impl FnOnce(&mut Self, &Board) -> T,
+        search: impl FnOnce(&mut Self, &Position) -> T,
     ) -> T {
         let frame = &mut self.frames[self.ply];
         (frame.played, frame.quiet) = (played, quiet);
-        self.keys.push(repetition_key(child));
+        self.keys.push(child.key());
         self.ply += 1;
         self.deepest_ply = self.deepest_ply.max(self.ply);
         self.frames[self.ply].line.clear();
@@ -171,21 +168,21 @@ impl<'a> Search<'a> {
 
     /// The score of a position that must not be searched: a draw, or the end of the stack.
     #[inline(always)]
-    fn final_score(&mut self, board: &Board) -> Option<Score> {
-        if self.is_draw(board) {
+    fn final_score(&mut self, position: &Position) -> Option<Score> {
+        if self.is_draw(position) {
             Some(Score::DRAW)
         } else {
-            (self.ply >= MAX_PLY).then(|| self.evaluator.evaluate(board))
+            (self.ply >= MAX_PLY).then(|| self.evaluator.evaluate(position))
         }
     }
 
     /// Within the tree one repetition is enough, since both sides chose every move of it. A position
     /// from the game must stand for the third time: the players may do better than they did then.
     #[inline(always)]
-    fn is_draw(&self, board: &Board) -> bool {
-        let quiet_plies = usize::from(board.halfmove_clock());
+    fn is_draw(&self, position: &Position) -> bool {
+        let quiet_plies = usize::from(position.halfmove_clock());
         if quiet_plies >= 100 {
-            return board.checkers().is_empty() || has_legal_move(board);
+            return !position.is_check() || Generator::new(position, Threats::default()).has_move();
         }
         let last = self.keys.len() - 1;
         let (mut back, mut seen_in_game) = (4, false);
@@ -197,7 +194,7 @@ impl<'a> Search<'a> {
             }
             back += 2;
         }
-        has_insufficient_material(board)
+        position.has_insufficient_material()
     }
 
     /// The frame of the position `plies` before this one.
@@ -208,7 +205,7 @@ impl<'a> Search<'a> {
 
     #[inline(always)]
     fn context(&self, threats: Threats) -> Context {
-        let played = |plies| self.earlier(plies).map_or(PieceTo::NONE, |frame| frame.played);
+        let played = |plies| self.earlier(plies).map_or(Man::NOBODY, |frame| frame.played);
         Context { moves: [played(1), played(2)], threats }
     }
 }

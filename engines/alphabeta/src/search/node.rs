@@ -2,10 +2,9 @@
 
 use std::ops::Neg;
 
-use cozy_chess::{Board, Move};
-
 use super::table::{Bound, Entry};
 use crate::Score;
+use crate::position::{Move, Position};
 
 /// The scores that matter: at `alpha` or below the mover has better elsewhere, and at `beta` or
 /// above the opponent has.
@@ -69,8 +68,8 @@ impl Kind {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node<'b> {
-    pub(super) board: &'b Board,
+pub(super) struct Node<'p> {
+    pub(super) position: &'p Position,
     pub(super) window: Window,
     pub(super) depth: i32,
     pub(super) kind: Kind,

@@ -1,13 +1,13 @@
 //! Hands out a position's moves, the most promising first, doing no work before it is needed.
 
 use arrayvec::ArrayVec;
-use cozy_chess::{BitBoard, Board, Move, Piece, Rank, Square};
-use pawl_games::chess::{en_passant_square, is_noisy, piece_at};
+use cozy_chess::{BitBoard, Piece, Rank};
 
 use super::exchange::{self, gains_at_least};
-use super::history::{Context, History, PieceTo};
-use super::movers::{Movers, checking_squares, possibly_noisy};
+use super::history::{Context, History};
+use super::movers::Movers;
 use super::ranking::Ranking;
+use crate::position::{Generator, Move, Occupant, Position};
 
 /// More captures and promotions than any position with 16 men a side has.
 const MAX_NOISY: usize = 160;
@@ -42,16 +42,15 @@ pub(super) struct Pick {
     pub(super) quiet_history: Option<i32>,
 }
 
-pub(super) struct Picker<'b> {
-    board: &'b Board,
+pub(super) struct Picker<'p> {
+    position: &'p Position,
     stage: Stage,
     table_move: Option<Move>,
     killer: Option<Move>,
     context: Context,
     quiets: Quiets,
     wants_bad_noisy: bool,
-    /// Each man's legal moves that have not been ranked yet.
-    movers: Movers<'b>,
+    generator: Generator<'p>,
     /// The moves of the current stage.
     moves: Ranking,
     /// Captures that lose material, and underpromotions, put aside for the last stage.
@@ -59,24 +58,24 @@ pub(super) struct Picker<'b> {
     bad_noisy_given: usize,
 }
 
-impl<'b> Picker<'b> {
+impl<'p> Picker<'p> {
     /// Every legal move.
     #[inline(always)]
     pub(super) fn all(
-        board: &'b Board,
+        position: &'p Position,
         table_move: Option<Move>,
         killer: Option<Move>,
         context: Context,
     ) -> Self {
         Self {
-            board,
+            position,
             stage: Stage::TableMove,
             table_move,
             killer,
             context,
             quiets: Quiets::All,
             wants_bad_noisy: true,
-            movers: Movers::none_yet(board),
+            generator: Generator::new(position, context.threats),
             moves: Ranking::new(),
             bad_noisy: ArrayVec::new(),
             bad_noisy_given: 0,
@@ -94,8 +93,8 @@ impl<'b> Picker<'b> {
         if self.quiets == Quiets::All {
             self.quiets = Quiets::Checks;
             if self.stage == Stage::Quiet {
-                let (board, checks) = (self.board, checking_squares(self.board));
-                self.moves.retain(|mv| checks[piece_at(board, mv.from) as usize].has(mv.to));
+                let (position, checks) = (self.position, self.position.checking_squares());
+                self.moves.retain(|mv| checks[position.on(mv.from()).piece()].has(mv.to()));
             }
         }
     }
@@ -114,20 +113,19 @@ impl<'b> Picker<'b> {
 
     #[inline(always)]
     pub(super) fn next(&mut self, history: &History) -> Option<Pick> {
-        let board = self.board;
+        let position = self.position;
         if self.stage == Stage::TableMove {
             self.stage = Stage::Generate;
-            let wanted = |&mv: &Move| self.quiets == Quiets::All || is_noisy(board, mv);
-            self.table_move = self.table_move.filter(wanted).filter(|&mv| board.is_legal(mv));
-            if let Some(mv) = self.table_move {
+            let wanted = |&mv: &Move| self.quiets == Quiets::All || position.is_noisy(mv);
+            if let Some(mv) = self.table_move.filter(wanted)
+                && self.generator.allows(mv)
+            {
                 return Some(self.describe(mv, history));
             }
         }
         if self.stage == Stage::Generate {
             self.stage = Stage::GoodNoisy;
-            self.movers.generate(possibly_noisy(board), self.context.threats);
             self.rank_noisy(history);
-            self.moves.close();
         }
         if self.stage == Stage::GoodNoisy {
             if let Some(mv) = self.next_good_noisy() {
@@ -135,22 +133,22 @@ impl<'b> Picker<'b> {
             }
             self.stage = Stage::Killer;
             let is_new = |&mv: &Move| self.quiets == Quiets::All && Some(mv) != self.table_move;
-            let is_quiet = |&mv: &Move| !is_noisy(board, mv) && board.is_legal(mv);
-            self.killer = self.killer.filter(is_new).filter(is_quiet);
-            if let Some(mv) = self.killer {
+            if let Some(mv) = self.killer.filter(is_new)
+                && !position.is_noisy(mv)
+                && self.generator.allows(mv)
+            {
                 return Some(self.describe(mv, history));
             }
         }
         if self.stage == Stage::Killer && self.quiets != Quiets::None {
             self.stage = Stage::Quiet;
-            self.movers.generate(BitBoard::FULL, self.context.threats);
             self.rank_quiets(history);
         }
         if self.stage == Stage::Quiet
             && self.quiets != Quiets::None
-            && let Some((mv, history)) = self.moves.take()
+            && let Some(pick) = self.next_quiet()
         {
-            return Some(Pick { mv, quiet_history: Some(history) });
+            return Some(pick);
         }
         self.stage = Stage::BadNoisy;
         self.bad_noisy_given += 1;
@@ -160,68 +158,82 @@ impl<'b> Picker<'b> {
 
     #[inline(always)]
     fn describe(&self, mv: Move, history: &History) -> Pick {
-        let man = (self.board.side_to_move(), piece_at(self.board, mv.from), mv.from);
-        let is_quiet = !is_noisy(self.board, mv);
-        Pick { mv, quiet_history: is_quiet.then(|| history.quiet(man, self.context)(mv.to)) }
+        let is_quiet = !self.position.is_noisy(mv);
+        Pick {
+            mv,
+            quiet_history: is_quiet
+                .then(|| history.quiet(self.position, mv.from(), self.context)(mv.to())),
+        }
     }
 
-    /// Ranks the captures and promotions, and leaves the quiet moves in `movers`.
     #[inline(always)]
     fn rank_noisy(&mut self, history: &History) {
-        let (board, us) = (self.board, self.board.side_to_move());
-        let last_rank = Rank::Eighth.relative_to(us).bitboard();
-        let en_passant = en_passant_square(board);
-        let pawn_targets = last_rank | en_passant.map_or(BitBoard::EMPTY, Square::bitboard);
-        for mover in &mut self.movers.moves {
-            let is_pawn = mover.piece == Piece::Pawn;
-            let targets = board.colors(!us) | if is_pawn { pawn_targets } else { BitBoard::EMPTY };
-            let noisy = mover.to & targets;
-            mover.to ^= noisy;
-            for to in noisy {
-                let promotes = is_pawn && last_rank.has(to);
-                let victim = if board.occupied().has(to) {
-                    Some(piece_at(board, to))
+        let position = self.position;
+        let mut movers = Movers::new();
+        self.generator.noisy(
+            #[inline(always)]
+            |from, targets| movers.add(from, targets),
+        );
+        let promoting =
+            Rank::Seventh.relative_to(position.mover()).bitboard() & position.pieces(Piece::Pawn);
+        for (from, targets) in movers.iter() {
+            let man = position.on(from);
+            for to in targets {
+                let mv = Move::new(from, to);
+                let victim = position.victim(mv);
+                let rank = VICTIM_WEIGHT * exchange::value(victim)
+                    + history.noisy(man.on(to), victim) / 2
+                    - man.piece() as i32;
+                if promoting.has(from) {
+                    self.rank_promotions(mv, rank);
                 } else {
-                    (!promotes).then_some(Piece::Pawn)
-                };
-                let rank = VICTIM_WEIGHT * victim.map_or(0, exchange::value)
-                    + history.noisy(PieceTo::new(us, mover.piece, to), victim) / 2
-                    - mover.piece as i32;
-                let mut add = |rank, promotion| {
-                    self.moves.add(Move { from: mover.from, to, promotion }, rank);
-                };
-                if !promotes {
-                    add(rank, None);
-                    continue;
+                    self.moves.add(mv, rank);
                 }
-                add(rank + VICTIM_WEIGHT * exchange::value(Piece::Queen), Some(Piece::Queen));
-                if self.wants_bad_noisy {
-                    for piece in [Piece::Knight, Piece::Rook, Piece::Bishop] {
-                        add(rank, Some(piece));
-                    }
-                }
+            }
+        }
+        self.moves.close();
+    }
+
+    #[inline(always)]
+    fn rank_promotions(&mut self, mv: Move, rank: i32) {
+        let queen = Occupant::new(self.position.mover(), Piece::Queen);
+        self.moves.add(mv.promoting(Piece::Queen), rank + VICTIM_WEIGHT * exchange::value(queen));
+        if self.wants_bad_noisy {
+            for piece in [Piece::Knight, Piece::Rook, Piece::Bishop] {
+                self.moves.add(mv.promoting(piece), rank);
             }
         }
     }
 
     #[inline(always)]
     fn rank_quiets(&mut self, history: &History) {
-        let (us, checks) = (self.board.side_to_move(), checking_squares(self.board));
+        let (position, checks) = (self.position, self.position.checking_squares());
+        let checks = |from| checks[position.on(from).piece()];
+        let always = if self.quiets == Quiets::All { BitBoard::FULL } else { BitBoard::EMPTY };
+        let mut movers = Movers::new();
+        self.generator.quiet(
+            #[inline(always)]
+            |from, targets| movers.add(from, targets & (always | checks(from))),
+        );
         self.moves.clear();
-        for mover in &self.movers.moves {
-            let rank = history.quiet((us, mover.piece, mover.from), self.context);
-            let given = |mv: Option<Move>| match mv {
-                Some(mv) if mv.from == mover.from => mv.to.bitboard(),
-                _ => BitBoard::EMPTY,
-            };
-            let checks = checks[mover.piece as usize];
-            let wanted = if self.quiets == Quiets::All { mover.to } else { mover.to & checks };
-            for to in wanted - given(self.table_move) - given(self.killer) {
+        for (from, targets) in movers.iter() {
+            let (rank, checks) = (history.quiet(position, from, self.context), checks(from));
+            for to in targets {
                 let bonus = CHECK_BONUS * i32::from(checks.has(to));
-                self.moves.add(Move { from: mover.from, to, promotion: None }, rank(to) + bonus);
+                self.moves.add(Move::new(from, to), rank(to) + bonus);
             }
         }
         self.moves.close();
+    }
+
+    #[inline(always)]
+    fn next_quiet(&mut self) -> Option<Pick> {
+        loop {
+            let (mv, history) = self.moves.take()?;
+            if (Some(mv) != self.table_move) & (Some(mv) != self.killer) {
+                return Some(Pick { mv, quiet_history: Some(history) });
+            }
+        }
     }
 
     #[inline(always)]
@@ -231,9 +243,9 @@ impl<'b> Picker<'b> {
             if Some(mv) == self.table_move {
                 continue;
             }
-            let underpromotes = mv.promotion.is_some_and(|piece| piece != Piece::Queen);
+            let underpromotes = mv.promotion().is_some_and(|piece| piece != Piece::Queen);
             if !underpromotes
-                && (self.context.threats.spare(mv) || gains_at_least(self.board, mv, 0))
+                && (self.context.threats.spare(mv) || gains_at_least(self.position, mv, 0))
             {
                 return Some(mv);
             }
@@ -246,32 +258,34 @@ impl<'b> Picker<'b> {
 
 #[cfg(test)]
 mod tests {
+    use cozy_chess::Board;
     use pawl_games::Rng;
-    use pawl_games::chess::{legal_moves, pack_move, unpack_move};
+    use pawl_games::chess::legal_moves;
 
     use super::*;
-    use crate::search::threats::Threats;
+    use crate::position::{Man, Threats};
 
     #[test]
     fn gives_each_legal_move_once_whatever_the_table_says() {
         let (history, mut rng) = (History::new(), Rng::new(1));
         let mut board = Board::default();
         for _ in 0..20_000 {
-            let mut legal = legal_moves(&board);
-            let junk = unpack_move(rng.next_u64() as u16);
+            let position = Position::from(&board);
+            let mut legal: Vec<_> = legal_moves(&board).into_iter().map(Move::pack).collect();
+            let junk = Move::from_code(rng.below(5 << 12) as u16);
             let hint = if rng.below(2) == 0 { junk } else { rng.choose(&legal) };
             let threats =
-                rng.choose(&[Threats::default(), Threats::against_mover(&board)]).unwrap();
-            let context = Context { threats, ..Context::default() };
-            assert!(legal.iter().all(|&mv| !threats.spare(mv) || gains_at_least(&board, mv, 0)));
-            let mut picker = Picker::all(&board, hint, rng.choose(&legal), context);
+                rng.choose(&[Threats::default(), Threats::against_mover(&position)]).unwrap();
+            let context = Context { threats, moves: [Man::NOBODY; 2] };
+            assert!(legal.iter().all(|&mv| !threats.spare(mv) || gains_at_least(&position, mv, 0)));
+            let mut picker = Picker::all(&position, hint, rng.choose(&legal), context);
             let mut picked: Vec<_> =
                 std::iter::from_fn(|| picker.next(&history)).map(|pick| pick.mv).collect();
-            picked.sort_by_key(|&mv| pack_move(mv));
-            legal.sort_by_key(|&mv| pack_move(mv));
+            picked.sort_by_key(|mv| mv.code());
+            legal.sort_by_key(|mv| mv.code());
             assert_eq!(picked, legal, "{board}");
             match rng.choose(&legal).filter(|_| board.fullmove_number() < 100) {
-                Some(mv) => board.play(mv),
+                Some(mv) => board.play(mv.unpack()),
                 None => board = Board::default(),
             }
         }

@@ -1,31 +1,29 @@
 //! The end of each line: captures are played out until the position can be evaluated.
 
-use cozy_chess::Board;
-
 use super::node::{Best, Kind, Window};
 use super::picker::{Pick, Picker};
 use super::table::{Bound, Entry};
-use super::threats::Threats;
 use super::{Search, Searched};
 use crate::Score;
+use crate::position::{Position, Threats};
 
 impl Search<'_> {
     /// The better of standing still and the captures that lose no material. In check there is no
     /// standing still, and every move is tried until one escapes mate.
-    pub(super) fn quiesce(&mut self, board: &Board, window: Window, kind: Kind) -> Searched {
+    pub(super) fn quiesce(&mut self, position: &Position, window: Window, kind: Kind) -> Searched {
         self.simd.run(
             #[inline(always)]
-            || self.quiesce_node(board, window, kind),
+            || self.quiesce_node(position, window, kind),
         )
     }
 
     #[inline(always)]
-    fn quiesce_node(&mut self, board: &Board, mut window: Window, kind: Kind) -> Searched {
-        if let Some(score) = self.final_score(board) {
+    fn quiesce_node(&mut self, position: &Position, mut window: Window, kind: Kind) -> Searched {
+        if let Some(score) = self.final_score(position) {
             return Ok(score);
         }
-        let evaluation = board.checkers().is_empty().then(|| self.evaluate(board));
-        let entry = self.table.probe(board.hash(), self.ply);
+        let evaluation = (!position.is_check()).then(|| self.evaluate(position));
+        let entry = self.table.probe(position.key(), self.ply);
         if let Some(entry) = entry.filter(|entry| kind != Kind::Pv && entry.settles(window)) {
             return Ok(entry.score);
         }
@@ -41,14 +39,14 @@ impl Search<'_> {
         }
 
         let table_move = entry.and_then(|entry| entry.best_move);
-        let mut picker = Picker::all(board, table_move, None, self.context(Threats::default()));
+        let mut picker = Picker::all(position, table_move, None, self.context(Threats::default()));
         while best.score < window.beta {
             if !best.score.is_loss() {
                 picker.keep_only_good_noisy();
             }
             let Some(Pick { mv, .. }) = picker.next(self.history) else { break };
             let score = -self.after_move(
-                board,
+                position,
                 mv,
                 #[inline(always)]
                 |search, child| search.quiesce(child, -window, kind),
@@ -62,7 +60,7 @@ impl Search<'_> {
 
         let bound = if best.score >= window.beta { Bound::Lower } else { Bound::Upper };
         let entry = Entry { best_move: best.mv, score: best.score, bound, depth: 0 };
-        self.table.store(board.hash(), self.ply, entry);
+        self.table.store(position.key(), self.ply, entry);
         Ok(best.score)
     }
 }

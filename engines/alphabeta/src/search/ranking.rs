@@ -1,12 +1,12 @@
 //! Moves that are taken best first. Most nodes take only a few, so they are never sorted.
 
 use arrayvec::ArrayVec;
-use cozy_chess::Move;
-use pawl_games::chess::{pack_move, unpack_move};
+
+use crate::position::Move;
 
 const MOVE_BITS: u32 = 15;
 /// Keys are compared this many at a time.
-const LANES: usize = 8;
+const LANES: usize = 16;
 /// More than any position with 16 men a side has, with room for the padding.
 const MAX_MOVES: usize = 320 + LANES;
 
@@ -32,7 +32,7 @@ impl Ranking {
     /// The size of `rank` must be below 2¹⁶.
     #[inline(always)]
     pub(super) fn add(&mut self, mv: Move, rank: i32) {
-        self.keys.push(rank << MOVE_BITS | i32::from(pack_move(mv)));
+        self.keys.push(rank << MOVE_BITS | i32::from(mv.code()));
     }
 
     /// Ends the adding.
@@ -54,20 +54,24 @@ impl Ranking {
     /// The best move that has not been taken, and its rank.
     #[inline(always)]
     pub(super) fn take(&mut self) -> Option<(Move, i32)> {
+        self.taken = self.best_below(self.taken);
+        Some((move_of(self.taken)?, self.taken >> MOVE_BITS))
+    }
+
+    #[inline(always)]
+    fn best_below(&self, limit: i32) -> i32 {
         let mut best = [i32::MIN; LANES];
         for keys in self.keys.as_chunks::<LANES>().0 {
             for lane in 0..LANES {
-                best[lane] =
-                    best[lane].max(if keys[lane] < self.taken { keys[lane] } else { i32::MIN });
+                best[lane] = best[lane].max(if keys[lane] < limit { keys[lane] } else { i32::MIN });
             }
         }
-        self.taken = best.into_iter().fold(i32::MIN, i32::max);
-        Some((move_of(self.taken)?, self.taken >> MOVE_BITS))
+        best.into_iter().fold(i32::MIN, i32::max)
     }
 }
 
 /// The padding's bits are no move's.
 #[inline(always)]
 fn move_of(key: i32) -> Option<Move> {
-    unpack_move(key as u16 & ((1 << MOVE_BITS) - 1))
+    Move::from_code(key as u16 & ((1 << MOVE_BITS) - 1))
 }

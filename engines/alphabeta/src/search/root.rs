@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
-use cozy_chess::Move;
-
 use super::node::{Kind, Window};
 use super::{Search, Searched, rules};
+use crate::position::Move;
 use crate::score::MAX_PLY;
 use crate::{Finding, Line, Score};
 
@@ -22,7 +21,7 @@ pub(super) struct Root {
 
 impl Root {
     /// The `score` stands if the search is stopped before it has finished a single move.
-    pub(super) fn new(moves: &[Move], score: Score) -> Self {
+    pub(super) fn new(moves: &[cozy_chess::Move], score: Score) -> Self {
         let line = |&first| (Line { first, rest: Vec::new(), score }, 0);
         Self { lines: moves.iter().map(line).collect(), rank: 0 }
     }
@@ -37,7 +36,7 @@ impl Root {
     }
 
     pub(super) fn allows(&self, mv: Move) -> bool {
-        self.lines[self.rank..].iter().any(|(line, _)| line.first == mv)
+        self.lines[self.rank..].iter().any(|(line, _)| line.first == mv.unpack())
     }
 
     /// Notes what searching `mv` took.
@@ -52,11 +51,15 @@ impl Root {
         self.lines[self.rank..=place].rotate_right(1);
         let line = &mut self.lines[self.rank].0;
         line.score = score;
-        rest.clone_into(&mut line.rest);
+        line.rest.clear();
+        line.rest.extend(rest.iter().map(|mv| mv.unpack()));
     }
 
     fn place(&self, mv: Move) -> usize {
-        self.lines.iter().position(|(line, _)| line.first == mv).expect("it is a root move")
+        self.lines
+            .iter()
+            .position(|(line, _)| line.first == mv.unpack())
+            .expect("it is a root move")
     }
 }
 
@@ -109,7 +112,7 @@ impl Search<'_> {
         let mut fail_highs = 0;
         loop {
             let depth = (self.iteration - rules::aspiration_reduction(fail_highs)).max(1);
-            let score = self.search(self.shared.game.board(), window, depth, Kind::Pv)?;
+            let score = self.search(&self.shared.position, window, depth, Kind::Pv)?;
             margin *= 2;
             if score <= window.alpha {
                 fail_highs = 0;

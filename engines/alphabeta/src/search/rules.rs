@@ -1,11 +1,12 @@
 //! Where the search looks less far, or further. Margins are in centipawns and depths in plies.
 
-use cozy_chess::{Move, Piece};
+use cozy_chess::Piece;
 
 use super::exchange::gains_at_least;
 use super::node::{Kind, Node};
 use super::table::Bound;
 use crate::Score;
+use crate::position::Move;
 
 /// A move that is about to be searched, as the rules see it.
 #[derive(Clone, Copy)]
@@ -56,9 +57,8 @@ pub(super) fn null_move_reduction(node: &Node, estimate: Score) -> Option<i32> {
     const BASE: i32 = 4;
     const LEAD_PER_PLY: i32 = 200;
     const MAX_FOR_LEAD: i32 = 3;
-    let board = node.board;
-    let pieces =
-        board.colors(board.side_to_move()) - board.pieces(Piece::Pawn) - board.pieces(Piece::King);
+    let position = node.position;
+    let pieces = position.ours() - position.pieces(Piece::Pawn) - position.pieces(Piece::King);
     let lead = estimate - node.window.beta;
     (node.depth >= MIN_DEPTH && lead >= 0 && !pieces.is_empty())
         .then(|| BASE + node.depth / 3 + (lead / LEAD_PER_PLY).min(MAX_FOR_LEAD))
@@ -90,7 +90,7 @@ pub(super) fn loses_too_much(node: &Node, attempt: Attempt) -> bool {
     const QUIET_PER_PLY: i32 = 50;
     const NOISY_PER_PLY: i32 = 90;
     let per_ply = if attempt.quiet_history.is_some() { QUIET_PER_PLY } else { NOISY_PER_PLY };
-    node.depth <= MAX_DEPTH && !gains_at_least(node.board, attempt.mv, -per_ply * node.depth)
+    node.depth <= MAX_DEPTH && !gains_at_least(node.position, attempt.mv, -per_ply * node.depth)
 }
 
 /// Singular extension: the score that another move must reach to rival the table's, if the table's

@@ -9,10 +9,13 @@ use pawl_games::chess::Chess;
 
 use super::Table;
 use super::time::Budget;
+use crate::position::{self, Position};
 use crate::{Limits, Score, Signals, Tablebases};
 
 pub(crate) struct Shared<'a> {
-    pub(super) game: &'a Chess,
+    pub(super) position: Position,
+    /// The keys of the positions that could stand again, ending with this one's.
+    pub(super) keys: Vec<u64>,
     pub(super) table: &'a Table,
     pub(super) limits: &'a Limits,
     /// The root's moves that may be played. There is at least one.
@@ -31,7 +34,7 @@ pub(crate) struct Shared<'a> {
 impl<'a> Shared<'a> {
     /// There is nothing to share if the game has no legal move.
     pub(crate) fn new(
-        game: &'a Chess,
+        game: &Chess,
         table: &'a Table,
         tablebases: Option<&'a Tablebases>,
         limits: &'a Limits,
@@ -41,12 +44,20 @@ impl<'a> Shared<'a> {
         if moves.iter().any(|mv| limits.moves.contains(mv)) {
             moves.retain(|mv| limits.moves.contains(mv));
         }
+        let (anchor, since) = game.repeatable();
+        let mut position = Position::from(anchor);
+        let mut keys = vec![position.key()];
+        for mv in since {
+            position.play(position::Move::pack(mv), |_| ());
+            keys.push(position.key());
+        }
         let choices = moves.len() as u64;
         // Whoever asks for several lines wants to see the worse moves too.
         let for_root = tablebases.filter(|_| limits.lines <= 1);
-        let known_score = for_root.and_then(|bases| bases.keep_best(game.board(), &mut moves));
+        let known_score = for_root.and_then(|bases| bases.keep_best(&position, &mut moves));
         (choices > 0).then(|| Self {
-            game,
+            position,
+            keys,
             table,
             limits,
             moves,

@@ -3,15 +3,14 @@
 use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use cozy_chess::Move;
-use pawl_games::chess::{pack_move, unpack_move};
-
 use super::node::Window;
 use crate::Score;
+use crate::position::Move;
 
 /// An entry for the same position from this search survives one that is this much shallower.
 const KEEP_DEPTH_LEAD: i32 = 4;
 const AGES: u8 = 64;
+const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,23 +81,31 @@ impl Packed {
 }
 
 pub(crate) struct Table {
-    slots: Vec<AtomicU64>,
+    /// Padding up to `first`, then the slots.
+    memory: Vec<AtomicU64>,
+    first: usize,
     /// Counts searches, so that entries from earlier ones give way.
     age: u8,
 }
 
 impl Table {
     pub(crate) fn new(bytes: usize) -> Result<Self, TryReserveError> {
-        let (count, mut slots) = ((bytes / size_of::<AtomicU64>()).max(1), Vec::new());
-        slots.try_reserve_exact(count)?;
+        let count = (bytes / size_of::<AtomicU64>()).max(1);
+        let spare =
+            if bytes >= HUGE_PAGE_BYTES { HUGE_PAGE_BYTES / size_of::<AtomicU64>() } else { 0 };
+        let mut memory = Vec::<AtomicU64>::new();
+        memory.try_reserve_exact(count + spare)?;
+        let first = memory.as_ptr().align_offset(HUGE_PAGE_BYTES).min(spare);
         #[cfg(target_os = "linux")]
-        ask_for_huge_pages(slots.spare_capacity_mut());
-        slots.resize_with(count, AtomicU64::default);
-        Ok(Self { slots, age: 0 })
+        if spare > 0 {
+            ask_for_huge_pages(&mut memory.spare_capacity_mut()[first..]);
+        }
+        memory.resize_with(first + count, AtomicU64::default);
+        Ok(Self { memory, first, age: 0 })
     }
 
     pub(crate) fn clear(&mut self) {
-        self.slots.fill_with(AtomicU64::default);
+        self.memory[self.first..].fill_with(AtomicU64::default);
         self.age = 0;
     }
 
@@ -108,13 +115,15 @@ impl Table {
 
     /// How much the current search has written, going by a sample.
     pub(super) fn permille_in_use(&self) -> u32 {
-        let sample = self.slots.iter().take(1000).map(|slot| Packed(slot.load(Relaxed)));
+        let sample =
+            self.memory[self.first..].iter().take(1000).map(|slot| Packed(slot.load(Relaxed)));
         sample.filter(|packed| packed.0 != 0 && packed.age() == self.age).count() as u32
     }
 
     #[inline(always)]
     fn slot(&self, key: u64) -> &AtomicU64 {
-        &self.slots[((u128::from(key) * self.slots.len() as u128) >> 64) as usize]
+        let count = self.memory.len() - self.first;
+        &self.memory[self.first + ((u128::from(key) * count as u128) >> 64) as usize]
     }
 
     /// Starts loading the slot for `key` into the cache.
@@ -138,7 +147,7 @@ impl Table {
         }
         Some(Entry {
             bound: packed.bound()?,
-            best_move: unpack_move(packed.move_code()),
+            best_move: Move::from_code(packed.move_code()),
             score: Score::from_table(packed.score(), ply),
             depth: packed.depth(),
         })
@@ -156,7 +165,7 @@ impl Table {
         }
         let known_move = if old.is_for(key) { old.move_code() } else { 0 };
         let packed = u64::from(key as u16)
-            | u64::from(entry.best_move.map_or(known_move, pack_move)) << 16
+            | u64::from(entry.best_move.map_or(known_move, Move::code)) << 16
             | u64::from(entry.score.to_table(ply) as u16) << 32
             | u64::from(entry.depth as u8) << 48
             | (entry.bound as u64) << 56
@@ -168,11 +177,6 @@ impl Table {
 /// Probes land anywhere, so with small pages most of them also miss the cache of addresses.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages<T>(memory: &mut [T]) {
-    const HUGE_PAGE_BYTES: usize = 2 << 20;
-    let start = memory.as_mut_ptr().cast::<u8>();
-    let skipped = start.align_offset(HUGE_PAGE_BYTES);
-    if let Some(length) = size_of_val(memory).checked_sub(skipped) {
-        // SAFETY: the range lies within `memory`, and this advice changes none of its contents.
-        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
-    }
+    // SAFETY: the range is `memory`, and this advice changes none of its contents.
+    unsafe { libc::madvise(memory.as_mut_ptr().cast(), size_of_val(memory), libc::MADV_HUGEPAGE) };
 }

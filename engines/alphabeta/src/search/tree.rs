@@ -4,47 +4,48 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
-use cozy_chess::{Board, Move};
 
-use super::history::PieceTo;
 use super::node::{Best, Kind, Node, Window};
 use super::picker::{Pick, Picker};
 use super::rules::{self, Attempt};
-use super::threats::Threats;
 use super::{Search, Searched};
 use crate::Score;
+use crate::position::{Man, Move, Position, Threats};
 
 /// How many failed moves of a node are marked down in the history.
 const MAX_FAILED: usize = 32;
 
 impl Search<'_> {
-    /// The score of `board` to `depth`: exact if it is inside `window`, else a bound.
+    /// The score of `position` to `depth`: exact if it is inside `window`, else a bound.
     pub(super) fn search(
         &mut self,
-        board: &Board,
+        position: &Position,
         window: Window,
         depth: i32,
         kind: Kind,
     ) -> Searched {
         if depth <= 0 {
-            return self.quiesce(board, window, kind);
+            return self.quiesce(position, window, kind);
         }
         self.simd.run(
             #[inline(always)]
-            || self.search_node(board, window, depth, kind),
+            || self.search_node(position, window, depth, kind),
         )
     }
 
     #[inline(always)]
     fn search_node(
         &mut self,
-        board: &Board,
+        position: &Position,
         mut window: Window,
         depth: i32,
         kind: Kind,
     ) -> Searched {
         if self.ply > 0 {
-            if let Some(score) = self.tablebase_score(board).or_else(|| self.final_score(board)) {
+            if let Some(score) = self.final_score(position) {
+                return Ok(score);
+            }
+            if let Some(score) = self.tablebase_score(position) {
                 return Ok(score);
             }
             // No line from here beats a mate that is nearer to the root.
@@ -56,8 +57,8 @@ impl Search<'_> {
         }
 
         // The table's slot has been asked for, and arrives while the position is evaluated.
-        let (evaluation, improving) = self.assess(board);
-        let entry = self.table.probe(board.hash(), self.ply);
+        let (evaluation, improving) = self.assess(position);
+        let entry = self.table.probe(position.key(), self.ply);
         if let Some(entry) = entry
             && kind != Kind::Pv
             && entry.depth >= depth
@@ -67,7 +68,7 @@ impl Search<'_> {
         }
 
         let mut node =
-            Node { board, window, depth, kind, entry, evaluation, improving, excluded: None };
+            Node { position, window, depth, kind, entry, evaluation, improving, excluded: None };
         self.frames[self.ply + 1].killer = None;
         self.learn_from_evaluation(&node);
         if let Some(score) = self.prune_node(&node)? {
@@ -83,24 +84,24 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn tablebase_score(&self, board: &Board) -> Option<Score> {
-        let score = self.shared.tablebases?.probe(board, self.ply)?;
+    fn tablebase_score(&self, position: &Position) -> Option<Score> {
+        let score = self.shared.tablebases?.probe(position, self.ply)?;
         self.shared.tablebase_hits.fetch_add(1, Relaxed);
         Some(score)
     }
 
     /// The static evaluation, unless in check, and whether it rose since the mover's last turn.
     #[inline(always)]
-    fn assess(&mut self, board: &Board) -> (Option<Score>, bool) {
-        let evaluation = board.checkers().is_empty().then(|| self.evaluate(board));
+    fn assess(&mut self, position: &Position) -> (Option<Score>, bool) {
+        let evaluation = (!position.is_check()).then(|| self.evaluate(position));
         self.frames[self.ply].evaluation = evaluation;
         let earlier = self.earlier(2).and_then(|frame| frame.evaluation);
         (evaluation, evaluation > earlier)
     }
 
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, board: &Board) -> Score {
-        self.history.correct(board, self.evaluator.evaluate(board))
+    pub(super) fn evaluate(&mut self, position: &Position) -> Score {
+        self.history.correct(position, self.evaluator.evaluate(position))
     }
 
     /// A score for a node that is so far outside its window that its moves need no search.
@@ -116,9 +117,7 @@ impl Search<'_> {
             return Ok(Some(estimate.midpoint(window.beta)));
         }
         match rules::null_move_reduction(node, estimate) {
-            Some(reduction)
-                if self.earlier(1).is_some_and(|frame| frame.played != PieceTo::NONE) =>
-            {
+            Some(reduction) if self.earlier(1).is_some_and(|frame| frame.played != Man::NOBODY) => {
                 self.try_passing(node, reduction)
             }
             _ => Ok(None),
@@ -127,13 +126,10 @@ impl Search<'_> {
 
     /// The score after passing, if even that reaches beta.
     fn try_passing(&mut self, node: &Node, reduction: i32) -> Searched<Option<Score>> {
-        let Some(mut passed) = node.board.null_move() else {
-            return Ok(None);
-        };
-        // A position from before the pass does not count as repeated after it.
-        passed.set_halfmove_clock(0);
-        self.table.prefetch(passed.hash());
-        let score = -self.descend(&passed, PieceTo::NONE, None, |search, passed| {
+        let mut passed = node.position.clone();
+        passed.pass();
+        self.table.prefetch(passed.key());
+        let score = -self.descend(&passed, Man::NOBODY, None, |search, passed| {
             search.search(passed, -node.window, node.depth - reduction, Kind::All)
         })?;
         let beta = node.window.beta;
@@ -142,10 +138,11 @@ impl Search<'_> {
 
     #[inline(always)]
     fn search_moves(&mut self, node: &Node) -> Searched<Best> {
-        let (board, context) = (node.board, self.context(Threats::against_mover(node.board)));
+        let (position, context) =
+            (node.position, self.context(Threats::against_mover(node.position)));
         self.frames[self.ply].threats = context.threats;
         let first = if self.ply == 0 { self.root_move(node) } else { node.table_move() };
-        let mut picker = Picker::all(board, first, self.frames[self.ply].killer, context);
+        let mut picker = Picker::all(position, first, self.frames[self.ply].killer, context);
         let mut window = node.window;
         let mut best = Best { score: -Score::INFINITE, mv: None };
         let mut failed = ArrayVec::<Move, MAX_FAILED>::new();
@@ -204,7 +201,11 @@ impl Search<'_> {
 
     /// The root starts with its best move so far, even if the table has lost it.
     fn root_move(&self, node: &Node) -> Option<Move> {
-        if self.iteration > 1 { Some(self.root.best().first) } else { node.table_move() }
+        if self.iteration > 1 {
+            Some(Move::pack(self.root.best().first))
+        } else {
+            node.table_move()
+        }
     }
 
     /// How much deeper to search `mv`, if it is the table's and no other comes close. Breaks
@@ -231,10 +232,13 @@ impl Search<'_> {
         })
     }
 
-    /// It is rare enough to need no copy for each instruction set.
+    /// A function of its own, since it is rare.
     #[inline(never)]
     fn search_rivals(&mut self, node: &Node) -> Searched<Best> {
-        self.search_moves(node)
+        self.simd.run(
+            #[inline(always)]
+            || self.search_moves(node),
+        )
     }
 
     /// Searches the first move in full. A later one must first show that it beats alpha, at a
@@ -248,7 +252,7 @@ impl Search<'_> {
         depth: i32,
     ) -> Searched {
         self.after_move(
-            node.board,
+            node.position,
             attempt.mv,
             #[inline(always)]
             |search, child| {
@@ -258,8 +262,7 @@ impl Search<'_> {
                     return probe(window, depth, node.kind.of_first_child());
                 }
                 let scout = Window::reaching(window.alpha + 1);
-                let reduction =
-                    rules::late_move_reduction(node, attempt, !child.checkers().is_empty());
+                let reduction = rules::late_move_reduction(node, attempt, child.is_check());
                 let mut score = probe(scout, depth - reduction, Kind::Cut)?;
                 if score > window.alpha && reduction > 0 {
                     let kind = if node.kind == Kind::Cut { Kind::All } else { Kind::Cut };

@@ -1,34 +1,40 @@
 //! The squares that the mover's opponent attacks. A move from or to one is another kind of move.
 
 use cozy_chess::{
-    BitBoard, Board, Color, File, Move, Piece, Square, get_bishop_moves, get_king_moves,
-    get_knight_moves, get_rook_moves,
+    BitBoard, Color, File, Piece, Square, get_bishop_moves, get_king_moves, get_knight_moves,
+    get_rook_moves,
 };
+
+use super::{Move, Position};
 
 /// The default knows nothing: no square counts as attacked, and none as safe.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Threats {
+pub(crate) struct Threats {
     attacked: BitBoard,
     safe: BitBoard,
 }
 
 impl Threats {
     #[inline(always)]
-    pub(super) fn against_mover(board: &Board) -> Self {
-        let (them, occupied) = (!board.side_to_move(), board.occupied());
-        let theirs = |piece| board.colored_pieces(them, piece);
-        let mut attacked =
-            get_king_moves(board.king(them)) | pawn_attacks(theirs(Piece::Pawn), them);
-        for from in theirs(Piece::Knight) {
+    pub(crate) fn against_mover(position: &Position) -> Self {
+        let (them, theirs, occupied) = (!position.mover, position.theirs, position.occupied());
+        let pawns = theirs & position.pieces(Piece::Pawn);
+        let mut attacked = get_king_moves(position.king(them)) | pawn_attacks(pawns, them);
+        for from in theirs & position.pieces(Piece::Knight) {
             attacked |= get_knight_moves(from);
         }
-        for from in theirs(Piece::Bishop) | theirs(Piece::Queen) {
+        for from in theirs & position.diagonal_sliders() {
             attacked |= get_bishop_moves(from, occupied);
         }
-        for from in theirs(Piece::Rook) | theirs(Piece::Queen) {
+        for from in theirs & position.straight_sliders() {
             attacked |= get_rook_moves(from, occupied);
         }
         Self { attacked, safe: !attacked }
+    }
+
+    #[inline(always)]
+    pub(super) fn attacked(self) -> BitBoard {
+        self.attacked
     }
 
     #[inline(always)]
@@ -38,13 +44,13 @@ impl Threats {
 
     /// Whether nothing can take the man that makes `mv`, not even through the square that it leaves.
     #[inline(always)]
-    pub(super) fn spare(self, mv: Move) -> bool {
-        self.safe.has(mv.from) & self.safe.has(mv.to)
+    pub(crate) fn spare(self, mv: Move) -> bool {
+        self.safe.has(mv.from()) & self.safe.has(mv.to())
     }
 
     /// A number below twice the squares', which differs by whether `square` is attacked.
     #[inline(always)]
-    pub(super) fn index(self, square: Square) -> usize {
+    pub(crate) fn index(self, square: Square) -> usize {
         2 * square as usize + usize::from(self.attacked.has(square))
     }
 }
