@@ -5,7 +5,7 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::flags::Common;
-use crate::{admin, cluster, commands, uci, worker};
+use crate::{admin, cluster, commands, data, uci, worker};
 
 /// Pawl trains a game engine by self-play. With no command, it does what `pawl run` does.
 #[derive(Parser)]
@@ -35,6 +35,14 @@ enum Command {
     Match(commands::Match),
     /// Rate the champion against Stockfish, on a clock
     Measure(commands::Measure),
+    /// Add games or positions from files to a run, or start one with them
+    Import(data::Import),
+    /// Write a run's games, positions, nets or history to a file
+    Export(data::Export),
+    /// Fit a net to files, without a run
+    Train(data::Train),
+    /// Send a net from elsewhere through a run's gates
+    Submit(data::Submit),
     /// Be a UCI engine
     Uci(uci::Uci),
     /// Keep a run, and hand out its jobs
@@ -87,6 +95,10 @@ impl Cli {
             Command::Health(health) => health.execute(&folder),
             Command::Match(duel) => duel.execute(&folder),
             Command::Measure(measure) => measure.execute(&folder),
+            Command::Import(import) => import.execute(&folder),
+            Command::Export(export) => export.execute(&folder),
+            Command::Train(train) => train.execute(&folder),
+            Command::Submit(submit) => submit.execute(&folder),
             Command::Uci(uci) => uci.execute(&folder),
             Command::Coordinator(coordinator) => coordinator.execute(&folder),
             Command::Worker(worker) => worker.execute(&folder),

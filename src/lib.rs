@@ -1,7 +1,7 @@
 //! The `pawl` command: flags and wiring, no logic.
 //!
 //! `cli` lists the commands. Those that make up a cluster are in `cluster`, those that look after
-//! one in `admin`, and the others in `commands`.
+//! one in `admin`, those for files in `data`, and the others in `commands`.
 //!
 //! This library exists so that the binaries can share code, and is no API.
 
@@ -13,6 +13,10 @@ mod cli;
 mod cluster;
 #[cfg(feature = "cluster")]
 mod commands;
+mod config;
+#[cfg(feature = "cluster")]
+mod data;
+mod engines;
 mod exit;
 mod flags;
 mod heartbeat;

@@ -87,7 +87,7 @@ impl Player {
                 folder.read_file(&folder.read_status()?.champion.unwrap_or_default().id)?
             }
             Self::Generation(number) => folder.read_file(&generation_id(folder, *number)?)?,
-            Self::File(path) => read_net_file(path)?,
+            Self::File(path) => return read_net(path),
         };
         Net::from_bytes(&bytes).with_context(|| format!("cannot play with {self}"))
     }
@@ -95,14 +95,18 @@ impl Player {
 
 fn generation_id(folder: &DataFolder, number: u32) -> anyhow::Result<String> {
     let status = folder.read_status()?;
-    let Some(index) = number.checked_sub(1) else {
-        return Ok(status.start.unwrap_or_default().id);
-    };
     let last = status.generations.len();
-    let generation = status.generations.into_iter().nth(index as usize);
-    let generation = generation
-        .with_context(|| format!("the run has generations 0 to {last}, and no gen:{number}"))?;
-    generation.id.with_context(|| format!("generation {number} {}", generation.reason))
+    match (status.net_id(number), status.generations.get((number as usize).wrapping_sub(1))) {
+        (Some(id), _) => Ok(id.to_owned()),
+        (None, Some(generation)) => bail!("generation {number} {}", generation.reason),
+        (None, None) => bail!("the run has generations 0 to {last}, and no gen:{number}"),
+    }
+}
+
+/// A net in any format that Pawl reads.
+pub(crate) fn read_net(path: &Path) -> anyhow::Result<Net> {
+    Net::from_any_format(&read_net_file(path)?)
+        .with_context(|| format!("cannot play with {}", path.display()))
 }
 
 fn read_net_file(path: &Path) -> anyhow::Result<Vec<u8>> {

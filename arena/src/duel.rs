@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc;
 
-use pawl_games::{Game, Opening, Purpose, Record, Rng};
+use pawl_games::{Book, Game, Purpose, Record, Rng};
 use pawl_rating::{PairLog, PairScore, Pentanomial, Sprt};
 
 use crate::{Abandoned, Player, Referee};
@@ -20,6 +20,8 @@ pub struct Duel {
     pub sprt: Option<Sprt>,
     /// Fixes the openings.
     pub seed: u64,
+    /// The lines of its share for rating come first, in order. It is empty for random openings.
+    pub book: Book,
     /// The rules of each game.
     pub referee: Referee,
 }
@@ -71,7 +73,11 @@ impl Duel {
         go_on: &impl Fn() -> bool,
     ) -> Result<[Record; 2], Abandoned> {
         // Rating openings are never trained on, and never decide a promotion.
-        let opening = Opening::random::<G>(Purpose::Rating, Rng::mix([self.seed, index.into()]));
+        let opening = self.book.opening::<G>(
+            Purpose::Rating,
+            Some(index as usize),
+            Rng::mix([self.seed, index.into()]),
+        );
         Ok([
             self.referee.play(&opening, [&mut **a, &mut **b], go_on)?,
             self.referee.play(&opening, [&mut **b, &mut **a], go_on)?,

@@ -66,6 +66,7 @@ impl Ladder {
             // The level moves often while little is known, and then ever less often.
             let stage = if self.fixed_level.is_some() { pairs } else { (played / 2).max(1) };
             let duel = Duel {
+                book: Default::default(),
                 pairs: stage.next_multiple_of(boards.len() as u32).min(pairs - played),
                 sprt: None,
                 seed: Rng::mix([seed, played.into()]),

@@ -11,6 +11,10 @@ use crate::Clocks;
 /// What a player keeps in hand, for when the machine is busy.
 const OVERHEAD: Duration = Duration::from_millis(10);
 
+const LEAST_TABLE_BYTES: usize = 256 << 10;
+/// As in UCI.
+const CLOCK_TABLE_BYTES: usize = 16 << 20;
+
 /// What a player is told when it must move, in a game that has not ended.
 pub struct Turn<'a, G> {
     /// The game as it stands.
@@ -67,6 +71,20 @@ pub struct EnginePlayer {
 }
 
 impl EnginePlayer {
+    /// Plays with `net` at `soft_nodes` a move, as in a run with the usual settings.
+    pub fn at_nodes(name: String, net: &Net, soft_nodes: u64) -> Self {
+        const HARD_NODES_FACTOR: u64 = 8;
+        const TABLE_BYTES_PER_NODE: u64 = 64;
+        let bytes = soft_nodes.saturating_mul(TABLE_BYTES_PER_NODE) as usize;
+        let limits = Limits::nodes(soft_nodes, soft_nodes.saturating_mul(HARD_NODES_FACTOR));
+        Self::new(name, net, bytes.clamp(LEAST_TABLE_BYTES, CLOCK_TABLE_BYTES), limits)
+    }
+
+    /// Plays with `net`, limited only by its clock.
+    pub fn on_a_clock(name: String, net: &Net) -> Self {
+        Self::new(name, net, CLOCK_TABLE_BYTES, Limits::default())
+    }
+
     /// Plays with `net` and a table of `table_bytes`, within `limits` and any clock.
     pub fn new(name: String, net: &Net, table_bytes: usize, limits: Limits) -> Self {
         let engine = Engine::new(net, table_bytes, Simd::best());

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pawl_games::GameKind;
-use pawl_proto::v1::Status;
+use pawl_proto::v1::{Status, StoredRun};
 use pawl_proto::{DataFolder, JoinString, Role};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
+use crate::core::Terms;
 use crate::keeper::Keeper;
 use crate::keyring::{Announcement, Keyring};
 use crate::service::Service;
@@ -36,7 +37,8 @@ pub struct Setup {
 
 /// Where a coordinator serves gRPC, and whom it tells.
 pub enum Reach {
-    /// Only its own process knows its port. Join strings go on naming the last announced one.
+    /// Only its own process knows its port. Join strings go on naming the last announced one. A run
+    /// that it makes takes its start and its seed from the first coordinator that is announced.
     Private,
     /// Its join files lead to it.
     Announced {
@@ -63,11 +65,18 @@ impl Coordinator {
         let Setup { game, plan, revise, check_net, engine_id, reach, generations } = setup;
         let files = storage.files.clone();
         let (listener, address) = bind(&reach, &files.folder).await?;
+        let provisional = matches!(reach, Reach::Private);
         let run = match storage.current_run()? {
+            Some(run) if run.provisional && !provisional => {
+                let StoredRun { seed, start, champion, .. } =
+                    plan.new_run(game, &files, check_net)?;
+                StoredRun { provisional, seed, start, champion, ..run }
+            }
             Some(run) => run,
-            None => plan.new_run(game, &files, check_net)?,
+            None => StoredRun { provisional, ..plan.new_run(game, &files, check_net)? },
         };
-        let core = storage.restore(run, plan.terms(engine_id.clone(), generations))?;
+        let terms = Terms { engine_id: engine_id.clone(), generations, ..Terms::default() };
+        let core = storage.restore(run, plan.terms(&files, terms)?)?;
         let (keeper, core) = Keeper::new(core, storage, revise, check_net)?;
 
         let (host, port) = (local_host(address), address.port());

@@ -36,6 +36,10 @@ pub enum Error {
     Folder(#[from] FolderError),
     #[error("generation 0 is unusable: {0}")]
     Start(String),
+    #[error(
+        "the run's book is unusable: {0}; give it again with --book, or go on with --book none"
+    )]
+    Book(String),
     #[error(transparent)]
     Certificate(#[from] CertificateError),
     #[error("cannot listen on {address}: {cause}; name another address with --listen")]

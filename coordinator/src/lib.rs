@@ -16,5 +16,5 @@ mod storage;
 
 pub use coordinator::{Coordinator, Reach, Setup};
 pub use error::Error;
-pub use plan::{CheckNet, Occasion, Plan, Revise};
+pub use plan::{CheckNet, Occasion, Origin, Plan, Revise};
 pub use storage::{Backup, Snapshot, Storage};

@@ -1,8 +1,10 @@
 //! What the coordinator is told about a run. It cannot read settings itself, since some are a learner's.
 
+use std::sync::Arc;
+
 use pawl_games::GameKind;
 use pawl_proto::v1::{NetInfo, StoredRun};
-use pawl_proto::{random_hex, random_u64};
+use pawl_proto::{decode_book, random_hex, random_u64};
 
 use crate::Error;
 use crate::core::{Core, Terms};
@@ -19,8 +21,20 @@ pub struct Plan {
     pub learners: Vec<Learner>,
     /// For a new run: fixes the openings and the order of training.
     pub seed: u64,
-    /// For a new run: the file of generation 0.
-    pub start: Vec<u8>,
+    /// For a new run: generation 0.
+    pub start: Origin,
+    /// The id of the book's file, which the folder must have.
+    pub book: Option<String>,
+    /// The kind of net that an outside engine can be handed.
+    pub outside_kind: String,
+}
+
+/// Where generation 0 comes from.
+pub enum Origin {
+    /// This is its file.
+    Bytes(Vec<u8>),
+    /// The folder has its file, under this id.
+    File(String),
 }
 
 /// Whether settings are for the run that had them, in which some are fixed.
@@ -39,9 +53,20 @@ pub type Revise = fn(&str, &[String], Occasion) -> Result<Plan, String>;
 pub type CheckNet = fn(&[u8]) -> Result<String, String>;
 
 impl Plan {
-    pub(crate) fn terms(self, engine_id: String, generations: Option<u32>) -> Terms {
-        let Self { settings, policy, learners, .. } = self;
-        Terms { settings, policy, learners, engine_id, generations }
+    /// Reads the book, unless it is that of the `earlier` terms.
+    pub(crate) fn terms(self, files: &Files, earlier: Terms) -> Result<Terms, Error> {
+        let Self { settings, policy, learners, outside_kind, book, .. } = self;
+        let book_id = book.unwrap_or_default();
+        let book = match book_id.as_str() {
+            "" => Arc::default(),
+            id if id == earlier.book_id => earlier.book,
+            id => {
+                let bytes =
+                    files.folder.read_file(id).map_err(|why| Error::Book(why.to_string()))?;
+                Arc::new(decode_book(&bytes).map_err(|why| Error::Book(why.to_string()))?)
+            }
+        };
+        Ok(Terms { settings, policy, learners, outside_kind, book_id, book, ..earlier })
     }
 
     /// Stores generation 0, and gives the main record of a run that starts from it.
@@ -51,8 +76,17 @@ impl Plan {
         files: &Files,
         check_net: CheckNet,
     ) -> Result<StoredRun, Error> {
-        let kind = check_net(&self.start).map_err(Error::Start)?;
-        let start = NetInfo { id: files.put(&self.start)?, kind, generation: 0 };
+        let bytes = match &self.start {
+            Origin::Bytes(bytes) => bytes.clone(),
+            Origin::File(id) => {
+                files.folder.read_file(id).map_err(|why| Error::Start(why.to_string()))?
+            }
+        };
+        let start = NetInfo {
+            kind: check_net(&bytes).map_err(Error::Start)?,
+            id: files.put(&bytes)?,
+            generation: 0,
+        };
         Ok(Core::new_run(random_hex::<6>(), game, self.seed, random_u64(), start))
     }
 }

@@ -4,6 +4,9 @@ use pawl_proto::v1::Conditions;
 use pawl_rating::Sprt;
 use serde::{Deserialize, Serialize};
 
+/// The value of a setting that names nothing.
+pub const NONE: &str = "none";
+
 /// Declares a section of settings, each with its default.
 macro_rules! section {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty = $default:expr,)* }) => {
@@ -36,6 +39,8 @@ section! {
         gates: Gates = Gates::default(),
         /// The matches behind the Elo curve.
         rating: Rating = Rating::default(),
+        /// Outside engines.
+        outside: Outside = Outside::default(),
         /// What happens when candidates keep failing.
         plateau: Plateau = Plateau::default(),
         /// How work is handed out.
@@ -116,6 +121,35 @@ section! {
 }
 
 section! {
+    /// Outside engines, by the names that workers have for them.
+    Outside {
+        /// The one that is being trained.
+        engine: String = NONE.into(),
+        /// What workers without it do.
+        others: Others = Others::Play,
+        /// The one that each champion is rated against.
+        anchor: String = NONE.into(),
+        /// Its nodes a move.
+        anchor_nodes: u64 = 1000,
+        /// A time control for both players, in place of their nodes.
+        anchor_clock: String = NONE.into(),
+        /// The rating that it is taken to have.
+        anchor_elo: f64 = 0.0,
+    }
+}
+
+/// What workers do that lack the engine that is being trained.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Others {
+    /// Self-play with Pawl's engine and the same net.
+    Play,
+    /// Only jobs that are not self-play.
+    Wait,
+}
+
+section! {
     /// What happens when candidates keep failing.
     Plateau {
         /// Each failure multiplies the fresh positions that training waits for by this.
@@ -188,6 +222,24 @@ impl Games {
             draw_plies: self.draw_plies,
         }
     }
+}
+
+impl Outside {
+    pub(crate) fn trained(&self) -> Option<&str> {
+        named(&self.engine)
+    }
+
+    pub(crate) fn anchor(&self) -> Option<&str> {
+        named(&self.anchor)
+    }
+
+    pub(crate) fn anchor_clock(&self) -> Option<&str> {
+        named(&self.anchor_clock)
+    }
+}
+
+fn named(setting: &str) -> Option<&str> {
+    (setting != NONE).then_some(setting)
 }
 
 impl Gates {

@@ -72,10 +72,7 @@ impl Coordinator {
 
 /// The id of the net of generation `number`.
 pub(crate) fn net_id(status: &Status, number: u32) -> Result<String, Problem> {
-    let id = match number.checked_sub(1) {
-        Some(index) => status.generations.get(index as usize).and_then(|found| found.id.clone()),
-        None => status.start.clone().map(|start| start.id),
-    };
+    let id = status.net_id(number).map(str::to_owned);
     id.ok_or_else(|| Problem::not_found(format!("the run has no net of generation {number}")))
 }
 

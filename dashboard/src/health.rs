@@ -35,11 +35,12 @@ impl DataHealth {
             (Self::default(), HashSet::new(), HashSet::new());
         for game in games {
             health.games += 1;
-            *match game.conclusion.outcome {
-                Outcome::Win(Side::First) => &mut health.white_wins,
-                Outcome::Win(Side::Second) => &mut health.black_wins,
-                Outcome::Draw => &mut health.draws,
-            } += 1;
+            match game.conclusion.outcome {
+                Outcome::Win(Side::First) => health.white_wins += 1,
+                Outcome::Win(Side::Second) => health.black_wins += 1,
+                Outcome::Draw => health.draws += 1,
+                Outcome::Unknown => {}
+            }
             let bin = game.plies.len() / PLIES_PER_BIN;
             health.lengths.resize(health.lengths.len().max(bin + 1), 0);
             health.lengths[bin] += 1;

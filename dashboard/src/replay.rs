@@ -17,7 +17,7 @@ pub(crate) struct Replay {
     /// The FEN before the first move.
     start: String,
     moves: Vec<Step>,
-    /// `1-0`, `0-1` or `½-½`, once it has ended.
+    /// `1-0`, `0-1` or `½-½` once it has ended, or `*` for an imported game that never did.
     result: Option<&'static str>,
     /// How it ended, for people.
     ending: Option<&'static str>,
@@ -85,6 +85,7 @@ pub(crate) fn result(outcome: Outcome) -> &'static str {
         Outcome::Win(Side::First) => "1-0",
         Outcome::Win(Side::Second) => "0-1",
         Outcome::Draw => "½-½",
+        Outcome::Unknown => "*",
     }
 }
 
@@ -100,5 +101,7 @@ pub(crate) fn ending_name(ending: Ending) -> &'static str {
         Ending::OutOfTime => "out of time",
         Ending::IllegalMove => "illegal move",
         Ending::Abandonment => "abandonment",
+        Ending::Declared => "resignation or agreement",
+        Ending::Unfinished => "no result",
     }
 }

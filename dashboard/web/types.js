@@ -39,6 +39,7 @@
  * @property {number} games
  * @property {number} seconds
  * @property {number} nodes
+ * @property {string | null} submitted
  */
 
 /**
@@ -74,6 +75,7 @@
  * @property {number} last_contact
  * @property {{ passed: number, pending: number, disputed: number }} audits
  * @property {string | null} quarantine
+ * @property {string[]} notices
  */
 
 /**
@@ -107,6 +109,7 @@
  * @property {string[]} damage
  * @property {string | null} advice
  * @property {Measurement[]} measurements
+ * @property {{ games: number, positions: number, unscored: number }} imports
  */
 
 /**

@@ -29,15 +29,22 @@ pub enum Outcome {
     Win(Side),
     /// Nobody did.
     Draw,
+    /// The game is from a file that does not say.
+    Unknown,
 }
 
 impl Outcome {
+    /// The outcome in which `side` scored `half_points`.
+    pub fn of(side: Side, half_points: u8) -> Option<Self> {
+        [Self::Win(!side), Self::Draw, Self::Win(side)].get(usize::from(half_points)).copied()
+    }
+
     /// What `side` scored: 2 for a win, 1 for a draw, 0 for a loss.
-    pub fn half_points(self, side: Side) -> u8 {
+    pub fn half_points(self, side: Side) -> Option<u8> {
         match self {
-            Self::Win(winner) if winner == side => 2,
-            Self::Win(_) => 0,
-            Self::Draw => 1,
+            Self::Win(winner) => Some(if winner == side { 2 } else { 0 }),
+            Self::Draw => Some(1),
+            Self::Unknown => None,
         }
     }
 }
@@ -65,6 +72,10 @@ pub enum Ending {
     IllegalMove,
     /// The loser crashed, or stopped answering.
     Abandonment,
+    /// The players resigned or agreed, or the game's file gives no reason.
+    Declared,
+    /// The game's file gives no result.
+    Unfinished,
 }
 
 impl Ending {

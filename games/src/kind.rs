@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::chess::Chess;
-use crate::{Cutoffs, Opening, Purpose, Record, RecordError};
+use crate::{Book, Cutoffs, Opening, Purpose, Record, RecordError};
 
 /// The games that Pawl knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,10 +14,23 @@ pub enum GameKind {
 }
 
 impl GameKind {
-    /// [`Opening::random`] for this game.
-    pub fn random_opening(self, purpose: Purpose, seed: u64) -> Opening {
+    /// [`Book::opening`] for this game.
+    pub fn opening(
+        self,
+        book: &Book,
+        purpose: Purpose,
+        place: Option<usize>,
+        seed: u64,
+    ) -> Opening {
         match self {
-            Self::Chess => Opening::random::<Chess>(purpose, seed),
+            Self::Chess => book.opening::<Chess>(purpose, place, seed),
+        }
+    }
+
+    /// Checks that every move of a game from elsewhere is legal.
+    pub fn replay(self, record: &Record) -> Result<(), RecordError> {
+        match self {
+            Self::Chess => record.replay::<Chess>(|_, _, _| ()).map(drop),
         }
     }
 

@@ -1,10 +1,13 @@
-//! Rules and notation of the games that Pawl plays, and the record of a played game.
+//! Rules and notation of the games that Pawl plays, the record of a played game, and files of those.
 //!
 //! Everything here is pure: no engines, no async, no network. Crates that should not care which
 //! game is played use [`GameKind`], [`Opening`] and [`Record`]; the rest use the [`Game`] trait.
 
+mod book;
 pub mod chess;
 mod cutoffs;
+mod entry;
+pub mod files;
 mod game;
 mod kind;
 mod opening;
@@ -12,7 +15,9 @@ mod record;
 mod rng;
 pub mod text;
 
+pub use book::Book;
 pub use cutoffs::Cutoffs;
+pub use entry::Entry;
 pub use game::{Conclusion, Ending, Game, MoveCode, Outcome, Side};
 pub use kind::{GameKind, UnknownGame};
 pub use opening::{Opening, Purpose};

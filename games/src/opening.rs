@@ -20,7 +20,7 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    fn owner_of(key: u64) -> Self {
+    pub(crate) fn owner_of(key: u64) -> Self {
         [Self::SelfPlay, Self::Selection, Self::Verification, Self::Rating][(key % 4) as usize]
     }
 }

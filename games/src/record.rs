@@ -1,11 +1,11 @@
 //! The one record of a game, from which labelled positions and replays derive.
 
-use crate::{Conclusion, Cutoffs, Game, MoveCode, Opening, Rng, Side};
+use crate::{Conclusion, Cutoffs, Game, MoveCode, Opening, Outcome, Rng, Side};
 
 /// One game in this many is held out of training.
-const HOLDOUT_ONE_IN: u64 = 20;
+pub(crate) const HOLDOUT_ONE_IN: u64 = 20;
 
-/// A finished game.
+/// A game that is no longer played.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Record {
     /// Who played, indexed by [`Side`]: a net's id, or a player's name.
@@ -34,6 +34,11 @@ impl Ply {
     pub const MATE: i32 = 32_000;
     /// No mate's score has a greater distance.
     pub const LONGEST_MATE: i32 = 500;
+
+    /// Whether `score` is a mate's.
+    pub fn is_mate(score: i16) -> bool {
+        Self::MATE - i32::from(score).abs() <= Self::LONGEST_MATE
+    }
 }
 
 /// Why a record is not a game that was really played.
@@ -63,16 +68,22 @@ impl Record {
 
     /// How many labelled positions the game gives.
     pub fn quiet_positions(&self) -> usize {
-        self.plies.iter().filter(|ply| ply.quiet).count()
+        self.plies.iter().filter(|ply| self.teaches(ply)).count()
+    }
+
+    /// Whether the position before `ply` is quiet, and has a score or a result to be learnt.
+    pub(crate) fn teaches(&self, ply: &Ply) -> bool {
+        ply.quiet && (ply.mover_score.is_some() || self.conclusion.outcome != Outcome::Unknown)
     }
 
     /// What a player scored, in half points, who was the first side and then the second in a pair.
     pub fn pair_half_points([as_first, as_second]: &[Self; 2]) -> u8 {
-        as_first.conclusion.outcome.half_points(Side::First)
-            + as_second.conclusion.outcome.half_points(Side::Second)
+        let games = [(as_first, Side::First), (as_second, Side::Second)];
+        games.into_iter().filter_map(|(game, side)| game.conclusion.outcome.half_points(side)).sum()
     }
 
     /// Replays the game, showing `visit` the position before each ply, and returns the last one.
+    /// People play on in positions that the rules call drawn, so that is no fault here.
     pub fn replay<G: Game>(
         &self,
         mut visit: impl FnMut(&G, G::Move, &Ply),
@@ -80,9 +91,6 @@ impl Record {
         let mut game: G = self.opening.play_out()?;
         for (index, ply) in self.plies.iter().enumerate() {
             let number = self.opening.moves.len() + index + 1;
-            if game.conclusion().is_some() {
-                return Err(RecordError::PlayedOn { ply: number });
-            }
             let mv = game.decode(ply.mv).ok_or(RecordError::IllegalMove { ply: number })?;
             if ply.quiet && !game.is_quiet(mv) {
                 return Err(RecordError::NotQuiet { ply: number });
@@ -94,20 +102,32 @@ impl Record {
     }
 
     /// Checks that every move is legal, and that the game ended when and as the rules and `cutoffs`
-    /// say.
+    /// say, or earlier by a forfeit.
     pub fn verify<G: Game>(&self, cutoffs: &Cutoffs) -> Result<(), RecordError> {
+        let ended = |game: &G, played| {
+            game.conclusion()
+                .or_else(|| cutoffs.conclusion(&self.plies[..played], game.side_to_move()))
+        };
         let (mut played, mut overrun) = (0, None);
-        let end: G = self.replay(|game: &G, _, _| {
-            if cutoffs.conclusion(&self.plies[..played], game.side_to_move()).is_some() {
+        let end = self.replay(|game: &G, _, _| {
+            if ended(game, played).is_some() {
                 overrun.get_or_insert(self.opening.moves.len() + played + 1);
             }
             played += 1;
-        })?;
-        let cut_off = || cutoffs.conclusion(&self.plies, end.side_to_move());
+        });
+        let forfeit = self.forfeited_by().map(|_| self.conclusion);
         match overrun {
             Some(ply) => Err(RecordError::PlayedOn { ply }),
-            None if end.conclusion().or_else(cut_off) == Some(self.conclusion) => Ok(()),
+            None if ended(&end?, played).or(forfeit) == Some(self.conclusion) => Ok(()),
             None => Err(RecordError::WrongConclusion),
+        }
+    }
+
+    /// The side that lost the game off the board, if one did.
+    pub fn forfeited_by(&self) -> Option<Side> {
+        match self.conclusion.outcome {
+            Outcome::Win(winner) if self.conclusion.ending.is_forfeit() => Some(!winner),
+            _ => None,
         }
     }
 }

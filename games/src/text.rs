@@ -1,22 +1,32 @@
 //! Text files as people's editors save them.
 
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 /// The text in `bytes`, with `\n` for line ends and without a byte-order mark or a DOS end-of-file.
-/// It reads UTF-8, UTF-16 with or without its mark, and failing those Latin-1.
+/// It reads UTF-8, UTF-16 with or without its mark, and failing those Windows-1252.
 ///
 /// ```
 /// assert_eq!(pawl_games::text::decode(b"\xff\xfea\0\r\0\n\0"), "a\n");
 /// assert_eq!(pawl_games::text::decode(b"R\xe9ti\r"), "Réti\n");
 /// ```
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec())
-            .unwrap_or_else(|_| bytes.iter().copied().map(char::from).collect()),
-    };
+    let text = utf16(bytes).map_or_else(|| decode_narrow(bytes), |utf16| utf16.decode(bytes).0);
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
     text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The kind of UTF-16 that a text with this start is in, if it is in one.
+pub(crate) fn utf16(head: &[u8]) -> Option<&'static Encoding> {
+    match head {
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+pub(crate) fn decode_narrow(bytes: &[u8]) -> Cow<'_, str> {
+    let legacy = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0;
+    str::from_utf8(bytes).map_or_else(legacy, Cow::Borrowed)
 }

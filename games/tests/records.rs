@@ -23,7 +23,11 @@ fn black_wins(opening_plies: usize) -> Record {
 }
 
 fn results(record: &Record) -> Vec<u8> {
-    labelled_positions(record).unwrap().iter().map(|position| position.mover_half_points).collect()
+    labelled_positions(record)
+        .unwrap()
+        .iter()
+        .map(|position| position.mover_half_points.unwrap())
+        .collect()
 }
 
 #[test]
@@ -40,7 +44,7 @@ fn labels_name_the_true_winner_after_any_opening() {
 #[test]
 fn a_labelled_position_gives_its_board_back() {
     let board = read_fen("1q2k2r/8/8/8/8/2N5/1p4B1/4K3 b - - 3 1").unwrap();
-    assert_eq!(LabelledPosition::new(&board, None, 1).board(), board);
+    assert_eq!(LabelledPosition::new(&board, None, Some(1)).board(), board);
     assert_eq!(size_of::<LabelledPosition>(), 40);
 }
 
@@ -81,7 +85,11 @@ fn false_records_are_refused() {
     };
     assert_eq!(verify(|_| ()), Ok(()));
     assert_eq!(verify(|r| r.plies[1].mv = code("e7e4")), Err(RecordError::IllegalMove { ply: 10 }));
-    assert_eq!(verify(|r| r.plies.push(r.plies[0])), Err(RecordError::PlayedOn { ply: 13 }));
+    let shuffle = |r: &mut Record| {
+        let moves = "g1f3 g8f6 f3g1 f6g8".split(' ').cycle().take(9);
+        r.plies = moves.map(|mv| Ply { mv: code(mv), ..r.plies[0] }).collect();
+    };
+    assert_eq!(verify(shuffle), Err(RecordError::PlayedOn { ply: 17 }));
     assert_eq!(verify(|r| r.conclusion.outcome = Outcome::Draw), Err(RecordError::WrongConclusion));
     assert_eq!(verify(|r| r.plies.truncate(2)), Err(RecordError::WrongConclusion));
 }
@@ -92,7 +100,7 @@ fn purposes_never_share_an_opening() {
     for purpose in [Purpose::SelfPlay, Purpose::Selection, Purpose::Verification, Purpose::Rating] {
         // The same seeds for each purpose: the worst case.
         for seed in 0..300 {
-            let opening = GameKind::Chess.random_opening(purpose, seed);
+            let opening = Opening::random::<Chess>(purpose, seed);
             assert!(matches!(opening.moves.len(), 8 | 9));
             let game: Chess = opening.play_out().unwrap();
             assert_eq!(owners.insert(game.key(), purpose), None);
@@ -103,7 +111,7 @@ fn purposes_never_share_an_opening() {
 #[test]
 fn one_game_in_twenty_is_held_out() {
     let held_out = (0..4000)
-        .map(|seed| GameKind::Chess.random_opening(Purpose::SelfPlay, seed))
+        .map(|seed| Opening::random::<Chess>(Purpose::SelfPlay, seed))
         .filter(|opening| Record { opening: opening.clone(), ..black_wins(12) }.is_holdout())
         .count();
     assert!((160..=240).contains(&held_out), "{held_out} of 4000");

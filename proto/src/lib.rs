@@ -1,24 +1,30 @@
 //! How Pawl's processes talk: the `pawl.v1` messages, join strings, pinned TLS, retries, chunked
 //! transfer, and the files that a coordinator publishes. It decides nothing, and knows no engine or learner.
 
+mod batch;
+mod book;
 mod file_id;
 mod folder;
 mod holder;
 mod join;
 mod json;
+mod lineup;
 mod link;
+mod names;
 mod numbers;
 mod records;
 mod tls;
 mod transfer;
 
+pub use batch::BATCH_VERSION;
+pub use book::{decode_book, encode_book};
 pub use file_id::{FileId, FileIdError};
 pub use folder::{DataFolder, FolderError};
 pub use holder::{NameError, check_name};
 pub use join::{JoinError, JoinSource, JoinString, Role, UnknownRole, random_hex, random_u64};
 pub use link::{Link, LinkError, Transport, admin_client};
 pub use numbers::thousands;
-pub use records::{BATCH_VERSION, MalformedRecord};
+pub use records::MalformedRecord;
 pub use tls::{Certificate, CertificateError};
 pub use transfer::{MAX_FILE_BYTES, chunks};
 

@@ -1,19 +1,68 @@
 //! Between the records of `pawl_games` and their messages.
 
+use pawl_games::chess::{LonePosition, read_fen, write_fen};
 use pawl_games::{Conclusion, Cutoffs, Ending, MoveCode, Opening, Outcome, Ply, Record, Side};
 
 use crate::v1;
 
-/// The version of [`v1::Batch`] that this Pawl writes.
-pub const BATCH_VERSION: u32 = 1;
-
 /// A message that cannot be a record, whatever the game.
 #[derive(Debug, thiserror::Error)]
 #[error("its {0} is missing or out of range")]
-pub struct MalformedRecord(&'static str);
+pub struct MalformedRecord(pub(crate) &'static str);
 
 fn move_code(code: u32) -> Result<MoveCode, MalformedRecord> {
     u16::try_from(code).map(MoveCode).map_err(|_| MalformedRecord("move"))
+}
+
+fn score(score: Option<i32>) -> Result<Option<i16>, MalformedRecord> {
+    score.map(i16::try_from).transpose().map_err(|_| MalformedRecord("score"))
+}
+
+impl From<Outcome> for v1::Outcome {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Win(Side::First) => Self::FirstWins,
+            Outcome::Win(Side::Second) => Self::SecondWins,
+            Outcome::Draw => Self::Draw,
+            Outcome::Unknown => Self::Unknown,
+        }
+    }
+}
+
+impl TryFrom<v1::Outcome> for Outcome {
+    type Error = MalformedRecord;
+
+    fn try_from(outcome: v1::Outcome) -> Result<Self, MalformedRecord> {
+        match outcome {
+            v1::Outcome::Unspecified => Err(MalformedRecord("outcome")),
+            v1::Outcome::FirstWins => Ok(Self::Win(Side::First)),
+            v1::Outcome::SecondWins => Ok(Self::Win(Side::Second)),
+            v1::Outcome::Draw => Ok(Self::Draw),
+            v1::Outcome::Unknown => Ok(Self::Unknown),
+        }
+    }
+}
+
+impl From<&LonePosition> for v1::LonePosition {
+    fn from(lone: &LonePosition) -> Self {
+        Self {
+            position: write_fen(&lone.board),
+            mover_score: lone.mover_score.map(i32::from),
+            outcome: v1::Outcome::from(lone.outcome).into(),
+        }
+    }
+}
+
+impl TryFrom<&v1::LonePosition> for LonePosition {
+    type Error = MalformedRecord;
+
+    fn try_from(lone: &v1::LonePosition) -> Result<Self, MalformedRecord> {
+        Ok(Self {
+            board: read_fen(&lone.position).map_err(|_| MalformedRecord("position"))?,
+            mover_score: score(lone.mover_score)?,
+            outcome: lone.outcome().try_into()?,
+        })
+    }
 }
 
 impl From<v1::Conditions> for Cutoffs {
@@ -49,11 +98,6 @@ impl From<&Record> for v1::GameRecord {
             mover_score: ply.mover_score.map(i32::from),
             quiet: ply.quiet,
         };
-        let outcome = match record.conclusion.outcome {
-            Outcome::Win(Side::First) => v1::Outcome::FirstWins,
-            Outcome::Win(Side::Second) => v1::Outcome::SecondWins,
-            Outcome::Draw => v1::Outcome::Draw,
-        };
         let ending = match record.conclusion.ending {
             Ending::Checkmate => v1::Ending::Checkmate,
             Ending::Stalemate => v1::Ending::Stalemate,
@@ -65,6 +109,8 @@ impl From<&Record> for v1::GameRecord {
             Ending::OutOfTime => v1::Ending::OutOfTime,
             Ending::IllegalMove => v1::Ending::IllegalMove,
             Ending::Abandonment => v1::Ending::Abandonment,
+            Ending::Declared => v1::Ending::Declared,
+            Ending::Unfinished => v1::Ending::Unfinished,
         };
         let [first, second] = record.players.clone();
         Self {
@@ -72,7 +118,7 @@ impl From<&Record> for v1::GameRecord {
             second,
             opening: Some((&record.opening).into()),
             plies: record.plies.iter().map(ply).collect(),
-            outcome: outcome.into(),
+            outcome: v1::Outcome::from(record.conclusion.outcome).into(),
             ending: ending.into(),
         }
     }
@@ -83,16 +129,10 @@ impl TryFrom<&v1::GameRecord> for Record {
 
     fn try_from(record: &v1::GameRecord) -> Result<Self, MalformedRecord> {
         let ply = |ply: &v1::Ply| {
-            let score = ply.mover_score.map(i16::try_from).transpose();
-            let mover_score = score.map_err(|_| MalformedRecord("score"))?;
+            let mover_score = score(ply.mover_score)?;
             Ok(Ply { mv: move_code(ply.r#move)?, mover_score, quiet: ply.quiet })
         };
-        let outcome = match record.outcome() {
-            v1::Outcome::Unspecified => return Err(MalformedRecord("outcome")),
-            v1::Outcome::FirstWins => Outcome::Win(Side::First),
-            v1::Outcome::SecondWins => Outcome::Win(Side::Second),
-            v1::Outcome::Draw => Outcome::Draw,
-        };
+        let outcome = record.outcome().try_into()?;
         let ending = match record.ending() {
             v1::Ending::Unspecified => return Err(MalformedRecord("ending")),
             v1::Ending::Checkmate => Ending::Checkmate,
@@ -105,6 +145,8 @@ impl TryFrom<&v1::GameRecord> for Record {
             v1::Ending::OutOfTime => Ending::OutOfTime,
             v1::Ending::IllegalMove => Ending::IllegalMove,
             v1::Ending::Abandonment => Ending::Abandonment,
+            v1::Ending::Declared => Ending::Declared,
+            v1::Ending::Unfinished => Ending::Unfinished,
         };
         Ok(Self {
             players: [record.first.clone(), record.second.clone()],

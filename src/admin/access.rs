@@ -11,21 +11,30 @@ use crate::settings::Chosen;
 
 /// Does `work` on the coordinator that `join` names or that holds `folder`. If none does, one serves
 /// this process alone for that long.
-pub(super) async fn with_admin<T>(
+pub(crate) async fn with_admin<T>(
     join: &Join,
     folder: &DataFolder,
+    work: impl AsyncFnOnce(Link) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    if !join.is_given() && !folder.secrets_path().exists() && !folder.status_path().exists() {
+        return Err(FolderError::NoRun(folder.path().to_owned()).into());
+    }
+    with_admin_of_any_run(join, folder, GameKind::Chess, work).await
+}
+
+/// The same, but a folder without a run gets one of `game`.
+pub(crate) async fn with_admin_of_any_run<T>(
+    join: &Join,
+    folder: &DataFolder,
+    game: GameKind,
     work: impl AsyncFnOnce(Link) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     if join.is_given() || folder.is_live() {
         return work(join.link_now(folder, Role::Admin).await?).await;
     }
-    let no_run = || FolderError::NoRun(folder.path().to_owned());
-    if !folder.secrets_path().exists() && !folder.status_path().exists() {
-        return Err(no_run().into());
-    }
     let storage = Storage::open(folder.path())?;
-    let settings = Chosen::default().over(Some(&storage.stored_settings()?.ok_or_else(no_run)?))?;
-    let coordinator = Coordinator::start(storage, setup(GameKind::Chess, &settings)).await?;
+    let settings = Chosen::default().over(storage.stored_settings()?.as_deref())?;
+    let coordinator = Coordinator::start(storage, setup(game, &settings)).await?;
     let link = Link::open(JoinSource::Given(coordinator.own_join(Role::Admin))).await?;
     let stop = CancellationToken::new();
     let working = async {
@@ -49,10 +58,16 @@ macro_rules! call {
             .map_err($crate::admin::access::explain)
     };
 }
-pub(super) use call;
+pub(crate) use call;
+
+/// Stores a file with the coordinator, and gives its id. It does not wait for one that is not there.
+pub(crate) async fn upload(link: &Link, bytes: &[u8]) -> anyhow::Result<String> {
+    link.check_health().await?;
+    link.upload(bytes).await.map_err(explain)
+}
 
 /// An order that the coordinator refuses is a wrong call.
-pub(super) fn explain(error: pawl_proto::LinkError) -> anyhow::Error {
+pub(crate) fn explain(error: pawl_proto::LinkError) -> anyhow::Error {
     match error {
         pawl_proto::LinkError::Refused(why) => crate::exit::WrongCall(why).into(),
         other => other.into(),

@@ -53,7 +53,7 @@ impl Check {
 }
 
 /// No file of the snapshot is deleted until `work` returns.
-fn with_snapshot<T>(
+pub(crate) fn with_snapshot<T>(
     folder: &DataFolder,
     scratch: &Path,
     work: impl FnOnce(&Snapshot) -> anyhow::Result<T>,

@@ -1,12 +1,13 @@
 //! The commands that steer a run and look after its folder.
 
-mod access;
+pub(crate) mod access;
 mod backup;
 mod health;
 mod orders;
 mod tokens;
 
-pub(crate) use backup::{Backup, Check};
+pub(crate) use access::{call, upload, with_admin, with_admin_of_any_run};
+pub(crate) use backup::{Backup, Check, with_snapshot};
 pub(crate) use health::Health;
 use pawl_proto::DataFolder;
 use pawl_proto::v1::{AddMeasurementRequest, Measurement};

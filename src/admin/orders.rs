@@ -7,7 +7,9 @@ use pawl_proto::{Link, thousands};
 use serde_json::json;
 
 use super::Answer;
-use super::access::call;
+use super::access::{call, upload};
+use crate::exit::WrongCall;
+use crate::settings::{Chosen, Settings};
 use crate::terminal::phrases;
 
 #[derive(clap::Subcommand)]
@@ -36,7 +38,7 @@ pub(super) enum Order {
     },
     /// Start a new run with this one's settings, and keep this one
     Reset {
-        /// What differs in the new run, such as start=classical
+        /// What differs in the new run, such as start=classical, start=my.net or book=my.epd
         #[arg(value_name = "KEY=VALUE")]
         changes: Vec<String>,
     },
@@ -68,7 +70,10 @@ impl Order {
                 let text = call!(link, change_settings, settings(changes))?.toml;
                 return Ok((serde_json::to_value(text.parse::<toml::Table>()?)?, text));
             }
-            Self::Settings { changes } => drop(call!(link, change_settings, settings(changes))?),
+            Self::Settings { changes } => {
+                let changes = attach(link, &changes).await?;
+                call!(link, change_settings, settings(changes))?;
+            }
             Self::Learner { learner } => {
                 call!(link, change_settings, settings(vec![format!("learner={learner}")]))?;
             }
@@ -76,6 +81,7 @@ impl Order {
                 call!(link, roll_back, GenerationRef { run, generation })?;
             }
             Self::Reset { changes } => {
+                let changes = attach(link, &changes).await?;
                 let new = call!(link, reset, settings(changes))?.run;
                 let text = format!("Started run {new}. `pawl admin switch {run}` goes back.");
                 return Ok((json!({ "run": new, "events": [] }), text));
@@ -98,6 +104,17 @@ impl Order {
             if events.is_empty() { "That was so already".into() } else { events.join(".\n") };
         Ok((json!({ "run": after.run, "events": events }), text + "."))
     }
+}
+
+/// Uploads the files that `changes` name, and gives the changes with their hashes for their paths.
+async fn attach(link: &Link, changes: &[String]) -> anyhow::Result<Vec<String>> {
+    let (chosen, attachments) = Chosen::of_pairs(changes).map_err(WrongCall)?.attach()?;
+    for file in &attachments.files {
+        upload(link, file).await?;
+    }
+    let stored = call!(link, change_settings, SettingsRequest::default())?.toml;
+    attachments.warn_of_a_small_book(&toml::from_str::<Settings>(&stored)?.policy);
+    Ok(chosen.pairs())
 }
 
 fn line(run: &RunSummary) -> String {

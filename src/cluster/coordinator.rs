@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use pawl_alphabeta::{Net, Simd, engine_id};
-use pawl_coordinator::{Reach, Setup, Storage};
+use pawl_coordinator::{Occasion, Reach, Setup, Storage};
 use pawl_games::GameKind;
 use pawl_proto::{DataFolder, JoinString, Role};
 use tokio_util::sync::CancellationToken;
@@ -23,7 +23,7 @@ pub(crate) struct Coordinator {
     #[arg(long, default_value = "chess")]
     game: GameKind,
     #[command(flatten)]
-    settings: SettingFlags,
+    pub(super) settings: SettingFlags,
     /// Stop after this long, such as 10m or 2h
     #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration)]
     duration: Option<Duration>,
@@ -53,12 +53,16 @@ impl Coordinator {
         &self,
         folder: &DataFolder,
     ) -> anyhow::Result<pawl_coordinator::Coordinator> {
-        let chosen = self.settings.read()?;
+        let (chosen, attachments) = self.settings.read()?;
         // Each worker takes a file descriptor, and the usual soft limit is 1,024.
         rlimit::increase_nofile_limit(u64::MAX).ok();
         let storage = Storage::open(folder.path())?;
         let stored = storage.stored_settings()?;
-        let settings = chosen.over(stored.as_deref())?;
+        let has_started = storage.has_started_run()?;
+        let occasion = if has_started { Occasion::SameRun } else { Occasion::NewRun };
+        let settings = chosen.on(occasion).over(stored.as_deref())?;
+        attachments.files.iter().try_for_each(|file| storage.keep(file))?;
+        attachments.warn_of_a_small_book(&settings.policy);
         let open_to_all = self.listen.is_some_and(|address| address.ip().is_unspecified());
         let host_name =
             || host(&gethostname::gethostname().to_string_lossy()).ok().filter(|_| open_to_all);
@@ -70,7 +74,7 @@ impl Coordinator {
         let setup = Setup { reach, generations: self.generations, ..setup(self.game, &settings) };
         let coordinator = pawl_coordinator::Coordinator::start(storage, setup).await?;
         let (verb, run) = (
-            if stored.is_some() { "Resuming" } else { "Starting" },
+            if has_started { "Resuming" } else { "Starting" },
             coordinator.watch_status().borrow().run.clone(),
         );
         info!("{verb} run {run} in {}, with seed {}", folder.path().display(), settings.seed);

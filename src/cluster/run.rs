@@ -8,13 +8,14 @@ use pawl_arena::{Cores, Priority};
 use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, JoinSource, Link, Role};
 use pawl_trainer::{Reservation, Trainer};
-use pawl_worker::Worker;
+use pawl_worker::{Engines, Worker};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
 use super::Coordinator;
 use super::dashboard::Port;
+use crate::engines::EngineFlags;
 use crate::flags::{Device, Threads};
 use crate::member::Name;
 use crate::runtime::block_on;
@@ -33,11 +34,14 @@ pub(crate) struct Run {
     #[command(flatten)]
     name: Name,
     #[command(flatten)]
+    engines: EngineFlags,
+    #[command(flatten)]
     coordinator: Coordinator,
 }
 
 impl Run {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let engines = self.engines.examine(&self.coordinator.settings.config)?;
         block_on(async {
             let (listener, url) = self.port.bind().await?;
             let coordinator = self.coordinator.start(folder).await?;
@@ -55,8 +59,13 @@ impl Run {
                 self.device.device,
                 reserve,
             )?;
-            let working =
-                work(link(Role::Worker).await?, name, cores.clone(), coordinator.watch_status());
+            let working = work(
+                link(Role::Worker).await?,
+                name,
+                cores.clone(),
+                engines,
+                coordinator.watch_status(),
+            );
             let dashboard = pawl_dashboard::serve(
                 listener,
                 link(Role::Admin).await?,
@@ -85,10 +94,12 @@ async fn work(
     link: Link,
     name: String,
     cores: Cores,
+    engines: Arc<Engines>,
     mut status: watch::Receiver<Arc<Status>>,
 ) -> Infallible {
     loop {
-        let worker = Worker::new(link.clone(), name.clone(), cores.clone());
+        let worker =
+            Worker::new(link.clone(), name.clone(), cores.clone()).with_engines(engines.clone());
         if let Err(error) = worker.run(CancellationToken::new()).await {
             warn!("This machine plays no games for now: {error}");
         }

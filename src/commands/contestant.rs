@@ -3,20 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use pawl_alphabeta::{Limits, Net};
+use pawl_alphabeta::Net;
 use pawl_arena::{Choice, EnginePlayer, Forfeit, OutsideEngine, RandomPlayer, Turn};
-use pawl_coordinator::policy::Games;
 use pawl_games::Game;
 use pawl_games::chess::Chess;
 use pawl_proto::DataFolder;
 
+use crate::engines::program;
 use crate::exit::WrongCall;
 use crate::player::Player;
-
-/// The table of each of Pawl's players in games on a clock, as in UCI.
-const CLOCK_TABLE_BYTES: usize = 16 << 20;
-/// A table holds this many bytes for each node of a move, or what a run's games have if that is more.
-const TABLE_BYTES_PER_NODE: u64 = 64;
 
 pub(super) type Seated = Box<dyn pawl_arena::Player<Chess>>;
 
@@ -71,14 +66,10 @@ impl Contestant {
         Ok(match (self, pace) {
             (Self::Random, _) => Box::new(RandomPlayer),
             (Self::Pawl { name, net }, Pace::Clock) => {
-                Box::new(EnginePlayer::new(name.clone(), net, CLOCK_TABLE_BYTES, Limits::default()))
+                Box::new(EnginePlayer::on_a_clock(name.clone(), net))
             }
             (Self::Pawl { name, net }, Pace::Nodes(nodes)) => {
-                let usual = Games::default().conditions(nodes);
-                let bytes = nodes.saturating_mul(TABLE_BYTES_PER_NODE) as usize;
-                let bytes = bytes.clamp((usual.table_kib as usize) << 10, CLOCK_TABLE_BYTES);
-                let limits = Limits::nodes(usual.soft_nodes, usual.hard_nodes);
-                Box::new(EnginePlayer::new(name.clone(), net, bytes, limits))
+                Box::new(EnginePlayer::at_nodes(name.clone(), net, nodes))
             }
             (Self::Outside { program, options }, pace) => {
                 let nodes = if let Pace::Nodes(nodes) = pace { nodes } else { 0 };
@@ -115,10 +106,4 @@ impl pawl_arena::Player<Chess> for Renamed {
     fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
         self.player.choose(turn)
     }
-}
-
-pub(super) fn program(name: &str) -> anyhow::Result<PathBuf> {
-    OutsideEngine::find(name.strip_prefix("uci:").unwrap_or(name)).ok_or_else(|| {
-        anyhow::anyhow!("cannot find the engine {name:?}; install it, or give the path to it")
-    })
 }

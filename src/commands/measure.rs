@@ -11,10 +11,11 @@ use pawl_rating::Pentanomial;
 use serde::Serialize;
 use tracing::{info, warn};
 
-use super::contestant::{Contestant, Pace, program};
+use super::contestant::{Contestant, Pace};
 use super::scoresheet::{PgnFlag, Scoresheet};
 use super::{NetChoice, Output, Seed};
 use crate::admin::record_measurement;
+use crate::engines::program;
 use crate::exit::WrongCall;
 use crate::flags::Threads;
 use crate::player::Player;
@@ -84,7 +85,7 @@ impl Measure {
         let (player, engine) = (boards[0].0.name().to_owned(), ladder.engine().to_owned());
 
         let (title, seed) = (format!("{player} against {engine}"), self.seed.or_random());
-        let mut sheet = Scoresheet::new(self.pgn, &title, Some(self.tc))?;
+        let mut sheet = Scoresheet::new(&self.pgn, &title, Some(self.tc))?;
         info!("{title}, {} games at {}, with seed {seed}", 2 * pairs, self.tc);
         let mut bar = bars::Progress::new("playing the first pair");
         ladder.climb(

@@ -55,7 +55,7 @@ impl Seed {
 }
 
 #[derive(clap::Args)]
-struct NetChoice {
+pub(crate) struct NetChoice {
     #[arg(long, value_name = "PLAYER", help = NET_HELP)]
     net: Option<Player>,
 }
@@ -65,7 +65,7 @@ impl NetChoice {
         self.net.clone().unwrap_or_else(|| Player::default_in(folder))
     }
 
-    fn load(&self, folder: &DataFolder) -> anyhow::Result<(Player, Net)> {
+    pub(crate) fn load(&self, folder: &DataFolder) -> anyhow::Result<(Player, Net)> {
         let player = self.player(folder);
         player.net(folder).map(|net| (player, net))
     }

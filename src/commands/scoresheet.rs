@@ -8,8 +8,8 @@ use std::time::SystemTime;
 
 use anyhow::Context;
 use pawl_arena::TimeControl;
-use pawl_games::chess::{PgnHeader, write_pgn};
-use pawl_games::{Outcome, Record};
+use pawl_games::Record;
+use pawl_games::files::{PgnHeader, write_pgn};
 
 #[derive(clap::Args)]
 pub(super) struct PgnFlag {
@@ -28,7 +28,7 @@ pub(super) struct Scoresheet {
 
 impl Scoresheet {
     pub(super) fn new(
-        flag: PgnFlag,
+        flag: &PgnFlag,
         event: &str,
         clock: Option<TimeControl>,
     ) -> anyhow::Result<Self> {
@@ -45,7 +45,7 @@ impl Scoresheet {
             time_control: clock.map(|clock| clock.to_string()),
         };
         Ok(Self {
-            file: flag.pgn.map(open).transpose()?,
+            file: flag.pgn.clone().map(open).transpose()?,
             header,
             pairs: 0,
             forfeits: BTreeMap::new(),
@@ -59,10 +59,8 @@ impl Scoresheet {
     pub(super) fn note(&mut self, pair: &[Record; 2]) -> anyhow::Result<()> {
         self.pairs += 1;
         for (game, number) in pair.iter().zip(1..) {
-            if let Outcome::Win(winner) = game.conclusion.outcome
-                && game.conclusion.ending.is_forfeit()
-            {
-                *self.forfeits.entry(game.players[!winner as usize].clone()).or_default() += 1;
+            if let Some(loser) = game.forfeited_by() {
+                *self.forfeits.entry(game.players[loser as usize].clone()).or_default() += 1;
             }
             if let Some((file, path)) = &mut self.file {
                 self.header.round = format!("{}.{number}", self.pairs);

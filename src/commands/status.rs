@@ -63,6 +63,28 @@ impl fmt::Display for Report<'_> {
         let [held, capacity, holdout] =
             [buffer.positions, buffer.capacity, buffer.holdout].map(thousands);
         writeln!(f, "Buffer     {held} of {capacity} positions, {holdout} held out")?;
+        if let Some(imports) = status.imports.filter(|imports| *imports != v1::Imports::default()) {
+            let [games, positions, unscored] =
+                [imports.games, imports.positions, imports.unscored].map(thousands);
+            writeln!(
+                f,
+                "Imported   {games} games, {positions} positions; {unscored} wait to be scored"
+            )?;
+        }
+        for name in &status.submissions {
+            writeln!(f, "Submitted  {name}, which waits for the gates")?;
+        }
+        for engine in &status.engines {
+            let identity = engine.identity.as_deref().unwrap_or("which no worker has shown");
+            let workers =
+                phrases::counted(u64::from(engine.workers) * u64::from(self.live), "worker");
+            writeln!(
+                f,
+                "Engine     {}, {identity}: on {workers}, {}",
+                engine.name,
+                phrases::counted(engine.forfeits, "forfeit")
+            )?;
+        }
         if self.live {
             writeln!(
                 f,
@@ -136,7 +158,7 @@ fn cells(generation: &Generation) -> [String; 9] {
     [
         generation.number.to_string(),
         phrases::clock(generation.seconds),
-        generation.kind.clone(),
+        generation.kind.clone() + generation.submitted.as_ref().map_or("", |_| ", submitted"),
         verdict.to_owned(),
         or_none(generation.rating.map(|rating| phrases::elo(rating.elo, rating.margin))),
         or_none(generation.selection.as_ref().map(gate)),

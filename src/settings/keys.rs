@@ -1,8 +1,12 @@
 //! Every setting's name, and the values that it may have.
 
+use pawl_arena::TimeControl;
+use pawl_coordinator::policy::NONE;
+use pawl_proto::FileId;
 use toml::Value;
 
-use self::Kind::{Count, Number, Word};
+use self::Kind::{Clock, Count, Engine, File, Number, Word};
+use crate::engines::{NAME_RULE, checked_name};
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -10,6 +14,10 @@ pub(super) enum Kind {
     /// A whole number, from the first to the second.
     Count(i64, i64),
     Number(f64, f64),
+    /// One of these words, a path, or the hash of a file that the run keeps.
+    File(&'static [&'static str]),
+    Engine,
+    Clock,
 }
 
 const NODES: Kind = Count(1, 100_000_000);
@@ -25,7 +33,8 @@ const SHARE: Kind = Number(0.0, 1.0);
 const NNUE_RATE: Kind = Number(0.000_001, 1.0);
 
 pub(super) const KEYS: &[(&str, Kind)] = &[
-    ("start", Word(&["zero", "classical"])),
+    ("start", File(&["zero", "classical", "builtin"])),
+    ("book", File(&[NONE])),
     ("learner", Word(&["auto", "texel", "nnue"])),
     ("seed", Count(0, i64::MAX)),
     ("buffer.positions", POSITIONS),
@@ -47,6 +56,12 @@ pub(super) const KEYS: &[(&str, Kind)] = &[
     ("gates.max_pairs", PAIRS),
     ("rating.nodes", NODES),
     ("rating.pairs", PAIRS),
+    ("outside.engine", Engine),
+    ("outside.others", Word(&["play", "wait"])),
+    ("outside.anchor", Engine),
+    ("outside.anchor_nodes", NODES),
+    ("outside.anchor_clock", Clock),
+    ("outside.anchor_elo", Number(0.0, 10_000.0)),
     ("plateau.data_growth", GROWTH),
     ("plateau.patience", Count(1, 1000)),
     ("plateau.nodes_growth", GROWTH),
@@ -88,6 +103,8 @@ pub(super) const KEYS: &[(&str, Kind)] = &[
 pub(super) struct Choice {
     pub(super) key: &'static str,
     pub(super) value: Value,
+    /// Whether the value is a path, whose file has yet to be read.
+    pub(super) is_path: bool,
 }
 
 impl Choice {
@@ -97,8 +114,19 @@ impl Choice {
             Some(key) => format!("there is no setting {name:.60?}; did you mean {key}?"),
             None => format!("there is no setting {name:.60?}; docs/settings.md lists them"),
         })?;
-        let text = text.trim().trim_matches(['"', '\'']).to_ascii_lowercase();
+        let typed = text.trim().trim_matches(['"', '\'']);
+        let text = typed.to_ascii_lowercase();
         let value = match kind {
+            File(words) if words.contains(&text.as_str()) || text.parse::<FileId>().is_ok() => {
+                Some(text.clone().into())
+            }
+            File(_) if !text.is_empty() => {
+                return Ok(Self { key, value: typed.into(), is_path: true });
+            }
+            File(_) => None,
+            Engine | Clock if text == NONE => Some(NONE.into()),
+            Engine => checked_name(&text).ok().map(Value::from),
+            Clock => text.parse::<TimeControl>().ok().map(|clock| clock.to_string().into()),
             Word(words) => words.contains(&text.as_str()).then(|| text.clone().into()),
             Count(least, most) => {
                 count(&text).filter(|n| (least..=most).contains(n)).map(Value::from)
@@ -108,7 +136,7 @@ impl Choice {
             }
         };
         value
-            .map(|value| Self { key, value })
+            .map(|value| Self { key, value, is_path: false })
             .ok_or_else(|| format!("{key} is {kind}, not {text:.60?}"))
     }
 }
@@ -133,6 +161,15 @@ fn spelling(name: &str) -> String {
     words.collect::<Vec<_>>().join("_").chars().take(100).collect::<String>().to_ascii_lowercase()
 }
 
+/// A flag's number of positions.
+pub(crate) fn positions(text: &str) -> Result<usize, &'static str> {
+    let count = count(&text.trim().to_ascii_lowercase())
+        .filter(|count| (1000..=1_000_000_000).contains(count));
+    count
+        .map(|count| count as usize)
+        .ok_or("expected from 1,000 to a billion positions, such as 4m")
+}
+
 /// `2000000`, `2,000,000`, `2_000_000`, `2e6`, `2000k` or `2m`.
 fn count(text: &str) -> Option<i64> {
     let mut groups = text.split([',', '_']).skip(1);
@@ -151,6 +188,9 @@ impl std::fmt::Display for Kind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Word(words) => write!(f, "one of {}", words.join(", ")),
+            File(words) => write!(f, "{} or a file", words.join(", ")),
+            Engine => write!(f, "{NONE} or the name of an engine, which is {NAME_RULE}"),
+            Clock => write!(f, "{NONE} or a time control such as 10+0.1"),
             Count(least, most) => write!(f, "a whole number from {least} to {most}"),
             Number(least, most) => write!(f, "a number from {least} to {most}"),
         }

@@ -1,37 +1,39 @@
-//! A run's settings. `sources` collects what the user chose, and `keys` checks each choice.
+//! A run's settings. `sources` collects what the user chose, `keys` checks each choice, and
+//! `attachments` reads the files that some name.
 
+mod attachments;
 mod keys;
 mod sources;
 #[cfg(test)]
 mod tests;
 
-use pawl_alphabeta::Net;
-use pawl_coordinator::Plan;
-use pawl_coordinator::policy::{Learner, Policy};
+pub(crate) use keys::positions;
+use pawl_alphabeta::{Net, NetKind};
+use pawl_coordinator::policy::{Learner, NONE, Policy};
+use pawl_coordinator::{Origin, Plan};
 use pawl_trainer::{NnueRecipe, TexelRecipe};
 use serde::{Deserialize, Serialize};
 pub(crate) use sources::{Chosen, SettingFlags, revise};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
-    pub(crate) start: Start,
+    /// A word, or the hash of a file that the run keeps. So is the book.
+    start: String,
+    book: String,
     learner: LearnerChoice,
     pub(crate) seed: u64,
     #[serde(flatten)]
     pub(crate) policy: Policy,
-    texel: TexelRecipe,
+    pub(crate) texel: TexelRecipe,
     nnue: NnueRecipe,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Start {
-    /// Only the rules
-    #[default]
-    Zero,
-    /// Classical weights that were written by hand
-    Classical,
+impl Default for Settings {
+    fn default() -> Self {
+        let (learner, seed, policy, texel, nnue) = Default::default();
+        Self { start: "zero".into(), book: NONE.into(), learner, seed, policy, texel, nnue }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
@@ -46,15 +48,6 @@ enum LearnerChoice {
     Nnue,
 }
 
-impl Start {
-    pub(crate) fn net(self) -> Net {
-        match self {
-            Self::Zero => Net::zero(),
-            Self::Classical => Net::classical(),
-        }
-    }
-}
-
 impl Settings {
     pub(crate) fn plan(&self) -> Plan {
         Plan {
@@ -62,7 +55,14 @@ impl Settings {
             policy: self.policy.clone(),
             learners: self.learners(),
             seed: self.seed,
-            start: self.start.net().to_bytes(),
+            start: match self.start.as_str() {
+                "zero" => Origin::Bytes(Net::zero().to_bytes()),
+                "classical" => Origin::Bytes(Net::classical().to_bytes()),
+                "builtin" => Origin::Bytes(Net::builtin().to_bytes()),
+                id => Origin::File(id.to_owned()),
+            },
+            book: (self.book != NONE).then(|| self.book.clone()),
+            outside_kind: NetKind::Nnue.to_string(),
         }
     }
 
@@ -103,6 +103,9 @@ impl Settings {
                 "{learner}.result_weight ({result}) and {learner}.outlook_weight ({outlook}) must not \
                  add up to more than 1"
             ))
+        } else if self.policy.outside.engine != NONE && self.learner == LearnerChoice::Texel {
+            Err("outside.engine can be handed only an NNUE, so the learner must not be texel"
+                .into())
         } else if !self.nnue.width.is_multiple_of(32) {
             Err(format!("nnue.width ({}) must be a multiple of 32", self.nnue.width))
         } else {

@@ -1,29 +1,28 @@
 //! Where settings come from. Each of these overrides those before it: the defaults, those stored
 //! with the run, `--preset`, the settings file, `PAWL_*`, and `--set` and flags.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-
 use anyhow::{Context, bail};
 use pawl_coordinator::{Occasion, Plan};
 use pawl_proto::random_u64;
 use toml::{Table, Value};
 use tracing::{info, warn};
 
+use super::attachments::Attachments;
 use super::keys::{self, Choice};
-use super::{LearnerChoice, Settings, Start};
+use super::{LearnerChoice, Settings};
+use crate::config::{ConfigFlag, ENGINES};
 use crate::exit::WrongCall;
 
-const USUAL_FILE: &str = "pawl.toml";
-const MAX_FILE_BYTES: u64 = 1 << 20;
 const QUICK: &str = include_str!("quick.toml");
 
 #[derive(clap::Args, Default)]
 pub(crate) struct SettingFlags {
-    /// What generation 0 knows [default: zero]
-    #[arg(long)]
-    pub(super) start: Option<Start>,
+    /// Generation 0: zero (only the rules), classical, builtin or a net file [default: zero]
+    #[arg(long, value_name = "NET")]
+    pub(super) start: Option<String>,
+    /// Openings in EPD or PGN, of which the run keeps a copy; or none [default: random ones]
+    #[arg(long, value_name = "FILE")]
+    pub(super) book: Option<String>,
     /// What is trained; on a resumed run this switches it [default: auto]
     #[arg(long)]
     pub(super) learner: Option<LearnerChoice>,
@@ -33,9 +32,8 @@ pub(crate) struct SettingFlags {
     /// Fixes the openings and the order of training [default: random]
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,
-    /// A settings file [default: pawl.toml, if there is one]
-    #[arg(long, env = "PAWL_CONFIG", value_name = "FILE")]
-    pub(super) config: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) config: ConfigFlag,
     /// One setting, such as selfplay.nodes=2000; docs/settings.md lists them
     #[arg(long, value_name = "KEY=VALUE")]
     pub(super) set: Vec<String>,
@@ -60,11 +58,11 @@ pub(crate) struct Chosen {
 
 impl SettingFlags {
     /// Reads every source but the run, so that a mistake is found before its folder is touched.
-    pub(crate) fn read(&self) -> anyhow::Result<Chosen> {
+    pub(crate) fn read(&self) -> anyhow::Result<(Chosen, Attachments)> {
         let variables = std::env::vars_os().map(|(name, value)| {
             (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())
         });
-        self.read_with(variables)
+        self.read_with(variables)?.attach()
     }
 
     pub(super) fn read_with(
@@ -72,13 +70,11 @@ impl SettingFlags {
         variables: impl Iterator<Item = (String, String)>,
     ) -> anyhow::Result<Chosen> {
         let preset = if self.preset == Some(Preset::Quick) { QUICK } else { "" };
-        let mut choices = from_toml(preset).map_err(WrongCall)?;
-        let usual = Some(Path::new(USUAL_FILE)).filter(|path| path.exists());
-        if let Some(path) = self.config.as_deref().or(usual) {
-            let text =
-                read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut choices = from_toml(preset.parse()?).map_err(WrongCall)?;
+        if let Some((path, mut table)) = self.config.read()? {
+            table.remove(ENGINES);
             choices.extend(
-                from_toml(&text).map_err(|why| WrongCall(format!("{}: {why}", path.display())))?,
+                from_toml(table).map_err(|why| WrongCall(format!("{}: {why}", path.display())))?,
             );
             info!("Read settings from {}", path.display());
         }
@@ -94,7 +90,8 @@ impl SettingFlags {
     fn flag_choices(&self) -> Result<Vec<Choice>, String> {
         let set = self.set.iter().map(|pair| from_pair(pair));
         let flags = [
-            ("start", self.start.map(|start| format!("{start:?}"))),
+            ("start", self.start.clone()),
+            ("book", self.book.clone()),
             ("learner", self.learner.map(|learner| format!("{learner:?}"))),
             ("seed", self.seed.map(|seed| seed.to_string())),
         ];
@@ -104,6 +101,28 @@ impl SettingFlags {
 }
 
 impl Chosen {
+    /// Each of `changes` is `KEY=VALUE`.
+    pub(crate) fn of_pairs(changes: &[String]) -> Result<Self, String> {
+        let choices = changes.iter().map(|pair| from_pair(pair)).collect::<Result<_, _>>()?;
+        Ok(Self { choices, ..Self::default() })
+    }
+
+    pub(crate) fn pairs(&self) -> Vec<String> {
+        self.choices
+            .iter()
+            .map(|Choice { key, value, .. }| format!("{key}={}", text_of(value)))
+            .collect()
+    }
+
+    /// Reads the files that are named, and names them by their hashes.
+    pub(crate) fn attach(mut self) -> anyhow::Result<(Self, Attachments)> {
+        Attachments::of(&mut self.choices).map(|attachments| (self, attachments))
+    }
+
+    pub(crate) fn on(self, occasion: Occasion) -> Self {
+        Self { is_for_new_run: occasion == Occasion::NewRun, ..self }
+    }
+
     /// The settings for a run that has these `stored` with it, or for a new one.
     pub(crate) fn over(self, stored: Option<&str>) -> anyhow::Result<Settings> {
         let stored: Option<Settings> = stored
@@ -116,13 +135,14 @@ impl Chosen {
         if self.has_preset {
             base = Settings {
                 start: base.start,
+                book: base.book,
                 learner: base.learner,
                 seed: base.seed,
                 ..Settings::default()
             };
         }
         let mut table = Table::try_from(base)?;
-        for Choice { key, value } in self.choices {
+        for Choice { key, value, .. } in self.choices {
             match key.split_once('.') {
                 Some((section, name)) => table[section][name] = value,
                 None => table[key] = value,
@@ -131,13 +151,12 @@ impl Chosen {
         let settings: Settings = table.try_into()?;
         settings.check().map_err(WrongCall)?;
         if let Some(run) = stored.filter(|_| !self.is_for_new_run)
-            && (run.start, run.seed) != (settings.start, settings.seed)
+            && (&run.start, run.seed) != (&settings.start, settings.seed)
         {
             bail!(WrongCall(format!(
                 "this folder's run began with --start {} --seed {}, which cannot change; leave them \
                  out to go on with it, or start a new run with `pawl admin reset` or another --data",
-                format!("{:?}", run.start).to_lowercase(),
-                run.seed
+                run.start, run.seed
             )));
         }
         Ok(settings)
@@ -146,8 +165,12 @@ impl Chosen {
 
 /// The plan for `stored` settings with the admin's `changes`.
 pub(crate) fn revise(stored: &str, changes: &[String], on: Occasion) -> Result<Plan, String> {
-    let choices = changes.iter().map(|pair| from_pair(pair)).collect::<Result<_, _>>()?;
-    let chosen = Chosen { is_for_new_run: on == Occasion::NewRun, has_preset: false, choices };
+    let chosen = Chosen::of_pairs(changes)?.on(on);
+    if let Some(Choice { key, .. }) = chosen.choices.iter().find(|choice| choice.is_path) {
+        return Err(format!(
+            "a file for {key} must be sent along, as `pawl admin` does with {key}=FILE"
+        ));
+    }
     chosen.over(Some(stored)).map(|settings| settings.plan()).map_err(|why| format!("{why:#}"))
 }
 
@@ -157,19 +180,20 @@ fn from_pair(pair: &str) -> Result<Choice, String> {
     Choice::read(name, value)
 }
 
-fn from_toml(text: &str) -> Result<Vec<Choice>, String> {
+fn text_of(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+fn from_toml(table: Table) -> Result<Vec<Choice>, String> {
     fn collect(name: &str, value: &Value, choices: &mut Vec<Choice>) -> Result<(), String> {
         match value {
             Value::Table(table) => table.iter().try_for_each(|(inner, value)| {
                 collect(format!("{name}.{inner}").trim_start_matches('.'), value, choices)
             }),
-            _ => Choice::read(name, &value.to_string()).map(|choice| choices.push(choice)),
+            _ => Choice::read(name, &text_of(value)).map(|choice| choices.push(choice)),
         }
     }
     let mut choices = Vec::new();
-    let table = text
-        .parse()
-        .map_err(|error: toml::de::Error| format!("{:.600}", error.to_string().trim_end()))?;
     collect("", &Value::Table(table), &mut choices).map(|()| choices)
 }
 
@@ -188,13 +212,4 @@ fn from_variable(name: &str, value: &str) -> Result<Option<Choice>, String> {
         );
     }
     Ok(None)
-}
-
-/// A file's text, whatever editor saved it.
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-        bail!("a settings file has at most {MAX_FILE_BYTES} bytes");
-    }
-    Ok(pawl_games::text::decode(&bytes))
 }

@@ -22,7 +22,13 @@ fn resolve(
 fn with_file(bytes: &[u8], flags: SettingFlags) -> (SettingFlags, tempfile::NamedTempFile) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    (SettingFlags { config: Some(file.path().into()), ..flags }, file)
+    (
+        SettingFlags {
+            config: crate::config::ConfigFlag { config: Some(file.path().into()) },
+            ..flags
+        },
+        file,
+    )
 }
 
 fn defaults() -> Vec<(String, Value)> {

@@ -106,5 +106,9 @@ fn verdict(generation: &Generation) -> String {
         losses.iter().filter_map(|(name, loss)| Some(format!("{:.5} {name}", (*loss)?))).collect();
     let losses =
         if losses.is_empty() { String::new() } else { format!("; loss {}", losses.join(", ")) };
-    format!("Generation {number} ({kind}) {outcome}: it {reason}{losses}")
+    let origin = generation
+        .submitted
+        .as_ref()
+        .map_or(String::new(), |name| format!(", submitted as {name}"));
+    format!("Generation {number} ({kind}{origin}) {outcome}: it {reason}{losses}")
 }

@@ -9,6 +9,11 @@ pub(crate) fn elo(elo: f64, margin: f64) -> String {
     format!("{:+} ±{}", elo.round() + 0.0, margin.round())
 }
 
+/// `count` of a `noun` whose plural adds an s.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}
+
 pub(crate) fn score(result: &Pentanomial) -> String {
     format!("{:.1}% of {} pairs", 100.0 * result.score(), thousands(result.pairs()))
 }
@@ -70,5 +75,6 @@ pub(crate) fn worker(worker: &Worker) -> String {
     parts.extend((audits.disputed > 0).then(|| format!("{} in dispute", audits.disputed)));
     parts.extend(worker.connected.then(|| "connected".to_owned()));
     parts.extend(worker.quarantine.as_ref().map(|why| format!("quarantined because {why}")));
+    parts.extend(worker.notices.iter().map(|why| format!("passed over because {why}")));
     format!("{}: {}", worker.name, parts.join(", "))
 }

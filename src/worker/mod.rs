@@ -8,6 +8,8 @@ use pawl_proto::{DataFolder, Role};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
+use crate::config::ConfigFlag;
+use crate::engines::EngineFlags;
 use crate::flags::{Common, Threads};
 use crate::member::{Member, Name};
 use crate::runtime::{block_on, interruption};
@@ -36,6 +38,10 @@ pub(crate) struct Worker {
     threads: Threads,
     #[command(flatten)]
     name: Name,
+    #[command(flatten)]
+    engines: EngineFlags,
+    #[command(flatten)]
+    config: ConfigFlag,
     /// Take no jobs while the machine runs on its battery
     #[arg(long, env = "PAWL_PAUSE_ON_BATTERY", value_parser = FalseyValueParser::new())]
     pause_on_battery: bool,
@@ -50,6 +56,7 @@ impl Worker {
             courtesy::lower_priority()
                 .unwrap_or_else(|why| warn!("Cannot lower the priority: {why}"));
         }
+        let engines = self.engines.examine(&self.config)?;
         block_on(async {
             let link = self.member.link(folder, Role::Worker).await?;
             let (name, cores) = (self.name.or_host(), Cores::new(self.threads.count()));
@@ -58,7 +65,7 @@ impl Worker {
                 cores.total(),
                 link.address()
             );
-            let mut worker = pawl_worker::Worker::new(link, name, cores);
+            let mut worker = pawl_worker::Worker::new(link, name, cores).with_engines(engines);
             if self.pause_on_battery {
                 worker = worker.resting_while(courtesy::watch_battery());
             }

@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use crate::stage::{PAWL, Process, Stage, agent, count, get, score};
+use crate::stage::{PAWL, Process, QUICK_RUN, Stage, agent, count, get, score};
 
-const QUICK_RUN: &str = "run --preset quick --seed 1 --port 0 --no-open --threads 2";
 const WORKER: &str = env!("CARGO_BIN_EXE_pawl-worker");
 
 fn generations(status: &Value) -> &[Value] {

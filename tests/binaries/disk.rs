@@ -5,9 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::stage::{PAWL, Process, Stage, count};
-
-const QUICK_RUN: &str = "run --preset quick --seed 1 --port 0 --no-open --threads 2";
+use crate::stage::{PAWL, Process, QUICK_RUN, Stage, count};
 
 fn file_of(stage: &Stage, net: &Value) -> PathBuf {
     let id = net["id"].as_str().unwrap();

@@ -5,10 +5,12 @@ mod api;
 mod browser;
 mod cluster;
 mod commands;
+mod data;
 mod disk;
 mod folder;
 #[cfg(unix)]
 mod outside;
+mod own_engine;
 mod protocol;
 mod stage;
 mod uci;

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 pub(crate) const PAWL: &str = env!("CARGO_BIN_EXE_pawl");
+pub(crate) const QUICK_RUN: &str = "run --preset quick --seed 1 --port 0 --no-open --threads 2";
 /// Long enough for a loaded machine. Tests wait for events, and measure no speed.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(400);
 

@@ -39,8 +39,10 @@ pub fn bench(
     let began = Instant::now();
     let learnt = pool.install(|| -> Result<_, Box<dyn Error + Send + Sync>> {
         let batches: Result<Vec<_>, _> = Positions::of_batches(&copies).into_iter().collect();
+        let Positions { train, holdout } = Positions::joined(batches?.iter());
         let lesson = Lesson {
-            positions: Positions::joined(batches?.iter()),
+            train: train.into(),
+            holdout,
             champion: Net::zero(),
             checkpoint: None,
             rng: Rng::new(0),

@@ -16,6 +16,9 @@ pub(crate) struct Descent<'m> {
     rate: f64,
     steps: usize,
     taken: usize,
+    taken_in_epoch: usize,
+    /// The sum of those steps' losses.
+    loss: f64,
     rng: Rng,
     monitor: &'m Monitor,
 }
@@ -43,26 +46,36 @@ impl<'m> Descent<'m> {
         let batch = course.batch.clamp(1, course.examples);
         let steps = course.epochs * (course.examples / batch);
         monitor.begin(name, steps);
-        let (order, rng) = ((0..course.examples as u32).collect(), Rng::new(rng.next_u64()));
-        Ok(Self { order, batch, rate: course.rate, steps, taken: 0, rng, monitor })
+        let (order, rng, rate) = (Vec::new(), Rng::new(rng.next_u64()), course.rate);
+        Ok(Self { order, batch, rate, steps, taken: 0, taken_in_epoch: 0, loss: 0.0, rng, monitor })
     }
 
-    /// One pass. `step` gets the numbers of a batch's examples and the learning rate, and gives the
-    /// batch's loss; this gives their mean. Examples that do not fill a batch wait for a later pass.
-    pub(crate) fn epoch(
+    /// One pass over `examples`, which are an epoch's or a part of them. `step` gets the numbers of a
+    /// batch's examples and the learning rate, and gives the batch's loss. Examples that do not fill a
+    /// batch wait for a later pass.
+    pub(crate) fn pass(
         &mut self,
+        examples: usize,
         mut step: impl FnMut(&[u32], f64) -> f32,
-    ) -> Result<f64, Failure> {
+    ) -> Result<(), Failure> {
+        if self.order.len() != examples {
+            self.order = (0..examples as u32).collect();
+        }
         self.rng.shuffle(&mut self.order);
-        let batches = self.order.chunks_exact(self.batch);
-        let (count, mut total) = (batches.len(), 0.0);
-        for batch in batches {
-            let remaining = (1.0 + (PI * self.taken as f64 / self.steps as f64).cos()) / 2.0;
-            total +=
+        for batch in self.order.chunks_exact(self.batch.min(examples).max(1)) {
+            let done = (self.taken as f64 / self.steps as f64).min(1.0);
+            let remaining = (1.0 + (PI * done).cos()) / 2.0;
+            self.loss +=
                 f64::from(step(batch, self.rate * (FINAL_RATE + (1.0 - FINAL_RATE) * remaining)));
-            self.taken += 1;
+            (self.taken, self.taken_in_epoch) = (self.taken + 1, self.taken_in_epoch + 1);
             self.monitor.advance()?;
         }
-        if total.is_finite() { Ok(total / count as f64) } else { Err(Failure::Diverged) }
+        Ok(())
+    }
+
+    /// The mean loss of the batches since this was last called.
+    pub(crate) fn end_epoch(&mut self) -> Result<f64, Failure> {
+        let mean = std::mem::take(&mut self.loss) / std::mem::take(&mut self.taken_in_epoch) as f64;
+        if mean.is_finite() { Ok(mean) } else { Err(Failure::Diverged) }
     }
 }

@@ -19,7 +19,7 @@ use tracing::warn;
 use crate::Device;
 use crate::lesson::{Failure, Learnt, Lesson};
 use crate::monitor::Monitor;
-use crate::replay::Replay;
+use crate::replay::{Positions, Replay};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const REPORT_INTERVAL: Duration = Duration::from_millis(500);
@@ -82,19 +82,20 @@ impl Trainer {
         replay: &mut Replay,
         monitor: &Monitor,
     ) -> Result<(), LinkError> {
-        let mut report = TrainingReport::default();
-        let outcome = match self.train(job, replay, monitor).await? {
+        let (outcome, report) = match self.train(job, replay, monitor).await? {
             Ok(learnt) => {
-                report.train_positions = learnt.train_positions as u64;
-                report.holdout_positions = learnt.holdout_positions as u64;
-                Outcome::Trained(TrainedFiles {
-                    net: self.link.upload(&learnt.net.to_bytes()).await?,
-                    checkpoint: self.link.upload(&learnt.checkpoint.encode_to_vec()).await?,
-                })
+                let net = self.link.upload(&learnt.net.to_bytes()).await?;
+                let checkpoint = self.link.upload(&learnt.checkpoint.encode_to_vec()).await?;
+                (Outcome::Trained(TrainedFiles { net, checkpoint }), learnt.report(monitor))
             }
-            Err(failure) => Outcome::Failure(failure.to_string()),
+            Err(failure) => {
+                let epochs = monitor.progress().epochs;
+                (
+                    Outcome::Failure(failure.to_string()),
+                    TrainingReport { epochs, ..TrainingReport::default() },
+                )
+            }
         };
-        report.epochs = monitor.progress().epochs;
         let request = SubmitCandidateRequest {
             job: job.id.clone(),
             report: Some(report),
@@ -124,9 +125,18 @@ impl Trainer {
         let checkpoint = self.checkpoint(job).await?;
         let run = job.id.clone().unwrap_or_default().run;
         let request = ListBatchesRequest { run, batches: job.batches, newest: 0 };
-        let positions = replay.positions(&self.link, &self.threads, request, monitor).await?;
+        let Positions { train, holdout } =
+            replay.positions(&self.link, &self.threads, request, monitor).await?;
         let (rng, monitor) = (Rng::new(job.seed), monitor.clone());
-        let lesson = Lesson { positions, champion, checkpoint, rng, monitor, device: self.device };
+        let lesson = Lesson {
+            train: train.into(),
+            holdout,
+            champion,
+            checkpoint,
+            rng,
+            monitor,
+            device: self.device,
+        };
 
         let (job, threads, reserve) = (job.clone(), self.threads.clone(), self.reserve.clone());
         let training = tokio::task::spawn_blocking(move || {

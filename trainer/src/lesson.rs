@@ -2,15 +2,16 @@
 
 use pawl_alphabeta::{Net, NetError};
 use pawl_games::Rng;
-use pawl_proto::v1::Checkpoint;
+use pawl_games::chess::LabelledPosition;
+use pawl_proto::v1::{Checkpoint, TrainingReport};
 
 use crate::monitor::Monitor;
-use crate::replay::Positions;
+use crate::supply::Supply;
 use crate::{Device, nnue, texel};
 
-pub(crate) struct Lesson {
-    /// The replay buffer, oldest first.
-    pub(crate) positions: Positions,
+pub(crate) struct Lesson<'s> {
+    pub(crate) train: Supply<'s>,
+    pub(crate) holdout: Vec<LabelledPosition>,
     pub(crate) champion: Net,
     /// Where this learner last stopped, whether or not that candidate was promoted.
     pub(crate) checkpoint: Option<Checkpoint>,
@@ -27,6 +28,16 @@ pub(crate) struct Learnt {
     pub(crate) holdout_positions: usize,
 }
 
+impl Learnt {
+    pub(crate) fn report(&self, monitor: &Monitor) -> TrainingReport {
+        TrainingReport {
+            train_positions: self.train_positions as u64,
+            holdout_positions: self.holdout_positions as u64,
+            epochs: monitor.progress().epochs,
+        }
+    }
+}
+
 /// Why there is no candidate.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -36,15 +47,17 @@ pub(crate) enum Failure {
     Learner(String),
     #[error("its recipe is unreadable: {0}")]
     Recipe(#[from] serde_json::Error),
-    #[error("the buffer has no positions to train on")]
+    #[error("there are no positions with a score or a result to train on")]
     NoPositions,
+    #[error("{0}")]
+    Files(String),
     #[error("training diverged; lower the learning rate")]
     Diverged,
     #[error(transparent)]
     Net(#[from] NetError),
 }
 
-impl Lesson {
+impl Lesson<'_> {
     /// Trains on the threads of the rayon pool that this is called in.
     pub(crate) fn learn(self, learner: &str, recipe: &str) -> Result<Learnt, Failure> {
         match learner {

@@ -1,7 +1,7 @@
 //! Learning: a trainer leases the training job, fits a candidate to the replay buffer and hands it
 //! in. This is the only crate with burn.
 //!
-//! `job` talks to the coordinator; `texel` and `nnue` are the learners, which share `descent`, the
+//! `job` talks to the coordinator, and `solo` does without one; `texel` and `nnue` are the learners, which share `descent`, the
 //! loop over the data. It decides nothing about a candidate, and keeps nothing that it cannot lose:
 //! float weights and optimiser state go to the coordinator as a checkpoint.
 
@@ -16,6 +16,8 @@ mod nnue;
 mod parameters;
 mod recipe;
 mod replay;
+mod solo;
+mod supply;
 mod target;
 #[cfg(test)]
 mod test_positions;
@@ -25,3 +27,4 @@ pub use bench::{Bench, bench};
 pub use device::{Device, DeviceError};
 pub use job::{Reservation, Trainer};
 pub use recipe::{NnueRecipe, TexelRecipe};
+pub use solo::{Corpus, Solo};

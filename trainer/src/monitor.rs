@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use pawl_alphabeta::Net;
 use pawl_proto::v1::{Epoch, TrainingProgress};
 use tokio_util::sync::CancellationToken;
 
@@ -10,6 +11,8 @@ use crate::lesson::Failure;
 #[derive(Clone, Default)]
 pub(crate) struct Monitor {
     progress: Arc<Mutex<TrainingProgress>>,
+    /// As the last epoch left it, until it is taken.
+    net: Arc<Mutex<Option<Net>>>,
     pub(crate) stop: CancellationToken,
 }
 
@@ -27,8 +30,13 @@ impl Monitor {
         if self.stop.is_cancelled() { Err(Failure::CalledOff) } else { Ok(()) }
     }
 
-    pub(crate) fn add_epoch(&self, epoch: Epoch) {
+    pub(crate) fn add_epoch(&self, epoch: Epoch, net: Net) {
+        *self.net.lock().unwrap_or_else(PoisonError::into_inner) = Some(net);
         self.lock().epochs.push(epoch);
+    }
+
+    pub(crate) fn take_net(&self) -> Option<Net> {
+        self.net.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     pub(crate) fn progress(&self) -> TrainingProgress {

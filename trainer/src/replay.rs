@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use pawl_games::Record;
-use pawl_games::chess::{LabelledPosition, labelled_positions};
+use pawl_games::chess::LabelledPosition;
 use pawl_proto::v1::{Batch, ListBatchesRequest};
 use pawl_proto::{Link, LinkError};
 use prost::Message;
@@ -40,11 +39,13 @@ impl Positions {
 
     fn of_batch(bytes: &[u8]) -> Result<Self, Unreadable> {
         let mut positions = Self::default();
-        for game in &Batch::decode(bytes)?.games {
-            let game = Record::try_from(game)?;
-            let part =
-                if game.is_holdout() { &mut positions.holdout } else { &mut positions.train };
-            part.extend(labelled_positions(&game)?);
+        for entry in Batch::decode(bytes)?.entries() {
+            let entry = entry?;
+            entry.label(if entry.is_holdout() {
+                &mut positions.holdout
+            } else {
+                &mut positions.train
+            })?;
         }
         positions.train.shrink_to_fit();
         Ok(positions)

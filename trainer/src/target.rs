@@ -19,10 +19,13 @@ impl Blend {
     pub(crate) const SCORE: Self = Self { result: 0.0, outlook: 0.0 };
 }
 
-/// The blend for the mover, or the result alone if the position has no score.
+/// The blend for the mover, or the result alone if the position has no score. Where the result is
+/// unknown, the outlook stands in for it.
 #[inline(always)]
 pub(crate) fn target(position: &LabelledPosition, blend: Blend) -> f32 {
-    let result = f32::from(position.mover_half_points) / 2.0;
+    let result = position
+        .mover_half_points
+        .map_or(position.mover_outlook(), |half_points| f32::from(half_points) / 2.0);
     position.mover_score().map_or(result, |score| {
         (1.0 - blend.result - blend.outlook) * expected_score(score.into())
             + blend.outlook * position.mover_outlook()

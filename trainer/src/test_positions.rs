@@ -10,7 +10,6 @@ use crate::Device;
 use crate::lesson::Lesson;
 use crate::monitor::Monitor;
 use crate::parameters::{floats, tensor};
-use crate::replay::Positions;
 
 /// Positions of random games, scored by the hand-written evaluation, whose sign is the result.
 pub(crate) fn random_positions(count: usize) -> Vec<LabelledPosition> {
@@ -22,17 +21,18 @@ pub(crate) fn random_positions(count: usize) -> Vec<LabelledPosition> {
             None => board = Board::default(),
         }
         let score = evaluate(&board).to_i16();
-        LabelledPosition::new(&board, Some(score), (score.signum() + 1) as u8)
+        LabelledPosition::new(&board, Some(score), Some((score.signum() + 1) as u8))
     };
     std::iter::repeat_with(next).take(count).collect()
 }
 
 /// A lesson on random positions, of which the last tenth is held out.
-pub(crate) fn lesson(positions: usize, champion: Net) -> Lesson {
+pub(crate) fn lesson(positions: usize, champion: Net) -> Lesson<'static> {
     let mut train = random_positions(positions);
-    let positions = Positions { holdout: train.split_off(positions / 10 * 9), train };
+    let holdout = train.split_off(positions / 10 * 9);
     Lesson {
-        positions,
+        train: train.into(),
+        holdout,
         champion,
         checkpoint: None,
         rng: Rng::new(2),

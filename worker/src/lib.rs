@@ -1,24 +1,28 @@
 //! Playing: a worker leases a job, plays it and hands it in, on each of its threads.
 //!
-//! It keeps nothing that it cannot lose, not even a file, and it does not know what its games are
+//! It keeps nothing that it cannot lose, and it does not know what its games are
 //! for: self-play and matches look the same from here.
 
+mod engines;
+mod games;
 mod job;
 mod nets;
+mod scores;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use pawl_alphabeta::{Simd, engine_id};
 use pawl_arena::Cores;
 use pawl_proto::v1::work_client::WorkClient;
-use pawl_proto::v1::{Holder, LeaseGamesRequest};
+use pawl_proto::v1::{Holder, LeaseGamesRequest, LeaseGamesResponse};
 use pawl_proto::{Link, LinkError};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
+pub use crate::engines::{EngineSetting, Engines, EnginesError};
 use crate::job::JobError;
 use crate::nets::Nets;
 
@@ -33,6 +37,9 @@ pub struct Worker {
     link: Link,
     cores: Cores,
     nets: Nets,
+    engines: Arc<Engines>,
+    /// What the coordinator last had to say, which is logged when it changes.
+    notices: Mutex<Vec<String>>,
     /// How the worker describes itself when it asks for a job.
     request: LeaseGamesRequest,
     resting: watch::Receiver<bool>,
@@ -50,8 +57,15 @@ impl Worker {
             threads: cores.total() as u32,
             nodes_per_second: bench.nodes_per_second(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
+            engines: Vec::new(),
         };
-        Self { link, cores, nets: Nets::default(), request, resting: watch::channel(false).1 }
+        let (nets, engines, notices) = Default::default();
+        Self { link, cores, nets, engines, notices, request, resting: watch::channel(false).1 }
+    }
+
+    /// Lets it take the jobs that ask for one of `engines`.
+    pub fn with_engines(self, engines: Arc<Engines>) -> Self {
+        Self { engines, ..self }
     }
 
     /// Makes it take no new jobs while `resting` is true.
@@ -77,15 +91,26 @@ impl Worker {
     async fn take_jobs(&self, drain: &CancellationToken) -> Result<(), LinkError> {
         let lease = async || {
             self.resting.clone().wait_for(|resting| !resting).await.ok();
-            let ask = async |transport| {
-                WorkClient::new(transport).lease_games(self.request.clone()).await
-            };
+            let engines = self.engines.clone();
+            let engines =
+                tokio::task::spawn_blocking(move || engines.copies()).await.unwrap_or_default();
+            let request = LeaseGamesRequest { engines, ..self.request.clone() };
+            let ask =
+                async |transport| WorkClient::new(transport).lease_games(request.clone()).await;
             self.link.call(ask).await
         };
         while let Some(reply) = drain.run_until_cancelled(lease()).await {
-            if let Some(job) = reply?.into_inner().job {
+            let LeaseGamesResponse { job, scoring, notices } = reply?.into_inner();
+            self.tell(notices);
+            if job.is_some() || scoring.is_some() {
+                let complete = async {
+                    match job {
+                        Some(job) => self.play(job).await,
+                        None => self.score(scoring.unwrap_or_default()).await,
+                    }
+                };
                 let completed = tokio::select! {
-                    completed = self.complete(job) => completed,
+                    completed = complete => completed,
                     () = self.drained_in_vain(drain) => break,
                 };
                 match completed {
@@ -99,6 +124,14 @@ impl Worker {
             drain.run_until_cancelled(tokio::time::sleep(IDLE_PAUSE)).await;
         }
         Ok(())
+    }
+
+    fn tell(&self, notices: Vec<String>) {
+        let mut told = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
+        for notice in notices.iter().filter(|notice| !told.contains(notice)) {
+            warn!("Some jobs pass this worker by, because {notice}");
+        }
+        *told = notices;
     }
 
     /// Returns if the worker is to end and has nobody to hand its job to.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use pawl_games::chess::{Chess, is_chess960, read_move, write_fen, write_move};
 use pawl_games::{Game, Ply, Side};
-use tracing::info;
+use tracing::{debug, info};
 
 pub use self::identity::Identity;
 use self::process::{Process, Silence};
@@ -39,6 +39,7 @@ pub struct OutsideEngine {
     /// Its limit in games without a clock.
     nodes: u64,
     chess960: bool,
+    quiet: bool,
     /// Absent after a failure, until the next game.
     process: Option<Process>,
 }
@@ -68,7 +69,15 @@ impl OutsideEngine {
         match launch(&program) {
             Ok((process, identity)) => {
                 let (options, process) = (Vec::new(), Some(process));
-                Ok(Self { program, identity, options, nodes, chess960: false, process })
+                Ok(Self {
+                    program,
+                    identity,
+                    options,
+                    nodes,
+                    chess960: false,
+                    quiet: false,
+                    process,
+                })
             }
             Err(reason) => Err(EngineError { program, reason }),
         }
@@ -77,6 +86,16 @@ impl OutsideEngine {
     /// What the engine said about itself.
     pub fn identity(&self) -> &Identity {
         &self.identity
+    }
+
+    /// Changes its limit in games without a clock.
+    pub fn set_nodes(&mut self, nodes: u64) {
+        self.nodes = nodes;
+    }
+
+    /// Whether what it says to an option is logged only for debugging.
+    pub fn set_quiet(&mut self, quiet: bool) {
+        self.quiet = quiet;
     }
 
     /// Sets an option that the engine declares, for all later games. `UCI_Elo` also turns on
@@ -90,10 +109,10 @@ impl OutsideEngine {
         if let Some(process) = &self.process {
             send_option(process, option, value);
             // This is the only way that an engine can say that it could not use the value.
-            let relay = |line: &str| {
-                if let Some(text) = line.strip_prefix("info string ") {
-                    info!("{} says: {text:.300}", self.identity.name);
-                }
+            let relay = |line: &str| match line.strip_prefix("info string ") {
+                Some(text) if self.quiet => debug!("{} says: {text:.300}", self.identity.name),
+                Some(text) => info!("{} says: {text:.300}", self.identity.name),
+                None => {}
             };
             exchange(process, "isready", "readyok", relay).map_err(refused)?;
         }
@@ -179,9 +198,7 @@ impl Player<Chess> for OutsideEngine {
         };
         let mv = read_move(turn.game.board(), &text).ok_or(Forfeit::IllegalMove(text))?;
         self.process = Some(process);
-        let proven =
-            score.is_some_and(|s: i16| Ply::MATE - i32::from(s).abs() <= Ply::LONGEST_MATE);
-        Ok(Choice { mv, score, proven })
+        Ok(Choice { mv, score, proven: score.is_some_and(Ply::is_mate) })
     }
 }
 

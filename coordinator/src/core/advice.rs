@@ -6,6 +6,7 @@ use pawl_proto::thousands;
 use pawl_proto::v1::{Stage, StoredGeneration, Verdict};
 
 use super::Core;
+use super::exhibitions::lack_of;
 
 /// Whoever has been silent for this long is not there.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -22,8 +23,9 @@ impl Core {
             return None;
         }
         let is_past = |heard: Duration, patience| self.now > heard + patience;
-        let lately = self.now.saturating_sub(self.lease_length());
-        if is_past(Duration::ZERO, PATIENCE) && !self.roster.has_heard_since(lately) {
+        if is_past(Duration::ZERO, PATIENCE)
+            && self.roster.connected(self.lately()).next().is_none()
+        {
             return Some(
                 "No worker is connected, so no games are played: start `pawl worker`.".into(),
             );
@@ -35,9 +37,15 @@ impl Core {
                 "Training is due, but no trainer is connected: start `pawl trainer`.".into(),
             );
         }
+        if let Some(engine) = self.describe_engines().into_iter().find(|engine| engine.workers == 0)
+            && is_past(Duration::ZERO, PATIENCE)
+        {
+            return Some(format!("Some games wait, because {}.", lack_of(&engine.name)));
+        }
         let failed = self.generations.last_chunk::<LEAST_FAILURES>()?;
         let has_failed = |generation: &StoredGeneration| {
-            !matches!(generation.verdict(), Verdict::Promoted | Verdict::Withdrawn)
+            generation.submitted.is_none()
+                && !matches!(generation.verdict(), Verdict::Promoted | Verdict::Withdrawn)
         };
         failed.iter().all(has_failed).then(|| self.diagnosis(failed))
     }

@@ -8,7 +8,7 @@ use pawl_proto::thousands;
 use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{Audits, StoredGames, StoredTestimony};
 
-use super::games::MAX_PAIRS_PER_JOB;
+use super::dispatch::MAX_PAIRS_PER_JOB;
 use super::{Core, Job};
 
 /// A worker that has no peer to check it would pile audits up without end.
@@ -24,7 +24,7 @@ impl Core {
         let is_new = passed < policy.probation;
         let share = if is_new { policy.share.max(policy.newcomer_share) } else { policy.share };
         let lot = Rng::new(Rng::mix([self.run.audit_secret, job])).fraction();
-        if policy.share == 0.0 || lot >= share {
+        if policy.share == 0.0 || games.lineup.is_some() || lot >= share {
             return;
         }
         let open = self.open_audits().get(first.worker.as_str()).map_or(0, |open| open.pending);
@@ -66,7 +66,7 @@ impl Core {
     pub(super) fn isolate(&mut self, worker: &str, why: String) {
         self.note_event(format!("{worker} is quarantined, because {why}"));
         self.roster.update(worker, &mut self.effects, |stored| stored.quarantine = Some(why));
-        for job in self.jobs.values_mut().filter(|job| job.games().is_some()) {
+        for job in self.jobs.values_mut().filter(|job| job.learner().is_none()) {
             if job.stored.holders.last().is_some_and(|holder| holder == worker) {
                 job.lease = None;
             }
@@ -81,13 +81,13 @@ impl Core {
             stored.dropped_before = self.run.batches;
             stored.number
         });
-        let positions = self.buffer.remove_those_of(worker);
+        let positions = self.buffer.remove(|batch| batch.worker == worker);
         if positions > 0 {
             self.withdraw_training();
-            self.schedule.note_loss(self.run.positions);
+            self.schedule.note_loss(self.run.intake);
         }
         let mut again = Vec::new();
-        for open in self.matches.values_mut() {
+        for open in self.matches.values_mut().filter(|open| !open.ended) {
             let struck = open.strike_pairs_of(player);
             let stretches = struck.chunk_by(|pair, next| pair + 1 == *next);
             for pairs in stretches.flat_map(|pairs| pairs.chunks(MAX_PAIRS_PER_JOB as usize)) {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use pawl_proto::v1::{self, BatchRange, MatchKind, StoredBatch};
+use pawl_proto::v1::{self, BatchRange, GamesKind, StoredBatch};
 
 use super::{Damaged, Records, Roster, Table};
 
@@ -40,12 +40,12 @@ impl Buffer {
         self.evict();
     }
 
-    /// Takes out the batches of `worker`, and says how many positions they had.
-    pub(super) fn remove_those_of(&mut self, worker: &str) -> u64 {
+    /// Takes out the `unwanted` batches, and says how many positions they had.
+    pub(super) fn remove(&mut self, unwanted: impl Fn(&StoredBatch) -> bool) -> u64 {
         let before = self.size.positions;
         (self.size.positions, self.size.holdout) = (0, 0);
         for batch in std::mem::take(&mut self.batches) {
-            if batch.worker != worker {
+            if !unwanted(&batch) {
                 self.push(batch);
             }
         }
@@ -60,8 +60,12 @@ impl Buffer {
         self.batches.front().map(|batch| batch.number)
     }
 
+    /// Imported batches from before `range` count too: no new champion makes them stale.
     pub(super) fn within(&self, range: BatchRange) -> impl Iterator<Item = &StoredBatch> {
-        self.batches.iter().filter(move |batch| (range.first..range.end).contains(&batch.number))
+        self.batches.iter().filter(move |batch| {
+            batch.number < range.end
+                && (batch.number >= range.first || batch.kind() == GamesKind::Import)
+        })
     }
 
     fn count(&mut self, batch: &StoredBatch) {
@@ -81,8 +85,17 @@ impl Buffer {
     }
 }
 
+/// The files of the buffer that a run with these `records` has, oldest first.
+pub(crate) fn buffered_files(
+    records: &impl Records,
+    capacity: u64,
+) -> Result<Vec<String>, Damaged> {
+    let buffer = Buffer::restore(records, &Roster::restore(records)?, capacity)?;
+    Ok(buffer.batches.into_iter().map(|batch| batch.file).collect())
+}
+
 /// Whether games of this kind are trained on. A candidate that has won selection plays as well as the
 /// champion, and no later match uses verification's openings, so those games are as good as self-play.
-pub(super) fn teaches(kind: MatchKind) -> bool {
-    matches!(kind, MatchKind::Unspecified | MatchKind::Verification)
+pub(super) fn teaches(kind: GamesKind) -> bool {
+    matches!(kind, GamesKind::SelfPlay | GamesKind::Verification | GamesKind::Import)
 }

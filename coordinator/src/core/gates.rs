@@ -1,8 +1,8 @@
 //! A candidate's way to the title: selection, verification, the verdict, and then its rating.
 
+use pawl_games::Rng;
 use pawl_proto::v1::{
-    MatchKind, NetInfo, StoredCandidate, StoredGeneration, StoredRatingMatch, StoredSprt,
-    TrainingReport, Verdict,
+    GamesKind, NetInfo, SprtTerms, StoredCandidate, StoredGeneration, StoredRatingMatch, Verdict,
 };
 use pawl_rating::{Encounter, Pentanomial, Sprt, fit_ratings};
 
@@ -14,10 +14,12 @@ use super::{Core, Key, Match, Table};
 const RATING_DISTANCES: [usize; 3] = [1, 2, 4];
 
 impl Core {
-    pub(super) fn open_gates(&mut self, net: NetInfo, training: TrainingReport) {
-        self.open_match(MatchKind::Selection, [net.clone(), self.champion.clone()]);
-        let (net, training) = (Some(net), Some(training));
-        self.run.candidate = Some(StoredCandidate { net, training, selection: Vec::new() });
+    /// Makes `candidate` the next generation.
+    pub(super) fn open_gates(&mut self, candidate: StoredCandidate) {
+        let net =
+            NetInfo { generation: self.next_generation(), ..candidate.net.unwrap_or_default() };
+        self.open_match(GamesKind::Selection, [net.clone(), self.champion.clone()]);
+        self.run.candidate = Some(StoredCandidate { net: Some(net), ..candidate });
     }
 
     /// Counts a match's new pairs, and acts on its end if that has come.
@@ -28,15 +30,17 @@ impl Core {
         };
         let Some(ended) = self.close_match(number) else { return };
         match (ended.kind, end) {
-            (MatchKind::Selection, End::Won) => {
+            (GamesKind::Selection, End::Won) => {
                 self.run.candidate.get_or_insert_default().selection = ended.result().0.to_vec();
-                self.open_match(MatchKind::Verification, [ended.first, ended.second]);
+                self.open_match(GamesKind::Verification, [ended.first, ended.second]);
             }
-            (MatchKind::Selection, _) => self.judge(&ended, Verdict::LostSelection),
-            (MatchKind::Verification, End::Won) => self.judge(&ended, Verdict::Promoted),
-            (MatchKind::Verification, End::Lost) => self.judge(&ended, Verdict::LostVerification),
-            (MatchKind::Verification, End::PlayedOut) => self.judge(&ended, Verdict::Unproven),
-            (MatchKind::Rating | MatchKind::Unspecified, _) => self.rate(&ended),
+            (GamesKind::Selection, _) => self.judge(&ended, Verdict::LostSelection),
+            (GamesKind::Verification, End::Won) => self.judge(&ended, Verdict::Promoted),
+            (GamesKind::Verification, End::Lost) => self.judge(&ended, Verdict::LostVerification),
+            (GamesKind::Verification, End::PlayedOut) => self.judge(&ended, Verdict::Unproven),
+            (GamesKind::Anchor, _) => self.rate_by_anchor(&ended),
+            (GamesKind::Exhibition, _) => self.end_exhibition(ended),
+            _ => self.rate(&ended),
         }
     }
 
@@ -58,14 +62,19 @@ impl Core {
     pub(super) fn close_match(&mut self, number: u64) -> Option<Match> {
         let ended = self.matches.remove(&number)?;
         self.effects.delete(Key::numbered(Table::Match, number));
+        if ended.kind == GamesKind::Verification {
+            self.run.verification_lines = ended.first_line.saturating_add(ended.issued);
+        }
         self.withdraw_jobs(|job| job.new_games().is_some_and(|games| games.series == number));
         Some(ended)
     }
 
     /// Adds the next generation to the history. It gets its number, parent and time here.
     pub(super) fn decide(&mut self, generation: StoredGeneration) {
-        if generation.verdict() != Verdict::Withdrawn {
-            let promoted = generation.verdict() == Verdict::Promoted;
+        let promoted = generation.verdict() == Verdict::Promoted;
+        // That a submitted net fails says nothing about the training.
+        if promoted || generation.verdict() != Verdict::Withdrawn && generation.submitted.is_none()
+        {
             self.schedule.note_verdict(promoted, &self.terms.policy.plateau);
         }
         let number = self.next_generation();
@@ -93,10 +102,26 @@ impl Core {
         self.ratings = fit_ratings(self.generations.len() + 1, &encounters.collect::<Vec<_>>());
     }
 
-    fn open_match(&mut self, kind: MatchKind, players: [NetInfo; 2]) {
-        let open = Match::new(self.next_serial(), kind, players, &self.terms.policy);
+    fn open_match(&mut self, kind: GamesKind, players: [NetInfo; 2]) {
+        let open = self.new_match(kind, players);
+        self.add_match(open);
+    }
+
+    pub(super) fn new_match(&mut self, kind: GamesKind, players: [NetInfo; 2]) -> Match {
+        let (number, lineup) = (self.next_serial(), self.lineup_for(players.each_ref()));
+        let first_line = match kind {
+            GamesKind::Verification => self.run.verification_lines,
+            _ => Rng::mix([self.run.seed, number]) as u32 / 2,
+        };
+        Match { lineup, first_line, ..Match::new(number, kind, players, &self.terms.policy) }
+    }
+
+    /// Gives its number.
+    pub(super) fn add_match(&mut self, open: Match) -> u64 {
         open.save(&mut self.effects);
-        self.matches.insert(open.number, open);
+        let number = open.number;
+        self.matches.insert(number, open);
+        number
     }
 
     /// Gives the candidate its verdict, at the last `gate` that it reached.
@@ -105,23 +130,25 @@ impl Core {
         let candidate = self.run.candidate.take().unwrap_or_default();
         let played = if result.pairs() > 0 { result.0.to_vec() } else { Vec::new() };
         let (selection, verification) = match gate.kind {
-            MatchKind::Selection => (played, Vec::new()),
+            GamesKind::Selection => (played, Vec::new()),
             _ => (candidate.selection, played),
         };
         let Sprt { elo0, elo1, alpha, beta } = self.terms.policy.gates.sprt();
-        let fault = "no worker could finish its games";
+        let (fault, was_submitted) =
+            ("no worker could finish its games", candidate.submitted.is_some());
         self.decide(StoredGeneration {
             kind: net.kind.clone(),
             net: Some(net.id.clone()),
             verdict: verdict.into(),
             fault: if verdict == Verdict::Unusable { fault.into() } else { String::new() },
             training: candidate.training,
+            submitted: candidate.submitted,
             verification_pairs: if verification.is_empty() {
                 Vec::new()
             } else {
                 gate.counted_pairs()
             },
-            sprt: Some(StoredSprt { elo0, elo1, alpha, beta }),
+            sprt: Some(SprtTerms { elo0, elo1, alpha, beta }),
             selection,
             verification,
             ..StoredGeneration::default()
@@ -129,11 +156,16 @@ impl Core {
         if verdict == Verdict::Promoted {
             let lineage = self.lineage();
             for opponent in RATING_DISTANCES.iter().filter_map(|back| lineage.get(back - 1)) {
-                self.open_match(MatchKind::Rating, [net.clone(), opponent.clone()]);
+                self.open_match(GamesKind::Rating, [net.clone(), opponent.clone()]);
+            }
+            if was_submitted {
+                // Training goes on from the new champion, and not from what it has beaten.
+                self.effects.discards.extend(self.run.checkpoints.remove(&net.kind));
             }
             self.champion = net;
+            self.anchor_champion();
             if result.estimate().elo >= self.terms.policy.buffer.stale_elo {
-                self.schedule.note_leap(self.run.positions, self.run.batches);
+                self.schedule.note_leap(self.run.intake, self.run.batches);
             }
         }
     }

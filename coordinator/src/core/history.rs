@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use pawl_proto::v1::{Evidence, GenerationDetail, Measurement, StoredSprt};
+use pawl_proto::v1::{Evidence, GamesKind, GenerationDetail, Measurement};
 use pawl_rating::{PairScore, Pentanomial, Sprt};
 
+use super::matches::sprt;
 use super::{Core, EVENTS_KEPT, Key, Refusal, Table};
 
 impl Core {
@@ -15,8 +16,7 @@ impl Core {
     ) -> Result<(GenerationDetail, Range<u64>), Refusal> {
         let verdict = |number: u32| self.generations.get((number as usize).checked_sub(1)?);
         let stored = verdict(number).ok_or(Refusal::UnknownGeneration(number))?;
-        let StoredSprt { elo0, elo1, alpha, beta } = stored.sprt.unwrap_or_default();
-        let (sprt, mut result) = (Sprt { elo0, elo1, alpha, beta }, Pentanomial::default());
+        let (sprt, mut result) = (sprt(stored.sprt.unwrap_or_default()), Pentanomial::default());
         let pairs =
             stored.verification_pairs.iter().copied().filter_map(PairScore::from_half_points);
         let llr_path = pairs.map(|pair| {
@@ -36,7 +36,11 @@ impl Core {
 
     /// The first generation that has matches still to play.
     pub(crate) fn first_being_rated(&self) -> u32 {
-        let playing = self.matches.values().map(|open| open.first.generation);
+        let playing = self
+            .matches
+            .values()
+            .filter(|open| open.is_gate() || open.kind == GamesKind::Rating)
+            .map(|open| open.first.generation);
         playing.min().unwrap_or(self.next_generation())
     }
 
@@ -44,12 +48,16 @@ impl Core {
         if measurement.generation >= self.next_generation() {
             return Err(Refusal::UnknownGeneration(measurement.generation));
         }
+        self.keep_measurement(measurement);
+        Ok(())
+    }
+
+    pub(super) fn keep_measurement(&mut self, measurement: Measurement) {
         let measurement = Measurement { time: self.date.as_secs(), ..measurement };
         let key = Key::numbered(Table::Measurement, self.next_serial());
         self.effects.put(key, &measurement);
         self.measurements.push(measurement);
         self.measurements.drain(..self.measurements.len().saturating_sub(EVENTS_KEPT));
-        Ok(())
     }
 }
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use pawl_proto::v1::stored_job::Task;
-use pawl_proto::v1::{Holder, JobRef, MatchKind, Progress, StoredGames, StoredJob};
+use pawl_proto::v1::{GamesKind, Holder, JobRef, Progress, StoredGames, StoredJob, StoredScoring};
 
-use super::games::work_in;
+use super::dispatch::work_in;
 use super::lease::Lease;
 use super::{Core, Effects, Key, Refusal, Table};
 
@@ -33,7 +33,12 @@ enum Claim {
 #[derive(Clone, Copy)]
 pub(super) enum Applicant {
     Trainer,
-    Worker { nodes_per_second: f64 },
+    /// A worker that asks for games.
+    Player {
+        nodes_per_second: f64,
+    },
+    /// A worker that asks for positions to score.
+    Scorer,
 }
 
 impl Job {
@@ -47,6 +52,13 @@ impl Job {
     /// Its games, unless it only plays again what another job played.
     pub(super) fn new_games(&self) -> Option<&StoredGames> {
         self.games().filter(|games| games.testimonies.is_empty())
+    }
+
+    pub(super) fn scoring(&self) -> Option<&StoredScoring> {
+        match &self.stored.task {
+            Some(Task::Scoring(scoring)) => Some(scoring),
+            _ => None,
+        }
     }
 
     pub(super) fn learner(&self) -> Option<&str> {
@@ -66,16 +78,6 @@ impl Job {
 
     fn was_leased_to(&self, name: &str) -> bool {
         self.stored.holders.iter().any(|holder| holder == name)
-    }
-
-    fn suits(&self, applicant: Applicant, name: &str) -> bool {
-        match (applicant, self.games()) {
-            (Applicant::Worker { .. }, Some(games)) => {
-                games.testimonies.iter().all(|testimony| testimony.worker != name)
-            }
-            (Applicant::Trainer, None) => true,
-            _ => false,
-        }
     }
 }
 
@@ -139,7 +141,7 @@ impl Core {
         loop {
             let (number, claim) = self.jobs.iter().find_map(|(&number, job)| {
                 let claim = self.claim(job, holder, applicant)?;
-                job.suits(applicant, &holder.name).then_some((number, claim))
+                self.suits(job, applicant, &holder.name).then_some((number, claim))
             })?;
             let job = self.jobs.get_mut(&number)?;
             job.stored.lapses += u32::from(claim == Claim::Lapsed);
@@ -149,8 +151,7 @@ impl Core {
                 self.roster.note_unfinished(name, work_in(games), time);
             }
             let is_outdated = job.new_games().is_some_and(|games| {
-                games.kind() == MatchKind::Unspecified
-                    && games.first.as_ref() != Some(&self.champion)
+                games.kind() == GamesKind::SelfPlay && games.first.as_ref() != Some(&self.champion)
             });
             if is_outdated {
                 self.close_job(number);
@@ -173,6 +174,17 @@ impl Core {
         }
     }
 
+    fn suits(&self, job: &Job, applicant: Applicant, name: &str) -> bool {
+        match applicant {
+            Applicant::Trainer => job.learner().is_some(),
+            Applicant::Scorer => job.scoring().is_some(),
+            Applicant::Player { .. } => job.games().is_some_and(|games| {
+                games.testimonies.iter().all(|testimony| testimony.worker != name)
+                    && self.can_play(name, games)
+            }),
+        }
+    }
+
     fn claim(&self, job: &Job, holder: &Holder, applicant: Applicant) -> Option<Claim> {
         let Some(lease) = &job.lease else { return Some(Claim::Vacant) };
         if lease.has_lapsed(self.now) {
@@ -182,9 +194,9 @@ impl Core {
             let wait = if has_failed { self.lease_length() } else { Duration::ZERO };
             return lease.has_lapsed(self.now.saturating_sub(wait)).then_some(Claim::Lapsed);
         }
-        let Applicant::Worker { nodes_per_second } = applicant else { return None };
+        let Applicant::Player { nodes_per_second } = applicant else { return None };
         let games = job.new_games().filter(|games| {
-            matches!(games.kind(), MatchKind::Selection | MatchKind::Verification)
+            matches!(games.kind(), GamesKind::Selection | GamesKind::Verification)
         })?;
         let due = self.terms.policy.jobs.seconds + work_in(games) / nodes_per_second;
         let is_late = lease.age(self.now).unwrap_or(self.now).as_secs_f64() > LATENESS * due;
@@ -200,6 +212,8 @@ impl Core {
         if let Some(learner) = job.learner() {
             let fault = format!("{MAX_LAPSES} tries to train it never finished");
             self.reject_training(learner, fault, None);
+        } else if let Some(scoring) = job.scoring() {
+            self.give_up_scoring(scoring);
         } else if let Some(games) = job.new_games() {
             self.abandon_match(games.series);
         }

@@ -3,25 +3,34 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use pawl_proto::v1::{Conditions, MatchKind, NetInfo, StoredGames, StoredMatch};
-use pawl_rating::{Hypothesis, PairLog, PairScore, Pentanomial};
+use pawl_proto::v1::{
+    Conditions, Exhibition, GamesKind, Lineup, NetInfo, SprtTerms, StoredGames, StoredMatch,
+};
+use pawl_rating::{Hypothesis, PairLog, PairScore, Pentanomial, Sprt};
 
 use super::{Damaged, Effects, Key, Table};
 use crate::policy::Policy;
 
 const NO_RESULT: u8 = u8::MAX;
 
+#[derive(Default)]
 pub(super) struct Match {
     pub(super) number: u64,
-    pub(super) kind: MatchKind,
+    pub(super) kind: GamesKind,
     /// Results are from this player's view.
     pub(super) first: NetInfo,
     pub(super) second: NetInfo,
     pub(super) conditions: Conditions,
-    issued: u32,
-    log: PairLog,
+    pub(super) lineup: Option<Lineup>,
+    /// The line of its share of the book that its first pair plays.
+    pub(super) first_line: u32,
+    pub(super) exhibition: Option<Exhibition>,
+    /// Whether an exhibition is over.
+    pub(super) ended: bool,
+    pub(super) issued: u32,
+    pub(super) log: PairLog,
     /// The number of the worker that played each pair that has a result.
-    players: BTreeMap<u32, u32>,
+    pub(super) players: BTreeMap<u32, u32>,
 }
 
 /// How a match ended for its first player.
@@ -36,18 +45,17 @@ pub(super) enum End {
 impl Match {
     pub(super) fn new(
         number: u64,
-        kind: MatchKind,
+        kind: GamesKind,
         players: [NetInfo; 2],
         policy: &Policy,
     ) -> Self {
         let (conditions, [first, second]) =
             (policy.games.conditions(Self::nodes(kind, policy)), players);
-        let (log, players) = Default::default();
-        Self { number, kind, first, second, conditions, issued: 0, log, players }
+        Self { number, kind, first, second, conditions, ..Self::default() }
     }
 
-    pub(super) fn nodes(kind: MatchKind, policy: &Policy) -> u64 {
-        if kind == MatchKind::Rating { policy.rating.nodes } else { policy.gates.nodes }
+    pub(super) fn nodes(kind: GamesKind, policy: &Policy) -> u64 {
+        if is_gate(kind) { policy.gates.nodes } else { policy.rating.nodes }
     }
 
     pub(super) fn restore(stored: StoredMatch) -> Result<Self, Damaged> {
@@ -58,6 +66,10 @@ impl Match {
             first: stored.first.ok_or_else(incomplete)?,
             second: stored.second.ok_or_else(incomplete)?,
             conditions: stored.conditions.ok_or_else(incomplete)?,
+            lineup: stored.lineup,
+            first_line: stored.first_line,
+            exhibition: stored.exhibition,
+            ended: stored.ended,
             issued: stored.issued,
             log: PairLog::default(),
             players: BTreeMap::new(),
@@ -81,6 +93,10 @@ impl Match {
             first: Some(self.first.clone()),
             second: Some(self.second.clone()),
             conditions: Some(self.conditions),
+            lineup: self.lineup.clone(),
+            first_line: self.first_line,
+            exhibition: self.exhibition.clone(),
+            ended: self.ended,
             issued: self.issued,
             results,
             players: (0..self.issued).map(|pair| *self.players.get(&pair).unwrap_or(&0)).collect(),
@@ -110,7 +126,11 @@ impl Match {
     }
 
     pub(super) fn is_gate(&self) -> bool {
-        self.kind != MatchKind::Rating
+        is_gate(self.kind)
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.issued > 0
     }
 
     pub(super) fn games(&self, pairs: Range<u32>) -> StoredGames {
@@ -123,19 +143,21 @@ impl Match {
             from: pairs.start,
             end: pairs.end,
             testimonies: Vec::new(),
+            lineup: self.lineup.clone(),
+            first_line: self.first_line,
         }
     }
 
     pub(super) fn max_pairs(&self, policy: &Policy) -> u32 {
         match self.kind {
-            MatchKind::Selection => policy.gates.selection_pairs,
-            MatchKind::Verification => policy.gates.max_pairs,
-            MatchKind::Rating | MatchKind::Unspecified => policy.rating.pairs,
+            GamesKind::Selection => policy.gates.selection_pairs,
+            GamesKind::Verification => policy.gates.max_pairs,
+            _ => self.exhibition.as_ref().map_or(policy.rating.pairs, |terms| terms.pairs),
         }
     }
 
     pub(super) fn has_pairs_to_issue(&self, policy: &Policy) -> bool {
-        self.issued < self.max_pairs(policy)
+        !self.ended && self.issued < self.max_pairs(policy)
     }
 
     /// The numbers of up to `most` pairs that no job has had.
@@ -174,14 +196,23 @@ impl Match {
     /// Counts the pairs that are due, and says how the match has ended, if it has.
     pub(super) fn count(&mut self, policy: &Policy) -> Option<End> {
         let (kind, max_pairs) = (self.kind, u64::from(self.max_pairs(policy)));
+        let own_test = self.exhibition.as_ref().and_then(|terms| terms.sprt).map(sprt);
         self.log.count_until(|result| match kind {
-            MatchKind::Selection => selection(result, max_pairs),
-            MatchKind::Verification => {
+            GamesKind::Selection => selection(result, max_pairs),
+            GamesKind::Verification => {
                 verification(result, policy).or(played_out(result, max_pairs))
             }
-            MatchKind::Rating | MatchKind::Unspecified => played_out(result, max_pairs),
+            _ => own_test.and_then(|test| proof(&test, result)).or(played_out(result, max_pairs)),
         })
     }
+}
+
+fn is_gate(kind: GamesKind) -> bool {
+    matches!(kind, GamesKind::Selection | GamesKind::Verification)
+}
+
+pub(super) fn sprt(SprtTerms { elo0, elo1, alpha, beta }: SprtTerms) -> Sprt {
+    Sprt { elo0, elo1, alpha, beta }
 }
 
 /// Above 50% of all the pairs. It ends as soon as the remaining ones cannot change that.
@@ -198,7 +229,11 @@ fn verification(result: &Pentanomial, policy: &Policy) -> Option<End> {
     if result.pairs() < policy.gates.min_pairs.into() {
         return None;
     }
-    policy.gates.sprt().conclusion(result).map(|proved| match proved {
+    proof(&policy.gates.sprt(), result)
+}
+
+fn proof(test: &Sprt, result: &Pentanomial) -> Option<End> {
+    test.conclusion(result).map(|proved| match proved {
         Hypothesis::Alternative => End::Won,
         Hypothesis::Null => End::Lost,
     })

@@ -7,9 +7,13 @@
 mod advice;
 mod audit;
 mod buffer;
+mod dispatch;
+mod engines;
+mod exhibitions;
 mod games;
 mod gates;
 mod history;
+mod imports;
 mod jobs;
 mod lease;
 mod matches;
@@ -20,6 +24,7 @@ mod roster;
 mod schedule;
 mod status;
 mod steering;
+mod submissions;
 #[cfg(test)]
 mod tests;
 mod training;
@@ -28,9 +33,14 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use pawl_games::GameKind;
-use pawl_proto::v1::{Event, Measurement, NetInfo, StoredGeneration, StoredRun, TrainingProgress};
+use pawl_proto::v1::{
+    Event, GamesKind, Measurement, NetInfo, StoredGeneration, StoredImport, StoredRun,
+    TrainingProgress,
+};
 use pawl_rating::Estimate;
 
+pub(crate) use self::buffer::buffered_files;
+pub(crate) use self::dispatch::Assignment;
 pub(crate) use self::games::Played;
 pub(crate) use self::offer::Offer;
 pub(crate) use self::records::{Damaged, Effects, Key, Records, Table};
@@ -55,6 +65,8 @@ pub(crate) struct Core {
     matches: BTreeMap<u64, Match>,
     /// Jobs that have no result yet, by number.
     jobs: BTreeMap<u64, Job>,
+    /// The parts of files that have been imported, by digest.
+    imports: BTreeMap<String, StoredImport>,
     buffer: Buffer,
     roster: Roster,
     events: VecDeque<Event>,
@@ -95,6 +107,10 @@ pub(crate) enum Refusal {
     UnknownGeneration(u32),
     #[error("generation {0} is the champion already")]
     AlreadyChampion(u32),
+    #[error("the run has no match {0}; it was closed, or no worker could finish its games")]
+    UnknownMatch(u64),
+    #[error("{0}")]
+    Unmet(String),
 }
 
 impl Core {
@@ -141,11 +157,20 @@ impl Core {
 
     /// Whether the generations that were asked for are decided and rated.
     pub(crate) fn is_finished(&self) -> bool {
-        self.is_finishing() && self.matches.values().all(Match::is_gate)
+        let is_awaited = |open: &Match| match open.kind {
+            GamesKind::Anchor => self.missing_engine(&open.lineup).is_none(),
+            kind => kind == GamesKind::Rating,
+        };
+        self.is_finishing() && !self.matches.values().any(is_awaited)
     }
 
     fn is_finishing(&self) -> bool {
         self.terms.generations.is_some_and(|last| self.generations.len() >= last as usize)
+    }
+
+    /// Whoever has called since then is connected.
+    fn lately(&self) -> Duration {
+        self.now.saturating_sub(self.lease_length())
     }
 
     fn is_paused(&self) -> bool {

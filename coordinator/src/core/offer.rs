@@ -1,16 +1,18 @@
 //! A job of games on its way to a worker. Making its openings takes time, so that is left to whoever
 //! sends it, off the core's thread.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use pawl_games::{GameKind, Purpose, Rng};
-use pawl_proto::v1::{GamesJob, JobRef, MatchKind, NetInfo, StoredGames};
+use pawl_games::{Book, GameKind, Purpose, Rng};
+use pawl_proto::v1::{GamesJob, GamesKind, JobRef, NetInfo, StoredGames};
 
 pub(crate) struct Offer {
     pub(super) id: JobRef,
     pub(super) game: GameKind,
     /// The run's.
     pub(super) seed: u64,
+    pub(super) book: Arc<Book>,
     pub(super) games: StoredGames,
     pub(super) report_interval: Duration,
 }
@@ -25,14 +27,14 @@ impl Offer {
     pub(crate) fn job(&self) -> GamesJob {
         let games = &self.games;
         let purpose = match games.kind() {
-            MatchKind::Unspecified => Purpose::SelfPlay,
-            MatchKind::Selection => Purpose::Selection,
-            MatchKind::Verification => Purpose::Verification,
-            MatchKind::Rating => Purpose::Rating,
+            GamesKind::SelfPlay => Purpose::SelfPlay,
+            GamesKind::Selection => Purpose::Selection,
+            GamesKind::Verification => Purpose::Verification,
+            _ => Purpose::Rating,
         };
         let opening = |index: u32| {
             let seed = Rng::mix([self.seed, games.series, index.into()]);
-            (&self.game.random_opening(purpose, seed)).into()
+            (&self.game.opening(&self.book, purpose, self.line(purpose, index), seed)).into()
         };
         let id = |net: &Option<NetInfo>| net.clone().unwrap_or_default().id;
         GamesJob {
@@ -43,7 +45,23 @@ impl Offer {
             second: id(&games.second),
             openings: (games.from..games.end).map(opening).collect(),
             paired: purpose != Purpose::SelfPlay,
+            lineup: games.lineup.clone(),
             report_millis: self.report_interval.as_millis() as u32,
+        }
+    }
+
+    /// The book's line that pair `index` plays as it stands, if there is one left. Verifications use
+    /// each line once in the whole run, since their games are trained on, and other matches once in
+    /// the match. Self-play extends its lines, or each would always give the same game.
+    fn line(&self, purpose: Purpose, index: u32) -> Option<usize> {
+        let (lines, line) =
+            (self.book.share(purpose).len(), self.games.first_line as usize + index as usize);
+        match purpose {
+            Purpose::SelfPlay => None,
+            Purpose::Verification => Some(line),
+            Purpose::Selection | Purpose::Rating => {
+                ((index as usize) < lines).then(|| line % lines)
+            }
         }
     }
 }

@@ -15,10 +15,11 @@ pub(crate) enum Table {
     Event,
     Measurement,
     Worker,
+    Import,
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::State,
         Self::Generation,
         Self::Match,
@@ -27,6 +28,7 @@ impl Table {
         Self::Event,
         Self::Measurement,
         Self::Worker,
+        Self::Import,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -39,6 +41,7 @@ impl Table {
             Self::Event => "event",
             Self::Measurement => "measurement",
             Self::Worker => "worker",
+            Self::Import => "import",
         }
     }
 }
@@ -62,7 +65,7 @@ impl Key {
 /// What must be done before the events that led to it are acknowledged.
 #[derive(Debug, Default)]
 pub(crate) struct Effects {
-    /// Records to write, or to delete, all at once.
+    /// Records to write, or to delete, all at once. A batch that is deleted takes its file with it.
     pub(crate) writes: BTreeMap<Key, Option<Vec<u8>>>,
     /// Files that nothing names once the writes are made.
     pub(crate) discards: Vec<String>,

@@ -1,17 +1,20 @@
 //! Starting a core: on a new run, or on the records of an earlier one.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::Duration;
 
-use pawl_games::GameKind;
-use pawl_proto::v1::{Conditions, MatchKind, NetInfo, StoredJob, StoredMatch, StoredRun};
+use pawl_games::{Book, GameKind};
+use pawl_proto::v1::{
+    GamesKind, NetInfo, StoredGames, StoredImport, StoredJob, StoredMatch, StoredRun,
+};
 
 use super::lease::Lease;
 use super::{Buffer, Core, Damaged, EVENTS_KEPT, Effects, Job, Match, Records, Roster, Table};
 use crate::policy::{Learner, Policy};
 
 /// What may change in the course of a run.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Terms {
     /// The text that `policy` and `learners` came from, which is kept with the run.
     pub(crate) settings: String,
@@ -19,6 +22,11 @@ pub(crate) struct Terms {
     /// Each takes over from those before it once the run has its first positions.
     pub(crate) learners: Vec<Learner>,
     pub(crate) engine_id: String,
+    /// The kind of net that an outside engine can be handed.
+    pub(crate) outside_kind: String,
+    /// Both are empty for random openings.
+    pub(crate) book_id: String,
+    pub(crate) book: Arc<Book>,
     /// The number of the last generation to decide.
     pub(crate) generations: Option<u32>,
 }
@@ -63,6 +71,7 @@ impl Core {
             ratings: Vec::new(),
             matches: restore_matches(records)?,
             jobs: restore_jobs(records)?,
+            imports: restore_imports(records)?,
             buffer: Buffer::restore(records, &roster, terms.policy.buffer.positions)?,
             roster,
             events: records.last(Table::Event, EVENTS_KEPT)?.into(),
@@ -86,43 +95,74 @@ impl Core {
 
     pub(super) fn adopt_terms(&mut self) {
         self.run.settings.clone_from(&self.terms.settings);
-        if self.run.engine_id != self.terms.engine_id {
-            // A match is played by one engine from its first pair to its last.
-            self.run.engine_id.clone_from(&self.terms.engine_id);
-            self.withdraw_jobs(|job| job.games().is_some());
-            self.matches.values_mut().for_each(Match::restart);
+        let Terms { engine_id, book_id, .. } = &self.terms;
+        if (&self.run.engine_id, &self.run.book) != (engine_id, book_id) {
+            if self.run.book != *book_id {
+                self.run.verification_lines = 0;
+            }
+            (self.run.engine_id, self.run.book) = (engine_id.clone(), book_id.clone());
+            // A match is played by one engine and from one book, from its first pair to its last.
+            self.play_again(|_| true);
         }
         let known: Vec<String> = self.terms.learners.iter().map(|l| l.name.clone()).collect();
         self.withdraw_jobs(|job| {
             job.learner().is_some_and(|learner| !known.iter().any(|name| name == learner))
         });
-        self.undo_slips();
+        self.undo_outdated_games();
+        self.anchor_champion();
         self.recount_matches();
         self.save_state();
     }
 
-    /// Games at far more nodes than the settings now ask for would hold workers for no reason.
-    fn undo_slips(&mut self) {
-        const TOLERATED_FACTOR: u64 = 4;
-        let policy = self.terms.policy.clone();
-        let self_play = self.schedule.nodes(&policy, self.run.positions);
-        let nodes_for = |kind| match kind {
-            MatchKind::Unspecified => self_play,
-            kind => Match::nodes(kind, &policy),
-        };
-        let is_slip =
-            |kind, asked: Conditions| asked.soft_nodes > TOLERATED_FACTOR * nodes_for(kind);
-        self.withdraw_jobs(|job| {
-            job.games()
-                .is_some_and(|games| is_slip(games.kind(), games.conditions.unwrap_or_default()))
-        });
-        for open in self.matches.values_mut().filter(|open| is_slip(open.kind, open.conditions)) {
-            open.conditions = policy.games.conditions(nodes_for(open.kind));
+    /// Withdraws the jobs for `unwanted` games, and starts such matches afresh on today's terms.
+    pub(super) fn play_again(&mut self, unwanted: impl Fn(&StoredGames) -> bool) {
+        self.withdraw_jobs(|job| job.games().is_some_and(&unwanted));
+        let again = self.matches.values().filter(|open| !open.ended && unwanted(&open.games(0..0)));
+        for number in again.map(|open| open.number).collect::<Vec<_>>() {
+            let Some(mut open) = self.matches.remove(&number) else { continue };
             open.restart();
-            // Or self-play would have to make up for the pairs that were called off.
-            self.run.match_debt = 0;
+            if open.exhibition.is_none() {
+                let policy = &self.terms.policy;
+                open.conditions = policy.games.conditions(Match::nodes(open.kind, policy));
+                // Or self-play would have to make up for the pairs that were called off.
+                self.run.match_debt = 0;
+            }
+            if open.is_gate() || open.kind == GamesKind::Rating {
+                open.lineup = self.lineup_for([&open.first, &open.second]);
+            }
+            if open.kind == GamesKind::Verification {
+                open.first_line = self.run.verification_lines;
+            }
+            self.add_match(open);
         }
     }
+
+    /// Those for an engine that is no longer the one being trained, and those at far more nodes than the
+    /// settings now ask for, which would hold workers for no reason.
+    fn undo_outdated_games(&mut self) {
+        const TOLERATED_FACTOR: u64 = 4;
+        let (policy, kind) = (self.terms.policy.clone(), self.terms.outside_kind.clone());
+        let self_play = self.schedule.nodes(&policy, self.run.positions);
+        self.play_again(|games| {
+            let played_by = games.lineup.as_ref().and_then(|lineup| lineup.engines()[0]);
+            let can_be_handed =
+                [&games.first, &games.second].into_iter().flatten().all(|net| net.kind == kind);
+            let is_by_another = played_by != policy.outside.trained().filter(|_| can_be_handed);
+            let is_slip =
+                |nodes| games.conditions.unwrap_or_default().soft_nodes > TOLERATED_FACTOR * nodes;
+            match games.kind() {
+                GamesKind::Exhibition => false,
+                GamesKind::SelfPlay => is_slip(self_play) || is_by_another && played_by.is_some(),
+                GamesKind::Anchor => is_slip(policy.rating.nodes),
+                other => is_slip(Match::nodes(other, &policy)) || is_by_another,
+            }
+        });
+    }
+}
+
+fn restore_imports(records: &impl Records) -> Result<BTreeMap<String, StoredImport>, Damaged> {
+    let stored = records.newest_first::<StoredImport>(Table::Import);
+    stored.map(|import| import.map(|import| (import.digest.clone(), import))).collect()
 }
 
 fn restore_matches(records: &impl Records) -> Result<BTreeMap<u64, Match>, Damaged> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use pawl_proto::v1::{self, Audits, LeaseGamesRequest, StoredBatch, StoredWorker};
+use pawl_proto::v1::{self, Audits, EngineCopy, LeaseGamesRequest, StoredBatch, StoredWorker};
 
 use super::{Damaged, Effects, Key, Records, Refusal, Table};
 
@@ -19,10 +19,17 @@ struct Member {
     last_heard: Option<Duration>,
     threads: u32,
     simd: String,
+    engines: Vec<EngineCopy>,
     /// The nodes a second of one thread, by the time that its jobs took.
     speed: Option<f64>,
     /// The positions a second of one thread in self-play, likewise.
     pace: Option<f64>,
+}
+
+impl Member {
+    fn is_connected(&self, since: Duration) -> bool {
+        self.stored.quarantine.is_none() && self.last_heard >= Some(since)
+    }
 }
 
 impl Roster {
@@ -88,6 +95,7 @@ impl Roster {
         (member.last_heard, member.stored.last_contact) = (Some(now), self.date);
         member.threads = request.threads;
         member.simd.clone_from(&request.simd);
+        member.engines.clone_from(&request.engines);
         member.speed.unwrap_or(request.nodes_per_second as f64).max(1.0)
     }
 
@@ -113,8 +121,14 @@ impl Roster {
         }
     }
 
-    pub(super) fn has_heard_since(&self, since: Duration) -> bool {
-        self.members.values().any(|member| member.last_heard >= Some(since))
+    /// The names of those that have called `since` then, and may play.
+    pub(super) fn connected(&self, since: Duration) -> impl Iterator<Item = &str> {
+        let members = self.members.values().filter(move |member| member.is_connected(since));
+        members.map(|member| member.stored.name.as_str())
+    }
+
+    pub(super) fn engines_of(&self, name: &str) -> &[EngineCopy] {
+        self.members.get(name).map_or(&[], |member| &member.engines)
     }
 
     /// Notes that `time` was not enough for a job of `nodes`.
@@ -131,22 +145,21 @@ impl Roster {
         since: Duration,
         open_audits: &BTreeMap<&str, Audits>,
     ) -> Vec<v1::Worker> {
-        let describe =
-            |Member { stored, last_heard, threads, simd, pace, .. }: &Member| v1::Worker {
-                name: stored.name.clone(),
-                games: stored.games,
-                connected: stored.quarantine.is_none()
-                    && last_heard.is_some_and(|heard| heard >= since),
-                threads: *threads,
-                simd: simd.clone(),
-                audits: Some(Audits {
-                    passed: stored.audits_passed,
-                    ..open_audits.get(stored.name.as_str()).copied().unwrap_or_default()
-                }),
-                quarantine: stored.quarantine.clone(),
-                positions_per_second: pace.unwrap_or(0.0) * f64::from(*threads),
-                last_contact: stored.last_contact,
-            };
+        let describe = |member @ Member { stored, threads, simd, pace, .. }: &Member| v1::Worker {
+            name: stored.name.clone(),
+            games: stored.games,
+            connected: member.is_connected(since),
+            notices: Vec::new(),
+            threads: *threads,
+            simd: simd.clone(),
+            audits: Some(Audits {
+                passed: stored.audits_passed,
+                ..open_audits.get(stored.name.as_str()).copied().unwrap_or_default()
+            }),
+            quarantine: stored.quarantine.clone(),
+            positions_per_second: pace.unwrap_or(0.0) * f64::from(*threads),
+            last_contact: stored.last_contact,
+        };
         self.members.values().map(describe).collect()
     }
 }

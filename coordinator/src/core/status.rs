@@ -2,7 +2,7 @@
 
 use pawl_proto::thousands;
 use pawl_proto::v1::{
-    Activity, Generation, MatchKind, MatchResult, Rating, Stage, Status, StoredGeneration, Verdict,
+    Activity, GamesKind, Generation, MatchResult, Rating, Stage, Status, StoredGeneration, Verdict,
 };
 use pawl_rating::Pentanomial;
 
@@ -13,7 +13,10 @@ use super::{Core, Match};
 impl Core {
     /// The size of the archive is left to the caller.
     pub(crate) fn status(&self) -> Status {
-        let lately = self.now.saturating_sub(self.lease_length());
+        let mut workers = self.roster.describe(self.lately(), &self.open_audits());
+        for worker in workers.iter_mut().filter(|worker| worker.connected) {
+            worker.notices = self.notices(&worker.name);
+        }
         let policy = &self.terms.policy;
         Status {
             run: self.run.id.clone(),
@@ -24,7 +27,7 @@ impl Core {
             champion: Some(self.champion.clone()),
             start: self.run.start.clone(),
             generations: self.generations.iter().map(|stored| self.describe(stored)).collect(),
-            workers: self.roster.describe(lately, &self.open_audits()),
+            workers,
             activity: Some(self.activity()),
             nodes: self.schedule.nodes(policy, self.run.positions),
             plateau: self.plateau(),
@@ -36,6 +39,14 @@ impl Core {
             advice: self.advice(),
             measurements: self.measurements.clone(),
             seconds: self.running_time.as_secs() / 60 * 60,
+            imports: Some(self.describe_imports()),
+            submissions: self
+                .run
+                .submissions
+                .iter()
+                .map(|net| net.submitted().to_owned())
+                .collect(),
+            engines: self.describe_engines(),
         }
     }
 
@@ -60,6 +71,7 @@ impl Core {
             games: stored.games,
             seconds: stored.seconds,
             nodes: stored.nodes,
+            submitted: stored.submitted.clone(),
         }
     }
 
@@ -89,7 +101,7 @@ impl Core {
 
     fn gate_activity(&self, gate: &Match) -> Activity {
         let (stage, name) = match gate.kind {
-            MatchKind::Selection => (Stage::Selection, "selection"),
+            GamesKind::Selection => (Stage::Selection, "selection"),
             _ => (Stage::Verification, "verification"),
         };
         let training = self.run.candidate.as_ref().and_then(|candidate| candidate.training.clone());

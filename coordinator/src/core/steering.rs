@@ -60,10 +60,11 @@ impl Core {
             self.judge(&gate, Verdict::Withdrawn);
         }
         self.effects.discards.extend(std::mem::take(&mut self.run.checkpoints).into_values());
-        self.schedule.note_roll_back(self.run.positions);
+        self.schedule.note_roll_back(self.run.intake);
         let (from, to) = (self.champion.generation, champion.generation);
         self.note_event(format!("The champion is rolled back from generation {from} to {to}"));
         self.champion = champion;
+        self.anchor_champion();
     }
 
     pub(crate) fn drop_games(&mut self, worker: &str) -> Result<(), Refusal> {

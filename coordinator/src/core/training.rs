@@ -3,8 +3,8 @@
 use pawl_games::Rng;
 use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{
-    BatchRange, Holder, JobRef, NetInfo, StoredGeneration, StoredTraining, TrainingJob,
-    TrainingProgress, TrainingReport, Verdict,
+    BatchRange, Holder, JobRef, NetInfo, StoredCandidate, StoredGeneration, StoredTraining,
+    TrainingJob, TrainingProgress, TrainingReport, Verdict,
 };
 
 use super::jobs::Applicant;
@@ -27,13 +27,14 @@ impl Core {
             self.waiting_job(holder, Applicant::Trainer)?
         } else {
             let due = self.due();
-            let learner = (due.collected >= due.needed).then(|| due.learner.name.clone())?;
+            let is_due = due.collected >= due.needed && self.run.submissions.is_empty();
+            let learner = is_due.then(|| due.learner.name.clone())?;
             self.issue_job(Task::Training(StoredTraining { learner }))
         };
         self.lease_job(number, holder);
         let (_, name) = self.training_job()?;
         let learner = self.terms.learners.iter().find(|learner| learner.name == name)?.clone();
-        self.schedule.note_training(&learner.name, self.run.positions);
+        self.schedule.note_training(&learner.name, self.run.intake);
         self.trainer_progress = None;
         Some(TrainingJob {
             id: Some(self.job_ref(number)),
@@ -79,8 +80,9 @@ impl Core {
             Trained::Candidate { net, kind, checkpoint } => {
                 let superseded = self.run.checkpoints.insert(learner, checkpoint.clone());
                 self.effects.discards.extend(superseded.filter(|old| *old != checkpoint));
-                let generation = self.next_generation();
-                self.open_gates(NetInfo { id: net, kind, generation }, report);
+                let (net, training) =
+                    (Some(NetInfo { id: net, kind, generation: 0 }), Some(report));
+                self.open_gates(StoredCandidate { net, training, ..StoredCandidate::default() });
             }
             Trained::Unusable(fault) => self.reject_training(&learner, fault, Some(report)),
         }
@@ -117,8 +119,11 @@ impl Core {
         self.trainer_progress = None;
     }
 
+    /// A learner that comes before the champion's kind has nothing left to add.
     pub(super) fn due(&self) -> Due<'_> {
-        self.schedule.due(&self.terms.learners, &self.terms.policy, self.run.positions)
+        let learners = &self.terms.learners;
+        let first = learners.iter().position(|learner| learner.name == self.champion.kind);
+        self.schedule.due(&learners[first.unwrap_or(0)..], &self.terms.policy, self.run.intake)
     }
 
     /// The open training job, and its learner.

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use pawl_proto::v1::{GenerationDetail, MatchKind, PlayedBatch, RunSummary, Status, StoredRun};
+use pawl_proto::v1::{
+    GamesKind, GenerationDetail, MatchRef, MatchState, PlayedBatch, RunSummary, Status, StoredRun,
+};
 
 use super::Keeper;
 use crate::core::{Core, Refusal, Terms};
@@ -41,7 +43,7 @@ impl Keeper {
         self.core.check_run(run)?;
         let plan = self.plan(&self.core.terms().settings, changes, Occasion::SameRun)?;
         if plan.settings != self.core.terms().settings {
-            let terms = self.terms(plan);
+            let terms = self.terms(plan)?;
             self.storage.revise(&mut self.core, terms, changes)?;
         }
         Ok(self.core.terms().settings.clone())
@@ -59,8 +61,10 @@ impl Keeper {
     pub(crate) fn reset(&mut self, run: &str, changes: &[String]) -> Result<String, Declined> {
         self.core.check_run(run)?;
         let plan = self.plan(&self.core.terms().settings, changes, Occasion::NewRun)?;
-        let run = plan.new_run(self.core.game(), &self.storage.files, self.check_net)?;
-        self.hand_over(self.storage.restore(run, self.terms(plan))?);
+        let run = plan
+            .new_run(self.core.game(), &self.storage.files, self.check_net)
+            .map_err(declined)?;
+        self.hand_over(self.storage.restore(run, self.terms(plan)?)?);
         Ok(self.core.run_id().to_owned())
     }
 
@@ -82,19 +86,27 @@ impl Keeper {
         let core = earlier.as_ref().unwrap_or(&self.core);
         let (mut detail, range) = core.generation_detail(number)?;
         for batch in self.storage.batches(core.run_id(), range)? {
-            let kind = match batch.kind() {
-                MatchKind::Unspecified => "self-play".to_owned(),
-                kind => kind.as_str_name().trim_start_matches("MATCH_KIND_").to_lowercase(),
-            };
+            let kind = batch.kind().name();
             let has_room =
                 || detail.batches.iter().filter(|b| b.kind == kind).count() < BATCHES_OF_A_KIND;
-            if batch.first == number && has_room() {
+            if batch.first == number && batch.kind() != GamesKind::Anchor && has_room() {
                 let (file, opponent, worker, games) =
                     (batch.file, batch.second, batch.worker, batch.games);
                 detail.batches.push(PlayedBatch { file, kind, opponent, worker, games });
             }
         }
         Ok(detail)
+    }
+
+    pub(crate) fn exhibition(&self, asked: &MatchRef) -> Result<MatchState, Declined> {
+        self.core.check_run(&asked.run)?;
+        let state = self.core.exhibition(asked.number)?;
+        let batches = self.storage.batches(
+            self.core.run_id(),
+            asked.next_batch.min(state.next_batch)..state.next_batch,
+        )?;
+        let its_own = batches.into_iter().filter(|batch| batch.series == asked.number);
+        Ok(MatchState { batches: its_own.map(|batch| batch.file).collect(), ..state })
     }
 
     pub(crate) fn runs(&self) -> Result<Vec<RunSummary>, Declined> {
@@ -121,7 +133,7 @@ impl Keeper {
     fn earlier_core(&self, id: &str) -> Result<Core, Declined> {
         let run = self.storage.runs()?.into_iter().find(|run| run.id == id);
         let run = run.ok_or_else(|| Declined::UnknownRun(id.to_owned()))?;
-        let terms = self.terms(self.plan(&run.settings, &[], Occasion::SameRun)?);
+        let terms = self.terms(self.plan(&run.settings, &[], Occasion::SameRun)?)?;
         Ok(self.storage.restore(run, terms)?)
     }
 
@@ -129,7 +141,15 @@ impl Keeper {
         (self.revise)(stored, changes, on).map_err(Declined::Invalid)
     }
 
-    fn terms(&self, plan: Plan) -> Terms {
-        plan.terms(self.core.terms().engine_id.clone(), self.core.terms().generations)
+    fn terms(&self, plan: Plan) -> Result<Terms, Declined> {
+        plan.terms(&self.storage.files, self.core.terms().clone()).map_err(declined)
+    }
+}
+
+/// Settings that name a file that cannot be used are the admin's mistake, and end nothing.
+fn declined(error: Error) -> Declined {
+    match error {
+        Error::Start(_) | Error::Book(_) => Declined::Invalid(error.to_string()),
+        fatal => fatal.into(),
     }
 }

@@ -2,8 +2,9 @@
 
 use pawl_proto::v1::admin_server::Admin;
 use pawl_proto::v1::{
-    self, AddMeasurementRequest, Done, GenerationDetail, GenerationRef, Join, ListRunsRequest,
-    ListTokensRequest, RunRef, Runs, Settings, SettingsRequest, SnapshotPart, SnapshotRequest,
+    self, AddMeasurementRequest, Done, GenerationDetail, GenerationRef, ImportRequest, Join,
+    ListRunsRequest, ListTokensRequest, MatchRef, MatchState, NetInfo, Receipt, RunRef, Runs,
+    Settings, SettingsRequest, SnapshotPart, SnapshotRequest, StartMatchRequest, SubmitNetRequest,
     Token, TokenRef, Tokens, WatchStatusRequest, WorkerRef,
 };
 use pawl_proto::{Role, check_name};
@@ -14,7 +15,7 @@ use tonic::{Request, Response, Status};
 use tracing::info;
 
 use super::auth::{require, unknown_token};
-use super::{Replies, Reply, Service, stream};
+use super::{Replies, Reply, Service, one_line, stream};
 use crate::core::{Core, Refusal};
 use crate::keyring::{Keyring, TokenError};
 
@@ -81,6 +82,54 @@ impl Admin for Service {
     async fn roll_back(&self, request: Request<GenerationRef>) -> Reply<Done> {
         let GenerationRef { run, generation } = request.into_inner();
         self.core.order(move |keeper| keeper.roll_back(&run, generation)).await.map(done)
+    }
+
+    async fn import(&self, request: Request<ImportRequest>) -> Reply<Receipt> {
+        Ok(Response::new(Receipt { counted: self.import_part(request.into_inner()).await? }))
+    }
+
+    async fn submit_net(&self, request: Request<SubmitNetRequest>) -> Reply<GenerationRef> {
+        let SubmitNetRequest { run, net, name } = request.into_inner();
+        let net = NetInfo { kind: self.kind_of_net(&net).await?, id: net, generation: 0 };
+        let order = self.core.order(move |keeper| {
+            let core = keeper.core_of(&run)?;
+            Ok(GenerationRef {
+                generation: core.submit(net, one_line(&name))?,
+                run: core.run_id().to_owned(),
+            })
+        });
+        order.await.map(Response::new)
+    }
+
+    async fn start_match(&self, request: Request<StartMatchRequest>) -> Reply<MatchRef> {
+        let mut request = request.into_inner();
+        let lineup = request.lineup.clone().unwrap_or_default();
+        for (net, engine) in [&request.first, &request.second].into_iter().zip(lineup.engines()) {
+            if engine.is_none() || !net.is_empty() {
+                self.kind_of_net(net).await?;
+            }
+        }
+        if let Some(terms) = &mut request.exhibition {
+            terms.title = one_line(&terms.title);
+        }
+        let order = self.core.order(move |keeper| {
+            let core = keeper.core_of(&request.run)?;
+            let (run, next_batch) = (core.run_id().to_owned(), core.next_batch());
+            Ok(MatchRef { run, number: core.start_exhibition(request)?, next_batch })
+        });
+        order.await.map(Response::new)
+    }
+
+    async fn get_match(&self, request: Request<MatchRef>) -> Reply<MatchState> {
+        self.core.order(move |keeper| keeper.exhibition(request.get_ref())).await.map(Response::new)
+    }
+
+    async fn close_match(&self, request: Request<MatchRef>) -> Reply<Done> {
+        let MatchRef { run, number, .. } = request.into_inner();
+        self.core
+            .order(move |keeper| Ok(keeper.core_of(&run)?.close_exhibition(number)?))
+            .await
+            .map(done)
     }
 
     async fn reset(&self, request: Request<SettingsRequest>) -> Reply<RunRef> {

@@ -34,6 +34,13 @@ impl Files for Service {
 }
 
 impl Service {
+    /// The kind of the net with this id, if it can be played.
+    pub(super) async fn kind_of_net(&self, id: &str) -> Result<String, Status> {
+        let bytes = self.load(id).await?;
+        let unusable = |why| Status::invalid_argument(format!("the net is unusable: {why}"));
+        self.blocking(move |service| (service.check_net)(&bytes).map_err(unusable)).await
+    }
+
     /// A file whose hash is not its name is reported to the admin as well as to the caller.
     pub(super) async fn load(&self, id: &str) -> Result<Vec<u8>, Status> {
         let id = id.to_owned();

@@ -3,6 +3,7 @@
 mod admin;
 mod auth;
 mod files;
+mod imports;
 mod refusals;
 mod training;
 mod work;
@@ -111,6 +112,12 @@ impl Service {
         self.core.stop(Err(error));
         Status::unavailable("the coordinator cannot write to its disk")
     }
+}
+
+/// Keeps a caller's text small, and off other lines.
+fn one_line(text: &str) -> String {
+    const MAX_CHARS: usize = 200;
+    text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
 fn failed(error: impl ToString) -> Error {

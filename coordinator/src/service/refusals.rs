@@ -11,10 +11,13 @@ impl From<Refusal> for Status {
         let code = match refusal {
             Refusal::Quarantined { .. } => Code::PermissionDenied,
             Refusal::OtherRun(_) => Code::FailedPrecondition,
-            Refusal::UnknownWorker(_) | Refusal::UnknownGeneration(_) => Code::NotFound,
-            Refusal::NeverLeased(_) | Refusal::NeverChampion(_) | Refusal::AlreadyChampion(_) => {
-                Code::InvalidArgument
-            }
+            Refusal::UnknownWorker(_)
+            | Refusal::UnknownGeneration(_)
+            | Refusal::UnknownMatch(_) => Code::NotFound,
+            Refusal::NeverLeased(_)
+            | Refusal::NeverChampion(_)
+            | Refusal::AlreadyChampion(_)
+            | Refusal::Unmet(_) => Code::InvalidArgument,
         };
         Self::new(code, refusal.to_string())
     }

@@ -9,12 +9,11 @@ use pawl_proto::v1::{
 use tokio_stream::StreamExt;
 use tonic::{Code, Request, Response, Status};
 
-use super::{Replies, Reply, Service, stream};
+use super::{Replies, Reply, Service, one_line, stream};
 use crate::core::Trained;
 
-/// These keep a generation's record small.
+/// This keeps a generation's record small.
 const MAX_EPOCHS: usize = 200;
-const MAX_TEXT_CHARS: usize = 200;
 const IDS_PER_MESSAGE: usize = 10_000;
 
 #[tonic::async_trait]
@@ -102,10 +101,6 @@ impl Service {
         })
         .await
     }
-}
-
-fn one_line(text: &str) -> String {
-    text.chars().take(MAX_TEXT_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
 /// Keeps the last epochs whose losses JSON can hold.

@@ -2,19 +2,20 @@
 
 use std::cmp::Ordering;
 
-use pawl_games::{GameKind, Record};
+use pawl_games::{GameKind, Record, RecordError};
 use pawl_proto::v1::work_server::Work;
 use pawl_proto::v1::{
     Batch, GameRecord, GamesJob, LeaseGamesRequest, LeaseGamesResponse, Progress, Receipt, Renewal,
-    SubmitGamesRequest,
+    SubmitGamesRequest, SubmitScoresRequest,
 };
 use pawl_proto::{BATCH_VERSION, FileId, check_name};
 use prost::Message;
 use tonic::{Request, Response, Status};
 
-use super::{Reply, Service};
-use crate::core::{Offer, Played};
+use super::{Reply, Service, one_line};
+use crate::core::{Assignment, Offer, Played};
 
+const MAX_ENGINES: usize = 64;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[tonic::async_trait]
@@ -27,9 +28,28 @@ impl Work for Service {
         if check_name(&worker.simd).is_err() {
             worker.simd.clear();
         }
-        let offer = self.core.ask(move |core| core.lease_games(&holder, &worker)).await??;
-        let job = self.blocking(move |_| Ok(offer.as_ref().map(Offer::job))).await?;
-        Ok(Response::new(LeaseGamesResponse { job }))
+        worker.engines.truncate(MAX_ENGINES);
+        for copy in &mut worker.engines {
+            (copy.identity, copy.fingerprint) =
+                (one_line(&copy.identity), one_line(&copy.fingerprint));
+        }
+        let ask = self
+            .core
+            .ask(move |core| (core.lease_work(&holder, &worker), core.notices(&holder.name)));
+        let (assignment, notices) = ask.await?;
+        let (job, scoring) = match assignment? {
+            Some(Assignment::Games(offer)) => {
+                (Some(self.blocking(move |_| Ok(offer.job())).await?), None)
+            }
+            Some(Assignment::Scoring(scoring)) => (None, Some(scoring)),
+            None => (None, None),
+        };
+        Ok(Response::new(LeaseGamesResponse { job, scoring, notices }))
+    }
+
+    async fn submit_scores(&self, request: Request<SubmitScoresRequest>) -> Reply<Receipt> {
+        let (request, holder) = self.signed(request, |request| request.holder.take())?;
+        Ok(Response::new(Receipt { counted: self.take_scores(request, holder).await? }))
     }
 
     async fn report_progress(&self, request: Request<Progress>) -> Reply<Renewal> {
@@ -65,7 +85,7 @@ impl Service {
         let records = check_games(&job, &games).map_err(Status::invalid_argument)?;
         // Messages that are joined read as one, so the games are encoded once for both purposes.
         let games = Batch { games, ..Batch::default() }.encode_to_vec();
-        let mut played = Played::of(FileId::of(&games).to_string(), &records);
+        let mut played = Played::of(FileId::of(&games).to_string(), records, job.paired);
         if !offer.is_audit() {
             let id = job.id.unwrap_or_default();
             let header = Batch {
@@ -76,7 +96,8 @@ impl Service {
                 worker,
                 engine_id: self.engine_id.clone(),
                 conditions: job.conditions,
-                games: Vec::new(),
+                lineup: job.lineup,
+                ..Batch::default()
             };
             let batch = [header.encode_to_vec(), games].concat();
             played.file = Some((self.store(&batch)?, batch.len() as u64));
@@ -114,9 +135,13 @@ fn check_games(job: &GamesJob, games: &[GameRecord]) -> Result<Vec<Record>, Stri
     }
     let kind: GameKind = job.game.parse().map_err(|error| format!("{error}"))?;
     let cutoffs = job.conditions.unwrap_or_default().into();
+    let (players, lineup) = (job.players(), job.lineup.clone().unwrap_or_default());
+    let may_forfeit =
+        lineup.engines().map(|engine| engine.is_some() || !lineup.time_control.is_empty());
     let check = |index: usize, game: &GameRecord| {
-        let mut players = [&job.first, &job.second];
+        let (mut players, mut may_forfeit) = (players.each_ref(), may_forfeit);
         players.rotate_left(index % per_opening);
+        may_forfeit.rotate_left(index % per_opening);
         if players != [&game.first, &game.second] {
             return Err("its players are not the job's".to_owned());
         }
@@ -125,6 +150,9 @@ fn check_games(job: &GamesJob, games: &[GameRecord]) -> Result<Vec<Record>, Stri
         }
         let record = Record::try_from(game).map_err(|error| error.to_string())?;
         kind.verify(&record, &cutoffs).map_err(|error| error.to_string())?;
+        if record.forfeited_by().is_some_and(|side| !may_forfeit[side as usize]) {
+            return Err(RecordError::WrongConclusion.to_string());
+        }
         Ok(record)
     };
     let named =

@@ -42,6 +42,15 @@ impl Storage {
         batches.map_err(|error| self.database.failure(error))
     }
 
+    /// Gives up the file of the batch at `key`, whose record is about to be deleted, unless it is pruned.
+    pub(super) fn release_batch(&mut self, key: &str) -> Result<(), Error> {
+        let Some(value) = self.database.get(key)? else { return Ok(()) };
+        let batch = StoredBatch::decode(&*value).map_err(|error| self.database.failure(error))?;
+        self.folder.archive_bytes = self.folder.archive_bytes.saturating_sub(batch.bytes);
+        self.discards.push(batch.file);
+        Ok(())
+    }
+
     /// Deletes the oldest batches until the archive fits `limit`, but none of `current` from `needed` on.
     pub(crate) fn prune(&mut self, limit: u64, current: &str, needed: u64) -> Result<(), Error> {
         if Arc::strong_count(&self.pins) > 1 {

@@ -137,7 +137,7 @@ pub(super) fn table_of(key: &str) -> Option<Table> {
     Table::ALL.into_iter().find(|table| table.name() == name)
 }
 
-fn prefix(run: &str, table: Table) -> String {
+pub(super) fn prefix(run: &str, table: Table) -> String {
     format!("run/{run}/{}/", table.name())
 }
 

@@ -22,7 +22,7 @@ pub(crate) use self::files::{Files, write_secret};
 use self::lock::Lock;
 pub use self::snapshot::Snapshot;
 use crate::Error;
-use crate::core::{Core, Effects, Terms, stored_run};
+use crate::core::{Core, Effects, Table, Terms, stored_run};
 
 /// The version of the folder's layout and records.
 const FORMAT: u32 = 1;
@@ -62,6 +62,16 @@ impl Storage {
     /// The settings that the current run last had, unless there is no run yet.
     pub fn stored_settings(&self) -> Result<Option<String>, Error> {
         Ok(self.current_run()?.map(|run| run.settings))
+    }
+
+    /// Whether the current run's start and seed are fixed, which they are once it has been started.
+    pub fn has_started_run(&self) -> Result<bool, Error> {
+        Ok(self.current_run()?.is_some_and(|run| !run.provisional))
+    }
+
+    /// Stores a file that the run's settings name by its hash.
+    pub fn keep(&self, bytes: &[u8]) -> Result<(), Error> {
+        self.files.put(bytes).map(drop)
     }
 
     fn hold(path: &Path) -> Result<Self, Error> {
@@ -116,6 +126,13 @@ impl Storage {
             }
             run.clone_into(&mut self.folder.current_run);
             self.folder.archive_bytes += effects.archived_bytes;
+            for (key, _) in effects
+                .writes
+                .iter()
+                .filter(|(key, value)| key.table == Table::Batch && value.is_none())
+            {
+                self.release_batch(&run_key(run, key))?;
+            }
             self.write(effects.writes.into_iter().map(|(key, value)| (run_key(run, &key), value)))?;
         }
         self.discards.extend(effects.discards);

@@ -3,14 +3,18 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pawl_proto::v1::{SnapshotRecord, StoredBatch, StoredFolder, StoredGeneration, StoredRun};
+use pawl_proto::v1::stored_job::Task;
+use pawl_proto::v1::{
+    NetInfo, SnapshotRecord, StoredBatch, StoredFolder, StoredGeneration, StoredJob, StoredMatch,
+    StoredRun,
+};
 use pawl_proto::{DataFolder, FileId, FolderError};
 use prost::Message;
 
-use super::database::{Database, table_of};
+use super::database::{Database, prefix, table_of};
 use super::{FOLDER_KEY, Lock, check_format, check_nothing_is_lost};
 use crate::Error;
-use crate::core::Table;
+use crate::core::{Damaged, Records, Table, buffered_files};
 use crate::keyring::check_secrets;
 
 /// All of a folder's records at one moment.
@@ -69,22 +73,58 @@ impl Snapshot {
         states.filter_map(|record| StoredRun::decode(&*record.value).ok())
     }
 
-    /// The nets, checkpoints and batches that the records name.
+    /// The current run's batches that are not pruned, oldest first.
+    pub fn archive(&self) -> Result<Vec<StoredBatch>, Error> {
+        self.last(Table::Batch, usize::MAX).map_err(unreadable)
+    }
+
+    /// The files of those that a replay buffer of `capacity` holds.
+    pub fn buffer(&self, capacity: u64) -> Result<Vec<String>, Error> {
+        buffered_files(self, capacity).map_err(unreadable)
+    }
+
+    /// The nets, checkpoints, books and batches that the records name.
     pub fn files(&self) -> BTreeSet<FileId> {
+        let ids = |nets: Vec<Option<NetInfo>>| nets.into_iter().flatten().map(|net| net.id);
         let named = |SnapshotRecord { key, value }: &SnapshotRecord| -> Option<Vec<String>> {
             Some(match table_of(key)? {
                 Table::State => {
                     let run = StoredRun::decode(&**value).ok()?;
-                    let nets = run.start.into_iter().chain(run.candidate.and_then(|c| c.net));
-                    nets.map(|net| net.id).chain(run.checkpoints.into_values()).collect()
+                    let candidates = run.candidate.into_iter().chain(run.submissions);
+                    let nets =
+                        ids(candidates.map(|candidate| candidate.net).chain([run.start]).collect());
+                    nets.chain(run.checkpoints.into_values()).chain([run.book]).collect()
                 }
                 Table::Generation => vec![StoredGeneration::decode(&**value).ok()?.net?],
                 Table::Batch => vec![StoredBatch::decode(&**value).ok()?.file],
-                Table::Match | Table::Job | Table::Event | Table::Measurement | Table::Worker => {
-                    return None;
+                Table::Match => {
+                    let open = StoredMatch::decode(&**value).ok()?;
+                    ids(vec![open.first, open.second]).collect()
                 }
+                Table::Job => match StoredJob::decode(&**value).ok()?.task? {
+                    Task::Scoring(scoring) => vec![scoring.file, scoring.net],
+                    Task::Games(_) | Task::Training(_) => return None,
+                },
+                Table::Event | Table::Measurement | Table::Worker | Table::Import => return None,
             })
         };
         self.records.iter().filter_map(named).flatten().filter_map(|id| id.parse().ok()).collect()
     }
+}
+
+/// Those of the current run.
+impl Records for Snapshot {
+    fn bytes_newest_first(
+        &self,
+        table: Table,
+    ) -> impl DoubleEndedIterator<Item = Result<Vec<u8>, Damaged>> {
+        let prefix = prefix(&self.folder().current_run, table);
+        let records =
+            self.records.iter().rev().filter(move |record| record.key.starts_with(&prefix));
+        records.map(|record| Ok(record.value.clone()))
+    }
+}
+
+fn unreadable(Damaged(reason): Damaged) -> Error {
+    Error::Database { path: "the data folder".into(), reason }
 }

@@ -1,6 +1,6 @@
 //! A match between two nets.
 
-use pawl_alphabeta::{Limits, Net};
+use pawl_alphabeta::Net;
 use pawl_arena::{Duel, EnginePlayer, Referee, Seats};
 use pawl_games::Cutoffs;
 use pawl_games::chess::Chess;
@@ -15,8 +15,6 @@ use crate::problem::Problem;
 
 const MAX_PAIRS: u32 = 10_000;
 const MAX_NODES: u64 = 1_000_000;
-const HARD_NODES_FACTOR: u64 = 8;
-const TABLE_BYTES: usize = 1 << 20;
 /// A margin from fewer pairs is itself a guess.
 const LEAST_PAIRS: u64 = 20;
 
@@ -39,14 +37,7 @@ pub(crate) async fn start_match(app: &App, run: &str, order: MatchOrder) -> Resu
     let standing = Standing { kind: "match", title, pairs, ..Standing::default() };
     let boards = (0..app.contests.threads_for(pairs)).map(|_| Board::default()).collect();
     app.contests.begin(standing, boards, move |contest| {
-        let player = |name: &String, net| {
-            EnginePlayer::new(
-                name.clone(),
-                net,
-                TABLE_BYTES,
-                Limits::nodes(nodes, HARD_NODES_FACTOR * nodes),
-            )
-        };
+        let player = |name: &String, net| EnginePlayer::at_nodes(name.clone(), net, nodes);
         let seat = |board: &Board| {
             (
                 board.watch(player(&order.first, &first), &order.second),
@@ -56,7 +47,8 @@ pub(crate) async fn start_match(app: &App, run: &str, order: MatchOrder) -> Resu
         let mut seated: Vec<_> = contest.boards.iter().map(seat).collect();
         let seats = seated.iter_mut().map(|(a, b)| -> Seats<Chess> { [&mut **a, b] });
         let referee = Referee { cutoffs: Cutoffs::NONE, time_control: None };
-        let duel = Duel { pairs, sprt: None, seed: random_u64(), referee };
+        let duel =
+            Duel { pairs, sprt: None, seed: random_u64(), book: Default::default(), referee };
         let played = duel.play(seats, &contest.stopped, |_, result| {
             let note = (result.pairs() < LEAST_PAIRS)
                 .then(|| format!("Under {LEAST_PAIRS} pairs, the margin is itself a guess."));

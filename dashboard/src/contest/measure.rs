@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use axum::http::StatusCode;
-use pawl_alphabeta::Limits;
 use pawl_arena::{EngineError, EnginePlayer, Ladder, OutsideEngine, TimeControl};
 use pawl_proto::random_u64;
 use pawl_proto::v1::{AddMeasurementRequest, Measurement};
@@ -18,7 +17,6 @@ use crate::guard::Visitor;
 use crate::problem::Problem;
 
 const MAX_GAMES: u32 = 10_000;
-const TABLE_BYTES: usize = 16 << 20;
 /// Games against a level this far from the player's strength say little.
 const LOPSIDED: i64 = 150;
 const LEAST_PAIRS_TO_ADVISE: u32 = 3;
@@ -89,9 +87,7 @@ pub(crate) async fn start_measurement(
         standing,
         engines.iter().map(|_| Board::default()).collect(),
         move |contest| {
-            let player = || {
-                EnginePlayer::new(format!("gen:{generation}"), &net, TABLE_BYTES, Limits::default())
-            };
+            let player = || EnginePlayer::on_a_clock(format!("gen:{generation}"), &net);
             let ours = contest.boards.iter().map(|board| board.watch(player(), ladder.engine()));
             let mut seated: Vec<_> = ours.zip(engines).collect();
             let terms = (pairs, time_control, random_u64());

@@ -77,7 +77,7 @@ export function eloFigure(generations, measurements, measure) {
         points: rejections(generations, byNumber, along),
       },
       {
-        name: "Against Stockfish",
+        name: "Against an outside engine",
         colour: "texel",
         mark: "diamond",
         points: anchors(measurements, byNumber, along),
@@ -124,7 +124,7 @@ function rejections(generations, byNumber, { at }) {
  * @param {Measurement[]} measurements
  * @param {Moment[]} byNumber
  * @param {Timeline} along
- * @returns {Point[]} each generation's last rating against Stockfish, as a label on its point
+ * @returns {Point[]} each generation's last rating against an outside engine, as a label on its point
  */
 function anchors(measurements, byNumber, { at }) {
   const last = new Map(

@@ -6,7 +6,7 @@
 
 import { get } from "../api.js";
 import { createChart } from "../charts/chart.js";
-import { div, h, remark, withCode } from "../dom.js";
+import { div, h, remark, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
 import { repeat } from "../page.js";
 import { card } from "../parts/card.js";
@@ -15,6 +15,7 @@ import { form } from "../parts/forms.js";
 import { table } from "../parts/table.js";
 
 const POLL_MILLIS = 5000;
+const MAX_NOTICES = 10;
 const LOCAL_ONLY =
   "This line works on this machine only. For others, start Pawl with " +
   "`--listen 0.0.0.0:7295 --advertise HOST`, or Compose with `PAWL_ADVERTISE=HOST`.";
@@ -40,6 +41,10 @@ const COLUMNS = [
  */
 export function fleetPage(context) {
   const list = table(COLUMNS, "No worker has joined yet.");
+  const notices = div("stack");
+  const showNotices = whenChanged((/** @type {string[]} */ all) =>
+    notices.replaceChildren(...all.map((text) => remark(text))),
+  );
   /** @type {(worker: Worker) => number} */
   const rank = ({ quarantine, connected }) => (quarantine ? 0 : connected ? 1 : 2);
   const about =
@@ -47,10 +52,16 @@ export function fleetPage(context) {
   return {
     elements: [
       div("with-side", throughput(context), invitation(context)),
-      card("Workers", { about }, list.element),
+      card("Workers", { about }, list.element, notices),
       dataHealth(context),
     ],
-    update: ({ workers }) => list.show(workers.toSorted((one, other) => rank(one) - rank(other))),
+    update({ workers }) {
+      list.show(workers.toSorted((one, other) => rank(one) - rank(other)));
+      const reasons = workers.flatMap(({ name, notices }) =>
+        notices.map((why) => `Some jobs pass ${name} by, because ${why}.`),
+      );
+      showNotices(reasons.slice(0, MAX_NOTICES));
+    },
   };
 }
 

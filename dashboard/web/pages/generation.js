@@ -81,8 +81,10 @@ function summary(run, generation) {
     format.verdict(generation),
   );
   const about = h("span", {}, verdict, `: it ${generation.reason}.`);
+  const { submitted } = generation;
+  const source = submitted === null ? [data, losses] : [facts([["Submitted as", submitted]])];
   const title = `Generation ${number} · ${format.learner(generation.kind)}`;
-  return card(title, { about, tools: download }, div("columns narrow", origin, data, losses));
+  return card(title, { about, tools: download }, div("columns narrow", origin, ...source));
 }
 
 /**

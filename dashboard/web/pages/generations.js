@@ -25,8 +25,8 @@ export function generationsPage({ status, path }) {
     [
       "Generation",
       "",
-      ({ number, kind }) => ({
-        text: `${number} · ${format.learner(kind)}`,
+      ({ number, kind, submitted }) => ({
+        text: `${number} · ${format.learner(kind)}${submitted === null ? "" : " · submitted"}`,
         href: `#/generations/${run}/${number}`,
       }),
     ],
@@ -42,7 +42,11 @@ export function generationsPage({ status, path }) {
     ],
     ["Selection", "number", ({ selection }) => format.score(selection)],
     ["Verification", "number", ({ verification }) => format.score(verification)],
-    ["Positions", "number", ({ training }) => format.count(training?.train_positions ?? 0)],
+    [
+      "Positions",
+      "number",
+      ({ training }) => (training ? format.count(training.train_positions) : format.NONE),
+    ],
     ["Training loss", "number", ({ train_loss }) => format.loss(train_loss)],
     ["Holdout loss", "number", ({ holdout_loss }) => format.loss(holdout_loss)],
     ["Time", "number", ({ seconds }) => format.clock(seconds)],

@@ -36,7 +36,7 @@ export function nowPart() {
   );
   return {
     elements: [element],
-    update({ activity, buffer: { positions, capacity, holdout } }) {
+    update({ activity, buffer: { positions, capacity, holdout }, imports }) {
       STEPS.forEach(([, ...stages], index) => {
         steps[index].ariaCurrent = stages.includes(activity.stage) ? "step" : null;
       });
@@ -46,7 +46,10 @@ export function nowPart() {
       gauge.show(activity.evidence);
       buffer.value = positions / capacity;
       const filled = `${format.count(positions)} of ${format.count(capacity, "position")}`;
-      setText(bufferDetail, `${filled} · ${format.count(holdout)} held out`);
+      const unscored = imports.unscored
+        ? ` · ${format.count(imports.unscored)} imported, to be scored`
+        : "";
+      setText(bufferDetail, `${filled} · ${format.count(holdout)} held out${unscored}`);
     },
   };
 }

@@ -62,7 +62,7 @@ function inSections(settings, body) {
   for (const [key, value] of Object.entries(settings)) {
     const [name, section = "run"] = key.split(".").reverse();
     // A 32-bit float shows noise from its eighth digit on.
-    const tidy = value.includes(".") ? String(Number(Number(value).toPrecision(7))) : value;
+    const tidy = /^-?\d+\.\d+$/.test(value) ? String(Number(Number(value).toPrecision(7))) : value;
     sections.set(section, [...(sections.get(section) ?? []), [key, name, tidy]]);
   }
   const boxes = [...sections].map(([section, rows]) =>

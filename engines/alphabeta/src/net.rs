@@ -14,6 +14,8 @@ use crate::{Score, Simd};
 const MAGIC: &[u8; 8] = b"PAWL-NET";
 const VERSION: u16 = 1;
 const HEADER_BYTES: usize = 16;
+/// bullet pads its files to a multiple of this.
+const BULLET_ALIGNMENT: usize = 64;
 
 /// An evaluation's parameters. Clones share them.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,10 +46,19 @@ impl fmt::Display for NetKind {
 
 /// Why some bytes or numbers are not a usable net.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum NetError {
     #[error("it is not a Pawl net: it does not start with PAWL-NET")]
     NotANet,
+    #[error(
+        "it is not a Pawl net or weights in TOML, and no net of 768→2×N→1 in bullet's layout has its {0} bytes"
+    )]
+    NoFormat(usize),
+    #[error("it holds bullet's floats; use the quantised.bin beside it")]
+    Floats,
+    #[error("{0}")]
+    Weights(String),
     #[error("it comes from a newer Pawl (format {version}, kind {kind}); upgrade to use it")]
     Newer { version: u16, kind: u16 },
     #[error("it holds {found} bytes of weights, not {expected}; it is cut short or damaged")]
@@ -116,7 +127,42 @@ impl Net {
         bytes
     }
 
-    /// Reads a net's file, and checks that no position can make it overflow.
+    /// The net in bullet's layout, if it is an NNUE.
+    pub fn to_bullet(&self) -> Option<Vec<u8>> {
+        let mut bytes =
+            matches!(self, Self::Nnue(_)).then(|| self.to_bytes().split_off(HEADER_BYTES))?;
+        bytes.resize(bytes.len().next_multiple_of(BULLET_ALIGNMENT), 0);
+        Some(bytes)
+    }
+
+    /// Reads a net in Pawl's format or in bullet's layout, or classical weights in TOML.
+    pub fn from_any_format(bytes: &[u8]) -> Result<Self, NetError> {
+        if bytes.starts_with(MAGIC) {
+            return Self::from_bytes(bytes);
+        }
+        let text = pawl_games::text::decode(bytes);
+        let is_text = !text.contains(|c: char| c.is_control() && !c.is_whitespace());
+        // bullet's layout has no header, so its width is told from its size.
+        let sizes = (32..=2048)
+            .step_by(32)
+            .filter_map(|width| Some((width, 2 * Network::value_count(width).ok()?)));
+        for (width, size) in sizes {
+            if [size, size.next_multiple_of(BULLET_ALIGNMENT)].contains(&bytes.len()) {
+                let values: Vec<_> =
+                    bytes[..size].as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
+                return Ok(Network::from_values(width, &values)?.into());
+            } else if bytes.len() == 2 * size {
+                return Err(NetError::Floats);
+            }
+        }
+        if is_text {
+            Weights::from_toml(&text).map(Self::from)
+        } else {
+            Err(NetError::NoFormat(bytes.len()))
+        }
+    }
+
+    /// Reads a file in Pawl's format, and checks that no position can make it overflow.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetError> {
         let (header, body) = bytes
             .split_first_chunk::<HEADER_BYTES>()

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use cozy_chess::{Board, BoardBuilder};
 use pawl_alphabeta::classical::{FEATURES, Term, Weights, features};
 use pawl_alphabeta::nnue::Network;
 use pawl_alphabeta::{Net, NetError, Simd};
 use pawl_games::Rng;
-use pawl_games::chess::{LabelledPosition, legal_moves, read_fen};
+use pawl_games::chess::{legal_moves, read_fen};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -19,6 +20,63 @@ fn both_kinds() -> [Net; 2] {
     [Net::classical(), Network::quantise(32, &random_parameters(32)).unwrap().into()]
 }
 
+fn mirrored(board: &Board) -> Board {
+    let mut setup = BoardBuilder { side_to_move: !board.side_to_move(), ..BoardBuilder::empty() };
+    for square in board.occupied() {
+        *setup.square_mut(square.flip_rank()) =
+            board.piece_on(square).zip(board.color_on(square).map(|color| !color));
+    }
+    setup.build().unwrap()
+}
+
+#[test]
+fn bullets_layout_is_known_by_its_size_whatever_its_padding() {
+    let [_, net] = both_kinds();
+    let (bytes, values) = (net.to_bullet().unwrap(), 2 * Network::value_count(32).unwrap());
+    let repadded: Vec<u8> =
+        bytes[..values].iter().chain(b"bullet".iter().cycle()).take(bytes.len()).copied().collect();
+    for file in [&bytes[..values], &repadded] {
+        assert_eq!(Net::from_any_format(file).as_ref(), Ok(&net));
+    }
+    assert_eq!(Net::from_any_format(&bytes[..1000]), Err(NetError::NoFormat(1000)));
+    assert_eq!(Net::from_any_format(&bytes[..values].repeat(2)), Err(NetError::Floats));
+}
+
+#[test]
+fn every_weight_survives_toml_and_boards_are_the_right_way_up() {
+    let numbered: Vec<f32> = (0..2 * FEATURES).map(|index| index as f32 - 400.0).collect();
+    let weights = Weights::quantise(&numbered).unwrap();
+    assert_eq!(Weights::from_toml(&weights.to_toml()), Ok(weights));
+
+    let rows = "[0, 50, 0, 0, 0, 0, 0, 0],".to_owned() + &"[0, 0, 0, 0, 0, 0, 0, 0],".repeat(7);
+    let text = format!(
+        "\u{feff}[Material]\r\nknight = 300.2\r\n[squares.knight]\r\nmiddlegame = [{rows}]\r\nendgame = [{rows}]"
+    );
+    let mut evaluate = Net::from_any_format(text.as_bytes()).unwrap().evaluation(Simd::best());
+    let scores = ["1N2k3/8/8/8/8/8/8/4K3 w", "4k3/8/8/8/8/8/8/1N2K3 w"]
+        .map(|fen| evaluate(&read_fen(fen).unwrap()).to_i16());
+    assert_eq!(scores, [350, 300]);
+}
+
+#[test]
+fn a_mistake_in_weights_is_named() {
+    for (text, expected) in [
+        (
+            "[material]\nknigt = 3",
+            "\"material.knigt\" is not one of that section's weights: pawn, knight",
+        ),
+        ("pawn = 3", "is not one of the sections: material"),
+        ("[material]\npawn = [1, 2, 3]", "[middlegame, endgame]"),
+        ("[material]\npawn = 1e9", "from -32768 to 32767"),
+        ("[squares.king]\nendgame = [[1]]", "must have 8 rows"),
+        ("[material]\npawn = ", "line 2"),
+        ("", "no weights"),
+    ] {
+        let error = Net::from_any_format(text.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
 #[test]
 fn colour_mirror_evaluates_the_same() {
     for net in both_kinds() {
@@ -26,8 +84,7 @@ fn colour_mirror_evaluates_the_same() {
         for fen in ["4k3/8/8/8/8/8/1p6/4K3 b", "4k3/8/8/8/8/8/8/1q2K3 w", "startpos"] {
             let mut board = read_fen(fen).unwrap();
             for _ in 0..200 {
-                let mover_as_white = LabelledPosition::new(&board, None, 1).board();
-                assert_eq!(evaluate(&board), evaluate(&mover_as_white), "{board}");
+                assert_eq!(evaluate(&board), evaluate(&mirrored(&board)), "{board}");
                 let Some(mv) = rng.choose(&legal_moves(&board)) else { break };
                 board.play(mv);
             }

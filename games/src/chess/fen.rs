@@ -4,7 +4,9 @@
 //! EPD operations may follow, and castling may be written as `KQkq` or by file, in Chess960 too.
 //! A castling right or en passant square that the board contradicts is dropped.
 
-use cozy_chess::{Board, BoardBuilder, Color, File, Piece, Rank, Square, get_king_moves};
+use cozy_chess::{
+    Board, BoardBuilder, BoardBuilderError, Color, File, Piece, Rank, Square, get_king_moves,
+};
 
 const MAX_BYTES: usize = 4096;
 
@@ -56,22 +58,34 @@ pub fn read_fen(text: &str) -> Result<Board, FenError> {
     }
     let mut setup = read_placement(placement)?;
     setup.side_to_move = read_side(fields.next().ok_or(FenError::NoSideToMove)?)?;
-    check_men(&setup)?;
 
     let is_counter = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
     if let Some(castling) = fields.next_if(|field| !is_counter(field)) {
         read_castling(castling, &mut setup)?;
     }
-    let en_passant = fields.next_if(|field| !is_counter(field)).map_or(Ok(None), read_square)?;
+    setup.en_passant = fields.next_if(|field| !is_counter(field)).map_or(Ok(None), read_square)?;
     let mut counter = || fields.next_if(is_counter).map(|field| field.parse().unwrap_or(u16::MAX));
     setup.halfmove_clock = counter().unwrap_or(0).min(100) as u8;
     setup.fullmove_number = counter().unwrap_or(1).max(1);
 
-    let board = BoardBuilder { en_passant, ..setup.clone() }.build().or_else(|_| setup.build());
-    match board {
+    build_board(&setup)
+}
+
+/// The board, without an en passant square that it contradicts. cozy-chess lets kings touch.
+pub(crate) fn build_board(setup: &BoardBuilder) -> Result<Board, FenError> {
+    let built =
+        setup.build().or_else(|_| BoardBuilder { en_passant: None, ..setup.clone() }.build());
+    match built {
+        Ok(board) if get_king_moves(board.king(Color::White)).has(board.king(Color::Black)) => {
+            Err(FenError::Impossible("the kings stand next to each other"))
+        }
         Ok(board) if board.checkers().len() <= 2 => Ok(board),
         Ok(_) => Err(FenError::Impossible("three pieces give check at once")),
-        Err(_) => Err(FenError::Impossible("the side that is not to move is in check")),
+        Err(BoardBuilderError::InvalidCastlingRights) => {
+            Err(FenError::Impossible("a castling right has no king or rook at home"))
+        }
+        Err(_) => check_men(setup)
+            .and(Err(FenError::Impossible("the side that is not to move is in check"))),
     }
 }
 
@@ -130,15 +144,13 @@ fn squares_of(setup: &BoardBuilder, piece: Piece, color: Color) -> Vec<Square> {
     Square::ALL.into_iter().filter(|&square| setup.square(square) == Some((piece, color))).collect()
 }
 
-/// cozy-chess gives one error for all of these, and lets kings touch.
+/// cozy-chess gives one error for all of these.
 fn check_men(setup: &BoardBuilder) -> Result<(), FenError> {
-    let mut kings = Vec::new();
     for color in Color::ALL {
         let pawns = squares_of(setup, Piece::Pawn, color);
         let men = setup.board.iter().flatten().filter(|(_, owner)| *owner == color).count();
-        match squares_of(setup, Piece::King, color)[..] {
-            [king] => kings.push(king),
-            _ => return Err(FenError::Impossible("each side needs exactly one king")),
+        if squares_of(setup, Piece::King, color).len() != 1 {
+            return Err(FenError::Impossible("each side needs exactly one king"));
         }
         if pawns.len() > 8 || men > 16 {
             return Err(FenError::Impossible("a side has more than 8 pawns or 16 men"));
@@ -146,9 +158,6 @@ fn check_men(setup: &BoardBuilder) -> Result<(), FenError> {
         if pawns.iter().any(|pawn| matches!(pawn.rank(), Rank::First | Rank::Eighth)) {
             return Err(FenError::Impossible("a pawn stands on the first or last rank"));
         }
-    }
-    if get_king_moves(kings[0]).has(kings[1]) {
-        return Err(FenError::Impossible("the kings stand next to each other"));
     }
     Ok(())
 }

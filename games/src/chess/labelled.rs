@@ -2,7 +2,7 @@
 
 use cozy_chess::{BitBoard, Board, BoardBuilder, Color, Piece, Square};
 
-use super::{Chess, Placement};
+use super::{Chess, LonePosition, Placement};
 use crate::{Record, RecordError, Side};
 
 /// The centipawns that multiply the odds of winning by e.
@@ -16,6 +16,15 @@ pub fn expected_score(centipawns: f32) -> f32 {
     1.0 / (1.0 + (-centipawns / SCORE_SCALE).exp())
 }
 
+/// The inverse of [`expected_score`].
+pub(crate) fn centipawns_for(share: f32) -> i16 {
+    (SCORE_SCALE * (share / (1.0 - share)).ln()).round().clamp(-10_000.0, 10_000.0) as i16
+}
+
+fn pack_share(share: f32) -> u16 {
+    (share * f32::from(u16::MAX)) as u16
+}
+
 /// A position and its labels, in 40 bytes. Castling and en passant rights are not kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct LabelledPosition {
@@ -27,20 +36,21 @@ pub struct LabelledPosition {
     score: i16,
     /// [`LabelledPosition::mover_outlook`], from 0 to the type's maximum.
     outlook: u16,
-    /// The game's result for the mover: 2, 1 or 0.
-    pub mover_half_points: u8,
+    /// The game's result for the mover: 2, 1 or 0, unless it is unknown.
+    pub mover_half_points: Option<u8>,
     /// Plies since the last capture or pawn move.
     pub halfmove_clock: u8,
 }
 
 impl LabelledPosition {
-    /// Packs `board` with its labels.
-    pub fn new(board: &Board, mover_score: Option<i16>, mover_half_points: u8) -> Self {
+    /// Packs `board` with its labels. Without its game, its outlook is its own score.
+    pub fn new(board: &Board, mover_score: Option<i16>, mover_half_points: Option<u8>) -> Self {
+        let result = mover_half_points.map_or(0.5, |half_points| f32::from(half_points) / 2.0);
         Self {
             placement: Placement::of(board),
             mover: board.side_to_move(),
             score: mover_score.unwrap_or(i16::MIN),
-            outlook: u16::from(mover_half_points) * (u16::MAX / 2),
+            outlook: pack_share(mover_score.map_or(result, |score| expected_score(score.into()))),
             mover_half_points,
             halfmove_clock: board.halfmove_clock(),
         }
@@ -76,28 +86,41 @@ impl LabelledPosition {
     }
 }
 
+impl From<&LonePosition> for LabelledPosition {
+    fn from(lone: &LonePosition) -> Self {
+        Self::new(
+            &lone.board,
+            lone.mover_score,
+            lone.outcome.half_points(lone.board.side_to_move().into()),
+        )
+    }
+}
+
 /// The quiet positions of a game, each labelled with its score, its outlook and the game's result.
 pub fn labelled_positions(record: &Record) -> Result<Vec<LabelledPosition>, RecordError> {
     let mut positions = Vec::with_capacity(record.quiet_positions());
     let result = |side: Side| record.conclusion.outcome.half_points(side);
     let end = record.replay(|game: &Chess, _, ply| {
-        if ply.quiet {
+        if record.teaches(ply) {
             let mover = game.board().side_to_move().into();
             positions.push(LabelledPosition::new(game.board(), ply.mover_score, result(mover)));
         }
     })?;
 
-    let mut later = f32::from(result(end.board().side_to_move().into())) / 2.0;
+    let mut later =
+        result(end.board().side_to_move().into()).map(|half_points| f32::from(half_points) / 2.0);
     let mut newest_first = positions.iter_mut().rev();
     for ply in record.plies.iter().rev() {
-        let outlook = 1.0 - later;
-        if ply.quiet
+        // Without a result the game's last score has the last word.
+        let own = ply.mover_score.map(|score| expected_score(score.into()));
+        let Some(outlook) = later.map(|later| 1.0 - later).or(own) else { continue };
+        if record.teaches(ply)
             && let Some(position) = newest_first.next()
         {
-            position.outlook = (outlook * f32::from(u16::MAX)) as u16;
+            position.outlook = pack_share(outlook);
         }
-        let own = ply.mover_score.map_or(outlook, |score| expected_score(score.into()));
-        later = own + OUTLOOK_DECAY * (outlook - own);
+        let own = own.unwrap_or(outlook);
+        later = Some(own + OUTLOOK_DECAY * (outlook - own));
     }
     Ok(positions)
 }

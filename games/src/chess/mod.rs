@@ -2,26 +2,30 @@
 
 mod fen;
 mod labelled;
+mod lone;
 mod moves;
 mod notation;
 mod perft;
-mod pgn;
 mod placement;
 mod position;
+mod san;
+mod transcript;
 
 use cozy_chess::{Board, Color, Move};
 
+pub(crate) use fen::build_board;
 pub use fen::{FenError, read_fen};
+pub(crate) use labelled::centipawns_for;
 pub use labelled::{LabelledPosition, expected_score, labelled_positions};
-pub use moves::{
-    captured_piece, is_castling, is_noisy, legal_moves, pack_move, piece_at, unpack_move,
-};
+pub use lone::{LonePosition, for_white};
+pub use moves::{captured_piece, is_castling, is_noisy, legal_moves, pack_move, unpack_move};
 pub use notation::{is_chess960, read_move, write_fen, write_move};
 pub use perft::perft;
-pub use pgn::{PgnHeader, write_pgn};
 pub use placement::Placement;
 pub use position::{en_passant_square, is_insufficient_material};
 use position::{has_insufficient_material, has_legal_move, repetition_key};
+pub use san::{SanError, read_san};
+pub(crate) use transcript::Transcript;
 
 use crate::{Conclusion, Ending, Game, MoveCode, Outcome, Side};
 

@@ -1,6 +1,6 @@
 //! What a move does, and its 16-bit code. Castling is the king taking its own rook throughout.
 
-use cozy_chess::{BitBoard, Board, Move, Piece, Square};
+use cozy_chess::{Board, Move, Piece, Square};
 
 /// Every legal move.
 pub fn legal_moves(board: &Board) -> Vec<Move> {
@@ -10,18 +10,6 @@ pub fn legal_moves(board: &Board) -> Vec<Move> {
         false
     });
     moves
-}
-
-/// The piece on a square that is known to be occupied. Unlike `Board::piece_on` it has no branch.
-#[inline(always)]
-pub fn piece_at(board: &Board, square: Square) -> Piece {
-    use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
-    let bit = |squares: BitBoard| (squares.0 >> square as u32) as usize & 1;
-    let (rooks, kings) = (board.pieces(Rook), board.pieces(King));
-    let number = bit(board.pieces(Knight) | rooks | kings)
-        + 2 * bit(board.pieces(Bishop) | rooks)
-        + 4 * bit(board.pieces(Queen) | kings);
-    [Pawn, Knight, Bishop, Rook, Queen, King, King, King][number]
 }
 
 /// Whether `mv` castles.
@@ -39,7 +27,7 @@ fn is_diagonal_pawn_move(board: &Board, mv: Move) -> bool {
 #[inline]
 pub fn captured_piece(board: &Board, mv: Move) -> Option<Piece> {
     if board.colors(!board.side_to_move()).has(mv.to) {
-        Some(piece_at(board, mv.to))
+        board.piece_on(mv.to)
     } else {
         is_diagonal_pawn_move(board, mv).then_some(Piece::Pawn)
     }

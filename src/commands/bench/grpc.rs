@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use pawl_alphabeta::Net;
 use pawl_arena::Cores;
-use pawl_coordinator::{Coordinator, Storage};
+use pawl_coordinator::{Coordinator, Origin, Storage};
 use pawl_games::{GameKind, Opening};
 use pawl_proto::v1::{Batch, BatchRange, ListBatchesRequest};
 use pawl_proto::{JoinSource, Link, Role};
@@ -28,7 +28,7 @@ pub(super) fn play(
     (settings.policy.selfplay.nodes, settings.policy.selfplay.warm_up_positions) = (nodes, 0);
     settings.policy.buffer.positions = u32::MAX.into();
     let mut setup = crate::cluster::setup(GameKind::Chess, &settings);
-    setup.plan.start = net.to_bytes();
+    setup.plan.start = Origin::Bytes(net.to_bytes());
     block_on(async {
         let coordinator = Coordinator::start(Storage::open(folder.path())?, setup).await?;
         let link = || Link::open(JoinSource::Given(coordinator.own_join(Role::Admin)));

@@ -38,36 +38,35 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, F
     let model = restored.map_or_else(|| first_model(&mut lesson, recipe), Ok)?;
     let mut model = model.moved_to(lesson.device);
 
-    let Lesson { positions, mut rng, monitor, .. } = lesson;
+    let Lesson { train, holdout, mut rng, monitor, .. } = lesson;
     let blend = Blend { result: recipe.result_weight, outlook: recipe.outlook_weight };
     let rate = settled_rate(recipe, model.parameters.steps());
-    let course = course(&positions.train, recipe.epochs, recipe.batch, LEAST_STEPS, rate);
+    let course = course(train.len(), recipe.epochs, recipe.batch, LEAST_STEPS, rate);
     let mut descent = Descent::begin("training", course, &mut rng, &monitor)?;
     for _ in 0..recipe.epochs {
-        let train_loss = epoch(&mut model, &mut descent, &positions.train, blend, &mut rng)?;
-        monitor.add_epoch(Epoch {
-            train_loss,
-            holdout_loss: float_loss(&model, &positions.holdout, blend),
-            quantised_loss: engine_loss(&model.quantise()?.into(), &positions.holdout, blend),
-        });
+        train.each_window(|window| pass(&mut model, &mut descent, window, blend, &mut rng))?;
+        let (train_loss, net) = (descent.end_epoch()?, model.quantise()?.into());
+        let (holdout_loss, quantised_loss) =
+            (float_loss(&model, &holdout, blend), engine_loss(&net, &holdout, blend));
+        monitor.add_epoch(Epoch { train_loss, holdout_loss, quantised_loss }, net);
     }
     Ok(Learnt {
         net: model.quantise()?.into(),
         checkpoint: model.parameters.checkpoint(NAME),
-        train_positions: positions.train.len(),
-        holdout_positions: positions.holdout.len(),
+        train_positions: train.len(),
+        holdout_positions: holdout.len(),
     })
 }
 
 /// Large batches train fastest, but they shrink where an epoch would have under `least_steps`.
 fn course(
-    positions: &[LabelledPosition],
+    positions: usize,
     epochs: usize,
     largest_batch: usize,
     least_steps: usize,
     rate: f64,
 ) -> Course {
-    let examples = positions.len().div_ceil(stretch::LENGTH);
+    let examples = positions.div_ceil(stretch::LENGTH);
     let batch = (largest_batch / stretch::LENGTH).min(examples / least_steps);
     Course { examples, epochs, batch, rate }
 }
@@ -81,7 +80,7 @@ fn settled_rate(recipe: &NnueRecipe, steps: u64) -> f64 {
 
 /// A model that knows what the champion knows.
 fn first_model(lesson: &mut Lesson, recipe: &NnueRecipe) -> Result<Model, Failure> {
-    let Lesson { positions, champion, rng, monitor, device, .. } = lesson;
+    let Lesson { train, champion, rng, monitor, device, .. } = lesson;
     if let Net::Nnue(network) = champion
         && network.width() == recipe.width
     {
@@ -92,25 +91,26 @@ fn first_model(lesson: &mut Lesson, recipe: &NnueRecipe) -> Result<Model, Failur
         return Ok(model);
     }
     let examples = recipe.pretrain_positions;
-    let imitations = pretrain::imitation_set(&positions.train, examples, champion, rng, monitor)?;
+    let imitations = pretrain::imitation_set(&train.held, examples, champion, rng, monitor)?;
     let (epochs, rate) = (recipe.pretrain_epochs, recipe.pretrain_learning_rate);
-    let course = course(&imitations, epochs, recipe.batch, LEAST_PRETRAINING_STEPS, rate);
+    let course = course(imitations.len(), epochs, recipe.batch, LEAST_PRETRAINING_STEPS, rate);
     let mut descent = Descent::begin("pre-training", course, rng, monitor)?;
     for _ in 0..epochs {
-        epoch(&mut model, &mut descent, &imitations, Blend::SCORE, rng)?;
+        pass(&mut model, &mut descent, &imitations, Blend::SCORE, rng)?;
+        descent.end_epoch()?;
     }
     Ok(model)
 }
 
 /// One pass over `positions`, of which a random half are mirrored.
-fn epoch(
+fn pass(
     model: &mut Model,
     descent: &mut Descent,
     positions: &[LabelledPosition],
     blend: Blend,
     rng: &mut Rng,
-) -> Result<f64, Failure> {
-    descent.epoch(|batch, rate| {
+) -> Result<(), Failure> {
+    descent.pass(positions.len().div_ceil(stretch::LENGTH), |batch, rate| {
         let stretch = |&number: &u32| {
             let rest = &positions[number as usize * stretch::LENGTH..];
             Stretch {

@@ -16,7 +16,7 @@ use crate::monitor::Monitor;
 const STOPS: [usize; super::stretch::LENGTH] = [1, 3, 6, 8];
 const PART: usize = 16_384;
 
-/// `count` positions near those of `origins`, scored by `teacher`. Their results mean nothing.
+/// `count` positions near those of `origins`, scored by `teacher`.
 pub(super) fn imitation_set(
     origins: &[LabelledPosition],
     count: usize,
@@ -39,7 +39,7 @@ pub(super) fn imitation_set(
                     board.play_unchecked(mv);
                     plies += 1;
                 }
-                *position = LabelledPosition::new(&board, Some(evaluate(&board).to_i16()), 1);
+                *position = LabelledPosition::new(&board, Some(evaluate(&board).to_i16()), None);
             }
         }
         monitor.advance()

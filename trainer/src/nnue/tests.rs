@@ -83,7 +83,7 @@ fn the_kernel_and_the_gpu_path_have_the_gradient_of_the_definition() {
 #[test]
 fn training_lowers_the_holdout_loss_and_the_engine_plays_what_was_trained() {
     let lesson = lesson(20_000, Net::zero());
-    let (monitor, holdout) = (lesson.monitor.clone(), lesson.positions.holdout.clone());
+    let (monitor, holdout) = (lesson.monitor.clone(), lesson.holdout.clone());
     let ignorant = engine_loss(&Net::zero(), &holdout, BLEND).unwrap();
     learn(lesson, &small_recipe()).unwrap();
     let epochs = monitor.progress().epochs;

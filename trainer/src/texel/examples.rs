@@ -136,7 +136,8 @@ mod tests {
 
     #[test]
     fn bare_kings_and_long_shuffles_are_left_out() {
-        let kept = |fen| is_instructive(&LabelledPosition::new(&read_fen(fen).unwrap(), None, 1));
+        let kept =
+            |fen| is_instructive(&LabelledPosition::new(&read_fen(fen).unwrap(), None, None));
         assert!(kept("4k3/4p3/8/8/8/8/8/3QK3 w - - 5 40"));
         assert!(!kept("4k3/4p3/8/8/8/8/8/3QK3 w - - 6 40"));
         assert!(!kept("4k3/8/8/8/8/8/8/3QK3 b - - 0 40"));

@@ -22,11 +22,13 @@ const WEIGHTS: usize = 2 * FEATURES;
 const WEIGHT_LIMIT: f32 = 10_000.0;
 
 pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, Failure> {
-    let positions = &lesson.positions;
     let blend = Blend { result: recipe.result_weight, outlook: recipe.outlook_weight };
-    let train = Examples::newest(&positions.train, recipe.window, blend);
-    let holdout_window = train.len() * positions.holdout.len() / positions.train.len().max(1);
-    let holdout = Examples::newest(&positions.holdout, holdout_window, blend);
+    let (supply, is_streamed) = (&lesson.train, lesson.train.stream.is_some());
+    let held = Examples::newest(&supply.held, recipe.window, blend);
+    // Of a stream, as many are taken to be usable as of its first window.
+    let examples = held.len() * supply.len() / supply.held.len().max(1);
+    let holdout_window = examples * lesson.holdout.len() / supply.len().max(1);
+    let holdout = Examples::newest(&lesson.holdout, holdout_window, blend);
 
     let champion = match &lesson.champion {
         Net::Texel(weights) => Some(weights.values().iter().copied().map(f32::from).collect()),
@@ -37,34 +39,36 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, 
         .unwrap_or_else(|| Parameters::new([champion.clone().unwrap_or(vec![0.0; WEIGHTS])], 0.0));
     let current = |parameters: &Parameters<1>| floats(parameters.values()[0].clone());
     let anchor = tensor(champion.unwrap_or_else(|| current(&parameters)));
-    let stiffness = tensor(stiffness(recipe.pull, train.len()));
+    let stiffness = tensor(stiffness(recipe.pull, examples));
 
-    let course = Course {
-        examples: train.len(),
-        epochs: recipe.epochs,
-        batch: recipe.batch,
-        rate: recipe.learning_rate,
-    };
+    let course =
+        Course { examples, epochs: recipe.epochs, batch: recipe.batch, rate: recipe.learning_rate };
     let mut descent = Descent::begin("training", course, &mut lesson.rng, &lesson.monitor)?;
     for _ in 0..recipe.epochs {
-        let train_loss = descent.epoch(|batch, rate| {
-            let mut batch_loss = 0.0;
-            parameters.step(rate, WEIGHT_LIMIT, |[weights]| {
-                let fit = fused_loss(weights.clone(), &|weights| {
-                    Slope::summed(batch, |part| train.slope(weights, part, batch.len()))
+        supply.each_window(|window| {
+            let streamed = is_streamed.then(|| Examples::newest(window, usize::MAX, blend));
+            let train = streamed.as_ref().unwrap_or(&held);
+            descent.pass(train.len(), |batch, rate| {
+                let mut batch_loss = 0.0;
+                parameters.step(rate, WEIGHT_LIMIT, |[weights]| {
+                    let fit = fused_loss(weights.clone(), &|weights| {
+                        Slope::summed(batch, |part| train.slope(weights, part, batch.len()))
+                    });
+                    batch_loss = fit.clone().into_scalar();
+                    fit + ((weights - anchor.clone()).square() * stiffness.clone()).sum()
                 });
-                batch_loss = fit.clone().into_scalar();
-                fit + ((weights - anchor.clone()).square() * stiffness.clone()).sum()
-            });
-            batch_loss
+                batch_loss
+            })
         })?;
-        let holdout_loss = holdout.loss(&current(&parameters));
-        lesson.monitor.add_epoch(Epoch { train_loss, holdout_loss, quantised_loss: None });
+        let (train_loss, weights) = (descent.end_epoch()?, current(&parameters));
+        let epoch =
+            Epoch { train_loss, holdout_loss: holdout.loss(&weights), quantised_loss: None };
+        lesson.monitor.add_epoch(epoch, Weights::quantise(&weights)?.into());
     }
     Ok(Learnt {
         net: Weights::quantise(&current(&parameters))?.into(),
         checkpoint: parameters.checkpoint(NAME),
-        train_positions: train.len(),
+        train_positions: examples,
         holdout_positions: holdout.len(),
     })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use pawl_games::Rng;
 use pawl_proto::v1::{
-    GamesJob, Generation, Holder, JobRef, MatchKind, MatchResult, Progress, StoredBatch,
+    GamesJob, GamesKind, Generation, Holder, JobRef, MatchResult, Progress, StoredBatch,
     TrainingJob,
 };
 use pawl_rating::{Hypothesis, Pentanomial};
@@ -143,9 +143,9 @@ impl Schedule {
         let files: BTreeSet<_> = batches.iter().map(|batch| batch.file.clone()).collect();
         assert_eq!(files.len(), batches.len(), "a result counts twice");
         assert!(self.acknowledged.is_subset(&files), "an acknowledged result is lost");
-        let taught = batches.iter().filter(|batch| {
-            matches!(batch.kind(), MatchKind::Unspecified | MatchKind::Verification)
-        });
+        let taught = batches
+            .iter()
+            .filter(|batch| matches!(batch.kind(), GamesKind::SelfPlay | GamesKind::Verification));
         let positions: u32 = taught.map(|batch| batch.positions).sum();
         assert_eq!(status.games, u64::from(positions / POSITIONS_PER_GAME));
 

@@ -10,7 +10,8 @@ use pawl_proto::v1::{
 };
 
 use crate::core::{
-    Core, Damaged, Key, Played, Records, Refusal, Table, Terms, Trained, stored_run,
+    Assignment, Core, Damaged, Key, Offer, Played, Records, Refusal, Table, Terms, Trained,
+    stored_run,
 };
 use crate::policy::{Learner, Policy};
 
@@ -53,6 +54,20 @@ pub(super) fn holder(process: u64) -> Holder {
     Holder { name: format!("machine-{process}"), process }
 }
 
+impl Core {
+    /// For runs that have nothing to score.
+    pub(super) fn lease_games(
+        &mut self,
+        holder: &Holder,
+        worker: &LeaseGamesRequest,
+    ) -> Result<Option<Offer>, Refusal> {
+        Ok(self.lease_work(holder, worker)?.map(|assignment| match assignment {
+            Assignment::Games(offer) => *offer,
+            Assignment::Scoring(job) => panic!("{job:?} is no job of games"),
+        }))
+    }
+}
+
 impl World {
     pub(super) fn new(seed: u64, adjust: impl FnOnce(&mut Terms)) -> Self {
         let mut terms = Terms {
@@ -60,7 +75,8 @@ impl World {
             policy: Policy::default(),
             learners: vec![learner("texel", 1000, 1000)],
             engine_id: "engine-1".into(),
-            generations: None,
+            outside_kind: "nnue".into(),
+            ..Terms::default()
         };
         let policy = &mut terms.policy;
         (policy.selfplay.nodes, policy.selfplay.warm_up_positions) = (1000, 0);
@@ -250,5 +266,6 @@ pub(super) fn play(job: &GamesJob) -> Played {
         positions: games * POSITIONS_PER_GAME,
         holdout: games * POSITIONS_PER_GAME / 20,
         pair_half_points: job.openings.iter().map(pair).collect(),
+        forfeits: [0; 2],
     }
 }

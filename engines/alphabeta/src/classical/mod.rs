@@ -3,6 +3,7 @@
 
 mod features;
 mod handwritten;
+mod sheet;
 mod terms;
 
 use cozy_chess::Board;

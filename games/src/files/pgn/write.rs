@@ -3,13 +3,15 @@
 use cozy_chess::util::display_san_move;
 use cozy_chess::{Board, Color};
 
-use super::{Chess, is_chess960, write_fen};
+use crate::chess::{Chess, is_chess960, write_fen};
 use crate::{Ending, Game, Outcome, Ply, Record, RecordError, Side};
 
 const LINE_WIDTH: usize = 79;
+/// Marks the games whose evaluations are their players' own.
+pub(super) const ANNOTATOR: &str = "Pawl";
 
 /// What PGN says of a game beyond its record.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct PgnHeader {
     /// The name of the match.
     pub event: String,
@@ -21,7 +23,8 @@ pub struct PgnHeader {
     pub time_control: Option<String>,
 }
 
-/// The game in PGN's export format. A move's score follows it as `[%eval …]`, for White.
+/// The game in PGN's export format. A move's score follows it as `[%eval …]`, for White, and
+/// each move of the opening has the comment `book`.
 pub fn write_pgn(record: &Record, header: &PgnHeader) -> Result<String, RecordError> {
     let start: Chess = record.opening.start_game()?;
     let tags = tags(record, header, start.board());
@@ -60,10 +63,12 @@ fn tags(record: &Record, header: &PgnHeader, start: &Board) -> Vec<(&'static str
         Ending::OutOfTime => "time forfeit",
         Ending::IllegalMove => "rules infraction",
         Ending::Abandonment => "abandoned",
+        Ending::Unfinished => "unterminated",
         _ => "normal",
     };
     tags.push(("TimeControl", header.time_control.clone().unwrap_or("-".into())));
     tags.push(("Termination", termination.into()));
+    tags.push(("Annotator", ANNOTATOR.into()));
     tags
 }
 
@@ -77,6 +82,7 @@ fn result(record: &Record) -> &'static str {
         Outcome::Win(Side::First) => "1-0",
         Outcome::Win(Side::Second) => "0-1",
         Outcome::Draw => "1/2-1/2",
+        Outcome::Unknown => "*",
     }
 }
 
@@ -93,6 +99,7 @@ fn movetext(record: &Record, mut game: Chess) -> Result<Vec<String>, RecordError
             words.push(format!("{}...", board.fullmove_number()));
         }
         words.push(display_san_move(board, mv).to_string());
+        words.extend((index < record.opening.moves.len()).then(|| "{book}".into()));
         words.extend(ply.mover_score.and_then(|score| evaluation(score, mover)));
         game.play(mv);
     }
@@ -141,8 +148,9 @@ mod tests {
 [Result "0-1"]
 [TimeControl "-"]
 [Termination "normal"]
+[Annotator "Pawl"]
 
-1. f3 e5 {[%eval -0.50]} 2. g4 {[%eval #-1]} 2... Qh4# 0-1
+1. f3 {book} 1... e5 {[%eval -0.50]} 2. g4 {[%eval #-1]} 2... Qh4# 0-1
 
 "#;
         assert_eq!(write_pgn(&record, &header).unwrap(), expected);

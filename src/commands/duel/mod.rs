@@ -1,21 +1,26 @@
 //! `pawl match`.
 
+mod cluster;
+
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use pawl_arena::{Duel, Referee, Seats, TimeControl};
 use pawl_coordinator::policy::{Games, Gates};
 use pawl_games::chess::Chess;
-use pawl_games::{Cutoffs, GameKind};
+use pawl_games::{Cutoffs, GameKind, Purpose};
 use pawl_proto::{DataFolder, thousands};
 use pawl_rating::{Pentanomial, Sprt};
 use serde::Serialize;
-use tracing::info;
+use tracing::{info, warn};
 
 use super::contestant::{Contestant, Pace, UciOption, tell_apart};
 use super::scoresheet::{PgnFlag, Scoresheet};
 use super::stats::{Summary, checked};
 use super::{Output, Seed};
+use crate::data::read_book;
 use crate::flags::Threads;
+use crate::member::Join;
 use crate::player::{CHOICES, Player};
 use crate::runtime::interruption_flag;
 use crate::terminal::{bars, phrases};
@@ -52,6 +57,14 @@ pub(crate) struct Match {
     /// The same for B
     #[arg(long, value_name = "NAME=VALUE", value_parser = UciOption::read)]
     option_b: Vec<UciOption>,
+    /// Take the openings from this EPD or PGN file [default: random ones]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Have the run's workers play it, from the run's openings; uci:NAME is then a name in their settings
+    #[arg(long, conflicts_with_all = ["option_a", "option_b", "book", "seed"])]
+    cluster: bool,
+    #[command(flatten)]
+    join: Join,
     #[command(flatten)]
     pgn: PgnFlag,
     #[command(flatten)]
@@ -74,8 +87,18 @@ struct Report<'r> {
 
 impl Match {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let (GameKind::Chess, interrupted) = (self.game, interruption_flag());
-        let (duel, pace) = (self.duel(), self.tc.map_or(Pace::Nodes(self.nodes), |_| Pace::Clock));
+        let GameKind::Chess = self.game;
+        let (result, sheet) =
+            if self.cluster { self.play_on_the_cluster(folder)? } else { self.play_here(folder)? };
+        anyhow::ensure!(result.pairs() > 0, "the match was stopped before its first pair ended");
+        let summary = &Summary::of(result, self.sprt);
+        let text = format!("{summary}{}", sheet.forfeit_lines());
+        self.output.print(Report { summary, forfeits: &sheet.forfeits }, text)
+    }
+
+    fn play_here(&self, folder: &DataFolder) -> anyhow::Result<(Pentanomial, Scoresheet)> {
+        let (duel, pace) = (self.duel()?, self.tc.map_or(Pace::Nodes(self.nodes), |_| Pace::Clock));
+        let interrupted = interruption_flag();
         let first = Contestant::new(&self.first, &self.option_a, folder)?;
         let second = Contestant::new(&self.second, &self.option_b, folder)?;
         let mut boards = (0..self.threads.count().min(duel.pairs as usize))
@@ -83,42 +106,51 @@ impl Match {
             .collect::<anyhow::Result<Vec<_>>>()?;
 
         let title = format!("{} against {}", boards[0][0].name(), boards[0][1].name());
-        let mut sheet = Scoresheet::new(self.pgn, &title, self.tc)?;
-        let pace =
-            self.tc.map_or(format!("{} nodes a move", thousands(self.nodes)), |tc| tc.to_string());
-        info!("{title}, at {pace}, with seed {}", duel.seed);
+        let mut sheet = Scoresheet::new(&self.pgn, &title, self.tc)?;
+        info!("{title}, at {}, with seed {}", self.pace(), duel.seed);
         let mut bar = bars::Progress::new("playing the first pair");
         let seats = boards.iter_mut().map(|[a, b]| -> Seats<Chess> { [&mut **a, &mut **b] });
         let result = duel.play(seats, interrupted, |games, result| {
-            let (share, text) = progress(&duel, result);
+            let (share, text) = progress(duel.pairs, duel.sprt, result);
             bar.show(share, text);
             sheet.note(games)
         })?;
-        drop(bar);
-        anyhow::ensure!(result.pairs() > 0, "the match was stopped before its first pair ended");
-        let summary = &Summary::of(result, self.sprt);
-        let text = format!("{summary}{}", sheet.forfeit_lines());
-        self.output.print(Report { summary, forfeits: &sheet.forfeits }, text)
+        Ok((result, sheet))
     }
 
-    fn duel(&self) -> Duel {
+    fn pace(&self) -> String {
+        self.tc.map_or(format!("{} nodes a move", thousands(self.nodes)), |tc| tc.to_string())
+    }
+
+    fn duel(&self) -> anyhow::Result<Duel> {
         let usual = Cutoffs::from(Games::default().conditions(self.nodes));
         let cutoffs = if self.adjudicate { usual } else { Cutoffs::NONE };
-        Duel {
-            pairs: self.pairs.unwrap_or(if self.sprt.is_some() { MAX_PAIRS } else { USUAL_PAIRS }),
-            sprt: self.sprt,
-            seed: self.seed.or_random(),
-            referee: Referee { cutoffs, time_control: self.tc },
+        let pairs = self.pairs.unwrap_or(if self.sprt.is_some() { MAX_PAIRS } else { USUAL_PAIRS });
+        let (book, seed) =
+            (self.book.as_deref().map(read_book).transpose()?, self.seed.or_random());
+        if let Some(book) = book.as_ref().filter(|book| book.lines() < pairs as usize) {
+            warn!(
+                "After {} pairs the book's lines are extended by seeded random plies, so that no opening repeats",
+                book.lines()
+            );
         }
+        let book = book.unwrap_or_default().all_for(Purpose::Rating, seed);
+        Ok(Duel {
+            pairs,
+            sprt: self.sprt,
+            seed,
+            book,
+            referee: Referee { cutoffs, time_control: self.tc },
+        })
     }
 }
 
 /// How near the match is to its end, by its pairs or by its test, and how it stands.
-fn progress(duel: &Duel, result: &Pentanomial) -> (f64, String) {
-    let (estimate, share) = (result.estimate(), result.pairs() as f64 / f64::from(duel.pairs));
+fn progress(pairs: u32, sprt: Option<Sprt>, result: &Pentanomial) -> (f64, String) {
+    let (estimate, share) = (result.estimate(), result.pairs() as f64 / f64::from(pairs));
     let text =
         format!("{}, {} Elo", phrases::score(result), phrases::elo(estimate.elo, estimate.margin));
-    let Some(sprt) = duel.sprt else { return (share, text) };
+    let Some(sprt) = sprt else { return (share, text) };
     let (llr, (lower, upper)) = (sprt.llr(result), sprt.bounds());
     (share.max(llr / lower).max(llr / upper), format!("{text}, LLR {llr:.2}"))
 }

@@ -1,0 +1,132 @@
+use pawl_proto::v1::{
+    EngineCopy, Exhibition, GamesJob, LeaseGamesRequest, Lineup, StartMatchRequest,
+};
+
+use super::world::{World, holder, learner, play};
+use crate::core::{Played, Refusal};
+use crate::policy::Others;
+
+/// A run whose champion is an NNUE, and that trains the engine `mine`.
+fn training_mine(others: Others) -> World {
+    let mut world = World::new(1, |terms| terms.learners = vec![learner("nnue", 1000, 1000)]);
+    world.gain = 200.0;
+    world.terms.generations = Some(1);
+    world.restart();
+    world.run_until(|core| core.is_finished());
+    (world.terms.policy.outside.engine, world.terms.policy.outside.others) =
+        ("mine".into(), others);
+    (world.terms.generations, world.terms.policy.audit.share) = (None, 1.0);
+    world.restart();
+    world
+}
+
+fn lease_with(world: &mut World, process: u64, name: &str, fingerprint: &str) -> Option<GamesJob> {
+    let copy = EngineCopy {
+        name: name.into(),
+        identity: "Mine 1".into(),
+        fingerprint: fingerprint.into(),
+        takes_nets: true,
+    };
+    let request = LeaseGamesRequest { engines: vec![copy], ..world.request() };
+    let offer = world.core.lease_games(&holder(process), &request).unwrap();
+    world.commit();
+    offer.map(|offer| offer.job())
+}
+
+fn is_by_mine(job: &GamesJob) -> bool {
+    job.lineup.as_ref().is_some_and(|lineup| lineup.engines() == [Some("mine"); 2])
+}
+
+#[test]
+fn only_the_runs_copy_plays_the_engines_games_and_the_others_are_told_why() {
+    let mut world = training_mine(Others::Play);
+    let job = lease_with(&mut world, 1, "mine", "first").unwrap();
+    assert!(is_by_mine(&job) && !job.paired);
+    world.hand_in(&job);
+    assert!(world.core.open_audits().is_empty());
+    let training = world.next_training();
+    world.hand_in_candidate(&training);
+
+    for job in [world.lease(2), lease_with(&mut world, 3, "mine", "second")] {
+        assert!(job.is_some_and(|job| job.lineup.is_none() && !job.paired));
+    }
+    assert!(
+        lease_with(&mut world, 1, "mine", "first")
+            .is_some_and(|job| is_by_mine(&job) && job.paired)
+    );
+    let notices = [1, 2, 3].map(|process| world.core.notices(&holder(process).name).concat());
+    assert!(notices[0].is_empty() && notices[1].contains("--engine mine=PATH"), "{notices:?}");
+    assert!(notices[2].contains("(second), and the run's is Mine 1 (first)"), "{notices:?}");
+}
+
+#[test]
+fn workers_without_the_engine_can_be_made_to_wait() {
+    let mut world = training_mine(Others::Wait);
+    world.wait(11);
+    world.lease_training(0);
+    assert_eq!(world.lease(2), None);
+    assert!(
+        world.core.status().advice.unwrap().contains("no connected worker has the engine mine")
+    );
+}
+
+#[test]
+fn a_rebuilt_engine_takes_over_once_the_old_copy_is_gone_and_the_gate_starts_afresh() {
+    let mut world = training_mine(Others::Play);
+    let training = world.next_training();
+    world.hand_in_candidate(&training);
+    world.wait(11);
+    let old = lease_with(&mut world, 1, "mine", "first").unwrap();
+    let new = lease_with(&mut world, 1, "mine", "second").unwrap();
+    assert!(is_by_mine(&new) && new.paired && new.openings == old.openings);
+    assert_eq!(world.submit(1, &old, play(&old)), Ok(false));
+}
+
+#[test]
+fn each_champion_is_rated_against_the_anchor_once() {
+    let mut world = World::new(1, |terms| {
+        (terms.policy.outside.anchor, terms.policy.outside.anchor_elo) = ("rival".into(), 2000.0);
+    });
+    assert!(world.lease(2).is_some_and(|job| job.lineup.is_none()));
+    while world.core.status().measurements.is_empty() {
+        let job = lease_with(&mut world, 1, "rival", "only").unwrap();
+        // One and a half points in each pair are 191 Elo.
+        let played = Played {
+            pair_half_points: vec![3; job.openings.len()],
+            ..play(&GamesJob { second: job.first.clone(), ..job.clone() })
+        };
+        assert_eq!(job.players()[1] == "uci:rival", job.paired);
+        world.submit(1, &job, played).unwrap();
+    }
+    world.restart();
+    let [measurement] = &world.core.status().measurements[..] else { panic!("there is one") };
+    assert!(
+        (measurement.rating - 2191.0).abs() < 1.0 && measurement.caveat.is_none(),
+        "{measurement:?}"
+    );
+    assert!(world.core.matches.is_empty());
+}
+
+#[test]
+fn an_exhibition_needs_its_engine_outlasts_a_restart_and_teaches_nothing() {
+    let mut world = World::new(1, |_| ());
+    let request = |lineup| StartMatchRequest {
+        first: "a rated 100".into(),
+        second: "b rated 0".into(),
+        lineup,
+        nodes: 1000,
+        exhibition: Some(Exhibition { pairs: 20, ..Exhibition::default() }),
+        ..StartMatchRequest::default()
+    };
+    let lacking = Lineup { second_engine: "rival".into(), ..Lineup::default() };
+    assert!(matches!(world.core.start_exhibition(request(Some(lacking))), Err(Refusal::Unmet(_))));
+    let number = world.core.start_exhibition(request(None)).unwrap();
+    world.step();
+    world.restart();
+    world.run_until(|core| core.exhibition(number).unwrap().ended);
+    world.restart();
+    assert_eq!(world.core.exhibition(number).unwrap().pentanomial.iter().sum::<u32>(), 20);
+    assert_eq!((world.core.status().games, world.core.status().events.len()), (0, 1));
+    world.core.close_exhibition(number).unwrap();
+    assert_eq!(world.core.exhibition(number), Err(Refusal::UnknownMatch(number)));
+}

@@ -1,0 +1,107 @@
+//! Parts of imported files, as they come from the admin and back from the workers that score them.
+
+use pawl_games::{Entry, GameKind};
+use pawl_proto::v1::{Batch, Holder, ImportRequest, Ply, SubmitScoresRequest};
+use pawl_proto::{BATCH_VERSION, FileId};
+use prost::Message;
+use tonic::Status;
+
+use super::{Service, one_line};
+use crate::core::Played;
+
+impl Service {
+    /// Says whether the part counts.
+    pub(super) async fn import_part(&self, request: ImportRequest) -> Result<bool, Status> {
+        let ImportRequest { run, source, part, scorer } = request;
+        let Batch { games, positions, .. } = part.unwrap_or_default();
+        let part = Batch { games, positions, ..Batch::default() };
+        let (digest, to_be_scored) =
+            (FileId::of(&part.encode_to_vec()).to_string(), scorer.is_some());
+        let asked = digest.clone();
+        let (run, game, is_known) = (self.core.ask(move |core| {
+            let answer =
+                (core.run_id().to_owned(), core.game(), core.has_imported(&asked, to_be_scored));
+            core.check_run(&run).map(|()| answer)
+        }))
+        .await??;
+        if is_known {
+            return Ok(false);
+        }
+        if let Some(scorer) = &scorer {
+            self.kind_of_net(&scorer.net).await?;
+        }
+        let batch = Batch {
+            version: BATCH_VERSION,
+            run: run.clone(),
+            game: game.to_string(),
+            source: one_line(&source),
+            // This keeps its file apart from that of the same part imported as it is.
+            engine_id: if to_be_scored { self.engine_id.clone() } else { String::new() },
+            ..part
+        };
+        let searches = batch.searches() as u32;
+        let part = self.blocking(move |service| service.store_part(game, digest, &batch)).await?;
+        let accept = self.core.ask(move |core| {
+            core.check_run(&run).map(|()| match scorer {
+                Some(scorer) => core.accept_unscored(part, searches, scorer),
+                None => core.accept_import(part),
+            })
+        });
+        Ok(accept.await??)
+    }
+
+    /// Says whether the scores count.
+    pub(super) async fn take_scores(
+        &self,
+        request: SubmitScoresRequest,
+        holder: Holder,
+    ) -> Result<bool, Status> {
+        let SubmitScoresRequest { job, choices, .. } = request;
+        let (asked, worker) = (job.clone(), holder.name.clone());
+        let (game, held) =
+            self.core.ask(move |core| (core.game(), core.held_scoring(&asked, &worker))).await?;
+        let Some(scoring) = held? else { return Ok(false) };
+        let unscored = Batch::decode(&*self.load(&scoring.batch).await?);
+        let mut batch = unscored.map_err(|error| Status::not_found(error.to_string()))?;
+        if choices.len() != batch.searches() {
+            let (wanted, given) = (batch.searches(), choices.len());
+            return Err(Status::invalid_argument(format!(
+                "the job has {wanted} positions, not {given}"
+            )));
+        }
+        apply(&choices, &mut batch);
+        (batch.job, batch.worker, batch.conditions) =
+            (scoring.id.unwrap_or_default().number, holder.name.clone(), scoring.conditions);
+        let part =
+            self.blocking(move |service| service.store_part(game, String::new(), &batch)).await?;
+        Ok(self.core.ask(move |core| core.accept_scored(&job, &holder.name, part)).await??)
+    }
+
+    fn store_part(&self, game: GameKind, digest: String, batch: &Batch) -> Result<Played, Status> {
+        let check = |entry: Result<Entry, _>| -> Result<Entry, Box<dyn std::error::Error>> {
+            let entry = entry?;
+            if let Entry::Game(record) = &entry {
+                game.replay(record)?;
+            }
+            Ok(entry)
+        };
+        let entries = batch.entries().map(check).collect::<Result<Vec<_>, _>>();
+        let entries = entries.map_err(|why| {
+            Status::invalid_argument(format!("a game or position is unusable: {why}"))
+        })?;
+        let (mut part, bytes) = (Played::of_entries(digest, &entries), batch.encode_to_vec());
+        part.file = Some((self.store(&bytes)?, bytes.len() as u64));
+        Ok(part)
+    }
+}
+
+/// A position stays quiet only if the engine's move is as quiet as the one that was played.
+fn apply(choices: &[Ply], batch: &mut Batch) {
+    let mut choices = choices.iter();
+    for (ply, choice) in batch.games.iter_mut().flat_map(|game| &mut game.plies).zip(&mut choices) {
+        (ply.mover_score, ply.quiet) = (choice.mover_score, ply.quiet && choice.quiet);
+    }
+    for (lone, choice) in batch.positions.iter_mut().zip(choices) {
+        lone.mover_score = choice.mover_score;
+    }
+}

@@ -1,0 +1,104 @@
+//! A fuzz target for each parser. No input may make one panic, and what a parser accepts must read
+//! back the same once it is written. `fuzz/run` runs them under libFuzzer; the tests run them briefly.
+
+use pawl_alphabeta::uci::{NetChoice, serve};
+use pawl_alphabeta::{Engine, Limits, Net, Simd};
+use pawl_games::chess::{Chess, read_fen, write_fen};
+use pawl_games::files::{PgnHeader, Reader, write_bullet, write_pgn, write_position, write_viri};
+use pawl_games::{Entry, Game, Opening};
+use pawl_proto::JoinString;
+
+/// It panics if it finds a fault.
+pub type Target = fn(&[u8]);
+
+/// Each has a folder of its name in `fuzz/seeds`. The reader of files tells its formats apart by
+/// itself, so those three differ only in their seeds.
+pub const TARGETS: [(&str, Target); 7] = [
+    ("fen", fen),
+    ("pgn", file),
+    ("positions", file),
+    ("binary", file),
+    ("uci", uci),
+    ("net", net),
+    ("join", join),
+];
+
+fn fen(input: &[u8]) {
+    let Ok(board) = read_fen(&String::from_utf8_lossy(input)) else { return };
+    assert_eq!(read_fen(&write_fen(&board)).as_ref(), Ok(&board));
+    let game = Chess::from(board);
+    let finding = Engine::new(&Net::classical(), 1 << 10, Simd::best())
+        .search(&game, &Limits::nodes(20, 200));
+    assert_eq!(finding.is_some(), !game.legal_moves().is_empty());
+    assert!(finding.is_none_or(|finding| game.board().is_legal(finding.best_move())));
+}
+
+fn file(input: &[u8]) {
+    // A few packed bytes can hold more entries than there is time for.
+    for entry in Reader::new(input).into_iter().flatten().take(1000).flatten() {
+        let mut labelled = Vec::new();
+        entry.label(&mut labelled).expect("a game that was read is legal");
+        assert_eq!(labelled.len(), entry.quiet_positions());
+        assert!(labelled.iter().all(|position| position.board().checkers().is_empty()));
+        match &entry {
+            Entry::Game(game) => {
+                let pgn = write_pgn(game, &PgnHeader::default()).expect("it is legal");
+                assert_eq!(
+                    Opening::from(only(pgn.as_bytes())),
+                    Opening::from(entry.clone()),
+                    "{pgn}"
+                );
+                if let Some(bytes) = write_viri(game).expect("it is legal") {
+                    assert!(
+                        matches!(only(&bytes), Entry::Game(back) if back.plies.len() == game.plies.len())
+                    );
+                }
+            }
+            Entry::Position(position) => {
+                write_position(position).inspect(|line| assert_eq!(only(line.as_bytes()), entry));
+                write_bullet(position)
+                    .inspect(|bytes| assert_eq!(only(bytes).quiet_positions(), labelled.len()));
+            }
+        }
+    }
+}
+
+fn only(file: &[u8]) -> Entry {
+    let entries: Result<Vec<_>, _> = Reader::new(file).expect("Pawl wrote it").collect();
+    let [entry] = entries.expect("Pawl wrote it").try_into().expect("it has one entry");
+    entry
+}
+
+fn uci(input: &[u8]) {
+    // These options ask for memory, threads and folders, as they should.
+    let text = String::from_utf8_lossy(input).to_lowercase();
+    if !["hash", "threads", "syzygy"].iter().any(|option| text.contains(option)) {
+        let choice = NetChoice { data_dir: String::new(), eval_file: String::new() };
+        let load = |_: &NetChoice| Ok((Net::classical(), String::new()));
+        serve(&[input, b"\nquit\n"].concat()[..], std::io::sink(), choice, &load)
+            .expect("its net loads");
+    }
+}
+
+fn net(input: &[u8]) {
+    // An NNUE is too long to be found by chance, so the input is also repeated to the length of one.
+    let narrowest: Vec<u8> = input.iter().copied().cycle().take(2 * (771 * 32 + 1)).collect();
+    for net in [input, &narrowest].into_iter().filter_map(|bytes| Net::from_any_format(bytes).ok())
+    {
+        net.evaluation(Simd::best())(Chess::default().board());
+        let text = if let Net::Texel(weights) = &net {
+            Some(weights.to_toml().into_bytes())
+        } else {
+            None
+        };
+        for bytes in [Some(net.to_bytes()), net.to_bullet(), text].into_iter().flatten() {
+            assert_eq!(Net::from_any_format(&bytes).as_ref(), Ok(&net));
+        }
+    }
+}
+
+fn join(input: &[u8]) {
+    if let Ok(join) = String::from_utf8_lossy(input).parse::<JoinString>() {
+        assert!(join.to_string().parse::<JoinString>().is_ok_and(|back| back == join));
+    }
+}

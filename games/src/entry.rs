@@ -1,0 +1,76 @@
+//! What a file of training data, or a batch of the archive, is made of.
+
+use crate::chess::{Chess, LabelledPosition, LonePosition, labelled_positions};
+use crate::{Opening, Record, RecordError};
+
+/// A game, or a position without one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[allow(missing_docs, reason = "their types describe the variants")]
+pub enum Entry {
+    Game(Record),
+    Position(LonePosition),
+}
+
+impl Entry {
+    /// How many positions it gives to learn from.
+    pub fn quiet_positions(&self) -> usize {
+        match self {
+            Self::Game(game) => game.quiet_positions(),
+            Self::Position(position) => position.teaches().into(),
+        }
+    }
+
+    /// Whether it is never trained on.
+    pub fn is_holdout(&self) -> bool {
+        match self {
+            Self::Game(game) => game.is_holdout(),
+            Self::Position(position) => position.is_holdout(),
+        }
+    }
+
+    /// Adds those positions to `positions`, packed for training.
+    pub fn label(&self, positions: &mut Vec<LabelledPosition>) -> Result<(), RecordError> {
+        match self {
+            Self::Game(game) => positions.extend(labelled_positions(game)?),
+            Self::Position(lone) => {
+                positions.extend(lone.teaches().then(|| LabelledPosition::from(lone)))
+            }
+        }
+        Ok(())
+    }
+
+    /// Those positions whole, with their rights and counters.
+    pub fn lone_positions(self) -> Result<Vec<LonePosition>, RecordError> {
+        let mut positions = Vec::new();
+        match self {
+            Self::Position(lone) => positions.extend(Some(lone).filter(LonePosition::teaches)),
+            Self::Game(record) => {
+                let outcome = record.conclusion.outcome;
+                record.replay(|game: &Chess, _, ply| {
+                    let lone = || LonePosition {
+                        board: game.board().clone(),
+                        mover_score: ply.mover_score,
+                        outcome,
+                    };
+                    positions.extend(record.teaches(ply).then(lone));
+                })?;
+            }
+        }
+        Ok(positions)
+    }
+}
+
+/// The position, or the whole of the game, as a line of a book.
+impl From<Entry> for Opening {
+    fn from(entry: Entry) -> Self {
+        match entry {
+            Entry::Position(lone) => {
+                Self { start: crate::chess::write_fen(&lone.board), moves: Vec::new() }
+            }
+            Entry::Game(Record { mut opening, plies, .. }) => {
+                opening.moves.extend(plies.iter().map(|ply| ply.mv));
+                opening
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Files of chess games and positions, as other programs write and read them.
+//!
+//! A [`Reader`] finds a file's format from its content and streams it. What it cannot read it
+//! reports and passes over. `docs/data.md` gives the formats and the limits.
+
+mod binary;
+mod bullet;
+mod lines;
+mod pgn;
+mod positions;
+mod unpack;
+mod viri;
+
+use std::fmt;
+use std::io::{self, Read};
+
+pub use bullet::write_bullet;
+pub use pgn::{PgnHeader, write_pgn};
+pub use positions::write_position;
+pub use viri::write_viri;
+
+use self::lines::Lines;
+use self::unpack::{Input, peek, unpacked};
+use crate::Entry;
+
+/// No longer game is read.
+pub const MAX_PLIES: usize = 10_000;
+
+/// What a file holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Games in PGN.
+    Pgn,
+    /// A position on each line, with or without labels.
+    Positions,
+    /// bullet's positions of 32 bytes.
+    Bullet,
+    /// Games in viriformat.
+    Viri,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Pgn => "PGN",
+            Self::Positions => "positions as text",
+            Self::Bullet => "bulletformat",
+            Self::Viri => "viriformat",
+        })
+    }
+}
+
+/// A game or a position that could not be read.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {reason}")]
+pub struct Skipped {
+    /// From 1. In a binary file it is the number of the game or the position.
+    pub line: u64,
+    /// For people.
+    pub reason: String,
+}
+
+impl Skipped {
+    /// Nothing is read after this.
+    fn cut_short(line: u64, error: &io::Error) -> Self {
+        Self { line, reason: format!("the rest of the file is unreadable: {error}") }
+    }
+}
+
+type Found = Result<Entry, Skipped>;
+
+/// The games and positions of a file, in order.
+///
+/// ```
+/// use pawl_games::Entry;
+/// use pawl_games::files::{Format, Reader};
+///
+/// let mut reader = Reader::new("1. f3 e5 2. g4?? Qh4# 0-1".as_bytes()).unwrap();
+/// assert_eq!(reader.format(), Format::Pgn);
+/// assert!(matches!(reader.next(), Some(Ok(Entry::Game(game))) if game.plies.len() == 4));
+/// ```
+pub struct Reader<'r> {
+    format: Format,
+    entries: Box<dyn Iterator<Item = Found> + Send + 'r>,
+}
+
+impl<'r> Reader<'r> {
+    /// Looks at the start of `input`, which may be packed with gzip or Zstandard.
+    pub fn new(input: impl Read + Send + 'r) -> io::Result<Self> {
+        let (head, input) = peek(unpacked(Box::new(input))?)?;
+        if bullet::begins(&head) {
+            return Ok(Self::of(Format::Bullet, binary::entries(input, bullet::read)));
+        }
+        if viri::begins(&head) {
+            return Ok(Self::of(Format::Viri, binary::entries(input, viri::read)));
+        }
+        let text = crate::text::decode(&head);
+        if text.trim_end_matches('\0').contains('\0') {
+            return Err(io::Error::other("it is not text, bulletformat or viriformat"));
+        }
+        let lines = Lines::new(input, &head);
+        Ok(if text.lines().any(positions::is_one) && !text.lines().any(pgn::is_tag) {
+            Self::of(Format::Positions, positions::entries(lines))
+        } else {
+            Self::of(Format::Pgn, pgn::Games::new(lines))
+        })
+    }
+
+    /// What the file was found to hold.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    fn of(format: Format, entries: impl Iterator<Item = Found> + Send + 'r) -> Self {
+        Self { format, entries: Box::new(entries) }
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Entry, Skipped>;
+
+    fn next(&mut self) -> Option<Found> {
+        self.entries.next()
+    }
+}

@@ -1,0 +1,241 @@
+//! A game while its tokens come in. Only its main line is played.
+
+use cozy_chess::{Board, Color};
+
+use super::comment::{self, Remark};
+use super::tokens::{Token, read_result};
+use super::write::ANNOTATOR;
+use crate::chess::{Transcript, for_white, read_fen, read_san};
+use crate::files::{MAX_PLIES, Skipped};
+use crate::{Ending, Outcome, Record};
+
+const MAX_NESTING: u32 = 100;
+/// Scores are looked for in this much of a comment.
+const COMMENT_BYTES: usize = 4096;
+const NAME_CHARS: usize = 64;
+/// Text without tags that has fewer legal moves than this is no game.
+const LEAST_UNTAGGED_PLIES: usize = 2;
+/// The tags that are read. One that comes again begins another game.
+const TAGS: [&str; 8] =
+    ["Event", "White", "Black", "Result", "FEN", "Variant", "Termination", "Annotator"];
+/// In lower case, and letters and digits only.
+const CHESS: [&str; 11] = [
+    "",
+    "standard",
+    "normal",
+    "chess",
+    "classical",
+    "fromposition",
+    "chess960",
+    "fischerandom",
+    "fischerrandom",
+    "frc",
+    "dfrc",
+];
+
+#[derive(Default)]
+pub(super) struct Draft {
+    first_line: u64,
+    has_tags: bool,
+    tags: [Option<String>; TAGS.len()],
+    /// From the first token after the tags.
+    transcript: Option<Transcript>,
+    /// How deep in variations the next token is.
+    nesting: u32,
+    comment: String,
+    result: Option<Outcome>,
+    /// The first thing that is wrong. The rest is read only to find the game's end.
+    fault: Option<Skipped>,
+}
+
+impl Draft {
+    pub(super) fn new(first_line: u64) -> Self {
+        Self { first_line, ..Self::default() }
+    }
+
+    /// Whether a tag of this name can still be this game's.
+    pub(super) fn has_room_for(&self, name: &str) -> bool {
+        self.transcript.is_none() && self.tag(name).is_none()
+    }
+
+    pub(super) fn is_under_way(&self) -> bool {
+        self.plies() >= 2 && self.nesting == 0
+    }
+
+    pub(super) fn is_broken(&self) -> bool {
+        self.fault.is_some()
+    }
+
+    /// Whether it has turned out to be text between games.
+    pub(super) fn is_prose(&self) -> bool {
+        let is_odd = self.is_broken() || self.nesting > 0 && self.plies() == 0;
+        is_odd && !self.has_tags && self.plies() < LEAST_UNTAGGED_PLIES
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.result.is_some()
+    }
+
+    pub(super) fn lose_line(&mut self, skipped: Skipped) {
+        self.begin_moves();
+        (self.has_tags, self.fault) = (true, Some(skipped));
+    }
+
+    pub(super) fn take(&mut self, token: Token, line: u64) {
+        if !matches!(token, Token::Tag(..) | Token::Comment { .. }) {
+            self.begin_moves();
+        }
+        let taken = match token {
+            Token::Tag(name, value) => return self.note_tag(name, value),
+            Token::Open => {
+                self.nesting = self.nesting.saturating_add(1);
+                let too_deep = || format!("its variations are nested over {MAX_NESTING} deep");
+                (self.nesting <= MAX_NESTING).then_some(()).ok_or_else(too_deep)
+            }
+            Token::Close => return self.nesting = self.nesting.saturating_sub(1),
+            _ if self.nesting > 0 => return,
+            Token::Result(outcome) => return self.result = Some(outcome),
+            _ if self.is_broken() => return,
+            Token::Comment { text, ends } => return self.note_comment(text, ends),
+            Token::Word(word) => self.play(word),
+        };
+        if let Err(reason) = taken {
+            self.fault.get_or_insert(Skipped { line, reason });
+        }
+    }
+
+    /// The game, unless this was none.
+    pub(super) fn finish(mut self, in_comment: bool) -> Option<Result<Record, Skipped>> {
+        if !self.has_tags && self.plies() < LEAST_UNTAGGED_PLIES {
+            return None;
+        }
+        self.begin_moves();
+        let line = self.first_line;
+        Some(match self.fault.take() {
+            Some(fault) => Err(fault),
+            None => self.record(in_comment).map_err(|reason| Skipped { line, reason }),
+        })
+    }
+
+    fn record(mut self, in_comment: bool) -> Result<Record, String> {
+        if in_comment || self.nesting > 0 {
+            return Err(format!(
+                "a {} is never closed",
+                if in_comment { "comment" } else { "variation" }
+            ));
+        }
+        let known =
+            |outcome: Option<Outcome>| outcome.filter(|&outcome| outcome != Outcome::Unknown);
+        let outcome = match (known(self.tag("Result").and_then(read_result)), known(self.result)) {
+            (Some(tagged), Some(last)) if tagged != last => {
+                return Err("its Result tag is not the result after its moves".into());
+            }
+            (tagged, last) => tagged.or(last).unwrap_or(Outcome::Unknown),
+        };
+        let ending = match self.tag("Termination").unwrap_or_default().to_lowercase().as_str() {
+            "time forfeit" => Ending::OutOfTime,
+            "rules infraction" | "illegal move" => Ending::IllegalMove,
+            "abandoned" | "stalled connection" => Ending::Abandonment,
+            other if other.contains("adjudication") => Ending::Adjudication,
+            _ => Ending::Declared,
+        };
+        let name = |tag| self.tag(tag).unwrap_or_default().chars().take(NAME_CHARS).collect();
+        let players = ["White", "Black"].map(name);
+        self.transcript.take().unwrap_or_default().end(players, outcome, ending)
+    }
+
+    fn plies(&self) -> usize {
+        self.transcript.as_ref().map_or(0, Transcript::plies)
+    }
+
+    fn tag(&self, name: &str) -> Option<&str> {
+        self.tags[place_of(name)?].as_deref()
+    }
+
+    fn note_tag(&mut self, name: &str, value: &str) {
+        self.has_tags = true;
+        if let Some(place) = place_of(name) {
+            let parts: Vec<_> =
+                value.trim().split(r"\\").map(|part| part.replace("\\\"", "\"")).collect();
+            self.tags[place] = Some(parts.join("\\"));
+        }
+    }
+
+    fn begin_moves(&mut self) {
+        if self.transcript.is_none() {
+            let start = self.start().unwrap_or_else(|reason| {
+                self.fault.get_or_insert(Skipped { line: self.first_line, reason });
+                Board::default()
+            });
+            self.transcript = Some(Transcript::new(start));
+        }
+    }
+
+    fn start(&self) -> Result<Board, String> {
+        let variant = self.tag("Variant").unwrap_or_default();
+        let letters = variant.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        if !CHESS.contains(&letters.as_str()) {
+            return Err(format!("it is a game of {variant:.40?}, not of chess or Chess960"));
+        }
+        match self.tag("FEN") {
+            None | Some("" | "?") => Ok(Board::default()),
+            Some(fen) => {
+                read_fen(fen).map_err(|error| format!("its FEN tag: {:.200}", error.to_string()))
+            }
+        }
+    }
+
+    fn play(&mut self, word: &str) -> Result<(), String> {
+        let Some(transcript) = &mut self.transcript else { return Ok(()) };
+        if transcript.plies() == MAX_PLIES {
+            return Err(format!("it has over {MAX_PLIES} plies"));
+        }
+        let board = transcript.board();
+        let mv = read_san(board, word).map_err(|error| {
+            let dots = if board.side_to_move() == Color::White { "." } else { "..." };
+            format!(
+                "{}{dots} {:.20} {error}",
+                board.fullmove_number(),
+                word.escape_debug().to_string()
+            )
+        })?;
+        transcript.play(mv);
+        Ok(())
+    }
+
+    fn note_comment(&mut self, text: &str, ends: bool) {
+        if self.comment.len() < COMMENT_BYTES {
+            self.comment.extend([text, " "]);
+        }
+        if ends {
+            if let Some(remark) = comment::read(&self.comment) {
+                self.note_remark(remark);
+            }
+            self.comment.clear();
+        }
+    }
+
+    /// An evaluation is of the position after the move. It fits the one before only if the move was
+    /// the best that its judge saw, as in Pawl's own games.
+    fn note_remark(&mut self, remark: Remark) {
+        let is_own = self.tag("Annotator") == Some(ANNOTATOR);
+        let Some(transcript) = &mut self.transcript else { return };
+        let next = transcript.board().side_to_move();
+        let judged = if is_own { !next } else { next };
+        let score = match remark {
+            Remark::Book => return transcript.mark_last_as_given(),
+            Remark::Score(score) => return transcript.score_last(score),
+            Remark::Evaluation(score) => for_white(score, judged),
+            Remark::Mate(moves) => {
+                let winner = if moves > 0 { Color::White } else { Color::Black };
+                let plies = 2 * moves.abs() - i32::from(winner == next) + i32::from(is_own);
+                comment::mate(winner == judged, plies.max(0))
+            }
+        };
+        if is_own { transcript.score_last(score) } else { transcript.score_next(score) }
+    }
+}
+
+fn place_of(name: &str) -> Option<usize> {
+    TAGS.iter().position(|tag| tag.eq_ignore_ascii_case(name))
+}

@@ -1,0 +1,102 @@
+//! The file that a command writes. It takes its name only once it is whole.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use flate2::write::GzEncoder;
+use tempfile::TempPath;
+
+pub(super) const STDOUT: &str = "-";
+
+type Plain = BufWriter<Box<dyn Write>>;
+
+pub(super) struct Sink {
+    path: PathBuf,
+    /// Unless it writes to a pipe or a device.
+    temporary: Option<(TempPath, File)>,
+    writer: Writer,
+}
+
+enum Writer {
+    Plain(Plain),
+    Gzip(GzEncoder<Plain>),
+    Zstd(zstd::Encoder<'static, Plain>),
+}
+
+impl Sink {
+    /// A name that ends in `.gz` or `.zst` is packed so.
+    pub(super) fn create(path: &Path) -> anyhow::Result<Self> {
+        Self::open(path).with_context(|| format!("cannot write to {}", path.display()))
+    }
+
+    fn open(given: &Path) -> io::Result<Self> {
+        // A link stays one.
+        let (path, mut temporary) = (given.canonicalize().unwrap_or(given.to_owned()), None);
+        let output: Box<dyn Write> = if given.as_os_str() == STDOUT {
+            Box::new(io::stdout())
+        } else if given.metadata().is_ok_and(|existing| !existing.is_file()) {
+            Box::new(File::create(given)?)
+        } else {
+            let folder =
+                path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+            folder.metadata()?;
+            let made = tempfile::Builder::new()
+                .prefix(".pawl-")
+                .make_in(folder, |path| File::create_new(path))?;
+            let (file, name) = made.into_parts();
+            temporary = Some((name, file.try_clone()?));
+            Box::new(file)
+        };
+        let plain = BufWriter::with_capacity(1 << 16, output);
+        let writer = match extension(given).as_str() {
+            "gz" => Writer::Gzip(GzEncoder::new(plain, flate2::Compression::fast())),
+            "zst" => Writer::Zstd(zstd::Encoder::new(plain, 0)?),
+            _ => Writer::Plain(plain),
+        };
+        Ok(Self { path, temporary, writer })
+    }
+
+    pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
+        let writer: &mut dyn Write = match &mut self.writer {
+            Writer::Plain(writer) => writer,
+            Writer::Gzip(writer) => writer,
+            Writer::Zstd(writer) => writer,
+        };
+        writer
+            .write_all(bytes.as_ref())
+            .with_context(|| format!("cannot write to {}", self.path.display()))
+    }
+
+    pub(super) fn finish(self) -> anyhow::Result<()> {
+        let Self { path, temporary, writer } = self;
+        let finish = || {
+            let mut plain = match writer {
+                Writer::Plain(plain) => plain,
+                Writer::Gzip(writer) => writer.finish()?,
+                Writer::Zstd(writer) => writer.finish()?,
+            };
+            plain.flush()?;
+            drop(plain);
+            temporary.map_or(io::Result::Ok(()), |(name, file)| {
+                file.sync_all()?;
+                drop(file);
+                Ok(name.persist(&path)?)
+            })
+        };
+        finish().with_context(|| format!("cannot write to {}", path.display()))
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The extension that says what is in a file, whether or not it is packed.
+pub(super) fn inner_extension(path: &Path) -> String {
+    match extension(path).as_str() {
+        "gz" | "zst" => extension(&path.with_extension("")),
+        other => other.to_owned(),
+    }
+}

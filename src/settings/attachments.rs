@@ -1,0 +1,77 @@
+//! The files that settings name. A run keeps a copy of each, and its settings name that by its hash,
+//! so a coordinator never opens a path that it is sent.
+
+use std::path::Path;
+
+use pawl_coordinator::policy::Policy;
+use pawl_games::Purpose;
+use pawl_proto::{FileId, encode_book, thousands};
+use tracing::warn;
+
+use super::keys::Choice;
+use crate::data::read_book;
+use crate::player::read_net;
+
+#[derive(Default)]
+pub(crate) struct Attachments {
+    pub(crate) files: Vec<Vec<u8>>,
+    /// A book's path, and its lines for selection, verification and rating.
+    book: Option<(String, [usize; 3])>,
+}
+
+impl Attachments {
+    /// Reads the file of each of `choices` that has a path and is not overridden, and puts its hash there.
+    pub(super) fn of(choices: &mut Vec<Choice>) -> anyhow::Result<Self> {
+        let (mut attachments, mut later) = (Self::default(), Vec::new());
+        choices.reverse();
+        choices.retain(|choice| {
+            !later.contains(&choice.key) && {
+                later.push(choice.key);
+                true
+            }
+        });
+        choices.reverse();
+        for choice in choices.iter_mut().filter(|choice| choice.is_path) {
+            let path = choice.value.as_str().unwrap_or_default();
+            let bytes = if choice.key == "book" {
+                let book = read_book(Path::new(path))?;
+                let shares = [Purpose::Selection, Purpose::Verification, Purpose::Rating];
+                attachments.book =
+                    Some((path.to_owned(), shares.map(|share| book.share(share).len())));
+                encode_book(&book)
+            } else {
+                read_net(Path::new(path))?.to_bytes()
+            };
+            (choice.value, choice.is_path) = (FileId::of(&bytes).to_string().into(), false);
+            attachments.files.push(bytes);
+        }
+        Ok(attachments)
+    }
+
+    pub(crate) fn warn_of_a_small_book(&self, policy: &Policy) {
+        let Some((path, shares)) = &self.book else { return };
+        let needs = [
+            ("selection", policy.gates.selection_pairs),
+            ("verification", policy.gates.max_pairs),
+            ("rating", policy.rating.pairs),
+        ];
+        let short =
+            needs.into_iter().zip(shares).filter(|&((_, pairs), &lines)| lines < pairs as usize);
+        let short: Vec<_> = short
+            .map(|((name, pairs), &lines)| {
+                format!(
+                    "{name} has {} and may need {}",
+                    thousands(lines as u64),
+                    thousands(pairs.into())
+                )
+            })
+            .collect();
+        if !short.is_empty() {
+            warn!(
+                "The book {path} is too small for matches that share no opening: {}. Its lines are \
+                 extended by seeded random plies where they run out",
+                short.join(", ")
+            );
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Data and nets on their way in, through a run or `pawl train`, and out again.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::stage::{QUICK_RUN, Stage, count, score};
+
+/// Writes `scored.pgn`, and the same games without their comments as `bare.pgn`.
+fn play_games(stage: &Stage, pairs: u32) {
+    stage.json(&format!(
+        "match classical builtin --nodes 60 --pairs {pairs} --adjudicate --seed 1 --pgn scored.pgn"
+    ));
+    let pgn = fs::read_to_string(stage.path("scored.pgn")).unwrap();
+    let bare: String =
+        pgn.split('{').map(|part| part.split_once('}').map_or(part, |(_, rest)| rest)).collect();
+    fs::write(stage.path("bare.pgn"), bare).unwrap();
+}
+
+fn lines(stage: &Stage, file: &str) -> Vec<String> {
+    fs::read_to_string(stage.path(file)).unwrap().lines().map(Into::into).collect()
+}
+
+#[test]
+fn imported_games_are_rescored_and_trained_on() {
+    let stage = Stage::new();
+    play_games(&stage, 40);
+    assert_eq!(stage.json("import bare.pgn")["added"]["games"], 80);
+    assert_eq!(stage.json("import bare.pgn")["added"]["games"], 0);
+    assert_eq!(stage.json("export positions --output none.txt")["positions"], 0);
+    assert_eq!(stage.json("import bare.pgn --rescore --nodes 100")["added"]["games"], 80);
+
+    // The run that the import made still takes its start and its seed.
+    let mut run = stage.start(
+        "coordinator --preset quick --seed 1 --start classical --set texel.first_positions=2000",
+    );
+    let mut worker = stage.start("worker --threads 1");
+    let status = stage.status_when(&mut run, |status| status["imports"]["unscored"] == 0);
+    worker.interrupt();
+    worker.wait();
+    assert_eq!(status["imports"]["games"], 80);
+    assert_eq!(
+        stage.json("eval 4k3/8/8/8/8/8/8/Q3K3 w")["score"],
+        stage.json("eval 4k3/8/8/8/8/8/8/Q3K3 w --net classical")["score"]
+    );
+
+    let exported = stage.json("export positions --output all.txt");
+    assert!(
+        exported["left_out"] == 0
+            && count(&exported, "positions") >= count(&status["imports"], "positions"),
+        "{exported}"
+    );
+    let _others = (stage.start("trainer --threads 1"), stage.start("worker --threads 1"));
+    let status = stage.status_when(&mut run, |status| status["generations"][0].is_object());
+    assert!(status["generations"][0]["train_loss"].is_f64(), "{status}");
+    assert_eq!(stage.json("check")["damage"], json!([]));
+}
+
+#[test]
+fn a_net_that_is_trained_on_a_file_is_submitted_and_gated() {
+    let stage = Stage::new();
+    play_games(&stage, 100);
+    let train = |rest: &str| stage.json(&format!("train scored.pgn --seed 1 --threads 1 {rest}"));
+    let loss =
+        |report: &Value, epoch: usize| report["epochs"][epoch]["train_loss"].as_f64().unwrap();
+    for file in ["mine.toml", "mine.bin --set nnue.width=32"] {
+        let (held, streamed) = (
+            train(&format!("--epochs 3 -o {file}")),
+            train(&format!("--epochs 3 --window 2000 -o {file}")),
+        );
+        assert!(
+            loss(&streamed, 2) < loss(&streamed, 0) && loss(&streamed, 2) < 1.5 * loss(&held, 2),
+            "{held} {streamed}"
+        );
+        assert!(count(&streamed, "train_positions") > 2 * 2000);
+    }
+    stage.assert_fails("train scored.pgn -o scored.pgn", 2, "would overwrite");
+    stage.assert_fails("submit mine.toml", 1, "there is no run");
+
+    let mut run =
+        stage.start(&format!("{QUICK_RUN} --learner texel --set texel.first_positions=50m"));
+    stage.status_when(&mut run, |_| true);
+    fs::write(stage.path("backwards.toml"), "[material]\nqueen = -900").unwrap();
+    assert_eq!(stage.json("submit mine.toml")["generation"], 1);
+    stage.json("submit backwards.toml --name =2+2");
+    stage.json("submit mine.bin");
+    let status = stage.status_when(&mut run, |status| status["generations"][2].is_object());
+    let verdict = |index: usize| {
+        ["submitted", "kind", "promoted"].map(|field| status["generations"][index][field].clone())
+    };
+    assert_eq!(verdict(0), [json!("mine.toml"), json!("texel"), json!(true)]);
+    assert_eq!(verdict(1), [json!("=2+2"), json!("texel"), json!(false)]);
+    assert_eq!(verdict(2)[1], "nnue");
+
+    stage.json("export history --output history.csv");
+    let rows = lines(&stage, "history.csv");
+    assert!(
+        rows.len() == 4 && rows[2].starts_with("2,texel,false,1,") && rows[2].contains(",'=2+2,"),
+        "{rows:?}"
+    );
+}
+
+#[test]
+fn what_is_exported_is_imported_again() {
+    let stage = Stage::new();
+    play_games(&stage, 30);
+    let read = stage.json("import scored.pgn");
+    for file in ["games.pgn.zst", "games.vf"] {
+        assert_eq!(stage.json(&format!("export games --output {file}"))["games"], 60);
+        assert_eq!(stage.json(&format!("import {file} --dry-run"))["positions"], read["positions"]);
+    }
+    let export = |rest: &str| count(&stage.json(&format!("export positions {rest}")), "positions");
+    let (train, holdout) =
+        (export("--split train -o train.txt.gz"), export("--split holdout -o holdout.bin"));
+    assert!(holdout > 0 && train + holdout == count(&read, "positions"));
+    assert_eq!(
+        stage.json("import train.txt.gz holdout.bin --data other")["positions"],
+        read["positions"]
+    );
+    assert_eq!(stage.json("status --data other")["buffer"]["positions"], read["positions"]);
+
+    for (net, file) in [("builtin", "net.bin"), ("builtin", "net.net"), ("classical", "net.toml")] {
+        for probe in stage.json(&format!("export net --net {net} --output {file}"))["probes"]
+            .as_array()
+            .unwrap()
+        {
+            assert_eq!(
+                stage.json(&format!("eval {} --net {file}", probe["fen"].as_str().unwrap()))["score"],
+                probe["score"]
+            );
+        }
+    }
+    stage.assert_fails("export net --net builtin --output net.toml", 2, "this is an NNUE");
+    assert!(lines(&stage, "net.toml").contains(&"pawn = [85, 110]".into()));
+}
+
+#[test]
+fn bad_files_are_named_and_the_rest_is_imported() {
+    let stage = Stage::new();
+    fs::write(stage.path("mixed.pgn"), "[Event \"a\"]\n1. e4 e4 1-0\n[Event \"b\"]\n1. e4 e5 *\n")
+        .unwrap();
+    fs::write(stage.path("letter.txt"), "Dear reader,\nno games today.\n").unwrap();
+    stage.assert_fails("import letter.txt", 1, "letter.txt holds no game or position");
+    stage.assert_fails("import mixed.pgn missing.pgn", 1, "cannot read missing.pgn");
+    assert!(!stage.path("data").exists());
+    stage.assert_fails("import letter.txt mixed.pgn", 1, "mixed.pgn:2: 1... e4 is illegal");
+    assert_eq!(
+        stage.json("status")["imports"],
+        json!({ "games": 1, "positions": 0, "unscored": 0 })
+    );
+}
+
+#[test]
+fn a_run_starts_from_a_book_and_a_net_and_keeps_both() {
+    let stage = Stage::new();
+    fs::write(stage.path("mated.epd"), "7k/6Q1/6K1/8/8/8/8/8 b - -\n").unwrap();
+    stage.assert_fails("coordinator --book mated.epd", 1, "the book mated.epd: the game is over");
+    let start = "nbbrknrq/pppppppp/8/8/8/8/PPPPPPPP/NBBRKNRQ w";
+    fs::write(stage.path("book.epd"), format!("{start} KQkq -\n")).unwrap();
+    stage.json("export net --net builtin --output start.bin");
+    let mut run = stage.start(&format!("{QUICK_RUN} --book book.epd --start start.bin --for 0s"));
+    assert!(run.wait().success() && run.log().contains("book.epd is too small"), "{}", run.log());
+
+    ["book.epd", "start.bin"].iter().for_each(|file| fs::remove_file(stage.path(file)).unwrap());
+    stage.json("backup copy");
+    fs::remove_dir_all(stage.path("data")).unwrap();
+    fs::rename(stage.path("copy"), stage.path("data")).unwrap();
+    let mut run = stage.start(QUICK_RUN);
+    let status = stage.status_when(&mut run, |status| count(status, "games") > 0);
+    assert_eq!(status["champion"]["kind"], "nnue");
+    let games = count(&stage.json("export games --output games.pgn"), "games");
+    assert_eq!(
+        lines(&stage, "games.pgn").iter().filter(|line| line.contains(start)).count() as u64,
+        games
+    );
+
+    let result =
+        stage.json("match champion classical --cluster --pairs 6 --nodes 200 --pgn match.pgn");
+    assert!(score(&result) > 0.5, "{result}");
+    assert_eq!(
+        lines(&stage, "match.pgn").iter().filter(|line| *line == "[White \"classical\"]").count(),
+        6
+    );
+}

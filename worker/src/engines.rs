@@ -1,0 +1,169 @@
+//! The outside engines that this machine's owner has named. A job asks for one by name, so nothing
+//! that arrives over the network is run, and no option is set that the owner did not choose.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use pawl_alphabeta::Net;
+use pawl_arena::{EngineError, OutsideEngine};
+use pawl_proto::FileId;
+use pawl_proto::v1::EngineCopy;
+use tempfile::NamedTempFile;
+use tracing::{info, warn};
+
+/// How one outside engine is run on this machine.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct EngineSetting {
+    /// What runs call it.
+    pub name: String,
+    /// Its file.
+    pub program: PathBuf,
+    /// UCI options that it always gets.
+    pub options: Vec<(String, String)>,
+    /// The UCI option that takes the path of a net in bullet's layout.
+    pub net_option: String,
+    /// Copies with the same version count as one, whatever their programs and options.
+    pub version: Option<String>,
+}
+
+impl EngineSetting {
+    /// Without options, and taking nets by `EvalFile`.
+    pub fn new(name: String, program: PathBuf) -> Self {
+        Self { name, program, options: Vec::new(), net_option: "EvalFile".into(), version: None }
+    }
+
+    fn start(&self, quietly: bool) -> Result<OutsideEngine, EngineError> {
+        let mut engine = OutsideEngine::start(&self.program, 0)?;
+        engine.set_quiet(quietly);
+        self.options.iter().try_for_each(|(option, value)| engine.set(option, value))?;
+        Ok(engine)
+    }
+
+    fn examine(&self) -> Result<EngineCopy, EnginesError> {
+        let identity = self.start(false)?.identity().clone();
+        let fingerprint = self.version.clone().map_or_else(|| self.hash(), Ok)?;
+        info!("The engine {} is {} ({fingerprint:.12})", self.name, identity.name);
+        let takes_nets = identity.has(&self.net_option);
+        Ok(EngineCopy { name: self.name.clone(), identity: identity.name, fingerprint, takes_nets })
+    }
+
+    fn hash(&self) -> io::Result<String> {
+        let mut bytes = std::fs::read(&self.program)?;
+        for (option, value) in &self.options {
+            write!(bytes, "\n{option}={value}")?;
+        }
+        Ok(FileId::of(&bytes).to_string())
+    }
+
+    fn modified(&self) -> Option<SystemTime> {
+        self.program.metadata().and_then(|file| file.modified()).ok()
+    }
+}
+
+/// Why an outside engine cannot play.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum EnginesError {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error("cannot read an engine, or write its net to a temporary file: {0}")]
+    Io(#[from] io::Error),
+    #[error("this machine has no engine {0:.64?}")]
+    Unknown(String),
+    #[error("an outside engine can be handed only an NNUE")]
+    NotNnue,
+}
+
+/// A machine's outside engines, and those of their processes that wait for the next job.
+#[derive(Default)]
+pub struct Engines {
+    installed: Mutex<Vec<Installed>>,
+    idle: Mutex<VecDeque<Running>>,
+}
+
+struct Installed {
+    setting: EngineSetting,
+    modified: Option<SystemTime>,
+    /// None while its program does not work, as in the middle of a build.
+    copy: Option<EngineCopy>,
+}
+
+/// A process keeps the net that it was started with, since many engines cannot change theirs.
+pub(crate) struct Running {
+    pub(crate) engine: OutsideEngine,
+    /// The engine's name and fingerprint, and the net's id.
+    key: [String; 3],
+    _net: Option<NamedTempFile>,
+}
+
+impl Engines {
+    /// Starts each engine once, to see that it works and what it is.
+    pub fn examine(settings: Vec<EngineSetting>) -> Result<Self, EnginesError> {
+        let install = |setting: EngineSetting| {
+            Ok(Installed { modified: setting.modified(), copy: Some(setting.examine()?), setting })
+        };
+        let installed: Result<_, EnginesError> = settings.into_iter().map(install).collect();
+        Ok(Self { installed: Mutex::new(installed?), idle: Mutex::default() })
+    }
+
+    /// An engine that has been built anew is another copy.
+    pub(crate) fn copies(&self) -> Vec<EngineCopy> {
+        let mut installed = lock(&self.installed);
+        for Installed { setting, modified, copy } in installed.iter_mut() {
+            if std::mem::replace(modified, setting.modified()) != *modified {
+                *copy = setting.examine().inspect_err(|why| warn!("{why}")).ok();
+            }
+        }
+        installed.iter().filter_map(|engine| engine.copy.clone()).collect()
+    }
+
+    /// A process of the engine `name` that has the net with this id, or else its own.
+    pub(crate) fn take(
+        &self,
+        name: &str,
+        net: Option<(&str, &Net)>,
+    ) -> Result<Running, EnginesError> {
+        let found = lock(&self.installed).iter().find_map(|Installed { setting, copy, .. }| {
+            Some((setting.clone(), copy.clone().filter(|copy| copy.name == name)?))
+        });
+        let (setting, copy) = found.ok_or_else(|| EnginesError::Unknown(name.to_owned()))?;
+        let key = [copy.name, copy.fingerprint, net.map_or("", |(id, _)| id).to_owned()];
+        let mut idle = lock(&self.idle);
+        if let Some(running) =
+            idle.iter().position(|running| running.key == key).and_then(|at| idle.remove(at))
+        {
+            return Ok(running);
+        }
+        drop(idle);
+        let mut engine = setting.start(true)?;
+        let file = net.map(|(_, net)| write_net(net)).transpose()?;
+        if let Some(file) = &file {
+            engine.set(&setting.net_option, &file.path().to_string_lossy())?;
+        }
+        Ok(Running { engine, key, _net: file })
+    }
+
+    /// Keeps a process for a later job, and ends the oldest beyond `most`.
+    pub(crate) fn put_back(&self, running: Running, most: usize) {
+        let mut idle = lock(&self.idle);
+        idle.push_front(running);
+        let kept = most.min(idle.len());
+        let ended = idle.split_off(kept);
+        drop((idle, ended));
+    }
+}
+
+fn write_net(net: &Net) -> Result<NamedTempFile, EnginesError> {
+    let mut file = tempfile::Builder::new().prefix("pawl-").suffix(".bin").tempfile()?;
+    file.write_all(&net.to_bullet().ok_or(EnginesError::NotNnue)?)?;
+    Ok(file)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
