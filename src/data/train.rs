@@ -134,8 +134,10 @@ impl Train {
         let window =
             self.window.unwrap_or(if kind == NetKind::Texel { 1_000_000 } else { 4_000_000 });
         let own = [format!("learner={kind}"), format!("{kind}.epochs={}", self.epochs)];
+        let start = self.start.as_ref().map_or(Ok(Net::zero()), |player| player.net(folder))?;
         let changes: Vec<_> = own
             .into_iter()
+            .chain(start.width().map(|width| format!("nnue.width={width}")))
             .chain(self.seed.map(|seed| format!("seed={seed}")))
             .chain(self.set.clone())
             .collect();
@@ -146,7 +148,7 @@ impl Train {
         Ok(Solo {
             learner: learner.name,
             recipe: learner.recipe,
-            start: self.start.as_ref().map_or(Ok(Net::zero()), |player| player.net(folder))?,
+            start,
             seed: settings.seed,
             window,
             threads: self.threads.count(),

@@ -31,6 +31,7 @@ impl Attachments {
             }
         });
         choices.reverse();
+        let mut width = None;
         for choice in choices.iter_mut().filter(|choice| choice.is_path) {
             let path = choice.value.as_str().unwrap_or_default();
             let bytes = if choice.key == "book" {
@@ -40,10 +41,20 @@ impl Attachments {
                     Some((path.to_owned(), shares.map(|share| book.share(share).len())));
                 encode_book(&book)
             } else {
-                read_net(Path::new(path))?.to_bytes()
+                let net = read_net(Path::new(path))?;
+                width = net.width();
+                net.to_bytes()
             };
             (choice.value, choice.is_path) = (FileId::of(&bytes).to_string().into(), false);
             attachments.files.push(bytes);
+        }
+        // Whoever starts from a net wants more of its kind, unless they say otherwise.
+        if let Some(width) = width.filter(|_| !later.contains(&"nnue.width")) {
+            choices.push(Choice {
+                key: "nnue.width",
+                value: (width as i64).into(),
+                is_path: false,
+            });
         }
         Ok(attachments)
     }

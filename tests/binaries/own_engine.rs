@@ -18,7 +18,7 @@ fn an_outside_engine_is_trained_to_a_promotion() {
     );
     stage.json("import games.pgn");
     let settings = format!(
-        "[outside]\nengine = 'mine'\nothers = 'wait'\n[nnue]\nwidth = 32\nepochs = 6\nfirst_positions = 20_000\n\
+        "[outside]\nengine = 'mine'\nothers = 'wait'\n[nnue]\nepochs = 6\nfirst_positions = 20_000\n\
          [engines.mine]\npath = '{ENGINE}'\nnet_option = 'EvalFile'\noptions = {{ Hash = 1 }}\n"
     );
     fs::write(stage.path("run.toml"), settings).unwrap();
@@ -38,6 +38,7 @@ fn an_outside_engine_is_trained_to_a_promotion() {
             && status["engines"][0]["forfeits"] == 0,
         "{status}"
     );
+    assert_eq!(stage.json("export net --output best.bin")["width"], 32);
     let promoted = |generation: &&Value| generation["promoted"] == true;
     assert!(
         score(

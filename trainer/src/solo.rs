@@ -93,16 +93,15 @@ fn survey(
     corpus: &impl Corpus,
     window: usize,
 ) -> Result<(Supply<'_>, Vec<LabelledPosition>), Failed> {
-    let (mut held, mut holdout, mut count) = (Vec::new(), Vec::new(), 0);
+    let (mut held, mut holdout, mut count) = (Vec::new(), Sample::default(), 0);
     corpus.read(&mut |entry| {
-        let (part, most) = if entry.is_holdout() {
-            (&mut holdout, MAX_HOLDOUT)
+        if entry.is_holdout() {
+            holdout.offer(&entry);
         } else {
             count += entry.quiet_positions();
-            (&mut held, window)
-        };
-        if part.len() < most {
-            entry.label(part).ok();
+            if held.len() < window {
+                entry.label(&mut held).ok();
+            }
         }
         true
     })?;
@@ -118,5 +117,56 @@ fn survey(
         show(positions);
         Ok(())
     });
-    Ok((Supply { stream: (count > held.len()).then_some((count, reread)), held }, holdout))
+    Ok((
+        Supply { stream: (count > held.len()).then_some((count, reread)), held },
+        holdout.positions,
+    ))
+}
+
+/// An even sample of a stream whose length is unknown.
+#[derive(Default)]
+struct Sample {
+    positions: Vec<LabelledPosition>,
+    offered: u64,
+    /// One entry in two to this power is taken.
+    halvings: u32,
+}
+
+impl Sample {
+    fn offer(&mut self, entry: &Entry) {
+        self.offered += 1;
+        if self.offered.trailing_zeros() >= self.halvings {
+            entry.label(&mut self.positions).ok();
+        }
+        if self.positions.len() > MAX_HOLDOUT {
+            self.positions = self.positions.iter().copied().step_by(2).collect();
+            self.halvings += 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pawl_games::Outcome;
+    use pawl_games::chess::LonePosition;
+
+    use super::*;
+
+    #[test]
+    fn the_holdout_comes_from_all_of_a_long_file() {
+        let (mut sample, board) = (Sample::default(), cozy_chess::Board::default());
+        for index in 0..5 * MAX_HOLDOUT {
+            let mover_score = Some((index / MAX_HOLDOUT) as i16);
+            sample.offer(&Entry::Position(LonePosition {
+                board: board.clone(),
+                mover_score,
+                outcome: Outcome::Draw,
+            }));
+        }
+        for fifth in 0..5 {
+            let kept =
+                sample.positions.iter().filter(|position| position.mover_score() == Some(fifth));
+            assert!(kept.count().abs_diff(MAX_HOLDOUT / 8) < 10);
+        }
+    }
 }

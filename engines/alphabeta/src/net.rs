@@ -98,6 +98,11 @@ impl Net {
         }
     }
 
+    /// The neurons that each side has, if it is an NNUE.
+    pub fn width(&self) -> Option<usize> {
+        if let Self::Nnue(network) = self { Some(network.width()) } else { None }
+    }
+
     /// Whether the net knows nothing, so that its scores are noise and make no labels.
     pub fn is_blank(&self) -> bool {
         matches!(self, Self::Texel(weights) if weights.is_blank())

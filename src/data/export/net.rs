@@ -92,20 +92,17 @@ impl ExportNet {
         let mut evaluate = net.evaluation(Simd::best());
         let probes = PROBES
             .map(|fen| (fen, evaluate(&read_fen(fen).expect("the probes are valid")).to_i16()));
-        let (mut text, mut width) =
-            (format!("Wrote {player} ({}) to {}.", net.kind(), path.display()), None);
-        if let Net::Nnue(network) = &net {
-            width = Some(network.width());
+        let mut text = format!("Wrote {player} ({}) to {}.", net.kind(), path.display());
+        if let Some(width) = net.width() {
             text += &format!(
-                " It is 768→2×{}→1, with squared clipped ReLU, QA 255, QB 64 and scale 400.\n\
-                 Its scores for the side to move, on which to test other inference:\n",
-                network.width()
+                " It is 768→2×{width}→1, with squared clipped ReLU, QA 255, QB 64 and scale 400.\n\
+                 Its scores for the side to move, on which to test other inference:\n"
             );
             text.extend(probes.map(|(fen, score)| format!("{score:6}  {fen}\n")));
         }
         let probes = probes.map(|(fen, score)| json!({ "fen": fen, "score": score }));
         Ok((
-            json!({ "net": player.to_string(), "kind": net.kind().to_string(), "width": width, "probes": probes }),
+            json!({ "net": player.to_string(), "kind": net.kind().to_string(), "width": net.width(), "probes": probes }),
             text,
         ))
     }

@@ -42,10 +42,10 @@ impl Search<'_> {
         kind: Kind,
     ) -> Searched {
         if self.ply > 0 {
-            if let Some(score) = self.final_score(position) {
+            if let Some(score) = self.tablebase_score(position) {
                 return Ok(score);
             }
-            if let Some(score) = self.tablebase_score(position) {
+            if let Some(score) = self.final_score(position) {
                 return Ok(score);
             }
             // No line from here beats a mate that is nearer to the root.
