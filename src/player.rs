@@ -104,7 +104,7 @@ fn generation_id(folder: &DataFolder, number: u32) -> anyhow::Result<String> {
 }
 
 /// A net in any format that Pawl reads.
-pub(crate) fn read_net(path: &Path) -> anyhow::Result<Net> {
+fn read_net(path: &Path) -> anyhow::Result<Net> {
     Net::from_any_format(&read_net_file(path)?)
         .with_context(|| format!("cannot play with {}", path.display()))
 }

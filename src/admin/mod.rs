@@ -42,7 +42,7 @@ impl Admin {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let (json, text) =
             block_on(access::with_admin(&self.join, folder, async |link| match self.command {
-                Command::Order(order) => order.give(&link).await,
+                Command::Order(order) => order.give(&link, folder).await,
                 Command::Token(order) => order.give(&link).await,
             }))?;
         self.output.print(json, text)

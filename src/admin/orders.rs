@@ -3,7 +3,7 @@
 use pawl_proto::v1::{
     GenerationRef, ListRunsRequest, RunRef, RunSummary, SettingsRequest, WorkerRef,
 };
-use pawl_proto::{Link, thousands};
+use pawl_proto::{DataFolder, Link, thousands};
 use serde_json::json;
 
 use super::Answer;
@@ -38,7 +38,7 @@ pub(super) enum Order {
     },
     /// Start a new run with this one's settings, and keep this one
     Reset {
-        /// What differs in the new run, such as start=classical, start=my.net or book=my.epd
+        /// What differs in the new run, such as start=champion, start=my.net or book=my.epd
         #[arg(value_name = "KEY=VALUE")]
         changes: Vec<String>,
     },
@@ -58,7 +58,7 @@ pub(super) enum Order {
 }
 
 impl Order {
-    pub(super) async fn give(self, link: &Link) -> anyhow::Result<Answer> {
+    pub(super) async fn give(self, link: &Link, folder: &DataFolder) -> anyhow::Result<Answer> {
         let before = call!(link, get_status, RunRef::default())?;
         let run = before.run.clone();
         let worker = |name| WorkerRef { run: run.clone(), name };
@@ -71,7 +71,7 @@ impl Order {
                 return Ok((serde_json::to_value(text.parse::<toml::Table>()?)?, text));
             }
             Self::Settings { changes } => {
-                let changes = attach(link, &changes).await?;
+                let changes = attach(link, &changes, folder).await?;
                 call!(link, change_settings, settings(changes))?;
             }
             Self::Learner { learner } => {
@@ -81,7 +81,7 @@ impl Order {
                 call!(link, roll_back, GenerationRef { run, generation })?;
             }
             Self::Reset { changes } => {
-                let changes = attach(link, &changes).await?;
+                let changes = attach(link, &changes, folder).await?;
                 let new = call!(link, reset, settings(changes))?.run;
                 let text = format!("Started run {new}. `pawl admin switch {run}` goes back.");
                 return Ok((json!({ "run": new, "events": [] }), text));
@@ -107,8 +107,12 @@ impl Order {
 }
 
 /// Uploads the files that `changes` name, and gives the changes with their hashes for their paths.
-async fn attach(link: &Link, changes: &[String]) -> anyhow::Result<Vec<String>> {
-    let (chosen, attachments) = Chosen::of_pairs(changes).map_err(WrongCall)?.attach()?;
+async fn attach(
+    link: &Link,
+    changes: &[String],
+    folder: &DataFolder,
+) -> anyhow::Result<Vec<String>> {
+    let (chosen, attachments) = Chosen::of_pairs(changes).map_err(WrongCall)?.attach(folder)?;
     for file in &attachments.files {
         upload(link, file).await?;
     }

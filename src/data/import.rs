@@ -4,23 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use pawl_alphabeta::Net;
-use pawl_games::{Entry, GameKind, Outcome};
-use pawl_proto::v1::{Batch, ImportRequest, RunRef, Scorer};
+use pawl_games::GameKind;
+use pawl_proto::v1::{ImportRequest, RunRef, Scorer};
 use pawl_proto::{DataFolder, Link, thousands};
-use serde::Serialize;
 
-use super::source::{Meter, Skips, Source};
+use super::intake::{Intake, Part, Report};
 use crate::admin::{call, upload, with_admin_of_any_run};
 use crate::commands::Output;
 use crate::member::Join;
 use crate::player::Player;
 use crate::runtime::block_on;
-use crate::terminal::bars::Progress;
-use crate::terminal::phrases::counted;
-
-/// A part ends with the entry that brings it to this many plies and entries. The run knows a part by
-/// its hash, so this number may never change.
-const PART_SIZE: usize = 8192;
 
 #[derive(clap::Args)]
 pub(crate) struct Import {
@@ -48,51 +41,10 @@ pub(crate) struct Import {
     output: Output,
 }
 
-#[derive(Default, Clone, Copy, Serialize)]
-struct Tally {
-    games: u64,
-    /// Of those, the ones without a result.
-    unfinished: u64,
-    plies: u64,
-    lone_positions: u64,
-    /// Those that can be learnt from as they are.
-    positions: u64,
-}
-
-#[derive(Default, Serialize)]
-struct Report {
-    #[serde(flatten)]
-    read: Tally,
-    /// The part of that which the run did not have.
-    added: Tally,
-    #[serde(flatten)]
-    skips: Skips,
-    /// Why each file that gave nothing did not.
-    errors: Vec<String>,
-}
-
-/// Some games or positions that follow each other in one file.
-struct Part {
-    source: String,
-    batch: Batch,
-    tally: Tally,
-}
-
-/// The files, as they are cut into parts.
-struct Intake<'p> {
-    paths: std::slice::Iter<'p, PathBuf>,
-    open: Option<Source>,
-    meter: Meter,
-    bar: Progress,
-    report: Report,
-}
-
 impl Import {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let (meter, bar) = (Meter::of(&self.files)?, Progress::new("reading"));
+        let mut intake = Intake::of(&self.files)?;
         let scorer = self.rescore.then(|| self.scorer(folder)).transpose()?;
-        let mut intake =
-            Intake { paths: self.files.iter(), open: None, meter, bar, report: Report::default() };
         let mut outcome = Vec::new();
         if self.dry_run {
             while intake.next_part().is_some() {}
@@ -100,8 +52,7 @@ impl Import {
             let send = async |link| self.send(&link, first, &mut intake, scorer).await;
             outcome = block_on(with_admin_of_any_run(&self.join, folder, self.game, send))?;
         }
-        let Intake { report, bar, .. } = intake;
-        drop(bar);
+        let report = intake.finish();
         if report.read.entries() > 0 {
             let lines =
                 [report.read.describe()].into_iter().chain(report.skips.list()).chain(outcome);
@@ -187,91 +138,5 @@ impl Import {
             ));
         }
         Ok(lines)
-    }
-}
-
-impl Intake<'_> {
-    fn next_part(&mut self) -> Option<Part> {
-        loop {
-            let source = match self.open.take() {
-                Some(source) => Ok(source),
-                None => Source::open(self.paths.next()?, &self.meter),
-            };
-            match source.and_then(|source| self.read_part(source)) {
-                Ok(part) if part.tally.entries() > 0 => return Some(part),
-                Ok(_) => {}
-                Err(error) => self.report.errors.push(format!("{error:#}")),
-            }
-        }
-    }
-
-    fn read_part(&mut self, mut source: Source) -> anyhow::Result<Part> {
-        let mut part =
-            Part { source: source.name.clone(), batch: Batch::default(), tally: Tally::default() };
-        while let Some(entry) = source.next(&mut self.report.skips)? {
-            part.batch.push(&entry);
-            part.tally.add(Tally::of(&entry));
-            if part.tally.plies + part.tally.entries() >= PART_SIZE as u64 {
-                self.open = Some(source);
-                break;
-            }
-        }
-        self.report.read.add(part.tally);
-        let positions = thousands(self.report.read.positions);
-        self.bar
-            .show(self.meter.share(), format!("reading {}: {positions} positions", part.source));
-        Ok(part)
-    }
-}
-
-impl Tally {
-    fn of(entry: &Entry) -> Self {
-        let positions = entry.quiet_positions() as u64;
-        match entry {
-            Entry::Position(_) => Self { lone_positions: 1, positions, ..Self::default() },
-            Entry::Game(game) => Self {
-                games: 1,
-                unfinished: (game.conclusion.outcome == Outcome::Unknown).into(),
-                plies: (game.opening.moves.len() + game.plies.len()) as u64,
-                lone_positions: 0,
-                positions,
-            },
-        }
-    }
-
-    fn add(&mut self, more: Self) {
-        self.games += more.games;
-        self.unfinished += more.unfinished;
-        self.plies += more.plies;
-        self.lone_positions += more.lone_positions;
-        self.positions += more.positions;
-    }
-
-    fn entries(&self) -> u64 {
-        self.games + self.lone_positions
-    }
-
-    fn describe(&self) -> String {
-        let mut parts = Vec::new();
-        if self.games > 0 {
-            let unfinished = if self.unfinished > 0 {
-                format!(" ({} unfinished)", thousands(self.unfinished))
-            } else {
-                String::new()
-            };
-            parts.push(format!(
-                "{}{unfinished} of {} plies",
-                counted(self.games, "game"),
-                thousands(self.plies)
-            ));
-        }
-        parts.extend(
-            (self.lone_positions > 0).then(|| counted(self.lone_positions, "lone position")),
-        );
-        format!(
-            "Read {}, with {} to learn from.",
-            parts.join(" and "),
-            counted(self.positions, "position")
-        )
     }
 }

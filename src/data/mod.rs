@@ -3,6 +3,7 @@
 mod book;
 mod export;
 mod import;
+mod intake;
 mod sink;
 mod source;
 mod submit;

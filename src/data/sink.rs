@@ -42,8 +42,10 @@ impl Sink {
             let folder =
                 path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
             folder.metadata()?;
+            let prefix =
+                format!("{:.100}.partial-", path.file_name().unwrap_or_default().to_string_lossy());
             let made = tempfile::Builder::new()
-                .prefix(".pawl-")
+                .prefix(&prefix)
                 .make_in(folder, |path| File::create_new(path))?;
             let (file, name) = made.into_parts();
             temporary = Some((name, file.try_clone()?));

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use pawl_coordinator::policy::Policy;
 use pawl_games::Purpose;
-use pawl_proto::{FileId, encode_book, thousands};
+use pawl_proto::{DataFolder, FileId, encode_book, thousands};
 use tracing::warn;
 
 use super::keys::Choice;
 use crate::data::read_book;
-use crate::player::read_net;
+use crate::player::Player;
 
 #[derive(Default)]
 pub(crate) struct Attachments {
@@ -21,7 +21,7 @@ pub(crate) struct Attachments {
 
 impl Attachments {
     /// Reads the file of each of `choices` that has a path and is not overridden, and puts its hash there.
-    pub(super) fn of(choices: &mut Vec<Choice>) -> anyhow::Result<Self> {
+    pub(super) fn of(choices: &mut Vec<Choice>, folder: &DataFolder) -> anyhow::Result<Self> {
         let (mut attachments, mut later) = (Self::default(), Vec::new());
         choices.reverse();
         choices.retain(|choice| {
@@ -41,7 +41,7 @@ impl Attachments {
                     Some((path.to_owned(), shares.map(|share| book.share(share).len())));
                 encode_book(&book)
             } else {
-                let net = read_net(Path::new(path))?;
+                let net = path.parse::<Player>()?.net(folder)?;
                 width = net.width();
                 net.to_bytes()
             };

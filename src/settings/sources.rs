@@ -3,7 +3,7 @@
 
 use anyhow::{Context, bail};
 use pawl_coordinator::{Occasion, Plan};
-use pawl_proto::random_u64;
+use pawl_proto::{DataFolder, random_u64};
 use toml::{Table, Value};
 use tracing::{info, warn};
 
@@ -58,11 +58,11 @@ pub(crate) struct Chosen {
 
 impl SettingFlags {
     /// Reads every source but the run, so that a mistake is found before its folder is touched.
-    pub(crate) fn read(&self) -> anyhow::Result<(Chosen, Attachments)> {
+    pub(crate) fn read(&self, folder: &DataFolder) -> anyhow::Result<(Chosen, Attachments)> {
         let variables = std::env::vars_os().map(|(name, value)| {
             (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())
         });
-        self.read_with(variables)?.attach()
+        self.read_with(variables)?.attach(folder)
     }
 
     pub(super) fn read_with(
@@ -115,8 +115,8 @@ impl Chosen {
     }
 
     /// Reads the files that are named, and names them by their hashes.
-    pub(crate) fn attach(mut self) -> anyhow::Result<(Self, Attachments)> {
-        Attachments::of(&mut self.choices).map(|attachments| (self, attachments))
+    pub(crate) fn attach(mut self, folder: &DataFolder) -> anyhow::Result<(Self, Attachments)> {
+        Attachments::of(&mut self.choices, folder).map(|attachments| (self, attachments))
     }
 
     pub(crate) fn on(self, occasion: Occasion) -> Self {

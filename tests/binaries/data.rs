@@ -181,4 +181,7 @@ fn a_run_starts_from_a_book_and_a_net_and_keeps_both() {
         lines(&stage, "match.pgn").iter().filter(|line| *line == "[White \"classical\"]").count(),
         6
     );
+
+    stage.json("admin reset start=gen:0 book=none");
+    assert_eq!(stage.json("status")["champion"]["id"], status["start"]["id"]);
 }

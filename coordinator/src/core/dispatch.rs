@@ -65,6 +65,12 @@ impl Core {
         Some(self.issue_job(Task::Games(games)))
     }
 
+    /// Games on a clock or against a slow engine take the time of more `nodes` than they were charged.
+    pub(super) fn charge_overrun(&mut self, games: &StoredGames, nodes: f64) {
+        self.run.match_debt +=
+            ((nodes - work_in(games)).max(0.0) / SEARCHES_PER_GAME as f64) as i64;
+    }
+
     /// Each earns the run's matches their share of its time.
     fn next_other_job(&mut self, holder: &Holder, speed: f64) -> Option<u64> {
         let exhibited = self.next_pairs(&holder.name, speed, |open| open.exhibition.is_some());

@@ -86,6 +86,9 @@ impl Core {
             if matches!(games.kind(), GamesKind::SelfPlay) || games.lineup.is_none() {
                 self.roster.note_finished(worker, work_in(&games), time);
             }
+            if games.kind() == GamesKind::Anchor {
+                self.charge_overrun(&games, self.roster.nodes_in(worker, time));
+            }
             if games.kind() == GamesKind::SelfPlay {
                 self.roster.note_pace(worker, played.positions, time);
             }

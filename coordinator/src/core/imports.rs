@@ -84,6 +84,16 @@ impl Core {
         }
     }
 
+    /// Lets the parts that `worker` scored be imported and scored again.
+    pub(super) fn forget_scores_of(&mut self, worker: &str) {
+        let is_its = |import: &&StoredImport| {
+            import.batch.as_ref().is_some_and(|batch| batch.worker == worker)
+        };
+        for import in self.imports.values().filter(is_its).cloned().collect::<Vec<_>>() {
+            self.save_import(StoredImport { scored: false, ..import });
+        }
+    }
+
     pub(super) fn describe_imports(&self) -> Imports {
         let waiting = self.jobs.values().filter_map(Job::scoring);
         Imports {

@@ -127,6 +127,11 @@ impl Roster {
         members.map(|member| member.stored.name.as_str())
     }
 
+    /// The nodes that one of its threads searches in `time`.
+    pub(super) fn nodes_in(&self, name: &str, time: Duration) -> f64 {
+        self.members.get(name).and_then(|member| member.speed).unwrap_or(0.0) * time.as_secs_f64()
+    }
+
     pub(super) fn engines_of(&self, name: &str) -> &[EngineCopy] {
         self.members.get(name).map_or(&[], |member| &member.engines)
     }

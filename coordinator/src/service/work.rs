@@ -30,8 +30,9 @@ impl Work for Service {
         }
         worker.engines.truncate(MAX_ENGINES);
         for copy in &mut worker.engines {
-            (copy.identity, copy.fingerprint) =
-                (one_line(&copy.identity), one_line(&copy.fingerprint));
+            for text in [&mut copy.name, &mut copy.identity, &mut copy.fingerprint] {
+                *text = one_line(text);
+            }
         }
         let ask = self
             .core

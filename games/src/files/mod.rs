@@ -96,15 +96,14 @@ impl<'r> Reader<'r> {
             return Ok(Self::of(Format::Viri, binary::entries(input, viri::read)));
         }
         let text = crate::text::decode(&head);
-        if text.trim_end_matches('\0').contains('\0') {
-            return Err(io::Error::other("it is not text, bulletformat or viriformat"));
-        }
         let lines = Lines::new(input, &head);
-        Ok(if text.lines().any(positions::is_one) && !text.lines().any(pgn::is_tag) {
-            Self::of(Format::Positions, positions::entries(lines))
-        } else {
-            Self::of(Format::Pgn, pgn::Games::new(lines))
-        })
+        match (text.lines().any(pgn::is_tag), text.lines().any(positions::is_one)) {
+            (false, true) => Ok(Self::of(Format::Positions, positions::entries(lines))),
+            (false, false) if text.contains('\0') => {
+                Err(io::Error::other("it is not text, bulletformat or viriformat"))
+            }
+            _ => Ok(Self::of(Format::Pgn, pgn::Games::new(lines))),
+        }
     }
 
     /// What the file was found to hold.

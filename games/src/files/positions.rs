@@ -12,13 +12,17 @@ use crate::{Entry, Outcome, Side};
 /// What may stand around the fields of a line, in a spreadsheet's file too.
 const SEPARATORS: [char; 7] = [' ', '\t', '\u{a0}', ',', ';', '"', '\''];
 
+/// A text with fewer is no FEN, not even a mistyped one.
+const LEAST_STROKES: usize = 6;
+
 /// Whether a line starts with the ranks of a FEN, or nearly so.
 pub(super) fn is_one(line: &str) -> bool {
     let first = line.trim_start_matches(SEPARATORS).split(SEPARATORS).next().unwrap_or_default();
-    first.matches('/').count() >= 6 && first.chars().all(|c| c == '/' || c.is_ascii_alphanumeric())
+    first.matches('/').count() >= LEAST_STROKES
+        && first.chars().all(|c| c == '/' || c.is_ascii_alphanumeric())
 }
 
-/// Comments are passed over, and so is any other text before the first position.
+/// Comments and rules are passed over, and so is any other text before the first position.
 pub(super) fn entries(mut lines: Lines<'_>) -> impl Iterator<Item = Found> + Send {
     let mut has_begun = false;
     std::iter::from_fn(move || {
@@ -27,10 +31,10 @@ pub(super) fn entries(mut lines: Lines<'_>) -> impl Iterator<Item = Found> + Sen
                 Ok(text) => text,
                 Err(skipped) => return Some(Err(skipped)),
             };
-            has_begun = has_begun || is_one(&text);
+            has_begun = has_begun || text.matches('/').count() >= LEAST_STROKES;
             let is_comment = text.starts_with(['#', '%', ';']) || text.starts_with("//");
             let text = text.trim_start_matches(SEPARATORS);
-            if has_begun && !is_comment && !text.is_empty() {
+            if has_begun && !is_comment && text.contains(char::is_alphanumeric) {
                 let skipped = |reason| Skipped { line: lines.number, reason };
                 return Some(read(text).map(Entry::Position).map_err(skipped));
             }
@@ -45,9 +49,11 @@ fn read(line: &str) -> Result<LonePosition, String> {
     let words = || labels.split(SEPARATORS).filter(|word| !word.is_empty());
     let operand = |opcode: &str| words().skip_while(|word| *word != opcode).nth(1);
     let (score, result, scorer) = if let Some(fields) = labels.strip_prefix('|') {
-        let fields = fields.trim_end_matches(|c| c == '|' || SEPARATORS.contains(&c));
-        let (score, result) = fields.split_once('|').map_or((None, fields), |(s, r)| (Some(s), r));
-        (score, Some(result), Color::White)
+        let mut fields = fields.split('|');
+        match (fields.next(), fields.next()) {
+            (result, None) => (None, result, Color::White),
+            (score, result) => (score, result, Color::White),
+        }
     } else if let Some(bracket) = labels.strip_prefix('[') {
         (None, bracket.split(']').next(), Color::White)
     } else if labels.starts_with(|c: char| c.is_ascii_alphabetic()) {

@@ -16,7 +16,7 @@ fn every_usual_way_to_label_a_position_is_read() {
         (" 0 1 [0,5]", None, Outcome::Draw),
         (" 0 1; [0.6]", Some(-162), unknown),
         (" 0 1 | 120 | 1.0", Some(-120), white),
-        ("|-7|0.5|", Some(7), Outcome::Draw),
+        ("|-7|0.5|remark", Some(7), Outcome::Draw),
         (" 0 1,120,1", Some(-120), white),
         (" 0 1\t1-0", None, white),
         (" bm cxd3; ce 35; id \"a [1]\";", Some(35), unknown),
@@ -24,7 +24,7 @@ fn every_usual_way_to_label_a_position_is_read() {
     ] {
         let expected = LonePosition { board: read_fen(FEN).unwrap(), mover_score, outcome };
         assert_eq!(
-            entries(format!("fen,result\n\n# note\r\n{FEN}{labels}")),
+            entries(format!("fen,result\n\n# note\r\n{FEN}{labels}\n-----")),
             [Entry::Position(expected)],
             "{labels}"
         );
@@ -35,6 +35,7 @@ fn every_usual_way_to_label_a_position_is_read() {
 fn a_bad_line_is_named_and_costs_no_other() {
     for (line, reason) in [
         (format!("{FEN} [2.0]"), "the result \"2.0\""),
+        (format!("{FEN} | 1 |"), "the result \"\""),
         (format!("{FEN} | 1.25 | 1.0"), "not whole centipawns"),
         (format!("{FEN} c9 \"win\";"), "the result \"win\""),
         ("4k3/8/8/8/8/8/4K3 w - - [1.0]".into(), "8 ranks"),

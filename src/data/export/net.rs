@@ -20,7 +20,7 @@ const PROBES: [&str; 6] = [
     "r1b2rk1/pp3ppp/2n5/3q4/8/1B3N2/PP3PPP/R2QR1K1 w - - 0 15",
     "r1b2rk1/pp3ppp/2n5/3q4/8/1B3N2/PP3PPP/R2QR1K1 b - - 0 15",
     "8/5pk1/6p1/1P6/8/5K2/1r6/R7 w - - 0 45",
-    "8/8/3k4/8/2n5/8/1K2p3/8 b - - 0 60",
+    "8/8/3k4/8/2n5/8/K3p3/8 b - - 0 60",
 ];
 
 #[derive(clap::Args)]

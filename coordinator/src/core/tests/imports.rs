@@ -62,6 +62,8 @@ fn a_part_counts_once_and_its_scored_form_replaces_it() {
     );
     assert_eq!(world.core.batch_files(BatchRange { first: 0, end: 9 }), ["scored"]);
     assert_eq!((rescore(&mut world), world.discarded.concat()), (false, "unscored".into()));
+    world.core.drop_games(&worker).unwrap();
+    assert!(rescore(&mut world));
 }
 
 #[test]

@@ -108,6 +108,25 @@ fn each_champion_is_rated_against_the_anchor_once() {
 }
 
 #[test]
+fn an_anchor_on_a_clock_keeps_to_the_matches_share_of_the_time() {
+    let mut world = World::new(1, |terms| {
+        (terms.policy.outside.anchor, terms.policy.outside.anchor_clock) =
+            ("rival".into(), "60".into());
+    });
+    let mut seconds = [0, 0];
+    while world.core.status().measurements.is_empty() {
+        let job = lease_with(&mut world, 1, "rival", "only").unwrap();
+        let time = if job.paired { 200 } else { 3 };
+        seconds[usize::from(job.paired)] += time;
+        world.wait(time);
+        world
+            .submit(1, &job, play(&GamesJob { second: job.first.clone(), ..job.clone() }))
+            .unwrap();
+    }
+    assert!(seconds[0] > 2 * seconds[1], "{seconds:?}");
+}
+
+#[test]
 fn an_exhibition_needs_its_engine_outlasts_a_restart_and_teaches_nothing() {
     let mut world = World::new(1, |_| ());
     let request = |lineup| StartMatchRequest {

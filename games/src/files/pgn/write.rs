@@ -43,13 +43,14 @@ pub fn write_pgn(record: &Record, header: &PgnHeader) -> Result<String, RecordEr
 }
 
 fn tags(record: &Record, header: &PgnHeader, start: &Board) -> Vec<(&'static str, String)> {
+    let name = |player: &str| if player.is_empty() { "?" } else { player }.to_owned();
     let mut tags = vec![
         ("Event", header.event.clone()),
         ("Site", "?".into()),
         ("Date", header.date.clone()),
         ("Round", header.round.clone()),
-        ("White", record.players[0].clone()),
-        ("Black", record.players[1].clone()),
+        ("White", name(&record.players[0])),
+        ("Black", name(&record.players[1])),
         ("Result", result(record).into()),
     ];
     if is_chess960(start) {

@@ -1,0 +1,151 @@
+//! Cutting files into the parts that a run takes, and counting what is in them.
+
+use std::path::PathBuf;
+
+use pawl_games::{Entry, Outcome};
+use pawl_proto::thousands;
+use pawl_proto::v1::Batch;
+use serde::Serialize;
+
+use super::source::{Meter, Skips, Source};
+use crate::terminal::bars::Progress;
+use crate::terminal::phrases::counted;
+
+/// A part ends with the entry that brings it to this many plies and entries. The run knows a part by
+/// its hash, so this number may never change.
+const PART_SIZE: usize = 8192;
+
+#[derive(Default, Clone, Copy, Serialize)]
+pub(super) struct Tally {
+    games: u64,
+    /// Of those, the ones without a result.
+    unfinished: u64,
+    plies: u64,
+    lone_positions: u64,
+    /// Those that can be learnt from as they are.
+    pub(super) positions: u64,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct Report {
+    #[serde(flatten)]
+    pub(super) read: Tally,
+    /// The part of that which the run did not have.
+    pub(super) added: Tally,
+    #[serde(flatten)]
+    pub(super) skips: Skips,
+    /// Why each file that gave nothing did not.
+    pub(super) errors: Vec<String>,
+}
+
+/// Some games or positions that follow each other in one file.
+pub(super) struct Part {
+    pub(super) source: String,
+    pub(super) batch: Batch,
+    pub(super) tally: Tally,
+}
+
+/// The files, as they are cut into parts.
+pub(super) struct Intake<'p> {
+    paths: std::slice::Iter<'p, PathBuf>,
+    open: Option<Source>,
+    meter: Meter,
+    bar: Progress,
+    pub(super) report: Report,
+}
+
+impl<'p> Intake<'p> {
+    pub(super) fn of(paths: &'p [PathBuf]) -> anyhow::Result<Self> {
+        let (meter, bar) = (Meter::of(paths)?, Progress::new("reading"));
+        Ok(Self { paths: paths.iter(), open: None, meter, bar, report: Report::default() })
+    }
+
+    /// Takes its bar off the screen.
+    pub(super) fn finish(self) -> Report {
+        self.report
+    }
+
+    pub(super) fn next_part(&mut self) -> Option<Part> {
+        loop {
+            let source = match self.open.take() {
+                Some(source) => Ok(source),
+                None => Source::open(self.paths.next()?, &self.meter),
+            };
+            match source.and_then(|source| self.read_part(source)) {
+                Ok(part) if part.tally.entries() > 0 => return Some(part),
+                Ok(_) => {}
+                Err(error) => self.report.errors.push(format!("{error:#}")),
+            }
+        }
+    }
+
+    fn read_part(&mut self, mut source: Source) -> anyhow::Result<Part> {
+        let mut part =
+            Part { source: source.name.clone(), batch: Batch::default(), tally: Tally::default() };
+        while let Some(entry) = source.next(&mut self.report.skips)? {
+            part.batch.push(&entry);
+            part.tally.add(Tally::of(&entry));
+            if part.tally.plies + part.tally.entries() >= PART_SIZE as u64 {
+                self.open = Some(source);
+                break;
+            }
+        }
+        self.report.read.add(part.tally);
+        let positions = thousands(self.report.read.positions);
+        self.bar
+            .show(self.meter.share(), format!("reading {}: {positions} positions", part.source));
+        Ok(part)
+    }
+}
+
+impl Tally {
+    fn of(entry: &Entry) -> Self {
+        let positions = entry.quiet_positions() as u64;
+        match entry {
+            Entry::Position(_) => Self { lone_positions: 1, positions, ..Self::default() },
+            Entry::Game(game) => Self {
+                games: 1,
+                unfinished: (game.conclusion.outcome == Outcome::Unknown).into(),
+                plies: (game.opening.moves.len() + game.plies.len()) as u64,
+                lone_positions: 0,
+                positions,
+            },
+        }
+    }
+
+    pub(super) fn add(&mut self, more: Self) {
+        self.games += more.games;
+        self.unfinished += more.unfinished;
+        self.plies += more.plies;
+        self.lone_positions += more.lone_positions;
+        self.positions += more.positions;
+    }
+
+    pub(super) fn entries(&self) -> u64 {
+        self.games + self.lone_positions
+    }
+
+    pub(super) fn describe(&self) -> String {
+        let mut parts = Vec::new();
+        if self.games > 0 {
+            let unfinished = if self.unfinished > 0 {
+                format!(" ({} unfinished)", thousands(self.unfinished))
+            } else {
+                String::new()
+            };
+            parts.push(format!(
+                "{}{unfinished} of {} plies",
+                counted(self.games, "game"),
+                thousands(self.plies)
+            ));
+        }
+        parts.extend(
+            (self.lone_positions > 0).then(|| counted(self.lone_positions, "lone position")),
+        );
+        format!(
+            "Read {}, with {} to learn from.",
+            parts.join(" and "),
+            counted(self.positions, "position")
+        )
+    }
+}
