@@ -43,6 +43,8 @@ enum Command {
     Train(data::Train),
     /// Send a net from elsewhere through a run's gates
     Submit(data::Submit),
+    /// Play a game in the terminal
+    Play(commands::Play),
     /// Be a UCI engine
     Uci(uci::Uci),
     /// Keep a run, and hand out its jobs
@@ -99,6 +101,7 @@ impl Cli {
             Command::Export(export) => export.execute(&folder),
             Command::Train(train) => train.execute(&folder),
             Command::Submit(submit) => submit.execute(&folder),
+            Command::Play(play) => play.execute(&folder),
             Command::Uci(uci) => uci.execute(&folder),
             Command::Coordinator(coordinator) => coordinator.execute(&folder),
             Command::Worker(worker) => worker.execute(&folder),

@@ -96,3 +96,20 @@ fn the_builtin_net_beats_the_handwritten_weights() {
         score(&Stage::new().json("match builtin classical --pairs 40 --nodes 500 --seed 1")) > 0.6
     );
 }
+
+#[test]
+fn play_reads_a_pipe_and_answers_with_weights_that_were_written_by_hand() {
+    let stage = Stage::new();
+    std::fs::write(stage.path("my.toml"), "[material]\nqueen = 900\n").unwrap();
+    std::fs::write(stage.path("moves"), "e4\nresign\n").unwrap();
+    let mut play = stage.command(
+        crate::stage::PAWL,
+        "play --net my.toml --nodes 200 --fen 3rk3/8/8/8/8/8/4P3/3QK3_w",
+    );
+    let output = play.stdin(std::fs::File::open(stage.path("moves")).unwrap()).output().unwrap();
+    let said = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        said.contains("my.toml plays d8d1") && said.contains("You lose by resignation"),
+        "{said}"
+    );
+}

@@ -33,6 +33,11 @@ impl Limits {
         Self { depth: Some(depth), ..Self::default() }
     }
 
+    /// Search for `time`.
+    pub fn time(time: Duration) -> Self {
+        Self { time: Some(time), ..Self::default() }
+    }
+
     /// Finish the iteration that passes `soft` nodes, unless that takes until `hard`.
     pub fn nodes(soft: u64, hard: u64) -> Self {
         Self { soft_nodes: Some(soft), hard_nodes: Some(hard), ..Self::default() }

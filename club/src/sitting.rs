@@ -1,0 +1,79 @@
+//! A game in which moves can be taken back.
+
+use cozy_chess::{Board, Move};
+use pawl_arena::{Choice, Forfeit, Player, Turn};
+use pawl_games::chess::{Chess, write_fen};
+use pawl_games::files::{PgnHeader, write_pgn};
+use pawl_games::{Conclusion, Ending, Game, Opening, Outcome, Ply, Record, Side};
+
+pub(crate) struct Sitting {
+    opening: Opening,
+    plies: Vec<Ply>,
+    game: Chess,
+    /// The game before each of `plies`.
+    earlier: Vec<Chess>,
+    resigned: Option<Side>,
+}
+
+impl Sitting {
+    pub(crate) fn new(start: Board) -> Self {
+        let opening = Opening { start: write_fen(&start), moves: Vec::new() };
+        Self { opening, plies: Vec::new(), game: start.into(), earlier: Vec::new(), resigned: None }
+    }
+
+    pub(crate) fn game(&self) -> &Chess {
+        &self.game
+    }
+
+    pub(crate) fn last_move(&self) -> Option<Move> {
+        self.earlier.last()?.decode(self.plies.last()?.mv)
+    }
+
+    /// `mv` is legal.
+    pub(crate) fn play(&mut self, mv: Move, mover_score: Option<i16>) {
+        self.plies.push(Ply { mv: Chess::encode(mv), mover_score, quiet: false });
+        self.earlier.push(self.game.clone());
+        self.game.play(mv);
+    }
+
+    /// What `player` would play, in a game that has not ended.
+    pub(crate) fn ask(&self, player: &mut dyn Player<Chess>) -> Result<Choice<Move>, Forfeit> {
+        player.choose(&Turn {
+            game: &self.game,
+            opening: &self.opening,
+            plies: &self.plies,
+            clocks: None,
+        })
+    }
+
+    /// Goes back to before the last move of `side`, and says whether it had made one.
+    pub(crate) fn take_back(&mut self, side: Side) -> bool {
+        let Some(place) = self.earlier.iter().rposition(|game| game.side_to_move() == side) else {
+            return false;
+        };
+        (self.game, self.resigned) = (self.earlier[place].clone(), None);
+        self.earlier.truncate(place);
+        self.plies.truncate(place);
+        true
+    }
+
+    pub(crate) fn resign(&mut self, side: Side) {
+        self.resigned = Some(side);
+    }
+
+    pub(crate) fn conclusion(&self) -> Option<Conclusion> {
+        let resignation =
+            |loser: Side| Conclusion { outcome: Outcome::Win(!loser), ending: Ending::Declared };
+        self.game.conclusion().or(self.resigned.map(resignation))
+    }
+
+    pub(crate) fn pgn(&self, players: [String; 2]) -> String {
+        let unfinished = Conclusion { outcome: Outcome::Unknown, ending: Ending::Unfinished };
+        let (opening, plies) = (self.opening.clone(), self.plies.clone());
+        let record =
+            Record { players, opening, plies, conclusion: self.conclusion().unwrap_or(unfinished) };
+        let (event, date, round) = ("Casual game".into(), "????.??.??".into(), "-".into());
+        write_pgn(&record, &PgnHeader { event, date, round, time_control: None })
+            .expect("its moves are legal")
+    }
+}
