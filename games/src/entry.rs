@@ -45,7 +45,7 @@ impl Entry {
         match self {
             Self::Position(lone) => positions.extend(Some(lone).filter(LonePosition::teaches)),
             Self::Game(record) => {
-                let outcome = record.conclusion.outcome;
+                let outcome = record.label();
                 record.replay(|game: &Chess, _, ply| {
                     let lone = || LonePosition {
                         board: game.board().clone(),

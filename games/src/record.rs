@@ -73,7 +73,12 @@ impl Record {
 
     /// Whether the position before `ply` is quiet, and has a score or a result to be learnt.
     pub(crate) fn teaches(&self, ply: &Ply) -> bool {
-        ply.quiet && (ply.mover_score.is_some() || self.conclusion.outcome != Outcome::Unknown)
+        ply.quiet && (ply.mover_score.is_some() || self.label() != Outcome::Unknown)
+    }
+
+    /// The outcome as a label. That of a game which was lost off the board says nothing about it.
+    pub(crate) fn label(&self) -> Outcome {
+        if self.conclusion.ending.is_forfeit() { Outcome::Unknown } else { self.conclusion.outcome }
     }
 
     /// What a player scored, in half points, who was the first side and then the second in a pair.

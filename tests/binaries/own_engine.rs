@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::stage::{QUICK_RUN, Stage, count, score};
+use crate::stage::{Process, QUICK_RUN, Stage, count, score};
 use crate::uci::ENGINE;
 
 #[test]
@@ -66,6 +66,30 @@ fn a_worker_with_an_engine_that_does_not_work_says_so_at_once() {
     )
     .unwrap();
     stage.assert_fails("worker", 1, "no option \"Hush\"");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_is_rebuilt_takes_over_even_if_it_is_first_seen_half_made() {
+    let stage = Stage::new();
+    let build = |mode: &str, remark: &str| {
+        fs::write(stage.path("source"), format!("#!/bin/sh\n# {remark}\nexec {ENGINE}\n")).unwrap();
+        assert!(
+            stage.command("install", &format!("-m {mode} source mine")).status().unwrap().success()
+        );
+    };
+    build("755", "first");
+    let mut run = stage.start(&format!(
+        "{QUICK_RUN} --engine mine=./mine --set outside.engine=mine --set texel.first_positions=50m"
+    ));
+    let adopted = |times| {
+        move |run: &mut Process| (run.log().matches("has it").count() == times).then_some(())
+    };
+    run.wait_for(adopted(1));
+    build("644", "second");
+    run.wait_for(|run| run.log().contains("Permission denied").then_some(()));
+    assert!(stage.command("chmod", "+x mine").status().unwrap().success());
+    run.wait_for(adopted(2));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use pawl_alphabeta::Net;
 use pawl_arena::{EngineError, OutsideEngine};
@@ -13,6 +13,9 @@ use pawl_proto::FileId;
 use pawl_proto::v1::EngineCopy;
 use tempfile::NamedTempFile;
 use tracing::{info, warn};
+
+/// How often an engine that has stopped working is tried again.
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
 /// How one outside engine is run on this machine.
 #[derive(Debug, Clone)]
@@ -89,6 +92,7 @@ pub struct Engines {
 struct Installed {
     setting: EngineSetting,
     modified: Option<SystemTime>,
+    examined: Instant,
     /// None while its program does not work, as in the middle of a build.
     copy: Option<EngineCopy>,
 }
@@ -105,7 +109,12 @@ impl Engines {
     /// Starts each engine once, to see that it works and what it is.
     pub fn examine(settings: Vec<EngineSetting>) -> Result<Self, EnginesError> {
         let install = |setting: EngineSetting| {
-            Ok(Installed { modified: setting.modified(), copy: Some(setting.examine()?), setting })
+            Ok(Installed {
+                modified: setting.modified(),
+                examined: Instant::now(),
+                copy: Some(setting.examine()?),
+                setting,
+            })
         };
         let installed: Result<_, EnginesError> = settings.into_iter().map(install).collect();
         Ok(Self { installed: Mutex::new(installed?), idle: Mutex::default() })
@@ -114,9 +123,18 @@ impl Engines {
     /// An engine that has been built anew is another copy.
     pub(crate) fn copies(&self) -> Vec<EngineCopy> {
         let mut installed = lock(&self.installed);
-        for Installed { setting, modified, copy } in installed.iter_mut() {
-            if std::mem::replace(modified, setting.modified()) != *modified {
-                *copy = setting.examine().inspect_err(|why| warn!("{why}")).ok();
+        for Installed { setting, modified, examined, copy } in installed.iter_mut() {
+            let is_new = std::mem::replace(modified, setting.modified()) != *modified;
+            if is_new || copy.is_none() && examined.elapsed() > RETRY_INTERVAL {
+                *copy = setting
+                    .examine()
+                    .inspect_err(|why| {
+                        if is_new {
+                            warn!("{why}")
+                        }
+                    })
+                    .ok();
+                *examined = Instant::now();
             }
         }
         installed.iter().filter_map(|engine| engine.copy.clone()).collect()

@@ -78,10 +78,6 @@ fn play(
             let [white, black] = &mut players;
             let mut game = referee.play(&opening, [&mut **white, &mut **black], || pulse.beat())?;
             game.players.clone_from(&names);
-            if game.forfeited_by().is_some() {
-                // Such a result says nothing about the positions.
-                game.plies.iter_mut().for_each(|ply| ply.quiet = false);
-            }
             games.push(GameRecord::from(&game));
             players.reverse();
             names.reverse();

@@ -6,7 +6,7 @@ use pawl_proto::thousands;
 use pawl_proto::v1::{Stage, StoredGeneration, Verdict};
 
 use super::Core;
-use super::exhibitions::lack_of;
+use super::engines::lack_of;
 
 /// Whoever has been silent for this long is not there.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -40,7 +40,7 @@ impl Core {
         if let Some(engine) = self.describe_engines().into_iter().find(|engine| engine.workers == 0)
             && is_past(Duration::ZERO, PATIENCE)
         {
-            return Some(format!("Some games wait, because {}.", lack_of(&engine.name)));
+            return Some(format!("Some games wait, because {}.", lack_of(&[&engine.name])));
         }
         let failed = self.generations.last_chunk::<LEAST_FAILURES>()?;
         let has_failed = |generation: &StoredGeneration| {

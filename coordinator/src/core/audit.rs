@@ -82,7 +82,6 @@ impl Core {
             stored.number
         });
         let positions = self.buffer.remove(|batch| batch.worker == worker);
-        self.forget_scores_of(worker);
         if positions > 0 {
             self.withdraw_training();
             self.schedule.note_loss(self.run.intake);

@@ -36,6 +36,7 @@ impl Core {
             return Ok(None);
         }
         self.admit_submission();
+        self.close_unwatched_exhibitions();
         self.review_engines(&holder.name);
         let number = (self.waiting_job(holder, Applicant::Player { nodes_per_second: speed }))
             .or_else(|| self.next_of_the_runs_matches(&holder.name, speed))

@@ -28,7 +28,11 @@ impl Core {
         self.run.engines.retain(|name, _| needed.contains(name));
         for copy in self.roster.engines_of(worker).to_vec() {
             let known = self.run_copy(&copy.name).is_some();
-            let is_gone = || self.now > ROLL_CALL && self.workers_with(&copy.name) == 0;
+            let is_gone = || {
+                self.now > ROLL_CALL
+                    && self.roster.knows_all_engines(self.lately())
+                    && self.workers_with(&copy.name) == 0
+            };
             if needed.contains(&copy.name) && (!known || is_gone()) {
                 self.adopt_copy(copy, worker, known);
             }
@@ -37,12 +41,8 @@ impl Core {
 
     /// Whether `worker` has what `games` need.
     pub(super) fn can_play(&self, worker: &str, games: &StoredGames) -> bool {
-        let engines = games.lineup.iter().flat_map(Lineup::engines);
-        engines.zip([&games.first, &games.second]).all(|(engine, net)| {
-            let has_net = net.as_ref().is_some_and(|net| !net.id.is_empty());
-            engine.is_none_or(|name| {
-                self.usable_copy(worker, name).is_some_and(|copy| copy.takes_nets || !has_net)
-            })
+        needs(games).all(|(name, net)| {
+            self.usable_copy(worker, name).is_some_and(|copy| copy.takes_nets || !net)
         })
     }
 
@@ -87,16 +87,18 @@ impl Core {
         self.needed_engines().into_iter().map(describe).collect()
     }
 
-    /// The first engine of `lineup` of which no connected worker has any copy.
-    pub(super) fn missing_engine<'l>(&self, lineup: &'l Option<Lineup>) -> Option<&'l str> {
-        let is_missing = |name: &&str| {
-            let mut copies = self
-                .roster
-                .connected(self.lately())
-                .flat_map(|worker| self.roster.engines_of(worker));
-            !copies.any(|copy| copy.name == *name)
+    /// Why no connected worker could play `games`, whichever copies the run takes.
+    pub(super) fn lack_for(&self, games: &StoredGames) -> Option<String> {
+        let has_all = |worker| {
+            let copies = self.roster.engines_of(worker);
+            needs(games).all(|(name, net)| {
+                copies.iter().any(|copy| copy.name == name && (copy.takes_nets || !net))
+            })
         };
-        lineup.iter().flat_map(Lineup::engines).flatten().find(is_missing)
+        let mut names: Vec<_> = needs(games).map(|(name, _)| name).collect();
+        names.dedup();
+        let is_met = names.is_empty() || self.roster.connected(self.lately()).any(has_all);
+        (!is_met).then(|| lack_of(&names))
     }
 
     fn needed_engines(&self) -> BTreeSet<String> {
@@ -137,6 +139,20 @@ impl Core {
             });
         }
     }
+}
+
+/// Each outside engine of `games`, and whether it is to be handed a net.
+fn needs(games: &StoredGames) -> impl Iterator<Item = (&str, bool)> {
+    let has_net =
+        [&games.first, &games.second].map(|net| net.as_ref().is_some_and(|net| !net.id.is_empty()));
+    let engines = games.lineup.iter().flat_map(Lineup::engines).zip(has_net);
+    engines.filter_map(|(name, has_net)| Some((name?, has_net)))
+}
+
+pub(super) fn lack_of(engines: &[&str]) -> String {
+    let flags: Vec<_> = engines.iter().map(|name| format!("--engine {name}=PATH")).collect();
+    let names = engines.join(" and the engine ");
+    format!("no connected worker has the engine {names}; start one with {}", flags.join(" "))
 }
 
 fn describe(copy: &EngineCopy) -> String {

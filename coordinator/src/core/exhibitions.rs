@@ -1,5 +1,7 @@
 //! Matches that decide nothing: each champion against the anchor, and those that the admin asks for.
 
+use std::time::Duration;
+
 use pawl_proto::thousands;
 use pawl_proto::v1::{
     Conditions, GamesKind, Lineup, MatchState, Measurement, NetInfo, StartMatchRequest,
@@ -8,8 +10,8 @@ use pawl_proto::v1::{
 use super::{Core, Match, Refusal};
 
 const MAX_PAIRS: u32 = 20_000;
-/// Of exhibitions that have ended and that nobody has closed, the newest few are kept.
-const MAX_KEPT: usize = 16;
+/// An exhibition that nobody has asked about for this long is closed.
+const PATIENCE: Duration = Duration::from_secs(600);
 /// The length at which a game that is not adjudicated is a draw.
 const MAX_PLIES: u32 = 2000;
 
@@ -99,32 +101,28 @@ impl Core {
                 "a match on the cluster has from 1 to {most} pairs, and nodes"
             )));
         }
-        if let Some(name) = self.missing_engine(&lineup) {
-            return Err(Refusal::Unmet(lack_of(name)));
-        }
-        let ended: Vec<u64> =
-            self.matches.values().filter(|open| open.ended).map(|open| open.number).collect();
-        for &number in ended.iter().rev().skip(MAX_KEPT) {
-            self.close_match(number);
-        }
         let usual = self.terms.policy.games.conditions(nodes);
         let played_out = Conditions { max_plies: MAX_PLIES, win_score: 0, draw_plies: 0, ..usual };
         let nets = [first, second].map(|id| NetInfo { id, ..NetInfo::default() });
         let open = self.new_match(GamesKind::Exhibition, nets);
         let conditions = if adjudicate { usual } else { played_out };
-        Ok(self.add_match(Match { conditions, lineup, exhibition, ..open }))
+        let open = Match { conditions, lineup, exhibition, watched: self.now, ..open };
+        match self.lack_for(&open.games(0..0)) {
+            Some(lack) => Err(Refusal::Unmet(lack)),
+            None => Ok(self.add_match(open)),
+        }
     }
 
     /// All but its batches, the last of which is before `next_batch`.
     pub(crate) fn exhibition(&self, number: u64) -> Result<MatchState, Refusal> {
         let open = self.matches.get(&number).filter(|open| open.exhibition.is_some());
         let open = open.ok_or(Refusal::UnknownMatch(number))?;
-        let hindrance = match self.missing_engine(&open.lineup) {
+        let hindrance = match self.lack_for(&open.games(0..0)) {
             _ if self.is_paused() => Some("the run is paused".to_owned()),
             _ if self.roster.connected(self.lately()).next().is_none() => {
                 Some("no worker is connected".to_owned())
             }
-            missing => missing.map(lack_of),
+            lack => lack,
         };
         Ok(MatchState {
             pentanomial: open.result().0.to_vec(),
@@ -135,21 +133,34 @@ impl Core {
         })
     }
 
+    pub(crate) fn note_watcher(&mut self, number: u64) {
+        self.matches.entry(number).and_modify(|open| open.watched = self.now);
+    }
+
+    /// Or a command that was killed would keep the workers from self-play for days.
+    pub(super) fn close_unwatched_exhibitions(&mut self) {
+        let is_unwatched =
+            |open: &&Match| open.exhibition.is_some() && self.now > open.watched + PATIENCE;
+        for number in
+            self.matches.values().filter(is_unwatched).map(|open| open.number).collect::<Vec<_>>()
+        {
+            if let Some(unfinished) = self.close_match(number).filter(|open| !open.ended) {
+                self.note_event(format!(
+                    "{}, and is called off, since nobody follows it",
+                    standing(&unfinished)
+                ));
+            }
+        }
+    }
+
     pub(crate) fn close_exhibition(&mut self, number: u64) -> Result<(), Refusal> {
         self.exhibition(number).map(|_| drop(self.close_match(number)))
     }
 
     /// It stays until whoever asked for it has read it.
     pub(super) fn end_exhibition(&mut self, mut ended: Match) {
-        let (result, title) = (ended.result(), ended.exhibition.clone().unwrap_or_default().title);
         if !std::mem::replace(&mut ended.ended, true) {
-            let estimate = result.estimate();
-            self.note_event(format!(
-                "{title}: {:+.0} ±{:.0} Elo in {} pairs",
-                estimate.elo,
-                estimate.margin,
-                result.pairs()
-            ));
+            self.note_event(standing(&ended));
         }
         self.add_match(ended);
     }
@@ -159,6 +170,14 @@ impl Core {
     }
 }
 
-pub(super) fn lack_of(engine: &str) -> String {
-    format!("no connected worker has the engine {engine}; start one with --engine {engine}=PATH")
+fn standing(exhibition: &Match) -> String {
+    let (result, title) =
+        (exhibition.result(), exhibition.exhibition.clone().unwrap_or_default().title);
+    let estimate = result.estimate();
+    format!(
+        "{title} stands at {:+.0} ±{:.0} Elo after {} pairs",
+        estimate.elo,
+        estimate.margin,
+        result.pairs()
+    )
 }

@@ -9,14 +9,18 @@ use super::{Core, Job, Key, Played, Refusal, Table};
 
 impl Core {
     /// Whether importing the part with `digest` would add nothing.
-    pub(crate) fn has_imported(&self, digest: &str, to_be_scored: bool) -> bool {
-        self.imports.get(digest).is_some_and(|known| known.scored || !to_be_scored)
+    pub(crate) fn has_imported(&self, digest: &str, scorer: Option<&Scorer>) -> bool {
+        self.imports.get(digest).is_some_and(|known| {
+            scorer.is_none_or(|scorer| known.scorer.as_ref() == Some(scorer))
+                && !known.batch.as_ref().is_some_and(|batch| self.roster.has_dropped(batch))
+        })
     }
 
     /// Takes a part that is stored, and says whether it counts.
     pub(crate) fn accept_import(&mut self, part: Played) -> bool {
-        let is_new = !self.has_imported(&part.digest, false);
+        let is_new = !self.has_imported(&part.digest, None);
         if is_new {
+            self.call_off_scoring(&part);
             self.archive_import(part.digest.clone(), &part, None);
         }
         is_new
@@ -24,10 +28,15 @@ impl Core {
 
     /// The same for a part whose `searches` are still to be made.
     pub(crate) fn accept_unscored(&mut self, part: Played, searches: u32, scorer: Scorer) -> bool {
-        let is_new = !self.has_imported(&part.digest, true);
+        let is_new = !self.has_imported(&part.digest, Some(&scorer));
         if is_new {
+            self.call_off_scoring(&part);
             let batch = self.imports.get(&part.digest).and_then(|known| known.batch.clone());
-            self.save_import(StoredImport { digest: part.digest.clone(), batch, scored: true });
+            self.save_import(StoredImport {
+                digest: part.digest.clone(),
+                batch,
+                scorer: Some(scorer.clone()),
+            });
             self.issue_job(Task::Scoring(StoredScoring {
                 digest: part.digest,
                 file: part.file.unwrap_or_default().0,
@@ -79,18 +88,8 @@ impl Core {
     pub(super) fn give_up_scoring(&mut self, scoring: &StoredScoring) {
         self.effects.discards.push(scoring.file.clone());
         match self.imports.remove(&scoring.digest).filter(|known| known.batch.is_some()) {
-            Some(known) => self.save_import(StoredImport { scored: false, ..known }),
+            Some(known) => self.save_import(StoredImport { scorer: None, ..known }),
             None => self.effects.delete(Key { table: Table::Import, name: scoring.digest.clone() }),
-        }
-    }
-
-    /// Lets the parts that `worker` scored be imported and scored again.
-    pub(super) fn forget_scores_of(&mut self, worker: &str) {
-        let is_its = |import: &&StoredImport| {
-            import.batch.as_ref().is_some_and(|batch| batch.worker == worker)
-        };
-        for import in self.imports.values().filter(is_its).cloned().collect::<Vec<_>>() {
-            self.save_import(StoredImport { scored: false, ..import });
         }
     }
 
@@ -103,8 +102,25 @@ impl Core {
         }
     }
 
-    /// It replaces the same part as it was imported before.
-    fn archive_import(&mut self, digest: String, part: &Played, scorer: Option<&str>) {
+    /// Withdraws any earlier job for the same `part`.
+    fn call_off_scoring(&mut self, part: &Played) {
+        if !self.imports.contains_key(&part.digest) {
+            return;
+        }
+        let is_its = |job: &Job| job.scoring().is_some_and(|scoring| scoring.digest == part.digest);
+        let files = self
+            .jobs
+            .values()
+            .filter(|job| is_its(job))
+            .filter_map(|job| Some(job.scoring()?.file.clone()));
+        self.effects
+            .discards
+            .extend(files.filter(|file| part.file.as_ref().is_none_or(|(new, _)| new != file)));
+        self.withdraw_jobs(is_its);
+    }
+
+    /// It replaces the same part as it was imported before. `worker` has scored it.
+    fn archive_import(&mut self, digest: String, part: &Played, worker: Option<&str>) {
         if let Some(old) = self.imports.get(&digest).and_then(|known| known.batch.clone()) {
             self.run.imported_games -= u64::from(old.games);
             self.run.imported_positions -= u64::from(old.positions);
@@ -113,9 +129,11 @@ impl Core {
         }
         self.run.imported_games += part.games;
         self.run.imported_positions += u64::from(part.positions);
-        let (kind, worker) = (GamesKind::Import.into(), scorer.unwrap_or_default().to_owned());
-        let batch = self.archive(part, StoredBatch { kind, worker, ..StoredBatch::default() });
-        self.save_import(StoredImport { digest, batch: Some(batch), scored: scorer.is_some() });
+        let (kind, scored_by) = (GamesKind::Import.into(), worker.unwrap_or_default().to_owned());
+        let batch =
+            self.archive(part, StoredBatch { kind, worker: scored_by, ..StoredBatch::default() });
+        let scorer = worker.and(self.imports.get(&digest)).and_then(|known| known.scorer.clone());
+        self.save_import(StoredImport { digest, batch: Some(batch), scorer });
     }
 
     fn save_import(&mut self, import: StoredImport) {

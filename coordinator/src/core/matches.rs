@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::time::Duration;
 
 use pawl_proto::v1::{
     Conditions, Exhibition, GamesKind, Lineup, NetInfo, SprtTerms, StoredGames, StoredMatch,
@@ -27,6 +28,8 @@ pub(super) struct Match {
     pub(super) exhibition: Option<Exhibition>,
     /// Whether an exhibition is over.
     pub(super) ended: bool,
+    /// When its result was last asked for, which is not stored.
+    pub(super) watched: Duration,
     pub(super) issued: u32,
     pub(super) log: PairLog,
     /// The number of the worker that played each pair that has a result.
@@ -70,6 +73,7 @@ impl Match {
             first_line: stored.first_line,
             exhibition: stored.exhibition,
             ended: stored.ended,
+            watched: Duration::ZERO,
             issued: stored.issued,
             log: PairLog::default(),
             players: BTreeMap::new(),

@@ -158,7 +158,7 @@ impl Core {
     /// Whether the generations that were asked for are decided and rated.
     pub(crate) fn is_finished(&self) -> bool {
         let is_awaited = |open: &Match| match open.kind {
-            GamesKind::Anchor => self.missing_engine(&open.lineup).is_none(),
+            GamesKind::Anchor => self.lack_for(&open.games(0..0)).is_none(),
             kind => kind == GamesKind::Rating,
         };
         self.is_finishing() && !self.matches.values().any(is_awaited)

@@ -97,10 +97,18 @@ impl Core {
         self.run.settings.clone_from(&self.terms.settings);
         let Terms { engine_id, book_id, .. } = &self.terms;
         if (&self.run.engine_id, &self.run.book) != (engine_id, book_id) {
-            if self.run.book != *book_id {
-                self.run.verification_lines = 0;
-            }
+            let is_new_book = self.run.book != *book_id;
             (self.run.engine_id, self.run.book) = (engine_id.clone(), book_id.clone());
+            if is_new_book {
+                self.run.verification_lines = 0;
+                self.matches
+                    .values_mut()
+                    .filter(|open| open.kind == GamesKind::Verification)
+                    .for_each(|open| {
+                        open.first_line = 0;
+                        open.restart();
+                    });
+            }
             // A match is played by one engine and from one book, from its first pair to its last.
             self.play_again(|_| true);
         }
@@ -120,6 +128,9 @@ impl Core {
         let again = self.matches.values().filter(|open| !open.ended && unwanted(&open.games(0..0)));
         for number in again.map(|open| open.number).collect::<Vec<_>>() {
             let Some(mut open) = self.matches.remove(&number) else { continue };
+            if open.kind == GamesKind::Verification {
+                open.first_line = open.first_line.saturating_add(open.issued);
+            }
             open.restart();
             if open.exhibition.is_none() {
                 let policy = &self.terms.policy;
@@ -129,9 +140,6 @@ impl Core {
             }
             if open.is_gate() || open.kind == GamesKind::Rating {
                 open.lineup = self.lineup_for([&open.first, &open.second]);
-            }
-            if open.kind == GamesKind::Verification {
-                open.first_line = self.run.verification_lines;
             }
             self.add_match(open);
         }

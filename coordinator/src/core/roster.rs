@@ -19,7 +19,8 @@ struct Member {
     last_heard: Option<Duration>,
     threads: u32,
     simd: String,
-    engines: Vec<EngineCopy>,
+    /// Unknown until it has asked for a job.
+    engines: Option<Vec<EngineCopy>>,
     /// The nodes a second of one thread, by the time that its jobs took.
     speed: Option<f64>,
     /// The positions a second of one thread in self-play, likewise.
@@ -95,7 +96,7 @@ impl Roster {
         (member.last_heard, member.stored.last_contact) = (Some(now), self.date);
         member.threads = request.threads;
         member.simd.clone_from(&request.simd);
-        member.engines.clone_from(&request.engines);
+        member.engines = Some(request.engines.clone());
         member.speed.unwrap_or(request.nodes_per_second as f64).max(1.0)
     }
 
@@ -133,7 +134,12 @@ impl Roster {
     }
 
     pub(super) fn engines_of(&self, name: &str) -> &[EngineCopy] {
-        self.members.get(name).map_or(&[], |member| &member.engines)
+        self.members.get(name).and_then(|member| member.engines.as_deref()).unwrap_or_default()
+    }
+
+    /// After a restart, a worker that is still at its last job has not shown its engines.
+    pub(super) fn knows_all_engines(&self, since: Duration) -> bool {
+        self.members.values().all(|member| member.engines.is_some() || !member.is_connected(since))
     }
 
     /// Notes that `time` was not enough for a job of `nodes`.

@@ -98,8 +98,8 @@ impl Keeper {
         Ok(detail)
     }
 
-    pub(crate) fn exhibition(&self, asked: &MatchRef) -> Result<MatchState, Declined> {
-        self.core.check_run(&asked.run)?;
+    pub(crate) fn exhibition(&mut self, asked: &MatchRef) -> Result<MatchState, Declined> {
+        self.core_of(&asked.run)?.note_watcher(asked.number);
         let state = self.core.exhibition(asked.number)?;
         let batches = self.storage.batches(
             self.core.run_id(),

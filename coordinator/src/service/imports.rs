@@ -15,12 +15,11 @@ impl Service {
         let ImportRequest { run, source, part, scorer } = request;
         let Batch { games, positions, .. } = part.unwrap_or_default();
         let part = Batch { games, positions, ..Batch::default() };
-        let (digest, to_be_scored) =
-            (FileId::of(&part.encode_to_vec()).to_string(), scorer.is_some());
-        let asked = digest.clone();
+        let digest = FileId::of(&part.encode_to_vec()).to_string();
+        let (asked, by) = (digest.clone(), scorer.clone());
         let (run, game, is_known) = (self.core.ask(move |core| {
             let answer =
-                (core.run_id().to_owned(), core.game(), core.has_imported(&asked, to_be_scored));
+                (core.run_id().to_owned(), core.game(), core.has_imported(&asked, by.as_ref()));
             core.check_run(&run).map(|()| answer)
         }))
         .await??;
@@ -35,8 +34,10 @@ impl Service {
             run: run.clone(),
             game: game.to_string(),
             source: one_line(&source),
-            // This keeps its file apart from that of the same part imported as it is.
-            engine_id: if to_be_scored { self.engine_id.clone() } else { String::new() },
+            // This keeps its file apart from that of the same part imported in another way.
+            engine_id: scorer
+                .as_ref()
+                .map_or(String::new(), |by| format!("{} {}", by.net, by.nodes)),
             ..part
         };
         let searches = batch.searches() as u32;
@@ -70,6 +71,7 @@ impl Service {
             )));
         }
         apply(&choices, &mut batch);
+        batch.engine_id.clone_from(&self.engine_id);
         (batch.job, batch.worker, batch.conditions) =
             (scoring.id.unwrap_or_default().number, holder.name.clone(), scoring.conditions);
         let part =
@@ -95,13 +97,14 @@ impl Service {
     }
 }
 
-/// A position stays quiet only if the engine's move is as quiet as the one that was played.
+/// A position stays quiet only if the engine's move is as quiet as any that was played.
 fn apply(choices: &[Ply], batch: &mut Batch) {
     let mut choices = choices.iter();
     for (ply, choice) in batch.games.iter_mut().flat_map(|game| &mut game.plies).zip(&mut choices) {
         (ply.mover_score, ply.quiet) = (choice.mover_score, ply.quiet && choice.quiet);
     }
-    for (lone, choice) in batch.positions.iter_mut().zip(choices) {
-        lone.mover_score = choice.mover_score;
-    }
+    batch.positions.retain_mut(|lone| {
+        let quiet = choices.next().filter(|choice| choice.quiet);
+        quiet.inspect(|choice| lone.mover_score = choice.mover_score).is_some()
+    });
 }

@@ -99,7 +99,7 @@ impl From<&LonePosition> for LabelledPosition {
 /// The quiet positions of a game, each labelled with its score, its outlook and the game's result.
 pub fn labelled_positions(record: &Record) -> Result<Vec<LabelledPosition>, RecordError> {
     let mut positions = Vec::with_capacity(record.quiet_positions());
-    let result = |side: Side| record.conclusion.outcome.half_points(side);
+    let result = |side: Side| record.label().half_points(side);
     let end = record.replay(|game: &Chess, _, ply| {
         if record.teaches(ply) {
             let mover = game.board().side_to_move().into();

@@ -54,11 +54,8 @@ impl Transcript {
         self.next_score = Some(mover_score);
     }
 
-    /// Keeps the position before the last move out of training.
-    pub(crate) fn distrust_last(&mut self) {
-        if let Some(ply) = self.plies.last_mut() {
-            ply.quiet = false;
-        }
+    pub(crate) fn forget_scores(&mut self) {
+        self.plies.iter_mut().for_each(|ply| ply.mover_score = None);
     }
 
     /// Moves the last move into the opening, if all before it are there.
@@ -84,8 +81,8 @@ impl Transcript {
             _ if is_mate => return Err("it ends in mate, and its result says otherwise".into()),
             _ => Conclusion { outcome, ending },
         };
-        if is_mate {
-            self.distrust_last();
+        if let Some(mating) = self.plies.last_mut().filter(|_| is_mate) {
+            mating.quiet = false;
         }
         Ok(Record { players, opening: self.opening, plies: self.plies, conclusion })
     }

@@ -98,7 +98,10 @@ impl<'r> Reader<'r> {
         let text = crate::text::decode(&head);
         let lines = Lines::new(input, &head);
         match (text.lines().any(pgn::is_tag), text.lines().any(positions::is_one)) {
-            (false, true) => Ok(Self::of(Format::Positions, positions::entries(lines))),
+            (false, true) => {
+                positions::check_results(&text).map_err(io::Error::other)?;
+                Ok(Self::of(Format::Positions, positions::entries(lines)))
+            }
             (false, false) if text.contains('\0') => {
                 Err(io::Error::other("it is not text, bulletformat or viriformat"))
             }

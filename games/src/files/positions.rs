@@ -12,6 +12,7 @@ use crate::{Entry, Outcome, Side};
 /// What may stand around the fields of a line, in a spreadsheet's file too.
 const SEPARATORS: [char; 7] = [' ', '\t', '\u{a0}', ',', ';', '"', '\''];
 
+const NOT_A_SHARE: &str = "is not from 0 to 1";
 /// A text with fewer is no FEN, not even a mistyped one.
 const LEAST_STROKES: usize = 6;
 
@@ -20,6 +21,20 @@ pub(super) fn is_one(line: &str) -> bool {
     let first = line.trim_start_matches(SEPARATORS).split(SEPARATORS).next().unwrap_or_default();
     first.matches('/').count() >= LEAST_STROKES
         && first.chars().all(|c| c == '/' || c.is_ascii_alphanumeric())
+}
+
+/// Refuses a file that begins with many results such as -1 or 35. Its 0 and 1 then mean something
+/// else too, and would be misread.
+pub(super) fn check_results(head: &str) -> Result<(), String> {
+    let lines = || head.lines().filter(|line| is_one(line));
+    let faults = lines().filter_map(|line| read(line.trim_start_matches(SEPARATORS)).err());
+    let odd: Vec<_> = faults.filter(|fault| fault.ends_with(NOT_A_SHARE)).collect();
+    match odd.first() {
+        Some(fault) if odd.len() > 1 + lines().count() / 20 => Err(format!(
+            "{fault}, like many others; write FEN | score | result, with a result of 1.0, 0.5 or 0.0"
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// Comments and rules are passed over, and so is any other text before the first position.
@@ -118,8 +133,9 @@ fn read_label(text: &str) -> Result<(Outcome, Option<i16>), String> {
         Some(0.5) => Ok((Outcome::Draw, None)),
         Some(1.0) => Ok((Outcome::Win(Side::First), None)),
         Some(share @ 0.0..1.0) => Ok((Outcome::Unknown, Some(centipawns_for(share)))),
-        _ => {
-            Err(format!("the result {:.20?} is not 1-0, 1/2-1/2, 0-1 or from 0 to 1", text.trim()))
+        Some(_) => Err(format!("the result {:.20?} {NOT_A_SHARE}", text.trim())),
+        None => {
+            Err(format!("the result {:.20?} is not 1-0, 1/2-1/2, 0-1 or a number", text.trim()))
         }
     }
 }

@@ -58,8 +58,6 @@ fn decode(header: &[u8; 32], plies: &[[u8; 4]]) -> Result<Record, String> {
         transcript.play(mv);
         if score.unsigned_abs() < NO_SCORE.unsigned_abs() {
             transcript.score_last(for_white(score, mover));
-        } else {
-            transcript.distrust_last();
         }
     }
     transcript.end(Default::default(), outcome, Ending::Declared)
@@ -89,9 +87,9 @@ fn decode_header(header: &[u8; 32]) -> Result<(Board, Outcome), String> {
     Ok((build_board(&setup).map_err(|error| error.to_string())?, outcome))
 }
 
-/// The game from the end of its opening, in viriformat, if it has a result.
+/// The game from the end of its opening, in viriformat, if it has a result and that is no forfeit.
 pub fn write_viri(record: &Record) -> Result<Option<Vec<u8>>, RecordError> {
-    let Some(half_points) = record.conclusion.outcome.half_points(Side::First) else {
+    let Some(half_points) = record.label().half_points(Side::First) else {
         return Ok(None);
     };
     let mut bytes = encode_header(record.opening.play_out::<Chess>()?.board(), half_points);

@@ -1,7 +1,7 @@
 use std::io::{Read, Write};
 
 use pawl_games::chess::{Chess, labelled_positions};
-use pawl_games::files::{MAX_PLIES, Reader};
+use pawl_games::files::{MAX_PLIES, Reader, write_viri};
 use pawl_games::{Ending, Game, Outcome};
 
 use crate::{entries, game, read};
@@ -70,7 +70,7 @@ fn what_people_add_or_leave_out_makes_no_difference() {
 
 #[test]
 fn games_without_tags_or_results_are_told_apart() {
-    let file = "1. e4 e5 2. Nf3\n\n1. d4 d5 1-0 1. c4 c5 *\n[Event \"a\"]\n[Event \"b\"]\n1. f4";
+    let file = "1. e4 e5 2. Nf3\n1. d4 d5 1-0 1. c4 c5 *\n[Event \"a\"]\n[Event \"b\"]\n1. f4";
     let plies = |entry| pawl_games::Opening::from(entry).moves.len();
     assert_eq!(entries(file).into_iter().map(plies).collect::<Vec<_>>(), [3, 2, 2, 0, 1]);
 }
@@ -132,6 +132,8 @@ fn scores_are_taken_from_the_right_side_and_for_the_right_position() {
         scores("1. e4 {[%eval 0.25]} e5 {[%eval\n30,12]} 2. Nf3 {[%eval #-2]} a6 *"),
         [None, Some(-25), Some(30), Some(31_997)]
     );
+    assert_eq!(scores("1. e4 {(d4) +0.25/9} e5 {0.00/9} *"), [Some(25), Some(0)]);
+    assert_eq!(scores("1. e4 {-0.10/9} e5 {0.25/9} *"), [None, None]);
     assert_eq!(scores("1. e4 {1/2 of all games} e5 {3.5 points} *"), [None, None]);
 }
 
@@ -146,4 +148,13 @@ fn an_unfinished_game_teaches_only_what_has_a_score() {
         "{black} {white}"
     );
     assert_eq!(positions[0].mover_half_points, None);
+}
+
+#[test]
+fn a_result_is_learnt_from_in_any_format_unless_it_is_a_forfeit() {
+    let [resigned, flagged] =
+        ["normal", "Time forfeit"].map(|why| game(format!("[Termination \"{why}\"] 1. e4 e5 0-1")));
+    assert_eq!((resigned.quiet_positions(), flagged.quiet_positions()), (2, 0));
+    assert_eq!(game(write_viri(&resigned).unwrap().unwrap()).quiet_positions(), 2);
+    assert_eq!(write_viri(&flagged), Ok(None));
 }

@@ -51,3 +51,10 @@ fn a_position_in_check_or_without_a_label_teaches_nothing() {
     let file = format!("{FEN} [1.0]\n{FEN}\n4k3/8/8/8/8/8/8/K3R3 b [1.0]\n{FEN} | 31999 | 1.0");
     assert_eq!(entries(file).iter().map(Entry::quiet_positions).collect::<Vec<_>>(), [1, 0, 0, 0]);
 }
+
+#[test]
+fn a_file_whose_results_are_on_another_scale_is_refused() {
+    let file = ["1", "0", "-1", "0", "-1"].map(|result| format!("{FEN},{result}\n")).concat();
+    let error = pawl_games::files::Reader::new(file.as_bytes()).err().unwrap();
+    assert!(error.to_string().contains("the result \"-1\" is not from 0 to 1"), "{error}");
+}

@@ -120,8 +120,13 @@ impl Match {
                     sheet.note(&[white, black])?;
                 }
             }
-            *result =
+            let now =
                 Pentanomial(state.pentanomial[..].try_into().context("the result is malformed")?);
+            if now.pairs() < std::mem::replace(result, now).pairs() {
+                warn!(
+                    "Pairs are played again, since an engine, the book or a worker has changed; --pgn keeps the old ones too"
+                );
+            }
             if state.ended {
                 return Ok(());
             }

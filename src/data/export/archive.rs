@@ -98,7 +98,7 @@ impl Games {
                 Ok(())
             })
         })?;
-        export.finish(&self.to, "game", "have no result")
+        export.finish(&self.to, "game", "are unfinished or forfeited")
     }
 }
 

@@ -62,7 +62,20 @@ fn a_part_counts_once_and_its_scored_form_replaces_it() {
     );
     assert_eq!(world.core.batch_files(BatchRange { first: 0, end: 9 }), ["scored"]);
     assert_eq!((rescore(&mut world), world.discarded.concat()), (false, "unscored".into()));
+    for nodes in [20, 30] {
+        assert!(world.core.accept_unscored(
+            part("again", 500),
+            700,
+            Scorer { net: "net".into(), nodes }
+        ));
+    }
+    assert_eq!(world.core.status().imports.unwrap().unscored, 700);
     world.core.drop_games(&worker).unwrap();
+    assert!(world.core.accept_import(part("plain", 500)));
+    assert_eq!(
+        world.core.status().imports,
+        Some(Imports { games: 3, positions: 500, unscored: 0 })
+    );
     assert!(rescore(&mut world));
 }
 
@@ -135,6 +148,10 @@ fn no_two_verifications_play_one_line_of_the_book_and_no_other_games_play_any() 
             }
         }
         world.hand_in(&job);
+        if kind == GamesKind::Verification && world.terms.engine_id == "engine-1" {
+            world.terms.engine_id = "engine-2".into();
+            world.restart();
+        }
         assert!(world.core.generations.len() < 9);
     }
     assert!(!world.core.generations.is_empty());

@@ -1,5 +1,5 @@
 use pawl_proto::v1::{
-    EngineCopy, Exhibition, GamesJob, LeaseGamesRequest, Lineup, StartMatchRequest,
+    EngineCopy, Exhibition, GamesJob, LeaseGamesRequest, Lineup, Progress, StartMatchRequest,
 };
 
 use super::world::{World, holder, learner, play};
@@ -83,6 +83,29 @@ fn a_rebuilt_engine_takes_over_once_the_old_copy_is_gone_and_the_gate_starts_afr
 }
 
 #[test]
+fn a_worker_that_is_busy_across_a_restart_keeps_its_copy_the_runs() {
+    let mut world = training_mine(Others::Play);
+    let job = lease_with(&mut world, 1, "mine", "first").unwrap();
+    world.restart();
+    world.wait(11);
+    world.core.note_progress(&Progress { job: job.id.clone(), holder: Some(holder(1)), done: 1 });
+    assert!(!is_by_mine(&lease_with(&mut world, 2, "mine", "second").unwrap()));
+    assert!(world.hand_in(&job));
+}
+
+#[test]
+fn a_run_does_not_wait_for_an_anchor_that_no_one_worker_can_play() {
+    let mut world = training_mine(Others::Wait);
+    (world.terms.policy.outside.anchor, world.terms.generations) = ("rival".into(), Some(1));
+    world.restart();
+    assert_eq!(
+        (lease_with(&mut world, 1, "mine", "only"), lease_with(&mut world, 2, "rival", "only")),
+        (None, None)
+    );
+    assert!(world.core.is_finished());
+}
+
+#[test]
 fn each_champion_is_rated_against_the_anchor_once() {
     let mut world = World::new(1, |terms| {
         (terms.policy.outside.anchor, terms.policy.outside.anchor_elo) = ("rival".into(), 2000.0);
@@ -148,4 +171,10 @@ fn an_exhibition_needs_its_engine_outlasts_a_restart_and_teaches_nothing() {
     assert_eq!((world.core.status().games, world.core.status().events.len()), (0, 1));
     world.core.close_exhibition(number).unwrap();
     assert_eq!(world.core.exhibition(number), Err(Refusal::UnknownMatch(number)));
+
+    let abandoned = world.core.start_exhibition(request(None)).unwrap();
+    world.wait(601);
+    assert!(
+        world.lease(0).is_some_and(|job| !job.paired) && world.core.exhibition(abandoned).is_err()
+    );
 }

@@ -8,6 +8,8 @@ pub(super) enum Remark {
     Book,
     /// The mover's own score, as match runners write it: `+0.25/12`.
     Score(i16),
+    /// The same without a sign, as programs write it that take White's view.
+    Unsigned,
     /// White's after the move: `[%eval 0.25]`, or ChessBase's `[%eval 25,12]`.
     Evaluation(i16),
     /// The moves in which White mates after it, or is mated: `[%eval #3]`.
@@ -23,6 +25,11 @@ pub(super) fn read(comment: &str) -> Option<Remark> {
 }
 
 fn own_score(comment: &str) -> Option<Remark> {
+    // The move that the engine expected may come first.
+    let comment = comment
+        .strip_prefix('(')
+        .and_then(|rest| rest.split_once(')'))
+        .map_or(comment, |(_, rest)| rest.trim_start());
     let (score, _) = comment
         .split_once('/')
         .filter(|(_, depth)| depth.starts_with(|c: char| c.is_ascii_digit()))?;
@@ -32,7 +39,8 @@ fn own_score(comment: &str) -> Option<Remark> {
         let plies: u16 = plies.parse().ok()?;
         return Some(Remark::Score(mate(sign != "-", plies.into())));
     }
-    score.contains('.').then(|| centipawns(score, 100.0)).flatten().map(Remark::Score)
+    let value = centipawns(score, 100.0).filter(|_| score.contains('.'))?;
+    Some(if value > 0 && !score.starts_with('+') { Remark::Unsigned } else { Remark::Score(value) })
 }
 
 fn evaluation(comment: &str) -> Option<Remark> {

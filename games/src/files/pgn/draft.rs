@@ -43,6 +43,8 @@ pub(super) struct Draft {
     /// How deep in variations the next token is.
     nesting: u32,
     comment: String,
+    /// Whether it is unclear whose view its scores take.
+    has_unsigned_score: bool,
     result: Option<Outcome>,
     /// The first thing that is wrong. The rest is read only to find the game's end.
     fault: Option<Skipped>,
@@ -141,7 +143,11 @@ impl Draft {
         };
         let name = |tag| self.tag(tag).unwrap_or_default().chars().take(NAME_CHARS).collect();
         let players = ["White", "Black"].map(name);
-        self.transcript.take().unwrap_or_default().end(players, outcome, ending)
+        let mut transcript = self.transcript.take().unwrap_or_default();
+        if self.has_unsigned_score {
+            transcript.forget_scores();
+        }
+        transcript.end(players, outcome, ending)
     }
 
     fn plies(&self) -> usize {
@@ -223,6 +229,7 @@ impl Draft {
         let next = transcript.board().side_to_move();
         let judged = if is_own { !next } else { next };
         let score = match remark {
+            Remark::Unsigned => return self.has_unsigned_score = true,
             Remark::Book => return transcript.mark_last_as_given(),
             Remark::Score(score) => return transcript.score_last(score),
             Remark::Evaluation(score) => for_white(score, judged),

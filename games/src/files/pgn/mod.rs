@@ -42,7 +42,7 @@ impl<'r> Games<'r> {
         if self.in_comment && is_tag(text) && (after_blank_line || text.starts_with("[Event ")) {
             self.finish();
         }
-        let starts_over = after_blank_line && text.starts_with("1.") && !text.starts_with("1..");
+        let starts_over = text.starts_with("1.") && !text.starts_with("1..");
         if starts_over && !self.in_comment && self.draft.as_ref().is_some_and(Draft::is_under_way) {
             self.finish();
         }
