@@ -25,7 +25,8 @@ struct Shared {
 
 #[derive(Debug)]
 struct Queue {
-    free: usize,
+    /// It is above the total after a seizure.
+    taken: usize,
     tickets: u64,
     waiting: BTreeSet<(Priority, u64)>,
 }
@@ -41,7 +42,7 @@ impl Cores {
     /// A budget of `total` cores, and at least one.
     pub fn new(total: usize) -> Self {
         let total = total.max(1);
-        let queue = Mutex::new(Queue { free: total, tickets: 0, waiting: BTreeSet::new() });
+        let queue = Mutex::new(Queue { taken: 0, tickets: 0, waiting: BTreeSet::new() });
         Self(Arc::new(Shared { total, queue, changed: Condvar::new() }))
     }
 
@@ -57,13 +58,20 @@ impl Cores {
         queue.tickets += 1;
         let place = (priority, queue.tickets);
         queue.waiting.insert(place);
-        while queue.free < count || queue.waiting.first() != Some(&place) {
+        while queue.taken + count > self.0.total || queue.waiting.first() != Some(&place) {
             queue = self.0.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
         }
         queue.waiting.remove(&place);
-        queue.free -= count;
+        queue.taken += count;
         self.0.changed.notify_all();
         Permit { cores: self.clone(), count }
+    }
+
+    /// One core at once, for a person who is waiting. If none is free, the next that comes back is
+    /// not handed out again.
+    pub fn seize(&self) -> Permit {
+        self.lock().taken += 1;
+        Permit { cores: self.clone(), count: 1 }
     }
 
     fn lock(&self) -> MutexGuard<'_, Queue> {
@@ -73,7 +81,7 @@ impl Cores {
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        self.cores.lock().free += self.count;
+        self.cores.lock().taken -= self.count;
         self.cores.0.changed.notify_all();
     }
 }
@@ -81,6 +89,23 @@ impl Drop for Permit {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_seized_core_comes_at_once_and_is_paid_back_by_the_next_that_is_freed() {
+        let cores = Cores::new(1);
+        let held = cores.take(1, Priority::Background);
+        let seized = cores.seize();
+        drop(held);
+        std::thread::scope(|scope| {
+            let next = scope.spawn(|| drop(cores.take(1, Priority::Background)));
+            while cores.lock().waiting.is_empty() {
+                assert!(!next.is_finished());
+                std::thread::yield_now();
+            }
+            drop(seized);
+        });
+        assert_eq!(cores.lock().taken, 0);
+    }
 
     #[test]
     fn urgent_work_overtakes_the_queue_and_the_rest_keep_their_order() {

@@ -1,10 +1,14 @@
 //! A game in which moves can be taken back.
 
+use std::time::SystemTime;
+
 use cozy_chess::{Board, Move};
 use pawl_arena::{Choice, Forfeit, Player, Turn};
 use pawl_games::chess::{Chess, write_fen};
 use pawl_games::files::{PgnHeader, write_pgn};
 use pawl_games::{Conclusion, Ending, Game, Opening, Outcome, Ply, Record, Side};
+
+use crate::line::Step;
 
 pub(crate) struct Sitting {
     opening: Opening,
@@ -12,21 +16,42 @@ pub(crate) struct Sitting {
     game: Chess,
     /// The game before each of `plies`.
     earlier: Vec<Chess>,
-    resigned: Option<Side>,
+    /// What a resignation or an agreement has decided.
+    declared: Option<Outcome>,
 }
 
 impl Sitting {
     pub(crate) fn new(start: Board) -> Self {
         let opening = Opening { start: write_fen(&start), moves: Vec::new() };
-        Self { opening, plies: Vec::new(), game: start.into(), earlier: Vec::new(), resigned: None }
+        Self { opening, plies: Vec::new(), game: start.into(), earlier: Vec::new(), declared: None }
+    }
+
+    /// The first position's FEN.
+    pub(crate) fn start(&self) -> &str {
+        &self.opening.start
     }
 
     pub(crate) fn game(&self) -> &Chess {
         &self.game
     }
 
+    /// Each move, with the game before it.
+    pub(crate) fn moves(&self) -> impl DoubleEndedIterator<Item = (&Chess, Move)> + ExactSizeIterator {
+        let played = self.earlier.iter().zip(&self.plies);
+        played.map(|(before, ply)| (before, before.decode(ply.mv).expect("it was played")))
+    }
+
+    /// The game at its start, and after each move.
+    pub(crate) fn positions(&self) -> impl DoubleEndedIterator<Item = &Chess> {
+        self.earlier.iter().chain([&self.game])
+    }
+
+    pub(crate) fn steps(&self) -> impl Iterator<Item = Step> {
+        self.moves().map(|(before, mv)| Step::new(before.board(), mv))
+    }
+
     pub(crate) fn last_move(&self) -> Option<Move> {
-        self.earlier.last()?.decode(self.plies.last()?.mv)
+        self.moves().next_back().map(|(_, mv)| mv)
     }
 
     /// `mv` is legal.
@@ -51,28 +76,28 @@ impl Sitting {
         let Some(place) = self.earlier.iter().rposition(|game| game.side_to_move() == side) else {
             return false;
         };
-        (self.game, self.resigned) = (self.earlier[place].clone(), None);
+        (self.game, self.declared) = (self.earlier[place].clone(), None);
         self.earlier.truncate(place);
         self.plies.truncate(place);
         true
     }
 
-    pub(crate) fn resign(&mut self, side: Side) {
-        self.resigned = Some(side);
+    pub(crate) fn declare(&mut self, outcome: Outcome) {
+        self.declared = Some(outcome);
     }
 
     pub(crate) fn conclusion(&self) -> Option<Conclusion> {
-        let resignation =
-            |loser: Side| Conclusion { outcome: Outcome::Win(!loser), ending: Ending::Declared };
-        self.game.conclusion().or(self.resigned.map(resignation))
+        let declared = |outcome| Conclusion { outcome, ending: Ending::Declared };
+        self.game.conclusion().or(self.declared.map(declared))
     }
 
-    pub(crate) fn pgn(&self, players: [String; 2]) -> String {
+    pub(crate) fn pgn(&self, players: [String; 2], began: SystemTime) -> String {
         let unfinished = Conclusion { outcome: Outcome::Unknown, ending: Ending::Unfinished };
         let (opening, plies) = (self.opening.clone(), self.plies.clone());
         let record =
             Record { players, opening, plies, conclusion: self.conclusion().unwrap_or(unfinished) };
-        let (event, date, round) = ("Casual game".into(), "????.??.??".into(), "-".into());
+        let date = format!("{:.10}", humantime::format_rfc3339(began).to_string()).replace('-', ".");
+        let (event, round) = ("Casual game".into(), "-".into());
         write_pgn(&record, &PgnHeader { event, date, round, time_control: None })
             .expect("its moves are legal")
     }

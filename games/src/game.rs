@@ -1,5 +1,6 @@
 //! What every two-player game offers, and how one ends.
 
+use std::fmt;
 use std::ops::Not;
 
 /// A player, by who moves first from the usual start: `First` is White in chess.
@@ -49,6 +50,18 @@ impl Outcome {
     }
 }
 
+/// As people write it: `1-0`, `0-1`, `½-½` or `*`.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Win(Side::First) => "1-0",
+            Self::Win(Side::Second) => "0-1",
+            Self::Draw => "½-½",
+            Self::Unknown => "*",
+        })
+    }
+}
+
 /// Why a game ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
@@ -79,6 +92,24 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// What people call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checkmate => "checkmate",
+            Self::Stalemate => "stalemate",
+            Self::Repetition => "repetition",
+            Self::FiftyMoves => "fifty moves",
+            Self::InsufficientMaterial => "insufficient material",
+            Self::MoveLimit => "move limit",
+            Self::Adjudication => "adjudication",
+            Self::OutOfTime => "out of time",
+            Self::IllegalMove => "illegal move",
+            Self::Abandonment => "abandonment",
+            Self::Declared => "resignation or agreement",
+            Self::Unfinished => "no result",
+        }
+    }
+
     /// Whether the game was lost off the board.
     pub fn is_forfeit(self) -> bool {
         matches!(self, Self::OutOfTime | Self::IllegalMove | Self::Abandonment)

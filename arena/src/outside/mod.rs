@@ -38,6 +38,8 @@ pub struct OutsideEngine {
     options: Vec<(String, String)>,
     /// Its limit in games without a clock.
     nodes: u64,
+    /// What replaces that limit.
+    move_time: Option<Duration>,
     chess960: bool,
     quiet: bool,
     /// Absent after a failure, until the next game.
@@ -74,6 +76,7 @@ impl OutsideEngine {
                     identity,
                     options,
                     nodes,
+                    move_time: None,
                     chess960: false,
                     quiet: false,
                     process,
@@ -91,6 +94,11 @@ impl OutsideEngine {
     /// Changes its limit in games without a clock.
     pub fn set_nodes(&mut self, nodes: u64) {
         self.nodes = nodes;
+    }
+
+    /// Gives it `time` for each move of a game without a clock, whatever nodes that takes.
+    pub fn set_move_time(&mut self, time: Duration) {
+        self.move_time = Some(time);
     }
 
     /// Whether what it says to an option is logged only for debugging.
@@ -143,6 +151,9 @@ impl OutsideEngine {
     /// The command that starts the search, and how long its answer may take.
     fn go(&self, turn: &Turn<Chess>) -> (String, Duration) {
         let Some(clocks) = turn.clocks else {
+            if let Some(time) = self.move_time {
+                return (format!("go movetime {}", time.as_millis()), MOVE_PATIENCE + time);
+            }
             let searching = Duration::from_secs(self.nodes / SLOWEST_NODES_PER_SECOND);
             return (format!("go nodes {}", self.nodes), MOVE_PATIENCE + searching);
         };

@@ -3,12 +3,14 @@
 mod board;
 
 use std::io::{self, BufRead, Read, Write};
+use std::time::SystemTime;
 
 use cozy_chess::{Board, Color};
 use pawl_arena::Player;
 use pawl_games::chess::{Chess, legal_moves, read_san, write_fen, write_move};
 use pawl_games::{Conclusion, Ending, Game, Outcome, Side, text};
 
+use crate::game::seated;
 use crate::mistake;
 use crate::sitting::Sitting;
 
@@ -94,9 +96,8 @@ impl<W: Write> Dialogue<W> {
                 writeln!(self.output, "{}", mistake::list(&board, legal_moves(&board).into_iter()))?
             }
             "pgn" => {
-                let mut players = ["?", self.table.opponent.name()].map(str::to_owned);
-                players.rotate_left(person as usize);
-                write!(self.output, "{}", self.sitting.pgn(players))?;
+                let players = seated("?", person, self.table.opponent.name());
+                write!(self.output, "{}", self.sitting.pgn(players, SystemTime::now()))?;
             }
             "undo" => match self.sitting.take_back(person) {
                 true => self.show()?,
@@ -107,7 +108,7 @@ impl<W: Write> Dialogue<W> {
                     .refuse("The game is over. You can still type undo, pgn or quit.".into());
             }
             "resign" => {
-                self.sitting.resign(person);
+                self.sitting.declare(Outcome::Win(!person));
                 self.reply()?;
             }
             _ => match read_san(&board, word) {

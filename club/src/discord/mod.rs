@@ -1,0 +1,121 @@
+//! Telling a Discord channel of each move, in order, on a thread that no player waits for.
+
+mod news;
+#[cfg(test)]
+mod tests;
+
+use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tracing::warn;
+use ureq::Agent;
+
+pub(crate) use self::news::News;
+use crate::error::{Error, Result};
+use crate::{http, picture};
+
+const MAX_WAITING: usize = 200;
+const TRIES: u32 = 5;
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
+/// With two names and a move, it keeps a message within Discord's 2,000 characters.
+const MAX_LINK_BYTES: usize = 1000;
+const BOUNDARY: &str = "pawl-5f0c7d1e9b3a4c68a2d7e4b1";
+
+/// Where moves are announced. Its address is a secret, and is never shown.
+pub struct Webhook {
+    agent: Agent,
+    url: String,
+    link: String,
+    pictures: bool,
+}
+
+pub(crate) struct Herald(SyncSender<(i64, News)>);
+
+/// Discord no longer knows the webhook, and bans those who keep calling such a one.
+struct Gone;
+
+impl Webhook {
+    /// Posts to `url`, with `link` as the address of the players' page.
+    pub fn new(url: &str, link: &str, pictures: bool) -> Result<Self> {
+        let url = url.trim().to_owned();
+        let agent = http::agent_for(&url).ok_or_else(|| {
+            Error::invalid("the Discord webhook is an https:// address, as Discord copies it")
+        })?;
+        if link.len() > MAX_LINK_BYTES {
+            return Err(Error::Invalid(format!("the link has over {MAX_LINK_BYTES} bytes")));
+        }
+        Ok(Self { agent, url, link: link.to_owned(), pictures })
+    }
+
+    fn post(&self, pair: i64, news: &News) -> Result<(), Gone> {
+        let (kind, body) = self.message(pair, news);
+        let mut trouble = String::new();
+        for tried in 0..TRIES {
+            let mut pause = FIRST_PAUSE * 2u32.pow(tried);
+            match self.agent.post(&self.url).content_type(&kind).send(&body[..]) {
+                Err(error) => trouble = error.to_string().replace(&self.url, "the webhook"),
+                Ok(mut answer) => {
+                    trouble = format!("Discord answered {}", answer.status());
+                    match answer.status().as_u16() {
+                        200..300 => return Ok(()),
+                        401 | 403 | 404 => return Err(Gone),
+                        429 => pause = retry_after(answer.body_mut()).unwrap_or(pause),
+                        500.. => {}
+                        _ => break,
+                    }
+                }
+            }
+            sleep(pause);
+        }
+        warn!("A move was not announced: {trouble}");
+        Ok(())
+    }
+
+    /// Its content type, and its bytes.
+    fn message(&self, pair: i64, news: &News) -> (String, Vec<u8>) {
+        let content = format!("{}\n<{}#{pair}>", news.text, self.link);
+        let payload = json!({ "content": content, "allowed_mentions": { "parse": [] } }).to_string();
+        if !self.pictures {
+            return ("application/json".into(), payload.into());
+        }
+        let part = |name: &str, kind: &str| {
+            format!("--{BOUNDARY}\r\nContent-Disposition: form-data; {name}\r\nContent-Type: {kind}\r\n\r\n")
+        };
+        let body = [
+            part(r#"name="payload_json""#, "application/json").as_bytes(),
+            payload.as_bytes(),
+            b"\r\n",
+            part(r#"name="files[0]"; filename="board.png""#, "image/png").as_bytes(),
+            &picture::png(&news.board, news.board.side_to_move(), &news.moved),
+            format!("\r\n--{BOUNDARY}--\r\n").as_bytes(),
+        ]
+        .concat();
+        (format!("multipart/form-data; boundary={BOUNDARY}"), body)
+    }
+}
+
+fn retry_after(body: &mut ureq::Body) -> Option<Duration> {
+    let answer: Value = serde_json::from_slice(&body.read_to_vec().ok()?).ok()?;
+    Some(Duration::try_from_secs_f64(answer["retry_after"].as_f64()?).ok()?.min(LONGEST_PAUSE))
+}
+
+impl Herald {
+    pub(crate) fn start(webhook: Webhook) -> Self {
+        let (sender, waiting) = sync_channel::<(i64, News)>(MAX_WAITING);
+        std::thread::spawn(move || {
+            if waiting.iter().try_for_each(|(pair, news)| webhook.post(pair, &news)).is_err() {
+                warn!("Discord does not know the webhook, so no more moves are announced");
+            }
+        });
+        Self(sender)
+    }
+
+    pub(crate) fn announce(&self, pair: i64, news: News) {
+        if let Err(TrySendError::Full(_)) = self.0.try_send((pair, news)) {
+            warn!("A move was not announced: {MAX_WAITING} others are waiting for Discord");
+        }
+    }
+}

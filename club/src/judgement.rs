@@ -1,0 +1,114 @@
+//! How good a move was, by the winning chances that it gave away.
+
+use cozy_chess::Move;
+use pawl_games::chess::{Chess, read_move};
+use pawl_games::{Game, Outcome, Ply};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::line::Step;
+use crate::thinking::signed_for;
+
+/// A lead of this many centipawns is worth 73% of the points between people.
+const SCORE_SCALE: f64 = 272.0;
+/// The least that a move of each class gives away, in percentage points of the expected score.
+const LOSSES: [(Class, f64); 3] =
+    [(Class::Blunder, 15.0), (Class::Mistake, 10.0), (Class::Inaccuracy, 5.0)];
+
+/// What an engine thinks of a position.
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+pub(crate) struct Opinion {
+    /// In centipawns for White; ±(32,000 − plies) for a mate.
+    pub(crate) score: i16,
+    /// The move that it would play, in coordinates.
+    pub(crate) best: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Class {
+    Best,
+    Good,
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub(crate) struct Judgement {
+    pub(crate) class: Class,
+    /// What the engine would have played, if that is another move.
+    preferred: Option<Step>,
+}
+
+impl Opinion {
+    /// What the rules say, if the game has ended.
+    pub(crate) fn by_the_rules(game: &Chess) -> Option<Self> {
+        let score = match game.conclusion()?.outcome {
+            Outcome::Win(winner) => signed_for(winner, Ply::MATE as i16),
+            Outcome::Draw | Outcome::Unknown => 0,
+        };
+        Some(Self { score, best: None })
+    }
+
+    fn best_move(&self, game: &Chess) -> Option<Move> {
+        read_move(game.board(), self.best.as_deref()?)
+    }
+}
+
+impl Class {
+    pub(crate) fn name(self) -> &'static str {
+        ["best", "good", "inaccuracy", "mistake", "blunder"][self as usize]
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let all = [Self::Best, Self::Good, Self::Inaccuracy, Self::Mistake, Self::Blunder];
+        all.into_iter().find(|class| class.name() == name)
+    }
+
+    /// Of `mv` in `game`, which was judged as `before`, and after it had `score` for White.
+    pub(crate) fn of(game: &Chess, mv: Move, before: &Opinion, score: i16) -> Self {
+        let mover = game.side_to_move();
+        let mates = i32::from(signed_for(mover, score)) == Ply::MATE;
+        if mates || before.best_move(game) == Some(mv) {
+            return Self::Best;
+        }
+        let chances =
+            |score| 100.0 / (1.0 + (-f64::from(signed_for(mover, score)) / SCORE_SCALE).exp());
+        let loss = chances(before.score) - chances(score);
+        LOSSES.into_iter().find(|&(_, least)| loss >= least).map_or(Self::Good, |(class, _)| class)
+    }
+}
+
+impl Judgement {
+    pub(crate) fn new(class: Class, game: &Chess, before: &Opinion) -> Self {
+        let preferred = before.best_move(game).filter(|_| class != Class::Best);
+        Self { class, preferred: preferred.map(|mv| Step::new(game.board(), mv)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_is_classed_by_the_chances_that_its_own_side_loses() {
+        let black = Chess::from_notation("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b").unwrap();
+        for (before, after, class) in [
+            (0, -300, Class::Good),
+            (0, -50, Class::Good),
+            (0, 50, Class::Good),
+            (0, 60, Class::Inaccuracy),
+            (0, 120, Class::Mistake),
+            (0, 180, Class::Blunder),
+            (-1500, -1200, Class::Good),
+            (-31_997, -900, Class::Good),
+            (-31_997, 0, Class::Blunder),
+            (-31_999, -32_000, Class::Best),
+        ] {
+            let opinion = Opinion { score: before, best: Some("e7e5".into()) };
+            let of = |mv: &str| Class::of(&black, mv.parse().unwrap(), &opinion, after);
+            assert_eq!((of("a7a6"), of("e7e5")), (class, Class::Best), "{before} to {after}");
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Which challenges the bot takes, and how it plays them.
+
+use serde::Deserialize;
+
+use super::events::Challenge;
+
+/// In the order of their length, as Lichess names them.
+const SPEEDS: [&str; 6] = ["ultraBullet", "bullet", "blitz", "rapid", "classical", "correspondence"];
+pub(super) const VARIANTS: [&str; 3] = ["standard", "chess960", "fromPosition"];
+const MODES: [&str; 2] = ["casual", "rated"];
+const OPPONENTS: [&str; 2] = ["humans", "bots"];
+const MAX_GAMES: usize = 64;
+
+/// The `[lichess]` section of the settings.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Of `ultraBullet`, `bullet`, `blitz`, `rapid`, `classical` and `correspondence`.
+    pub speeds: Vec<String>,
+    /// Of `standard`, `chess960` and `fromPosition`.
+    pub variants: Vec<String>,
+    /// Of `casual` and `rated`.
+    pub modes: Vec<String>,
+    /// Of `humans` and `bots`.
+    pub opponents: Vec<String>,
+    /// How many games it plays at once.
+    pub games: usize,
+    /// Whether it thinks on its opponent's time.
+    pub ponder: bool,
+    /// What each move is taken to lose on its way to the clock.
+    pub overhead_ms: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let list = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+        Self {
+            speeds: list(&SPEEDS[1..5]),
+            variants: list(&VARIANTS),
+            modes: list(&MODES),
+            opponents: list(&OPPONENTS),
+            games: 1,
+            ponder: true,
+            overhead_ms: 300,
+        }
+    }
+}
+
+impl Settings {
+    /// Says which setting is wrong, if one is.
+    pub fn check(&self) -> Result<(), String> {
+        let lists: [(_, _, &[&str]); 4] = [
+            ("speeds", &self.speeds, &SPEEDS),
+            ("variants", &self.variants, &VARIANTS),
+            ("modes", &self.modes, &MODES),
+            ("opponents", &self.opponents, &OPPONENTS),
+        ];
+        for (key, chosen, known) in lists {
+            let is_known = |name: &String| known.iter().any(|each| is_same(name, each));
+            if chosen.is_empty() || !chosen.iter().all(is_known) {
+                return Err(format!("lichess.{key} is one or more of {}", known.join(", ")));
+            }
+        }
+        let is_within = (1..=MAX_GAMES).contains(&self.games);
+        is_within.then_some(()).ok_or(format!("lichess.games is from 1 to {MAX_GAMES}"))
+    }
+
+    /// The reason to decline `challenge`, from Lichess's list, if there is one.
+    pub(super) fn objection(&self, challenge: &Challenge) -> Option<&'static str> {
+        let is_bot = challenge.challenger.title.as_deref() == Some("BOT");
+        let rated = challenge.rated;
+        if !has(&self.variants, &challenge.variant.key) {
+            let only_standard = self.variants.iter().all(|name| is_same(name, VARIANTS[0]));
+            Some(if only_standard { "standard" } else { "variant" })
+        } else if !has(&self.speeds, &challenge.speed) {
+            Some(self.objection_to_speed(&challenge.speed))
+        } else if !has(&self.modes, MODES[usize::from(rated)]) {
+            // The reason names what the bot wants instead.
+            Some(MODES[usize::from(!rated)])
+        } else if !has(&self.opponents, OPPONENTS[usize::from(is_bot)]) {
+            Some(if is_bot { "noBot" } else { "onlyBot" })
+        } else {
+            None
+        }
+    }
+
+    fn objection_to_speed(&self, speed: &str) -> &'static str {
+        let place = SPEEDS.iter().position(|&each| each == speed);
+        let (faster, slower) = SPEEDS.split_at(place.unwrap_or(0));
+        let takes = |speeds: &[&str]| speeds.iter().any(|speed| has(&self.speeds, speed));
+        match (place, takes(faster), takes(slower)) {
+            (Some(_), false, _) => "tooFast",
+            (Some(_), _, false) => "tooSlow",
+            _ => "timeControl",
+        }
+    }
+}
+
+fn has(list: &[String], name: &str) -> bool {
+    list.iter().any(|each| is_same(each, name))
+}
+
+fn is_same(typed: &str, name: &str) -> bool {
+    typed.trim().eq_ignore_ascii_case(name)
+}

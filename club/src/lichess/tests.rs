@@ -1,0 +1,165 @@
+//! Against a mock that answers as Lichess's specification says that it does.
+
+use std::sync::atomic::AtomicUsize;
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::mock::{Call, Server};
+
+const OK: &str = r#"{"ok":true}"#;
+const RATE_LIMIT_PAUSE: Duration = Duration::from_millis(700);
+/// White can mate at once, or castle first.
+const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1";
+
+struct Scene {
+    server: Server,
+    events: Call,
+    stop: Arc<AtomicBool>,
+    nets_asked: Arc<AtomicUsize>,
+    bot: thread::JoinHandle<Result<(), Error>>,
+}
+
+impl Scene {
+    fn new(settings: Settings) -> Self {
+        let (server, stop) = (Server::start(), Arc::<AtomicBool>::default());
+        let nets_asked = Arc::<AtomicUsize>::default();
+        let mut lichess = Lichess::new(&server.url, " lip_secret\n").unwrap();
+        lichess.rate_limit_pause = RATE_LIMIT_PAUSE;
+        let (stopped, asked) = (stop.clone(), nets_asked.clone());
+        let nets = Box::new(move || (Net::classical(), asked.fetch_add(1, Relaxed).to_string()));
+        let bot = thread::spawn(move || play(lichess, settings, 1, nets, &stopped));
+        let account = server.expect("GET /api/account");
+        assert_eq!(account.header("authorization"), "Bearer lip_secret");
+        account.answer(200, json!({ "id": "pawl", "username": "Pawl", "title": "BOT" }));
+        let events = server.expect("GET /api/stream/event").answer(200, "");
+        Self { server, events, stop, nets_asked, bot }
+    }
+
+    /// A casual blitz game against a human, but for `changes`.
+    fn challenge(&mut self, id: &str, changes: Value) {
+        let mut challenge = json!({
+            "id": id, "status": "created", "challenger": { "id": "guest", "name": "Guest" },
+            "destUser": { "id": "pawl", "name": "Pawl" }, "variant": { "key": "standard" },
+            "rated": false, "speed": "blitz", "color": "random",
+        });
+        challenge.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        self.events.send(json!({ "type": "challenge", "challenge": challenge }));
+    }
+
+    fn start(&mut self, id: &str) {
+        self.events.send(json!({ "type": "gameStart", "game": { "gameId": id, "fullId": "x" } }));
+    }
+
+    /// The bot has White.
+    fn open(&self, id: &str, fen: &str, moves: &str) -> Call {
+        let full = json!({
+            "type": "gameFull", "id": id, "variant": { "key": "fromPosition" }, "speed": "bullet",
+            "white": { "id": "pawl", "name": "Pawl" }, "black": { "aiLevel": 1 },
+            "initialFen": fen, "state": state(moves, "started"),
+        });
+        self.server.expect(&format!("GET /api/bot/game/stream/{id}")).answer(200, full)
+    }
+
+    fn reason(&self, id: &str) -> String {
+        let call = self.server.expect(&format!("POST /api/challenge/{id}/decline")).answer(200, OK);
+        String::from_utf8(call.body).unwrap().replace("reason=", "")
+    }
+}
+
+fn state(moves: &str, status: &str) -> Value {
+    json!({
+        "type": "gameState", "moves": moves, "status": status,
+        "wtime": 6000, "btime": 6000, "winc": 0, "binc": 0,
+    })
+}
+
+#[test]
+fn challenges_are_declined_with_the_reason_that_the_settings_give() {
+    let settings = r#"{"speeds": ["Blitz", "classical"], "modes": ["casual"], "opponents": ["humans"]}"#;
+    let mut scene = Scene::new(serde_json::from_str(settings).unwrap());
+    scene.events.send("not JSON");
+    scene.events.send(json!({ "type": "somethingNew" }));
+    scene.challenge("own", json!({ "challenger": { "id": "pawl" } }));
+    for (changes, reason) in [
+        (json!({ "variant": { "key": "atomic" } }), "variant"),
+        (json!({ "speed": "bullet" }), "tooFast"),
+        (json!({ "speed": "rapid" }), "timeControl"),
+        (json!({ "speed": "correspondence" }), "tooSlow"),
+        (json!({ "rated": true }), "casual"),
+        (json!({ "challenger": { "id": "other", "title": "BOT" } }), "noBot"),
+    ] {
+        scene.challenge("a", changes);
+        assert_eq!(scene.reason("a"), reason);
+    }
+    scene.challenge("b", json!({}));
+    scene.challenge("c", json!({}));
+    scene.server.expect("POST /api/challenge/b/accept").answer(200, OK);
+    assert_eq!(scene.reason("c"), "later");
+}
+
+#[test]
+fn a_game_is_resumed_after_cuts_and_each_move_is_played_once() {
+    let mut scene = Scene::new(Settings::default());
+    scene.start("g");
+    let mut game = scene.open("g", BACK_RANK, "e1c1");
+    game.send(json!({ "type": "chatLine", "username": "Guest", "text": "hello", "room": "player" }));
+    assert!(scene.server.stays_quiet());
+
+    drop(scene.events);
+    scene.events = scene.server.expect("GET /api/stream/event").answer(200, "");
+    scene.start("g");
+    drop(game);
+    // Castling may be written either way. The move is lost on its way, and so is sent again.
+    let _cut = scene.open("g", BACK_RANK, "e1a1 g8h8");
+    drop(scene.server.expect("POST /api/bot/game/g/move/d1d8"));
+    let mut game = scene.open("g", BACK_RANK, "e1c1 g8h8");
+    scene.server.expect("POST /api/bot/game/g/move/d1d8").answer(200, OK);
+    game.send(state("e1c1 g8h8", "started"));
+    assert!(scene.server.stays_quiet());
+
+    scene.stop.store(true, Relaxed);
+    assert!(scene.server.stays_quiet() && !scene.bot.is_finished());
+    game.send(state("e1c1 g8h8 d1d8", "mate"));
+    scene.bot.join().unwrap().unwrap();
+    assert_eq!(scene.nets_asked.load(Relaxed), 1);
+}
+
+#[test]
+fn nothing_is_asked_during_another_request_or_soon_after_a_429() {
+    let mut scene = Scene::new(Settings::default());
+    scene.start("g");
+    let _game = scene.open("g", BACK_RANK, "");
+    let slow = scene.server.expect("POST /api/bot/game/g/move/a1a8");
+    scene.challenge("a", json!({}));
+    assert!(scene.server.stays_quiet());
+
+    let limited = Instant::now();
+    slow.answer(429, "");
+    let again = scene.server.expect("POST /api/bot/game/g/move/a1a8");
+    assert!(again.arrived - limited >= RATE_LIMIT_PAUSE);
+    again.answer(200, OK);
+    assert_eq!(scene.reason("a"), "later");
+}
+
+#[test]
+fn an_opponent_who_has_gone_loses_and_each_game_gets_the_newest_net() {
+    let mut scene = Scene::new(Settings::default());
+    for (id, nets) in [("g", 1), ("h", 2)] {
+        scene.start(id);
+        let mut game = scene.open(id, "startpos", "e2e4 e7e5 g1f3");
+        game.send(json!({ "type": "opponentGone", "gone": true, "claimWinInSeconds": 0 }));
+        scene.server.expect(&format!("POST /api/bot/game/{id}/claim-victory")).answer(200, OK);
+        game.send(state("e2e4 e7e5 g1f3", "timeout"));
+        assert_eq!(scene.nets_asked.load(Relaxed), nets);
+    }
+}
+
+#[test]
+fn a_revoked_token_ends_the_bot() {
+    let Scene { server, events, bot, .. } = Scene::new(Settings::default());
+    drop(events);
+    server.expect("GET /api/stream/event").answer(503, "");
+    server.expect("GET /api/stream/event").answer(401, r#"{"error": "No such token"}"#);
+    assert!(matches!(bot.join().unwrap(), Err(Error::Token)));
+}

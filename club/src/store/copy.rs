@@ -1,0 +1,66 @@
+//! Backing the store up, and checking it, while it is in use.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use super::{FILE, connect, create_private, failure, naming, version};
+use crate::error::Result;
+
+/// Lies beside a copy in which nobody has played, which is the only kind that a backup replaces.
+const MARK: &str = "copy";
+const UNFINISHED: &str = "club.db.part";
+
+/// Checks the store in `folder`, if there is one.
+pub fn check(folder: &Path) -> Result<()> {
+    let path = folder.join(FILE);
+    if !path.exists() {
+        return Ok(());
+    }
+    naming(&path, || {
+        let connection = connect(&path)?;
+        version(&connection)?;
+        match connection.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))? {
+            finding if finding == "ok" => Ok(()),
+            finding => Err(failure(format_args!("it is damaged: {finding:.200}"))),
+        }
+    })
+}
+
+/// Copies the store in `folder`, if there is one, into `destination`. An earlier copy stays whole until
+/// the new one is.
+pub fn back_up(folder: &Path, destination: &Path) -> Result<()> {
+    let (source, [copy, part, mark]) =
+        (folder.join(FILE), [FILE, UNFINISHED, MARK].map(|name| destination.join(name)));
+    if !source.exists() {
+        return Ok(());
+    }
+    check(folder)?;
+    naming(&copy, || {
+        if copy.exists() && !mark.exists() {
+            return Err(failure("games have been played in it; back up to a new folder"));
+        }
+        remove(&part)?;
+        create_private(&part)?;
+        let name = part.to_str().ok_or_else(|| failure("its path is not UTF-8"))?;
+        connect(&source)?.execute("VACUUM INTO ?", [name])?;
+        File::options().append(true).open(&part)?.sync_all()?;
+        File::create(&mark)?;
+        fs::rename(&part, &copy)?;
+        #[cfg(unix)]
+        File::open(destination)?.sync_all()?;
+        Ok(())
+    })
+}
+
+/// A copy that is changed holds work of its own.
+pub(super) fn forget_being_one(folder: &Path) -> io::Result<()> {
+    remove(&folder.join(MARK))
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}

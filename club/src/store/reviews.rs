@@ -1,0 +1,75 @@
+//! Reviews, which grow by a position at a time.
+
+use rusqlite::{Row, params};
+
+use super::Books;
+use crate::error::{Error, Result};
+use crate::judgement::{Class, Opinion};
+use crate::line::Line;
+use crate::review::ReviewSummary;
+
+impl Books<'_> {
+    pub(crate) fn add_review(&self, review: &ReviewSummary, line: &Line) -> Result<i64> {
+        let ReviewSummary { time, white, black, reviewer, millis, .. } = review;
+        self.change(
+            "INSERT INTO reviews (time, white, black, start, moves, reviewer, millis)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![time, white, black, line.start, line.moves.join(" "), reviewer, millis],
+        )
+    }
+
+    /// It fails once the review has been deleted.
+    pub(crate) fn add_opinion(
+        &self,
+        review: i64,
+        ply: usize,
+        opinion: &Opinion,
+        class: Option<Class>,
+    ) -> Result<()> {
+        self.change(
+            "INSERT INTO opinions VALUES (?, ?, ?, ?, ?)",
+            params![review, ply as i64, opinion.score, opinion.best, class.map(Class::name)],
+        )
+        .map(drop)
+    }
+
+    pub(crate) fn fail_review(&self, review: i64, why: &str) -> Result<()> {
+        self.change("UPDATE reviews SET failure = ? WHERE id = ?", params![why, review]).map(drop)
+    }
+
+    pub(crate) fn delete_review(&self, review: i64) -> Result<()> {
+        self.change("DELETE FROM reviews WHERE id = ?", [review]).map(drop)
+    }
+
+    pub(crate) fn reviews(&self) -> Result<Vec<ReviewSummary>> {
+        self.all("SELECT * FROM reviews ORDER BY id DESC", [], summary)
+    }
+
+    pub(crate) fn review(&self, id: i64) -> Result<(ReviewSummary, Line)> {
+        let found = self.first("SELECT * FROM reviews WHERE id = ?", [id], |row| {
+            let moves = row.get::<_, String>("moves")?.split(' ').map(str::to_owned).collect();
+            Ok((summary(row)?, Line { start: row.get("start")?, moves }))
+        })?;
+        found.ok_or(Error::NotFound("review"))
+    }
+
+    pub(crate) fn opinions(&self, review: i64) -> Result<Vec<(Opinion, Option<Class>)>> {
+        let query = "SELECT score, best, class FROM opinions WHERE review = ? ORDER BY ply";
+        self.all(query, [review], |row| {
+            let (score, best, class): (_, _, Option<String>) = row.try_into()?;
+            Ok((Opinion { score, best }, class.as_deref().and_then(Class::named)))
+        })
+    }
+}
+
+fn summary(row: &Row) -> rusqlite::Result<ReviewSummary> {
+    Ok(ReviewSummary {
+        id: row.get("id")?,
+        time: row.get("time")?,
+        white: row.get("white")?,
+        black: row.get("black")?,
+        reviewer: row.get("reviewer")?,
+        millis: row.get("millis")?,
+        failure: row.get("failure")?,
+    })
+}
