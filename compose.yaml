@@ -48,6 +48,7 @@ services:
       PAWL_LOG_FORMAT:
     volumes:
       - data:/data
+      - club:/data/club
       - backup:/backup
       - join-worker:/join/worker
       - join-trainer:/join/trainer
@@ -72,15 +73,23 @@ services:
   # It shares no network with the workers, so only this machine can reach it.
   dashboard:
     <<: *member
-    command: [dashboard, --port, "8080", --bind, 0.0.0.0, --private-network]
-    environment: *member-environment
+    command: [dashboard, --port, "8080", --bind, 0.0.0.0, --private-network, --friends, "0.0.0.0:8090"]
+    environment:
+      <<: *member-environment
+      PAWL_FRIENDS_URL: ${PAWL_FRIENDS_URL:-http://127.0.0.1:${PAWL_FRIENDS_PORT:-8090}}
+      PAWL_DISCORD_WEBHOOK:
+      PAWL_NO_DISCORD_PICTURES:
     volumes:
+      - club:/data/club
       - { type: volume, source: join-admin, target: /join, read_only: true, volume: { nocopy: true } }
     networks: [dashboard]
-    ports: ["127.0.0.1:${PAWL_PORT:-8080}:8080"]
+    ports:
+      - "127.0.0.1:${PAWL_PORT:-8080}:8080"
+      - "${PAWL_FRIENDS_BIND:-127.0.0.1}:${PAWL_FRIENDS_PORT:-8090}:8090"
 
 volumes:
   data:
+  club:
   backup:
   join-worker:
   join-trainer:

@@ -43,8 +43,12 @@ enum Command {
     Train(data::Train),
     /// Send a net from elsewhere through a run's gates
     Submit(data::Submit),
+    /// Play, analyse and host games in a browser, without training
+    Club(cluster::Club),
     /// Play a game in the terminal
     Play(commands::Play),
+    /// Be a bot on Lichess
+    Lichess(commands::Lichess),
     /// Be a UCI engine
     Uci(uci::Uci),
     /// Keep a run, and hand out its jobs
@@ -101,6 +105,8 @@ impl Cli {
             Command::Export(export) => export.execute(&folder),
             Command::Train(train) => train.execute(&folder),
             Command::Submit(submit) => submit.execute(&folder),
+            Command::Club(club) => club.execute(&folder),
+            Command::Lichess(lichess) => lichess.execute(&folder),
             Command::Play(play) => play.execute(&folder),
             Command::Uci(uci) => uci.execute(&folder),
             Command::Coordinator(coordinator) => coordinator.execute(&folder),

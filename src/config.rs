@@ -1,4 +1,4 @@
-//! The settings file, which holds a run's settings and a machine's outside engines.
+//! The settings file, which holds a run's settings, a machine's outside engines, and a Lichess bot's.
 
 use std::fs::File;
 use std::io::Read;
@@ -13,6 +13,9 @@ const USUAL_FILE: &str = "pawl.toml";
 const MAX_FILE_BYTES: u64 = 1 << 20;
 /// The section that is about this machine, and not about the run.
 pub(crate) const ENGINES: &str = "engines";
+/// Nor is this one.
+#[cfg(feature = "cluster")]
+pub(crate) const LICHESS: &str = "lichess";
 
 #[derive(clap::Args, Default, Clone)]
 pub(crate) struct ConfigFlag {

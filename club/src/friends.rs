@@ -109,12 +109,19 @@ impl Member {
         self.pair
     }
 
+    /// The name of the other in it.
+    pub fn other(&self) -> &str {
+        &self.other
+    }
+
     fn side_in(&self, game: &StoredGame) -> Side {
         if game.players[0] == self.name { Side::First } else { Side::Second }
     }
 
     fn own_game(&self, books: &Books, id: i64) -> Result<StoredGame> {
-        Some(books.game(id)?).filter(|game| game.pair == Some(self.pair)).ok_or(Error::NotFound("game"))
+        Some(books.game(id)?)
+            .filter(|game| game.pair == Some(self.pair))
+            .ok_or(Error::NotFound("game"))
     }
 
     fn room(&self, books: &Books) -> Result<Room> {
@@ -208,7 +215,9 @@ impl Club {
     pub fn say(&self, member: &Member, text: &str) -> Result<Room> {
         match bounded("a message", text, MAX_MESSAGE)? {
             "" => Err(Error::invalid("the message is empty")),
-            text => self.change_room(member, |books| books.add_message(member, text).map(|()| None)),
+            text => {
+                self.change_room(member, |books| books.add_message(member, text).map(|()| None))
+            }
         }
     }
 
@@ -268,7 +277,9 @@ fn neighbours(sitting: &Sitting) -> impl Iterator<Item = u64> {
 fn name(text: &str) -> Result<&str> {
     match bounded("a name", text, MAX_NAME)? {
         "" => Err(Error::invalid("each of the two needs a name")),
-        name if name.contains(char::is_control) => Err(Error::invalid("a name is one line of text")),
+        name if name.contains(char::is_control) => {
+            Err(Error::invalid("a name is one line of text"))
+        }
         name => Ok(name),
     }
 }

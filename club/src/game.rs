@@ -225,7 +225,8 @@ impl StoredGame {
 
 /// The side that was asked for, or else either.
 pub(crate) fn side_or_lot(colour: Option<Colour>) -> Side {
-    let lot = || if getrandom::u32().is_ok_and(|n| n % 2 == 1) { Side::Second } else { Side::First };
+    let lot =
+        || if getrandom::u32().is_ok_and(|n| n % 2 == 1) { Side::Second } else { Side::First };
     colour.map_or_else(lot, Side::from)
 }
 

@@ -40,7 +40,13 @@ mod tests {
     #[test]
     fn a_secret_travels_in_the_clear_only_on_this_machine() {
         let is_taken = |url| super::agent_for(url).is_some();
-        assert!(["https://a.example/b", "http://127.0.0.1:1", "http://[::1]/"].into_iter().all(is_taken));
-        assert!(!["http://a.example", "a.example", "ftp://localhost", ""].into_iter().any(is_taken));
+        assert!(
+            ["https://a.example/b", "http://127.0.0.1:1", "http://[::1]/"]
+                .into_iter()
+                .all(is_taken)
+        );
+        assert!(
+            !["http://a.example", "a.example", "ftp://localhost", ""].into_iter().any(is_taken)
+        );
     }
 }

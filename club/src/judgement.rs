@@ -93,7 +93,8 @@ mod tests {
 
     #[test]
     fn a_move_is_classed_by_the_chances_that_its_own_side_loses() {
-        let black = Chess::from_notation("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b").unwrap();
+        let black =
+            Chess::from_notation("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b").unwrap();
         for (before, after, class) in [
             (0, -300, Class::Good),
             (0, -50, Class::Good),

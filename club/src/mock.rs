@@ -23,7 +23,8 @@ pub(crate) struct Call {
 impl Server {
     pub(crate) fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (url, (sender, calls)) = (format!("http://{}", listener.local_addr().unwrap()), channel());
+        let (url, (sender, calls)) =
+            (format!("http://{}", listener.local_addr().unwrap()), channel());
         std::thread::spawn(move || {
             listener.incoming().try_for_each(|stream| sender.send(Call::read(stream.unwrap())).ok())
         });
@@ -64,7 +65,10 @@ impl Call {
 
     /// The body goes on until the call is dropped.
     pub(crate) fn answer(mut self, status: u16, body: impl ToString) -> Self {
-        self.send(format!("HTTP/1.1 {status} Mock\r\nConnection: close\r\n\r\n{}", body.to_string()));
+        self.send(format!(
+            "HTTP/1.1 {status} Mock\r\nConnection: close\r\n\r\n{}",
+            body.to_string()
+        ));
         self
     }
 

@@ -89,6 +89,9 @@ mod tests {
             let pixels = Pixmap::decode_png(&png(&Board::default(), viewer, &[])).unwrap();
             pixels.pixel(PIXELS / 16, PIXELS - PIXELS / 20).unwrap().red()
         };
-        assert_eq!([Color::White, Color::Black].map(brightness_of_the_lower_left_rook), [0xff, 0x2f]);
+        assert_eq!(
+            [Color::White, Color::Black].map(brightness_of_the_lower_left_rook),
+            [0xff, 0x2f]
+        );
     }
 }

@@ -36,7 +36,9 @@ impl Sitting {
     }
 
     /// Each move, with the game before it.
-    pub(crate) fn moves(&self) -> impl DoubleEndedIterator<Item = (&Chess, Move)> + ExactSizeIterator {
+    pub(crate) fn moves(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (&Chess, Move)> + ExactSizeIterator {
         let played = self.earlier.iter().zip(&self.plies);
         played.map(|(before, ply)| (before, before.decode(ply.mv).expect("it was played")))
     }
@@ -96,7 +98,8 @@ impl Sitting {
         let (opening, plies) = (self.opening.clone(), self.plies.clone());
         let record =
             Record { players, opening, plies, conclusion: self.conclusion().unwrap_or(unfinished) };
-        let date = format!("{:.10}", humantime::format_rfc3339(began).to_string()).replace('-', ".");
+        let date =
+            format!("{:.10}", humantime::format_rfc3339(began).to_string()).replace('-', ".");
         let (event, round) = ("Casual game".into(), "-".into());
         write_pgn(&record, &PgnHeader { event, date, round, time_control: None })
             .expect("its moves are legal")

@@ -7,8 +7,8 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use pawl_proto::Link;
 
-use crate::App;
 use crate::problem::Problem;
 
 /// Nothing is loaded from elsewhere, and nothing inline is run or styled.
@@ -17,6 +17,8 @@ const CONTENT_POLICY: &str =
 pub(crate) const COOKIE: &str = "pawl_admin";
 /// Whoever is not the admin yet can still learn that, and log in.
 const SESSION: &str = "/api/v1/session";
+/// It holds people's games and secret links, so even reading it is for the admin alone.
+const CLUB: &str = "/api/v1/club/";
 
 /// What those who can reach the dashboard's port may do without the admin's token.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +31,13 @@ pub enum Access {
     Locked,
 }
 
+#[derive(Clone)]
+pub(crate) struct Gate {
+    pub(crate) access: Access,
+    /// It knows the admin's token. There is none without a run.
+    pub(crate) link: Option<Link>,
+}
+
 /// What the sender of a request may do.
 #[derive(Clone, Copy)]
 pub(crate) struct Visitor {
@@ -39,18 +48,22 @@ pub(crate) struct Visitor {
 }
 
 pub(crate) async fn guard(
-    State(app): State<App>,
+    State(gate): State<Gate>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     mut request: Request,
     next: Next,
 ) -> Response {
-    let mut response = match admit(&app, peer, &request) {
+    let response = match admit(&gate, peer, &request) {
         Ok(visitor) => {
             request.extensions_mut().insert(visitor);
             next.run(request).await
         }
         Err(problem) => problem.into_response(),
     };
+    confined(response)
+}
+
+pub(crate) fn confined(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     headers.extend([
@@ -60,49 +73,52 @@ pub(crate) async fn guard(
     response
 }
 
-fn admit(app: &App, peer: SocketAddr, request: &Request) -> Result<Visitor, Problem> {
+fn admit(gate: &Gate, peer: SocketAddr, request: &Request) -> Result<Visitor, Problem> {
     let (headers, path) = (request.headers(), request.uri().path());
     let forbidden = |why| Err(Problem::new(StatusCode::FORBIDDEN, why));
     let host = text(headers, "host").unwrap_or_default();
     // A site can point its own name at this machine. That gains it nothing where a token is needed.
-    if app.access == Access::Trusted && !is_own_host(host) {
+    if gate.access == Access::Trusted && !is_own_host(host) {
         return forbidden("open the dashboard as localhost, or by its IP address");
     }
-    if headers.contains_key("origin")
-        && !is_own_origin(text(headers, "origin").unwrap_or_default(), host)
-    {
+    if is_from_another_site(headers, host) {
         return forbidden("another site may not use the dashboard");
     }
     let is_relayed = ["forwarded", "x-forwarded-for", "x-real-ip"]
         .iter()
         .any(|name| headers.contains_key(*name));
     let visitor = Visitor {
-        may_watch: may_watch(app, headers),
-        is_admin: is_admin(app, headers),
+        may_watch: gate.may_watch(headers),
+        is_admin: gate.is_admin(headers),
         is_local: peer.ip().to_canonical().is_loopback() && !is_relayed,
     };
     let is_allowed = match path {
         SESSION => true,
-        _ if !request.method().is_safe() => visitor.is_admin,
+        _ if !request.method().is_safe() || path.starts_with(CLUB) => visitor.is_admin,
         _ => visitor.may_watch || !(path.starts_with("/api/") || path == "/metrics"),
     };
     if is_allowed { Ok(visitor) } else { Err(needs_token()) }
 }
 
-pub(crate) fn may_watch(app: &App, headers: &HeaderMap) -> bool {
-    app.access == Access::Public || is_admin(app, headers)
-}
+impl Gate {
+    pub(crate) fn may_watch(&self, headers: &HeaderMap) -> bool {
+        self.access == Access::Public || self.is_admin(headers)
+    }
 
-fn is_admin(app: &App, headers: &HeaderMap) -> bool {
-    app.access == Access::Trusted
-        || shown_tokens(headers).any(|token| app.coordinator.0.shows(token))
+    pub(crate) fn is_admins(&self, token: &str) -> bool {
+        self.link.as_ref().is_some_and(|link| link.shows(token))
+    }
+
+    fn is_admin(&self, headers: &HeaderMap) -> bool {
+        self.access == Access::Trusted || shown_tokens(headers).any(|token| self.is_admins(token))
+    }
 }
 
 pub(crate) fn needs_token() -> Problem {
     Problem::new(StatusCode::UNAUTHORIZED, "this needs the admin's token")
 }
 
-fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
+pub(crate) fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
     headers.get(name)?.to_str().ok()
 }
 
@@ -110,8 +126,19 @@ fn shown_tokens(headers: &HeaderMap) -> impl Iterator<Item = &str> {
     let bearer = text(headers, "authorization").and_then(|value| value.split_once(' '));
     let bearer =
         bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
-    let cookies = text(headers, "cookie").unwrap_or_default().split(';');
-    cookies.filter_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('=')).chain(bearer)
+    cookies(headers).filter(|&(name, _)| name == COOKIE).map(|(_, token)| token).chain(bearer)
+}
+
+/// Another program on the same host may have set one that is not text.
+pub(crate) fn cookies(headers: &HeaderMap) -> impl Iterator<Item = (&str, &str)> {
+    let lines = headers.get_all(header::COOKIE).into_iter();
+    let cookies = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
+    cookies.filter_map(|cookie| str::from_utf8(cookie).ok()?.trim().split_once('='))
+}
+
+pub(crate) fn is_from_another_site(headers: &HeaderMap, host: &str) -> bool {
+    headers.contains_key("origin")
+        && !is_own_origin(text(headers, "origin").unwrap_or_default(), host)
 }
 
 fn is_own_host(host: &str) -> bool {

@@ -7,8 +7,6 @@ use pawl_games::{Game, Outcome, Record, Side};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::replay::ending_name;
-
 const PLIES_PER_BIN: usize = 20;
 
 #[derive(Debug, Default, Serialize, ToSchema)]
@@ -44,7 +42,7 @@ impl DataHealth {
             let bin = game.plies.len() / PLIES_PER_BIN;
             health.lengths.resize(health.lengths.len().max(bin + 1), 0);
             health.lengths[bin] += 1;
-            *health.endings.entry(ending_name(game.conclusion.ending)).or_default() += 1;
+            *health.endings.entry(game.conclusion.ending.name()).or_default() += 1;
 
             let mut line = Vec::new();
             let replayed = game.replay(|position: &Chess, _, ply| {

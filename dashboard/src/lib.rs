@@ -1,16 +1,18 @@
 //! Showing: the HTTP routes and the web pages.
 //!
 //! The dashboard is a gRPC client of the coordinator like any other, so it can run in the same
-//! process or on another machine. It stores nothing. `api` is all that the pages in `web/` use, and
-//! `guard` decides who may.
+//! process or on another machine. It stores nothing itself. `api` is all that the pages in `web/`
+//! use, and `guard` decides who may. `friends` is a second, much smaller site, on its own listener.
 
 mod api;
 mod contest;
 mod coordinator;
 mod feed;
+mod friends;
 mod guard;
 mod health;
 mod metrics;
+mod nets;
 mod pages;
 mod probe;
 mod problem;
@@ -21,52 +23,93 @@ use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use axum::middleware;
 use axum::routing::get;
+use axum::{Router, middleware};
 use pawl_arena::Cores;
-use pawl_proto::Link;
+use pawl_club::Club;
+use pawl_proto::{DataFolder, Link};
 use tokio::net::TcpListener;
 
+use crate::api::Clubroom;
 pub use crate::guard::Access;
+use crate::guard::Gate;
+use crate::nets::Nets;
 
-/// What every route can reach.
+/// Where the pages are served, and to whom.
+pub struct Site {
+    listener: TcpListener,
+    access: Access,
+    club: Arc<Club>,
+    friends: TcpListener,
+    friends_url: String,
+}
+
+/// What every route about a run can reach.
 #[derive(Clone)]
 struct App {
     coordinator: coordinator::Coordinator,
     feed: feed::Feed,
-    access: Access,
+    gate: Gate,
     contests: Arc<contest::Contests>,
     probes: Arc<probe::Probes>,
     throughput: Arc<throughput::Throughput>,
 }
 
-/// Serves the dashboard on `listener`, until the coordinator at the end of `link` turns it away.
-/// The matches that are started from it take their share of `cores`.
-pub async fn serve(
-    listener: TcpListener,
-    link: Link,
-    access: Access,
-    cores: Cores,
-) -> io::Result<()> {
-    let (sender, feed) = tokio::sync::watch::channel(None);
-    let app = App {
-        coordinator: coordinator::Coordinator(link.clone()),
-        feed,
-        access,
-        contests: Arc::new(contest::Contests::new(cores)),
-        probes: Arc::default(),
-        throughput: Arc::default(),
-    };
-    let routes = api::routes()
-        .route("/metrics", get(metrics::metrics))
-        .fallback(pages::file)
-        .layer(middleware::map_response(problem::explain))
-        .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
-        .with_state(app.clone());
-    let routes = routes.into_make_service_with_connect_info::<SocketAddr>();
-    tokio::select! {
-        served = axum::serve(listener, routes) => served,
-        error = feed::follow(&link, sender) => Err(io::Error::other(error)),
-        never = app.throughput.follow(&app.feed) => match never {},
+impl Site {
+    /// Games between two people are served on `friends`, which they reach as `friends_url`, and all
+    /// else on `listener`.
+    pub fn new(
+        listener: TcpListener,
+        access: Access,
+        club: Arc<Club>,
+        friends: TcpListener,
+        friends_url: String,
+    ) -> Self {
+        Self { listener, access, club, friends, friends_url }
+    }
+
+    /// Serves the dashboard, until the coordinator at the end of `link` turns it away. The matches
+    /// that are started from it take their share of `cores`.
+    pub async fn serve(self, link: Link, cores: Cores) -> io::Result<()> {
+        let (sender, feed) = tokio::sync::watch::channel(None);
+        let app = App {
+            coordinator: coordinator::Coordinator(link.clone()),
+            feed,
+            gate: Gate { access: self.access, link: Some(link.clone()) },
+            contests: Arc::new(contest::Contests::new(cores)),
+            probes: Arc::default(),
+            throughput: Arc::default(),
+        };
+        let clubroom = self.clubroom(Nets::Run(app.coordinator.clone()));
+        let routes = api::routes(&app.gate, clubroom, Some(&app))
+            .route("/metrics", get(metrics::metrics).with_state(app.clone()));
+        tokio::select! {
+            served = self.answer(routes, app.gate.clone()) => served,
+            error = feed::follow(&link, sender) => Err(io::Error::other(error)),
+            never = app.throughput.follow(&app.feed) => match never {},
+        }
+    }
+
+    /// Serves the club's pages alone, with the nets that are in `folder`.
+    pub async fn serve_club(self, folder: DataFolder) -> io::Result<()> {
+        let gate = Gate { access: self.access, link: None };
+        let routes = api::routes(&gate, self.clubroom(Nets::Folder(folder)), None);
+        self.answer(routes, gate).await
+    }
+
+    fn clubroom(&self, nets: Nets) -> Clubroom {
+        Clubroom { club: self.club.clone(), nets, friends_url: self.friends_url.clone() }
+    }
+
+    async fn answer(self, routes: Router, gate: Gate) -> io::Result<()> {
+        let routes = routes
+            .fallback(pages::for_the_dashboard)
+            .layer(middleware::map_response(problem::explain))
+            .layer(middleware::from_fn_with_state(gate, guard::guard))
+            .into_make_service_with_connect_info::<SocketAddr>();
+        tokio::select! {
+            served = axum::serve(self.listener, routes) => served,
+            served = axum::serve(self.friends, friends::routes(self.club, self.friends_url)) => served,
+        }
     }
 }

@@ -1,30 +1,57 @@
 //! The files in `web/`, which are built into the binary.
 
+use std::borrow::Cow;
+
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
+use pawl_proto::FileId;
 use rust_embed::Embed;
 
 use crate::problem::Problem;
+
+/// The club draws its pictures with them too.
+const PIECES: &str = "board/pieces.svg";
+/// What the page of two players is not made of.
+const DASHBOARDS_OWN: [&str; 6] =
+    ["index.html", "main.js", "status.js", "pages/", "club/", "charts/"];
 
 #[derive(Embed)]
 #[folder = "web"]
 struct Web;
 
-pub(crate) async fn file(method: Method, uri: Uri, asked: HeaderMap) -> Response {
-    let path = uri.path().trim_start_matches('/');
-    let file = Web::get(if path.is_empty() { "index.html" } else { path });
-    let Some(file) = file.filter(|_| method.is_safe()) else {
+pub(crate) async fn for_the_dashboard(method: Method, uri: Uri, asked: HeaderMap) -> Response {
+    answer(Some(path(&uri, "index.html")), &method, &asked)
+}
+
+pub(crate) async fn for_friends(method: Method, uri: Uri, asked: HeaderMap) -> Response {
+    let is_theirs = |path: &&str| {
+        !path.contains("..") && !DASHBOARDS_OWN.iter().any(|own| path.starts_with(own))
+    };
+    answer(Some(path(&uri, "friends/index.html")).filter(is_theirs), &method, &asked)
+}
+
+fn path<'u>(uri: &'u Uri, home: &'u str) -> &'u str {
+    Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or(home)
+}
+
+fn answer(path: Option<&str>, method: &Method, asked: &HeaderMap) -> Response {
+    let Some((kind, bytes)) = path.filter(|_| method.is_safe()).and_then(file) else {
         return Problem::not_found("there is no such page").into_response();
     };
-    let tag = format!("\"{}\"", hex::encode(file.metadata.sha256_hash()));
-    let headers = [
-        (header::ETAG, &*tag),
-        (header::CACHE_CONTROL, "no-cache"),
-        (header::CONTENT_TYPE, file.metadata.mimetype()),
-    ];
+    let tag = format!("\"{}\"", FileId::of(&bytes));
+    let headers =
+        [(header::ETAG, &*tag), (header::CACHE_CONTROL, "no-cache"), (header::CONTENT_TYPE, &kind)];
     if asked.get(header::IF_NONE_MATCH).is_some_and(|known| *known == *tag) {
         (StatusCode::NOT_MODIFIED, headers).into_response()
     } else {
-        (headers, file.data).into_response()
+        (headers, bytes).into_response()
+    }
+}
+
+/// Its content type, and its bytes.
+fn file(path: &str) -> Option<(String, Cow<'static, [u8]>)> {
+    match path {
+        PIECES => Some(("image/svg+xml".to_owned(), pawl_club::PIECES.as_bytes().into())),
+        _ => Web::get(path).map(|file| (file.metadata.mimetype().to_owned(), file.data)),
     }
 }

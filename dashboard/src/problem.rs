@@ -49,6 +49,18 @@ impl From<LinkError> for Problem {
     }
 }
 
+impl From<pawl_club::Error> for Problem {
+    fn from(error: pawl_club::Error) -> Self {
+        let code = match error {
+            pawl_club::Error::Invalid(_) => StatusCode::BAD_REQUEST,
+            pawl_club::Error::Conflict(_) => StatusCode::CONFLICT,
+            pawl_club::Error::NotFound(_) => StatusCode::NOT_FOUND,
+            _ => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        Self::new(code, error)
+    }
+}
+
 /// Puts axum's own refusals, which are plain text, into the same form.
 pub(crate) async fn explain(response: Response) -> Response {
     let (code, kind) = (response.status(), response.headers().get(header::CONTENT_TYPE));

@@ -1,24 +1,66 @@
 // Calls to /api/v1. A failure is thrown as an error whose message is for the reader.
 
+/** A cut cable gives no error, only silence. */
+const PATIENCE_MILLIS = 60_000;
+
 /**
  * @param {string} method
  * @param {string} path
- * @param {object} [body]
+ * @param {object} [body] a file goes as it is, and all else as JSON
  * @returns {Promise<any>}
  */
 export async function send(method, path, body) {
-  const json = body && {
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(`api/v1/${path}`, { method, ...json }).catch(() => {
-    throw new Error("Pawl is out of reach");
-  });
-  const answer = response.status === 204 ? null : await response.json();
-  if (!response.ok) {
-    throw new Error(answer.error);
+  const response = await call(method, path, body, AbortSignal.timeout(PATIENCE_MILLIS));
+  return response.status === 204 ? null : response.json();
+}
+
+/**
+ * Reads an answer that has a JSON value on each line, as they come.
+ * @param {string} path
+ * @param {object} body
+ * @param {AbortSignal} signal
+ * @param {(value: any) => void} onValue
+ * @returns {Promise<void>}
+ */
+export async function stream(path, body, signal, onValue) {
+  const response = await call("POST", path, body, signal);
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  while (reader) {
+    const { done, value } = await reader.read().catch(outOfReach);
+    if (done || signal.aborted) {
+      return;
+    }
+    const lines = (rest + value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      onValue(JSON.parse(line));
+    }
   }
-  return answer;
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object | undefined} body
+ * @param {AbortSignal} signal
+ * @returns {Promise<Response>}
+ */
+async function call(method, path, body, signal) {
+  const content =
+    body instanceof Blob
+      ? { body }
+      : body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(`api/v1/${path}`, { method, signal, ...content }).catch(outOfReach);
+  if (!response.ok) {
+    throw new Error((await response.json().catch(outOfReach)).error);
+  }
+  return response;
+}
+
+/** @returns {never} */
+function outOfReach() {
+  throw new Error("Pawl is out of reach");
 }
 
 /**

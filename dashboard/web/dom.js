@@ -33,6 +33,15 @@ export function remark(...children) {
 }
 
 /**
+ * @param {Child} label
+ * @param {() => void} onclick
+ * @returns {HTMLButtonElement}
+ */
+export function button(label, onclick) {
+  return h("button", { type: "button", onclick }, label);
+}
+
+/**
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
  * @param {...Child} children

@@ -133,6 +133,25 @@ export function duration(seconds) {
 }
 
 /**
+ * @param {number | null} millis
+ * @returns {string} a thinking time
+ */
+export function thought(millis) {
+  if (millis === null) {
+    return NONE;
+  }
+  return millis < 120_000 ? `${(millis / 1000).toFixed(1)} s` : duration(millis / 1000);
+}
+
+/**
+ * @param {number} millis since 1970
+ * @returns {string}
+ */
+export function moment(millis) {
+  return new Date(millis).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
+/**
  * @param {string} kind
  * @returns {string}
  */

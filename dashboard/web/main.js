@@ -1,10 +1,13 @@
 // Shows the page that the address names, and hands it the run's status whenever that changes.
 
-/** @import { Context, Page } from "./page.js" */
+/** @import { Context, Page, Visit } from "./page.js" */
 /** @import { Session, Status } from "./types.js" */
 
 import { get } from "./api.js";
-import { byId, h } from "./dom.js";
+import { analysisPage } from "./club/analysis.js";
+import { hostPage } from "./club/host.js";
+import { playPage } from "./club/play.js";
+import { byId, h, setText } from "./dom.js";
 import { controlsPage } from "./pages/controls.js";
 import { fleetPage } from "./pages/fleet.js";
 import { generationPage } from "./pages/generation.js";
@@ -17,7 +20,7 @@ import { loginForm } from "./parts/login.js";
 import { followStatus } from "./status.js";
 
 /** @type {[path: string, title: string, make: (context: Context) => Page][]} */
-const PAGES = [
+const RUN_PAGES = [
   ["", "Training", trainingPage],
   ["learnt", "Learnt", learntPage],
   ["generations", "Generations", (on) => (on.path[1] ? generationPage(on) : generationsPage(on))],
@@ -27,31 +30,52 @@ const PAGES = [
   ["controls", "Controls", controlsPage],
 ];
 
-/** @type {{ run: string, page: Page, leaving: AbortController } | undefined} */
+/**
+ * These need no run, so they open while the coordinator is away, and outlast a reset.
+ * @type {[path: string, title: string, make: (visit: Visit) => Page][]}
+ */
+const CLUB_PAGES = [
+  ["play", "Play", playPage],
+  ["analysis", "Analysis", analysisPage],
+  ["friends", "Friends", hostPage],
+];
+
+/** @type {{ page: Page, leaving: AbortController, isOutdatedBy: (status: Status) => boolean } | undefined} */
 let shown;
 
 /**
- * @param {Status} status
+ * @param {Status | undefined} status
  * @param {Session} session
  * @returns {void}
  */
 function openPage(status, session) {
   const [name = "", ...path] = location.hash.replace(/^#\/?/, "").split("/");
-  const [chosen, title, make] = PAGES.find(([each]) => each === name) ?? PAGES[0];
-  const links = PAGES.map(([each, text]) =>
+  const pages = [...(session.has_run ? RUN_PAGES : []), ...CLUB_PAGES];
+  const [chosen, title, make] = pages.find(([each]) => each === name) ?? pages[0];
+  const links = pages.map(([each, text]) =>
     h("a", { href: `#/${each}`, ariaCurrent: each === chosen ? "page" : null }, text),
   );
   byId("pages").replaceChildren(...links);
-  links.find((link) => link.ariaCurrent)?.scrollIntoView({ inline: "nearest", block: "nearest" });
-  byId("run").textContent = `${status.game} · run ${status.run}`;
   document.title = `${title} · Pawl`;
 
   shown?.leaving.abort();
   const leaving = new AbortController();
-  const page = make({ status, session, path, signal: leaving.signal });
-  shown = { run: status.run, page, leaving };
+  const visit = { session, path, signal: leaving.signal };
+  const makeForClub = CLUB_PAGES.find(([each]) => each === chosen)?.[2];
+  /** @type {Page} */
+  let page = { elements: [] };
+  if (makeForClub) {
+    page = session.may_steer
+      ? makeForClub(visit)
+      : { elements: [loginForm("Only the admin can play here.")] };
+  } else if (status) {
+    page = make({ ...visit, status });
+  }
+  shown = { page, leaving, isOutdatedBy: ({ run }) => !makeForClub && run !== status?.run };
   byId("page").replaceChildren(h("h1", { className: "unseen" }, title), ...page.elements);
-  page.update?.(status);
+  if (status) {
+    page.update?.(status);
+  }
 }
 
 /**
@@ -71,26 +95,29 @@ function showConnection(trouble) {
 
 /** @type {Session} */
 const session = await get("session");
+byId("connection").hidden = !session.may_watch || !session.has_run;
+byId("metrics").hidden = !session.has_run;
 if (session.may_watch) {
   /** @type {Status | undefined} */
   let latest;
-  followStatus((status) => {
-    latest = status;
-    showConnection(null);
-    if (shown?.run === status.run) {
-      shown.page.update?.(status);
-    } else {
-      openPage(status, session);
-    }
-  }, showConnection);
+  openPage(latest, session);
   window.addEventListener("hashchange", () => {
-    if (latest) {
-      openPage(latest, session);
-      byId("page").focus({ preventScroll: true });
-      window.scrollTo(0, 0);
-    }
+    openPage(latest, session);
+    byId("page").focus({ preventScroll: true });
+    window.scrollTo(0, 0);
   });
+  if (session.has_run) {
+    followStatus((status) => {
+      latest = status;
+      showConnection(null);
+      setText(byId("run"), `${status.game} · run ${status.run}`);
+      if (shown?.isOutdatedBy(status)) {
+        openPage(status, session);
+      } else {
+        shown?.page.update?.(status);
+      }
+    }, showConnection);
+  }
 } else {
-  byId("connection").hidden = true;
   byId("page").replaceChildren(loginForm("This dashboard is private."));
 }

@@ -3,11 +3,15 @@
 /** @import { Session, Status } from "./types.js" */
 
 /**
- * @typedef {object} Context
- * @property {Status} status as it is when the page opens; another run opens it afresh
+ * @typedef {object} Visit
  * @property {Session} session
  * @property {string[]} path what follows the page's name in the address
  * @property {AbortSignal} signal aborted when the reader leaves
+ */
+
+/**
+ * A page about the run also has its status, as it is when the page opens. Another run opens it afresh.
+ * @typedef {Visit & { status: Status }} Context
  */
 
 /**

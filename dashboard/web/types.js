@@ -18,6 +18,7 @@
  * @property {boolean} may_steer
  * @property {boolean} may_name_engine
  * @property {boolean} has_login
+ * @property {boolean} has_run
  */
 
 /**
@@ -121,14 +122,51 @@
  * @property {number} seconds
  */
 
+/** @typedef {"white" | "black"} Colour */
+/** @typedef {{ result: string, ending: string }} Verdict */
+/** @typedef {{ start: string, moves: (Step & { opening?: boolean })[] }} Moves */
+/** @typedef {{ white: string, black: string, start: string, moves: Step[] }} Transcript */
+
 /**
  * @typedef {object} Step
  * @property {string} san
  * @property {string} uci
  * @property {string} fen
  * @property {string | null} check
- * @property {number | null} score
- * @property {boolean} opening
+ * @property {boolean} capture
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {string} fen
+ * @property {Colour} turn
+ * @property {string | null} check
+ * @property {Step[]} legal
+ * @property {Verdict | null} verdict
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {number} id
+ * @property {number} revision
+ * @property {string} white
+ * @property {string} black
+ * @property {string} start
+ * @property {(Step & { millis: number })[]} moves
+ * @property {Position} position
+ * @property {Colour | null} draw_offer
+ * @property {number[] | null} takebacks_left
+ * @property {string} pgn
+ */
+
+/**
+ * @typedef {object} GameSummary
+ * @property {number} id
+ * @property {string} white
+ * @property {string} black
+ * @property {number} began
+ * @property {number} plies
+ * @property {Verdict | null} verdict
  */
 
 /**
@@ -136,7 +174,7 @@
  * @property {string} white
  * @property {string} black
  * @property {string} start
- * @property {Step[]} moves
+ * @property {(Step & { score: number | null, opening: boolean })[]} moves
  * @property {string | null} result
  * @property {string | null} ending
  */

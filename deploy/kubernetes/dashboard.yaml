@@ -4,6 +4,8 @@ metadata:
   name: dashboard
 spec:
   replicas: 1
+  # One pod at a time holds the club's volume.
+  strategy: { type: Recreate }
   selector:
     matchLabels: { app.kubernetes.io/component: dashboard }
   template:
@@ -16,9 +18,22 @@ spec:
           resources:
             requests: { cpu: 500m, memory: 256Mi }
             limits: { cpu: 500m, memory: 256Mi }
+          volumeMounts:
+            - { name: club, mountPath: /data/club }
       volumes:
+        - name: club
+          persistentVolumeClaim: { claimName: club }
         - name: join
           secret: { secretName: join-admin, optional: true, defaultMode: 0440 }
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: club
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests: { storage: 1Gi }
 ---
 apiVersion: v1
 kind: Service

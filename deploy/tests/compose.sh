@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # The real Dockerfile and compose.yaml, on bases made locally: scale up, kill each role, cut a worker
 # off, down and up, and a promotion after all that. It needs Docker with Compose and buildx, curl, jq
-# and grpcurl, and the ports 7295 and 18080. PROFILE=release builds as users do.
+# and grpcurl, and the ports 7295, 18080 and 18090. PROFILE=release builds as users do.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-export COMPOSE_PROJECT_NAME=pawl-test PAWL_IMAGE=pawl-test PAWL_PORT=18080 PAWL_THREADS=1
+export COMPOSE_PROJECT_NAME=pawl-test PAWL_IMAGE=pawl-test PAWL_PORT=18080 PAWL_FRIENDS_PORT=18090 PAWL_THREADS=1
 unset PAWL_ADVERTISE
 
 compose() { docker compose --progress quiet "$@"; }
@@ -52,8 +52,8 @@ for pair in worker:worker trainer:trainer dashboard:admin; do
     [ "$seen" = "$(pawl admin join "${pair#*:}" 2>/dev/null)" ] || fail "what $pair can read"
 done
 hosts() { compose config --format json | jq --compact-output '[.services[].ports[]?.host_ip]'; }
-[ "$(hosts)" = '["127.0.0.1","127.0.0.1"]' ] || fail "a port is open"
-[ "$(PAWL_ADVERTISE=elsewhere hosts)" = '[null,"127.0.0.1"]' ] || fail "others cannot join"
+[ "$(hosts)" = '["127.0.0.1","127.0.0.1","127.0.0.1"]' ] || fail "a port is open"
+[ "$(PAWL_ADVERTISE=elsewhere hosts)" = '[null,"127.0.0.1","127.0.0.1"]' ] || fail "others cannot join"
 
 echo "== gRPC health and reflection, and metrics"
 token=$(pawl admin join admin 2>/dev/null | sed -E 's,pawl://([^@]*)@.*,\1,')
@@ -89,10 +89,15 @@ is "$container" .RestartCount "$restarts" || fail "the worker did not ride it ou
 
 echo "== back up, down, and up"
 pawl admin pause
+link=$(get api/v1/club/pairs --json '{"names": ["White", "Black"]}' |
+    jq --raw-output '.url + "join/" + .pairs[0].members[0].secret')
 pawl backup /backup/copy
+compose exec -T coordinator test -s /backup/copy/club/club.db || fail "the backup lacks the club"
 before=$(get api/v1/status)
 compose down
 compose up --wait --scale worker=2
+admits() { curl --silent --noproxy '*' --include "$link" | grep -qi '^set-cookie'; }
+eventually admits
 eventually holds .run
 holds "$(jq '{run, games, champion}' <<<"$before") as \$was
     | .run == \$was.run and .games >= \$was.games and .champion.generation >= \$was.champion.generation"

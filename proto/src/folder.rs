@@ -65,6 +65,11 @@ impl DataFolder {
         self.0.join("address")
     }
 
+    /// People's games, which belong to no run.
+    pub fn club_path(&self) -> PathBuf {
+        self.0.join("club")
+    }
+
     /// An immutable file.
     pub fn file_path(&self, id: FileId) -> PathBuf {
         let name = id.to_string();

@@ -31,25 +31,43 @@ pub(crate) struct Check {
 impl Backup {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let status = folder.read_status().ok();
-        let backup = pawl_coordinator::Backup::open(folder, &self.destination)?;
-        let (files, damage) = with_snapshot(folder, &backup.scratch(), |snapshot| {
-            let files = snapshot.files().len();
-            Ok((files, backup.copy(snapshot, status.as_ref(), counter("copying", files))?))
-        })?;
+        let (files, damage) = if has_only_a_club(folder) {
+            Default::default()
+        } else {
+            let backup = pawl_coordinator::Backup::open(folder, &self.destination)?;
+            with_snapshot(folder, &backup.scratch(), |snapshot| {
+                let files = snapshot.files().len();
+                Ok((files, backup.copy(snapshot, status.as_ref(), counter("copying", files))?))
+            })?
+        };
+        let club = pawl_club::back_up(
+            &folder.club_path(),
+            &DataFolder::new(&self.destination).club_path(),
+        );
         let done =
             format!("{} is a backup of {}", self.destination.display(), folder.path().display());
-        report(&self.output, done, files, &damage)
+        report(&self.output, done, files, &damage, club)
     }
 }
 
 impl Check {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let (files, damage) = with_snapshot(folder, &std::env::temp_dir(), |snapshot| {
-            let files = snapshot.files().len();
-            Ok((files, snapshot.damage_in(folder, counter("checking", files))))
-        })?;
-        report(&self.output, format!("Checked {}", folder.path().display()), files, &damage)
+        let (files, damage) = if has_only_a_club(folder) {
+            Default::default()
+        } else {
+            with_snapshot(folder, &std::env::temp_dir(), |snapshot| {
+                let files = snapshot.files().len();
+                Ok((files, snapshot.damage_in(folder, counter("checking", files))))
+            })?
+        };
+        let club = pawl_club::check(&folder.club_path());
+        report(&self.output, format!("Checked {}", folder.path().display()), files, &damage, club)
     }
+}
+
+/// As `pawl club` leaves a folder in which nothing has been trained.
+fn has_only_a_club(folder: &DataFolder) -> bool {
+    folder.club_path().exists() && !folder.lock_path().exists() && !folder.status_path().exists()
 }
 
 /// No file of the snapshot is deleted until `work` returns.
@@ -88,8 +106,11 @@ fn report(
     done: String,
     files: usize,
     damage: &[FolderError],
+    club: Result<bool, pawl_club::Error>,
 ) -> anyhow::Result<()> {
-    let damage: Vec<String> = damage.iter().map(ToString::to_string).collect();
+    let mut damage: Vec<String> = damage.iter().map(ToString::to_string).collect();
+    let files = files + usize::from(club != Ok(false));
+    damage.extend(club.err().map(|error| error.to_string()));
     let whole = thousands(files.saturating_sub(damage.len()) as u64);
     let text = format!("{done}: {whole} files are whole.\n{}", damage.join("\n"));
     output.print(json!({ "files": files, "damage": damage }), text)?;

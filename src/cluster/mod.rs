@@ -2,10 +2,12 @@
 
 mod coordinator;
 mod dashboard;
+mod friends;
 mod run;
+mod site;
 mod trainer;
 
 pub(crate) use coordinator::{Coordinator, setup};
-pub(crate) use dashboard::Dashboard;
+pub(crate) use dashboard::{Club, Dashboard};
 pub(crate) use run::Run;
 pub(crate) use trainer::Trainer;

@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
 use super::Coordinator;
-use super::dashboard::Port;
+use super::site::{Browser, SiteFlags};
 use crate::engines::EngineFlags;
 use crate::flags::{Device, Threads};
 use crate::member::Name;
@@ -27,10 +27,9 @@ pub(crate) struct Run {
     #[command(flatten)]
     device: Device,
     #[command(flatten)]
-    port: Port,
-    /// Do not open the dashboard in a browser
-    #[arg(long)]
-    no_open: bool,
+    site: SiteFlags,
+    #[command(flatten)]
+    browser: Browser,
     #[command(flatten)]
     name: Name,
     #[command(flatten)]
@@ -43,10 +42,10 @@ impl Run {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let engines = self.engines.examine(&self.coordinator.settings.config)?;
         block_on(async {
-            let (listener, url) = self.port.bind().await?;
+            let (name, cores) = (self.name.or_host(), Cores::new(self.threads.count()));
+            let (site, url) = self.site.open(folder, &cores).await?;
             let coordinator = self.coordinator.start(folder).await?;
             let link = |role| Link::open(JoinSource::Given(coordinator.own_join(role)));
-            let (name, cores) = (self.name.or_host(), Cores::new(self.threads.count()));
 
             // Self-play goes on beside training, on the other half of the cores.
             let (budget, share) = (cores.clone(), (cores.total() / 2).max(1));
@@ -66,17 +65,10 @@ impl Run {
                 engines,
                 coordinator.watch_status(),
             );
-            let dashboard = pawl_dashboard::serve(
-                listener,
-                link(Role::Admin).await?,
-                self.port.access(),
-                cores,
-            );
+            let dashboard = site.serve(link(Role::Admin).await?, cores);
 
             info!("The dashboard is at {url}. Ctrl-C stops, and the same command resumes.");
-            if !self.no_open {
-                open_in_browser(url);
-            }
+            self.browser.open(url);
             let companions = async {
                 tokio::select! {
                     never = working => match never {},
@@ -108,17 +100,5 @@ async fn work(
         let is_barred =
             |now: &Status| now.workers.iter().any(|w| w.name == name && w.quarantine.is_some());
         status.wait_for(|now| !is_barred(now)).await.ok();
-    }
-}
-
-/// Without a desktop the only browser would be a text one, which takes over the terminal.
-fn open_in_browser(url: String) {
-    let is_set = |name| std::env::var_os(name).is_some();
-    let has_desktop = cfg!(any(windows, target_os = "macos"))
-        || ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME", "BROWSER"].into_iter().any(is_set);
-    if has_desktop {
-        std::thread::spawn(move || {
-            webbrowser::open(&url).unwrap_or_else(|error| info!("Cannot open a browser: {error}"));
-        });
     }
 }

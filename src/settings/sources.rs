@@ -10,7 +10,7 @@ use tracing::{info, warn};
 use super::attachments::Attachments;
 use super::keys::{self, Choice};
 use super::{LearnerChoice, Settings};
-use crate::config::{ConfigFlag, ENGINES};
+use crate::config::{ConfigFlag, ENGINES, LICHESS};
 use crate::exit::WrongCall;
 
 const QUICK: &str = include_str!("quick.toml");
@@ -72,7 +72,7 @@ impl SettingFlags {
         let preset = if self.preset == Some(Preset::Quick) { QUICK } else { "" };
         let mut choices = from_toml(preset.parse()?).map_err(WrongCall)?;
         if let Some((path, mut table)) = self.config.read()? {
-            table.remove(ENGINES);
+            table.retain(|section, _| ![ENGINES, LICHESS].contains(&section));
             choices.extend(
                 from_toml(table).map_err(|why| WrongCall(format!("{}: {why}", path.display())))?,
             );

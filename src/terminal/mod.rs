@@ -12,7 +12,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use indicatif::MultiProgress;
 use tracing::Level;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::fmt::layer;
 use tracing_subscriber::prelude::*;
 
@@ -47,7 +47,9 @@ pub(crate) fn start_logging(format: LogFormat) {
     } else {
         lines.boxed()
     };
-    tracing_subscriber::registry().with(lines).with(filter).init();
+    // The HTTP client would log what it sends, tokens and all.
+    let secrecy = filter_fn(|event| !event.target().starts_with("ureq"));
+    tracing_subscriber::registry().with(lines).with(filter).with(secrecy).init();
 }
 
 /// Tells of the error that ends the process.

@@ -79,8 +79,8 @@ fn each_route_is_open_to_those_whom_the_dashboard_is_open_to_and_to_no_other_sit
         assert_eq!(code(&own, &[("Origin", "http://elsewhere.example")]), 403, "{route}");
         assert_eq!(code(&own, &[("Host", "elsewhere.example")]), 403, "{route}");
         assert_eq!(code(&locked, &[("Authorization", &worker)]), 401, "{route}");
-        let is_secret =
-            !route.starts_with("GET") || route.ends_with("/join") || route.ends_with("/stockfish");
+        let is_secret = !route.starts_with("GET")
+            || ["/join", "/stockfish", "/club/"].iter().any(|part| route.contains(part));
         assert_eq!(code(&public, &[]) == 401, is_secret, "{route}");
         assert!(
             ![401, 403, 405, 500].contains(&code(&locked, &[("Authorization", &admin)])),

@@ -77,12 +77,15 @@ impl Webhook {
     /// Its content type, and its bytes.
     fn message(&self, pair: i64, news: &News) -> (String, Vec<u8>) {
         let content = format!("{}\n<{}#{pair}>", news.text, self.link);
-        let payload = json!({ "content": content, "allowed_mentions": { "parse": [] } }).to_string();
+        let payload =
+            json!({ "content": content, "allowed_mentions": { "parse": [] } }).to_string();
         if !self.pictures {
             return ("application/json".into(), payload.into());
         }
         let part = |name: &str, kind: &str| {
-            format!("--{BOUNDARY}\r\nContent-Disposition: form-data; {name}\r\nContent-Type: {kind}\r\n\r\n")
+            format!(
+                "--{BOUNDARY}\r\nContent-Disposition: form-data; {name}\r\nContent-Type: {kind}\r\n\r\n"
+            )
         };
         let body = [
             part(r#"name="payload_json""#, "application/json").as_bytes(),

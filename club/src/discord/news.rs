@@ -40,13 +40,16 @@ impl News {
         let board = game.sitting.game().board().clone();
         let state = match game.sitting.conclusion().map(|end| (end.outcome, Verdict::from(end))) {
             None => format!("{} is to move.", name(game, board.side_to_move().into())),
-            Some((Outcome::Win(side), how)) => format!("{} wins by {}.", name(game, side), how.ending),
+            Some((Outcome::Win(side), how)) => {
+                format!("{} wins by {}.", name(game, side), how.ending)
+            }
             Some((_, how)) => format!("It is a draw by {}.", how.ending),
         };
         // In coordinates, castling ends where the king does.
         let last = game.sitting.moves().next_back();
         let uci = last.map_or(String::new(), |(before, mv)| write_move(before.board(), mv, false));
-        let moved = [0..2, 2..4].into_iter().filter_map(|part| uci.get(part)?.parse().ok()).collect();
+        let moved =
+            [0..2, 2..4].into_iter().filter_map(|part| uci.get(part)?.parse().ok()).collect();
         Self { text: format!("{event} {state}"), board, moved }
     }
 }

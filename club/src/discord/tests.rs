@@ -31,7 +31,8 @@ impl Table {
     }
 
     fn play(&self, ply: usize, uci: &str) {
-        let order = Order { game: 1, revision: ply as i64, action: Action::Move { uci: uci.into() } };
+        let order =
+            Order { game: 1, revision: ply as i64, action: Action::Move { uci: uci.into() } };
         self.club.order_against_friend(&self.members[ply % 2], &order).unwrap();
     }
 }
@@ -56,7 +57,8 @@ fn a_move_is_announced_with_a_link_and_names_that_stay_text() {
 #[test]
 fn the_picture_is_the_first_file_of_a_form() {
     let call = Table::new("White", true).discord.expect(ROUTE);
-    let boundary = call.header("content-type").strip_prefix("multipart/form-data; boundary=").unwrap();
+    let boundary =
+        call.header("content-type").strip_prefix("multipart/form-data; boundary=").unwrap();
     let body = String::from_utf8_lossy(&call.body);
     let parts: Vec<_> = body.split(&format!("--{boundary}")).collect();
     let ["", payload, file, "--\r\n"] = parts[..] else { panic!("{} parts", parts.len()) };

@@ -124,10 +124,13 @@ impl Lichess {
             match head.status.as_u16() {
                 200..300 => return Ok(body),
                 401 | 403 => return Err(Error::Token),
-                429 => warn!("Lichess has had too many requests; waiting {:?}", self.rate_limit_pause),
+                429 => {
+                    warn!("Lichess has had too many requests; waiting {:?}", self.rate_limit_pause)
+                }
                 400..500 => {
                     let answer = body.read_to_vec().unwrap_or_default();
-                    let answer: serde_json::Value = serde_json::from_slice(&answer).unwrap_or_default();
+                    let answer: serde_json::Value =
+                        serde_json::from_slice(&answer).unwrap_or_default();
                     let why = answer["error"].as_str().map_or(head.status.to_string(), Into::into);
                     return Err(Error::Refused(why));
                 }

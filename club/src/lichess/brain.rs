@@ -44,7 +44,9 @@ impl Brain {
     pub(super) fn ponder(&mut self, game: &Chess, finding: &Finding, limits: Limits) {
         let (mut game, line) = (game.clone(), &finding.lines()[0]);
         game.play(line.first);
-        let Some(&reply) = line.rest.first().filter(|&&mv| game.board().is_legal(mv)) else { return };
+        let Some(&reply) = line.rest.first().filter(|&&mv| game.board().is_legal(mv)) else {
+            return;
+        };
         game.play(reply);
         let (engine, signals) = (self.engine.clone(), Arc::<Signals>::default());
         signals.set_pondering(true);
@@ -79,7 +81,9 @@ mod tests {
             brain.ponder(&game, &finding, Limits::depth(5));
             game.play(finding.best_move());
             let expected = finding.lines()[0].rest[0];
-            game.play(game.legal_moves().into_iter().find(|&mv| (mv == expected) == is_right).unwrap());
+            game.play(
+                game.legal_moves().into_iter().find(|&mv| (mv == expected) == is_right).unwrap(),
+            );
             let answer = brain.search(&game, &Limits::depth(2)).unwrap();
             assert!(answer.depth == depth && game.board().is_legal(answer.best_move()));
         }

@@ -79,7 +79,8 @@ impl<'b> Seat<'b> {
                 (Some(GameEvent::OpponentGone { claim_win_in_seconds: seconds }), _) => {
                     let due = |seconds: u32| Instant::now() + Duration::from_secs(seconds.into());
                     let abort = self.deadline.filter(|&(_, call)| call == "abort");
-                    self.deadline = abort.or(seconds.map(|seconds| (due(seconds), "claim-victory")));
+                    self.deadline =
+                        abort.or(seconds.map(|seconds| (due(seconds), "claim-victory")));
                     Continue(())
                 }
                 _ => Continue(()),
@@ -96,7 +97,8 @@ impl<'b> Seat<'b> {
 
     fn react(&mut self, setup: &Setup, state: &State) -> ControlFlow<Leaving> {
         if state.is_over() {
-            let winner = state.winner.as_deref().map_or(String::new(), |side| format!(", {side} wins"));
+            let winner =
+                state.winner.as_deref().map_or(String::new(), |side| format!(", {side} wins"));
             info!("Game {} is over: {}{winner}", self.id, state.status);
             return Break(Leaving::GameOver);
         }

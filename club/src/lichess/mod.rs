@@ -80,7 +80,9 @@ pub fn play(
             let is_news = !bot.stopping.swap(true, Relaxed);
             match bot.places_taken() {
                 0 => return Ok(()),
-                _ if is_news => info!("Finishing the games that are going. Ctrl-C again leaves them."),
+                _ if is_news => {
+                    info!("Finishing the games that are going. Ctrl-C again leaves them.")
+                }
                 _ => {}
             }
         }
@@ -98,7 +100,9 @@ impl Bot {
             match self.lichess.stream("stream/event") {
                 Ok(events) => {
                     events.flatten().for_each(|event| self.handle(event));
-                    warn!("Lichess's stream has ended; reconnecting. Is the token in use elsewhere?");
+                    warn!(
+                        "Lichess's stream has ended; reconnecting. Is the token in use elsewhere?"
+                    );
                 }
                 Err(error @ Error::OutOfReach(_)) => warn!("{error}; trying again"),
                 Err(error) => return Err(error),
@@ -114,7 +118,8 @@ impl Bot {
     fn handle(self: &Arc<Self>, event: Event) {
         match event {
             Event::Challenge { challenge } if challenge.challenger.id != self.account => {
-                self.answer(&challenge).unwrap_or_else(|error| warn!("A challenge is lost: {error}"));
+                self.answer(&challenge)
+                    .unwrap_or_else(|error| warn!("A challenge is lost: {error}"));
             }
             Event::GameStart { game } => self.start(game.game_id),
             _ => {}
@@ -150,7 +155,9 @@ impl Bot {
 
     fn places_taken(&self) -> usize {
         let mut places = lock(&self.places);
-        places.retain(|_, place| !matches!(place, Place::AcceptedAt(at) if at.elapsed() > START_PATIENCE));
+        places.retain(
+            |_, place| !matches!(place, Place::AcceptedAt(at) if at.elapsed() > START_PATIENCE),
+        );
         places.len()
     }
 }

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use super::events::Challenge;
 
 /// In the order of their length, as Lichess names them.
-const SPEEDS: [&str; 6] = ["ultraBullet", "bullet", "blitz", "rapid", "classical", "correspondence"];
+const SPEEDS: [&str; 6] =
+    ["ultraBullet", "bullet", "blitz", "rapid", "classical", "correspondence"];
 pub(super) const VARIANTS: [&str; 3] = ["standard", "chess960", "fromPosition"];
 const MODES: [&str; 2] = ["casual", "rated"];
 const OPPONENTS: [&str; 2] = ["humans", "bots"];

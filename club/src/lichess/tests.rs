@@ -76,7 +76,8 @@ fn state(moves: &str, status: &str) -> Value {
 
 #[test]
 fn challenges_are_declined_with_the_reason_that_the_settings_give() {
-    let settings = r#"{"speeds": ["Blitz", "classical"], "modes": ["casual"], "opponents": ["humans"]}"#;
+    let settings =
+        r#"{"speeds": ["Blitz", "classical"], "modes": ["casual"], "opponents": ["humans"]}"#;
     let mut scene = Scene::new(serde_json::from_str(settings).unwrap());
     scene.events.send("not JSON");
     scene.events.send(json!({ "type": "somethingNew" }));
@@ -103,7 +104,9 @@ fn a_game_is_resumed_after_cuts_and_each_move_is_played_once() {
     let mut scene = Scene::new(Settings::default());
     scene.start("g");
     let mut game = scene.open("g", BACK_RANK, "e1c1");
-    game.send(json!({ "type": "chatLine", "username": "Guest", "text": "hello", "room": "player" }));
+    game.send(
+        json!({ "type": "chatLine", "username": "Guest", "text": "hello", "room": "player" }),
+    );
     assert!(scene.server.stays_quiet());
 
     drop(scene.events);

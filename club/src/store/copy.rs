@@ -11,31 +11,30 @@ use crate::error::Result;
 const MARK: &str = "copy";
 const UNFINISHED: &str = "club.db.part";
 
-/// Checks the store in `folder`, if there is one.
-pub fn check(folder: &Path) -> Result<()> {
+/// Checks the store in `folder`, and says whether there is one.
+pub fn check(folder: &Path) -> Result<bool> {
     let path = folder.join(FILE);
     if !path.exists() {
-        return Ok(());
+        return Ok(false);
     }
     naming(&path, || {
         let connection = connect(&path)?;
         version(&connection)?;
         match connection.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))? {
-            finding if finding == "ok" => Ok(()),
+            finding if finding == "ok" => Ok(true),
             finding => Err(failure(format_args!("it is damaged: {finding:.200}"))),
         }
     })
 }
 
-/// Copies the store in `folder`, if there is one, into `destination`. An earlier copy stays whole until
-/// the new one is.
-pub fn back_up(folder: &Path, destination: &Path) -> Result<()> {
+/// Copies the store in `folder`, into `destination`, and says whether there is one. An earlier copy
+/// stays whole until the new one is.
+pub fn back_up(folder: &Path, destination: &Path) -> Result<bool> {
     let (source, [copy, part, mark]) =
         (folder.join(FILE), [FILE, UNFINISHED, MARK].map(|name| destination.join(name)));
-    if !source.exists() {
-        return Ok(());
+    if !check(folder)? {
+        return Ok(false);
     }
-    check(folder)?;
     naming(&copy, || {
         if copy.exists() && !mark.exists() {
             return Err(failure("games have been played in it; back up to a new folder"));
@@ -49,7 +48,7 @@ pub fn back_up(folder: &Path, destination: &Path) -> Result<()> {
         fs::rename(&part, &copy)?;
         #[cfg(unix)]
         File::open(destination)?.sync_all()?;
-        Ok(())
+        Ok(true)
     })
 }
 

@@ -54,9 +54,10 @@ impl Books<'_> {
     }
 
     pub(crate) fn game(&self, id: i64) -> Result<StoredGame> {
-        let moves = self.all("SELECT uci, millis FROM moves WHERE game = ? ORDER BY ply", [id], |row| {
-            Ok((row.get::<_, String>(0)?, row.get::<_, i64>(1)?))
-        })?;
+        let moves =
+            self.all("SELECT uci, millis FROM moves WHERE game = ? ORDER BY ply", [id], |row| {
+                Ok((row.get::<_, String>(0)?, row.get::<_, i64>(1)?))
+            })?;
         let mut statement = self.0.prepare("SELECT * FROM games WHERE id = ?")?;
         let mut rows = statement.query([id])?;
         let row = rows.next()?.ok_or(Error::NotFound("game"))?;
@@ -116,7 +117,8 @@ impl Books<'_> {
 
     pub(crate) fn opponent(&self) -> Result<Opponent> {
         let (millis, skill, net): (u32, u8, Vec<u8>) =
-            self.0.query_row("SELECT millis, skill, net FROM opponent", [], |row| row.try_into())?;
+            self.0
+                .query_row("SELECT millis, skill, net FROM opponent", [], |row| row.try_into())?;
         Ok(Opponent {
             side: self.opponent_side()?,
             time: Duration::from_millis(millis.into()),

@@ -31,7 +31,10 @@ impl Books<'_> {
     }
 
     pub(crate) fn set_secret(&self, member: i64, secret: &str) -> Result<()> {
-        match self.0.execute("UPDATE members SET secret = ? WHERE id = ?", params![secret, member])? {
+        match self
+            .0
+            .execute("UPDATE members SET secret = ? WHERE id = ?", params![secret, member])?
+        {
             0 => Err(Error::NotFound("player")),
             _ => Ok(()),
         }
@@ -79,13 +82,14 @@ impl Books<'_> {
             params![pair, name],
             |row| row.try_into(),
         )?;
-        let (moves, captures, checks, mean_millis, fastest_millis, slowest_millis) = self.0.query_row(
-            "SELECT count(*), count(*) FILTER (WHERE san GLOB '*x*'),
+        let (moves, captures, checks, mean_millis, fastest_millis, slowest_millis) =
+            self.0.query_row(
+                "SELECT count(*), count(*) FILTER (WHERE san GLOB '*x*'),
                     count(*) FILTER (WHERE san GLOB '*[+#]'), avg(millis), min(millis), max(millis)
              FROM moves JOIN games ON id = game WHERE pair = ? AND iif(side = 0, white, black) = ?",
-            params![pair, name],
-            |row| row.try_into(),
-        )?;
+                params![pair, name],
+                |row| row.try_into(),
+            )?;
         Ok(Statistics {
             name: name.to_owned(),
             wins,

@@ -34,7 +34,9 @@ impl Backup {
         }
         if !mark.exists() {
             let mut entries = fs::read_dir(destination).into_iter().flatten().flatten();
-            if entries.any(|entry| entry.file_name() != "lost+found") {
+            // The club guards its own folder.
+            let club = DataFolder::new(destination).club_path();
+            if entries.any(|entry| entry.file_name() != "lost+found" && entry.path() != club) {
                 return Err(Error::Occupied(destination.to_owned()));
             }
             fs::create_dir_all(destination)

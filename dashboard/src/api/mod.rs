@@ -1,5 +1,6 @@
 //! The routes under `/api/v1`, and their description.
 
+mod club;
 mod contests;
 mod controls;
 mod fleet;
@@ -15,25 +16,28 @@ use utoipa::openapi::{ContentBuilder, Info, Ref, ResponseBuilder};
 use utoipa::{OpenApi, openapi};
 use utoipa_axum::router::OpenApiRouter;
 
+pub(crate) use self::club::Clubroom;
 use crate::App;
+use crate::guard::Gate;
 use crate::problem::Problem;
 
-type Answer<T> = Result<Json<T>, Problem>;
+pub(crate) type Answer<T> = Result<Json<T>, Problem>;
 
 #[derive(OpenApi)]
 #[openapi(components(schemas(Problem)))]
 struct Description;
 
-pub(crate) fn routes() -> Router<App> {
-    let parts = [
-        runs::routes,
-        controls::routes,
-        generations::routes,
-        fleet::routes,
-        contests::routes,
-        session::routes,
-    ];
-    let api = parts.iter().fold(OpenApiRouter::new(), |api, part| api.merge(part()));
+/// Without an `app` there are no routes about runs.
+pub(crate) fn routes(gate: &Gate, clubroom: Clubroom, app: Option<&App>) -> Router {
+    let mut api = OpenApiRouter::new();
+    if let Some(app) = app {
+        let parts =
+            [runs::routes, controls::routes, generations::routes, fleet::routes, contests::routes];
+        api = parts.iter().fold(api, |api, part| api.merge(part().with_state(app.clone())));
+    }
+    let api = api
+        .merge(session::routes().with_state(gate.clone()))
+        .nest("/club", club::routes().with_state(clubroom));
     let (routes, mut description) =
         OpenApiRouter::with_openapi(Description::openapi()).nest("/api/v1", api).split_for_parts();
     complete(&mut description);
@@ -58,7 +62,9 @@ fn complete(description: &mut openapi::OpenApi) {
         .build();
     for item in description.paths.paths.values_mut() {
         for operation in
-            [&mut item.get, &mut item.post, &mut item.patch, &mut item.delete].into_iter().flatten()
+            [&mut item.get, &mut item.post, &mut item.put, &mut item.patch, &mut item.delete]
+                .into_iter()
+                .flatten()
         {
             operation.responses.responses.insert("default".into(), failure.clone().into());
         }

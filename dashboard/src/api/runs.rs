@@ -17,10 +17,10 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::Answer;
+use crate::App;
 use crate::feed::Latest;
 use crate::problem::Problem;
 use crate::replay::Replay;
-use crate::{App, guard};
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -53,7 +53,7 @@ async fn status(State(app): State<App>) -> Result<impl IntoResponse, Problem> {
 )]
 async fn events(State(app): State<App>, headers: HeaderMap) -> impl IntoResponse {
     let (mut sent, changes): (Latest, _) = (None, WatchStream::new(app.feed.clone()));
-    let events = changes.take_while(move |_| guard::may_watch(&app, &headers)).map(move |latest| {
+    let events = changes.take_while(move |_| app.gate.may_watch(&headers)).map(move |latest| {
         let event = match (&latest, &sent) {
             (Some(now), Some(then)) if now.has_history_of(then) => {
                 Event::default().event("progress").data(&now.json_without_history)

@@ -10,13 +10,12 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::guard::{COOKIE, Visitor};
+use crate::guard::{Access, COOKIE, Gate, Visitor};
 use crate::problem::Problem;
-use crate::{Access, App};
 
 const COOKIE_SECONDS: u32 = 30 * 24 * 3600;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<Gate> {
     OpenApiRouter::new().routes(routes!(session, log_in, log_out))
 }
 
@@ -27,6 +26,8 @@ struct Session {
     may_name_engine: bool,
     /// Whether this dashboard asks for a token at all.
     has_login: bool,
+    /// False if only the club is served.
+    has_run: bool,
 }
 
 /// What the sender may do.
@@ -35,12 +36,16 @@ struct Session {
     path = "/session",
     responses((status = OK, description = "The answer", body = Session)),
 )]
-async fn session(State(app): State<App>, Extension(visitor): Extension<Visitor>) -> Json<Session> {
+async fn session(
+    State(gate): State<Gate>,
+    Extension(visitor): Extension<Visitor>,
+) -> Json<Session> {
     Json(Session {
         may_watch: visitor.may_watch,
         may_steer: visitor.is_admin,
         may_name_engine: visitor.is_admin && visitor.is_local,
-        has_login: app.access != Access::Trusted,
+        has_login: gate.access != Access::Trusted,
+        has_run: gate.link.is_some(),
     })
 }
 
@@ -57,10 +62,13 @@ struct Login {
     request_body = Login,
     responses((status = NO_CONTENT, description = "It is done")),
 )]
-async fn log_in(State(app): State<App>, login: Json<Login>) -> Result<impl IntoResponse, Problem> {
+async fn log_in(
+    State(gate): State<Gate>,
+    login: Json<Login>,
+) -> Result<impl IntoResponse, Problem> {
     let text = login.0.token;
     let token = text.parse().map_or_else(|_| text.trim().to_owned(), |join: JoinString| join.token);
-    if !app.coordinator.0.shows(&token) {
+    if !gate.is_admins(&token) {
         return Err(Problem::new(StatusCode::UNAUTHORIZED, "that is not the admin's token"));
     }
     Ok(cookie(&token, COOKIE_SECONDS))

@@ -1,6 +1,5 @@
 //! A match between two nets.
 
-use pawl_alphabeta::Net;
 use pawl_arena::{Duel, EnginePlayer, Referee, Seats};
 use pawl_games::Cutoffs;
 use pawl_games::chess::Chess;
@@ -10,7 +9,7 @@ use utoipa::ToSchema;
 
 use super::{Board, Standing, within};
 use crate::App;
-use crate::coordinator::net_id;
+use crate::nets::Nets;
 use crate::problem::Problem;
 
 const MAX_PAIRS: u32 = 10_000;
@@ -21,7 +20,7 @@ const LEAST_PAIRS: u64 = 20;
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MatchOrder {
-    /// `builtin`, `classical`, `gen:N`, or `RUN/gen:N` for a generation of another run.
+    /// `builtin`, `classical`, `champion`, `gen:N`, or `RUN/gen:N` for a generation of another run.
     first: String,
     second: String,
     pairs: u32,
@@ -32,7 +31,9 @@ pub(crate) struct MatchOrder {
 pub(crate) async fn start_match(app: &App, run: &str, order: MatchOrder) -> Result<(), Problem> {
     let (pairs, nodes) =
         (within("pairs", order.pairs, MAX_PAIRS)?, within("nodes", order.nodes, MAX_NODES)?);
-    let (first, second) = (net(app, run, &order.first).await?, net(app, run, &order.second).await?);
+    let nets = Nets::Run(app.coordinator.clone());
+    let ((_, first), (_, second)) =
+        (nets.load(run, &order.first).await?, nets.load(run, &order.second).await?);
     let title = format!("{} against {}, at {nodes} nodes a move", order.first, order.second);
     let standing = Standing { kind: "match", title, pairs, ..Standing::default() };
     let boards = (0..app.contests.threads_for(pairs)).map(|_| Board::default()).collect();
@@ -57,19 +58,4 @@ pub(crate) async fn start_match(app: &App, run: &str, order: MatchOrder) -> Resu
         });
         played.map(drop)
     })
-}
-
-async fn net(app: &App, run: &str, name: &str) -> Result<Net, Problem> {
-    let (run, player) = name.split_once('/').unwrap_or((run, name));
-    match (player, player.strip_prefix("gen:").map(str::parse)) {
-        ("builtin", _) => Ok(Net::builtin()),
-        ("classical", _) => Ok(Net::classical()),
-        (_, Some(Ok(number))) => {
-            let status = app.coordinator.status(run.to_owned()).await?;
-            app.coordinator.net(&net_id(&status, number)?).await
-        }
-        _ => Err(Problem::invalid(format!(
-            "a net is builtin, classical, gen:N or RUN/gen:N, not {name:.60?}"
-        ))),
-    }
 }

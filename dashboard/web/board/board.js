@@ -1,18 +1,27 @@
 // The one chess board of every page.
 
-/** @import { Replay } from "../types.js" */
+/** @import { Colour, Moves, Step } from "../types.js" */
 
 import { svg } from "../dom.js";
+import { FILES, menOf, SQUARES, START } from "./fen.js";
+import "./theme.js";
 
-const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-const FILES = "abcdefgh";
 /** The side of a square, in the drawing's units. */
-const SIDE = 100;
+export const SIDE = 100;
+
+/** @typedef {"marks" | "hints" | "arrows" | "picker"} Layer */
 
 /**
  * @typedef {object} Board
  * @property {SVGElement} element
- * @property {(game: Replay, ply: number) => void} showPly the position after so many plies
+ * @property {(fen: string, last?: Step, check?: string | null) => void} show
+ * @property {(game: Moves, ply: number) => void} showPly the position after so many plies
+ * @property {(colour: Colour) => void} face puts that side at the bottom, and fires `turned`
+ * @property {() => Colour} facing
+ * @property {(layer: Layer, draw: () => SVGElement[]) => void} draw it is called again on turning
+ * @property {(square: string) => { x: number, y: number }} corner
+ * @property {(square: string, className: string) => SVGElement} tint
+ * @property {(square: string) => SVGElement | undefined} manOn
  */
 
 /**
@@ -36,88 +45,116 @@ export function piece(letter, x, y) {
 
 /** @returns {Board} */
 export function createBoard() {
-  const [marks, men] = [svg("g", {}), svg("g", {})];
-  const viewBox = `0 0 ${8 * SIDE} ${8 * SIDE}`;
+  const [marks, labels, hints, men, arrows, picker] = Array.from({ length: 6 }, () => svg("g", {}));
+  const layers = { marks, hints, arrows, picker };
+  /** @type {Map<Layer, () => SVGElement[]>} */
+  const painters = new Map();
+  /** @type {Map<string, { letter: string, man: SVGElement }>} */
+  const drawn = new Map();
+  /** @type {Colour} */
+  let facing = "white";
+
+  /** @type {Board["corner"]} */
+  const corner = (square) => {
+    const index = facing === "white" ? SQUARES.indexOf(square) : 63 - SQUARES.indexOf(square);
+    return { x: (index % 8) * SIDE, y: Math.floor(index / 8) * SIDE };
+  };
+  /** @type {Board["tint"]} */
+  const tint = (square, className) =>
+    svg("rect", { class: className, ...corner(square), width: SIDE, height: SIDE });
+  /** @type {Board["draw"]} */
+  const draw = (layer, paint) => {
+    painters.set(layer, paint);
+    layers[layer].replaceChildren(...paint());
+  };
+  const squares = SQUARES.map((square, index) =>
+    tint(square, (index + Math.floor(index / 8)) % 2 ? "dark" : "light"),
+  );
   const element = svg(
     "svg",
-    { class: "board", viewBox, role: "img" },
-    ...squares(),
-    marks,
-    ...labels(),
-    men,
+    { class: "board", viewBox: `0 0 ${8 * SIDE} ${8 * SIDE}`, role: "img" },
+    ...[...squares, marks, labels, hints, men, arrows, picker],
   );
-  /** @type {Map<string, SVGElement>} */
-  let drawn = new Map();
 
-  /** @type {(fen: string) => void} */
-  const place = (fen) => {
+  /** @type {Board["show"]} */
+  const show = (fen, last, check = last?.check) => {
     // A man that stays keeps its element, so that only the moved ones are drawn again.
-    const next = new Map(
-      menOf(fen).map(([letter, x, y]) => {
-        const key = `${letter} ${x} ${y}`;
-        return [key, drawn.get(key) ?? men.appendChild(piece(letter, x, y))];
-      }),
-    );
-    for (const [key, man] of drawn) {
-      if (!next.has(key)) {
-        man.remove();
+    const wanted = menOf(fen);
+    for (const square of SQUARES) {
+      const [letter, { x, y }] = [wanted.get(square), corner(square)];
+      if (drawn.get(square)?.letter !== letter) {
+        drawn.get(square)?.man.remove();
+        drawn.delete(square);
+        if (letter) {
+          drawn.set(square, { letter, man: men.appendChild(piece(letter, x, y)) });
+        }
       }
     }
-    drawn = next;
+    const moved = last ? [last.uci.slice(0, 2), last.uci.slice(2, 4)] : [];
+    draw("marks", () => [
+      ...moved.map((square) => tint(square, "moved")),
+      ...(check ? [tint(check, "check")] : []),
+    ]);
     element.setAttribute("aria-label", `Chess position ${fen}`);
   };
-  place(START);
+  /** @type {Board["face"]} */
+  const face = (colour) => {
+    facing = colour;
+    element.dataset.facing = colour;
+    labels.replaceChildren(...coordinates(colour));
+    for (const [square, { man }] of drawn) {
+      for (const [axis, place] of Object.entries(corner(square))) {
+        man.setAttribute(axis, String(place));
+      }
+    }
+    for (const [layer, paint] of painters) {
+      draw(layer, paint);
+    }
+    element.dispatchEvent(new Event("turned"));
+  };
+  face("white");
+  show(START);
   return {
     element,
-    showPly(game, ply) {
-      const step = game.moves[ply - 1];
-      const moved = step ? [step.uci.slice(0, 2), step.uci.slice(2, 4)] : [];
-      const checked = step?.check ? [square(step.check, "check")] : [];
-      marks.replaceChildren(...moved.map((name) => square(name, "moved")), ...checked);
-      place(step?.fen ?? game.start);
-    },
+    show,
+    showPly: ({ start, moves }, ply) => show(moves[ply - 1]?.fen ?? start, moves[ply - 1]),
+    face,
+    facing: () => facing,
+    draw,
+    corner,
+    tint,
+    manOn: (square) => drawn.get(square)?.man,
   };
 }
 
 /**
- * @param {string} name such as `e4`
- * @param {string} className
- * @returns {SVGElement}
+ * @param {Board} board
+ * @param {string | undefined} uci none takes the arrow away
+ * @returns {void}
  */
-function square(name, className) {
-  const [x, y] = [FILES.indexOf(name[0]) * SIDE, (8 - Number(name[1])) * SIDE];
-  return svg("rect", { class: className, x, y, width: SIDE, height: SIDE });
-}
-
-/** @returns {SVGElement[]} */
-function squares() {
-  return Array.from({ length: 64 }, (_, index) => {
-    const [file, rank] = [index % 8, Math.floor(index / 8)];
-    return square(`${FILES[file]}${rank + 1}`, (file + rank) % 2 ? "light" : "dark");
-  });
-}
-
-/** @returns {SVGElement[]} each in the colour of the squares that it is not on */
-function labels() {
-  return [...FILES].flatMap((file, index) => {
-    const shade = index % 2 ? "dark" : "light";
-    return [
-      svg("text", { class: shade, x: (index + 1) * SIDE - 16, y: 8 * SIDE - 6 }, file),
-      svg("text", { class: shade, x: 4, y: (7 - index) * SIDE + 21 }, String(index + 1)),
-    ];
+export function showArrow(board, uci) {
+  board.draw("arrows", () => {
+    if (!uci) {
+      return [];
+    }
+    const [from, to] = [board.corner(uci.slice(0, 2)), board.corner(uci.slice(2, 4))];
+    const [across, down] = [to.x - from.x, to.y - from.y];
+    const [neck, angle] = [Math.hypot(across, down) - 42, Math.atan2(down, across)];
+    const transform = `translate(${from.x + SIDE / 2} ${from.y + SIDE / 2}) rotate(${(180 * angle) / Math.PI})`;
+    return [svg("path", { class: "arrow", transform, d: `M18-9H${neck}v-17l42 26-42 26v-17H18z` })];
   });
 }
 
 /**
- * @param {string} fen
- * @returns {[letter: string, x: number, y: number][]}
+ * @param {Colour} facing
+ * @returns {SVGElement[]} each in the colour of the squares that it is not on
  */
-function menOf(fen) {
-  const cells = fen
-    .split(" ")[0]
-    .replaceAll("/", "")
-    .replace(/\d/g, (gap) => ".".repeat(Number(gap)));
-  return [...cells].flatMap((letter, index) =>
-    letter === "." ? [] : [[letter, (index % 8) * SIDE, Math.floor(index / 8) * SIDE]],
-  );
+function coordinates(facing) {
+  return [...FILES].flatMap((_, index) => {
+    const [shade, line] = [index % 2 ? "dark" : "light", facing === "white" ? index : 7 - index];
+    return [
+      svg("text", { class: shade, x: (index + 1) * SIDE - 16, y: 8 * SIDE - 6 }, FILES[line]),
+      svg("text", { class: shade, x: 4, y: (7 - index) * SIDE + 21 }, String(line + 1)),
+    ];
+  });
 }

@@ -19,9 +19,10 @@ export function seriesColour(index) {
 /**
  * @param {string} label
  * @param {AbortSignal} signal
+ * @param {(point: Point) => void} [onPick] with it, pointing anywhere above or below a point is enough
  * @returns {{ element: HTMLElement, draw: (figure: Figure) => void }}
  */
-export function createChart(label, signal) {
+export function createChart(label, signal, onPick) {
   const [legend, empty] = [div("legend"), h("p", { className: "empty", hidden: true })];
   const [canvas, tip] = [div(""), h("output", { className: "tip", hidden: true })];
   const plot = h(
@@ -58,7 +59,7 @@ export function createChart(label, signal) {
     redraw();
   };
   whole.onclick = () => zoomTo();
-  followReader(plot, tip, () => drawn, zoomTo);
+  followReader(plot, tip, () => drawn, zoomTo, onPick);
   const resizing = new ResizeObserver(redraw);
   resizing.observe(plot);
   signal.addEventListener("abort", () => resizing.disconnect());
@@ -102,9 +103,11 @@ export function createChart(label, signal) {
  * @param {HTMLElement} tip
  * @param {() => (ReturnType<typeof drawing> & { points: Point[] }) | undefined} drawn
  * @param {(range: [number, number]) => void} zoomTo
+ * @param {((point: Point) => void) | undefined} onPick
  * @returns {void}
  */
-function followReader(plot, tip, drawn, zoomTo) {
+function followReader(plot, tip, drawn, zoomTo, onPick) {
+  const reach = onPick ? Number.POSITIVE_INFINITY : REACH_PIXELS;
   let [chosen, dragStart] = [-1, Number.NaN];
   /** @type {(index: number) => void} */
   const choose = (index) => {
@@ -122,12 +125,15 @@ function followReader(plot, tip, drawn, zoomTo) {
   const point = ({ offsetX, offsetY }) => {
     const shown = drawn();
     const distances = shown?.points.map(({ x, y }) =>
-      Math.hypot(shown.x.place(x) - offsetX, shown.y.place(y) - offsetY),
+      Math.hypot(shown.x.place(x) - offsetX, onPick ? 0 : shown.y.place(y) - offsetY),
     );
-    choose(
-      distances?.indexOf(distances.reduce((one, other) => Math.min(one, other), REACH_PIXELS)) ??
-        -1,
-    );
+    choose(distances?.indexOf(distances.reduce((one, other) => Math.min(one, other), reach)) ?? -1);
+  };
+  const pick = () => {
+    const picked = drawn()?.points[chosen];
+    if (picked) {
+      onPick?.(picked);
+    }
   };
   plot.onpointermove = point;
   plot.onpointerdown = (event) => {
@@ -138,6 +144,8 @@ function followReader(plot, tip, drawn, zoomTo) {
     const x = drawn()?.x;
     if (x && Math.abs(offsetX - dragStart) > REACH_PIXELS) {
       zoomTo([x.valueAt(Math.min(offsetX, dragStart)), x.valueAt(Math.max(offsetX, dragStart))]);
+    } else {
+      pick();
     }
     dragStart = Number.NaN;
   };
@@ -147,6 +155,7 @@ function followReader(plot, tip, drawn, zoomTo) {
     const [step, count] = [{ ArrowLeft: -1, ArrowRight: 1 }[key], drawn()?.points.length ?? 0];
     if (step && count > 0) {
       choose(chosen < 0 ? count - 1 : (chosen + step + count) % count);
+      pick();
     }
   };
 }

@@ -25,12 +25,7 @@ const COLUMNS = [
   ["Games", "number", ({ games }) => format.count(games)],
   ["Opponent", "", ({ engine }) => engine],
   ["Clock", "", ({ time_control }) => time_control],
-  [
-    "When",
-    "",
-    ({ time }) =>
-      new Date(1000 * time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
-  ],
+  ["When", "", ({ time }) => format.moment(1000 * time)],
   ["Remark", "faint", ({ caveat }) => (caveat ? `Unreliable: ${caveat}` : "")],
 ];
 

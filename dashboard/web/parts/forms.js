@@ -2,7 +2,7 @@
 
 /** @import { Child } from "../dom.js" */
 
-import { byId, div, h, withCode } from "../dom.js";
+import { button, byId, div, h, withCode } from "../dom.js";
 import { capitalised } from "../format.js";
 
 /** @typedef {[value: string | number, label: string]} Choice */
@@ -48,6 +48,19 @@ export function offer(list, choices, otherwise) {
 }
 
 /**
+ * @param {string} name
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(isTicked: boolean) => void} onChange
+ * @returns {HTMLElement}
+ */
+export function tick(name, label, checked, onChange) {
+  const box = h("input", { type: "checkbox", name, checked });
+  box.onchange = () => onChange(box.checked);
+  return h("label", { className: "tick" }, box, label);
+}
+
+/**
  * Buttons of which one is pressed, at first the first.
  * @template {string} Value
  * @param {string} label
@@ -57,14 +70,14 @@ export function offer(list, choices, otherwise) {
  */
 export function segments(label, choices, onChoice) {
   const buttons = choices.map(([value, text], index) => {
-    const button = h("button", { type: "button", ariaPressed: String(index === 0) }, text);
-    button.onclick = () => {
+    const made = button(text, () => {
       for (const each of buttons) {
-        each.ariaPressed = String(each === button);
+        each.ariaPressed = String(each === made);
       }
       onChoice(value);
-    };
-    return button;
+    });
+    made.ariaPressed = String(index === 0);
+    return made;
   });
   return h("div", { className: "segments", role: "group", ariaLabel: label }, ...buttons);
 }
@@ -108,22 +121,50 @@ export function form(fields, label, act) {
 export function confirm(question, consequence, verb) {
   const cancel = h("button", { type: "button", autofocus: true }, "Cancel");
   const agree = h("button", { type: "button", className: "danger" }, verb);
-  const body = div(
-    "stack",
-    h("h2", {}, question),
-    h("p", {}, consequence),
-    div("row end", cancel, agree),
-  );
-  const dialog = document.body.appendChild(h("dialog", { ariaLabel: question }, body));
-  cancel.onclick = () => dialog.close();
-  agree.onclick = () => dialog.close(verb);
-  dialog.showModal();
+  const opened = dialog(question, h("p", {}, consequence), div("row end", cancel, agree));
+  cancel.onclick = () => opened.close();
+  agree.onclick = () => opened.close(verb);
   return new Promise((resolve) => {
-    dialog.onclose = () => {
-      dialog.remove();
-      resolve(dialog.returnValue === verb);
-    };
+    opened.addEventListener("close", () => resolve(opened.returnValue === verb));
   });
+}
+
+/**
+ * @param {string} title
+ * @param {...Child} children
+ * @returns {HTMLDialogElement} it is open, and goes away when it is closed
+ */
+export function dialog(title, ...children) {
+  const made = h("dialog", { ariaLabel: title }, div("stack", h("h2", {}, title), ...children));
+  made.onclose = () => made.remove();
+  document.body.appendChild(made).showModal();
+  return made;
+}
+
+/**
+ * @param {string} text
+ * @param {string} what such as "The PGN"
+ * @returns {Promise<void>}
+ */
+export async function copy(text, what) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // A page that comes over plain HTTP from another machine has no clipboard but this.
+    const area = h("textarea", { className: "unseen fixed", value: text, readOnly: true });
+    document.body.appendChild(area).select();
+    const isCopied = document.execCommand("copy");
+    area.remove();
+    if (!isCopied) {
+      const shown = dialog(
+        "Copy it from here",
+        h("pre", {}, text),
+        button("Close", () => shown.close()),
+      );
+      return;
+    }
+  }
+  toast(`${what} is copied.`);
 }
 
 /**

@@ -5,7 +5,7 @@
 
 import { get } from "../api.js";
 import { createBoard } from "../board/board.js";
-import { moveName } from "../board/replay.js";
+import { moveName } from "../board/stepping.js";
 import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
 import { repeat, sleep } from "../page.js";

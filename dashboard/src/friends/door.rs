@@ -1,0 +1,127 @@
+//! Who a request is from: a secret link becomes a cookie, one for each pair that a person is in.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{FromRequestParts, Path, Request, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use pawl_club::{Club, Member};
+use serde::{Deserialize, Serialize};
+use tracing::error;
+
+use crate::api::{Answer, off_thread};
+use crate::guard::{confined, cookies, is_from_another_site, text};
+use crate::problem::Problem;
+
+/// The pair's id follows.
+const COOKIE: &str = "pawl_pair_";
+/// Browsers keep none for longer.
+const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
+const MAX_PAIRS_LISTED: usize = 100;
+
+#[derive(Clone)]
+pub(super) struct Door {
+    pub(super) club: Arc<Club>,
+    pub(super) url: String,
+}
+
+/// A member of the pair that the path names.
+pub(super) struct Guest {
+    club: Arc<Club>,
+    member: Member,
+}
+
+#[derive(Deserialize)]
+struct PairPath {
+    pair: i64,
+}
+
+#[derive(Serialize)]
+pub(super) struct OwnPair {
+    id: i64,
+    other: String,
+}
+
+pub(super) async fn guard(State(door): State<Door>, request: Request, next: Next) -> Response {
+    // A proxy may pass on its own name as the host.
+    let headers = request.headers();
+    let hosts = [text(headers, "host"), door.url.split('/').nth(2)];
+    confined(if hosts.iter().all(|host| is_from_another_site(headers, host.unwrap_or_default())) {
+        Problem::new(StatusCode::FORBIDDEN, "another site may not play here").into_response()
+    } else {
+        next.run(request).await
+    })
+}
+
+/// The cookie is `Lax`, since the link is usually followed from a chat on another site.
+pub(super) async fn join(
+    State(door): State<Door>,
+    Path(secret): Path<String>,
+) -> Result<Response, Problem> {
+    let Some(member) = door.admit(&secret).await? else {
+        return Ok(Redirect::to("../#unknown").into_response());
+    };
+    let (pair, secure) =
+        (member.pair(), if door.url.starts_with("https:") { "; Secure" } else { "" });
+    let cookie = format!(
+        "{COOKIE}{pair}={secret}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"
+    );
+    Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&format!("../#{pair}"))).into_response())
+}
+
+pub(super) async fn own_pairs(
+    State(door): State<Door>,
+    headers: HeaderMap,
+) -> Answer<Vec<OwnPair>> {
+    let secrets = cookies(&headers).filter(|(name, _)| name.starts_with(COOKIE));
+    let mut pairs = Vec::new();
+    for (_, secret) in secrets.take(MAX_PAIRS_LISTED).collect::<Vec<_>>() {
+        let own = |member: Member| OwnPair { id: member.pair(), other: member.other().to_owned() };
+        pairs.extend(door.admit(secret).await?.map(own));
+    }
+    Ok(Json(pairs))
+}
+
+impl Door {
+    async fn admit(&self, secret: &str) -> Result<Option<Member>, Problem> {
+        let (club, secret) = (self.club.clone(), secret.to_owned());
+        off_thread(move || club.admit(&secret)).await.map_err(discreetly)
+    }
+}
+
+impl FromRequestParts<Door> for Guest {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, door: &Door) -> Result<Self, Problem> {
+        let path = Path::from_request_parts(parts, door).await;
+        let Path(PairPath { pair }) = path.map_err(Problem::invalid)?;
+        let name = format!("{COOKIE}{pair}");
+        let secret = cookies(&parts.headers).find(|&(each, _)| each == name).unwrap_or_default().1;
+        match door.admit(secret).await? {
+            Some(member) if member.pair() == pair => Ok(Self { club: door.club.clone(), member }),
+            _ => Err(Problem::new(StatusCode::UNAUTHORIZED, "open your own link to play here")),
+        }
+    }
+}
+
+impl Guest {
+    pub(super) async fn ask<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Club, &Member) -> Result<T, pawl_club::Error> + Send + 'static,
+    ) -> Answer<T> {
+        off_thread(move || work(&self.club, &self.member)).await.map(Json).map_err(discreetly)
+    }
+}
+
+/// The paths on the host's machine are not for guests.
+fn discreetly(error: pawl_club::Error) -> Problem {
+    if let pawl_club::Error::Store(cause) = &error {
+        error!("A game between two people is held up: {cause}");
+        return pawl_club::Error::Store("the host's store has failed; their log says why".into())
+            .into();
+    }
+    error.into()
+}

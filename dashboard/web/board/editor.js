@@ -1,0 +1,187 @@
+// Setting a position up by hand.
+
+/** @import { Position } from "../types.js" */
+
+import { button, div, h, remark, svg } from "../dom.js";
+import { dialog, field, form, select, tick } from "../parts/forms.js";
+import { createBoard, piece, SIDE } from "./board.js";
+import { FILES, menOf, moverOf, placement, START } from "./fen.js";
+import { followGestures } from "./gestures.js";
+
+/** @typedef {(fen: string) => Promise<Position>} Examine fails if there is no such position */
+
+const NAMES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
+/** @type {[right: string, label: string, king: string, rook: string][]} */
+const CASTLINGS = [
+  ["K", "White O-O", "e1", "h1"],
+  ["Q", "White O-O-O", "e1", "a1"],
+  ["k", "Black O-O", "e8", "h8"],
+  ["q", "Black O-O-O", "e8", "a8"],
+];
+const [MOVE, ERASE] = ["Move", "Erase"];
+
+/**
+ * Only the men and the side to move are taken from `fen`: every right must be ticked.
+ * @param {string} fen
+ * @param {Examine} examine
+ * @param {(fen: string) => void} onDone
+ * @returns {void}
+ */
+export function openEditor(fen, examine, onDone) {
+  const [board, rights, written] = [createBoard(), div("row"), remark()];
+  const mover = select(
+    "mover",
+    [
+      ["white", "White"],
+      ["black", "Black"],
+    ],
+    moverOf(fen),
+  );
+  /** @type {Set<string>} */
+  const ticked = new Set();
+  let [men, tool] = [menOf(fen), MOVE];
+
+  const update = () => {
+    const possible = possibleRights(men, mover.value === "white");
+    for (const right of [...ticked].filter((each) => !possible.has(each))) {
+      ticked.delete(right);
+    }
+    if ([...possible.values()].join("") !== rights.textContent) {
+      rights.replaceChildren(...[...possible].map(([right, label]) => box(right, label)));
+    }
+    for (const input of rights.querySelectorAll("input")) {
+      input.checked = ticked.has(input.name);
+    }
+    const castling = CASTLINGS.map(([right]) => right).filter((right) => ticked.has(right));
+    const passed = [...ticked].find(isSquare) ?? "-";
+    written.textContent = `${placement(men)} ${mover.value[0]} ${castling.join("") || "-"} ${passed} 0 1`;
+    board.show(written.textContent);
+  };
+  /** @type {(right: string, label: string) => HTMLElement} */
+  const box = (right, label) =>
+    tick(right, label, false, (isTicked) => {
+      // One pawn at most has just moved.
+      for (const other of [...ticked].filter((each) => isSquare(each) && isSquare(right))) {
+        ticked.delete(other);
+      }
+      ticked[isTicked ? "add" : "delete"](right);
+      update();
+    });
+  /** @type {(square: string | undefined, letter?: string) => void} */
+  const put = (square, letter) => {
+    if (square && letter) {
+      men.set(square, letter);
+    } else if (square) {
+      men.delete(square);
+    }
+    update();
+  };
+  const letGo = followGestures(board, {
+    press(square) {
+      if (tool !== MOVE) {
+        put(square, tool === ERASE || men.get(square) === tool ? undefined : tool);
+      }
+      return tool !== MOVE;
+    },
+    mayLift: () => true,
+    select: (square) => board.draw("hints", () => (square ? [board.tint(square, "selected")] : [])),
+    move(from, to) {
+      put(to, men.get(from));
+      put(from);
+      return true;
+    },
+  });
+  /** @type {(start: string) => void} */
+  const reset = (start) => {
+    men = menOf(start);
+    letGo();
+    update();
+  };
+  mover.onchange = update;
+  update();
+
+  const use = form([button("Cancel", () => opened.close())], "Use this position", async () => {
+    onDone((await examine(written.textContent ?? "")).fen);
+    opened.close();
+    return undefined;
+  });
+  const side = div(
+    "stack",
+    palette((chosen) => {
+      tool = chosen;
+    }),
+    div(
+      "row",
+      field("To move", mover),
+      button("Clear", () => reset("")),
+      button("Usual start", () => reset(START)),
+    ),
+    rights,
+    written,
+    use,
+  );
+  const opened = dialog("Board editor", div("editor", board.element, side));
+}
+
+/**
+ * @param {string} right
+ * @returns {boolean} whether it is one to take en passant
+ */
+function isSquare(right) {
+  return right.length === 2;
+}
+
+/**
+ * @param {Map<string, string>} men
+ * @param {boolean} isWhiteToMove
+ * @returns {Map<string, string>} the label of each right that these men could have
+ */
+function possibleRights(men, isWhiteToMove) {
+  const rights = new Map();
+  for (const [right, label, king, rook] of CASTLINGS) {
+    if (`${men.get(king)}${men.get(rook)}` === (king === "e1" ? "KR" : "kr")) {
+      rights.set(right, label);
+    }
+  }
+  const [own, enemy, rank, passed, home] = isWhiteToMove ? "Pp567" : "pP432";
+  [...FILES].forEach((file, index) => {
+    const isBeside = [-1, 1].some((way) => men.get(FILES[index + way] + rank) === own);
+    const hasJumped =
+      men.get(file + rank) === enemy && !men.has(file + passed) && !men.has(file + home);
+    if (isBeside && hasJumped) {
+      rights.set(file + passed, `En passant on ${file}${passed}`);
+    }
+  });
+  return rights;
+}
+
+/**
+ * @param {(tool: string) => void} onChoice it is given a man's letter, `MOVE` or `ERASE`
+ * @returns {HTMLElement}
+ */
+function palette(onChoice) {
+  /** @type {(tool: string, ariaLabel: string, face: Node | string) => HTMLElement} */
+  const choice = (tool, ariaLabel, face) => {
+    const made = h(
+      "button",
+      { type: "button", ariaLabel, ariaPressed: String(tool === MOVE) },
+      face,
+    );
+    made.onclick = () => {
+      for (const each of element.children) {
+        each.ariaPressed = String(each === made);
+      }
+      onChoice(tool);
+    };
+    return made;
+  };
+  const men = ["White", "Black"].flatMap((side) =>
+    Object.entries(NAMES).map(([kind, name]) => {
+      const letter = side === "White" ? kind.toUpperCase() : kind;
+      const face = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}` }, piece(letter, 0, 0));
+      return choice(letter, `${side} ${name}`, face);
+    }),
+  );
+  const element = div("palette", ...men, ...[MOVE, ERASE].map((tool) => choice(tool, tool, tool)));
+  return element;
+}

@@ -1,0 +1,173 @@
+// A game that the reader is playing, against the engine or a person.
+
+/** @import { Colour, Game, Verdict } from "../types.js" */
+
+import { button, div, h, remark, setText, whenChanged } from "../dom.js";
+import * as format from "../format.js";
+import { card } from "../parts/card.js";
+import { confirm, copy } from "../parts/forms.js";
+import { createBoard } from "./board.js";
+import { menOf, moveNumber } from "./fen.js";
+import { letMove } from "./moving.js";
+import { boardTools, moveList, steerByKeys } from "./stepping.js";
+
+/** @typedef {{ game: number, revision: number, action: string, uci?: string }} Order */
+
+/**
+ * @typedef {object} Seat
+ * @property {HTMLElement} board with the players' names and its tools
+ * @property {HTMLElement} card how the game stands, its moves, and what can be done
+ * @property {(game: Game, you: Colour) => void} show
+ */
+
+/**
+ * @param {{ white: string, black: string }} players
+ * @param {Verdict | null} verdict
+ * @returns {string}
+ */
+export function outcome({ white, black }, verdict) {
+  const winner = verdict && { "1-0": white, "0-1": black }[verdict.result];
+  return verdict ? `${winner ? `${winner} won` : "Drawn"} by ${verdict.ending}` : "Unfinished";
+}
+
+/**
+ * @param {(order: Order) => Promise<void>} obey
+ * @param {AbortSignal} signal
+ * @param {...HTMLElement} extras more buttons
+ * @returns {Seat}
+ */
+export function createSeat(obey, signal, ...extras) {
+  const [board, about] = [createBoard(), remark()];
+  const [top, bottom] = [div("row apart name"), div("row apart name")];
+  const state = h("p", { className: "state", role: "status" });
+  const error = h("p", { className: "error", role: "alert", hidden: true });
+  /** @type {{ game: Game, you: Colour } | undefined} */
+  let now;
+
+  /** @type {(action: string, uci?: string) => Promise<void>} */
+  const order = async (action, uci) => {
+    error.hidden = true;
+    await obey({ game: now?.game.id ?? 0, revision: now?.game.revision ?? 0, action, uci }).catch(
+      (failure) => {
+        [error.textContent, error.hidden] = [`${format.capitalised(failure.message)}.`, false];
+        list.ways.last();
+      },
+    );
+  };
+  const allow = letMove(board, (step) => {
+    board.show(step.fen, step);
+    allow([]);
+    order("move", step.uci);
+  });
+  const list = moveList((ply) => {
+    if (now && ply < now.game.moves.length) {
+      board.showPly(now.game, ply);
+      allow([]);
+    } else if (now) {
+      const { moves, position } = now.game;
+      board.show(position.fen, moves.at(-1), position.check);
+      allow(position.turn === now.you ? position.legal : []);
+    }
+  });
+  const showNames = () => {
+    const [near, far] = board.facing() === "white" ? [bottom, top] : [top, bottom];
+    near.replaceChildren(...(now ? nameplate(now.game, "white") : []));
+    far.replaceChildren(...(now ? nameplate(now.game, "black") : []));
+  };
+  board.element.addEventListener("turned", showNames);
+  document.addEventListener("keydown", steerByKeys(list.ways), { signal });
+
+  const actions = actionButtons(order);
+  const pgn = button("Copy PGN", () => copy(now?.game.pgn ?? "", "The PGN"));
+  const buttons = div("row", ...actions.buttons, pgn, ...extras);
+  const summary = card(
+    "Game",
+    {},
+    div("", state, about),
+    actions.offer,
+    list.element,
+    buttons,
+    error,
+  );
+  summary.hidden = true;
+  // An offer of a draw must not take the man out of the reader's hand.
+  const showMoves = whenChanged((/** @type {string} */ _key) => {
+    if (now) {
+      list.show(now.game, now.game.moves.length);
+      showNames();
+    }
+  });
+  return {
+    board: div("stack tight", top, board.element, bottom, boardTools(board, list.ways)),
+    card: summary,
+    show(game, you) {
+      const isAnother = game.id !== now?.game.id;
+      [now, summary.hidden] = [{ game, you }, false];
+      if (isAnother) {
+        board.face(you);
+        error.hidden = true;
+      }
+      showMoves(`${game.id} ${game.revision} ${game.position.fen}`);
+      actions.show(game, you);
+      const { verdict, turn, check, fen } = game.position;
+      const waiting = turn === you ? "Your move" : `${game[turn]} is to move`;
+      setText(state, verdict ? outcome(game, verdict) : waiting + (check ? ": check" : ""));
+      setText(
+        about,
+        `${verdict?.result ?? `Move ${moveNumber(fen)}`} · ${menOf(fen).size} pieces left`,
+      );
+    },
+  };
+}
+
+/**
+ * @param {Game} game
+ * @param {Colour} colour
+ * @returns {HTMLElement[]}
+ */
+function nameplate(game, colour) {
+  const { fen, turn, verdict } = game.position;
+  const own = [...menOf(fen).values()].filter((letter) => letter < "a" === (colour === "white"));
+  const className = turn === colour && !verdict ? "to-move" : "";
+  return [
+    h("strong", { className }, game[colour]),
+    h("span", { className: "quiet" }, format.count(own.length, "piece")),
+  ];
+}
+
+/**
+ * @param {(action: string) => void} order
+ * @returns {{ buttons: HTMLElement[], offer: HTMLElement, show: Seat["show"] }}
+ */
+function actionButtons(order) {
+  const takeBack = button("Take back", () => order("take_back"));
+  const draw = button("Offer a draw", () => order("offer_draw"));
+  const resign = button("Resign", async () => {
+    if (await confirm("Resign this game?", "It counts as a loss.", "Resign")) {
+      order("resign");
+    }
+  });
+  const offerer = h("span", {});
+  const answers = [
+    button("Accept", () => order("accept_draw")),
+    button("Decline", () => order("decline_draw")),
+  ];
+  const offer = div("notice row apart", offerer, div("row", ...answers));
+  return {
+    buttons: [takeBack, draw, resign],
+    offer,
+    show(game, you) {
+      const { position, draw_offer, takebacks_left, moves } = game;
+      const [isOver, left] = [!!position.verdict, takebacks_left?.[you === "white" ? 0 : 1]];
+      const hasMoved = moves.length > (position.turn === you ? 1 : 0);
+      setText(takeBack, left === undefined ? "Take back" : `Take back (${left} left)`);
+      takeBack.disabled = !hasMoved || left === 0;
+      takeBack.hidden = isOver && left !== undefined;
+      setText(draw, draw_offer === you ? "Draw offered" : "Offer a draw");
+      [draw.hidden, draw.disabled] = [isOver || left === undefined, !!draw_offer];
+      resign.hidden = isOver;
+      offer.hidden = !draw_offer || draw_offer === you;
+      setText(offerer, draw_offer ? `${game[draw_offer]} offers a draw.` : "");
+    },
+  };
+}

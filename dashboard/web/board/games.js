@@ -1,0 +1,23 @@
+// A list of people's games.
+
+/** @import { GameSummary } from "../types.js" */
+
+import * as format from "../format.js";
+import { table } from "../parts/table.js";
+import { outcome } from "./game.js";
+
+/**
+ * @param {(game: GameSummary) => string} addressOf where a click on it leads, if anywhere
+ * @returns {{ element: HTMLElement, show: (games: GameSummary[]) => void }}
+ */
+export function gameList(addressOf) {
+  return table(
+    [
+      ["Game", "", (game) => ({ text: `${game.white} – ${game.black}`, href: addressOf(game) })],
+      ["Result", "", (game) => outcome(game, game.verdict)],
+      ["Moves", "number", ({ plies }) => String(Math.ceil(plies / 2))],
+      ["Began", "faint", ({ began }) => format.moment(began)],
+    ],
+    "No game has been played yet.",
+  );
+}

@@ -1,0 +1,93 @@
+// Turning clicks, taps and drags on a board into "from this square to that".
+
+/** @import { Board } from "./board.js" */
+
+import { SIDE } from "./board.js";
+import { SQUARES } from "./fen.js";
+
+/**
+ * @typedef {object} Rules
+ * @property {(square: string) => boolean} press whether it has used the press up
+ * @property {(square: string) => boolean} mayLift
+ * @property {(square: string | undefined) => void} select
+ * @property {(from: string, to: string | undefined) => boolean} move whether it took it; `to` may be off the board
+ */
+
+/**
+ * @param {Board} board
+ * @param {Rules} rules
+ * @returns {() => void} lets go of whatever is selected or held
+ */
+export function followGestures(board, rules) {
+  const { element } = board;
+  /** @type {string | undefined} */
+  let selected;
+  /** @type {{ from: string, man: SVGElement, wasSelected: boolean } | undefined} */
+  let held;
+
+  /** @type {(event: PointerEvent) => { x: number, y: number }} */
+  const pointOf = ({ clientX, clientY }) => {
+    const { left, top, width } = element.getBoundingClientRect();
+    return { x: ((clientX - left) * 8 * SIDE) / width, y: ((clientY - top) * 8 * SIDE) / width };
+  };
+  /** @type {(event: PointerEvent) => string | undefined} */
+  const squareOf = (event) => {
+    const point = pointOf(event);
+    /** @type {(offset: number) => boolean} */
+    const isWithin = (offset) => offset >= 0 && offset < SIDE;
+    return SQUARES.find((square) => {
+      const { x, y } = board.corner(square);
+      return isWithin(point.x - x) && isWithin(point.y - y);
+    });
+  };
+  /** @type {(square?: string) => void} */
+  const select = (square) => {
+    held?.man.removeAttribute("transform");
+    [selected, held] = [square, undefined];
+    rules.select(square);
+  };
+
+  element.classList.add("playable");
+  element.onpointerdown = (event) => {
+    const [square, before] = [squareOf(event), selected];
+    if (!square || event.button !== 0 || !event.isPrimary) {
+      return;
+    }
+    select();
+    if (rules.press(square) || (before && before !== square && rules.move(before, square))) {
+      return;
+    }
+    const man = board.manOn(square);
+    if (man && rules.mayLift(square)) {
+      select(square);
+      held = { from: square, man, wasSelected: before === square };
+      element.setPointerCapture(event.pointerId);
+    }
+  };
+  element.onpointermove = (event) => {
+    if (held && event.isPrimary) {
+      const [point, { x, y }] = [pointOf(event), board.corner(held.from)];
+      // The last is drawn on top.
+      if (held.man.nextSibling) {
+        held.man.parentNode?.append(held.man);
+      }
+      const [across, down] = [point.x - x - SIDE / 2, point.y - y - SIDE / 2];
+      held.man.setAttribute("transform", `translate(${across} ${down})`);
+    }
+  };
+  element.onpointerup = (event) => {
+    if (held && event.isPrimary) {
+      const [{ from, wasSelected }, to] = [held, squareOf(event)];
+      select(to === from && !wasSelected ? from : undefined);
+      if (to !== from) {
+        rules.move(from, to);
+      }
+    }
+  };
+  element.onpointercancel = () => select();
+  // A finger on a man drags it; anywhere else it scrolls the page.
+  element.addEventListener("touchstart", (event) => held && event.preventDefault(), {
+    passive: false,
+  });
+  return () => select();
+}

@@ -1,0 +1,26 @@
+// The colours of every board, as the reader last chose them.
+
+import { recall, remember } from "../memory.js";
+import { select } from "../parts/forms.js";
+
+/** @type {[string, string][]} */
+const THEMES = [
+  ["sage", "Sage"],
+  ["walnut", "Walnut"],
+  ["slate", "Slate"],
+  ["plum", "Plum"],
+];
+
+const root = document.documentElement;
+root.dataset.board = recall("theme") ?? THEMES[0][0];
+
+/** @returns {HTMLElement} */
+export function themeChoice() {
+  const list = select("theme", THEMES, root.dataset.board);
+  list.ariaLabel = "Board theme";
+  list.onchange = () => {
+    root.dataset.board = list.value;
+    remember("theme", list.value);
+  };
+  return list;
+}

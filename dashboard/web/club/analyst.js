@@ -1,0 +1,148 @@
+// The engine's view of the position on the analysis board, and of the move that led there.
+
+/** @import { Board } from "../board/board.js" */
+/** @import { Thinking } from "./engine.js" */
+/** @import { Judgement, Node, Tree } from "./tree.js" */
+
+import { stream } from "../api.js";
+import { showArrow } from "../board/board.js";
+import { numbered } from "../board/fen.js";
+import { div, h, setText } from "../dom.js";
+import { capitalised } from "../format.js";
+import { recall, remember } from "../memory.js";
+import { sleep } from "../page.js";
+import { card } from "../parts/card.js";
+import { tick } from "../parts/forms.js";
+import { netChoice, thinkingView } from "./engine.js";
+import { lineTo, nameOf } from "./tree.js";
+
+/** @typedef {{ thinking: Thinking | null, judgement: Judgement | null }} Report */
+
+const LINES = 3;
+/** What was seen less deeply is no ground for judging a move; the server then looks again. */
+const SOUND_DEPTH = 13;
+/** A held key passes a position sooner than this. */
+const SETTLE_MILLIS = 60;
+const RETRY_MILLIS = 2000;
+const VERDICTS = {
+  best: "is the best move",
+  good: "is good",
+  inaccuracy: "is an inaccuracy",
+  mistake: "is a mistake",
+  blunder: "is a blunder",
+};
+
+/**
+ * @param {Board} board
+ * @param {AbortSignal} leaving
+ * @param {() => void} onJudged the current move has another class
+ * @returns {{ element: HTMLElement, follow: (tree: Tree) => void, showJudgement: () => void }}
+ */
+export function createAnalyst(board, leaving, onJudged) {
+  const [view, net] = [thinkingView(LINES), netChoice("net", recall("analyst"))];
+  const verdict = h("p", { className: "judgement", role: "status" });
+  const error = h("p", { className: "error", role: "alert", hidden: true });
+  /** @type {WeakMap<Node, Thinking>} */
+  let seen = new WeakMap();
+  /** @type {Tree | undefined} */
+  let tree;
+  let working = new AbortController();
+
+  const showHint = () => {
+    const thinking = (tree && seen.get(tree.current)) ?? null;
+    view.show(thinking);
+    showArrow(board, view.element.hidden ? undefined : thinking?.lines[0].uci);
+  };
+  const showJudgement = () => {
+    verdict.className = `judgement ${tree?.current.judgement?.class ?? ""}`;
+    setText(verdict, tree ? sentence(tree.current) : "");
+  };
+  /** @type {(node: Node, report: Report) => void} */
+  const take = (node, { thinking, judgement }) => {
+    error.hidden = true;
+    if (thinking && thinking.depth >= (seen.get(node)?.depth ?? 0)) {
+      seen.set(node, thinking);
+      showHint();
+    }
+    const isNews = JSON.stringify(judgement) !== JSON.stringify(node.judgement);
+    if (
+      judgement &&
+      isNews &&
+      !node.judgement?.isReviewed &&
+      seen.get(node) === (thinking ?? undefined)
+    ) {
+      node.judgement = judgement;
+      showJudgement();
+      onJudged();
+    }
+  };
+  const restart = async () => {
+    working.abort();
+    working = new AbortController();
+    const signal = working.signal;
+    showHint();
+    showJudgement();
+    await Promise.all([net.ready, sleep(SETTLE_MILLIS)]);
+    // A tab that nobody looks at leaves the core to training.
+    while (tree && !signal.aborted && !leaving.aborted && !document.hidden) {
+      const node = tree.current;
+      const earlier = node.parent && seen.get(node.parent);
+      const [best] = earlier && earlier.depth >= SOUND_DEPTH ? earlier.lines : [];
+      const before = best ? { score: best.score, best: best.uci } : null;
+      try {
+        const question = { ...lineTo(tree, node), net: net.list.value, before };
+        return await stream("club/analysis", question, signal, (report) => take(node, report));
+      } catch (failure) {
+        if (!signal.aborted && failure instanceof Error) {
+          setText(error, `${capitalised(failure.message)}.`);
+          error.hidden = false;
+          await sleep(RETRY_MILLIS);
+        }
+      }
+    }
+  };
+
+  net.list.ariaLabel = "Net";
+  net.list.onchange = () => {
+    remember("analyst", net.list.value);
+    seen = new WeakMap();
+    net.list.blur();
+    restart();
+  };
+  view.element.hidden = recall("hideHint") === true;
+  const hide = tick("hide", "Hide the hint", !!view.element.hidden, (isTicked) => {
+    view.element.hidden = isTicked;
+    remember("hideHint", isTicked);
+    showHint();
+  });
+  document.addEventListener("visibilitychange", restart, { signal: leaving });
+  leaving.addEventListener("abort", () => working.abort());
+  return {
+    element: card(
+      "Engine",
+      { about: "Scores are for White." },
+      div("row apart", net.list, hide),
+      view.element,
+      verdict,
+      error,
+    ),
+    follow(changed) {
+      tree = changed;
+      restart();
+    },
+    showJudgement,
+  };
+}
+
+/**
+ * @param {Node} node
+ * @returns {string}
+ */
+function sentence(node) {
+  const { judgement, parent } = node;
+  if (!judgement || !parent) {
+    return "";
+  }
+  const better = judgement.preferred && numbered(parent.fen, judgement.preferred.san);
+  return `${nameOf(node)} ${VERDICTS[judgement.class]}.${better ? ` The engine preferred ${better}.` : ""}`;
+}

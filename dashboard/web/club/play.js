@@ -1,0 +1,121 @@
+// A game against the engine.
+
+/** @import { Page, Visit } from "../page.js" */
+/** @import { Colour, Game } from "../types.js" */
+/** @import { Thinking } from "./engine.js" */
+
+import { get, send } from "../api.js";
+import { challengeFields } from "../board/challenge.js";
+import { createSeat } from "../board/game.js";
+import { gameList } from "../board/games.js";
+import { div, h, whenChanged } from "../dom.js";
+import { recall, remember } from "../memory.js";
+import { card } from "../parts/card.js";
+import { confirm, field, form, select, tick } from "../parts/forms.js";
+import { keepCurrent } from "../polling.js";
+import { examine, netChoice, thinkingView, times } from "./engine.js";
+
+/** @typedef {{ game: Game, you: Colour, thinking: Thinking | null }} Play */
+
+const POLL_MILLIS = 150;
+/** While the engine waits, only another tab can change the game. */
+const IDLE_MILLIS = 2000;
+const FULL_SKILL = 20;
+
+/**
+ * @param {Visit} visit
+ * @returns {Page}
+ */
+export function playPage({ signal }) {
+  const analyse = h("a", { className: "button" }, "Analyse");
+  const seat = createSeat(
+    (order) => change(send("POST", "club/play/orders", order)),
+    signal,
+    analyse,
+  );
+  const [thinking, games] = [thinkingView(1), gameList(({ id }) => `#/analysis/game/${id}`)];
+  thinking.element.hidden = recall("hideThinking") === true;
+  const hide = tick("hide", "Hide", !!thinking.element.hidden, (isTicked) => {
+    thinking.element.hidden = isTicked;
+    remember("hideThinking", isTicked);
+  });
+  const engine = card(
+    "Engine",
+    { about: "Scores are for White.", tools: [hide] },
+    thinking.element,
+  );
+  engine.hidden = true;
+  /** @type {Play | undefined} */
+  let shown;
+  let asked = 0;
+
+  const listGames = whenChanged((/** @type {string} */ _key) =>
+    get("club/games").then(games.show, console.debug),
+  );
+  listGames("");
+  const { notice, change } = keepCurrent(
+    POLL_MILLIS,
+    signal,
+    async () => {
+      const isDue = shown && !shown.game.position.verdict && shown.game.position.turn !== shown.you;
+      if (!isDue && notice.hidden && Date.now() - asked < IDLE_MILLIS) {
+        return null;
+      }
+      asked = Date.now();
+      return get("club/play");
+    },
+    (/** @type {Play} */ play) => {
+      [shown, engine.hidden, analyse.href] = [play, false, `#/analysis/game/${play.game.id}`];
+      seat.show(play.game, play.you);
+      thinking.show(play.thinking);
+      listGames(`${play.game.id} ${play.game.revision}`);
+    },
+  );
+  const begin = newGameForm(async (terms) => {
+    const isGoing = shown && !shown.game.position.verdict && shown.game.moves.length > 1;
+    const consequence = "It stays in the list, unfinished, and cannot be played on.";
+    if (!isGoing || (await confirm("Leave this game?", consequence, "Leave it"))) {
+      await change(send("POST", "club/play", terms));
+      window.scrollTo(0, 0);
+    }
+  });
+  const side = div("stack", seat.card, engine, card("New game", {}, begin));
+  return {
+    elements: [notice, div("at-board", seat.board, side), card("Your games", {}, games.element)],
+  };
+}
+
+/**
+ * @param {(terms: object) => Promise<void>} begin
+ * @returns {HTMLElement}
+ */
+function newGameForm(begin) {
+  const last = recall("terms") ?? {};
+  const [net, fields] = [netChoice("net", last.net), challengeFields(examine)];
+  const millis = select(
+    "millis",
+    times([100, 300, 1000, 3000, 10_000, 30_000]),
+    last.millis ?? 1000,
+  );
+  const levels = Array.from({ length: FULL_SKILL + 1 }, (_, index) => FULL_SKILL - index);
+  const skill = select(
+    "skill",
+    levels.map((level) => [
+      level,
+      { [FULL_SKILL]: "Full", 0: "0, gentlest" }[level] ?? String(level),
+    ]),
+    last.skill,
+  );
+  const opponent = [
+    field("Opponent", net.list),
+    field("Time a move", millis),
+    field("Skill", skill),
+  ];
+  return form([...opponent, fields.colour, fields.start], "Play", async () => {
+    await net.ready;
+    const terms = { net: net.list.value, millis: Number(millis.value), skill: Number(skill.value) };
+    remember("terms", terms);
+    await begin({ ...terms, ...fields.chosen() });
+    return undefined;
+  });
+}

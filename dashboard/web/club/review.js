@@ -1,0 +1,168 @@
+// Having a whole game judged, and the reviews that are stored.
+
+/** @import { Transcript } from "../types.js" */
+/** @import { Judgement, Node, Tree } from "./tree.js" */
+
+import { get, send } from "../api.js";
+import { button, div, h, remark, setText } from "../dom.js";
+import * as format from "../format.js";
+import { repeat } from "../page.js";
+import { card } from "../parts/card.js";
+import { confirm, field, form, select, toast } from "../parts/forms.js";
+import { netChoice, times } from "./engine.js";
+import { reviewFigures } from "./review-figures.js";
+import { endOf, lineTo, plant } from "./tree.js";
+
+/**
+ * @typedef {object} Review
+ * @property {number} id
+ * @property {number} time
+ * @property {string} white
+ * @property {string} black
+ * @property {string} reviewer
+ * @property {number} millis
+ * @property {string | null} failure
+ * @property {Transcript} game
+ * @property {boolean} running
+ * @property {{ score: number, judgement: Judgement | null }[]} marks
+ */
+
+/** @typedef {{ go: (node?: Node) => void, open: (tree: Tree) => void, onMarked: () => void }} Analysis */
+
+const POLL_MILLIS = 500;
+
+/**
+ * @param {AbortSignal} signal
+ * @param {Analysis} analysis
+ * @returns {{ element: HTMLElement, follow: (tree: Tree) => void }}
+ */
+export function reviewCard(signal, { go, open, onMarked }) {
+  let tree = plant({});
+  /** @type {Review | undefined} */
+  let review;
+  const figures = reviewFigures(signal, (ply) => review && go(nodesOf(tree, review)[ply]));
+  const [state, stored] = [remark(), h("select", { name: "stored" })];
+  const remove = button("Delete this review", async () => {
+    if (await confirm("Delete this review?", "The game stays on the board.", "Delete")) {
+      await send("DELETE", `club/reviews/${tree.review}`).then(() => take(undefined), complain);
+      listStored();
+    }
+  });
+  const result = div("stack", figures.element, div("row apart", state, remove));
+
+  const show = () => {
+    const shown = review?.id === tree.review ? review : undefined;
+    [result.hidden, stored.value] = [!shown, String(shown?.id ?? "")];
+    if (shown) {
+      setText(state, progress(shown));
+      figures.show(shown, tree.facing, nodesOf(tree, shown).indexOf(tree.current));
+    }
+  };
+  /** @type {(newer: Review | undefined) => void} */
+  const take = (newer) => {
+    [review, tree.review] = [newer, newer?.id];
+    for (const [ply, node] of newer ? nodesOf(tree, newer).entries() : []) {
+      const judgement = newer?.marks[ply]?.judgement;
+      node.judgement = judgement ? { ...judgement, isReviewed: true } : node.judgement;
+    }
+    onMarked();
+    show();
+  };
+  const listStored = () =>
+    get("club/reviews").then((/** @type {Review[]} */ all) => {
+      const options = all.map((each) => new Option(title(each), String(each.id)));
+      stored.replaceChildren(new Option(all.length ? "Choose one" : "None yet", ""), ...options);
+      // It may have been deleted elsewhere.
+      tree.review = all.find(({ id }) => id === tree.review)?.id;
+      show();
+    }, console.debug);
+  stored.onchange = () =>
+    stored.value &&
+    get(`club/reviews/${stored.value}`).then((/** @type {Review} */ chosen) => {
+      open(plant(chosen.game, chosen.black === "You" ? "black" : "white"));
+      take(chosen);
+      stored.blur();
+    }, complain);
+  listStored().then(() =>
+    repeat(POLL_MILLIS, signal, async () => {
+      const id = tree.review;
+      if (id !== undefined && (review?.id !== id || review.running)) {
+        const newer = await get(`club/reviews/${id}`);
+        if (tree.review === id) {
+          take(newer);
+        }
+      }
+    }),
+  );
+
+  const reviewer = netChoice("reviewer", undefined, ["stockfish", "Stockfish"]);
+  const millis = select("millis", times([50, 200, 500, 1000, 3000, 10_000]), 200);
+  const fields = [field("Reviewer", reviewer.list), field("Time a move", millis)];
+  const begin = form(fields, "Review the main line", async () => {
+    await reviewer.ready;
+    const subject = { ...lineTo(tree, endOf(tree.root)), white: tree.white, black: tree.black };
+    const order = { ...subject, reviewer: reviewer.list.value, millis: Number(millis.value) };
+    take(await send("POST", "club/reviews", order));
+    await listStored();
+    return undefined;
+  });
+  const about = "Each move is classed by the winning chances that it gave away.";
+  return {
+    element: card(
+      "Review",
+      { about },
+      div("row spread", begin, field("Stored reviews", stored)),
+      result,
+    ),
+    follow(changed) {
+      tree = changed;
+      show();
+    },
+  };
+}
+
+/**
+ * @param {Tree} tree
+ * @param {Review} review
+ * @returns {Node[]} the start and each reviewed move, as far as the tree still has them
+ */
+function nodesOf({ root }, { game }) {
+  const nodes = [root];
+  for (const { uci } of game.moves) {
+    const next = nodes.at(-1)?.children.find(({ step }) => step?.uci === uci);
+    if (!next) {
+      break;
+    }
+    nodes.push(next);
+  }
+  return nodes;
+}
+
+/**
+ * @param {Review} review
+ * @returns {string}
+ */
+function title({ white, black, reviewer, time }) {
+  return `${white || "?"} – ${black || "?"}, by ${reviewer}, ${format.moment(time)}`;
+}
+
+/**
+ * @param {Review} review
+ * @returns {string}
+ */
+function progress({ reviewer, millis, running, failure, marks, game }) {
+  const [done, all] = [Math.max(0, marks.length - 1), game.moves.length];
+  if (running) {
+    return `${reviewer} has judged ${done} of ${all} moves…`;
+  }
+  const stop = `It ended after ${done} of ${all} moves: ${failure ?? "Pawl was stopped"}.`;
+  return `Reviewed by ${reviewer}, at ${millis / 1000} s a move. ${done < all ? stop : ""}`;
+}
+
+/**
+ * @param {Error} failure
+ * @returns {void}
+ */
+function complain(failure) {
+  toast(`${format.capitalised(failure.message)}.`);
+}

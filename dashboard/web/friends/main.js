@@ -1,0 +1,66 @@
+// The site of two players. The address names a pair, and then its history or one of its games.
+
+import { get } from "../api.js";
+import { byId, h } from "../dom.js";
+import { capitalised } from "../format.js";
+import { card } from "../parts/card.js";
+import { historyPage, pastGamePage } from "./history.js";
+import { roomPage } from "./room.js";
+
+let leaving = new AbortController();
+
+/** @returns {Promise<void>} */
+async function openPage() {
+  leaving.abort();
+  leaving = new AbortController();
+  const [{ signal }, [pair, part, game]] = [leaving, location.hash.slice(1).split("/")];
+  const isPair = /^\d+$/.test(pair);
+  const links = [
+    h("a", { href: `#${pair}`, ariaCurrent: part ? null : "page" }, "Game"),
+    h("a", { href: `#${pair}/history`, ariaCurrent: part ? "page" : null }, "History"),
+  ];
+  byId("pages").replaceChildren(...(isPair ? links : []));
+  document.title = "Pawl";
+
+  const make = async () => {
+    if (!isPair) {
+      return lobby(pair === "unknown");
+    }
+    if (game) {
+      return pastGamePage(pair, Number(game), signal);
+    }
+    return part ? historyPage(pair) : roomPage(pair, signal);
+  };
+  const elements = await make().catch((failure) => [notice(`${capitalised(failure.message)}.`)]);
+  if (!signal.aborted) {
+    byId("page").replaceChildren(h("h1", { className: "unseen" }, "Chess for two"), ...elements);
+  }
+}
+
+/**
+ * @param {boolean} isLinkUnknown
+ * @returns {Promise<HTMLElement[]>}
+ */
+async function lobby(isLinkUnknown) {
+  /** @type {{ id: number, other: string }[]} */
+  const pairs = await get("pairs");
+  if (pairs.length === 1 && !isLinkUnknown) {
+    location.replace(`#${pairs[0].id}`);
+  }
+  const links = pairs.map(({ id, other }) => h("a", { href: `#${id}` }, `Against ${other}`));
+  const about =
+    pairs.length > 0 ? undefined : "Open the link that you were sent, and your game is here.";
+  const unknown = notice("That link is cut short, or has been replaced. Ask for a new one.");
+  return [...(isLinkUnknown ? [unknown] : []), card("Your games", { about }, ...links)];
+}
+
+/**
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+function notice(text) {
+  return h("p", { className: "notice", role: "alert" }, text);
+}
+
+window.addEventListener("hashchange", openPage);
+openPage();

@@ -1,0 +1,94 @@
+// A pair's newest game, and their chat.
+
+/** @import { Game } from "../types.js" */
+
+import { get, send } from "../api.js";
+import { challengeFields } from "../board/challenge.js";
+import { createSeat } from "../board/game.js";
+import { div, h, whenChanged } from "../dom.js";
+import * as format from "../format.js";
+import { card } from "../parts/card.js";
+import { form } from "../parts/forms.js";
+import { keepCurrent } from "../polling.js";
+
+/** @typedef {{ name: string, time: number, text: string }} Message */
+/** @typedef {{ revision: number, you: string, other: string, game: Game | null, chat: Message[] }} Room */
+
+const POLL_MILLIS = 400;
+
+/**
+ * @param {string} pair
+ * @param {AbortSignal} signal
+ * @returns {HTMLElement[]}
+ */
+export function roomPage(pair, signal) {
+  /** @type {(part: string, body: object) => Promise<void>} */
+  const post = (part, body) => change(send("POST", `pairs/${pair}/${part}`, body));
+  const seat = createSeat((order) => post("orders", order), signal);
+  const chat = chatCard((text) => post("chat", { text }));
+  const fields = challengeFields((start) => send("POST", `pairs/${pair}/position`, { start }));
+  const begin = form([fields.colour, fields.start], "Play", async () => {
+    await post("games", fields.chosen());
+    window.scrollTo(0, 0);
+    return undefined;
+  });
+  const against = h("span", {});
+  const next = card("New game", { about: against }, begin);
+  const all = div("at-board", seat.board, div("stack", seat.card, next, chat.element));
+  all.hidden = true;
+
+  let known = "";
+  const { notice, change } = keepCurrent(
+    POLL_MILLIS,
+    signal,
+    () => get(`pairs/${pair}${known}`),
+    (/** @type {Room} */ { revision, you, other, game, chat: messages }) => {
+      const isGoing = !!game && !game.position.verdict;
+      [known, all.hidden, next.hidden] = [`?known=${revision}`, false, isGoing];
+      against.textContent = `${you} against ${other}`;
+      document.title = `${isGoing && game[game.position.turn] === you ? "Your move" : other} · Pawl`;
+      if (game) {
+        seat.show(game, game.white === you ? "white" : "black");
+      }
+      chat.show(messages);
+    },
+  );
+  return [notice, all];
+}
+
+/**
+ * @param {(text: string) => Promise<void>} say
+ * @returns {{ element: HTMLElement, show: (messages: Message[]) => void }}
+ */
+function chatCard(say) {
+  const log = h("div", { className: "chat", role: "log" });
+  const input = h("input", {
+    name: "message",
+    ariaLabel: "Message",
+    required: true,
+    maxLength: 500,
+    autocomplete: "off",
+  });
+  const write = form([input], "Send", async () => {
+    await say(input.value);
+    input.value = "";
+    return undefined;
+  });
+  write.classList.add("grows");
+  /** @type {(message: Message) => HTMLElement} */
+  const line = ({ name, time, text }) =>
+    h(
+      "p",
+      { title: format.moment(time) },
+      h("strong", {}, h("bdi", {}, name)),
+      " ",
+      h("bdi", {}, text),
+    );
+  return {
+    element: card("Chat", {}, log, write),
+    show: whenChanged((/** @type {Message[]} */ messages) => {
+      log.replaceChildren(...messages.map(line));
+      log.scrollTop = log.scrollHeight;
+    }),
+  };
+}

@@ -1,0 +1,43 @@
+// Keeping something current by asking for it, while the reader changes it too.
+
+import { h, setText } from "./dom.js";
+import { capitalised } from "./format.js";
+import { repeat } from "./page.js";
+
+/**
+ * @template State
+ * @param {number} millis
+ * @param {AbortSignal} signal
+ * @param {() => Promise<State | null>} ask null if there is nothing new
+ * @param {(state: State) => void} show
+ * @returns {{ notice: HTMLElement, change: (answer: Promise<State>) => Promise<void> }}
+ */
+export function keepCurrent(millis, signal, ask, show) {
+  const notice = h("p", { className: "notice", role: "alert", hidden: true });
+  // An answer that crossed a change on its way may be from before it.
+  let [begun, ended] = [0, 0];
+  repeat(millis, signal, async () => {
+    const endedBefore = ended;
+    await ask().then(
+      (state) => {
+        notice.hidden = true;
+        if (state && begun === endedBefore) {
+          show(state);
+        }
+      },
+      (failure) => {
+        setText(notice, `${capitalised(failure.message)}.`);
+        notice.hidden = false;
+      },
+    );
+  });
+  return {
+    notice,
+    change(answer) {
+      begun += 1;
+      return answer.then(show).finally(() => {
+        ended += 1;
+      });
+    },
+  };
+}
