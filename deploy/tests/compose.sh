@@ -10,7 +10,7 @@ unset PAWL_ADVERTISE
 
 compose() { docker compose --progress quiet "$@"; }
 pawl() { compose exec -T coordinator pawl "$@"; }
-get() { curl --silent --fail --noproxy '*' "http://127.0.0.1:$PAWL_PORT/$1"; }
+get() { curl --silent --fail --noproxy '*' "http://127.0.0.1:$PAWL_PORT/$1" "${@:2}"; }
 figure() { get api/v1/status | jq "$1"; }
 holds() { get api/v1/status | jq --exit-status "$1"; }
 field() { docker inspect --format "{{$2}}" "$1"; }

@@ -3,6 +3,7 @@
 mod admin;
 mod api;
 mod browser;
+mod club;
 mod cluster;
 mod commands;
 mod data;

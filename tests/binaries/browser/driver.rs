@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
+use fantoccini::key::Key;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
@@ -98,11 +100,20 @@ impl Browser {
     }
 
     pub(super) async fn fill(&self, name: &str, text: &str) {
-        self.on(&format!("//input[@name='{name}']"), async |input| {
+        self.on(&format!("//*[self::input or self::textarea][@name='{name}']"), async |input| {
             input.clear().await?;
             input.send_keys(text).await
         })
         .await;
+    }
+
+    /// They go to whatever has the focus.
+    pub(super) async fn type_keys(&self, keys: &[Key]) {
+        let mut keyboard = KeyActions::new("keyboard".into());
+        for value in keys.iter().map(|&key| char::from(key)) {
+            keyboard = keyboard.then(KeyAction::Down { value }).then(KeyAction::Up { value });
+        }
+        self.client.perform_actions(keyboard).await.unwrap();
     }
 
     pub(super) async fn run(&self, script: &str) -> Value {

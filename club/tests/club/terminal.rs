@@ -1,29 +1,13 @@
 //! A game in the terminal, against an opponent whose moves are known.
 
-use cozy_chess::Move;
-use pawl_arena::{Choice, Forfeit, Player, Turn};
 use pawl_club::terminal::Table;
 use pawl_games::Side;
-use pawl_games::chess::{Chess, read_fen};
+use pawl_games::chess::read_fen;
 
-struct Scripted(std::str::Split<'static, char>);
-
-impl Player<Chess> for Scripted {
-    fn name(&self) -> &str {
-        "script"
-    }
-
-    fn new_game(&mut self, _: &Chess) -> Result<(), Forfeit> {
-        Ok(())
-    }
-
-    fn choose(&mut self, _: &Turn<Chess>) -> Result<Choice<Move>, Forfeit> {
-        Ok(Choice { mv: self.0.next().unwrap().parse().unwrap(), score: None, proven: false })
-    }
-}
+use crate::scripted::scripted;
 
 fn table(fen: &str, person: Side, replies: &'static str) -> Table {
-    let opponent = Box::new(Scripted(replies.split(' ')));
+    let opponent = scripted(replies);
     Table { start: read_fen(fen).unwrap(), person, opponent, colours: false, interactive: true }
 }
 
