@@ -1,6 +1,6 @@
 //! When a game is stopped before its rules end it.
 
-use crate::{Conclusion, Ending, Outcome, Ply, Side};
+use crate::{Conclusion, Ending, Game, Outcome, Ply};
 
 /// A win is called once this many scores in a row, two from each player, agree on it.
 const WIN_PLIES: usize = 4;
@@ -11,7 +11,7 @@ const DRAW_FROM_PLY: usize = 60;
 /// They depend on the record alone, so whoever receives a game can check them.
 #[derive(Debug, Clone, Copy)]
 pub struct Cutoffs {
-    /// A game that lasts this many plies after its opening is a draw.
+    /// A game that lasts this many plies after its opening is stopped.
     pub max_plies: usize,
     /// A lead in centipawns that wins, once both players see it; 0 for none.
     pub win_score: u32,
@@ -23,11 +23,12 @@ impl Cutoffs {
     /// Only the rules end a game.
     pub const NONE: Self = Self { max_plies: usize::MAX, win_score: 0, draw_plies: 0 };
 
-    /// How a game ends after `plies`, if it does, when `mover` is to move.
-    pub fn conclusion(&self, plies: &[Ply], mover: Side) -> Option<Conclusion> {
+    /// How `game` ends after `plies`, if it does.
+    pub fn conclusion(&self, plies: &[Ply], game: &impl Game) -> Option<Conclusion> {
         if plies.len() >= self.max_plies {
-            return Some(Conclusion::draw(Ending::MoveLimit));
+            return Some(Conclusion { outcome: game.outcome_at_limit(), ending: Ending::MoveLimit });
         }
+        let mover = game.side_to_move();
         let outcome = if self.is_won(plies, 1) {
             Outcome::Win(!mover)
         } else if self.is_won(plies, -1) {
@@ -61,13 +62,15 @@ impl Cutoffs {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::MoveCode;
+    use crate::chess::Chess;
+    use crate::{MoveCode, Side};
 
     fn outcome(scores: &[Option<i16>]) -> Option<Outcome> {
         let ply = |&mover_score| Ply { mv: MoveCode(1), mover_score, quiet: true };
-        let mover = if scores.len().is_multiple_of(2) { Side::First } else { Side::Second };
+        let mover = ["w", "b"][scores.len() % 2];
+        let game = Chess::from_notation(&format!("k7/p7/8/8/8/8/P7/K7 {mover}")).unwrap();
         let cutoffs = Cutoffs { max_plies: 400, win_score: 1000, draw_plies: 8 };
-        Some(cutoffs.conclusion(&scores.iter().map(ply).collect::<Vec<_>>(), mover)?.outcome)
+        Some(cutoffs.conclusion(&scores.iter().map(ply).collect::<Vec<_>>(), &game)?.outcome)
     }
 
     #[test]

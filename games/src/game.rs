@@ -3,12 +3,14 @@
 use std::fmt;
 use std::ops::Not;
 
+use crate::Rng;
+
 /// A player, by who moves first from the usual start: `First` is White in chess.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
-    /// White in chess.
+    /// White in chess, and Cho in Janggi.
     First,
-    /// Black in chess.
+    /// Black in chess, and Han in Janggi.
     Second,
 }
 
@@ -71,11 +73,17 @@ pub enum Ending {
     Stalemate,
     /// The same position stood three times.
     Repetition,
-    /// Fifty moves passed without a capture or a pawn move.
+    /// Fifty moves passed without a capture or, in chess, a pawn move.
     FiftyMoves,
     /// Neither side can mate.
     InsufficientMaterial,
-    /// The game reached the length at which it is called a draw.
+    /// The kings faced each other, and the side to move accepted that.
+    Bikjang,
+    /// Both sides passed.
+    Passes,
+    /// The loser repeated a position by checking with every move.
+    PerpetualCheck,
+    /// The game reached the length at which it is stopped.
     MoveLimit,
     /// Both players' scores agreed on the result.
     Adjudication,
@@ -100,6 +108,9 @@ impl Ending {
             Self::Repetition => "repetition",
             Self::FiftyMoves => "fifty moves",
             Self::InsufficientMaterial => "insufficient material",
+            Self::Bikjang => "bikjang",
+            Self::Passes => "two passes",
+            Self::PerpetualCheck => "perpetual check",
             Self::MoveLimit => "move limit",
             Self::Adjudication => "adjudication",
             Self::OutOfTime => "out of time",
@@ -146,6 +157,11 @@ pub trait Game: Clone + Default {
     /// A game that starts from a position in the game's notation. `Default` is the usual start.
     fn from_notation(position: &str) -> Result<Self, Self::NotationError>;
 
+    /// One of the positions that games start from, in that notation; empty for the usual one.
+    fn random_start(_rng: &mut Rng) -> String {
+        String::new()
+    }
+
     /// Whose turn it is.
     fn side_to_move(&self) -> Side;
 
@@ -155,8 +171,20 @@ pub trait Game: Clone + Default {
     /// Plays a legal move.
     fn play(&mut self, mv: Self::Move);
 
+    /// The game after a legal move.
+    fn after(&self, mv: Self::Move) -> Self {
+        let mut after = self.clone();
+        after.play(mv);
+        after
+    }
+
     /// How the rules end the game here, if they do.
     fn conclusion(&self) -> Option<Conclusion>;
+
+    /// The outcome if the game is stopped here for its length.
+    fn outcome_at_limit(&self) -> Outcome {
+        Outcome::Draw
+    }
 
     /// The code under which records store `mv`.
     fn encode(mv: Self::Move) -> MoveCode;
@@ -164,10 +192,15 @@ pub trait Game: Clone + Default {
     /// The move that `code` stands for, if it is legal here.
     fn decode(&self, code: MoveCode) -> Option<Self::Move>;
 
+    /// The same for a game from elsewhere, which may have been played under another rule set.
+    fn decode_recorded(&self, code: MoveCode) -> Option<Self::Move> {
+        self.decode(code)
+    }
+
     /// A hash of the position, equal for positions that the rules count as the same.
     fn key(&self) -> u64;
 
-    /// Whether a static evaluation can describe this position, given that `best` is its best move.
+    /// Whether the game's nets can learn from this position, given that `best` is its best move.
     fn is_quiet(&self, best: Self::Move) -> bool;
 
     /// Whether neither side is plainly ahead, so that a match learns something from playing on.

@@ -4,13 +4,17 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::chess::Chess;
+use crate::janggi::Janggi;
 use crate::{Book, Cutoffs, Opening, Purpose, Record, RecordError};
 
 /// The games that Pawl knows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum GameKind {
     /// Chess.
+    #[default]
     Chess,
+    /// Korean chess.
+    Janggi,
 }
 
 impl GameKind {
@@ -24,6 +28,7 @@ impl GameKind {
     ) -> Opening {
         match self {
             Self::Chess => book.opening::<Chess>(purpose, place, seed),
+            Self::Janggi => book.opening::<Janggi>(purpose, place, seed),
         }
     }
 
@@ -31,6 +36,7 @@ impl GameKind {
     pub fn replay(self, record: &Record) -> Result<(), RecordError> {
         match self {
             Self::Chess => record.replay::<Chess>(|_, _, _| ()).map(drop),
+            Self::Janggi => record.replay::<Janggi>(|_, _, _| ()).map(drop),
         }
     }
 
@@ -38,6 +44,7 @@ impl GameKind {
     pub fn verify(self, record: &Record, cutoffs: &Cutoffs) -> Result<(), RecordError> {
         match self {
             Self::Chess => record.verify::<Chess>(cutoffs),
+            Self::Janggi => record.verify::<Janggi>(cutoffs),
         }
     }
 }
@@ -46,13 +53,14 @@ impl fmt::Display for GameKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Chess => f.write_str("chess"),
+            Self::Janggi => f.write_str("janggi"),
         }
     }
 }
 
 /// A name that is not one of [`GameKind`]'s.
 #[derive(Debug, thiserror::Error)]
-#[error("this version of Pawl does not know the game {0:?}; it knows chess")]
+#[error("this version of Pawl does not know the game {0:?}; it knows chess and janggi")]
 pub struct UnknownGame(String);
 
 impl FromStr for GameKind {
@@ -61,6 +69,7 @@ impl FromStr for GameKind {
     fn from_str(name: &str) -> Result<Self, UnknownGame> {
         match name.trim().to_ascii_lowercase().as_str() {
             "chess" => Ok(Self::Chess),
+            "janggi" => Ok(Self::Janggi),
             _ => Err(UnknownGame(name.to_owned())),
         }
     }

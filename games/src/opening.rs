@@ -40,7 +40,8 @@ impl Opening {
         let mut rng = Rng::new(seed);
         let plies = RANDOM_PLIES + rng.below(2);
         loop {
-            let mut game = G::default();
+            let start = Self { start: G::random_start(&mut rng), moves: Vec::new() };
+            let mut game: G = start.start_game().expect("it is a start");
             let mut moves = Vec::with_capacity(plies);
             while moves.len() < plies
                 && let Some(mv) = rng.choose(&game.legal_moves())
@@ -52,7 +53,7 @@ impl Opening {
                 && game.conclusion().is_none()
                 && (purpose == Purpose::SelfPlay || game.is_level())
             {
-                return Self { start: String::new(), moves };
+                return Self { moves, ..start };
             }
         }
     }

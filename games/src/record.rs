@@ -14,9 +14,14 @@ pub struct Record {
     pub opening: Opening,
     /// The moves that they chose.
     pub plies: Vec<Ply>,
+    /// What their searches made of each move, for each of `plies`; or none, if they do not say.
+    pub policies: Vec<Policy>,
     /// How it ended.
     pub conclusion: Conclusion,
 }
+
+/// The best moves of a position, each with its share of the search's favour, in thousandths.
+pub type Policy = Vec<(MoveCode, u16)>;
 
 /// A move, and what is known about the position before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +58,8 @@ pub enum RecordError {
     PlayedOn { ply: usize },
     #[error("ply {ply} is marked quiet and is not")]
     NotQuiet { ply: usize },
+    #[error("its policies do not fit its moves")]
+    Policies,
     #[error("its result does not follow from its moves")]
     WrongConclusion,
 }
@@ -72,12 +79,12 @@ impl Record {
     }
 
     /// Whether the position before `ply` is quiet, and has a score or a result to be learnt.
-    pub(crate) fn teaches(&self, ply: &Ply) -> bool {
+    pub fn teaches(&self, ply: &Ply) -> bool {
         ply.quiet && (ply.mover_score.is_some() || self.label() != Outcome::Unknown)
     }
 
     /// The outcome as a label. That of a game which was lost off the board says nothing about it.
-    pub(crate) fn label(&self) -> Outcome {
+    pub fn label(&self) -> Outcome {
         if self.conclusion.ending.is_forfeit() { Outcome::Unknown } else { self.conclusion.outcome }
     }
 
@@ -88,15 +95,20 @@ impl Record {
     }
 
     /// Replays the game, showing `visit` the position before each ply, and returns the last one.
-    /// People play on in positions that the rules call drawn, so that is no fault here.
-    pub fn replay<G: Game>(
+    /// People play on where the rules end a game, and under other rule sets, so that is no fault here.
+    pub fn replay<G: Game>(&self, visit: impl FnMut(&G, G::Move, &Ply)) -> Result<G, RecordError> {
+        self.follow(G::decode_recorded, visit)
+    }
+
+    fn follow<G: Game>(
         &self,
+        decode: impl Fn(&G, MoveCode) -> Option<G::Move>,
         mut visit: impl FnMut(&G, G::Move, &Ply),
     ) -> Result<G, RecordError> {
         let mut game: G = self.opening.play_out()?;
         for (index, ply) in self.plies.iter().enumerate() {
             let number = self.opening.moves.len() + index + 1;
-            let mv = game.decode(ply.mv).ok_or(RecordError::IllegalMove { ply: number })?;
+            let mv = decode(&game, ply.mv).ok_or(RecordError::IllegalMove { ply: number })?;
             if ply.quiet && !game.is_quiet(mv) {
                 return Err(RecordError::NotQuiet { ply: number });
             }
@@ -111,10 +123,13 @@ impl Record {
     pub fn verify<G: Game>(&self, cutoffs: &Cutoffs) -> Result<(), RecordError> {
         let ended = |game: &G, played| {
             game.conclusion()
-                .or_else(|| cutoffs.conclusion(&self.plies[..played], game.side_to_move()))
+                .or_else(|| cutoffs.conclusion(&self.plies[..played], game))
         };
         let (mut played, mut overrun) = (0, None);
-        let end = self.replay(|game: &G, _, _| {
+        let mut policies_fit = [0, self.plies.len()].contains(&self.policies.len());
+        let end = self.follow(G::decode, |game: &G, _, _| {
+            let mut policy = self.policies.get(played).into_iter().flatten();
+            policies_fit &= policy.all(|&(mv, _)| game.decode(mv).is_some());
             if ended(game, played).is_some() {
                 overrun.get_or_insert(self.opening.moves.len() + played + 1);
             }
@@ -123,7 +138,9 @@ impl Record {
         let forfeit = self.forfeited_by().map(|_| self.conclusion);
         match overrun {
             Some(ply) => Err(RecordError::PlayedOn { ply }),
-            None if ended(&end?, played).or(forfeit) == Some(self.conclusion) => Ok(()),
+            None if ended(&end?, played).or(forfeit) == Some(self.conclusion) => {
+                policies_fit.then_some(()).ok_or(RecordError::Policies)
+            }
             None => Err(RecordError::WrongConclusion),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{EUC_KR, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// The text in `bytes`, with `\n` for line ends and without a byte-order mark or a DOS end-of-file.
 /// It reads UTF-8, UTF-16 with or without its mark, and failing those Windows-1252.
@@ -29,4 +29,14 @@ pub(crate) fn utf16(head: &[u8]) -> Option<&'static Encoding> {
 pub(crate) fn decode_narrow(bytes: &[u8]) -> Cow<'_, str> {
     let legacy = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0;
     str::from_utf8(bytes).map_or_else(legacy, Cow::Borrowed)
+}
+
+/// One line in CP949, which may have stray 0xFF bytes, or in UTF-8. Some Chinese characters in CP949
+/// are also valid UTF-8, but not of any Korean letter.
+pub(crate) fn decode_korean(line: &[u8]) -> Cow<'_, str> {
+    let is_korean = |text: &&str| text.is_ascii() || text.chars().any(|c| c.len_utf8() > 2);
+    str::from_utf8(line).ok().filter(is_korean).map(Cow::Borrowed).unwrap_or_else(|| {
+        let bytes: Vec<u8> = line.iter().copied().filter(|&byte| byte != 0xff).collect();
+        EUC_KR.decode_without_bom_handling(&bytes).0.into_owned().into()
+    })
 }

@@ -84,6 +84,7 @@ impl Transcript {
         if let Some(mating) = self.plies.last_mut().filter(|_| is_mate) {
             mating.quiet = false;
         }
-        Ok(Record { players, opening: self.opening, plies: self.plies, conclusion })
+        let Self { opening, plies, .. } = self;
+        Ok(Record { players, opening, plies, policies: Vec::new(), conclusion })
     }
 }

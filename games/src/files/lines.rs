@@ -1,5 +1,6 @@
 //! A stream of text as numbered lines, whatever its encoding and its line ends.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -15,6 +16,7 @@ pub(super) struct Lines<'r> {
     /// None after an error.
     input: Option<BufReader<Input<'r>>>,
     bytes: Vec<u8>,
+    pub(super) decode: fn(&[u8]) -> Cow<str>,
     /// Whether the last line ended with a carriage return, which a line feed may follow.
     after_return: bool,
     /// That of the line that was read last.
@@ -28,7 +30,7 @@ impl<'r> Lines<'r> {
             input = Box::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(input));
         }
         let input = Some(BufReader::with_capacity(1 << 16, input));
-        Self { input, bytes: Vec::new(), after_return: false, number: 0 }
+        Self { input, bytes: Vec::new(), decode: text::decode_narrow, after_return: false, number: 0 }
     }
 
     /// The next line, without the blanks and marks around it.
@@ -39,7 +41,7 @@ impl<'r> Lines<'r> {
             Ok(None) => None,
             Ok(Some(..=MAX_LINE_BYTES)) => {
                 let is_padding = |c: char| c.is_whitespace() || "\u{feff}\u{1a}\0".contains(c);
-                Some(Ok(text::decode_narrow(&self.bytes).trim_matches(is_padding).to_owned()))
+                Some(Ok((self.decode)(&self.bytes).trim_matches(is_padding).to_owned()))
             }
             Ok(Some(_)) => {
                 Some(Err(Skipped { line, reason: "the line is over 1 MiB long".into() }))

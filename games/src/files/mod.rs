@@ -1,10 +1,11 @@
-//! Files of chess games and positions, as other programs write and read them.
+//! Files of games and positions, as other programs write and read them.
 //!
 //! A [`Reader`] finds a file's format from its content and streams it. What it cannot read it
 //! reports and passes over. `docs/data.md` gives the formats and the limits.
 
 mod binary;
 mod bullet;
+mod gib;
 mod lines;
 mod pgn;
 mod positions;
@@ -15,13 +16,14 @@ use std::fmt;
 use std::io::{self, Read};
 
 pub use bullet::write_bullet;
+pub use gib::write_gib;
 pub use pgn::{PgnHeader, write_pgn};
 pub use positions::write_position;
 pub use viri::write_viri;
 
 use self::lines::Lines;
 use self::unpack::{Input, peek, unpacked};
-use crate::Entry;
+use crate::{Entry, GameKind};
 
 /// No longer game is read.
 pub const MAX_PLIES: usize = 10_000;
@@ -38,6 +40,15 @@ pub enum Format {
     Bullet,
     /// Games in viriformat.
     Viri,
+    /// Records of Janggi.
+    Gib,
+}
+
+impl Format {
+    /// The game that such a file is of.
+    pub fn game(self) -> GameKind {
+        if self == Self::Gib { GameKind::Janggi } else { GameKind::Chess }
+    }
 }
 
 impl fmt::Display for Format {
@@ -47,6 +58,7 @@ impl fmt::Display for Format {
             Self::Positions => "positions as text",
             Self::Bullet => "bulletformat",
             Self::Viri => "viriformat",
+            Self::Gib => ".gib records",
         })
     }
 }
@@ -97,6 +109,9 @@ impl<'r> Reader<'r> {
         }
         let text = crate::text::decode(&head);
         let lines = Lines::new(input, &head);
+        if gib::begins(&head) {
+            return Ok(Self::of(Format::Gib, gib::Records::new(lines)));
+        }
         match (text.lines().any(pgn::is_tag), text.lines().any(positions::is_one)) {
             (false, true) => {
                 positions::check_results(&text).map_err(io::Error::other)?;
@@ -106,6 +121,16 @@ impl<'r> Reader<'r> {
                 Err(io::Error::other("it is not text, bulletformat or viriformat"))
             }
             _ => Ok(Self::of(Format::Pgn, pgn::Games::new(lines))),
+        }
+    }
+
+    /// The same, for a file that must be of `game`.
+    pub fn of_game(input: impl Read + Send + 'r, game: GameKind) -> io::Result<Self> {
+        let reader = Self::new(input)?;
+        match (reader.format.game(), game) {
+            (found, _) if found == game => Ok(reader),
+            (_, GameKind::Janggi) => Err(io::Error::other("it holds no .gib records of Janggi")),
+            (found, _) => Err(io::Error::other(format!("it holds games of {found}, not of {game}"))),
         }
     }
 
