@@ -9,13 +9,15 @@ use std::str::FromStr;
 
 use anyhow::{Context, bail};
 use pawl_alphabeta::Net;
+use pawl_arena::AnyNet;
+use pawl_games::GameKind;
 use pawl_proto::DataFolder;
 
 use crate::exit::WrongCall;
 
 #[cfg(feature = "cluster")]
 pub(crate) const CHOICES: &str =
-    "champion, gen:N, builtin, classical, random, a net file or uci:NAME_OR_PATH";
+    "champion, gen:N, builtin, classical, random, a net file or uci:NAME_OR_PATH; in Janggi also policy, policy:NET and minimax:DEPTH";
 pub(crate) const NET_HELP: &str = "champion, gen:N, builtin, classical or a net file [default: champion, or builtin without a run]";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,6 +29,10 @@ pub(crate) enum Player {
     Random,
     File(PathBuf),
     Outside(String),
+    /// A net's policy, without a search.
+    Policy(Box<Self>),
+    /// The depth as it was typed.
+    Minimax(String),
 }
 
 impl FromStr for Player {
@@ -38,6 +44,10 @@ impl FromStr for Player {
             ("champion", _) => Self::Champion,
             ("builtin", _) => Self::Builtin,
             _ if word.starts_with("uci:") => Self::Outside(text.trim()["uci:".len()..].to_owned()),
+            ("policy", _) => Self::Policy(Self::Champion.into()),
+            _ if word.starts_with("policy:") => Self::Policy(Box::new(text.trim()["policy:".len()..].parse()?)),
+            ("minimax", _) => Self::Minimax(String::new()),
+            _ if let Some(depth) = word.strip_prefix("minimax:") => Self::Minimax(depth.trim().to_owned()),
             ("classical", _) => Self::Classical,
             ("random", _) => Self::Random,
             (_, Some(Ok(number))) => Self::Generation(number),
@@ -53,6 +63,8 @@ impl fmt::Display for Player {
             Self::Generation(number) => write!(f, "gen:{number}"),
             Self::Builtin => f.write_str("builtin"),
             Self::Outside(name) => write!(f, "uci:{name}"),
+            Self::Policy(net) => write!(f, "policy:{net}"),
+            Self::Minimax(depth) => write!(f, "minimax:{depth}"),
             Self::Classical => f.write_str("classical"),
             Self::Random => f.write_str("random"),
             Self::File(path) => path.display().fmt(f),
@@ -61,9 +73,10 @@ impl fmt::Display for Player {
 }
 
 impl Player {
-    /// The player of a command that names none.
+    /// The player of a chess command that names none.
     pub(crate) fn default_in(folder: &DataFolder) -> Self {
-        if folder.status_path().exists() { Self::Champion } else { Self::Builtin }
+        let is_of_chess = || folder.read_status().ok().is_none_or(|run| run.game == GameKind::Chess.to_string());
+        if folder.status_path().exists() && is_of_chess() { Self::Champion } else { Self::Builtin }
     }
 
     /// The same player, by a name that a promotion does not change.
@@ -72,15 +85,22 @@ impl Player {
             Self::Champion => {
                 Self::Generation(folder.read_status()?.champion.unwrap_or_default().generation)
             }
+            Self::Policy(net) => Self::Policy(net.pinned(folder)?.into()),
             other => other.clone(),
         })
     }
 
+    /// Its net, which must be for chess.
     pub(crate) fn net(&self, folder: &DataFolder) -> anyhow::Result<Net> {
+        Ok(self.any_net(folder)?.chess().map_err(|why| WrongCall(format!("cannot use {self}: {why}")))?)
+    }
+
+    pub(crate) fn any_net(&self, folder: &DataFolder) -> anyhow::Result<AnyNet> {
         let bytes = match self {
-            Self::Builtin => return Ok(Net::builtin()),
-            Self::Classical => return Ok(Net::classical()),
-            Self::Random | Self::Outside(_) => {
+            Self::Builtin => return Ok(AnyNet::Chess(Net::builtin())),
+            Self::Classical => return Ok(AnyNet::Chess(Net::classical())),
+            Self::Policy(_) => bail!(WrongCall(format!("{self} is a way to play, not a net"))),
+            Self::Random | Self::Outside(_) | Self::Minimax(_) => {
                 bail!(WrongCall(format!("{self} is a player without a net")))
             }
             Self::Champion => {
@@ -89,7 +109,7 @@ impl Player {
             Self::Generation(number) => folder.read_file(&generation_id(folder, *number)?)?,
             Self::File(path) => return read_net(path),
         };
-        Net::from_bytes(&bytes).with_context(|| format!("cannot play with {self}"))
+        AnyNet::from_bytes(&bytes).with_context(|| format!("cannot play with {self}"))
     }
 }
 
@@ -104,14 +124,14 @@ fn generation_id(folder: &DataFolder, number: u32) -> anyhow::Result<String> {
 }
 
 /// A net in any format that Pawl reads.
-fn read_net(path: &Path) -> anyhow::Result<Net> {
-    Net::from_any_format(&read_net_file(path)?)
+fn read_net(path: &Path) -> anyhow::Result<AnyNet> {
+    AnyNet::from_any_format(&read_net_file(path)?)
         .with_context(|| format!("cannot play with {}", path.display()))
 }
 
 fn read_net_file(path: &Path) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let limit = Net::MAX_FILE_BYTES as u64;
+    let limit = AnyNet::MAX_FILE_BYTES as u64;
     match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
         Ok(read) if read as u64 <= limit => Ok(bytes),
         Ok(_) => {

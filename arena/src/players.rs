@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use pawl_alphabeta::{Clock, Engine, Limits, Net, Simd};
 use pawl_games::chess::Chess;
-use pawl_games::{Game, Opening, Ply, Rng};
+use pawl_games::{Game, Opening, Ply, Policy, Rng};
 
 use crate::Clocks;
 
@@ -25,6 +25,13 @@ pub struct Turn<'a, G> {
     pub plies: &'a [Ply],
     /// The clocks, if it has any.
     pub clocks: Option<Clocks>,
+}
+
+impl<G: Game> Turn<'_, G> {
+    /// For a player that needs chance: the same game always gets the same seed.
+    pub(crate) fn seed(&self) -> u64 {
+        Rng::mix([self.game.key(), self.plies.len() as u64])
+    }
 }
 
 /// A move, and what its player thinks of the position.
@@ -60,6 +67,11 @@ pub trait Player<G: Game>: Send {
 
     /// Chooses a move.
     fn choose(&mut self, turn: &Turn<G>) -> Result<Choice<G::Move>, Forfeit>;
+
+    /// What it made of each move when it last chose, if its search can tell.
+    fn policy(&self) -> Policy {
+        Policy::new()
+    }
 }
 
 /// Pawl's alpha-beta engine.
@@ -130,8 +142,7 @@ impl<G: Game> Player<G> for RandomPlayer {
     }
 
     fn choose(&mut self, turn: &Turn<G>) -> Result<Choice<G::Move>, Forfeit> {
-        let mut rng = Rng::new(Rng::mix([turn.game.key(), turn.plies.len() as u64]));
-        let mv = rng.choose(&turn.game.legal_moves()).expect("the game has not ended");
+        let mv = Rng::new(turn.seed()).choose(&turn.game.legal_moves()).expect("the game has not ended");
         Ok(Choice { mv, score: None, proven: false })
     }
 }

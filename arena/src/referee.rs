@@ -39,6 +39,7 @@ impl Referee {
     ) -> Result<Record, Abandoned> {
         let mut game: G = opening.play_out()?;
         let (mut plies, mut clocks) = (Vec::new(), self.time_control.map(Clocks::new));
+        let mut policies = Vec::new();
         let mut conclusion = [Side::First, Side::Second].into_iter().find_map(|side| {
             let player = &mut players[side as usize];
             player.new_game(&game).err().map(|why| forfeit(side, player.name(), &why))
@@ -46,7 +47,7 @@ impl Referee {
         let conclusion = loop {
             let side = game.side_to_move();
             let ended = conclusion.or_else(|| game.conclusion());
-            if let Some(conclusion) = ended.or_else(|| self.cutoffs.conclusion(&plies, side)) {
+            if let Some(conclusion) = ended.or_else(|| self.cutoffs.conclusion(&plies, &game)) {
                 break conclusion;
             }
             if !go_on() {
@@ -58,13 +59,17 @@ impl Referee {
                 Ok(Choice { mv, score, proven }) => {
                     let quiet = !proven && game.is_quiet(mv);
                     plies.push(Ply { mv: G::encode(mv), mover_score: score, quiet });
+                    policies.push(player.policy());
                     game.play(mv);
                 }
                 Err(why) => conclusion = Some(forfeit(side, player.name(), &why)),
             }
         };
         let players = players.map(|player| player.name().to_owned());
-        Ok(Record { players, opening: opening.clone(), plies, conclusion })
+        if policies.iter().all(Vec::is_empty) {
+            policies.clear();
+        }
+        Ok(Record { players, opening: opening.clone(), plies, policies, conclusion })
     }
 }
 

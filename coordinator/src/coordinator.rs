@@ -4,7 +4,6 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pawl_games::GameKind;
 use pawl_proto::v1::{Status, StoredRun};
 use pawl_proto::{DataFolder, JoinString, Role};
 use tokio::net::TcpListener;
@@ -19,8 +18,6 @@ use crate::{CheckNet, Error, Plan, Revise, Storage};
 
 /// What a coordinator is told.
 pub struct Setup {
-    /// The game to learn, if the folder has no run yet.
-    pub game: GameKind,
     /// The run's settings.
     pub plan: Plan,
     /// How settings are changed while it runs.
@@ -62,18 +59,18 @@ pub struct Coordinator {
 impl Coordinator {
     /// Resumes the current run in `storage`, or starts one.
     pub async fn start(storage: Storage, setup: Setup) -> Result<Self, Error> {
-        let Setup { game, plan, revise, check_net, engine_id, reach, generations } = setup;
+        let Setup { plan, revise, check_net, engine_id, reach, generations } = setup;
         let files = storage.files.clone();
         let (listener, address) = bind(&reach, &files.folder).await?;
         let provisional = matches!(reach, Reach::Private);
         let run = match storage.current_run()? {
             Some(run) if run.provisional && !provisional => {
                 let StoredRun { seed, start, champion, .. } =
-                    plan.new_run(game, &files, check_net)?;
+                    plan.new_run(&files, check_net)?;
                 StoredRun { provisional, seed, start, champion, ..run }
             }
             Some(run) => run,
-            None => StoredRun { provisional, ..plan.new_run(game, &files, check_net)? },
+            None => StoredRun { provisional, ..plan.new_run(&files, check_net)? },
         };
         let terms = Terms { engine_id: engine_id.clone(), generations, ..Terms::default() };
         let core = storage.restore(run, plan.terms(&files, terms)?)?;

@@ -15,6 +15,8 @@ use crate::storage::Files;
 pub struct Plan {
     /// The settings as text, which is kept with the run.
     pub settings: String,
+    /// For a new run: what it plays.
+    pub game: GameKind,
     /// The numbers to decide by.
     pub policy: Policy,
     /// At least one. Each takes over from those before it once the run has its first positions.
@@ -49,8 +51,8 @@ pub enum Occasion {
 /// Gives the plan for stored settings with changes, each `KEY=VALUE`, or says what is wrong with them.
 pub type Revise = fn(&str, &[String], Occasion) -> Result<Plan, String>;
 
-/// Gives the kind of the net in a file, or says why it cannot be played.
-pub type CheckNet = fn(&[u8]) -> Result<String, String>;
+/// Gives the kind of the net in a file, or says why it cannot play a game.
+pub type CheckNet = fn(GameKind, &[u8]) -> Result<String, String>;
 
 impl Plan {
     /// Reads the book, unless it is that of the `earlier` terms.
@@ -72,7 +74,6 @@ impl Plan {
     /// Stores generation 0, and gives the main record of a run that starts from it.
     pub(crate) fn new_run(
         &self,
-        game: GameKind,
         files: &Files,
         check_net: CheckNet,
     ) -> Result<StoredRun, Error> {
@@ -83,10 +84,10 @@ impl Plan {
             }
         };
         let start = NetInfo {
-            kind: check_net(&bytes).map_err(Error::Start)?,
+            kind: check_net(self.game, &bytes).map_err(Error::Start)?,
             id: files.put(&bytes)?,
             generation: 0,
         };
-        Ok(Core::new_run(random_hex::<6>(), game, self.seed, random_u64(), start))
+        Ok(Core::new_run(random_hex::<6>(), self.game, self.seed, random_u64(), start))
     }
 }

@@ -79,7 +79,7 @@ section! {
         hard_nodes_factor: u64 = 8,
         /// The size of each side's transposition table.
         table_kib: u32 = 256,
-        /// A game this long is a draw.
+        /// A game this long is stopped.
         max_plies: u32 = 400,
         /// A lead in centipawns that wins a game, once both players see it; 0 for none.
         win_score: u32 = 1200,
@@ -220,6 +220,7 @@ impl Games {
             max_plies: self.max_plies,
             win_score: self.win_score,
             draw_plies: self.draw_plies,
+            explore: false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Between the records of `pawl_games` and their messages.
 
 use pawl_games::chess::{LonePosition, read_fen, write_fen};
-use pawl_games::{Conclusion, Cutoffs, Ending, MoveCode, Opening, Outcome, Ply, Record, Side};
+use pawl_games::{Conclusion, Cutoffs, Ending, MoveCode, Opening, Outcome, Ply, Policy, Record, Side};
 
 use crate::v1;
 
@@ -16,6 +16,18 @@ fn move_code(code: u32) -> Result<MoveCode, MalformedRecord> {
 
 fn score(score: Option<i32>) -> Result<Option<i16>, MalformedRecord> {
     score.map(i16::try_from).transpose().map_err(|_| MalformedRecord("score"))
+}
+
+fn write_policy(policy: &Policy) -> v1::Policy {
+    let (moves, shares) = policy.iter().map(|&(mv, share)| (u32::from(mv.0), u32::from(share))).unzip();
+    v1::Policy { moves, shares }
+}
+
+fn read_policy(v1::Policy { moves, shares }: &v1::Policy) -> Result<Policy, MalformedRecord> {
+    if moves.len() != shares.len() || shares.iter().any(|&share| share > 1000) {
+        return Err(MalformedRecord("policy"));
+    }
+    moves.iter().zip(shares).map(|(&mv, &share)| Ok((move_code(mv)?, share as u16))).collect()
 }
 
 impl From<Outcome> for v1::Outcome {
@@ -104,6 +116,9 @@ impl From<&Record> for v1::GameRecord {
             Ending::Repetition => v1::Ending::Repetition,
             Ending::FiftyMoves => v1::Ending::FiftyMoves,
             Ending::InsufficientMaterial => v1::Ending::InsufficientMaterial,
+            Ending::Bikjang => v1::Ending::Bikjang,
+            Ending::Passes => v1::Ending::Passes,
+            Ending::PerpetualCheck => v1::Ending::PerpetualCheck,
             Ending::MoveLimit => v1::Ending::MoveLimit,
             Ending::Adjudication => v1::Ending::Adjudication,
             Ending::OutOfTime => v1::Ending::OutOfTime,
@@ -120,6 +135,7 @@ impl From<&Record> for v1::GameRecord {
             plies: record.plies.iter().map(ply).collect(),
             outcome: v1::Outcome::from(record.conclusion.outcome).into(),
             ending: ending.into(),
+            policies: record.policies.iter().map(write_policy).collect(),
         }
     }
 }
@@ -140,6 +156,9 @@ impl TryFrom<&v1::GameRecord> for Record {
             v1::Ending::Repetition => Ending::Repetition,
             v1::Ending::FiftyMoves => Ending::FiftyMoves,
             v1::Ending::InsufficientMaterial => Ending::InsufficientMaterial,
+            v1::Ending::Bikjang => Ending::Bikjang,
+            v1::Ending::Passes => Ending::Passes,
+            v1::Ending::PerpetualCheck => Ending::PerpetualCheck,
             v1::Ending::MoveLimit => Ending::MoveLimit,
             v1::Ending::Adjudication => Ending::Adjudication,
             v1::Ending::OutOfTime => Ending::OutOfTime,
@@ -152,6 +171,7 @@ impl TryFrom<&v1::GameRecord> for Record {
             players: [record.first.clone(), record.second.clone()],
             opening: record.opening.as_ref().ok_or(MalformedRecord("opening"))?.try_into()?,
             plies: record.plies.iter().map(ply).collect::<Result<_, _>>()?,
+            policies: record.policies.iter().map(read_policy).collect::<Result<_, _>>()?,
             conclusion: Conclusion { outcome, ending },
         })
     }

@@ -19,22 +19,23 @@ pub(crate) async fn with_admin<T>(
     if !join.is_given() && !folder.secrets_path().exists() && !folder.status_path().exists() {
         return Err(FolderError::NoRun(folder.path().to_owned()).into());
     }
-    with_admin_of_any_run(join, folder, GameKind::Chess, work).await
+    with_admin_of_any_run(join, folder, None, work).await
 }
 
 /// The same, but a folder without a run gets one of `game`.
 pub(crate) async fn with_admin_of_any_run<T>(
     join: &Join,
     folder: &DataFolder,
-    game: GameKind,
+    game: Option<GameKind>,
     work: impl AsyncFnOnce(Link) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     if join.is_given() || folder.is_live() {
         return work(join.link_now(folder, Role::Admin).await?).await;
     }
     let storage = Storage::open(folder.path())?;
-    let settings = Chosen::default().over(storage.stored_settings()?.as_deref())?;
-    let coordinator = Coordinator::start(storage, setup(game, &settings)).await?;
+    let chosen = Chosen::of_pairs(&Vec::from_iter(game.map(|game| format!("game={game}"))));
+    let settings = chosen.map_err(anyhow::Error::msg)?.over(storage.stored_settings()?.as_deref())?;
+    let coordinator = Coordinator::start(storage, setup(&settings)).await?;
     let link = Link::open(JoinSource::Given(coordinator.own_join(Role::Admin))).await?;
     let stop = CancellationToken::new();
     let working = async {

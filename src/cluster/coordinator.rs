@@ -5,9 +5,9 @@ use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pawl_alphabeta::{Net, Simd, engine_id};
+use pawl_alphabeta::Simd;
+use pawl_arena::{AnyNet, Fingerprint};
 use pawl_coordinator::{Occasion, Reach, Setup, Storage};
-use pawl_games::GameKind;
 use pawl_proto::{DataFolder, JoinString, Role};
 use tokio_util::sync::CancellationToken;
 use tracing::info;
@@ -19,9 +19,6 @@ use crate::terminal::phrases;
 
 #[derive(clap::Args)]
 pub(crate) struct Coordinator {
-    /// The game to learn
-    #[arg(long, default_value = "chess")]
-    game: GameKind,
     #[command(flatten)]
     pub(super) settings: SettingFlags,
     /// Stop after this long, such as 10m or 2h
@@ -71,7 +68,7 @@ impl Coordinator {
             advertise: self.advertise.clone().or_else(host_name),
             join_copies: self.join_copies.clone(),
         };
-        let setup = Setup { reach, generations: self.generations, ..setup(self.game, &settings) };
+        let setup = Setup { reach, generations: self.generations, ..setup(&settings) };
         let coordinator = pawl_coordinator::Coordinator::start(storage, setup).await?;
         let (verb, run) = (
             if has_started { "Resuming" } else { "Starting" },
@@ -118,15 +115,15 @@ impl Coordinator {
 }
 
 /// A coordinator that only this process can reach, and that never stops by itself.
-pub(crate) fn setup(game: GameKind, settings: &Settings) -> Setup {
+pub(crate) fn setup(settings: &Settings) -> Setup {
     Setup {
-        game,
         plan: settings.plan(),
         revise: settings::revise,
-        check_net: |bytes| {
-            Net::from_bytes(bytes).map(|net| net.kind().to_string()).map_err(|why| why.to_string())
+        check_net: |game, bytes| {
+            let net = AnyNet::from_bytes(bytes).and_then(|net| net.of_game(game));
+            net.map(|net| net.kind()).map_err(|why| why.to_string())
         },
-        engine_id: engine_id(Simd::best()).0,
+        engine_id: Fingerprint::take(Simd::best()).engine_id,
         reach: Reach::Private,
         generations: None,
     }

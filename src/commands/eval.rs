@@ -1,8 +1,10 @@
 //! `pawl eval`.
 
 use pawl_alphabeta::Simd;
+use pawl_arena::AnyNet;
 use pawl_games::chess::Chess;
 use pawl_games::{Game, GameKind};
+use pawl_mcts::{Judge, centipawns};
 use pawl_proto::DataFolder;
 use serde_json::json;
 
@@ -25,10 +27,11 @@ pub(crate) struct Eval {
 
 impl Eval {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let GameKind::Chess = self.game;
-        let game = position(&self.fen.join(" "))?;
-        let (player, net) = self.net.load(folder)?;
-        let score = net.evaluation(Simd::best())(game.board()).to_i16();
+        let ((player, net), fen) = (self.net.load_any(folder, Some(self.game))?, self.fen.join(" "));
+        let score = match &net {
+            AnyNet::Chess(net) => net.evaluation(Simd::best())(position::<Chess>(&fen)?.board()).to_i16(),
+            AnyNet::Janggi(network) => centipawns(network.inference(Simd::best()).judge(&position(&fen)?, &[]).0),
+        };
         self.output.print(
             json!({ "score": score, "net": player.to_string() }),
             format!("{score:+} centipawns for the side to move, by {player} ({})", net.kind()),
@@ -36,6 +39,6 @@ impl Eval {
     }
 }
 
-pub(super) fn position(fen: &str) -> Result<Chess, WrongCall> {
-    Chess::from_notation(fen).map_err(|why| WrongCall(format!("cannot read the FEN: {why}")))
+pub(super) fn position<G: Game>(fen: &str) -> Result<G, WrongCall> {
+    G::from_notation(fen).map_err(|why| WrongCall(format!("cannot read the FEN: {why}")))
 }

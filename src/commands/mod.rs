@@ -21,6 +21,8 @@ pub(crate) use eval::Eval;
 pub(crate) use lichess::Lichess;
 pub(crate) use measure::Measure;
 use pawl_alphabeta::Net;
+use pawl_arena::AnyNet;
+use pawl_games::GameKind;
 use pawl_proto::{DataFolder, random_u64};
 pub(crate) use perft::Perft;
 pub(crate) use play::Play;
@@ -28,6 +30,7 @@ use serde::Serialize;
 pub(crate) use stats::Stats;
 pub(crate) use status::Status;
 
+use crate::exit::WrongCall;
 use crate::player::{NET_HELP, Player};
 
 #[derive(clap::Args)]
@@ -72,5 +75,18 @@ impl NetChoice {
     pub(crate) fn load(&self, folder: &DataFolder) -> anyhow::Result<(Player, Net)> {
         let player = self.player(folder);
         player.net(folder).map(|net| (player, net))
+    }
+
+    /// The same for either game, or for `game` if that is given.
+    pub(crate) fn load_any(&self, folder: &DataFolder, game: Option<GameKind>) -> anyhow::Result<(Player, AnyNet)> {
+        let player = match (&self.net, game) {
+            (None, Some(GameKind::Janggi)) => Player::Champion,
+            (None, None) if folder.status_path().exists() => Player::Champion,
+            _ => self.player(folder),
+        };
+        let net = player.any_net(folder)?;
+        let game = game.unwrap_or(net.game());
+        let net = net.of_game(game).map_err(|why| WrongCall(format!("cannot use {player}: {why}")))?;
+        Ok((player, net))
     }
 }

@@ -1,7 +1,8 @@
 //! `pawl perft`.
 
-use pawl_games::GameKind;
-use pawl_games::chess::{Chess, perft};
+use pawl_games::chess::{self, Chess};
+use pawl_games::janggi::Janggi;
+use pawl_games::{GameKind, perft};
 use serde_json::json;
 
 use super::Output;
@@ -24,9 +25,11 @@ pub(crate) struct Perft {
 
 impl Perft {
     pub(crate) fn execute(self) -> anyhow::Result<()> {
-        let GameKind::Chess = self.game;
-        let game = self.fen.as_deref().map_or_else(|| Ok(Chess::default()), position)?;
-        let nodes = perft(game.board(), self.depth);
+        let fen = self.fen.as_deref().unwrap_or("startpos");
+        let nodes = match self.game {
+            GameKind::Chess => chess::perft(position::<Chess>(fen)?.board(), self.depth),
+            GameKind::Janggi => perft(&position::<Janggi>(fen)?, self.depth),
+        };
         self.output.print(json!({ "depth": self.depth, "nodes": nodes }), nodes)
     }
 }

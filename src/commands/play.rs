@@ -6,12 +6,14 @@ use std::time::Duration;
 use pawl_alphabeta::Limits;
 use pawl_arena::{EnginePlayer, RandomPlayer};
 use pawl_club::terminal::Table;
+use pawl_games::chess::Chess;
 use pawl_games::{GameKind, Side};
 use pawl_proto::DataFolder;
 
 use super::NetChoice;
 use super::contestant::Seated;
 use super::eval::position;
+use crate::exit::WrongCall;
 use crate::player::Player;
 
 const TABLE_BYTES: usize = 16 << 20;
@@ -39,9 +41,11 @@ pub(crate) struct Play {
 
 impl Play {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let GameKind::Chess = self.game;
+        if self.game != GameKind::Chess {
+            anyhow::bail!(WrongCall(format!("the terminal has only chess; `pawl club` has a board for {}", self.game)));
+        }
         let table = Table {
-            start: position(&self.fen)?.board().clone(),
+            start: position::<Chess>(&self.fen)?.board().clone(),
             person: if self.black { Side::Second } else { Side::First },
             opponent: self.opponent(folder)?,
             colours: io::stdout().is_terminal()
@@ -51,7 +55,7 @@ impl Play {
         Ok(table.play(io::stdin().lock(), io::stdout())?)
     }
 
-    fn opponent(&self, folder: &DataFolder) -> anyhow::Result<Seated> {
+    fn opponent(&self, folder: &DataFolder) -> anyhow::Result<Seated<Chess>> {
         let player = self.net.player(folder).pinned(folder)?;
         if player == Player::Random {
             return Ok(Box::new(RandomPlayer));

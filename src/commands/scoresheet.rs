@@ -8,18 +8,19 @@ use std::time::SystemTime;
 
 use anyhow::Context;
 use pawl_arena::TimeControl;
-use pawl_games::Record;
-use pawl_games::files::{PgnHeader, write_pgn};
+use pawl_games::files::{PgnHeader, write_gib, write_pgn};
+use pawl_games::{GameKind, Record};
 
 #[derive(clap::Args)]
 pub(super) struct PgnFlag {
-    /// Add the games to this file, each pair as it ends
+    /// Add the games to this file, each pair as it ends; those of Janggi as .gib records
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
 }
 
 pub(super) struct Scoresheet {
     file: Option<(File, PathBuf)>,
+    game: GameKind,
     header: PgnHeader,
     pairs: u64,
     /// The games that each player lost by crashing, hanging or an illegal move, or on time.
@@ -29,6 +30,7 @@ pub(super) struct Scoresheet {
 impl Scoresheet {
     pub(super) fn new(
         flag: &PgnFlag,
+        game: GameKind,
         event: &str,
         clock: Option<TimeControl>,
     ) -> anyhow::Result<Self> {
@@ -46,6 +48,7 @@ impl Scoresheet {
         };
         Ok(Self {
             file: flag.pgn.clone().map(open).transpose()?,
+            game,
             header,
             pairs: 0,
             forfeits: BTreeMap::new(),
@@ -64,7 +67,11 @@ impl Scoresheet {
             }
             if let Some((file, path)) = &mut self.file {
                 self.header.round = format!("{}.{number}", self.pairs);
-                file.write_all(write_pgn(game, &self.header)?.as_bytes())
+                let written = match self.game {
+                    GameKind::Chess => write_pgn(game, &self.header)?.into_bytes(),
+                    GameKind::Janggi => write_gib(game, &self.header.event)?,
+                };
+                file.write_all(&written)
                     .with_context(|| format!("cannot write to {}", path.display()))?;
             }
         }

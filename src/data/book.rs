@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use pawl_games::chess::Chess;
-use pawl_games::{Book, Opening};
+use pawl_games::{Book, GameKind, Opening};
 use pawl_proto::thousands;
 use tracing::{info, warn};
 
@@ -15,7 +15,7 @@ pub(crate) fn read_book(path: &Path) -> anyhow::Result<Book> {
 }
 
 fn read(path: &Path) -> anyhow::Result<Book> {
-    let mut source = Source::open(path, &Meter::of(&[path.to_owned()])?)?;
+    let mut source = Source::open(path, &Meter::of(&[path.to_owned()])?, Some(GameKind::Chess))?;
     let mut skips = Skips::default();
     let first = source.next(&mut skips)?;
     let entries =

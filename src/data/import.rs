@@ -11,13 +11,14 @@ use pawl_proto::{DataFolder, Link, thousands};
 use super::intake::{Intake, Part, Report};
 use crate::admin::{call, upload, with_admin_of_any_run};
 use crate::commands::Output;
+use crate::exit::WrongCall;
 use crate::member::Join;
 use crate::player::Player;
 use crate::runtime::block_on;
 
 #[derive(clap::Args)]
 pub(crate) struct Import {
-    /// PGN, labelled positions, bulletformat or viriformat, also as .gz or .zst; - is stdin
+    /// PGN, labelled positions, bulletformat, viriformat or .gib records of Janggi, also as .gz or .zst; - is stdin
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Read and count, and change nothing
@@ -32,9 +33,9 @@ pub(crate) struct Import {
     /// Its soft nodes for each
     #[arg(long, value_name = "N", default_value_t = 2000, requires = "rescore", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
     nodes: u64,
-    /// The game that the files are of
-    #[arg(long, default_value = "chess")]
-    game: GameKind,
+    /// The game that the files are of [default: the first one's]
+    #[arg(long)]
+    game: Option<GameKind>,
     #[command(flatten)]
     join: Join,
     #[command(flatten)]
@@ -43,14 +44,18 @@ pub(crate) struct Import {
 
 impl Import {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let mut intake = Intake::of(&self.files)?;
+        let mut intake = Intake::of(&self.files, self.game)?;
         let scorer = self.rescore.then(|| self.scorer(folder)).transpose()?;
         let mut outcome = Vec::new();
         if self.dry_run {
             while intake.next_part().is_some() {}
         } else if let Some(first) = intake.next_part() {
+            let game = intake.game;
+            if self.rescore && game != Some(GameKind::Chess) {
+                bail!(WrongCall("--rescore is for chess; records of Janggi teach as they are".into()));
+            }
             let send = async |link| self.send(&link, first, &mut intake, scorer).await;
-            outcome = block_on(with_admin_of_any_run(&self.join, folder, self.game, send))?;
+            outcome = block_on(with_admin_of_any_run(&self.join, folder, game, send))?;
         }
         let report = intake.finish();
         if report.read.entries() > 0 {
@@ -85,6 +90,9 @@ impl Import {
         net: Option<(Player, Net)>,
     ) -> anyhow::Result<Vec<String>> {
         let status = call!(link, get_status, RunRef::default())?;
+        if let Some(game) = intake.game.filter(|game| game.to_string() != status.game) {
+            bail!(WrongCall(format!("the files are of {game}, and run {} is of {}", status.run, status.game)));
+        }
         let scorer = match &net {
             Some((_, net)) => {
                 Some(Scorer { net: upload(link, &net.to_bytes()).await?, nodes: self.nodes })

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pawl_games::{Entry, Outcome};
+use pawl_games::{Entry, GameKind, Outcome};
 use pawl_proto::thousands;
 use pawl_proto::v1::Batch;
 use serde::Serialize;
@@ -48,6 +48,8 @@ pub(super) struct Part {
 /// The files, as they are cut into parts.
 pub(super) struct Intake<'p> {
     paths: std::slice::Iter<'p, PathBuf>,
+    /// Unless it was given, that of the first file that could be read.
+    pub(super) game: Option<GameKind>,
     open: Option<Source>,
     meter: Meter,
     bar: Progress,
@@ -55,9 +57,9 @@ pub(super) struct Intake<'p> {
 }
 
 impl<'p> Intake<'p> {
-    pub(super) fn of(paths: &'p [PathBuf]) -> anyhow::Result<Self> {
+    pub(super) fn of(paths: &'p [PathBuf], game: Option<GameKind>) -> anyhow::Result<Self> {
         let (meter, bar) = (Meter::of(paths)?, Progress::new("reading"));
-        Ok(Self { paths: paths.iter(), open: None, meter, bar, report: Report::default() })
+        Ok(Self { paths: paths.iter(), game, open: None, meter, bar, report: Report::default() })
     }
 
     /// Takes its bar off the screen.
@@ -69,7 +71,7 @@ impl<'p> Intake<'p> {
         loop {
             let source = match self.open.take() {
                 Some(source) => Ok(source),
-                None => Source::open(self.paths.next()?, &self.meter),
+                None => Source::open(self.paths.next()?, &self.meter, self.game),
             };
             match source.and_then(|source| self.read_part(source)) {
                 Ok(part) if part.tally.entries() > 0 => return Some(part),
@@ -83,6 +85,7 @@ impl<'p> Intake<'p> {
         let mut part =
             Part { source: source.name.clone(), batch: Batch::default(), tally: Tally::default() };
         while let Some(entry) = source.next(&mut self.report.skips)? {
+            self.game = Some(source.game());
             part.batch.push(&entry);
             part.tally.add(Tally::of(&entry));
             if part.tally.plies + part.tally.entries() >= PART_SIZE as u64 {

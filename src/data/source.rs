@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, bail};
-use pawl_games::Entry;
 use pawl_games::files::{Reader, Skipped};
+use pawl_games::{Entry, GameKind};
 use pawl_proto::thousands;
 use serde::Serialize;
 
@@ -67,15 +67,24 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn open(path: &Path, meter: &Meter) -> anyhow::Result<Self> {
+    /// It must be of `game`, if that is given.
+    pub(super) fn open(path: &Path, meter: &Meter, game: Option<GameKind>) -> anyhow::Result<Self> {
         let name = path.display().to_string();
         let open = || {
             let input: Box<dyn Read + Send> =
                 if name == STDIN { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-            Reader::new(Metered(input, meter.clone()))
+            let input = Metered(input, meter.clone());
+            match game {
+                Some(game) => Reader::of_game(input, game),
+                None => Reader::new(input),
+            }
         };
         let reader = open().with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, reader, has_given: false, first_skipped: None })
+    }
+
+    pub(super) fn game(&self) -> GameKind {
+        self.reader.format().game()
     }
 
     /// The next game or position. It is an error for the file to end without one.
@@ -98,7 +107,7 @@ impl Source {
                 bail!("nothing in {} can be read as {}; {first}", self.name, self.reader.format())
             }
             None => bail!(
-                "{} holds no game or position, in PGN, EPD, text, bulletformat or viriformat",
+                "{} holds no game or position, in PGN, EPD, text, bulletformat, viriformat or .gib",
                 self.name
             ),
         }

@@ -27,7 +27,7 @@ pub(crate) struct Submit {
 impl Submit {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let (bytes, name) =
-            (self.net.net(folder)?.to_bytes(), self.name.unwrap_or(self.net.to_string()));
+            (self.net.any_net(folder)?.to_bytes(), self.name.unwrap_or(self.net.to_string()));
         let when =
             if self.join.is_given() || folder.is_live() { "" } else { " once the run goes on" };
         let queued = block_on(with_admin(&self.join, folder, async |link| {

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::error::Error;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use anyhow::{anyhow, bail};
-use pawl_alphabeta::{Net, NetKind};
+use pawl_arena::AnyNet;
 use pawl_games::{Entry, GameKind};
 use pawl_proto::v1::{Epoch, TrainingProgress};
 use pawl_proto::{DataFolder, thousands};
@@ -21,8 +22,9 @@ use crate::commands::Output;
 use crate::exit::WrongCall;
 use crate::flags::{Device, Threads};
 use crate::player::Player;
-use crate::settings::{Chosen, positions};
+use crate::settings::{Chosen, positions, shape_of};
 use crate::terminal::bars::Progress;
+use crate::terminal::phrases;
 
 /// This many files are read in turns, so that a window mixes them.
 const FILES_AT_ONCE: usize = 16;
@@ -40,8 +42,8 @@ pub(crate) struct Train {
     output: PathBuf,
     #[command(flatten)]
     format: FormatFlag,
-    /// What is trained [default: texel for a .toml, or else nnue]
-    #[arg(long, value_parser = ["nnue", "texel"])]
+    /// What is trained [default: mcts for Janggi, texel for a .toml, or else nnue]
+    #[arg(long, value_parser = ["nnue", "texel", "mcts"])]
     learner: Option<String>,
     /// The net to go on from, or for a new NNUE to imitate first, such as classical [default: none]
     #[arg(long, alias = "net", value_name = "PLAYER")]
@@ -49,7 +51,10 @@ pub(crate) struct Train {
     /// Passes over the files
     #[arg(long, value_name = "N", default_value_t = 10)]
     epochs: u32,
-    /// The positions to hold in memory; more are read again for each epoch [default: 4m, or 1m for texel]
+    /// For Janggi: fit the training into this time, such as 30m, even if it then has fewer epochs
+    #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration)]
+    duration: Option<Duration>,
+    /// The chess positions to hold in memory; more are read again for each epoch [default: 4m, or 1m for texel]
     #[arg(long, value_name = "N", value_parser = positions)]
     window: Option<usize>,
     /// Fixes the order of training [default: random]
@@ -58,9 +63,9 @@ pub(crate) struct Train {
     /// One of the learner's settings, such as nnue.width=256; docs/settings.md lists them
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// The game that the files are of
-    #[arg(long, default_value = "chess")]
-    game: GameKind,
+    /// The game that the files are of [default: the first one's]
+    #[arg(long)]
+    game: Option<GameKind>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -71,30 +76,31 @@ pub(crate) struct Train {
 
 struct Files<'p> {
     paths: &'p [PathBuf],
+    game: GameKind,
     has_been_read: AtomicBool,
 }
 
 impl Train {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let GameKind::Chess = self.game;
-        let is_texel = self
-            .learner
-            .as_ref()
-            .map_or(inner_extension(&self.output) == "toml", |name| name == "texel");
-        let kind = if is_texel { NetKind::Texel } else { NetKind::Nnue };
-        let (format, solo) = (self.format.choose(&self.output, kind)?, self.solo(kind, folder)?);
         self.check_files()?;
+        let first = || Source::open(&self.files[0], &Meter::default(), None).map(|file| file.game());
+        let game = self.game.map_or_else(first, Ok)?;
+        let kind = self.learner.as_deref().unwrap_or(match game {
+            GameKind::Janggi => "mcts",
+            GameKind::Chess if inner_extension(&self.output) == "toml" => "texel",
+            GameKind::Chess => "nnue",
+        });
+        let (format, solo) = (self.format.choose(&self.output, kind)?, self.solo(game, kind, folder)?);
         info!("Training {kind} with seed {}", solo.seed);
 
-        let (files, is_blank) =
-            (Files { paths: &self.files, has_been_read: false.into() }, solo.start.is_blank());
+        let files = Files { paths: &self.files, game, has_been_read: false.into() };
         let (mut bar, mut told) = (None, 0);
-        let watch = |progress: &TrainingProgress, net: Option<Net>| {
+        let watch = |progress: &TrainingProgress, net: Option<Vec<u8>>| {
             let (done, total) = (progress.step_done, progress.step_total);
             let text = format!("{}: {} of {}", progress.step, thousands(done), thousands(total));
             bar.get_or_insert_with(|| Progress::new(""))
                 .show(done as f64 / total.max(1) as f64, text);
-            net.map_or(Ok(()), |net| format.save(&net, &self.output))
+            net.map_or(Ok(()), |net| format.save(&AnyNet::from_bytes(&net)?, &self.output))
                 .map_err(|error| format!("{error:#}"))?;
             for epoch in &progress.epochs[told..] {
                 told += 1;
@@ -105,7 +111,7 @@ impl Train {
         let report = solo.train(&files, watch).map_err(|error| anyhow!("{error}"))?;
         drop(bar);
 
-        if kind == NetKind::Nnue && is_blank && report.train_positions < FEW_FOR_AN_NNUE {
+        if kind == "nnue" && self.start.is_none() && report.train_positions < FEW_FOR_AN_NNUE {
             warn!(
                 "These are few positions for an NNUE. With --start classical it first learns the basics from those weights"
             );
@@ -113,42 +119,52 @@ impl Train {
         let (last, path) =
             (report.epochs.last().copied().unwrap_or_default(), self.output.display());
         let [trained, held_out] = [report.train_positions, report.holdout_positions].map(thousands);
+        let rival = if game == GameKind::Chess { "builtin" } else { "minimax:2" };
         self.print.print(
             json!({
-                "kind": kind.to_string(),
+                "kind": kind,
                 "train_positions": report.train_positions,
                 "holdout_positions": report.holdout_positions,
                 "train_loss": last.train_loss,
                 "holdout_loss": last.holdout_loss,
+                "accuracy": last.accuracy,
                 "epochs": report.epochs,
             }),
             format!(
                 "Wrote {path}, from {trained} positions with {held_out} held out: {}.\n\
-                 Losses do not rank players; `pawl match {path} builtin` does.",
+                 Losses do not rank players; `pawl match {path} {rival}` does.",
                 losses(&last)
             ),
         )
     }
 
-    fn solo(&self, kind: NetKind, folder: &DataFolder) -> anyhow::Result<Solo> {
-        let window =
-            self.window.unwrap_or(if kind == NetKind::Texel { 1_000_000 } else { 4_000_000 });
-        let own = [format!("learner={kind}"), format!("{kind}.epochs={}", self.epochs)];
-        let start = self.start.as_ref().map_or(Ok(Net::zero()), |player| player.net(folder))?;
-        let changes: Vec<_> = own
-            .into_iter()
-            .chain(start.width().map(|width| format!("nnue.width={width}")))
-            .chain(self.seed.map(|seed| format!("seed={seed}")))
+    fn solo(&self, game: GameKind, kind: &str, folder: &DataFolder) -> anyhow::Result<Solo> {
+        if self.duration.is_some() && game == GameKind::Chess {
+            bail!(WrongCall("--for is for Janggi; in chess, choose --epochs".into()));
+        }
+        let window = self.window.unwrap_or(if kind == "texel" { 1_000_000 } else { 4_000_000 });
+        let own = [("game", game.to_string()), ("learner", kind.to_owned())];
+        let start = self.start.as_ref().map(|player| {
+            let net = player.any_net(folder)?.of_game(game);
+            anyhow::Ok(net.map_err(|why| WrongCall(format!("cannot start from {player}: {why}")))?)
+        });
+        let start = start.transpose()?;
+        let changes: Vec<_> = (own.into_iter().chain(start.iter().flat_map(shape_of)))
+            .chain(self.seed.map(|seed| ("seed", seed.to_string())))
+            .map(|(key, value)| format!("{key}={value}"))
+            .chain([format!("{kind}.epochs={}", self.epochs)])
             .chain(self.set.clone())
             .collect();
         let mut settings = Chosen::of_pairs(&changes).map_err(WrongCall)?.over(None)?;
         settings.texel.window = usize::MAX;
-        let learner = settings.learners().pop().filter(|learner| learner.name == kind.to_string());
+        settings.mcts.record_epochs = settings.mcts.epochs;
+        settings.mcts.minutes = self.duration.unwrap_or(Duration::MAX).as_secs_f64() / 60.0;
+        let learner = settings.learners().pop().filter(|learner| learner.name == kind);
         let learner = learner.ok_or(WrongCall("choose the learner with --learner".into()))?;
         Ok(Solo {
             learner: learner.name,
             recipe: learner.recipe,
-            start,
+            start: start.as_ref().map(AnyNet::to_bytes),
             seed: settings.seed,
             window,
             threads: self.threads.count(),
@@ -190,7 +206,7 @@ impl Files<'_> {
         let (mut unopened, mut open) = (self.paths.iter(), VecDeque::new());
         loop {
             for path in unopened.by_ref().take(FILES_AT_ONCE - open.len()) {
-                open.push_back(Source::open(path, &meter)?);
+                open.push_back(Source::open(path, &meter, Some(self.game))?);
             }
             let Some(mut source) = open.pop_front() else { break };
             let mut positions = 0;
@@ -214,5 +230,6 @@ impl Files<'_> {
 
 fn losses(epoch: &Epoch) -> String {
     let holdout = epoch.holdout_loss.map_or(String::new(), |loss| format!(", {loss:.5} holdout"));
-    format!("loss {:.5} training{holdout}", epoch.train_loss)
+    let accuracy = epoch.accuracy.map_or(String::new(), phrases::accuracy);
+    format!("loss {:.5} training{holdout}{accuracy}", epoch.train_loss)
 }

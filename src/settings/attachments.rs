@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use pawl_arena::AnyNet;
 use pawl_coordinator::policy::Policy;
 use pawl_games::Purpose;
 use pawl_proto::{DataFolder, FileId, encode_book, thousands};
@@ -31,7 +32,7 @@ impl Attachments {
             }
         });
         choices.reverse();
-        let mut width = None;
+        let mut shape = Vec::new();
         for choice in choices.iter_mut().filter(|choice| choice.is_path) {
             let path = choice.value.as_str().unwrap_or_default();
             let bytes = if choice.key == "book" {
@@ -41,20 +42,16 @@ impl Attachments {
                     Some((path.to_owned(), shares.map(|share| book.share(share).len())));
                 encode_book(&book)
             } else {
-                let net = path.parse::<Player>()?.net(folder)?;
-                width = net.width();
+                let net = path.parse::<Player>()?.any_net(folder)?;
+                shape = shape_of(&net);
                 net.to_bytes()
             };
             (choice.value, choice.is_path) = (FileId::of(&bytes).to_string().into(), false);
             attachments.files.push(bytes);
         }
         // Whoever starts from a net wants more of its kind, unless they say otherwise.
-        if let Some(width) = width.filter(|_| !later.contains(&"nnue.width")) {
-            choices.push(Choice {
-                key: "nnue.width",
-                value: (width as i64).into(),
-                is_path: false,
-            });
+        for (key, value) in shape.into_iter().filter(|(key, _)| !later.contains(key)) {
+            choices.push(Choice::read(key, &value).map_err(anyhow::Error::msg)?);
         }
         Ok(attachments)
     }
@@ -84,5 +81,19 @@ impl Attachments {
                 short.join(", ")
             );
         }
+    }
+}
+
+/// The settings that train more nets like this one.
+pub(crate) fn shape_of(net: &AnyNet) -> Vec<(&'static str, String)> {
+    match net {
+        AnyNet::Chess(net) => net.width().map(|width| ("nnue.width", width.to_string())).into_iter().collect(),
+        AnyNet::Janggi(network) => vec![
+            ("game", net.game().to_string()),
+            ("mcts.trunk", format!("{:?}", network.shape().trunk())),
+            ("mcts.head", format!("{:?}", network.shape().head())),
+            ("mcts.blocks", network.shape().blocks().to_string()),
+            ("mcts.width", network.shape().width().to_string()),
+        ],
     }
 }

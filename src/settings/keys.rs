@@ -2,6 +2,7 @@
 
 use pawl_arena::TimeControl;
 use pawl_coordinator::policy::NONE;
+use pawl_mcts::net::Shape;
 use pawl_proto::FileId;
 use toml::Value;
 
@@ -30,12 +31,13 @@ const ERROR_RATE: Kind = Number(0.0001, 0.49);
 const GROWTH: Kind = Number(1.0, 10.0);
 const MEGABYTES: Kind = Count(0, 1_000_000_000_000);
 const SHARE: Kind = Number(0.0, 1.0);
-const NNUE_RATE: Kind = Number(0.000_001, 1.0);
+const NET_RATE: Kind = Number(0.000_001, 1.0);
 
 pub(super) const KEYS: &[(&str, Kind)] = &[
+    ("game", Word(&["chess", "janggi"])),
     ("start", File(&["zero", "classical", "builtin"])),
     ("book", File(&[NONE])),
-    ("learner", Word(&["auto", "texel", "nnue"])),
+    ("learner", Word(&["auto", "texel", "nnue", "mcts"])),
     ("seed", Count(0, i64::MAX)),
     ("buffer.positions", POSITIONS),
     ("buffer.stale_elo", Number(1.0, 10_000.0)),
@@ -88,14 +90,30 @@ pub(super) const KEYS: &[(&str, Kind)] = &[
     ("nnue.width", Count(32, 2048)),
     ("nnue.epochs", EPOCHS),
     ("nnue.batch", BATCH),
-    ("nnue.learning_rate", NNUE_RATE),
+    ("nnue.learning_rate", NET_RATE),
     ("nnue.settle_steps", Count(1, 1_000_000_000)),
     ("nnue.weight_decay", Number(0.0, 10.0)),
     ("nnue.result_weight", SHARE),
     ("nnue.outlook_weight", SHARE),
     ("nnue.pretrain_positions", Count(0, 50_000_000)),
     ("nnue.pretrain_epochs", EPOCHS),
-    ("nnue.pretrain_learning_rate", NNUE_RATE),
+    ("nnue.pretrain_learning_rate", NET_RATE),
+    ("mcts.first_positions", POSITIONS),
+    ("mcts.fresh_positions", POSITIONS),
+    ("mcts.trunk", Word(&["residual", "plain"])),
+    ("mcts.head", Word(&["moves", "squares"])),
+    ("mcts.blocks", Count(1, Shape::MAX_BLOCKS as i64)),
+    ("mcts.width", Count(16, Shape::MAX_WIDTH as i64)),
+    ("mcts.record_epochs", Count(0, 200)),
+    ("mcts.window", POSITIONS),
+    ("mcts.epochs", EPOCHS),
+    ("mcts.minutes", Number(0.01, 9.0)),
+    ("mcts.batch", Count(16, 16_384)),
+    ("mcts.learning_rate", NET_RATE),
+    ("mcts.weight_decay", Number(0.0, 10.0)),
+    ("mcts.value_weight", Number(0.0, 100.0)),
+    ("mcts.result_weight", SHARE),
+    ("mcts.outlook_weight", SHARE),
 ];
 
 /// A value that its key may have.

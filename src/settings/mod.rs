@@ -11,13 +11,17 @@ pub(crate) use keys::positions;
 use pawl_alphabeta::{Net, NetKind};
 use pawl_coordinator::policy::{Learner, NONE, Policy};
 use pawl_coordinator::{Origin, Plan};
-use pawl_trainer::{NnueRecipe, TexelRecipe};
+use pawl_games::GameKind;
+use pawl_mcts::net::Network;
+use pawl_trainer::{MctsRecipe, NnueRecipe, TexelRecipe};
 use serde::{Deserialize, Serialize};
+pub(crate) use attachments::shape_of;
 pub(crate) use sources::{Chosen, SettingFlags, revise};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
+    game: String,
     /// A word, or the hash of a file that the run keeps. So is the book.
     start: String,
     book: String,
@@ -27,35 +31,52 @@ pub(crate) struct Settings {
     pub(crate) policy: Policy,
     pub(crate) texel: TexelRecipe,
     nnue: NnueRecipe,
+    pub(crate) mcts: MctsRecipe,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (learner, seed, policy, texel, nnue) = Default::default();
-        Self { start: "zero".into(), book: NONE.into(), learner, seed, policy, texel, nnue }
+        let (learner, seed, policy, texel, nnue, mcts) = Default::default();
+        let (game, start, book) = (GameKind::Chess.to_string(), "zero".into(), NONE.into());
+        Self { game, start, book, learner, seed, policy, texel, nnue, mcts }
     }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 enum LearnerChoice {
-    /// Texel tuning until there are enough positions, then an NNUE
+    /// In chess, Texel tuning until there are enough positions, then an NNUE; in Janggi, mcts
     #[default]
     Auto,
     /// Classical weights only
     Texel,
     /// An NNUE only
     Nnue,
+    /// A policy and value net for tree search, which plays Janggi
+    Mcts,
 }
 
 impl Settings {
+    pub(crate) fn usual(game: GameKind) -> anyhow::Result<Self> {
+        sources::Preset::Default.settings(game)
+    }
+
+    pub(crate) fn game(&self) -> GameKind {
+        self.game.parse().unwrap_or_default()
+    }
+
     pub(crate) fn plan(&self) -> Plan {
         Plan {
             settings: self.to_toml(),
+            game: self.game(),
             policy: self.policy.clone(),
             learners: self.learners(),
             seed: self.seed,
             start: match self.start.as_str() {
+                "zero" if self.game() == GameKind::Janggi => {
+                    let shape = self.mcts.shape().expect("the settings have been checked");
+                    Origin::Bytes(Network::random(shape, self.seed).to_bytes())
+                }
                 "zero" => Origin::Bytes(Net::zero().to_bytes()),
                 "classical" => Origin::Bytes(Net::classical().to_bytes()),
                 "builtin" => Origin::Bytes(Net::builtin().to_bytes()),
@@ -76,7 +97,10 @@ impl Settings {
             learner("texel", self.texel.first_positions, self.texel.fresh_positions, &self.texel);
         let nnue =
             learner("nnue", self.nnue.first_positions, self.nnue.fresh_positions, &self.nnue);
+        let mcts = learner(Network::KIND, self.mcts.first_positions, self.mcts.fresh_positions, &self.mcts);
         match self.learner {
+            LearnerChoice::Auto if self.game() == GameKind::Janggi => vec![mcts],
+            LearnerChoice::Mcts => vec![mcts],
             LearnerChoice::Auto => vec![texel, nnue],
             LearnerChoice::Texel => vec![texel],
             LearnerChoice::Nnue => vec![nnue],
@@ -89,6 +113,7 @@ impl Settings {
         let blends = [
             ("texel", self.texel.result_weight, self.texel.outlook_weight),
             ("nnue", self.nnue.result_weight, self.nnue.outlook_weight),
+            ("mcts", self.mcts.result_weight, self.mcts.outlook_weight),
         ];
         let is_over_one = |(_, result, outlook): &(&str, f32, f32)| result + outlook > 1.0;
         if gates.elo0 >= gates.elo1 {
@@ -108,8 +133,27 @@ impl Settings {
                 .into())
         } else if !self.nnue.width.is_multiple_of(32) {
             Err(format!("nnue.width ({}) must be a multiple of 32", self.nnue.width))
+        } else if self.mcts.shape().is_err() {
+            Err(format!("mcts.width ({}) must be a multiple of 16", self.mcts.width))
         } else {
-            Ok(())
+            self.check_game()
+        }
+    }
+
+    fn check_game(&self) -> Result<(), String> {
+        let outside = &self.policy.outside;
+        let only_for_chess = [
+            ("that learner", matches!(self.learner, LearnerChoice::Texel | LearnerChoice::Nnue)),
+            ("that start", ["classical", "builtin"].contains(&self.start.as_str())),
+            ("a book", self.book != NONE),
+            ("an outside engine", outside.engine != NONE || outside.anchor != NONE),
+        ];
+        match (self.game(), only_for_chess.iter().find(|(_, is_chosen)| *is_chosen)) {
+            (GameKind::Chess, _) if self.learner == LearnerChoice::Mcts => {
+                Err("the learner mcts is for Janggi; add --game janggi".into())
+            }
+            (GameKind::Janggi, Some((what, _))) => Err(format!("{what} is for chess, and the game is janggi")),
+            _ => Ok(()),
         }
     }
 }

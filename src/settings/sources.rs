@@ -3,6 +3,7 @@
 
 use anyhow::{Context, bail};
 use pawl_coordinator::{Occasion, Plan};
+use pawl_games::GameKind;
 use pawl_proto::{DataFolder, random_u64};
 use toml::{Table, Value};
 use tracing::{info, warn};
@@ -13,10 +14,13 @@ use super::{LearnerChoice, Settings};
 use crate::config::{ConfigFlag, ENGINES, LICHESS};
 use crate::exit::WrongCall;
 
-const QUICK: &str = include_str!("quick.toml");
+const JANGGI: &str = include_str!("janggi.toml");
 
 #[derive(clap::Args, Default)]
 pub(crate) struct SettingFlags {
+    /// The game to learn: chess or janggi [default: chess]
+    #[arg(long)]
+    pub(super) game: Option<GameKind>,
     /// Generation 0: zero (only the rules), classical, builtin or a net file [default: zero]
     #[arg(long, value_name = "NET")]
     pub(super) start: Option<String>,
@@ -47,12 +51,28 @@ pub(super) enum Preset {
     Default,
 }
 
+impl Preset {
+    pub(super) fn settings(self, game: GameKind) -> anyhow::Result<Settings> {
+        let layers: &[&str] = match (game, self) {
+            (GameKind::Chess, Self::Default) => &[],
+            (GameKind::Chess, Self::Quick) => &[include_str!("quick.toml")],
+            (GameKind::Janggi, Self::Default) => &[JANGGI],
+            (GameKind::Janggi, Self::Quick) => &[JANGGI, include_str!("janggi-quick.toml")],
+        };
+        layers.iter().try_fold(Settings::default(), |settings, layer| {
+            changed(settings, from_toml(layer.parse()?).map_err(WrongCall)?)
+        })
+    }
+}
+
 /// What was chosen for this start, in order.
 #[derive(Default)]
 pub(crate) struct Chosen {
     /// The stored settings are another run's, so none of them is fixed.
     is_for_new_run: bool,
-    has_preset: bool,
+    /// Nor do that run's games carry over.
+    may_change_game: bool,
+    preset: Option<Preset>,
     choices: Vec<Choice>,
 }
 
@@ -69,8 +89,7 @@ impl SettingFlags {
         &self,
         variables: impl Iterator<Item = (String, String)>,
     ) -> anyhow::Result<Chosen> {
-        let preset = if self.preset == Some(Preset::Quick) { QUICK } else { "" };
-        let mut choices = from_toml(preset.parse()?).map_err(WrongCall)?;
+        let mut choices = Vec::new();
         if let Some((path, mut table)) = self.config.read()? {
             table.retain(|section, _| ![ENGINES, LICHESS].contains(&section));
             choices.extend(
@@ -84,12 +103,13 @@ impl SettingFlags {
             );
         }
         choices.extend(self.flag_choices().map_err(WrongCall)?);
-        Ok(Chosen { is_for_new_run: false, has_preset: self.preset.is_some(), choices })
+        Ok(Chosen { preset: self.preset, choices, ..Chosen::default() })
     }
 
     fn flag_choices(&self) -> Result<Vec<Choice>, String> {
         let set = self.set.iter().map(|pair| from_pair(pair));
         let flags = [
+            ("game", self.game.map(|game| game.to_string())),
             ("start", self.start.clone()),
             ("book", self.book.clone()),
             ("learner", self.learner.map(|learner| format!("{learner:?}"))),
@@ -129,26 +149,25 @@ impl Chosen {
             .map(toml::from_str)
             .transpose()
             .context("the run's stored settings are unreadable")?;
-        let mut base = stored
-            .clone()
-            .unwrap_or_else(|| Settings { seed: random_u64() >> 32, ..Settings::default() });
-        if self.has_preset {
-            base = Settings {
-                start: base.start,
-                book: base.book,
-                learner: base.learner,
-                seed: base.seed,
-                ..Settings::default()
-            };
+        let named = self.choices.iter().rfind(|choice| choice.key == "game");
+        let named = named.map(|choice| text_of(&choice.value).parse()).transpose()?;
+        let game = named.or(stored.as_ref().map(Settings::game)).unwrap_or_default();
+        if let Some(run) = stored.as_ref().filter(|run| run.game() != game && !self.may_change_game) {
+            bail!(WrongCall(format!(
+                "this folder's run is of {}; for {game} use another --data, or `pawl admin reset game={game}`",
+                run.game
+            )));
         }
-        let mut table = Table::try_from(base)?;
-        for Choice { key, value, .. } in self.choices {
-            match key.split_once('.') {
-                Some((section, name)) => table[section][name] = value,
-                None => table[key] = value,
+        let base = match (stored.clone().filter(|run| run.game() == game), self.preset) {
+            (Some(run), None) => run,
+            (Some(Settings { start, book, learner, seed, .. }), Some(preset)) => {
+                Settings { start, book, learner, seed, ..preset.settings(game)? }
             }
-        }
-        let settings: Settings = table.try_into()?;
+            (None, preset) => {
+                Settings { seed: random_u64() >> 32, ..preset.unwrap_or(Preset::Default).settings(game)? }
+            }
+        };
+        let settings = changed(base, self.choices)?;
         settings.check().map_err(WrongCall)?;
         if let Some(run) = stored.filter(|_| !self.is_for_new_run)
             && (&run.start, run.seed) != (&settings.start, settings.seed)
@@ -165,13 +184,24 @@ impl Chosen {
 
 /// The plan for `stored` settings with the admin's `changes`.
 pub(crate) fn revise(stored: &str, changes: &[String], on: Occasion) -> Result<Plan, String> {
-    let chosen = Chosen::of_pairs(changes)?.on(on);
+    let chosen = Chosen { may_change_game: on == Occasion::NewRun, ..Chosen::of_pairs(changes)?.on(on) };
     if let Some(Choice { key, .. }) = chosen.choices.iter().find(|choice| choice.is_path) {
         return Err(format!(
             "a file for {key} must be sent along, as `pawl admin` does with {key}=FILE"
         ));
     }
     chosen.over(Some(stored)).map(|settings| settings.plan()).map_err(|why| format!("{why:#}"))
+}
+
+fn changed(base: Settings, choices: Vec<Choice>) -> anyhow::Result<Settings> {
+    let mut table = Table::try_from(base)?;
+    for Choice { key, value, .. } in choices {
+        match key.split_once('.') {
+            Some((section, name)) => table[section][name] = value,
+            None => table[key] = value,
+        }
+    }
+    Ok(table.try_into()?)
 }
 
 fn from_pair(pair: &str) -> Result<Choice, String> {

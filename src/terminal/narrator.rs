@@ -110,5 +110,6 @@ fn verdict(generation: &Generation) -> String {
         .submitted
         .as_ref()
         .map_or(String::new(), |name| format!(", submitted as {name}"));
-    format!("Generation {number} ({kind}{origin}) {outcome}: it {reason}{losses}")
+    let accuracy = generation.accuracy.map_or(String::new(), phrases::accuracy);
+    format!("Generation {number} ({kind}{origin}) {outcome}: it {reason}{losses}{accuracy}")
 }

@@ -78,3 +78,8 @@ pub(crate) fn worker(worker: &Worker) -> String {
     parts.extend(worker.notices.iter().map(|why| format!("passed over because {why}")));
     format!("{}: {}", worker.name, parts.join(", "))
 }
+
+/// What follows the losses of a net with a policy.
+pub(crate) fn accuracy(share: f64) -> String {
+    format!("; move accuracy {:.1}%", 100.0 * share)
+}

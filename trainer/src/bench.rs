@@ -11,7 +11,7 @@ use rayon::ThreadPoolBuilder;
 
 use crate::lesson::Lesson;
 use crate::monitor::Monitor;
-use crate::replay::Positions;
+use crate::replay::{Material, Positions};
 use crate::{Device, NnueRecipe, nnue};
 
 /// The outcome of [`bench`].

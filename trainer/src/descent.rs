@@ -1,6 +1,7 @@
 //! Passes over the data: shuffled batches, at a learning rate that falls along a cosine.
 
 use std::f64::consts::PI;
+use std::time::{Duration, Instant};
 
 use pawl_games::Rng;
 
@@ -19,6 +20,8 @@ pub(crate) struct Descent<'m> {
     taken_in_epoch: usize,
     /// The sum of those steps' losses.
     loss: f64,
+    began: Instant,
+    time: Duration,
     rng: Rng,
     monitor: &'m Monitor,
 }
@@ -47,7 +50,17 @@ impl<'m> Descent<'m> {
         let steps = course.epochs * (course.examples / batch);
         monitor.begin(name, steps);
         let (order, rng, rate) = (Vec::new(), Rng::new(rng.next_u64()), course.rate);
-        Ok(Self { order, batch, rate, steps, taken: 0, taken_in_epoch: 0, loss: 0.0, rng, monitor })
+        let (taken, taken_in_epoch, began, time) = (0, 0, Instant::now(), Duration::MAX);
+        Ok(Self { order, batch, rate, steps, taken, taken_in_epoch, loss: 0.0, began, time, rng, monitor })
+    }
+
+    /// If the steps would take longer than `time`, the rate falls by the clock, and a pass ends with it.
+    pub(crate) fn limit_to(&mut self, time: Duration) {
+        self.time = time;
+    }
+
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        self.began.elapsed() >= self.time
     }
 
     /// One pass over `examples`, which are an epoch's or a part of them. `step` gets the numbers of a
@@ -63,12 +76,16 @@ impl<'m> Descent<'m> {
         }
         self.rng.shuffle(&mut self.order);
         for batch in self.order.chunks_exact(self.batch.min(examples).max(1)) {
-            let done = (self.taken as f64 / self.steps as f64).min(1.0);
+            let spent = self.began.elapsed().div_duration_f64(self.time);
+            let done = (self.taken as f64 / self.steps as f64).max(spent).min(1.0);
             let remaining = (1.0 + (PI * done).cos()) / 2.0;
             self.loss +=
                 f64::from(step(batch, self.rate * (FINAL_RATE + (1.0 - FINAL_RATE) * remaining)));
             (self.taken, self.taken_in_epoch) = (self.taken + 1, self.taken_in_epoch + 1);
             self.monitor.advance()?;
+            if self.is_out_of_time() {
+                break;
+            }
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! What the NNUE is trained on.
+//! What nets are trained on.
 
 use std::fmt;
 use std::str::FromStr;

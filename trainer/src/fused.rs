@@ -1,4 +1,4 @@
-//! The custom burn operation that both learners use: from parameters to a batch's loss in one step.
+//! The custom burn operation that the chess learners use: from parameters to a batch's loss in one step.
 //!
 //! A position turns on about 30 of hundreds of inputs. burn's own operations either multiply the
 //! zeros or make large temporary tensors, and are over ten times slower. A kernel finds the loss and
@@ -27,12 +27,16 @@ impl Slope {
         kernel: impl Fn(&[T]) -> Self + Sync + Send,
     ) -> Self {
         let parts = batch.par_chunks(batch.len().div_ceil(rayon::current_num_threads()));
+        Self::sum(parts.map(kernel).collect())
+    }
+
+    pub(crate) fn sum(parts: Vec<Self>) -> Self {
         let add = |mut sum: Self, part: Self| {
             sum.loss += part.loss;
             sum.gradient.iter_mut().zip(part.gradient).for_each(|(sum, part)| *sum += part);
             sum
         };
-        parts.map(kernel).collect::<Vec<_>>().into_iter().reduce(add).expect("a batch is not empty")
+        parts.into_iter().reduce(add).expect("a batch is not empty")
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use pawl_alphabeta::Net;
 use pawl_games::Rng;
+use pawl_mcts::net::Network;
 use pawl_proto::v1::submit_candidate_request::Outcome;
 use pawl_proto::v1::training_client::TrainingClient;
 use pawl_proto::v1::{
@@ -16,16 +17,25 @@ use prost::Message;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing::warn;
 
-use crate::Device;
 use crate::lesson::{Failure, Learnt, Lesson};
 use crate::monitor::Monitor;
 use crate::replay::{Positions, Replay};
+use crate::{Device, mcts};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Blocks until the trainer may use its threads, which it may until it drops what this returns.
 pub type Reservation = Arc<dyn Fn() -> Box<dyn Send> + Send + Sync>;
+
+/// The buffer in the form of each game's learners. Only one has anything in it.
+#[derive(Default)]
+struct Replays {
+    chess: Replay<Positions>,
+    janggi: Replay<mcts::Games>,
+}
+
+type Trained = Result<Learnt<Vec<u8>>, Failure>;
 
 /// A trainer.
 pub struct Trainer {
@@ -52,7 +62,7 @@ impl Trainer {
 
     /// Trains until the coordinator turns it away. Dropping the future abandons the job in hand.
     pub async fn run(self) -> LinkError {
-        let mut replay = Replay::default();
+        let mut replay = Replays::default();
         loop {
             match self.take_job(&mut replay).await {
                 Ok(()) => {}
@@ -63,7 +73,7 @@ impl Trainer {
         }
     }
 
-    async fn take_job(&self, replay: &mut Replay) -> Result<(), LinkError> {
+    async fn take_job(&self, replay: &mut Replays) -> Result<(), LinkError> {
         let request = LeaseTrainingRequest { holder: Some(self.holder.clone()) };
         let lease =
             async |transport| TrainingClient::new(transport).lease_training(request.clone()).await;
@@ -79,12 +89,12 @@ impl Trainer {
     async fn complete(
         &self,
         job: &TrainingJob,
-        replay: &mut Replay,
+        replay: &mut Replays,
         monitor: &Monitor,
     ) -> Result<(), LinkError> {
         let (outcome, report) = match self.train(job, replay, monitor).await? {
             Ok(learnt) => {
-                let net = self.link.upload(&learnt.net.to_bytes()).await?;
+                let net = self.link.upload(&learnt.net).await?;
                 let checkpoint = self.link.upload(&learnt.checkpoint.encode_to_vec()).await?;
                 (Outcome::Trained(TrainedFiles { net, checkpoint }), learnt.report(monitor))
             }
@@ -111,39 +121,37 @@ impl Trainer {
     async fn train(
         &self,
         job: &TrainingJob,
-        replay: &mut Replay,
+        replay: &mut Replays,
         monitor: &Monitor,
-    ) -> Result<Result<Learnt, Failure>, LinkError> {
-        let champion = match Net::from_bytes(&self.link.download(&job.champion).await?) {
-            Ok(champion) => champion,
-            Err(error) => {
-                return Err(LinkError::TurnedAway(format!(
-                    "its champion is unusable here: {error}"
-                )));
-            }
-        };
-        let checkpoint = self.checkpoint(job).await?;
+    ) -> Result<Trained, LinkError> {
+        let (champion, checkpoint) = (self.link.download(&job.champion).await?, self.checkpoint(job).await?);
         let run = job.id.clone().unwrap_or_default().run;
         let request = ListBatchesRequest { run, batches: job.batches, newest: 0 };
-        let Positions { train, holdout } =
-            replay.positions(&self.link, &self.threads, request, monitor).await?;
-        let (rng, monitor) = (Rng::new(job.seed), monitor.clone());
-        let lesson = Lesson {
-            train: train.into(),
-            holdout,
-            champion,
-            checkpoint,
-            rng,
-            monitor,
-            device: self.device,
-        };
+        let TrainingJob { learner, recipe, seed, .. } = job.clone();
+        let (rng, monitor, device) = (Rng::new(seed), monitor.clone(), self.device);
+        Ok(if learner == Network::KIND {
+            let champion = Some(Network::from_bytes(&champion).map_err(unusable)?);
+            replay.chess = Replay::default();
+            let games = replay.janggi.positions(&self.link, &self.threads, request, &monitor).await?;
+            let lesson = mcts::Lesson { games, champion, checkpoint, rng, monitor, device };
+            self.on_its_threads(move || lesson.learn(&serde_json::from_str(&recipe)?)).await
+        } else {
+            let champion = Net::from_bytes(&champion).map_err(unusable)?;
+            replay.janggi = Replay::default();
+            let Positions { train, holdout } =
+                replay.chess.positions(&self.link, &self.threads, request, &monitor).await?;
+            let lesson = Lesson { train: train.into(), holdout, champion, checkpoint, rng, monitor, device };
+            self.on_its_threads(move || lesson.learn(&learner, &recipe)).await
+        })
+    }
 
-        let (job, threads, reserve) = (job.clone(), self.threads.clone(), self.reserve.clone());
+    async fn on_its_threads(&self, learn: impl FnOnce() -> Trained + Send + 'static) -> Trained {
+        let (threads, reserve) = (self.threads.clone(), self.reserve.clone());
         let training = tokio::task::spawn_blocking(move || {
             let _cores = reserve();
-            threads.install(|| lesson.learn(&job.learner, &job.recipe))
+            threads.install(learn)
         });
-        Ok(training.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())))
+        training.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
     }
 
     /// A checkpoint that is lost costs what it knew, but must not stop the run.
@@ -170,4 +178,8 @@ impl Trainer {
             }
         }
     }
+}
+
+fn unusable(error: impl std::error::Error) -> LinkError {
+    LinkError::TurnedAway(format!("its champion is unusable here: {error}"))
 }

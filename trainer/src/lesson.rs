@@ -1,4 +1,4 @@
-//! What every learner starts from, and what it gives back.
+//! What the chess learners start from, and what every learner gives back.
 
 use pawl_alphabeta::{Net, NetError};
 use pawl_games::Rng;
@@ -21,14 +21,14 @@ pub(crate) struct Lesson<'s> {
     pub(crate) device: Device,
 }
 
-pub(crate) struct Learnt {
-    pub(crate) net: Net,
+pub(crate) struct Learnt<N = Net> {
+    pub(crate) net: N,
     pub(crate) checkpoint: Checkpoint,
     pub(crate) train_positions: usize,
     pub(crate) holdout_positions: usize,
 }
 
-impl Learnt {
+impl<N> Learnt<N> {
     pub(crate) fn report(&self, monitor: &Monitor) -> TrainingReport {
         TrainingReport {
             train_positions: self.train_positions as u64,
@@ -55,15 +55,18 @@ pub(crate) enum Failure {
     Diverged,
     #[error(transparent)]
     Net(#[from] NetError),
+    #[error(transparent)]
+    Network(#[from] pawl_mcts::net::NetError),
 }
 
 impl Lesson<'_> {
     /// Trains on the threads of the rayon pool that this is called in.
-    pub(crate) fn learn(self, learner: &str, recipe: &str) -> Result<Learnt, Failure> {
-        match learner {
-            texel::NAME => texel::learn(self, &serde_json::from_str(recipe)?),
-            nnue::NAME => nnue::learn(self, &serde_json::from_str(recipe)?),
-            _ => Err(Failure::Learner(learner.to_owned())),
-        }
+    pub(crate) fn learn(self, learner: &str, recipe: &str) -> Result<Learnt<Vec<u8>>, Failure> {
+        let Learnt { net, checkpoint, train_positions, holdout_positions } = match learner {
+            texel::NAME => texel::learn(self, &serde_json::from_str(recipe)?)?,
+            nnue::NAME => nnue::learn(self, &serde_json::from_str(recipe)?)?,
+            _ => return Err(Failure::Learner(learner.to_owned())),
+        };
+        Ok(Learnt { net: net.to_bytes(), checkpoint, train_positions, holdout_positions })
     }
 }

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use pawl_alphabeta::Net;
 use pawl_proto::v1::{Epoch, TrainingProgress};
 use tokio_util::sync::CancellationToken;
 
@@ -11,8 +10,8 @@ use crate::lesson::Failure;
 #[derive(Clone, Default)]
 pub(crate) struct Monitor {
     progress: Arc<Mutex<TrainingProgress>>,
-    /// As the last epoch left it, until it is taken.
-    net: Arc<Mutex<Option<Net>>>,
+    /// The file of the newest, until it is taken.
+    net: Arc<Mutex<Option<Vec<u8>>>>,
     pub(crate) stop: CancellationToken,
 }
 
@@ -30,12 +29,16 @@ impl Monitor {
         if self.stop.is_cancelled() { Err(Failure::CalledOff) } else { Ok(()) }
     }
 
-    pub(crate) fn add_epoch(&self, epoch: Epoch, net: Net) {
-        *self.net.lock().unwrap_or_else(PoisonError::into_inner) = Some(net);
+    pub(crate) fn add_epoch(&self, epoch: Epoch, net: Vec<u8>) {
+        self.offer_net(net);
         self.lock().epochs.push(epoch);
     }
 
-    pub(crate) fn take_net(&self) -> Option<Net> {
+    pub(crate) fn offer_net(&self, net: Vec<u8>) {
+        *self.net.lock().unwrap_or_else(PoisonError::into_inner) = Some(net);
+    }
+
+    pub(crate) fn take_net(&self) -> Option<Vec<u8>> {
         self.net.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 

@@ -80,6 +80,7 @@ impl<const N: usize> Parameters<N> {
             learner: learner.to_owned(),
             steps: self.steps(),
             tensors: self.values.iter().zip(momenta).map(save).collect(),
+            imported_seen: 0,
         }
     }
 
@@ -101,11 +102,16 @@ impl<const N: usize> Parameters<N> {
     ) {
         let leaves = self.values().map(|values| Tensor::from_inner(values).require_grad());
         let mut gradients = loss(leaves.clone()).backward();
-        for ((leaf, values), state) in
-            leaves.into_iter().zip(&mut self.values).zip(&mut self.states)
+        let gradient = |leaf: Tensor<1>| leaf.grad_remove(&mut gradients).expect("the loss uses every tensor");
+        self.descend(rate, limit, leaves.map(gradient));
+    }
+
+    /// The same, given the loss's gradients.
+    pub(crate) fn descend(&mut self, rate: f64, limit: f32, gradients: [Tensor<1>; N]) {
+        for ((gradient, values), state) in
+            gradients.into_iter().zip(&mut self.values).zip(&mut self.states)
         {
-            let gradient = leaf.grad_remove(&mut gradients).expect("the loss uses every tensor");
-            let (stepped, next) = self.optimiser.step(rate, leaf.inner(), gradient, state.take());
+            let (stepped, next) = self.optimiser.step(rate, values.clone(), gradient, state.take());
             (*values, *state) = (stepped.clamp(-limit, limit), next);
         }
     }

@@ -1,5 +1,6 @@
 //! Each learner's settings. `docs/settings.md` gives their ranges.
 
+use pawl_mcts::net::{Head, NetError, Shape, Trunk};
 use serde::{Deserialize, Serialize};
 
 /// How classical weights are fitted.
@@ -93,5 +94,76 @@ impl Default for NnueRecipe {
             pretrain_epochs: 2,
             pretrain_learning_rate: 0.003,
         }
+    }
+}
+
+/// How a policy and value net is trained.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct MctsRecipe {
+    /// The positions that the run must have before the first training.
+    pub first_positions: u64,
+    /// The fresh positions that each later training waits for.
+    pub fresh_positions: u64,
+    /// `residual` or `plain`.
+    pub trunk: String,
+    /// The policy's: `moves` or `squares`.
+    pub head: String,
+    /// The trunk's depth, in blocks of two convolutions.
+    pub blocks: usize,
+    /// Its channels.
+    pub width: usize,
+    /// Passes over imported records, in all trainings together, before self-play is learnt from.
+    pub record_epochs: usize,
+    /// How many of the buffer's newest positions it learns from after that.
+    pub window: usize,
+    /// Passes over those.
+    pub epochs: usize,
+    /// One training takes no longer than this.
+    pub minutes: f64,
+    /// Positions in a step.
+    pub batch: usize,
+    /// Adam's first step size.
+    pub learning_rate: f64,
+    /// AdamW's weight decay.
+    pub weight_decay: f32,
+    /// How much the value's loss counts beside the policy's.
+    pub value_weight: f32,
+    /// The share of the value's target that is the game's result.
+    pub result_weight: f32,
+    /// The share that is the material and the scores of the next moves. The rest is the position's own score.
+    pub outlook_weight: f32,
+}
+
+impl Default for MctsRecipe {
+    fn default() -> Self {
+        Self {
+            first_positions: 20_000,
+            fresh_positions: 40_000,
+            trunk: "residual".into(),
+            head: "moves".into(),
+            blocks: Shape::default().blocks(),
+            width: Shape::default().width(),
+            record_epochs: 6,
+            window: 160_000,
+            epochs: 1,
+            minutes: 8.0,
+            batch: 128,
+            learning_rate: 0.003,
+            weight_decay: 0.02,
+            value_weight: 4.0,
+            result_weight: 0.15,
+            outlook_weight: 0.6,
+        }
+    }
+}
+
+impl MctsRecipe {
+    /// The net that it trains.
+    pub fn shape(&self) -> Result<Shape, NetError> {
+        let trunk = if self.trunk == "plain" { Trunk::Plain } else { Trunk::Residual };
+        let head = if self.head == "squares" { Head::Squares } else { Head::Moves };
+        Shape::new(trunk, head, self.blocks, self.width)
     }
 }

@@ -23,23 +23,26 @@ pub(crate) struct Positions {
     pub(crate) holdout: Vec<LabelledPosition>,
 }
 
-type Unreadable = Box<dyn std::error::Error + Send + Sync>;
+pub(crate) type Unreadable = Box<dyn std::error::Error + Send + Sync>;
 
-impl Positions {
+/// Batches in the form that a learner takes.
+pub(crate) trait Material: Sized + Send {
+    fn of_batch(batch: &Batch) -> Result<Self, Unreadable>;
+
+    fn joined<'p>(parts: impl Iterator<Item = &'p Self>) -> Self
+    where
+        Self: 'p;
+
     /// Replays encoded batches, on the threads of the rayon pool that this is called in.
-    pub(crate) fn of_batches(batches: &[Vec<u8>]) -> Vec<Result<Self, Unreadable>> {
-        batches.par_iter().map(|bytes| Self::of_batch(bytes)).collect()
+    fn of_batches(batches: &[Vec<u8>]) -> Vec<Result<Self, Unreadable>> {
+        batches.par_iter().map(|bytes| Self::of_batch(&Batch::decode(&**bytes)?)).collect()
     }
+}
 
-    pub(crate) fn joined<'p>(parts: impl Iterator<Item = &'p Self>) -> Self {
-        let (train, holdout): (Vec<_>, Vec<_>) =
-            parts.map(|part| (&part.train[..], &part.holdout[..])).unzip();
-        Self { train: train.concat(), holdout: holdout.concat() }
-    }
-
-    fn of_batch(bytes: &[u8]) -> Result<Self, Unreadable> {
+impl Material for Positions {
+    fn of_batch(batch: &Batch) -> Result<Self, Unreadable> {
         let mut positions = Self::default();
-        for entry in Batch::decode(bytes)?.entries() {
+        for entry in batch.entries() {
             let entry = entry?;
             entry.label(if entry.is_holdout() {
                 &mut positions.holdout
@@ -50,13 +53,19 @@ impl Positions {
         positions.train.shrink_to_fit();
         Ok(positions)
     }
+
+    fn joined<'p>(parts: impl Iterator<Item = &'p Self>) -> Self {
+        let (train, holdout): (Vec<_>, Vec<_>) =
+            parts.map(|part| (&part.train[..], &part.holdout[..])).unzip();
+        Self { train: train.concat(), holdout: holdout.concat() }
+    }
 }
 
 /// The batches of the last training, by the ids of their files.
 #[derive(Default)]
-pub(crate) struct Replay(HashMap<String, Positions>);
+pub(crate) struct Replay<M>(HashMap<String, M>);
 
-impl Replay {
+impl<M: Material> Replay<M> {
     /// The positions of the batches that `request` lists, oldest first.
     pub(crate) async fn positions(
         &mut self,
@@ -64,7 +73,7 @@ impl Replay {
         threads: &ThreadPool,
         request: ListBatchesRequest,
         monitor: &Monitor,
-    ) -> Result<Positions, LinkError> {
+    ) -> Result<M, LinkError> {
         let wanted = link.list_batches(request).await?;
         self.0 = wanted.iter().filter_map(|id| self.0.remove_entry(id)).collect();
         let lacking: Vec<_> =
@@ -77,7 +86,7 @@ impl Replay {
                 .into_iter()
                 .map(|file| (file.id, file.batch))
                 .unzip();
-            let decoded = block_in_place(|| threads.install(|| Positions::of_batches(&encoded)));
+            let decoded = block_in_place(|| threads.install(|| M::of_batches(&encoded)));
             for (id, positions) in ids.into_iter().zip(decoded) {
                 match positions {
                     Ok(positions) => drop(self.0.insert(id, positions)),
@@ -87,6 +96,6 @@ impl Replay {
             monitor.advance().ok();
         }
         debug!("Fetched {} of the buffer's {} batches", lacking.len(), wanted.len());
-        Ok(Positions::joined(wanted.iter().filter_map(|id| self.0.get(id))))
+        Ok(M::joined(wanted.iter().filter_map(|id| self.0.get(id))))
     }
 }

@@ -7,12 +7,14 @@ use std::time::Duration;
 use pawl_alphabeta::Net;
 use pawl_games::chess::LabelledPosition;
 use pawl_games::{Entry, Rng};
+use pawl_mcts::net::Network;
 use pawl_proto::v1::{TrainingProgress, TrainingReport};
 use rayon::ThreadPoolBuilder;
 
-use crate::Device;
-use crate::lesson::{Failure, Lesson};
+use crate::lesson::{Failure, Learnt, Lesson};
+use crate::mcts::{self, Games, StudiedGame};
 use crate::monitor::Monitor;
+use crate::Device;
 use crate::supply::{Reread, Supply};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
@@ -20,6 +22,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 const MAX_HOLDOUT: usize = 200_000;
 
 type Failed = Box<dyn Error + Send + Sync>;
+type Learning<'c> = Box<dyn FnOnce() -> Result<Learnt<Vec<u8>>, Failure> + Send + 'c>;
 
 /// The data of a [`Solo`].
 pub trait Corpus: Sync {
@@ -31,15 +34,15 @@ pub trait Corpus: Sync {
 /// One training, from files to a net.
 #[derive(Debug, Clone)]
 pub struct Solo {
-    /// `texel` or `nnue`.
+    /// `texel`, `nnue` or `mcts`.
     pub learner: String,
-    /// Its [`TexelRecipe`](crate::TexelRecipe) or [`NnueRecipe`](crate::NnueRecipe), as JSON.
+    /// Its recipe, such as an [`NnueRecipe`](crate::NnueRecipe), as JSON.
     pub recipe: String,
-    /// What it goes on from, or first imitates.
-    pub start: Net,
+    /// The file of the net that it goes on from, or first imitates.
+    pub start: Option<Vec<u8>>,
     /// Fixes the order of training.
     pub seed: u64,
-    /// More positions than this are read again for each epoch, and shuffled this many at a time.
+    /// More chess positions than this are read again for each epoch, and shuffled this many at a time.
     pub window: usize,
     /// How many threads train.
     pub threads: usize,
@@ -48,34 +51,23 @@ pub struct Solo {
 }
 
 impl Solo {
-    /// Trains. `watch` is shown the progress often, and the net once after each epoch; an error from
+    /// Trains. `watch` is shown the progress often, and each new net's file once; an error from
     /// it ends the training.
     pub fn train(
         self,
         corpus: &impl Corpus,
         mut watch: impl FnMut(
             &TrainingProgress,
-            Option<Net>,
+            Option<Vec<u8>>,
         ) -> Result<(), Box<dyn Error + Send + Sync>>,
     ) -> Result<TrainingReport, Box<dyn Error + Send + Sync>> {
-        let (train, holdout) = survey(corpus, self.window)?;
-        let Self { learner, recipe, start, seed, threads, device, .. } = self;
-        let (pool, monitor) =
-            (ThreadPoolBuilder::new().num_threads(threads).build()?, Monitor::default());
-        let (rng, checkpoint) = (Rng::new(seed), None);
-        let lesson = Lesson {
-            train,
-            holdout,
-            champion: start,
-            checkpoint,
-            rng,
-            monitor: monitor.clone(),
-            device,
-        };
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build()?;
+        let monitor = Monitor::default();
+        let learn = self.prepare(corpus, monitor.clone())?;
         std::thread::scope(|scope| -> Result<_, Failed> {
             let (_stop_when_dropped, (sender, ended)) =
                 (monitor.stop.drop_guard_ref(), mpsc::channel());
-            scope.spawn(move || sender.send(pool.install(|| lesson.learn(&learner, &recipe))).ok());
+            scope.spawn(move || sender.send(pool.install(learn)).ok());
             loop {
                 let outcome = ended.recv_timeout(WATCH_INTERVAL);
                 watch(&monitor.progress(), monitor.take_net())?;
@@ -86,6 +78,32 @@ impl Solo {
             }
         })
     }
+
+    fn prepare<'c>(self, corpus: &'c impl Corpus, monitor: Monitor) -> Result<Learning<'c>, Failed> {
+        let Self { learner, recipe, start, seed, window, device, .. } = self;
+        let (rng, checkpoint) = (Rng::new(seed), None);
+        Ok(if learner == Network::KIND {
+            let champion = start.map(|bytes| Network::from_bytes(&bytes)).transpose()?;
+            let lesson = mcts::Lesson { games: study(corpus)?, champion, checkpoint, rng, monitor, device };
+            Box::new(move || lesson.learn(&serde_json::from_str(&recipe)?))
+        } else {
+            let champion = start.map_or(Ok(Net::zero()), |bytes| Net::from_bytes(&bytes))?;
+            let (train, holdout) = survey(corpus, window)?;
+            let lesson = Lesson { train, holdout, champion, checkpoint, rng, monitor, device };
+            Box::new(move || lesson.learn(&learner, &recipe))
+        })
+    }
+}
+
+fn study(corpus: &impl Corpus) -> Result<Games, Failed> {
+    let mut games = Games::default();
+    corpus.read(&mut |entry| {
+        if let Entry::Game(record) = entry {
+            games.0.extend(StudiedGame::of(record, true).map(Into::into));
+        }
+        true
+    })?;
+    Ok(games)
 }
 
 /// Reads everything once, to count it and to set the holdout aside.

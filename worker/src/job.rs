@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use pawl_alphabeta::{Limits, NetError};
-use pawl_arena::{Abandoned, TimeControlError};
+use pawl_alphabeta::Limits;
+use pawl_arena::{Abandoned, AnyNetError, TimeControlError};
 use pawl_games::UnknownGame;
 use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{Conditions, JobRef, Progress};
@@ -21,7 +21,7 @@ pub(crate) enum JobError {
     #[error(transparent)]
     Game(#[from] UnknownGame),
     #[error("a net is unusable: {0}")]
-    Net(#[from] NetError),
+    Net(#[from] AnyNetError),
     #[error("a player has neither a net nor an engine")]
     NoNet,
     #[error("an opening or a game is unusable: {0}")]

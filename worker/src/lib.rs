@@ -12,8 +12,8 @@ mod scores;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use pawl_alphabeta::{Simd, engine_id};
-use pawl_arena::Cores;
+use pawl_alphabeta::Simd;
+use pawl_arena::{Cores, Fingerprint};
 use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{Holder, LeaseGamesRequest, LeaseGamesResponse};
 use pawl_proto::{Link, LinkError};
@@ -49,13 +49,13 @@ impl Worker {
     /// Takes a moment, to find out which engine this is and how fast.
     pub fn new(link: Link, name: String, cores: Cores) -> Self {
         let simd = Simd::best();
-        let (engine_id, bench) = engine_id(simd);
+        let Fingerprint { engine_id, speeds, .. } = Fingerprint::take(simd);
         let request = LeaseGamesRequest {
             holder: Some(Holder::new(name)),
             engine_id,
             simd: simd.to_string(),
             threads: cores.total() as u32,
-            nodes_per_second: bench.nodes_per_second(),
+            nodes_per_second: speeds.iter().map(|(game, speed)| (game.to_string(), *speed)).collect(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             engines: Vec::new(),
         };

@@ -14,7 +14,7 @@ use crate::job::{JobError, Pulse, limits_of, table_bytes};
 impl Worker {
     /// Scores the positions of `job` and hands that in, unless the coordinator withdraws it first.
     pub(crate) async fn score(&self, job: ScoringJob) -> Result<(), JobError> {
-        let net = self.nets.get(&self.link, &job.net).await?;
+        let net = self.nets.get(&self.link, &job.net).await?.chess()?;
         let batch = Batch::decode(&*self.link.download(&job.batch).await?)?;
         let (cores, conditions) = (self.cores.clone(), job.conditions.unwrap_or_default());
         let pulse = Pulse::new(job.report_millis, false);

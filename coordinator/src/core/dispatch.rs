@@ -31,7 +31,9 @@ impl Core {
         worker: &LeaseGamesRequest,
     ) -> Result<Option<Assignment>, Refusal> {
         self.roster.admit(&holder.name)?;
-        let speed = self.roster.greet(&holder.name, worker, self.now, &mut self.effects);
+        let timed = self.roster.greet(&holder.name, worker, self.now, &mut self.effects);
+        let claimed = worker.nodes_per_second.get(&self.run.game).map(|&speed| speed as f64);
+        let speed = timed.or(claimed).unwrap_or(0.0).max(1.0);
         if self.is_paused() {
             return Ok(None);
         }
@@ -111,7 +113,8 @@ impl Core {
     fn next_self_play(&mut self, worker: &str, speed: f64) -> Option<u64> {
         let games = self.self_play_lineup(worker).filter(|_| !self.is_finishing())?;
         let policy = &self.terms.policy;
-        let conditions = policy.games.conditions(self.schedule.nodes(policy, self.run.positions));
+        let nodes = self.schedule.nodes(policy, self.run.positions);
+        let conditions = Conditions { explore: true, ..policy.games.conditions(nodes) };
         let end = games_in(policy.jobs.seconds, speed, &conditions);
         let games =
             StoredGames { conditions: Some(conditions), series: self.next_serial(), end, ..games };

@@ -81,14 +81,14 @@ impl Roster {
         self.get(&batch.worker).is_some_and(|worker| batch.number < worker.dropped_before)
     }
 
-    /// Notes a worker that asks for a job, and gives the speed of one of its threads.
+    /// Notes a worker that asks for a job, and gives the speed of one of its threads if that was timed.
     pub(super) fn greet(
         &mut self,
         name: &str,
         request: &LeaseGamesRequest,
         now: Duration,
         effects: &mut Effects,
-    ) -> f64 {
+    ) -> Option<f64> {
         if !self.members.contains_key(name) {
             self.update(name, effects, |_| ());
         }
@@ -97,7 +97,7 @@ impl Roster {
         member.threads = request.threads;
         member.simd.clone_from(&request.simd);
         member.engines = Some(request.engines.clone());
-        member.speed.unwrap_or(request.nodes_per_second as f64).max(1.0)
+        member.speed
     }
 
     pub(super) fn hear_from(&mut self, name: &str, now: Duration) {

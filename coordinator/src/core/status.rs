@@ -64,6 +64,7 @@ impl Core {
             train_loss: last_epoch.map(|epoch| epoch.train_loss),
             holdout_loss: last_epoch.and_then(|epoch| epoch.holdout_loss),
             quantised_loss: last_epoch.and_then(|epoch| epoch.quantised_loss),
+            accuracy: last_epoch.and_then(|epoch| epoch.accuracy),
             training: stored.training.clone(),
             selection: pentanomial(&stored.selection).map(match_result),
             verification: pentanomial(&stored.verification).map(match_result),

@@ -84,7 +84,8 @@ pub(super) fn extend(folder: &Path, status: &Status, unrated: u32) -> io::Result
     file.write_all(&events.flat_map(|event| record(&event)).collect::<Vec<_>>())
 }
 
-fn at_verdict(generation: &Generation) -> [(&'static str, Option<f64>); 8] {
+fn at_verdict(generation: &Generation) -> [(&'static str, Option<f64>); 11] {
+    let last = generation.training.as_ref().and_then(|training| training.epochs.last());
     [
         ("gates/selection_elo", generation.selection.as_ref().map(|gate| gate.elo)),
         ("gates/verification_elo", generation.verification.as_ref().map(|gate| gate.elo)),
@@ -92,6 +93,9 @@ fn at_verdict(generation: &Generation) -> [(&'static str, Option<f64>); 8] {
         ("loss/train", generation.train_loss),
         ("loss/holdout", generation.holdout_loss),
         ("loss/quantised", generation.quantised_loss),
+        ("loss/policy", last.and_then(|epoch| epoch.policy_loss)),
+        ("loss/value", last.and_then(|epoch| epoch.value_loss)),
+        ("policy/accuracy", generation.accuracy),
         ("selfplay/games", Some(generation.games as f64)),
         ("selfplay/nodes", Some(generation.nodes as f64)),
     ]

@@ -38,7 +38,8 @@ impl Service {
     pub(super) async fn kind_of_net(&self, id: &str) -> Result<String, Status> {
         let bytes = self.load(id).await?;
         let unusable = |why| Status::invalid_argument(format!("the net is unusable: {why}"));
-        self.blocking(move |service| (service.check_net)(&bytes).map_err(unusable)).await
+        let game = self.core.ask(|core| core.game()).await?;
+        self.blocking(move |service| (service.check_net)(game, &bytes).map_err(unusable)).await
     }
 
     /// A file whose hash is not its name is reported to the admin as well as to the caller.

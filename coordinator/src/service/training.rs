@@ -89,10 +89,11 @@ impl Service {
     async fn check_candidate(&self, files: TrainedFiles) -> Result<Trained, Status> {
         let TrainedFiles { net, checkpoint } = files;
         let (bytes, saved) = (self.load(&net).await?, self.load(&checkpoint).await?);
+        let game = self.core.ask(|core| core.game()).await?;
         self.blocking(move |service| {
-            Ok(match (service.check_net)(&bytes) {
+            Ok(match (service.check_net)(game, &bytes) {
                 // A checkpoint is deleted once the next has come, which must never happen to a net.
-                Ok(_) if (service.check_net)(&saved).is_ok() => {
+                Ok(_) if (service.check_net)(game, &saved).is_ok() => {
                     Trained::Unusable("its checkpoint is a net".into())
                 }
                 Ok(kind) => Trained::Candidate { net, kind, checkpoint },
@@ -107,7 +108,8 @@ impl Service {
 fn keep_reportable(epochs: &mut Vec<Epoch>) {
     epochs.retain(|epoch| {
         let losses = [Some(epoch.train_loss), epoch.holdout_loss, epoch.quantised_loss];
-        losses.into_iter().flatten().all(f64::is_finite)
+        let of_a_policy = [epoch.policy_loss, epoch.value_loss, epoch.accuracy];
+        losses.into_iter().chain(of_a_policy).flatten().all(f64::is_finite)
     });
     epochs.drain(..epochs.len().saturating_sub(MAX_EPOCHS));
 }

@@ -2,6 +2,7 @@
 
 mod cluster;
 mod grpc;
+mod inference;
 mod selfplay;
 mod train;
 
@@ -26,6 +27,8 @@ enum Subject {
     Selfplay(selfplay::SelfPlay),
     /// Measure how fast the NNUE trains
     Train(train::Train),
+    /// Measure how fast a net for Janggi judges positions, beside burn
+    Inference(inference::Inference),
     /// Measure how many positions a coordinator accepts from a large fleet
     Cluster(cluster::Cluster),
 }
@@ -49,6 +52,7 @@ impl Bench {
         match self.subject {
             Some(Subject::Selfplay(selfplay)) => selfplay.execute(folder),
             Some(Subject::Train(train)) => train.execute(),
+            Some(Subject::Inference(inference)) => inference.execute(folder),
             Some(Subject::Cluster(cluster)) => cluster.execute(),
             None => self.search.execute(folder),
         }

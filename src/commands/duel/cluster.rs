@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use pawl_games::Record;
-use pawl_proto::v1::{Batch, Exhibition, Lineup, MatchRef, SprtTerms, StartMatchRequest};
+use pawl_proto::v1::{Batch, Exhibition, Lineup, MatchRef, RunRef, SprtTerms, StartMatchRequest};
 use pawl_proto::{DataFolder, Link, LinkError, Role, admin_client};
 use pawl_rating::{Pentanomial, Sprt};
 use prost::Message;
@@ -51,8 +51,9 @@ impl Match {
             if first.name == second.name {
                 (first.name, second.name) = (first.name + " (A)", second.name + " (B)");
             }
+            let game = call!(link, get_status, RunRef::default())?.game.parse()?;
             let title = format!("{} against {}", first.name, second.name);
-            let mut sheet = Scoresheet::new(&self.pgn, &title, self.tc)?;
+            let mut sheet = Scoresheet::new(&self.pgn, game, &title, self.tc)?;
             let pairs =
                 self.pairs.unwrap_or(if self.sprt.is_some() { MAX_PAIRS } else { USUAL_PAIRS });
             let sprt = self.sprt.map(|Sprt { elo0, elo1, alpha, beta }| SprtTerms {
@@ -71,12 +72,12 @@ impl Match {
                     second_nodes: None,
                     time_control: self.tc.map_or(String::new(), |clock| clock.to_string()),
                 }),
-                nodes: self.nodes,
+                nodes: self.nodes(game),
                 adjudicate: self.adjudicate,
                 exhibition: Some(Exhibition { title: title.clone(), pairs, sprt }),
             };
             let started = call!(link, start_match, request)?;
-            info!("{title}, at {}, on the workers of run {}", self.pace(), started.run);
+            info!("{title}, at {}, on the workers of run {}", self.pace(game), started.run);
             let (mut result, names) = (Pentanomial::default(), [first.name, second.name]);
             let followed = tokio::select! {
                 followed = self.follow(&link, started.clone(), pairs, &names, &mut sheet, &mut result) => followed,
@@ -160,7 +161,7 @@ async fn enter(player: &Player, folder: &DataFolder, link: &Link) -> anyhow::Res
         }
         _ => Entrant {
             name: name.to_string(),
-            net: upload(link, &name.net(folder)?.to_bytes()).await?,
+            net: upload(link, &name.any_net(folder)?.to_bytes()).await?,
             ..Entrant::default()
         },
     })

@@ -6,23 +6,24 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use pawl_arena::{Duel, Referee, Seats, TimeControl};
-use pawl_coordinator::policy::{Games, Gates};
-use pawl_games::chess::Chess;
-use pawl_games::{Cutoffs, GameKind, Purpose};
+use pawl_coordinator::policy::Gates;
+use pawl_games::{Cutoffs, Game, GameKind, Purpose};
 use pawl_proto::{DataFolder, thousands};
 use pawl_rating::{Pentanomial, Sprt};
 use serde::Serialize;
 use tracing::{info, warn};
 
-use super::contestant::{Contestant, Pace, UciOption, tell_apart};
+use super::contestant::{Contestant, Pace, Seated, UciOption, tell_apart};
 use super::scoresheet::{PgnFlag, Scoresheet};
 use super::stats::{Summary, checked};
 use super::{Output, Seed};
 use crate::data::read_book;
+use crate::exit::WrongCall;
 use crate::flags::Threads;
 use crate::member::Join;
 use crate::player::{CHOICES, Player};
 use crate::runtime::interruption_flag;
+use crate::settings::Settings;
 use crate::terminal::{bars, phrases};
 
 const USUAL_PAIRS: u32 = 100;
@@ -39,9 +40,9 @@ pub(crate) struct Match {
     /// How many openings to play, each with both colours [default: 100, or until --sprt ends]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PAIRS)))]
     pairs: Option<u32>,
-    /// Nodes a move: soft ones for Pawl's players, `go nodes` for outside engines
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=MAX_NODES))]
-    nodes: u64,
+    /// Nodes a move: soft ones for Pawl's players, `go nodes` for outside engines, simulations in Janggi [default: 1000, or 200 in Janggi]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_NODES))]
+    nodes: Option<u64>,
     /// Play on a clock, in seconds: 10+0.1, or 40/60 for 40 moves
     #[arg(long, value_name = "TIME", conflicts_with = "nodes")]
     tc: Option<TimeControl>,
@@ -71,9 +72,9 @@ pub(crate) struct Match {
     seed: Seed,
     #[command(flatten)]
     threads: Threads,
-    /// The game to play
-    #[arg(long, default_value = "chess")]
-    game: GameKind,
+    /// The game to play [default: the players']
+    #[arg(long)]
+    game: Option<GameKind>,
     #[command(flatten)]
     output: Output,
 }
@@ -87,7 +88,6 @@ struct Report<'r> {
 
 impl Match {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let GameKind::Chess = self.game;
         let (result, sheet) =
             if self.cluster { self.play_on_the_cluster(folder)? } else { self.play_here(folder)? };
         anyhow::ensure!(result.pairs() > 0, "the match was stopped before its first pair ended");
@@ -97,19 +97,32 @@ impl Match {
     }
 
     fn play_here(&self, folder: &DataFolder) -> anyhow::Result<(Pentanomial, Scoresheet)> {
-        let (duel, pace) = (self.duel()?, self.tc.map_or(Pace::Nodes(self.nodes), |_| Pace::Clock));
-        let interrupted = interruption_flag();
         let first = Contestant::new(&self.first, &self.option_a, folder)?;
         let second = Contestant::new(&self.second, &self.option_b, folder)?;
+        let both = [&first, &second];
+        match self.game.or(first.game()).or(second.game()).unwrap_or_default() {
+            game @ GameKind::Chess => self.play(game, both, Contestant::seat_for_chess),
+            game @ GameKind::Janggi => self.play(game, both, Contestant::seat_for_janggi),
+        }
+    }
+
+    fn play<G: Game + 'static>(
+        &self,
+        game: GameKind,
+        [first, second]: [&Contestant; 2],
+        seat: fn(&Contestant, Pace) -> anyhow::Result<Seated<G>>,
+    ) -> anyhow::Result<(Pentanomial, Scoresheet)> {
+        let pace = self.tc.map_or(Pace::Nodes(self.nodes(game)), |_| Pace::Clock);
+        let (duel, interrupted) = (self.duel(game)?, interruption_flag());
         let mut boards = (0..self.threads.count().min(duel.pairs as usize))
-            .map(|_| Ok(tell_apart([first.seat(pace)?, second.seat(pace)?])))
+            .map(|_| Ok(tell_apart([seat(first, pace)?, seat(second, pace)?])))
             .collect::<anyhow::Result<Vec<_>>>()?;
 
         let title = format!("{} against {}", boards[0][0].name(), boards[0][1].name());
-        let mut sheet = Scoresheet::new(&self.pgn, &title, self.tc)?;
-        info!("{title}, at {}, with seed {}", self.pace(), duel.seed);
+        let mut sheet = Scoresheet::new(&self.pgn, game, &title, self.tc)?;
+        info!("{title}, at {}, with seed {}", self.pace(game), duel.seed);
         let mut bar = bars::Progress::new("playing the first pair");
-        let seats = boards.iter_mut().map(|[a, b]| -> Seats<Chess> { [&mut **a, &mut **b] });
+        let seats = boards.iter_mut().map(|[a, b]| -> Seats<G> { [&mut **a, &mut **b] });
         let result = duel.play(seats, interrupted, |games, result| {
             let (share, text) = progress(duel.pairs, duel.sprt, result);
             bar.show(share, text);
@@ -118,12 +131,19 @@ impl Match {
         Ok((result, sheet))
     }
 
-    fn pace(&self) -> String {
-        self.tc.map_or(format!("{} nodes a move", thousands(self.nodes)), |tc| tc.to_string())
+    fn nodes(&self, game: GameKind) -> u64 {
+        self.nodes.unwrap_or(if game == GameKind::Chess { 1000 } else { 200 })
     }
 
-    fn duel(&self) -> anyhow::Result<Duel> {
-        let usual = Cutoffs::from(Games::default().conditions(self.nodes));
+    fn pace(&self, game: GameKind) -> String {
+        self.tc.map_or(format!("{} nodes a move", thousands(self.nodes(game))), |tc| tc.to_string())
+    }
+
+    fn duel(&self, game: GameKind) -> anyhow::Result<Duel> {
+        if self.book.is_some() && game != GameKind::Chess {
+            anyhow::bail!(WrongCall(format!("a book is for chess, and the game is {game}")));
+        }
+        let usual = Cutoffs::from(Settings::usual(game)?.policy.games.conditions(self.nodes(game)));
         let cutoffs = if self.adjudicate { usual } else { Cutoffs::NONE };
         let pairs = self.pairs.unwrap_or(if self.sprt.is_some() { MAX_PAIRS } else { USUAL_PAIRS });
         let (book, seed) =

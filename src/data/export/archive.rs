@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use pawl_coordinator::Snapshot;
-use pawl_games::files::{PgnHeader, write_bullet, write_pgn, write_position, write_viri};
-use pawl_games::{Entry, Record};
+use pawl_games::files::{PgnHeader, write_bullet, write_gib, write_pgn, write_position, write_viri};
+use pawl_games::{Entry, GameKind, Record};
 use pawl_proto::v1::{Batch, GamesKind, Status, StoredBatch};
 use pawl_proto::{DataFolder, thousands};
 use prost::Message;
@@ -15,12 +15,13 @@ use tracing::warn;
 use super::{Destination, Written};
 use crate::admin::with_snapshot;
 use crate::data::sink::{Sink, inner_extension};
+use crate::exit::WrongCall;
 use crate::terminal::bars::Progress;
 use crate::terminal::phrases::counted;
 
 #[derive(clap::Args)]
 pub(super) struct Games {
-    /// [default: viri for .vf and .viri, or else pgn]
+    /// [default: gib for Janggi, viri for .vf and .viri, or else pgn]
     #[arg(long)]
     format: Option<GameFormat>,
     #[command(flatten)]
@@ -33,6 +34,8 @@ enum GameFormat {
     Pgn,
     /// viriformat
     Viri,
+    /// Records of Janggi, in CP949
+    Gib,
 }
 
 #[derive(clap::Args)]
@@ -77,10 +80,15 @@ struct Export {
 impl Games {
     pub(super) fn write(&self, folder: &DataFolder) -> anyhow::Result<Written> {
         let is_viri = ["vf", "viri"].contains(&inner_extension(&self.to.output).as_str());
-        let format =
-            self.format.unwrap_or(if is_viri { GameFormat::Viri } else { GameFormat::Pgn });
-        let (status, mut export) = (folder.read_status()?, Export::to(&self.to)?);
-        let names = names(&status);
+        let status = folder.read_status()?;
+        let format = match (status.game.parse()?, self.format) {
+            (GameKind::Janggi, None | Some(GameFormat::Gib)) => GameFormat::Gib,
+            (GameKind::Chess, None) if is_viri => GameFormat::Viri,
+            (GameKind::Chess, None) => GameFormat::Pgn,
+            (GameKind::Chess, Some(format)) if format != GameFormat::Gib => format,
+            (game, _) => bail!(WrongCall(format!("that format cannot hold games of {game}"))),
+        };
+        let (names, mut export) = (names(&status), Export::to(&self.to)?);
         with_snapshot(folder, &std::env::temp_dir(), |snapshot| {
             let archive = snapshot.archive()?;
             let files: Vec<_> = archive.iter().map(|batch| batch.file.clone()).collect();
@@ -88,10 +96,12 @@ impl Games {
                 for (number, game) in (1..).zip(&batch.games) {
                     let mut game = Record::try_from(game)?;
                     game.players = game.players.map(|id| names.get(&id).cloned().unwrap_or(id));
+                    let header = header(&archive[place], batch, number);
                     export.add(match format {
+                        GameFormat::Gib => Some(write_gib(&game, &header.event)?),
                         GameFormat::Viri => write_viri(&game)?,
                         GameFormat::Pgn => Some(
-                            write_pgn(&game, &header(&archive[place], batch, number))?.into_bytes(),
+                            write_pgn(&game, &header)?.into_bytes(),
                         ),
                     })?;
                 }
@@ -111,7 +121,11 @@ impl Positions {
         } else {
             PositionFormat::Text
         });
-        let capacity = folder.read_status()?.buffer.unwrap_or_default().capacity;
+        let status = folder.read_status()?;
+        if status.game.parse::<GameKind>()? != GameKind::Chess {
+            bail!(WrongCall("files of positions are for chess; use `pawl export games`".into()));
+        }
+        let capacity = status.buffer.unwrap_or_default().capacity;
         let is_wanted = |entry: &Entry| {
             self.split == Split::All || entry.is_holdout() == (self.split == Split::Holdout)
         };

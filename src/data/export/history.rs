@@ -9,7 +9,7 @@ use super::{Destination, Written};
 use crate::data::sink::Sink;
 use crate::terminal::phrases;
 
-const COLUMNS: [&str; 22] = [
+const COLUMNS: [&str; 23] = [
     "generation",
     "kind",
     "promoted",
@@ -23,6 +23,7 @@ const COLUMNS: [&str; 22] = [
     "holdout_positions",
     "train_loss",
     "holdout_loss",
+    "accuracy",
     "selection_pairs",
     "selection_score",
     "verification_pairs",
@@ -79,6 +80,7 @@ fn row(generation: &Generation) -> impl Serialize {
         (
             generation.train_loss,
             generation.holdout_loss,
+            generation.accuracy,
             gate(&generation.selection),
             gate(verification),
         ),

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::bail;
-use pawl_alphabeta::{Net, NetKind, Simd};
+use pawl_alphabeta::{Net, Simd};
+use pawl_arena::AnyNet;
 use pawl_games::chess::read_fen;
 use pawl_proto::DataFolder;
 use serde_json::json;
@@ -42,7 +43,7 @@ pub(in crate::data) struct FormatFlag {
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(in crate::data) enum NetFormat {
-    /// Pawl's own, for either kind
+    /// Pawl's own, for every kind
     Pawl,
     /// bullet's layout, for an NNUE
     Bullet,
@@ -52,17 +53,20 @@ pub(in crate::data) enum NetFormat {
 
 impl FormatFlag {
     /// The format for `path`, if that can hold a net of this `kind`.
-    pub(in crate::data) fn choose(&self, path: &Path, kind: NetKind) -> anyhow::Result<NetFormat> {
+    pub(in crate::data) fn choose(&self, path: &Path, kind: &str) -> anyhow::Result<NetFormat> {
         let usual = match inner_extension(path).as_str() {
             "bin" => NetFormat::Bullet,
             "toml" => NetFormat::Toml,
             _ => NetFormat::Pawl,
         };
         match (self.format.unwrap_or(usual), kind) {
-            (NetFormat::Bullet, NetKind::Texel) => {
+            (NetFormat::Bullet | NetFormat::Toml, "mcts") => {
+                bail!(WrongCall("a net for Janggi has only Pawl's format; use --format pawl".into()))
+            }
+            (NetFormat::Bullet, "texel") => {
                 bail!(WrongCall("bullet's layout is for an NNUE, and these are classical weights; use --format toml".into()))
             }
-            (NetFormat::Toml, NetKind::Nnue) => {
+            (NetFormat::Toml, "nnue") => {
                 bail!(WrongCall("TOML is for classical weights, such as `classical`, and this is an NNUE; use --format bullet".into()))
             }
             (format, _) => Ok(format),
@@ -71,10 +75,10 @@ impl FormatFlag {
 }
 
 impl NetFormat {
-    pub(in crate::data) fn save(self, net: &Net, path: &Path) -> anyhow::Result<()> {
+    pub(in crate::data) fn save(self, net: &AnyNet, path: &Path) -> anyhow::Result<()> {
         let bytes = match (self, net) {
-            (Self::Toml, Net::Texel(weights)) => Some(weights.to_toml().into_bytes()),
-            (Self::Bullet, _) => net.to_bullet(),
+            (Self::Toml, AnyNet::Chess(Net::Texel(weights))) => Some(weights.to_toml().into_bytes()),
+            (Self::Bullet, AnyNet::Chess(net)) => net.to_bullet(),
             _ => None,
         };
         let mut sink = Sink::create(path)?;
@@ -85,14 +89,17 @@ impl NetFormat {
 
 impl ExportNet {
     pub(super) fn write(&self, folder: &DataFolder) -> anyhow::Result<Written> {
-        let ((player, net), path) = (self.net.load(folder)?, &self.to.output);
-        let format = self.format.choose(path, net.kind())?;
+        let ((player, net), path) = (self.net.load_any(folder, None)?, &self.to.output);
+        let format = self.format.choose(path, &net.kind())?;
         format.save(&net, path)?;
+        let mut text = format!("Wrote {player} ({}) to {}.", net.kind(), path.display());
+        let AnyNet::Chess(net) = net else {
+            return Ok((json!({ "net": player.to_string(), "kind": net.kind() }), text));
+        };
 
         let mut evaluate = net.evaluation(Simd::best());
         let probes = PROBES
             .map(|fen| (fen, evaluate(&read_fen(fen).expect("the probes are valid")).to_i16()));
-        let mut text = format!("Wrote {player} ({}) to {}.", net.kind(), path.display());
         if let Some(width) = net.width() {
             text += &format!(
                 " It is 768→2×{width}→1, with squared clipped ReLU, QA 255, QB 64 and scale 400.\n\

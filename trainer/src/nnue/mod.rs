@@ -48,7 +48,8 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, F
         let (train_loss, net) = (descent.end_epoch()?, model.quantise()?.into());
         let (holdout_loss, quantised_loss) =
             (float_loss(&model, &holdout, blend), engine_loss(&net, &holdout, blend));
-        monitor.add_epoch(Epoch { train_loss, holdout_loss, quantised_loss }, net);
+        let epoch = Epoch { train_loss, holdout_loss, quantised_loss, ..Epoch::default() };
+        monitor.add_epoch(epoch, net.to_bytes());
     }
     Ok(Learnt {
         net: model.quantise()?.into(),

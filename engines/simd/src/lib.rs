@@ -39,6 +39,11 @@ impl Simd {
         Self::available().pop().unwrap_or(Self(Path::Baseline))
     }
 
+    /// How many `f32` one of its registers holds.
+    pub fn lanes(self) -> usize {
+        4 << self.0 as usize
+    }
+
     /// Runs `kernel` with this instruction set. Only code that is inlined gets it, so mark the
     /// closure and what it calls `#[inline(always)]`.
     #[inline(always)]

@@ -1,0 +1,55 @@
+//! The speed of the workers' inference beside burn's, one position at a time.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use burn::tensor::Device;
+use pawl_games::Game;
+use pawl_games::janggi::{Janggi, Move};
+use pawl_mcts::net::{Network, View};
+use pawl_mcts::{Judge, Simd, sample_games};
+
+use super::model::{Input, Kernels, Model};
+use crate::parameters::floats;
+
+/// The two take turns after this many positions, so a busy machine slows both alike.
+const POSITIONS_IN_A_TURN: usize = 100;
+
+/// The outcome of [`bench_inference`].
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct InferenceBench {
+    /// The time that the workers' inference took.
+    pub own: Duration,
+    /// The time that burn's own operations took on its CPU back end.
+    pub burn: Duration,
+    /// The largest difference between their values or logits.
+    pub difference: f32,
+}
+
+/// Has both judge the same `positions`, from the board to the logits of the legal moves, on one thread.
+pub fn bench_inference(network: &Network, simd: Simd, positions: usize) -> InferenceBench {
+    let mut own = network.inference(simd);
+    let model = Model::new(network.shape(), network.values(), &Device::flex(), Kernels::Burn);
+    let mut by_burn = |game: &Janggi, moves: &[Move]| {
+        let output = model.forward(&Input::of([(View { game, mirrored: false }, moves.to_vec())].into_iter()));
+        (output.values.into_scalar(), floats(output.logits))
+    };
+    let mut bench = InferenceBench::default();
+    for games in sample_games(positions).chunks(POSITIONS_IN_A_TURN) {
+        let ours = timed(games, &mut bench.own, &mut |game, moves| own.judge(game, moves));
+        let theirs = timed(games, &mut bench.burn, &mut by_burn);
+        let differences = ours.iter().zip(theirs).map(|(ours, theirs)| (ours - theirs).abs());
+        bench.difference = differences.fold(bench.difference, f32::max);
+    }
+    bench
+}
+
+/// Gives all the values and logits.
+fn timed(games: &[Janggi], time: &mut Duration, judge: &mut impl FnMut(&Janggi, &[Move]) -> (f32, Vec<f32>)) -> Vec<f32> {
+    let moves: Vec<_> = games.iter().map(Game::legal_moves).collect();
+    let began = Instant::now();
+    let judged: Vec<_> = games.iter().zip(&moves).map(|(game, moves)| black_box(judge(game, moves))).collect();
+    *time += began.elapsed();
+    judged.into_iter().flat_map(|(value, logits)| logits.into_iter().chain([value])).collect()
+}
