@@ -16,8 +16,7 @@ use pawl_proto::DataFolder;
 use crate::exit::WrongCall;
 
 #[cfg(feature = "cluster")]
-pub(crate) const CHOICES: &str =
-    "champion, gen:N, builtin, classical, random, a net file or uci:NAME_OR_PATH; in Janggi also policy, policy:NET and minimax:DEPTH";
+pub(crate) const CHOICES: &str = "champion, gen:N, builtin, classical, random, a net file or uci:NAME_OR_PATH; in Janggi also policy, policy:NET and minimax:DEPTH";
 pub(crate) const NET_HELP: &str = "champion, gen:N, builtin, classical or a net file [default: champion, or builtin without a run]";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,9 +44,13 @@ impl FromStr for Player {
             ("builtin", _) => Self::Builtin,
             _ if word.starts_with("uci:") => Self::Outside(text.trim()["uci:".len()..].to_owned()),
             ("policy", _) => Self::Policy(Self::Champion.into()),
-            _ if word.starts_with("policy:") => Self::Policy(Box::new(text.trim()["policy:".len()..].parse()?)),
+            _ if word.starts_with("policy:") => {
+                Self::Policy(Box::new(text.trim()["policy:".len()..].parse()?))
+            }
             ("minimax", _) => Self::Minimax(String::new()),
-            _ if let Some(depth) = word.strip_prefix("minimax:") => Self::Minimax(depth.trim().to_owned()),
+            _ if let Some(depth) = word.strip_prefix("minimax:") => {
+                Self::Minimax(depth.trim().to_owned())
+            }
             ("classical", _) => Self::Classical,
             ("random", _) => Self::Random,
             (_, Some(Ok(number))) => Self::Generation(number),
@@ -75,7 +78,8 @@ impl fmt::Display for Player {
 impl Player {
     /// The player of a chess command that names none.
     pub(crate) fn default_in(folder: &DataFolder) -> Self {
-        let is_of_chess = || folder.read_status().ok().is_none_or(|run| run.game == GameKind::Chess.to_string());
+        let is_of_chess =
+            || folder.read_status().ok().is_none_or(|run| run.game == GameKind::Chess.to_string());
         if folder.status_path().exists() && is_of_chess() { Self::Champion } else { Self::Builtin }
     }
 
@@ -92,7 +96,10 @@ impl Player {
 
     /// Its net, which must be for chess.
     pub(crate) fn net(&self, folder: &DataFolder) -> anyhow::Result<Net> {
-        Ok(self.any_net(folder)?.chess().map_err(|why| WrongCall(format!("cannot use {self}: {why}")))?)
+        Ok(self
+            .any_net(folder)?
+            .chess()
+            .map_err(|why| WrongCall(format!("cannot use {self}: {why}")))?)
     }
 
     pub(crate) fn any_net(&self, folder: &DataFolder) -> anyhow::Result<AnyNet> {

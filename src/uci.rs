@@ -49,7 +49,9 @@ fn load(choice: &NetChoice) -> anyhow::Result<(Net, String)> {
     let place = folder.path().display();
     let (player, why) = match choice.eval_file.as_str() {
         "" => match Player::default_in(&folder) {
-            Player::Builtin => (Player::Builtin, format!(", as there is no run of chess in {place}")),
+            Player::Builtin => {
+                (Player::Builtin, format!(", as there is no run of chess in {place}"))
+            }
             player => (player, String::new()),
         },
         text => (text.parse()?, String::new()),

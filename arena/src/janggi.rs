@@ -41,7 +41,9 @@ impl TreePlayer {
     }
 
     fn budget(&self, turn: &Turn<Janggi>) -> Budget {
-        let (Budget::Time(_), Some(clocks)) = (self.budget, turn.clocks) else { return self.budget };
+        let (Budget::Time(_), Some(clocks)) = (self.budget, turn.clocks) else {
+            return self.budget;
+        };
         let side = turn.game.side_to_move();
         let (left, moves) = (clocks.left(side), clocks.moves_to_go(side).unwrap_or(MOVES_AHEAD));
         Budget::Time((left / (moves + 1) + clocks.increment() * 3 / 4).min(left / 2))
@@ -66,7 +68,8 @@ impl Player<Janggi> for TreePlayer {
         let mut found = self.search.run(turn.game, budget, noise).expect("the game has not ended");
         found.policy.sort_by(|a, b| b.1.total_cmp(&a.1));
         let shares = found.policy.into_iter().take(POLICY_MOVES);
-        let shares = shares.map(|(mv, share)| (Janggi::encode(mv), (1000.0 * share).round() as u16));
+        let shares =
+            shares.map(|(mv, share)| (Janggi::encode(mv), (1000.0 * share).round() as u16));
         self.policy = shares.filter(|&(_, share)| share > 0).collect();
         Ok(Choice { mv: found.best, score: Some(centipawns(found.value)), proven: false })
     }

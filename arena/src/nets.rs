@@ -106,7 +106,8 @@ impl Fingerprint {
     pub fn take(simd: Simd) -> Self {
         let (alphabeta, bench) = pawl_alphabeta::engine_id(simd);
         let (mcts, simulations) = pawl_mcts::engine_id(simd);
-        let speeds = vec![(GameKind::Chess, bench.nodes_per_second()), (GameKind::Janggi, simulations)];
+        let speeds =
+            vec![(GameKind::Chess, bench.nodes_per_second()), (GameKind::Janggi, simulations)];
         Self { engine_id: format!("{alphabeta}+{mcts}"), speeds }
     }
 }

@@ -142,7 +142,8 @@ impl<G: Game> Player<G> for RandomPlayer {
     }
 
     fn choose(&mut self, turn: &Turn<G>) -> Result<Choice<G::Move>, Forfeit> {
-        let mv = Rng::new(turn.seed()).choose(&turn.game.legal_moves()).expect("the game has not ended");
+        let mv =
+            Rng::new(turn.seed()).choose(&turn.game.legal_moves()).expect("the game has not ended");
         Ok(Choice { mv, score: None, proven: false })
     }
 }

@@ -10,6 +10,7 @@ mod error;
 mod friends;
 mod game;
 mod http;
+pub mod janggi;
 mod judgement;
 pub mod lichess;
 mod line;

@@ -4,7 +4,7 @@ use cozy_chess::util::display_san_move;
 use cozy_chess::{Board, Color, Move};
 use pawl_games::chess::{Chess, captured_piece, read_fen, read_move, write_fen, write_move};
 use pawl_games::files::Reader;
-use pawl_games::{Conclusion, Ending, Entry, Game, Opening, Outcome, Side};
+use pawl_games::{Conclusion, Ending, Entry, Game, GameKind, Opening, Outcome, Side};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -41,17 +41,17 @@ pub struct Step {
     /// The position after it.
     pub(crate) fen: String,
     /// The square of a king that it checks.
-    check: Option<String>,
-    capture: bool,
+    pub(crate) check: Option<String>,
+    pub(crate) capture: bool,
 }
 
 /// All that a board needs to let someone move.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Position {
-    fen: String,
-    turn: Colour,
+    pub(crate) fen: String,
+    pub(crate) turn: Colour,
     /// The square of a king that is in check.
-    check: Option<String>,
+    pub(crate) check: Option<String>,
     pub(crate) legal: Vec<Step>,
     /// Null until the game has ended.
     pub(crate) verdict: Option<Verdict>,
@@ -155,7 +155,7 @@ impl Transcript {
             let start = read_start(text.trim().lines().next().unwrap_or_default())?;
             return Ok(Self::of(Default::default(), &Sitting::new(start)));
         }
-        let entry = Reader::new(file).map_err(Error::invalid)?.next();
+        let entry = Reader::of_game(file, GameKind::Chess).map_err(Error::invalid)?.next();
         let entry = entry.ok_or_else(|| Error::invalid("that is neither a FEN nor a PGN"))?;
         let entry = entry.map_err(Error::invalid)?;
         let players = match &entry {
@@ -214,7 +214,7 @@ fn read_start(fen: &str) -> Result<Board> {
     if fen.trim().is_empty() { Ok(Board::default()) } else { read_fen(fen).map_err(Error::invalid) }
 }
 
-fn check_length(plies: usize) -> Result<()> {
+pub(crate) fn check_length(plies: usize) -> Result<()> {
     let too_long = || Error::Invalid(format!("a line has at most {MAX_PLIES} plies"));
     (plies <= MAX_PLIES).then_some(()).ok_or_else(too_long)
 }

@@ -65,8 +65,7 @@ impl Coordinator {
         let provisional = matches!(reach, Reach::Private);
         let run = match storage.current_run()? {
             Some(run) if run.provisional && !provisional => {
-                let StoredRun { seed, start, champion, .. } =
-                    plan.new_run(&files, check_net)?;
+                let StoredRun { seed, start, champion, .. } = plan.new_run(&files, check_net)?;
                 StoredRun { provisional, seed, start, champion, ..run }
             }
             Some(run) => run,

@@ -72,11 +72,7 @@ impl Plan {
     }
 
     /// Stores generation 0, and gives the main record of a run that starts from it.
-    pub(crate) fn new_run(
-        &self,
-        files: &Files,
-        check_net: CheckNet,
-    ) -> Result<StoredRun, Error> {
+    pub(crate) fn new_run(&self, files: &Files, check_net: CheckNet) -> Result<StoredRun, Error> {
         let bytes = match &self.start {
             Origin::Bytes(bytes) => bytes.clone(),
             Origin::File(id) => {

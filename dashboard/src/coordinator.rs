@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use pawl_alphabeta::Net;
+use pawl_arena::AnyNet;
+use pawl_games::GameKind;
 use pawl_proto::v1::admin_client::AdminClient;
 use pawl_proto::v1::{Batch, BatchRange, ListBatchesRequest, RunRef, Status};
 use pawl_proto::{Link, LinkError, Transport, admin_client};
@@ -43,7 +45,7 @@ impl Coordinator {
     }
 
     pub(crate) async fn net(&self, id: &str) -> Result<Net, Problem> {
-        Net::from_bytes(&self.file(id).await?).map_err(Problem::invalid)
+        AnyNet::from_bytes(&self.file(id).await?).and_then(AnyNet::chess).map_err(Problem::invalid)
     }
 
     pub(crate) async fn batch(&self, id: String) -> Result<Batch, Problem> {
@@ -68,6 +70,11 @@ impl Coordinator {
         let files = soon(self.0.fetch_batches(ids)).await?;
         Ok(files.iter().filter_map(|file| Batch::decode(&*file.batch).ok()).collect())
     }
+}
+
+/// The game that a status or a batch names.
+pub(crate) fn game_named(name: &str) -> GameKind {
+    name.parse().unwrap_or_default()
 }
 
 /// The id of the net of generation `number`.

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use pawl_games::chess::Chess;
 use pawl_games::{Game, Outcome, Record, Side};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -28,7 +27,7 @@ pub(crate) struct DataHealth {
 }
 
 impl DataHealth {
-    pub(crate) fn of(games: impl Iterator<Item = Record>) -> Self {
+    pub(crate) fn of<G: Game>(games: impl Iterator<Item = Record>) -> Self {
         let (mut health, mut positions, mut lines) =
             (Self::default(), HashSet::new(), HashSet::new());
         for game in games {
@@ -45,7 +44,7 @@ impl DataHealth {
             *health.endings.entry(game.conclusion.ending.name()).or_default() += 1;
 
             let mut line = Vec::new();
-            let replayed = game.replay(|position: &Chess, _, ply| {
+            let replayed = game.replay(|position: &G, _, ply| {
                 line.push(position.key());
                 if ply.quiet {
                     health.positions += 1;
@@ -61,6 +60,7 @@ impl DataHealth {
 
 #[cfg(test)]
 mod tests {
+    use pawl_games::chess::Chess;
     use pawl_games::{Conclusion, Ending, Opening, Ply};
 
     use super::*;
@@ -76,6 +76,7 @@ mod tests {
             players: Default::default(),
             opening: Opening::default(),
             plies,
+            policies: Vec::new(),
             conclusion: Conclusion { outcome, ending },
         }
     }
@@ -85,7 +86,7 @@ mod tests {
         let won = Outcome::Win(Side::Second);
         let games =
             [game("e2e4 e7e5", won), game("e2e4 e7e5", won), game("d2d4 d7d5", Outcome::Draw)];
-        let health = DataHealth::of(games.into_iter());
+        let health = DataHealth::of::<Chess>(games.into_iter());
         assert_eq!((health.white_wins, health.draws, health.black_wins), (0, 1, 2));
         assert_eq!(
             (health.positions, health.duplicate_positions, health.duplicate_games),

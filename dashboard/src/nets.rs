@@ -1,6 +1,7 @@
 //! Finding a net by the name that a page gives it.
 
 use pawl_alphabeta::Net;
+use pawl_arena::AnyNet;
 use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, FolderError};
 
@@ -17,12 +18,22 @@ pub(crate) enum Nets {
 }
 
 impl Nets {
-    /// The net, and a name for it that no promotion changes.
+    /// [`Self::load_any`], for chess.
     pub(crate) async fn load(&self, run: &str, name: &str) -> Result<(String, Net), Problem> {
+        let (name, net) = self.load_any(run, name).await?;
+        Ok((name, net.chess().map_err(Problem::invalid)?))
+    }
+
+    /// The net, and a name for it that no promotion changes.
+    pub(crate) async fn load_any(
+        &self,
+        run: &str,
+        name: &str,
+    ) -> Result<(String, AnyNet), Problem> {
         let (run, player) = name.split_once('/').unwrap_or((run, name));
         let number = match (player, player.strip_prefix("gen:").map(str::parse)) {
-            ("builtin", _) => return Ok((player.to_owned(), Net::builtin())),
-            ("classical", _) => return Ok((player.to_owned(), Net::classical())),
+            ("builtin", _) => return Ok((player.to_owned(), AnyNet::Chess(Net::builtin()))),
+            ("classical", _) => return Ok((player.to_owned(), AnyNet::Chess(Net::classical()))),
             ("champion", _) => None,
             (_, Some(Ok(number))) => Some(number),
             _ => {
@@ -44,13 +55,12 @@ impl Nets {
         }
     }
 
-    async fn net(&self, id: &str) -> Result<Net, Problem> {
-        match self {
-            Self::Run(coordinator) => coordinator.net(id).await,
-            Self::Folder(folder) => {
-                Net::from_bytes(&folder.read_file(id)?).map_err(Problem::invalid)
-            }
-        }
+    async fn net(&self, id: &str) -> Result<AnyNet, Problem> {
+        let file = match self {
+            Self::Run(coordinator) => coordinator.file(id).await?,
+            Self::Folder(folder) => folder.read_file(id)?,
+        };
+        AnyNet::from_bytes(&file).map_err(Problem::invalid)
     }
 }
 

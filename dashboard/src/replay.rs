@@ -1,16 +1,44 @@
 //! A game as a board shows it.
 
-use pawl_club::Step;
+use pawl_club::{Step, janggi};
 use pawl_games::chess::{Chess, write_fen};
-use pawl_games::{Conclusion, Game, Opening, Ply, Record, Side};
+use pawl_games::janggi::Janggi;
+use pawl_games::{Conclusion, Game, GameKind, Opening, Ply, Record, Side};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::coordinator::game_named;
 use crate::problem::Problem;
+
+/// A game that the pages have a board for.
+pub(crate) trait Shown: Game {
+    fn start(&self) -> String;
+    fn step(&self, mv: Self::Move) -> Step;
+}
+
+impl Shown for Chess {
+    fn start(&self) -> String {
+        write_fen(self.board())
+    }
+
+    fn step(&self, mv: Self::Move) -> Step {
+        Step::new(self.board(), mv)
+    }
+}
+
+impl Shown for Janggi {
+    fn start(&self) -> String {
+        self.fen()
+    }
+
+    fn step(&self, mv: Self::Move) -> Step {
+        janggi::step(self, mv)
+    }
+}
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct Replay {
-    /// A net's id, or a player's name.
+    /// A net's id, or a player's name. In Janggi, White is Cho.
     white: String,
     black: String,
     /// The FEN before the first move.
@@ -33,29 +61,29 @@ struct ScoredStep {
 }
 
 impl Replay {
-    pub(crate) fn of(record: &Record) -> Result<Self, Problem> {
+    pub(crate) fn of(game: &str, record: &Record) -> Result<Self, Problem> {
+        let so_far = match game_named(game) {
+            GameKind::Chess => Self::so_far::<Chess>,
+            GameKind::Janggi => Self::so_far::<Janggi>,
+        };
         let Conclusion { outcome, ending } = record.conclusion;
         let (result, ending) = (Some(outcome.to_string()), Some(ending.name()));
-        Ok(Self {
-            result,
-            ending,
-            ..Self::so_far(&record.players, &record.opening, &record.plies)?
-        })
+        Ok(Self { result, ending, ..so_far(&record.players, &record.opening, &record.plies)? })
     }
 
-    pub(crate) fn so_far(
+    pub(crate) fn so_far<G: Shown>(
         players: &[String; 2],
         opening: &Opening,
         plies: &[Ply],
     ) -> Result<Self, Problem> {
-        let mut game: Chess = opening.start_game().map_err(Problem::invalid)?;
-        let start = write_fen(game.board());
+        let mut game: G = opening.start_game().map_err(Problem::invalid)?;
+        let start = game.start();
         let given = opening.moves.iter().map(|&code| (code, None, true));
         let played = plies.iter().map(|ply| (ply.mv, ply.mover_score, false));
         let step = |(code, score, opening): (_, Option<i16>, _)| {
-            let mv = game.decode(code)?;
+            let mv = game.decode_recorded(code)?;
             let sign = if game.side_to_move() == Side::First { 1 } else { -1 };
-            let step = Step::new(game.board(), mv);
+            let step = game.step(mv);
             game.play(mv);
             Some(ScoredStep { step, score: score.map(|score| sign * i32::from(score)), opening })
         };

@@ -183,3 +183,19 @@ export function champions({ start, generations }) {
   const all = [{ number: 0, kind: start.kind }, ...generations.filter(({ promoted }) => promoted)];
   return all.map(({ number, kind }) => [number, `Generation ${number} (${learner(kind)})`]);
 }
+
+/**
+ * @param {string} game
+ * @returns {string[]} its sides, the first to move first
+ */
+export function sides(game) {
+  return game === "janggi" ? ["Cho", "Han"] : ["White", "Black"];
+}
+
+/**
+ * @param {number} part from 0 to 1
+ * @returns {string}
+ */
+export function share(part) {
+  return `${(100 * part).toFixed(1)}%`;
+}

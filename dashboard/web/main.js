@@ -8,6 +8,7 @@ import { analysisPage } from "./club/analysis.js";
 import { hostPage } from "./club/host.js";
 import { playPage } from "./club/play.js";
 import { byId, h, setText } from "./dom.js";
+import { janggiPage } from "./janggi/page.js";
 import { controlsPage } from "./pages/controls.js";
 import { fleetPage } from "./pages/fleet.js";
 import { generationPage } from "./pages/generation.js";
@@ -30,6 +31,8 @@ const RUN_PAGES = [
   ["controls", "Controls", controlsPage],
 ];
 
+const CHESS_PAGES = ["learnt", "measure"];
+
 /**
  * These need no run, so they open while the coordinator is away, and outlast a reset.
  * @type {[path: string, title: string, make: (visit: Visit) => Page][]}
@@ -38,6 +41,7 @@ const CLUB_PAGES = [
   ["play", "Play", playPage],
   ["analysis", "Analysis", analysisPage],
   ["friends", "Friends", hostPage],
+  ["janggi", "Janggi", janggiPage],
 ];
 
 /** @type {{ page: Page, leaving: AbortController, isOutdatedBy: (status: Status) => boolean } | undefined} */
@@ -50,7 +54,9 @@ let shown;
  */
 function openPage(status, session) {
   const [name = "", ...path] = location.hash.replace(/^#\/?/, "").split("/");
-  const pages = [...(session.has_run ? RUN_PAGES : []), ...CLUB_PAGES];
+  /** @type {(page: (typeof RUN_PAGES)[number]) => boolean} */
+  const isOfUse = ([each]) => status?.game !== "janggi" || !CHESS_PAGES.includes(each);
+  const pages = [...(session.has_run ? RUN_PAGES.filter(isOfUse) : []), ...CLUB_PAGES];
   const [chosen, title, make] = pages.find(([each]) => each === name) ?? pages[0];
   const links = pages.map(([each, text]) =>
     h("a", { href: `#/${each}`, ariaCurrent: each === chosen ? "page" : null }, text),

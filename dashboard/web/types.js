@@ -4,7 +4,7 @@
 /** @typedef {Estimate & { pentanomial: number[] }} MatchResult */
 /** @typedef {{ id: string, kind: string, generation: number }} Net */
 /** @typedef {{ llr: number, lower: number, upper: number }} Evidence */
-/** @typedef {{ train_loss: number, holdout_loss: number | null }} Epoch */
+/** @typedef {{ train_loss: number, holdout_loss: number | null, accuracy: number | null }} Epoch */
 /** @typedef {{ train_positions: number, holdout_positions: number, epochs: Epoch[] }} Training */
 /** @typedef {{ number: number, seconds: number, text: string }} RunEvent */
 /** @typedef {{ file: string, kind: string, opponent: number, worker: string, games: number }} Batch */
@@ -32,6 +32,7 @@
  * @property {string} reason
  * @property {number | null} train_loss
  * @property {number | null} holdout_loss
+ * @property {number | null} accuracy
  * @property {number | null} quantised_loss
  * @property {Training | null} training
  * @property {MatchResult | null} selection

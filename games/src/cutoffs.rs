@@ -26,7 +26,10 @@ impl Cutoffs {
     /// How `game` ends after `plies`, if it does.
     pub fn conclusion(&self, plies: &[Ply], game: &impl Game) -> Option<Conclusion> {
         if plies.len() >= self.max_plies {
-            return Some(Conclusion { outcome: game.outcome_at_limit(), ending: Ending::MoveLimit });
+            return Some(Conclusion {
+                outcome: game.outcome_at_limit(),
+                ending: Ending::MoveLimit,
+            });
         }
         let mover = game.side_to_move();
         let outcome = if self.is_won(plies, 1) {

@@ -122,8 +122,7 @@ impl Record {
     /// say, or earlier by a forfeit.
     pub fn verify<G: Game>(&self, cutoffs: &Cutoffs) -> Result<(), RecordError> {
         let ended = |game: &G, played| {
-            game.conclusion()
-                .or_else(|| cutoffs.conclusion(&self.plies[..played], game))
+            game.conclusion().or_else(|| cutoffs.conclusion(&self.plies[..played], game))
         };
         let (mut played, mut overrun) = (0, None);
         let mut policies_fit = [0, self.plies.len()].contains(&self.policies.len());

@@ -1,7 +1,9 @@
 //! Between the records of `pawl_games` and their messages.
 
 use pawl_games::chess::{LonePosition, read_fen, write_fen};
-use pawl_games::{Conclusion, Cutoffs, Ending, MoveCode, Opening, Outcome, Ply, Policy, Record, Side};
+use pawl_games::{
+    Conclusion, Cutoffs, Ending, MoveCode, Opening, Outcome, Ply, Policy, Record, Side,
+};
 
 use crate::v1;
 
@@ -19,7 +21,8 @@ fn score(score: Option<i32>) -> Result<Option<i16>, MalformedRecord> {
 }
 
 fn write_policy(policy: &Policy) -> v1::Policy {
-    let (moves, shares) = policy.iter().map(|&(mv, share)| (u32::from(mv.0), u32::from(share))).unzip();
+    let (moves, shares) =
+        policy.iter().map(|&(mv, share)| (u32::from(mv.0), u32::from(share))).unzip();
     v1::Policy { moves, shares }
 }
 

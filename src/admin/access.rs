@@ -34,7 +34,8 @@ pub(crate) async fn with_admin_of_any_run<T>(
     }
     let storage = Storage::open(folder.path())?;
     let chosen = Chosen::of_pairs(&Vec::from_iter(game.map(|game| format!("game={game}"))));
-    let settings = chosen.map_err(anyhow::Error::msg)?.over(storage.stored_settings()?.as_deref())?;
+    let settings =
+        chosen.map_err(anyhow::Error::msg)?.over(storage.stored_settings()?.as_deref())?;
     let coordinator = Coordinator::start(storage, setup(&settings)).await?;
     let link = Link::open(JoinSource::Given(coordinator.own_join(Role::Admin))).await?;
     let stop = CancellationToken::new();

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::bail;
-use pawl_arena::{AnyNet, Choice, EnginePlayer, Forfeit, MinimaxPlayer, OutsideEngine, RandomPlayer, TreePlayer, Turn};
+use pawl_arena::{
+    AnyNet, Choice, EnginePlayer, Forfeit, MinimaxPlayer, OutsideEngine, RandomPlayer, TreePlayer,
+    Turn,
+};
 use pawl_games::chess::Chess;
 use pawl_games::janggi::Janggi;
 use pawl_games::{Game, GameKind, Policy};
@@ -63,13 +66,18 @@ impl Contestant {
             Player::Minimax(depth) => {
                 let most = MinimaxPlayer::MAX_DEPTH;
                 let depth = depth.parse().ok().filter(|depth| (1..=most).contains(depth));
-                let wrong = || WrongCall(format!("minimax takes a depth from 1 to {most}, as in minimax:2"));
+                let wrong = || {
+                    WrongCall(format!("minimax takes a depth from 1 to {most}, as in minimax:2"))
+                };
                 Self::Minimax { depth: depth.ok_or_else(wrong)? }
             }
             Player::Policy(net) => {
                 let net = net.pinned(folder)?;
                 let wrong = |why| WrongCall(format!("{net} has no policy: {why}"));
-                Self::Policy { name: format!("policy:{net}"), network: net.any_net(folder)?.janggi().map_err(wrong)? }
+                Self::Policy {
+                    name: format!("policy:{net}"),
+                    network: net.any_net(folder)?.janggi().map_err(wrong)?,
+                }
             }
             _ => {
                 let player = player.pinned(folder)?;
@@ -114,8 +122,12 @@ impl Contestant {
         };
         Ok(match self {
             Self::Random => Box::new(RandomPlayer),
-            Self::Pawl { name, net: AnyNet::Janggi(network) } => Box::new(TreePlayer::new(name.clone(), network, budget)),
-            Self::Policy { name, network } => Box::new(TreePlayer::new(name.clone(), network, Budget::Simulations(0))),
+            Self::Pawl { name, net: AnyNet::Janggi(network) } => {
+                Box::new(TreePlayer::new(name.clone(), network, budget))
+            }
+            Self::Policy { name, network } => {
+                Box::new(TreePlayer::new(name.clone(), network, Budget::Simulations(0)))
+            }
             Self::Minimax { depth } => Box::new(MinimaxPlayer::new(*depth)),
             _ => bail!(WrongCall("the game is Janggi, and one of the players plays chess".into())),
         })

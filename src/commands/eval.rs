@@ -27,10 +27,15 @@ pub(crate) struct Eval {
 
 impl Eval {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let ((player, net), fen) = (self.net.load_any(folder, Some(self.game))?, self.fen.join(" "));
+        let ((player, net), fen) =
+            (self.net.load_any(folder, Some(self.game))?, self.fen.join(" "));
         let score = match &net {
-            AnyNet::Chess(net) => net.evaluation(Simd::best())(position::<Chess>(&fen)?.board()).to_i16(),
-            AnyNet::Janggi(network) => centipawns(network.inference(Simd::best()).judge(&position(&fen)?, &[]).0),
+            AnyNet::Chess(net) => {
+                net.evaluation(Simd::best())(position::<Chess>(&fen)?.board()).to_i16()
+            }
+            AnyNet::Janggi(network) => {
+                centipawns(network.inference(Simd::best()).judge(&position(&fen)?, &[]).0)
+            }
         };
         self.output.print(
             json!({ "score": score, "net": player.to_string() }),

@@ -78,7 +78,11 @@ impl NetChoice {
     }
 
     /// The same for either game, or for `game` if that is given.
-    pub(crate) fn load_any(&self, folder: &DataFolder, game: Option<GameKind>) -> anyhow::Result<(Player, AnyNet)> {
+    pub(crate) fn load_any(
+        &self,
+        folder: &DataFolder,
+        game: Option<GameKind>,
+    ) -> anyhow::Result<(Player, AnyNet)> {
         let player = match (&self.net, game) {
             (None, Some(GameKind::Janggi)) => Player::Champion,
             (None, None) if folder.status_path().exists() => Player::Champion,
@@ -86,7 +90,8 @@ impl NetChoice {
         };
         let net = player.any_net(folder)?;
         let game = game.unwrap_or(net.game());
-        let net = net.of_game(game).map_err(|why| WrongCall(format!("cannot use {player}: {why}")))?;
+        let net =
+            net.of_game(game).map_err(|why| WrongCall(format!("cannot use {player}: {why}")))?;
         Ok((player, net))
     }
 }

@@ -42,7 +42,10 @@ pub(crate) struct Play {
 impl Play {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         if self.game != GameKind::Chess {
-            anyhow::bail!(WrongCall(format!("the terminal has only chess; `pawl club` has a board for {}", self.game)));
+            anyhow::bail!(WrongCall(format!(
+                "the terminal has only chess; `pawl club` has a board for {}",
+                self.game
+            )));
         }
         let table = Table {
             start: position::<Chess>(&self.fen)?.board().clone(),

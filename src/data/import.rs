@@ -52,7 +52,9 @@ impl Import {
         } else if let Some(first) = intake.next_part() {
             let game = intake.game;
             if self.rescore && game != Some(GameKind::Chess) {
-                bail!(WrongCall("--rescore is for chess; records of Janggi teach as they are".into()));
+                bail!(WrongCall(
+                    "--rescore is for chess; records of Janggi teach as they are".into()
+                ));
             }
             let send = async |link| self.send(&link, first, &mut intake, scorer).await;
             outcome = block_on(with_admin_of_any_run(&self.join, folder, game, send))?;
@@ -91,7 +93,10 @@ impl Import {
     ) -> anyhow::Result<Vec<String>> {
         let status = call!(link, get_status, RunRef::default())?;
         if let Some(game) = intake.game.filter(|game| game.to_string() != status.game) {
-            bail!(WrongCall(format!("the files are of {game}, and run {} is of {}", status.run, status.game)));
+            bail!(WrongCall(format!(
+                "the files are of {game}, and run {} is of {}",
+                status.run, status.game
+            )));
         }
         let scorer = match &net {
             Some((_, net)) => {

@@ -83,14 +83,16 @@ struct Files<'p> {
 impl Train {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         self.check_files()?;
-        let first = || Source::open(&self.files[0], &Meter::default(), None).map(|file| file.game());
+        let first =
+            || Source::open(&self.files[0], &Meter::default(), None).map(|file| file.game());
         let game = self.game.map_or_else(first, Ok)?;
         let kind = self.learner.as_deref().unwrap_or(match game {
             GameKind::Janggi => "mcts",
             GameKind::Chess if inner_extension(&self.output) == "toml" => "texel",
             GameKind::Chess => "nnue",
         });
-        let (format, solo) = (self.format.choose(&self.output, kind)?, self.solo(game, kind, folder)?);
+        let (format, solo) =
+            (self.format.choose(&self.output, kind)?, self.solo(game, kind, folder)?);
         info!("Training {kind} with seed {}", solo.seed);
 
         let files = Files { paths: &self.files, game, has_been_read: false.into() };

@@ -87,7 +87,9 @@ impl Attachments {
 /// The settings that train more nets like this one.
 pub(crate) fn shape_of(net: &AnyNet) -> Vec<(&'static str, String)> {
     match net {
-        AnyNet::Chess(net) => net.width().map(|width| ("nnue.width", width.to_string())).into_iter().collect(),
+        AnyNet::Chess(net) => {
+            net.width().map(|width| ("nnue.width", width.to_string())).into_iter().collect()
+        }
         AnyNet::Janggi(network) => vec![
             ("game", net.game().to_string()),
             ("mcts.trunk", format!("{:?}", network.shape().trunk())),

@@ -7,6 +7,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use attachments::shape_of;
 pub(crate) use keys::positions;
 use pawl_alphabeta::{Net, NetKind};
 use pawl_coordinator::policy::{Learner, NONE, Policy};
@@ -15,7 +16,6 @@ use pawl_games::GameKind;
 use pawl_mcts::net::Network;
 use pawl_trainer::{MctsRecipe, NnueRecipe, TexelRecipe};
 use serde::{Deserialize, Serialize};
-pub(crate) use attachments::shape_of;
 pub(crate) use sources::{Chosen, SettingFlags, revise};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -97,7 +97,12 @@ impl Settings {
             learner("texel", self.texel.first_positions, self.texel.fresh_positions, &self.texel);
         let nnue =
             learner("nnue", self.nnue.first_positions, self.nnue.fresh_positions, &self.nnue);
-        let mcts = learner(Network::KIND, self.mcts.first_positions, self.mcts.fresh_positions, &self.mcts);
+        let mcts = learner(
+            Network::KIND,
+            self.mcts.first_positions,
+            self.mcts.fresh_positions,
+            &self.mcts,
+        );
         match self.learner {
             LearnerChoice::Auto if self.game() == GameKind::Janggi => vec![mcts],
             LearnerChoice::Mcts => vec![mcts],
@@ -152,7 +157,9 @@ impl Settings {
             (GameKind::Chess, _) if self.learner == LearnerChoice::Mcts => {
                 Err("the learner mcts is for Janggi; add --game janggi".into())
             }
-            (GameKind::Janggi, Some((what, _))) => Err(format!("{what} is for chess, and the game is janggi")),
+            (GameKind::Janggi, Some((what, _))) => {
+                Err(format!("{what} is for chess, and the game is janggi"))
+            }
             _ => Ok(()),
         }
     }

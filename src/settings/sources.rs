@@ -152,7 +152,8 @@ impl Chosen {
         let named = self.choices.iter().rfind(|choice| choice.key == "game");
         let named = named.map(|choice| text_of(&choice.value).parse()).transpose()?;
         let game = named.or(stored.as_ref().map(Settings::game)).unwrap_or_default();
-        if let Some(run) = stored.as_ref().filter(|run| run.game() != game && !self.may_change_game) {
+        if let Some(run) = stored.as_ref().filter(|run| run.game() != game && !self.may_change_game)
+        {
             bail!(WrongCall(format!(
                 "this folder's run is of {}; for {game} use another --data, or `pawl admin reset game={game}`",
                 run.game
@@ -163,9 +164,10 @@ impl Chosen {
             (Some(Settings { start, book, learner, seed, .. }), Some(preset)) => {
                 Settings { start, book, learner, seed, ..preset.settings(game)? }
             }
-            (None, preset) => {
-                Settings { seed: random_u64() >> 32, ..preset.unwrap_or(Preset::Default).settings(game)? }
-            }
+            (None, preset) => Settings {
+                seed: random_u64() >> 32,
+                ..preset.unwrap_or(Preset::Default).settings(game)?
+            },
         };
         let settings = changed(base, self.choices)?;
         settings.check().map_err(WrongCall)?;
@@ -184,7 +186,8 @@ impl Chosen {
 
 /// The plan for `stored` settings with the admin's `changes`.
 pub(crate) fn revise(stored: &str, changes: &[String], on: Occasion) -> Result<Plan, String> {
-    let chosen = Chosen { may_change_game: on == Occasion::NewRun, ..Chosen::of_pairs(changes)?.on(on) };
+    let chosen =
+        Chosen { may_change_game: on == Occasion::NewRun, ..Chosen::of_pairs(changes)?.on(on) };
     if let Some(Choice { key, .. }) = chosen.choices.iter().find(|choice| choice.is_path) {
         return Err(format!(
             "a file for {key} must be sent along, as `pawl admin` does with {key}=FILE"

@@ -51,7 +51,19 @@ impl<'m> Descent<'m> {
         monitor.begin(name, steps);
         let (order, rng, rate) = (Vec::new(), Rng::new(rng.next_u64()), course.rate);
         let (taken, taken_in_epoch, began, time) = (0, 0, Instant::now(), Duration::MAX);
-        Ok(Self { order, batch, rate, steps, taken, taken_in_epoch, loss: 0.0, began, time, rng, monitor })
+        Ok(Self {
+            order,
+            batch,
+            rate,
+            steps,
+            taken,
+            taken_in_epoch,
+            loss: 0.0,
+            began,
+            time,
+            rng,
+            monitor,
+        })
     }
 
     /// If the steps would take longer than `time`, the rate falls by the clock, and a pass ends with it.

@@ -124,7 +124,8 @@ impl Trainer {
         replay: &mut Replays,
         monitor: &Monitor,
     ) -> Result<Trained, LinkError> {
-        let (champion, checkpoint) = (self.link.download(&job.champion).await?, self.checkpoint(job).await?);
+        let (champion, checkpoint) =
+            (self.link.download(&job.champion).await?, self.checkpoint(job).await?);
         let run = job.id.clone().unwrap_or_default().run;
         let request = ListBatchesRequest { run, batches: job.batches, newest: 0 };
         let TrainingJob { learner, recipe, seed, .. } = job.clone();
@@ -132,7 +133,8 @@ impl Trainer {
         Ok(if learner == Network::KIND {
             let champion = Some(Network::from_bytes(&champion).map_err(unusable)?);
             replay.chess = Replay::default();
-            let games = replay.janggi.positions(&self.link, &self.threads, request, &monitor).await?;
+            let games =
+                replay.janggi.positions(&self.link, &self.threads, request, &monitor).await?;
             let lesson = mcts::Lesson { games, champion, checkpoint, rng, monitor, device };
             self.on_its_threads(move || lesson.learn(&serde_json::from_str(&recipe)?)).await
         } else {
@@ -140,7 +142,8 @@ impl Trainer {
             replay.janggi = Replay::default();
             let Positions { train, holdout } =
                 replay.chess.positions(&self.link, &self.threads, request, &monitor).await?;
-            let lesson = Lesson { train: train.into(), holdout, champion, checkpoint, rng, monitor, device };
+            let lesson =
+                Lesson { train: train.into(), holdout, champion, checkpoint, rng, monitor, device };
             self.on_its_threads(move || lesson.learn(&learner, &recipe)).await
         })
     }

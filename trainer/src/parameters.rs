@@ -102,7 +102,8 @@ impl<const N: usize> Parameters<N> {
     ) {
         let leaves = self.values().map(|values| Tensor::from_inner(values).require_grad());
         let mut gradients = loss(leaves.clone()).backward();
-        let gradient = |leaf: Tensor<1>| leaf.grad_remove(&mut gradients).expect("the loss uses every tensor");
+        let gradient =
+            |leaf: Tensor<1>| leaf.grad_remove(&mut gradients).expect("the loss uses every tensor");
         self.descend(rate, limit, leaves.map(gradient));
     }
 

@@ -11,10 +11,10 @@ use pawl_mcts::net::Network;
 use pawl_proto::v1::{TrainingProgress, TrainingReport};
 use rayon::ThreadPoolBuilder;
 
+use crate::Device;
 use crate::lesson::{Failure, Learnt, Lesson};
 use crate::mcts::{self, Games, StudiedGame};
 use crate::monitor::Monitor;
-use crate::Device;
 use crate::supply::{Reread, Supply};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
@@ -79,12 +79,17 @@ impl Solo {
         })
     }
 
-    fn prepare<'c>(self, corpus: &'c impl Corpus, monitor: Monitor) -> Result<Learning<'c>, Failed> {
+    fn prepare<'c>(
+        self,
+        corpus: &'c impl Corpus,
+        monitor: Monitor,
+    ) -> Result<Learning<'c>, Failed> {
         let Self { learner, recipe, start, seed, window, device, .. } = self;
         let (rng, checkpoint) = (Rng::new(seed), None);
         Ok(if learner == Network::KIND {
             let champion = start.map(|bytes| Network::from_bytes(&bytes)).transpose()?;
-            let lesson = mcts::Lesson { games: study(corpus)?, champion, checkpoint, rng, monitor, device };
+            let lesson =
+                mcts::Lesson { games: study(corpus)?, champion, checkpoint, rng, monitor, device };
             Box::new(move || lesson.learn(&serde_json::from_str(&recipe)?))
         } else {
             let champion = start.map_or(Ok(Net::zero()), |bytes| Net::from_bytes(&bytes))?;

@@ -73,7 +73,8 @@ fn play(
             Ok(games)
         }
         GameKind::Janggi => {
-            let (mut first, mut second) = (tree_player(job, 0, first)?, tree_player(job, 1, second)?);
+            let (mut first, mut second) =
+                (tree_player(job, 0, first)?, tree_player(job, 1, second)?);
             play_out(job, [&mut first, &mut second], cores, pulse)
         }
     }
@@ -110,14 +111,20 @@ fn clock(job: &GamesJob) -> Option<&str> {
 /// Those of the job's first player, or its second.
 fn conditions(job: &GamesJob, index: usize) -> Conditions {
     let mut conditions = job.conditions.unwrap_or_default();
-    if let Some(nodes) = job.lineup.as_ref().and_then(|all| all.second_nodes).filter(|_| index == 1) {
+    if let Some(nodes) = job.lineup.as_ref().and_then(|all| all.second_nodes).filter(|_| index == 1)
+    {
         let factor = conditions.hard_nodes / conditions.soft_nodes.max(1);
         (conditions.soft_nodes, conditions.hard_nodes) = (nodes, nodes.saturating_mul(factor));
     }
     conditions
 }
 
-fn seat(job: &GamesJob, index: usize, net: Option<AnyNet>, engines: &Engines) -> Result<Seat, JobError> {
+fn seat(
+    job: &GamesJob,
+    index: usize,
+    net: Option<AnyNet>,
+    engines: &Engines,
+) -> Result<Seat, JobError> {
     let (id, conditions) = ([&job.first, &job.second][index], conditions(job, index));
     let net = net.map(AnyNet::chess).transpose()?;
     if let Some(name) = job.lineup.as_ref().and_then(|lineup| lineup.engines()[index]) {

@@ -55,7 +55,10 @@ impl Worker {
             engine_id,
             simd: simd.to_string(),
             threads: cores.total() as u32,
-            nodes_per_second: speeds.iter().map(|(game, speed)| (game.to_string(), *speed)).collect(),
+            nodes_per_second: speeds
+                .iter()
+                .map(|(game, speed)| (game.to_string(), *speed))
+                .collect(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             engines: Vec::new(),
         };

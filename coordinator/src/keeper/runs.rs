@@ -61,9 +61,7 @@ impl Keeper {
     pub(crate) fn reset(&mut self, run: &str, changes: &[String]) -> Result<String, Declined> {
         self.core.check_run(run)?;
         let plan = self.plan(&self.core.terms().settings, changes, Occasion::NewRun)?;
-        let run = plan
-            .new_run(&self.storage.files, self.check_net)
-            .map_err(declined)?;
+        let run = plan.new_run(&self.storage.files, self.check_net).map_err(declined)?;
         self.hand_over(self.storage.restore(run, self.terms(plan)?)?);
         Ok(self.core.run_id().to_owned())
     }

@@ -2,7 +2,9 @@
 
 use axum::extract::{Path, State};
 use axum::{Extension, Json};
-use pawl_games::Record;
+use pawl_games::chess::Chess;
+use pawl_games::janggi::Janggi;
+use pawl_games::{GameKind, Record};
 use pawl_proto::Role;
 use pawl_proto::v1::{Join, TokenRef, WorkerRef};
 use serde::Deserialize;
@@ -13,6 +15,7 @@ use utoipa_axum::routes;
 use super::controls::{Obeyed, done};
 use super::{Answer, off_thread};
 use crate::App;
+use crate::coordinator::game_named;
 use crate::guard::{Visitor, needs_token};
 use crate::health::DataHealth;
 use crate::throughput::Sample;
@@ -60,7 +63,11 @@ async fn data_health(State(app): State<App>, Path(run): Path<String>) -> Answer<
     let batches = app.coordinator.newest_batches(run, BATCHES_EXAMINED).await?;
     let examine = move || {
         let games = batches.iter().flat_map(|batch| &batch.games);
-        DataHealth::of(games.filter_map(|game| Record::try_from(game).ok()))
+        let games = games.filter_map(|game| Record::try_from(game).ok());
+        match batches.first().map(|batch| game_named(&batch.game)).unwrap_or_default() {
+            GameKind::Chess => DataHealth::of::<Chess>(games),
+            GameKind::Janggi => DataHealth::of::<Janggi>(games),
+        }
     };
     Ok(Json(off_thread(examine).await))
 }

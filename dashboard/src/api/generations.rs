@@ -141,5 +141,5 @@ async fn game(State(app): State<App>, path: Numbered) -> Answer<Replay> {
         .games
         .get(index as usize)
         .ok_or_else(|| Problem::not_found("the batch has no such game"))?;
-    Replay::of(&Record::try_from(game).map_err(Problem::invalid)?).map(Json)
+    Replay::of(&batch.game, &Record::try_from(game).map_err(Problem::invalid)?).map(Json)
 }

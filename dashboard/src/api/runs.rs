@@ -111,7 +111,7 @@ async fn newest_game(
     let Some(game) = batch.games.last().filter(|_| batch.source.is_empty()) else {
         return Ok(Json(None));
     };
-    let game = Replay::of(&Record::try_from(game).map_err(Problem::invalid)?)?;
+    let game = Replay::of(&batch.game, &Record::try_from(game).map_err(Problem::invalid)?)?;
     let nodes = batch.conditions.unwrap_or_default().soft_nodes;
     Ok(Json(Some(NewestGame { worker: batch.worker, nodes, game })))
 }

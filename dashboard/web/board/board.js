@@ -1,19 +1,32 @@
-// The one chess board of every page.
+// The one board of every page.
 
 /** @import { Colour, Moves, Step } from "../types.js" */
 
 import { svg } from "../dom.js";
-import { FILES, menOf, SQUARES, START } from "./fen.js";
+import { CHESS } from "./chess.js";
+import { endsOf, menOf, SIDE } from "./fen.js";
+import { JANGGI } from "./janggi.js";
 import "./theme.js";
 
-/** The side of a square, in the drawing's units. */
-export const SIDE = 100;
+/**
+ * What sets one game's board apart. Places are the top left corners of squares.
+ * @typedef {object} Look
+ * @property {string} name
+ * @property {string[]} squares in the order of a FEN
+ * @property {number} files
+ * @property {string} start
+ * @property {() => SVGElement[]} ground
+ * @property {(x: number, y: number, className: string) => SVGElement} tint
+ * @property {(letter: string, x: number, y: number) => SVGElement} piece
+ * @property {(facing: Colour) => SVGElement[]} coordinates
+ */
 
 /** @typedef {"marks" | "hints" | "arrows" | "picker"} Layer */
 
 /**
  * @typedef {object} Board
  * @property {SVGElement} element
+ * @property {Look} look
  * @property {(fen: string, last?: Step, check?: string | null) => void} show
  * @property {(game: Moves, ply: number) => void} showPly the position after so many plies
  * @property {(colour: Colour) => void} face puts that side at the bottom, and fires `turned`
@@ -25,26 +38,19 @@ export const SIDE = 100;
  */
 
 /**
- * @param {string} letter as in a FEN
- * @param {number} x
- * @param {number} y
- * @returns {SVGElement}
+ * @param {string} fen
+ * @returns {Look}
  */
-export function piece(letter, x, y) {
-  const kind = letter.toLowerCase();
-  const side = kind === letter ? "black" : "white";
-  return svg("use", {
-    href: `board/pieces.svg#${kind}`,
-    class: `piece ${side}`,
-    x,
-    y,
-    width: SIDE,
-    height: SIDE,
-  });
+export function lookOf(fen) {
+  return fen.split("/").length === 10 ? JANGGI : CHESS;
 }
 
-/** @returns {Board} */
-export function createBoard() {
+/**
+ * @param {Look} [look]
+ * @returns {Board}
+ */
+export function createBoard(look = CHESS) {
+  const { squares, files } = look;
   const [marks, labels, hints, men, arrows, picker] = Array.from({ length: 6 }, () => svg("g", {}));
   const layers = { marks, hints, arrows, picker };
   /** @type {Map<Layer, () => SVGElement[]>} */
@@ -56,66 +62,68 @@ export function createBoard() {
 
   /** @type {Board["corner"]} */
   const corner = (square) => {
-    const index = facing === "white" ? SQUARES.indexOf(square) : 63 - SQUARES.indexOf(square);
-    return { x: (index % 8) * SIDE, y: Math.floor(index / 8) * SIDE };
+    const place = squares.indexOf(square);
+    const index = facing === "white" ? place : squares.length - 1 - place;
+    return { x: (index % files) * SIDE, y: Math.floor(index / files) * SIDE };
   };
   /** @type {Board["tint"]} */
-  const tint = (square, className) =>
-    svg("rect", { class: className, ...corner(square), width: SIDE, height: SIDE });
+  const tint = (square, className) => look.tint(corner(square).x, corner(square).y, className);
   /** @type {Board["draw"]} */
   const draw = (layer, paint) => {
     painters.set(layer, paint);
     layers[layer].replaceChildren(...paint());
   };
-  const squares = SQUARES.map((square, index) =>
-    tint(square, (index + Math.floor(index / 8)) % 2 ? "dark" : "light"),
-  );
+  const viewBox = `0 0 ${files * SIDE} ${(squares.length / files) * SIDE}`;
   const element = svg(
     "svg",
-    { class: "board", viewBox: `0 0 ${8 * SIDE} ${8 * SIDE}`, role: "img" },
-    ...[...squares, marks, labels, hints, men, arrows, picker],
+    { class: `board ${look.name.toLowerCase()}`, viewBox, role: "img" },
+    ...[...look.ground(), marks, labels, hints, men, arrows, picker],
   );
-
-  /** @type {Board["show"]} */
-  const show = (fen, last, check = last?.check) => {
-    // A man that stays keeps its element, so that only the moved ones are drawn again.
-    const wanted = menOf(fen);
-    for (const square of SQUARES) {
+  let shownFen = look.start;
+  /** @type {() => void} a man that stays keeps its element, so that only the moved ones are drawn again */
+  const placeMen = () => {
+    const wanted = menOf(shownFen, squares);
+    for (const square of squares) {
       const [letter, { x, y }] = [wanted.get(square), corner(square)];
       if (drawn.get(square)?.letter !== letter) {
         drawn.get(square)?.man.remove();
         drawn.delete(square);
         if (letter) {
-          drawn.set(square, { letter, man: men.appendChild(piece(letter, x, y)) });
+          drawn.set(square, { letter, man: men.appendChild(look.piece(letter, x, y)) });
         }
       }
     }
-    const moved = last ? [last.uci.slice(0, 2), last.uci.slice(2, 4)] : [];
+  };
+
+  /** @type {Board["show"]} */
+  const show = (fen, last, check = last?.check) => {
+    shownFen = fen;
+    placeMen();
+    const moved = last ? endsOf(last.uci) : [];
     draw("marks", () => [
       ...moved.map((square) => tint(square, "moved")),
       ...(check ? [tint(check, "check")] : []),
     ]);
-    element.setAttribute("aria-label", `Chess position ${fen}`);
+    element.setAttribute("aria-label", `${look.name} position ${fen}`);
   };
   /** @type {Board["face"]} */
   const face = (colour) => {
     facing = colour;
     element.dataset.facing = colour;
-    labels.replaceChildren(...coordinates(colour));
-    for (const [square, { man }] of drawn) {
-      for (const [axis, place] of Object.entries(corner(square))) {
-        man.setAttribute(axis, String(place));
-      }
-    }
+    labels.replaceChildren(...look.coordinates(colour));
+    drawn.clear();
+    men.replaceChildren();
+    placeMen();
     for (const [layer, paint] of painters) {
       draw(layer, paint);
     }
     element.dispatchEvent(new Event("turned"));
   };
   face("white");
-  show(START);
+  show(look.start);
   return {
     element,
+    look,
     show,
     showPly: ({ start, moves }, ply) => show(moves[ply - 1]?.fen ?? start, moves[ply - 1]),
     face,
@@ -137,24 +145,10 @@ export function showArrow(board, uci) {
     if (!uci) {
       return [];
     }
-    const [from, to] = [board.corner(uci.slice(0, 2)), board.corner(uci.slice(2, 4))];
+    const [from, to] = endsOf(uci).map(board.corner);
     const [across, down] = [to.x - from.x, to.y - from.y];
     const [neck, angle] = [Math.hypot(across, down) - 42, Math.atan2(down, across)];
     const transform = `translate(${from.x + SIDE / 2} ${from.y + SIDE / 2}) rotate(${(180 * angle) / Math.PI})`;
     return [svg("path", { class: "arrow", transform, d: `M18-9H${neck}v-17l42 26-42 26v-17H18z` })];
-  });
-}
-
-/**
- * @param {Colour} facing
- * @returns {SVGElement[]} each in the colour of the squares that it is not on
- */
-function coordinates(facing) {
-  return [...FILES].flatMap((_, index) => {
-    const [shade, line] = [index % 2 ? "dark" : "light", facing === "white" ? index : 7 - index];
-    return [
-      svg("text", { class: shade, x: (index + 1) * SIDE - 16, y: 8 * SIDE - 6 }, FILES[line]),
-      svg("text", { class: shade, x: 4, y: (7 - index) * SIDE + 21 }, String(line + 1)),
-    ];
   });
 }

@@ -4,8 +4,9 @@
 
 import { button, div, h, remark, svg } from "../dom.js";
 import { dialog, field, form, select, tick } from "../parts/forms.js";
-import { createBoard, piece, SIDE } from "./board.js";
-import { FILES, menOf, moverOf, placement, START } from "./fen.js";
+import { createBoard } from "./board.js";
+import { piece } from "./chess.js";
+import { FILES, menOf, moverOf, placement, SIDE, START } from "./fen.js";
 import { followGestures } from "./gestures.js";
 
 /** @typedef {(fen: string) => Promise<Position>} Examine fails if there is no such position */

@@ -2,23 +2,40 @@
 
 export const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 export const FILES = "abcdefgh";
-/** In the order of a FEN. */
-export const SQUARES = Array.from(
-  { length: 64 },
-  (_, index) => `${FILES[index % 8]}${8 - Math.floor(index / 8)}`,
-);
+export const SQUARES = squaresOf(FILES, 8);
+/** The side of a square, in the drawing's units. */
+export const SIDE = 100;
+
+/**
+ * @param {string} files
+ * @param {number} ranks
+ * @returns {string[]} in the order of a FEN
+ */
+export function squaresOf(files, ranks) {
+  const rows = Array.from({ length: ranks }, (_, row) => ranks - row);
+  return rows.flatMap((rank) => [...files].map((file) => `${file}${rank}`));
+}
+
+/**
+ * @param {string} uci
+ * @returns {string[]} the squares that it goes from and to
+ */
+export function endsOf(uci) {
+  return uci.match(/[a-i]\d+/g) ?? [];
+}
 
 /**
  * @param {string} fen
+ * @param {string[]} [squares]
  * @returns {Map<string, string>} the letter on each square that has one
  */
-export function menOf(fen) {
+export function menOf(fen, squares = SQUARES) {
   const cells = fen
     .split(" ")[0]
     .replaceAll("/", "")
     .replace(/\d/g, (gap) => ".".repeat(Number(gap)));
   return new Map(
-    [...cells].flatMap((letter, index) => (letter === "." ? [] : [[SQUARES[index], letter]])),
+    [...cells].flatMap((letter, index) => (letter === "." ? [] : [[squares[index], letter]])),
   );
 }
 

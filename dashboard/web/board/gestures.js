@@ -2,8 +2,7 @@
 
 /** @import { Board } from "./board.js" */
 
-import { SIDE } from "./board.js";
-import { SQUARES } from "./fen.js";
+import { SIDE } from "./fen.js";
 
 /**
  * @typedef {object} Rules
@@ -28,14 +27,15 @@ export function followGestures(board, rules) {
   /** @type {(event: PointerEvent) => { x: number, y: number }} */
   const pointOf = ({ clientX, clientY }) => {
     const { left, top, width } = element.getBoundingClientRect();
-    return { x: ((clientX - left) * 8 * SIDE) / width, y: ((clientY - top) * 8 * SIDE) / width };
+    const scale = (board.look.files * SIDE) / width;
+    return { x: (clientX - left) * scale, y: (clientY - top) * scale };
   };
   /** @type {(event: PointerEvent) => string | undefined} */
   const squareOf = (event) => {
     const point = pointOf(event);
     /** @type {(offset: number) => boolean} */
     const isWithin = (offset) => offset >= 0 && offset < SIDE;
-    return SQUARES.find((square) => {
+    return board.look.squares.find((square) => {
       const { x, y } = board.corner(square);
       return isWithin(point.x - x) && isWithin(point.y - y);
     });

@@ -4,7 +4,7 @@
 
 import { div, h, svg } from "../dom.js";
 import * as format from "../format.js";
-import { piece } from "./board.js";
+import { piece } from "./chess.js";
 
 export const PIECES = ["Pawn", "Knight", "Bishop", "Rook", "Queen", "King"];
 const LETTERS = "PNBRQK";

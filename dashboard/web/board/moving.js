@@ -4,7 +4,8 @@
 /** @import { Board } from "./board.js" */
 
 import { svg } from "../dom.js";
-import { piece, SIDE } from "./board.js";
+import { piece } from "./chess.js";
+import { endsOf, SIDE } from "./fen.js";
 import { followGestures } from "./gestures.js";
 
 const PROMOTIONS = "qnrb";
@@ -21,7 +22,7 @@ export function letMove(board, onMove) {
   let offered = new Map();
 
   /** @type {(square: string) => Step[]} */
-  const movesFrom = (square) => legal.filter(({ uci }) => uci.startsWith(square));
+  const movesFrom = (square) => legal.filter(({ uci }) => endsOf(uci)[0] === square);
   /** @type {(steps: Step[]) => void} */
   const offer = (steps) => {
     offered = new Map(steps.map((step) => [pickerSquare(step), step]));
@@ -66,7 +67,7 @@ export function letMove(board, onMove) {
  */
 function targets({ uci, san }) {
   const rook = { e1g1: "h1", e1c1: "a1", e8g8: "h8", e8c8: "a8" }[uci];
-  return [uci.slice(2, 4), ...(rook && san.startsWith("O-O") ? [rook] : [])];
+  return [endsOf(uci)[1], ...(rook && san.startsWith("O-O") ? [rook] : [])];
 }
 
 /**
@@ -75,7 +76,7 @@ function targets({ uci, san }) {
  * @returns {SVGElement[]}
  */
 function hints(board, steps) {
-  const captures = new Map(steps.map(({ uci, capture }) => [uci.slice(2, 4), capture]));
+  const captures = new Map(steps.map(({ uci, capture }) => [endsOf(uci)[1], capture]));
   return [...captures].map(([square, capture]) => {
     const { x, y } = board.corner(square);
     const look = capture ? { class: "hint-ring", r: 44 } : { class: "hint-dot", r: 14 };

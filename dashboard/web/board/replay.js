@@ -4,7 +4,7 @@
 
 import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
-import { createBoard } from "./board.js";
+import { createBoard, lookOf } from "./board.js";
 import { boardTools, moveList, moveName, steerByKeys } from "./stepping.js";
 
 /**
@@ -26,7 +26,7 @@ export function replayViewer(game, nameOf) {
  * @returns {HTMLElement}
  */
 export function viewer(game, { title, outcome, notes, facing = "white" }) {
-  const [board, caption] = [createBoard(), remark()];
+  const [board, caption] = [createBoard(lookOf(game.start)), remark()];
   const list = moveList((ply) => {
     board.showPly(game, ply);
     caption.textContent = ply > 0 ? `${moveName(game, ply)} · ${notes[ply - 1]}` : "The start";

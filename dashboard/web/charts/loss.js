@@ -8,10 +8,12 @@ import * as format from "../format.js";
 /** @typedef {{ number: number, kind: string, epochs: Epoch[] }} Training */
 
 /** @type {[loss: keyof Epoch, name: string, line: "solid" | "dashed"][]} */
-const LINES = [
+export const LOSSES = [
   ["train_loss", "training", "solid"],
   ["holdout_loss", "holdout", "dashed"],
 ];
+/** @type {typeof LOSSES} */
+export const ACCURACY = [["accuracy", "holdout", "solid"]];
 const SHOWN = 16;
 /** How much of its place on the axis a generation's epochs fill. */
 const SPREAD = 0.8;
@@ -19,9 +21,10 @@ const SPREAD = 0.8;
 /**
  * @param {Generation[]} generations
  * @param {Pick<Activity, "generation" | "learner" | "epochs">} next
+ * @param {typeof LOSSES} lines
  * @returns {Figure}
  */
-export function lossFigure(generations, next) {
+export function lossFigure(generations, next, lines) {
   const all = [
     ...generations.map(({ number, kind, training }) => ({
       number,
@@ -32,7 +35,7 @@ export function lossFigure(generations, next) {
   ];
   const trainings = all.filter(({ epochs }) => epochs.length > 0).slice(-SHOWN);
   const series = [...new Set(trainings.map(({ kind }) => kind))].flatMap((kind) =>
-    LINES.map(([loss, name, line]) => ({
+    lines.map(([loss, name, line]) => ({
       name: `${format.learner(kind)} ${name}`,
       colour: kind,
       line,
@@ -42,7 +45,7 @@ export function lossFigure(generations, next) {
   return {
     series,
     x: { title: "generation", includes: [(trainings[0]?.number ?? 1) + 3], steps: [1] },
-    whenEmpty: series.length > 0 ? undefined : "The losses appear when training begins.",
+    whenEmpty: series.length > 0 ? undefined : "This appears when training begins.",
   };
 }
 
@@ -59,6 +62,6 @@ function curve({ number, epochs }, loss) {
     x: number + SPREAD * (index / (drawn.length - 1) - 0.5),
     y,
     isFirst: index === 0,
-    tip: `Generation ${number}, epoch ${Math.min(index + 1, losses.length)}: ${format.loss(y)}`,
+    tip: `Generation ${number}, epoch ${Math.min(index + 1, losses.length)}: ${loss === "accuracy" ? format.share(y) : format.loss(y)}`,
   }));
 }

@@ -39,7 +39,7 @@ export function controlsPage(context) {
   );
   const small = [
     pausePart(status),
-    learnerPart(status),
+    ...(status.game === "chess" ? [learnerPart(status)] : []),
     rollbackPart(status),
     workerPart(status),
     resetPart(status),

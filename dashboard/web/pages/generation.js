@@ -73,7 +73,9 @@ function summary(run, generation) {
   const losses = facts([
     ["Training loss", format.loss(generation.train_loss)],
     ["Holdout loss", format.loss(generation.holdout_loss)],
-    ["Once quantised", format.loss(generation.quantised_loss)],
+    generation.accuracy === null
+      ? ["Once quantised", format.loss(generation.quantised_loss)]
+      : ["Moves named on the holdout", format.share(generation.accuracy)],
   ]);
   const verdict = h(
     "strong",
@@ -181,7 +183,7 @@ function games({ id, number }, batches) {
     const shown = await get(`batches/${batch.file}/games/${index}`).then(
       (game) => [
         replayViewer(game, nameOf),
-        remark(`Played by ${batch.worker}. Scores are for White.`),
+        remark(`Played by ${batch.worker}. Scores are for the first named.`),
       ],
       (error) => [remark(error.message)],
     );

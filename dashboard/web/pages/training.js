@@ -7,7 +7,7 @@
 
 import { createChart } from "../charts/chart.js";
 import { eloFigure, MEASURES } from "../charts/elo.js";
-import { lossFigure } from "../charts/loss.js";
+import { ACCURACY, LOSSES, lossFigure } from "../charts/loss.js";
 import { div, h, setText, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
 import { composed } from "../page.js";
@@ -16,15 +16,27 @@ import { segments } from "../parts/forms.js";
 import { liveGame } from "../parts/live-game.js";
 import { nowPart } from "../parts/now.js";
 
+/** @type {[title: string, about: string, lines: typeof LOSSES][]} only a net with a policy has the second */
+const CURVES = [
+  ["Loss", "Each generation has new data, so compare the lines within one.", LOSSES],
+  [
+    "Move accuracy",
+    "The share of held-out positions in which the policy names the move.",
+    ACCURACY,
+  ],
+];
+
 /**
  * @param {Context} context
  * @returns {Page}
  */
 export function trainingPage(context) {
-  const [head, now, elo, loss] = [headPart(), nowPart(), eloPart(context), lossPart(context)];
-  const charts = div("stack", ...elo.elements, ...loss.elements);
+  const [head, now, elo] = [headPart(), nowPart(), eloPart(context)];
+  const curves = CURVES.slice(0, context.status.game === "chess" ? 1 : 2);
+  const epochs = curves.map((curve) => epochsPart(context, curve));
+  const charts = div("stack", ...[elo, ...epochs].flatMap(({ elements }) => elements));
   const side = div("stack", ...now.elements, liveGame(context));
-  return composed([...head.elements, div("with-side", charts, side)], head, now, elo, loss);
+  return composed([...head.elements, div("with-side", charts, side)], head, now, elo, ...epochs);
 }
 
 /** @returns {Page} the key figures, and what needs the reader's attention */
@@ -107,19 +119,20 @@ function eloPart({ status, signal }) {
 
 /**
  * @param {Context} context
+ * @param {(typeof CURVES)[number]} curve
  * @returns {Page}
  */
-function lossPart({ signal }) {
-  const chart = createChart("Training and holdout loss after each epoch", signal);
+function epochsPart({ signal }, [title, meaning, lines]) {
+  const chart = createChart(`${title} after each epoch`, signal);
   const draw = whenChanged(
     (
       /** @type {Generation[]} */ all,
       /** @type {Pick<Activity, "generation" | "learner" | "epochs">} */ next,
-    ) => chart.draw(lossFigure(all, next)),
+    ) => chart.draw(lossFigure(all, next, lines)),
   );
-  const about = "After each epoch. Each generation has new data, so compare the lines within one.";
+  const about = `After each epoch. ${meaning}`;
   return {
-    elements: [card("Loss", { about }, chart.element)],
+    elements: [card(title, { about }, chart.element)],
     update: ({ generations, activity: { generation, learner, epochs } }) =>
       draw(generations, { generation, learner, epochs }),
   };

@@ -4,7 +4,7 @@
 /** @import { Contest, Replay } from "../types.js" */
 
 import { get, send } from "../api.js";
-import { createBoard } from "../board/board.js";
+import { createBoard, lookOf } from "../board/board.js";
 import { createChart } from "../charts/chart.js";
 import { div, h, remark, setText, whenChanged } from "../dom.js";
 import * as format from "../format.js";
@@ -83,8 +83,12 @@ function gamesOn(shelf) {
   /** @type {{ board: ReturnType<typeof createBoard>, black: HTMLElement, white: HTMLElement }[]} */
   let seats = [];
   return (games) => {
-    if (seats.length !== games.length) {
-      seats = games.map(() => ({ board: createBoard(), black: remark(), white: remark() }));
+    if (seats.length !== games.length || seats[0]?.board.look !== lookOf(games[0]?.start ?? "")) {
+      seats = games.map(({ start }) => ({
+        board: createBoard(lookOf(start)),
+        black: remark(),
+        white: remark(),
+      }));
       shelf.replaceChildren(
         ...seats.map(({ board, black, white }) => div("", black, board.element, white)),
       );

@@ -22,7 +22,7 @@ export function dataHealth({ status, signal }) {
   const [about, body] = [h("span", {}, "It appears with the first games."), div("columns narrow")];
   const show = whenChanged((/** @type {DataHealth} */ health) => {
     setText(about, `The newest ${format.count(health.games, "game")} of the replay buffer.`);
-    body.replaceChildren(...sections(health));
+    body.replaceChildren(...sections(health, format.sides(status.game)));
   });
   repeat(POLL_MILLIS, signal, async () => {
     const health = await get(`runs/${status.run}/data-health`);
@@ -35,9 +35,10 @@ export function dataHealth({ status, signal }) {
 
 /**
  * @param {DataHealth} health
+ * @param {string[]} sides
  * @returns {HTMLElement[]}
  */
-function sections(health) {
+function sections(health, [first, second]) {
   /** @type {(rows: [string, number][]) => HTMLElement} */
   const shares = (rows) =>
     bars(rows.map(([label, count]) => [label, count, format.percent(count, health.games)]));
@@ -45,9 +46,9 @@ function sections(health) {
   const titled = (title, body) => div("stack", h("h3", {}, title), body);
   const endings = Object.entries(health.endings).sort(([, one], [, other]) => other - one);
   const results = shares([
-    ["White wins", health.white_wins],
+    [`${first} wins`, health.white_wins],
     ["Draw", health.draws],
-    ["Black wins", health.black_wins],
+    [`${second} wins`, health.black_wins],
   ]);
   const duplicates = facts([
     ["Positions", format.percent(health.duplicate_positions, health.positions)],

@@ -5,6 +5,7 @@
 
 import { get } from "../api.js";
 import { createBoard } from "../board/board.js";
+import { JANGGI } from "../board/janggi.js";
 import { moveName } from "../board/stepping.js";
 import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
@@ -19,7 +20,7 @@ const REST_MILLIS = 2000;
  * @returns {HTMLElement}
  */
 export function liveGame({ status, signal }) {
-  const board = createBoard();
+  const board = createBoard(status.game === "janggi" ? JANGGI : undefined);
   const [source, move, score] = [h("span", {}, "Waiting for the first game"), remark(), remark()];
   const hold = h("button", { type: "button", className: "small" }, "Hold");
   let isHeld = false;

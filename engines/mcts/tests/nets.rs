@@ -38,7 +38,10 @@ fn a_file_reads_back_and_a_damaged_one_is_refused() {
     let bytes = network.to_bytes();
     assert_eq!(Network::from_bytes(&bytes), Ok(network));
     for cut in 1..9 {
-        assert!(matches!(Network::from_bytes(&bytes[..bytes.len() - cut]), Err(NetError::Length { .. })));
+        assert!(matches!(
+            Network::from_bytes(&bytes[..bytes.len() - cut]),
+            Err(NetError::Length { .. })
+        ));
     }
     let with = |place: usize, new: &[u8]| {
         Network::from_bytes(&[&bytes[..place], new, &bytes[place + new.len()..]].concat())

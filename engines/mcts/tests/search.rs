@@ -54,7 +54,8 @@ fn a_search_sees_the_recapture_that_one_ply_does_not() {
 fn a_search_never_spends_more_than_its_simulations() {
     for (simulations, noise) in (1..80).flat_map(|count| [(count, None), (count, Some(3))]) {
         let mut search = Search::new(Greedy);
-        let found = search.run(&Janggi::default(), Budget::Simulations(simulations), noise).unwrap();
+        let found =
+            search.run(&Janggi::default(), Budget::Simulations(simulations), noise).unwrap();
         assert!((simulations * 3 / 4..=simulations).contains(&(search.root().visits() - 1)));
         assert!((found.policy.iter().map(|each| each.1).sum::<f32>() - 1.0).abs() < 1e-4);
     }
@@ -74,7 +75,8 @@ fn the_tree_below_a_played_move_is_kept() {
 #[test]
 fn noise_varies_the_move_and_its_seed_fixes_it() {
     let choose = |seed| {
-        let found = Search::new(Clueless).run(&Janggi::default(), Budget::Simulations(8), Some(seed));
+        let found =
+            Search::new(Clueless).run(&Janggi::default(), Budget::Simulations(8), Some(seed));
         found.unwrap().best.to_string()
     };
     assert_eq!(choose(5), choose(5));

@@ -30,7 +30,13 @@ impl<'r> Lines<'r> {
             input = Box::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(input));
         }
         let input = Some(BufReader::with_capacity(1 << 16, input));
-        Self { input, bytes: Vec::new(), decode: text::decode_narrow, after_return: false, number: 0 }
+        Self {
+            input,
+            bytes: Vec::new(),
+            decode: text::decode_narrow,
+            after_return: false,
+            number: 0,
+        }
     }
 
     /// The next line, without the blanks and marks around it.

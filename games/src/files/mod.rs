@@ -130,7 +130,9 @@ impl<'r> Reader<'r> {
         match (reader.format.game(), game) {
             (found, _) if found == game => Ok(reader),
             (_, GameKind::Janggi) => Err(io::Error::other("it holds no .gib records of Janggi")),
-            (found, _) => Err(io::Error::other(format!("it holds games of {found}, not of {game}"))),
+            (found, _) => {
+                Err(io::Error::other(format!("it holds games of {found}, not of {game}")))
+            }
         }
     }
 

@@ -153,7 +153,8 @@ impl Board {
         for (files, ranks) in STRAIGHT {
             for turn in [-1, 1] {
                 let outward = (files + turn * ranks, ranks + turn * files);
-                let step = |at: Square, _| self.piece_on(at).is_none().then(|| at.moved(outward))?;
+                let step =
+                    |at: Square, _| self.piece_on(at).is_none().then(|| at.moved(outward))?;
                 let first = from.moved((files, ranks));
                 first.and_then(|first| (0..diagonals).try_fold(first, step)).map(&mut visit);
             }

@@ -70,7 +70,10 @@ pub(crate) fn build(pieces: &[(Square, Piece)], mover: Side) -> Result<Board, Fe
     };
     let board = Board::new(pieces, [king(Side::First)?, king(Side::Second)?], mover);
     // A pass that accepts bikjang may leave a check standing.
-    check(!board.is_in_check(!mover) || board.is_bikjang(), "the side that is not to move is in check")?;
+    check(
+        !board.is_in_check(!mover) || board.is_bikjang(),
+        "the side that is not to move is in check",
+    )?;
     Ok(board)
 }
 

@@ -36,7 +36,8 @@ impl Inference {
         };
         let simd = self.simd.unwrap_or_else(Simd::best);
         let bench = bench_inference(&network, simd, self.positions as usize);
-        let [own, burn] = [bench.own, bench.burn].map(|time| f64::from(self.positions) / time.as_secs_f64());
+        let [own, burn] =
+            [bench.own, bench.burn].map(|time| f64::from(self.positions) / time.as_secs_f64());
         self.output.print(
             json!({
                 "positions_per_second": own,

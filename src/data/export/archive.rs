@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use anyhow::{Context, bail};
 use pawl_coordinator::Snapshot;
-use pawl_games::files::{PgnHeader, write_bullet, write_gib, write_pgn, write_position, write_viri};
+use pawl_games::files::{
+    PgnHeader, write_bullet, write_gib, write_pgn, write_position, write_viri,
+};
 use pawl_games::{Entry, GameKind, Record};
 use pawl_proto::v1::{Batch, GamesKind, Status, StoredBatch};
 use pawl_proto::{DataFolder, thousands};
@@ -100,9 +102,7 @@ impl Games {
                     export.add(match format {
                         GameFormat::Gib => Some(write_gib(&game, &header.event)?),
                         GameFormat::Viri => write_viri(&game)?,
-                        GameFormat::Pgn => Some(
-                            write_pgn(&game, &header)?.into_bytes(),
-                        ),
+                        GameFormat::Pgn => Some(write_pgn(&game, &header)?.into_bytes()),
                     })?;
                 }
                 Ok(())

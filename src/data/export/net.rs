@@ -61,7 +61,9 @@ impl FormatFlag {
         };
         match (self.format.unwrap_or(usual), kind) {
             (NetFormat::Bullet | NetFormat::Toml, "mcts") => {
-                bail!(WrongCall("a net for Janggi has only Pawl's format; use --format pawl".into()))
+                bail!(WrongCall(
+                    "a net for Janggi has only Pawl's format; use --format pawl".into()
+                ))
             }
             (NetFormat::Bullet, "texel") => {
                 bail!(WrongCall("bullet's layout is for an NNUE, and these are classical weights; use --format toml".into()))
@@ -77,7 +79,9 @@ impl FormatFlag {
 impl NetFormat {
     pub(in crate::data) fn save(self, net: &AnyNet, path: &Path) -> anyhow::Result<()> {
         let bytes = match (self, net) {
-            (Self::Toml, AnyNet::Chess(Net::Texel(weights))) => Some(weights.to_toml().into_bytes()),
+            (Self::Toml, AnyNet::Chess(Net::Texel(weights))) => {
+                Some(weights.to_toml().into_bytes())
+            }
             (Self::Bullet, AnyNet::Chess(net)) => net.to_bullet(),
             _ => None,
         };

@@ -32,7 +32,8 @@ pub fn bench_inference(network: &Network, simd: Simd, positions: usize) -> Infer
     let mut own = network.inference(simd);
     let model = Model::new(network.shape(), network.values(), &Device::flex(), Kernels::Burn);
     let mut by_burn = |game: &Janggi, moves: &[Move]| {
-        let output = model.forward(&Input::of([(View { game, mirrored: false }, moves.to_vec())].into_iter()));
+        let output = model
+            .forward(&Input::of([(View { game, mirrored: false }, moves.to_vec())].into_iter()));
         (output.values.into_scalar(), floats(output.logits))
     };
     let mut bench = InferenceBench::default();
@@ -46,10 +47,15 @@ pub fn bench_inference(network: &Network, simd: Simd, positions: usize) -> Infer
 }
 
 /// Gives all the values and logits.
-fn timed(games: &[Janggi], time: &mut Duration, judge: &mut impl FnMut(&Janggi, &[Move]) -> (f32, Vec<f32>)) -> Vec<f32> {
+fn timed(
+    games: &[Janggi],
+    time: &mut Duration,
+    judge: &mut impl FnMut(&Janggi, &[Move]) -> (f32, Vec<f32>),
+) -> Vec<f32> {
     let moves: Vec<_> = games.iter().map(Game::legal_moves).collect();
     let began = Instant::now();
-    let judged: Vec<_> = games.iter().zip(&moves).map(|(game, moves)| black_box(judge(game, moves))).collect();
+    let judged: Vec<_> =
+        games.iter().zip(&moves).map(|(game, moves)| black_box(judge(game, moves))).collect();
     *time += began.elapsed();
     judged.into_iter().flat_map(|(value, logits)| logits.into_iter().chain([value])).collect()
 }

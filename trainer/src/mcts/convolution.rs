@@ -21,20 +21,41 @@ pub(super) fn convolve(input: Tensor<2>, weights: Tensor<2>, biases: Tensor<2>) 
 
 #[backend_extension(Flex, Autodiff)]
 trait Convolve: Backend {
-    fn convolve(input: FloatTensor<Self>, weights: FloatTensor<Self>, biases: FloatTensor<Self>) -> FloatTensor<Self>;
+    fn convolve(
+        input: FloatTensor<Self>,
+        weights: FloatTensor<Self>,
+        biases: FloatTensor<Self>,
+    ) -> FloatTensor<Self>;
 }
 
 impl Convolve for Flex {
-    fn convolve(input: FloatTensor<Self>, weights: FloatTensor<Self>, biases: FloatTensor<Self>) -> FloatTensor<Self> {
-        apply(&input.to_contiguous(), values(&weights.to_contiguous()), values(&biases.to_contiguous()))
+    fn convolve(
+        input: FloatTensor<Self>,
+        weights: FloatTensor<Self>,
+        biases: FloatTensor<Self>,
+    ) -> FloatTensor<Self> {
+        apply(
+            &input.to_contiguous(),
+            values(&weights.to_contiguous()),
+            values(&biases.to_contiguous()),
+        )
     }
 }
 
 impl<C: CheckpointStrategy> Convolve for Autodiff<Flex, C> {
-    fn convolve(input: FloatTensor<Self>, weights: FloatTensor<Self>, biases: FloatTensor<Self>) -> FloatTensor<Self> {
+    fn convolve(
+        input: FloatTensor<Self>,
+        weights: FloatTensor<Self>,
+        biases: FloatTensor<Self>,
+    ) -> FloatTensor<Self> {
         let state = [&input, &weights].map(|tensor| tensor.primitive().to_contiguous());
-        let output = apply(&state[0], values(&state[1]), values(&biases.primitive().to_contiguous()));
-        match Convolved.prepare::<C>([input.node(), weights.node(), biases.node()]).compute_bound().stateful() {
+        let output =
+            apply(&state[0], values(&state[1]), values(&biases.primitive().to_contiguous()));
+        match Convolved
+            .prepare::<C>([input.node(), weights.node(), biases.node()])
+            .compute_bound()
+            .stateful()
+        {
             OpsKind::Tracked(operation) => operation.finish(state, output),
             OpsKind::UnTracked(operation) => operation.finish(output),
         }
@@ -49,7 +70,8 @@ impl Backward<Flex, 3> for Convolved {
     type State = [Matrix; 2];
 
     fn backward(self, ops: Ops<Self::State, 3>, grads: &mut Gradients, _: &mut Checkpointer) {
-        let ([input, weights], upstream) = (&ops.state, grads.consume::<Flex>(&ops.node).to_contiguous());
+        let ([input, weights], upstream) =
+            (&ops.state, grads.consume::<Flex>(&ops.node).to_contiguous());
         let gradients: [&dyn Fn() -> Matrix; 3] = [
             &|| by_input(&upstream, weights, columns(input)),
             &|| by_weights(&upstream, input, values(weights).len()),
@@ -118,7 +140,10 @@ fn by_weights(upstream: &Matrix, input: &Matrix, count: usize) -> Matrix {
 fn joined_squares(side: usize, tap: usize) -> Vec<[usize; 2]> {
     let source = |square: usize| {
         let shifted = |line: usize, by: usize| (line + by).checked_sub(side / 2);
-        Square::new(shifted(square % Square::FILES, tap % side)?, shifted(square / Square::FILES, tap / side)?)
+        Square::new(
+            shifted(square % Square::FILES, tap % side)?,
+            shifted(square / Square::FILES, tap / side)?,
+        )
     };
     (0..Square::COUNT).filter_map(|square| Some([source(square)?.index(), square])).collect()
 }

@@ -114,7 +114,8 @@ impl Example<'_> {
         let outlook = sign * outlooks[index];
         let value = recipe.result_weight * result(record).map_or(outlook, |result| sign * result)
             + recipe.outlook_weight * outlook
-            + (1.0 - recipe.result_weight - recipe.outlook_weight) * searched(ply).unwrap_or(outlook);
+            + (1.0 - recipe.result_weight - recipe.outlook_weight)
+                * searched(ply).unwrap_or(outlook);
         Labelled { moves: position.legal_moves().into_iter().map(share).collect(), position, value }
     }
 }

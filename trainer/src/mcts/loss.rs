@@ -33,12 +33,19 @@ pub(super) struct Totals {
 impl Batch {
     pub(super) fn of(examples: &[Example], recipe: &MctsRecipe) -> Self {
         let labelled: Vec<Labelled> = examples.iter().map(|each| each.labelled(recipe)).collect();
-        let positions = examples.iter().zip(&labelled).map(|(example, Labelled { position, moves, .. })| {
-            (View { game: position, mirrored: example.mirrored }, moves.iter().map(|&(mv, _)| mv).collect())
-        });
+        let positions =
+            examples.iter().zip(&labelled).map(|(example, Labelled { position, moves, .. })| {
+                (
+                    View { game: position, mirrored: example.mirrored },
+                    moves.iter().map(|&(mv, _)| mv).collect(),
+                )
+            });
         Self {
             input: Input::of(positions),
-            shares: labelled.iter().map(|each| each.moves.iter().map(|&(_, share)| share).collect()).collect(),
+            shares: labelled
+                .iter()
+                .map(|each| each.moves.iter().map(|&(_, share)| share).collect())
+                .collect(),
             values: labelled.iter().map(|each| each.value).collect(),
         }
     }
@@ -57,7 +64,9 @@ impl Batch {
         };
         let value = (values - constant(self.values.clone())).square().sum();
         let (logits, most) = (floats(logits), self.input.most_moves());
-        let is_hit = |(logits, shares): &(&[f32], &Vec<f32>)| highest(&logits[..shares.len()]) == highest(shares);
+        let is_hit = |(logits, shares): &(&[f32], &Vec<f32>)| {
+            highest(&logits[..shares.len()]) == highest(shares)
+        };
         let totals = Totals {
             policy: policy.clone().into_scalar(),
             value: value.clone().into_scalar(),

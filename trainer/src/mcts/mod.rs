@@ -68,10 +68,16 @@ impl Lesson {
         let Self { games, champion, checkpoint, mut rng, monitor, device } = self;
         let (mut student, seen) = Student::resume(checkpoint, champion, recipe, device, &mut rng)?;
         let Syllabus { train, holdout, epochs, is_of_records } = Syllabus::of(&games, recipe, seen);
-        let course = Course { examples: train.len(), epochs, batch: recipe.batch, rate: recipe.learning_rate };
+        let course = Course {
+            examples: train.len(),
+            epochs,
+            batch: recipe.batch,
+            rate: recipe.learning_rate,
+        };
         let name = if is_of_records { "learning from records" } else { "training" };
         let mut descent = Descent::begin(name, course, &mut rng, &monitor)?;
-        descent.limit_to(Duration::try_from_secs_f64(60.0 * recipe.minutes).unwrap_or(Duration::MAX));
+        descent
+            .limit_to(Duration::try_from_secs_f64(60.0 * recipe.minutes).unwrap_or(Duration::MAX));
 
         let (mut shown, mut offered) = (0, Instant::now());
         for _ in 0..epochs {
@@ -79,7 +85,9 @@ impl Lesson {
                 let mirror = |&number: &u32| train[number as usize].mirrored(rng.below(2) == 1);
                 shown += numbers.len() as u64;
                 let loss = student.step(&numbers.iter().map(mirror).collect::<Vec<_>>(), rate);
-                if offered.elapsed() > OFFER_INTERVAL && let Ok(net) = student.net() {
+                if offered.elapsed() > OFFER_INTERVAL
+                    && let Ok(net) = student.net()
+                {
                     monitor.offer_net(net);
                     offered = Instant::now();
                 }
@@ -94,7 +102,10 @@ impl Lesson {
         let imported_seen = seen + if is_of_records { shown } else { 0 };
         Ok(Learnt {
             net: student.net()?,
-            checkpoint: Checkpoint { imported_seen, ..student.parameters.checkpoint(&label(student.shape)) },
+            checkpoint: Checkpoint {
+                imported_seen,
+                ..student.parameters.checkpoint(&label(student.shape))
+            },
             train_positions: train.len(),
             holdout_positions: holdout.len(),
         })
@@ -115,12 +126,18 @@ impl<'g> Syllabus<'g> {
         let passes = (seen as f64 / trained.max(1) as f64).round() as usize;
         let is_of_records = trained > 0 && passes < recipe.record_epochs;
         if !is_of_records {
-            chosen = games.iter().rev().flat_map(|game| game.examples()).take(recipe.window).collect();
+            chosen =
+                games.iter().rev().flat_map(|game| game.examples()).take(recipe.window).collect();
         }
         let (holdout, train): (Vec<_>, _) = chosen.into_iter().partition(Example::is_holdout);
         let spacing = holdout.len().div_ceil(MAX_HOLDOUT).max(1);
         let epochs = if is_of_records { recipe.record_epochs - passes } else { recipe.epochs };
-        Self { train, holdout: holdout.into_iter().step_by(spacing).collect(), epochs, is_of_records }
+        Self {
+            train,
+            holdout: holdout.into_iter().step_by(spacing).collect(),
+            epochs,
+            is_of_records,
+        }
     }
 }
 

@@ -67,7 +67,10 @@ impl Input {
             let places = moves.iter().map(|ends| ends[end]).chain(std::iter::repeat(0));
             places.take(most).map(move |place| (position * Square::COUNT + place) as i32)
         });
-        Tensor::from_data(TensorData::new(rows.collect::<Vec<_>>(), [self.ends.len() * most]), device)
+        Tensor::from_data(
+            TensorData::new(rows.collect::<Vec<_>>(), [self.ends.len() * most]),
+            device,
+        )
     }
 }
 
@@ -77,7 +80,10 @@ impl Model {
         shape.layers(|layer| {
             for rows in [layer.rows, 1] {
                 let taken = values.split_off(..rows * layer.outputs).expect("they fit the shape");
-                tensors.push(Tensor::from_data(TensorData::new(taken.to_vec(), [rows, layer.outputs]), device));
+                tensors.push(Tensor::from_data(
+                    TensorData::new(taken.to_vec(), [rows, layer.outputs]),
+                    device,
+                ));
             }
         });
         Self { shape, tensors, kernels }
@@ -93,7 +99,9 @@ impl Model {
     pub(super) fn slope(self, loss: Tensor<1>) -> Slope {
         let (mut gradients, mut gradient) = (loss.clone().backward(), Vec::new());
         for leaf in self.tensors {
-            gradient.extend(floats(leaf.grad_remove(&mut gradients).expect("the loss uses every tensor")));
+            gradient.extend(floats(
+                leaf.grad_remove(&mut gradients).expect("the loss uses every tensor"),
+            ));
         }
         Slope { loss: loss.into_scalar(), gradient }
     }
@@ -106,7 +114,8 @@ impl Model {
 
     pub(super) fn forward(&self, input: &Input) -> Output {
         let mut pairs = self.tensors.as_chunks().0.iter().cloned();
-        let layers: Layers<Layer> = self.shape.layers(|_| pairs.next().expect("they fit the shape"));
+        let layers: Layers<Layer> =
+            self.shape.layers(|_| pairs.next().expect("they fit the shape"));
         let planes = self.constant(input.planes.clone(), input.ends.len() * Square::COUNT);
         let [places, everywhere] = layers.places;
         let places = (places + everywhere).unsqueeze();
@@ -123,7 +132,10 @@ impl Model {
             });
         }
         let head = |first: usize, count: usize| {
-            self.convolve(trunk.clone(), layers.heads.clone().map(|all| all.narrow(1, first, count)))
+            self.convolve(
+                trunk.clone(),
+                layers.heads.clone().map(|all| all.narrow(1, first, count)),
+            )
         };
         let values = perceptron(relu(head(0, VALUE_CHANNELS)), layers.value).tanh();
         let ends = [0, 1].map(|end| head(VALUE_CHANNELS + end * MOVE_CHANNELS, MOVE_CHANNELS));
@@ -158,7 +170,8 @@ impl Model {
             (Kernels::Own, _) => convolve(input, weights, biases),
             (Kernels::Burn, 1) => input.matmul(weights) + biases,
             (Kernels::Burn, side) => {
-                let input = input.reshape([squares / Square::COUNT, Square::RANKS, Square::FILES, inputs]);
+                let input =
+                    input.reshape([squares / Square::COUNT, Square::RANKS, Square::FILES, inputs]);
                 let output = conv2d(
                     input.permute([0, 3, 1, 2]),
                     weights.reshape([side, side, inputs, outputs]).permute([3, 2, 0, 1]),

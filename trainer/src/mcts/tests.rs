@@ -13,7 +13,8 @@ fn greedy_game(seed: u64) -> Record {
     let (mut game, mut plies): (Janggi, _) = (opening.play_out().unwrap(), Vec::new());
     while plies.len() < 30 && game.conclusion().is_none() {
         let moves = game.legal_moves();
-        let mv = moves.iter().copied().find(|&mv| game.is_capture(mv)).or(rng.choose(&moves)).unwrap();
+        let mv =
+            moves.iter().copied().find(|&mv| game.is_capture(mv)).or(rng.choose(&moves)).unwrap();
         plies.push(Ply { mv: Janggi::encode(mv), mover_score: None, quiet: true });
         game.play(mv);
     }
@@ -22,12 +23,15 @@ fn greedy_game(seed: u64) -> Record {
 }
 
 fn games(seeds: std::ops::Range<u64>, is_imported: bool) -> Games {
-    Games(seeds.map(|seed| StudiedGame::of(greedy_game(seed), is_imported).unwrap().into()).collect())
+    Games(
+        seeds.map(|seed| StudiedGame::of(greedy_game(seed), is_imported).unwrap().into()).collect(),
+    )
 }
 
 /// Its biases are not zero either.
 fn noisy(trunk: Trunk, head: Head, width: usize) -> Network {
-    let (net, mut rng) = (Network::random(Shape::new(trunk, head, 2, width).unwrap(), 1), Rng::new(2));
+    let (net, mut rng) =
+        (Network::random(Shape::new(trunk, head, 2, width).unwrap(), 1), Rng::new(2));
     let values = net.values().iter().map(|value| value + 0.1 * (rng.fraction() as f32 - 0.5));
     Network::new(net.shape(), values.collect()).unwrap()
 }
@@ -47,7 +51,8 @@ fn the_custom_convolution_has_the_gradients_of_burns() {
     for (trunk, head) in DESIGNS {
         let net = noisy(trunk, head, 16);
         let [own, theirs] = [Kernels::Own, Kernels::Burn].map(|kernels| {
-            let model = Model::new(net.shape(), net.values(), &Device::default().burn(), kernels).tracked();
+            let model =
+                Model::new(net.shape(), net.values(), &Device::default().burn(), kernels).tracked();
             let (loss, _) = Batch::of(&examples, &MctsRecipe::default()).loss(&model, 1.0);
             model.slope(loss)
         });
@@ -63,10 +68,14 @@ fn the_custom_convolution_has_the_gradients_of_burns() {
 fn a_value_is_for_the_side_to_move_after_openings_of_either_length() {
     let recipe = MctsRecipe { result_weight: 1.0, outlook_weight: 0.0, ..MctsRecipe::default() };
     for record in (0..6).map(greedy_game) {
-        let winner = if record.label() == Outcome::Win(Side::First) { Side::First } else { Side::Second };
+        let winner =
+            if record.label() == Outcome::Win(Side::First) { Side::First } else { Side::Second };
         for example in StudiedGame::of(record, false).unwrap().examples() {
             let labelled = example.labelled(&recipe);
-            assert_eq!(labelled.value, if labelled.position.side_to_move() == winner { 1.0 } else { -1.0 });
+            assert_eq!(
+                labelled.value,
+                if labelled.position.side_to_move() == winner { 1.0 } else { -1.0 }
+            );
         }
     }
 }
@@ -104,6 +113,7 @@ fn a_net_learns_to_name_the_moves_of_its_teacher_and_resumes() {
     assert!(accuracy > 0.2, "{accuracy}");
 
     let steps = learnt.checkpoint.steps;
-    let resumed = learn(Some(learnt.checkpoint)).learn(&MctsRecipe { minutes: 0.0, ..recipe }).unwrap();
+    let resumed =
+        learn(Some(learnt.checkpoint)).learn(&MctsRecipe { minutes: 0.0, ..recipe }).unwrap();
     assert_eq!(resumed.checkpoint.steps, steps + 1);
 }

@@ -1,6 +1,7 @@
 //! The routes under `/club`: playing, analysing, and hosting games between two people.
 
 mod analysis;
+mod janggi;
 mod pairs;
 mod play;
 
@@ -10,12 +11,14 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
 use pawl_club::{Club, Line, Position, Transcript};
+use pawl_games::GameKind;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{Answer, off_thread};
+use crate::coordinator::game_named;
 use crate::nets::{CURRENT_RUN, Nets};
 
 /// What every route of the club can reach.
@@ -34,6 +37,21 @@ impl Clubroom {
         let club = self.club.clone();
         Ok(Json(off_thread(move || work(&club)).await?))
     }
+
+    /// The current run's nets, if it plays `game`.
+    async fn trained_nets(&self, game: GameKind) -> Vec<NetChoice> {
+        let status = self.nets.status(CURRENT_RUN).await.ok();
+        let Some(status) = status.filter(|status| game_named(&status.game) == game) else {
+            return Vec::new();
+        };
+        let later = status.generations.iter().rev().map(|each| (each.number, each.promoted));
+        let kept = later.chain([(0, true)]).filter(|&(number, _)| status.net_id(number).is_some());
+        let generations = kept.map(|(number, promoted)| {
+            let label = format!("Generation {number}{}", if promoted { "" } else { ", rejected" });
+            NetChoice::new(&format!("gen:{number}"), &label)
+        });
+        [NetChoice::new("champion", "The champion")].into_iter().chain(generations).collect()
+    }
 }
 
 pub(super) fn routes() -> OpenApiRouter<Clubroom> {
@@ -44,6 +62,7 @@ pub(super) fn routes() -> OpenApiRouter<Clubroom> {
         .merge(play::routes())
         .merge(analysis::routes())
         .merge(pairs::routes())
+        .merge(janggi::routes())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -54,6 +73,12 @@ struct NetChoice {
     label: String,
 }
 
+impl NetChoice {
+    fn new(net: &str, label: &str) -> Self {
+        Self { net: net.into(), label: label.into() }
+    }
+}
+
 /// The nets to play or analyse with, the likeliest first.
 #[utoipa::path(
     get,
@@ -61,16 +86,10 @@ struct NetChoice {
     responses((status = OK, description = "The answer", body = Vec<NetChoice>)),
 )]
 async fn nets(State(room): State<Clubroom>) -> Json<Vec<NetChoice>> {
-    let choice = |net: &str, label: &str| NetChoice { net: net.into(), label: label.into() };
-    let mut choices = vec![choice("builtin", "Built in"), choice("classical", "Classical")];
-    if let Ok(status) = room.nets.status(CURRENT_RUN).await {
-        choices.insert(0, choice("champion", "The champion"));
-        let later = status.generations.iter().rev().map(|each| (each.number, each.promoted));
-        for (number, promoted) in later.chain([(0, true)]) {
-            let label = format!("Generation {number}{}", if promoted { "" } else { ", rejected" });
-            choices.extend(status.net_id(number).map(|_| choice(&format!("gen:{number}"), &label)));
-        }
-    }
+    let mut choices = room.trained_nets(GameKind::Chess).await;
+    let own = [NetChoice::new("builtin", "Built in"), NetChoice::new("classical", "Classical")];
+    let after_champion = choices.len().min(1);
+    choices.splice(after_champion..after_champion, own);
     Json(choices)
 }
 

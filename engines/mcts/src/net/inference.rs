@@ -85,9 +85,11 @@ impl Inference {
     }
 
     fn logit(&self, [from, to]: [usize; 2]) -> f32 {
-        let channels =
-            |place: usize, first: usize| &self.output[place * HEAD_CHANNELS + first..][..MOVE_CHANNELS];
-        let ends = channels(from, VALUE_CHANNELS).iter().zip(channels(to, VALUE_CHANNELS + MOVE_CHANNELS));
+        let channels = |place: usize, first: usize| {
+            &self.output[place * HEAD_CHANNELS + first..][..MOVE_CHANNELS]
+        };
+        let ends =
+            channels(from, VALUE_CHANNELS).iter().zip(channels(to, VALUE_CHANNELS + MOVE_CHANNELS));
         let sum: f32 = match self.head {
             Head::Moves => ends.map(|(from, to)| from * to).sum(),
             Head::Squares => ends.map(|(from, to)| from + to).sum(),
@@ -141,7 +143,9 @@ fn product(inputs: &[f32], (weights, biases): &Matrix) -> Vec<f32> {
 #[inline(always)]
 fn add_scaled(trunk: &mut [f32], change: &[f32], gates: &[f32]) {
     let scales: Vec<f32> = gates.iter().map(|gate| 1.0 / (1.0 + libm::expf(-gate))).collect();
-    for (square, change) in trunk.chunks_exact_mut(gates.len()).zip(change.chunks_exact(gates.len())) {
+    for (square, change) in
+        trunk.chunks_exact_mut(gates.len()).zip(change.chunks_exact(gates.len()))
+    {
         for ((channel, change), scale) in square.iter_mut().zip(change).zip(&scales) {
             *channel += change * scale;
         }

@@ -36,7 +36,11 @@ pub struct Network {
 pub enum NetError {
     #[error("it is not a net for Janggi")]
     NotANet,
-    #[error("a net has 1 to {} blocks, a width that is a multiple of 16 up to {}, and a known trunk and head", Shape::MAX_BLOCKS, Shape::MAX_WIDTH)]
+    #[error(
+        "a net has 1 to {} blocks, a width that is a multiple of 16 up to {}, and a known trunk and head",
+        Shape::MAX_BLOCKS,
+        Shape::MAX_WIDTH
+    )]
     Shape,
     #[error("it holds {found} bytes of weights, not {expected}; it is cut short or damaged")]
     Length { found: usize, expected: usize },
@@ -106,7 +110,9 @@ impl Network {
         let (shape, body) = rest.ok_or(NetError::NotANet)?;
         let shape = Shape::from_bytes(*shape)?;
         match body.as_chunks() {
-            (values, []) => Self::new(shape, values.iter().copied().map(f32::from_le_bytes).collect()),
+            (values, []) => {
+                Self::new(shape, values.iter().copied().map(f32::from_le_bytes).collect())
+            }
             _ => Err(NetError::Length { found: body.len(), expected: 4 * shape.value_count() }),
         }
     }

@@ -50,7 +50,8 @@ pub(super) fn improved_policy<M: Copy>(root: &Node<M>) -> Vec<f32> {
 fn improved_logits<M: Copy>(root: &Node<M>) -> Vec<f32> {
     let nodes = || root.branches.iter().map(|(_, node)| node);
     let most_visits = nodes().map(Node::visits).max().unwrap_or(0);
-    let (scale, untried) = (LOGITS_PER_VISIT * (HEAD_START + most_visits as f32), expectation(root));
+    let (scale, untried) =
+        (LOGITS_PER_VISIT * (HEAD_START + most_visits as f32), expectation(root));
     nodes().map(|node| logit(node) + scale * node.value().unwrap_or(untried)).collect()
 }
 

@@ -61,7 +61,8 @@ impl<G: Game, J: Judge<G>> Search<G, J> {
     /// Keeps the part of the tree that follows a move which has been played.
     pub fn advance(&mut self, played: MoveCode) {
         let mut branches = std::mem::take(&mut self.root).branches.into_iter();
-        self.root = branches.find(|(mv, _)| G::encode(*mv) == played).map(|b| b.1).unwrap_or_default();
+        self.root =
+            branches.find(|(mv, _)| G::encode(*mv) == played).map(|b| b.1).unwrap_or_default();
     }
 
     /// The tree as it stands.
@@ -71,7 +72,12 @@ impl<G: Game, J: Judge<G>> Search<G, J> {
 
     /// Searches `game`, to which the tree has been advanced, unless it has no move. With a seed for
     /// `noise`, the move is drawn from the improved policy, as self-play needs.
-    pub fn run(&mut self, game: &G, budget: Budget, noise: Option<u64>) -> Option<Finding<G::Move>> {
+    pub fn run(
+        &mut self,
+        game: &G,
+        budget: Budget,
+        noise: Option<u64>,
+    ) -> Option<Finding<G::Move>> {
         let Self { judge, root } = self;
         if matches!(budget, Budget::Simulations(0)) {
             return first_thought(game, judge);

@@ -77,7 +77,9 @@ impl Headers {
         let ending = match outcome {
             Outcome::Unknown => Ending::Unfinished,
             Outcome::Win(_) if text.contains("시간") => Ending::OutOfTime,
-            Outcome::Win(_) if text.contains("끊김") || text.contains("실격") => Ending::Abandonment,
+            Outcome::Win(_) if text.contains("끊김") || text.contains("실격") => {
+                Ending::Abandonment
+            }
             _ => Ending::Declared,
         };
         Conclusion { outcome, ending }
@@ -100,7 +102,8 @@ fn read_board(text: &str) -> Result<Janggi, String> {
         for letter in text.chars() {
             if !letter.is_ascii_digit() {
                 let role = role_named(letter).ok_or(format!("{letter:?} is not a piece"))?;
-                let side = if ('가'..='힣').contains(&letter) { Side::First } else { Side::Second };
+                let side =
+                    if ('가'..='힣').contains(&letter) { Side::First } else { Side::Second };
                 let square = Square::new(file, rank).ok_or("a piece is off the board")?;
                 pieces.push((square, Piece { side, role }));
             }

@@ -6,7 +6,8 @@ use crate::janggi::{Janggi, Move, Role, Square};
 pub(super) const PASS: &str = "한수쉼";
 /// In the order of [`Role`]: Cho's in Hangul, Han's in Chinese characters, and other forms. Moves use
 /// any of them for either side.
-pub(super) const NAMES: [&str; 7] = ["차車\u{f902}", "포包", "마馬", "상象", "졸兵병卒", "사士", "장將궁宮"];
+pub(super) const NAMES: [&str; 7] =
+    ["차車\u{f902}", "포包", "마馬", "상象", "졸兵병卒", "사士", "장將궁宮"];
 
 pub(super) fn role_named(letter: char) -> Option<Role> {
     Role::ALL.into_iter().find(|&role| NAMES[role as usize].contains(letter))

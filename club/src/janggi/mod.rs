@@ -1,0 +1,54 @@
+//! Janggi as a page shows it. Nothing is stored: the page keeps its game, and sends it whole.
+
+mod records;
+mod reply;
+
+use pawl_games::Game;
+use pawl_games::janggi::{Janggi, Move};
+
+pub use self::records::Records;
+pub use self::reply::{Opponent, Reply};
+use crate::error::{Error, Result};
+use crate::line::{Line, Position, Step, Verdict, check_length};
+
+/// The position after `line`.
+pub fn position(line: &Line) -> Result<Position> {
+    let game = play_through(line)?;
+    let verdict = game.conclusion().map(Verdict::from);
+    let legal = if verdict.is_some() { Vec::new() } else { game.legal_moves() };
+    Ok(Position {
+        fen: game.fen(),
+        turn: game.side_to_move().into(),
+        check: checked_point(&game),
+        legal: legal.into_iter().map(|mv| step(&game, mv)).collect(),
+        verdict,
+    })
+}
+
+/// What `mv` is called, and what it leads to.
+pub fn step(game: &Janggi, mv: Move) -> Step {
+    let after = game.after(mv);
+    Step {
+        san: game.describe(mv),
+        uci: mv.to_string(),
+        fen: after.fen(),
+        check: checked_point(&after),
+        capture: game.is_capture(mv),
+    }
+}
+
+fn play_through(line: &Line) -> Result<Janggi> {
+    check_length(line.moves.len())?;
+    let mut game = Janggi::from_notation(line.start.trim()).map_err(Error::invalid)?;
+    for text in &line.moves {
+        let illegal = || format!("{:.20} is not a legal move", text.escape_debug().to_string());
+        let mv = game.read_move(text).filter(|_| game.conclusion().is_none());
+        game.play(mv.ok_or_else(|| Error::Invalid(illegal()))?);
+    }
+    Ok(game)
+}
+
+fn checked_point(game: &Janggi) -> Option<String> {
+    let (board, mover) = (game.board(), game.side_to_move());
+    board.is_in_check(mover).then(|| board.king(mover).to_string())
+}

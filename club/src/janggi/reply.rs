@@ -1,0 +1,91 @@
+//! An engine's move, and the tree in which it found it.
+
+use std::cmp::Reverse;
+
+use pawl_games::Game;
+use pawl_games::janggi::{Janggi, Move};
+use pawl_mcts::net::{Inference, Network};
+use pawl_mcts::{Budget, Node, Search, Simd, minimax};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{play_through, step};
+use crate::error::{Error, Result};
+use crate::line::{Line, Step};
+
+/// The tree has a node for each, and is sent whole.
+const MAX_SIMULATIONS: u32 = 10_000;
+/// Deeper, a move can take minutes.
+const MAX_DEPTH: u32 = 4;
+
+/// Who is asked for a move.
+pub enum Opponent {
+    /// A net and its simulations. With none, its policy alone chooses.
+    Tree(Network, u32),
+    /// A search for material, of so many plies.
+    Minimax(u32),
+}
+
+/// An engine's move.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Reply {
+    step: Step,
+    /// Every legal move, the most visited first. Minimax keeps no tree, and gives none.
+    tree: Vec<Branch>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+struct Branch {
+    #[serde(flatten)]
+    step: Step,
+    visits: u32,
+    /// The policy's probability for the move.
+    prior: f32,
+    /// From −1 to 1, for the side that makes the move; null if it was never tried.
+    value: Option<f32>,
+    /// The answers that were tried.
+    #[schema(no_recursion)]
+    branches: Vec<Branch>,
+}
+
+impl Opponent {
+    /// Its move after `line`.
+    pub fn reply(&self, line: &Line) -> Result<Reply> {
+        let game = play_through(line)?;
+        let ended = || Error::conflict("the game has ended");
+        if game.conclusion().is_some() {
+            return Err(ended());
+        }
+        let (mv, tree) = match *self {
+            Self::Tree(ref network, simulations @ ..=MAX_SIMULATIONS) => {
+                let mut search = Search::new(Inference::new(network, Simd::detect()));
+                let found = search.run(&game, Budget::Simulations(simulations), None);
+                (found.ok_or_else(ended)?.best, branches(&game, search.root(), 0))
+            }
+            Self::Minimax(depth @ 1..=MAX_DEPTH) => {
+                (minimax(&game, depth, game.key()).ok_or_else(ended)?.0, Vec::new())
+            }
+            Self::Tree(..) => {
+                return Err(Error::Invalid(format!("the most simulations are {MAX_SIMULATIONS}")));
+            }
+            Self::Minimax(_) => {
+                return Err(Error::Invalid(format!("minimax's depth is 1 to {MAX_DEPTH} here")));
+            }
+        };
+        Ok(Reply { step: step(&game, mv), tree })
+    }
+}
+
+fn branches(game: &Janggi, node: &Node<Move>, least_visits: u32) -> Vec<Branch> {
+    let tried = node.branches().iter().filter(|(_, node)| node.visits() >= least_visits);
+    let branch = |(mv, node): &(Move, Node<Move>)| Branch {
+        step: step(game, *mv),
+        visits: node.visits(),
+        prior: node.prior(),
+        value: node.value(),
+        branches: branches(&game.after(*mv), node, 1),
+    };
+    let mut branches: Vec<_> = tried.map(branch).collect();
+    branches.sort_by_key(|branch| Reverse((branch.visits, branch.prior.to_bits())));
+    branches
+}

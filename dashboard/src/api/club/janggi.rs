@@ -1,0 +1,89 @@
+//! The routes under `/club/janggi`.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::State;
+use pawl_club::janggi::{self, Opponent, Records, Reply};
+use pawl_club::{Line, Position};
+use pawl_games::GameKind;
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::{Clubroom, NetChoice};
+use crate::api::{Answer, off_thread};
+use crate::nets::CURRENT_RUN;
+use crate::problem::Problem;
+
+pub(super) fn routes() -> OpenApiRouter<Clubroom> {
+    OpenApiRouter::new()
+        .routes(routes!(janggi_nets))
+        .routes(routes!(janggi_position))
+        .routes(routes!(janggi_reply))
+        .routes(routes!(janggi_records))
+}
+
+/// The run's Janggi nets, the champion first.
+#[utoipa::path(
+    get,
+    path = "/janggi/nets",
+    responses((status = OK, description = "The answer", body = Vec<NetChoice>)),
+)]
+async fn janggi_nets(State(room): State<Clubroom>) -> Json<Vec<NetChoice>> {
+    Json(room.trained_nets(GameKind::Janggi).await)
+}
+
+/// The Janggi position after some moves, with its legal moves. White is Cho.
+#[utoipa::path(
+    post,
+    path = "/janggi/position",
+    request_body = Line,
+    responses((status = OK, description = "The answer", body = Position)),
+)]
+async fn janggi_position(Json(line): Json<Line>) -> Answer<Position> {
+    Ok(Json(off_thread(move || janggi::position(&line)).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct JanggiQuestion {
+    line: Line,
+    /// `champion`, `gen:N` or `minimax:DEPTH`.
+    player: String,
+    /// For a net. With none, its policy alone chooses.
+    #[serde(default)]
+    simulations: u32,
+}
+
+/// An engine's move, with its search tree.
+#[utoipa::path(
+    post,
+    path = "/janggi/reply",
+    request_body = JanggiQuestion,
+    responses((status = OK, description = "The answer", body = Reply)),
+)]
+async fn janggi_reply(
+    State(room): State<Clubroom>,
+    Json(JanggiQuestion { line, player, simulations }): Json<JanggiQuestion>,
+) -> Answer<Reply> {
+    let opponent = match player.strip_prefix("minimax:") {
+        Some(depth) => Opponent::Minimax(depth.parse().unwrap_or(0)),
+        None => {
+            let (_, net) = room.nets.load_any(CURRENT_RUN, &player).await?;
+            Opponent::Tree(net.janggi().map_err(Problem::invalid)?, simulations)
+        }
+    };
+    Ok(Json(off_thread(move || opponent.reply(&line)).await?))
+}
+
+/// Read the games of a .gib file.
+#[utoipa::path(
+    post,
+    path = "/janggi/records",
+    request_body(content = String, content_type = "application/octet-stream"),
+    responses((status = OK, description = "The answer", body = Records)),
+)]
+async fn janggi_records(file: Bytes) -> Answer<Records> {
+    Ok(Json(off_thread(move || Records::read(&file)).await?))
+}
