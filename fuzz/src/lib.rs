@@ -4,8 +4,11 @@
 use pawl_alphabeta::uci::{NetChoice, serve};
 use pawl_alphabeta::{Engine, Limits, Net, Simd};
 use pawl_games::chess::{Chess, read_fen, write_fen};
-use pawl_games::files::{PgnHeader, Reader, write_bullet, write_pgn, write_position, write_viri};
-use pawl_games::{Entry, Game, Opening};
+use pawl_games::files::{PgnHeader, Reader, write_bullet, write_gib, write_pgn, write_position, write_viri};
+use pawl_games::{Entry, Game, GameKind, Opening};
+use pawl_games::janggi::Janggi;
+use pawl_mcts::net::{Head, Network, Shape, Trunk};
+use pawl_mcts::{Budget, Search};
 use pawl_proto::JoinString;
 
 /// It panics if it finds a fault.
@@ -13,7 +16,7 @@ pub type Target = fn(&[u8]);
 
 /// Each has a folder of its name in `fuzz/seeds`. The reader of files tells its formats apart by
 /// itself, so those three differ only in their seeds.
-pub const TARGETS: [(&str, Target); 7] = [
+pub const TARGETS: [(&str, Target); 10] = [
     ("fen", fen),
     ("pgn", file),
     ("positions", file),
@@ -21,6 +24,9 @@ pub const TARGETS: [(&str, Target); 7] = [
     ("uci", uci),
     ("net", net),
     ("join", join),
+    ("gib", gib),
+    ("janggi-fen", janggi_fen),
+    ("janggi-net", janggi_net),
 ];
 
 fn fen(input: &[u8]) {
@@ -35,7 +41,7 @@ fn fen(input: &[u8]) {
 
 fn file(input: &[u8]) {
     // A few packed bytes can hold more entries than there is time for.
-    for entry in Reader::new(input).into_iter().flatten().take(1000).flatten() {
+    for entry in Reader::of_game(input, GameKind::Chess).into_iter().flatten().take(1000).flatten() {
         let mut labelled = Vec::new();
         entry.label(&mut labelled).expect("a game that was read is legal");
         assert_eq!(labelled.len(), entry.quiet_positions());
@@ -60,6 +66,37 @@ fn file(input: &[u8]) {
                     .inspect(|bytes| assert_eq!(only(bytes).quiet_positions(), labelled.len()));
             }
         }
+    }
+}
+
+fn gib(input: &[u8]) {
+    for entry in Reader::of_game(input, GameKind::Janggi).into_iter().flatten().take(100).flatten() {
+        let Entry::Game(game) = entry else { panic!("a record is a game") };
+        let Entry::Game(back) = only(&write_gib(&game, "").expect("it is legal")) else {
+            panic!("a record is a game")
+        };
+        assert_eq!((back.plies, back.conclusion.outcome), (game.plies, game.conclusion.outcome));
+    }
+}
+
+fn janggi_fen(input: &[u8]) {
+    let Ok(game) = Janggi::from_notation(&String::from_utf8_lossy(input)) else { return };
+    assert_eq!(Janggi::from_notation(&game.fen()).map(|back| back.key()).ok(), Some(game.key()));
+    for mv in game.legal_moves() {
+        assert_eq!(game.decode(Janggi::encode(mv)), Some(mv));
+        game.after(mv).conclusion();
+    }
+}
+
+fn janggi_net(input: &[u8]) {
+    // A net is too long to be found by chance, so the input is laid over the start of one.
+    let shape = Shape::new(Trunk::Plain, Head::Squares, 1, 16).expect("it is the smallest");
+    let mut file = Network::random(shape, 1).to_bytes();
+    file.splice(..input.len().min(file.len()), input.iter().copied());
+    for net in [input, &file].into_iter().filter_map(|bytes| Network::from_bytes(bytes).ok()) {
+        assert_eq!(Network::from_bytes(&net.to_bytes()).ok().as_ref(), Some(&net));
+        let mut search = Search::new(net.inference(Simd::best()));
+        assert!(search.run(&Janggi::default(), Budget::Simulations(1), None).is_some());
     }
 }
 

@@ -10,6 +10,7 @@ mod data;
 mod disk;
 mod folder;
 #[cfg(unix)]
+mod janggi;
 mod outside;
 mod own_engine;
 mod protocol;

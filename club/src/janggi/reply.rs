@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use pawl_games::Game;
+use pawl_games::{Game, Rng};
 use pawl_games::janggi::{Janggi, Move};
-use pawl_mcts::net::{Inference, Network};
+use pawl_mcts::net::Network;
 use pawl_mcts::{Budget, Node, Search, Simd, minimax};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -58,12 +58,14 @@ impl Opponent {
         }
         let (mv, tree) = match *self {
             Self::Tree(ref network, simulations @ ..=MAX_SIMULATIONS) => {
-                let mut search = Search::new(Inference::new(network, Simd::detect()));
+                let mut search = Search::new(network.inference(Simd::best()));
                 let found = search.run(&game, Budget::Simulations(simulations), None);
                 (found.ok_or_else(ended)?.best, branches(&game, search.root(), 0))
             }
             Self::Minimax(depth @ 1..=MAX_DEPTH) => {
-                (minimax(&game, depth, game.key()).ok_or_else(ended)?.0, Vec::new())
+                let lead = |game: &Janggi| game.board().lead(game.side_to_move());
+ let mv = minimax(&game, depth, &lead, &mut Rng::new(game.key()));
+ (mv.ok_or_else(ended)?, Vec::new())
             }
             Self::Tree(..) => {
                 return Err(Error::Invalid(format!("the most simulations are {MAX_SIMULATIONS}")));

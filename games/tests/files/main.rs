@@ -1,5 +1,6 @@
 //! Reading and writing files of games and positions.
 
+mod gib;
 mod books;
 mod pgn;
 mod positions;

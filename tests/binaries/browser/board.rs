@@ -47,12 +47,13 @@ impl Browser {
     async fn over(&self, xpath: &str, square: &str) -> PointerAction {
         self.run("scrollTo(0, 0)").await;
         let element = self.on(xpath, async |board| Ok::<Element, ()>(board)).await;
-        let (left, top, width, _) = element.rectangle().await.unwrap();
-        let mut place = [square.as_bytes()[0] - b'a', b'8' - square.as_bytes()[1]];
+        let (left, top, width, height) = element.rectangle().await.unwrap();
+        let (files, ranks) = if height > 1.05 * width { (9, 10) } else { (8, 8) };
+        let mut place = [square.as_bytes()[0] - b'a', ranks - square[1..].parse::<u8>().unwrap()];
         if element.attr("data-facing").await.unwrap().as_deref() == Some("black") {
-            place = place.map(|line| 7 - line);
+            place = [files - 1 - place[0], ranks - 1 - place[1]];
         }
-        let [across, down] = place.map(|line| (f64::from(line) + 0.5) * width / 8.0);
+        let [across, down] = place.map(|line| (f64::from(line) + 0.5) * width / f64::from(files));
         PointerAction::MoveTo { duration: None, x: left + across, y: top + down }
     }
 }

@@ -4,6 +4,7 @@
 mod board;
 mod club;
 mod driver;
+mod janggi;
 mod training;
 
 const MARKUP: &str = "<script>alert(1)</script>";

@@ -1,0 +1,40 @@
+//! Janggi, through the same commands as chess.
+
+use std::fs;
+
+use crate::stage::{QUICK_RUN, Stage, count, score};
+
+#[test]
+fn a_run_promotes_a_net_whose_games_and_weights_serve_every_command() {
+    let stage = Stage::new();
+    let mut run = stage.start(&format!("{QUICK_RUN} --game janggi"));
+    let status = stage.status_when(&mut run, |status| count(&status["champion"], "generation") > 0);
+    assert_eq!((&status["game"], &status["champion"]["kind"]), (&"janggi".into(), &"mcts".into()));
+    assert!(status["generations"][0]["accuracy"].as_f64().unwrap() > 0.0);
+    run.interrupt();
+    assert!(run.wait().success());
+
+    let result = stage.json("match champion random --pairs 10 --nodes 16 --seed 1 --json");
+    assert!(score(&result) > 0.6, "{result}");
+    stage.assert_fails("match champion classical --pairs 1", 1, "chess");
+    stage.assert_fails(&format!("{QUICK_RUN} --game chess"), 1, "janggi");
+
+    stage.stdout("export games -o games.gib");
+    let imported = stage.json("import games.gib --data other --json");
+    assert!(count(&imported, "games") > 20, "{imported}");
+    stage.stdout("train games.gib -o mine.net --epochs 1 --set mcts.blocks=1 --set mcts.width=16");
+    stage.stdout("match policy:mine.net minimax:1 --pairs 2");
+}
+
+#[test]
+fn minimax_beats_random_moves_without_any_run() {
+    let result = Stage::new().json("match minimax:2 random --pairs 5 --seed 1 --json");
+    assert!(score(&result) > 0.8, "{result}");
+}
+
+#[test]
+fn files_of_chess_are_kept_out_of_a_janggi_run() {
+    let stage = Stage::new();
+    fs::write(stage.path("game.pgn"), "1. e4 e5 1-0").unwrap();
+    stage.assert_fails("import game.pgn --game janggi", 1, "no .gib records");
+}
