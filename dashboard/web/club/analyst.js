@@ -144,5 +144,5 @@ function sentence(node) {
     return "";
   }
   const better = judgement.preferred && numbered(parent.fen, judgement.preferred.san);
-  return `${nameOf(node)} ${VERDICTS[judgement.class]}.${better ? ` The engine preferred ${better}.` : ""}`;
+  return `${nameOf({ ...node, judgement: undefined })} ${VERDICTS[judgement.class]}.${better ? ` The engine preferred ${better}.` : ""}`;
 }
