@@ -56,7 +56,7 @@ impl Club {
         }
         block_on(async {
             let (site, url) = self.site.open(folder, &Cores::new(1)).await?;
-            info!("The club is at {url}. Ctrl-C stops; the games are kept.");
+            info!("The club is at {url} until Ctrl-C; the games are kept.");
             self.browser.open(url);
             tokio::select! {
                 served = site.serve_club(folder.clone()) => Ok(served?),
