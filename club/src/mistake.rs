@@ -14,10 +14,13 @@ pub(crate) fn explain(board: &Board, text: &str, error: SanError) -> String {
             format!("{shown} is not a move or a command. Type a move as e2e4 or Nf3, or `help`.")
         }
         (SanError::Ambiguous, squares) => {
-            format!(
-                "{shown} fits more than one move. These go there: {}.",
-                listed(&|mv| Some(&mv.to) == squares.last())
-            )
+            let has_twin = |mv: &Move| {
+                let twins = board.piece_on(mv.from).map(|piece| board.pieces(piece));
+                let others = twins.unwrap_or_default() - mv.from.bitboard();
+                board.generate_moves_for(others, |moves| moves.to.has(mv.to))
+            };
+            let fitting = listed(&|mv| Some(&mv.to) == squares.last() && has_twin(mv));
+            format!("{shown} fits more than one move: {fitting}.")
         }
         _ if !board.checkers().is_empty() => {
             format!("{shown} is illegal: you are in check. You can play {}.", listed(&|_| true))

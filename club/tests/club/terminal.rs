@@ -41,7 +41,7 @@ fn a_game_goes_to_mate_through_a_takeback() {
 fn a_mistake_is_explained_and_changes_nothing() {
     let fen = "4r1k1/8/8/8/8/5N2/4B3/1N2K3 w - - 0 1";
     for (typed, expected) in [
-        ("Nd2", "These go there: Nbd2, Nfd2."),
+        ("Nd2", "more than one move: Nbd2, Nfd2."),
         ("a2a3", "nothing stands on a2"),
         ("e8e7", "the rook on e8 is not yours"),
         ("e2d3", "the bishop on e2 is pinned, and can play no move"),

@@ -160,7 +160,7 @@ async fn two_people_play_in_two_browsers_through_a_restart() {
     white.see("Replay", "Qh4#").await;
     white.fill("note", "Never again").await;
     white.press("Note", "Save").await;
-    white.see("Note", "The note is saved").await;
+    white.text("//*[contains(text(), 'The note is saved')]").await;
     white.client.refresh().await.unwrap();
     let note = white.on("//textarea", async |note| note.prop("value").await).await;
     assert_eq!(note.unwrap(), "Never again");

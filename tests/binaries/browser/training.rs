@@ -209,7 +209,7 @@ async fn a_measurement_is_watched_advised_on_kept_and_marked_on_the_curve() {
     stage.stdout("measure --net gen:0 --elo 2000 --games 2 --tc 6+0.1 --threads 1");
     assert_eq!(stage.json("status")["measurements"][1]["time_control"], "6+0.1");
     browser.go("Training").await;
-    browser.see("Elo", "Against Stockfish").await;
+    browser.see("Elo", "Against an outside engine").await;
     browser.assert_no_errors_but("");
 }
 

@@ -135,7 +135,7 @@ fn no_two_verifications_play_one_line_of_the_book_and_no_other_games_play_any() 
         World::new(1, |terms| (terms.book, terms.book_id) = (book.clone(), "book".into()));
     world.gain = 200.0;
     let mut played = HashSet::new();
-    while played.len() < book.lines() {
+    while played.len() < book.lines() || world.core.generations.len() < 2 {
         if let Some(training) = world.lease_training(0) {
             world.hand_in_candidate(&training);
             world.restart();
@@ -154,5 +154,4 @@ fn no_two_verifications_play_one_line_of_the_book_and_no_other_games_play_any() 
         }
         assert!(world.core.generations.len() < 9);
     }
-    assert!(!world.core.generations.is_empty());
 }
