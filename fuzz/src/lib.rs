@@ -4,9 +4,11 @@
 use pawl_alphabeta::uci::{NetChoice, serve};
 use pawl_alphabeta::{Engine, Limits, Net, Simd};
 use pawl_games::chess::{Chess, read_fen, write_fen};
-use pawl_games::files::{PgnHeader, Reader, write_bullet, write_gib, write_pgn, write_position, write_viri};
-use pawl_games::{Entry, Game, GameKind, Opening};
+use pawl_games::files::{
+    PgnHeader, Reader, write_bullet, write_gib, write_pgn, write_position, write_viri,
+};
 use pawl_games::janggi::Janggi;
+use pawl_games::{Entry, Game, GameKind, Opening};
 use pawl_mcts::net::{Head, Network, Shape, Trunk};
 use pawl_mcts::{Budget, Search};
 use pawl_proto::JoinString;
@@ -41,7 +43,8 @@ fn fen(input: &[u8]) {
 
 fn file(input: &[u8]) {
     // A few packed bytes can hold more entries than there is time for.
-    for entry in Reader::of_game(input, GameKind::Chess).into_iter().flatten().take(1000).flatten() {
+    for entry in Reader::of_game(input, GameKind::Chess).into_iter().flatten().take(1000).flatten()
+    {
         let mut labelled = Vec::new();
         entry.label(&mut labelled).expect("a game that was read is legal");
         assert_eq!(labelled.len(), entry.quiet_positions());
@@ -70,7 +73,8 @@ fn file(input: &[u8]) {
 }
 
 fn gib(input: &[u8]) {
-    for entry in Reader::of_game(input, GameKind::Janggi).into_iter().flatten().take(100).flatten() {
+    for entry in Reader::of_game(input, GameKind::Janggi).into_iter().flatten().take(100).flatten()
+    {
         let Entry::Game(game) = entry else { panic!("a record is a game") };
         let Entry::Game(back) = only(&write_gib(&game, "").expect("it is legal")) else {
             panic!("a record is a game")

@@ -14,7 +14,8 @@ fn after(fen: &str, moves: &str) -> Janggi {
 
 fn targets(fen: &str, from: &str) -> String {
     let moves = after(fen, "").legal_moves().into_iter().map(|mv| mv.to_string());
-    let mut targets: Vec<_> = moves.filter_map(|mv| Some(mv.strip_prefix(from)?.to_owned())).collect();
+    let mut targets: Vec<_> =
+        moves.filter_map(|mv| Some(mv.strip_prefix(from)?.to_owned())).collect();
     targets.sort();
     targets.join(" ")
 }

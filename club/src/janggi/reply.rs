@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use pawl_games::{Game, Rng};
 use pawl_games::janggi::{Janggi, Move};
+use pawl_games::{Game, Rng};
 use pawl_mcts::net::Network;
 use pawl_mcts::{Budget, Node, Search, Simd, minimax};
 use serde::Serialize;
@@ -64,8 +64,8 @@ impl Opponent {
             }
             Self::Minimax(depth @ 1..=MAX_DEPTH) => {
                 let lead = |game: &Janggi| game.board().lead(game.side_to_move());
- let mv = minimax(&game, depth, &lead, &mut Rng::new(game.key()));
- (mv.ok_or_else(ended)?, Vec::new())
+                let mv = minimax(&game, depth, &lead, &mut Rng::new(game.key()));
+                (mv.ok_or_else(ended)?, Vec::new())
             }
             Self::Tree(..) => {
                 return Err(Error::Invalid(format!("the most simulations are {MAX_SIMULATIONS}")));

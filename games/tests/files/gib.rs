@@ -62,7 +62,8 @@ fn a_broken_record_is_named_and_its_neighbours_are_read() {
 
 #[test]
 fn a_record_that_ignores_bikjang_is_still_read() {
-    let file = "[판 \"3장/////차////4將 초\"]\n[대국결과 \"초 승\"]\n\n1. 04장05 2. 한수쉼 3. 51차52\n";
+    let file =
+        "[판 \"3장/////차////4將 초\"]\n[대국결과 \"초 승\"]\n\n1. 04장05 2. 한수쉼 3. 51차52\n";
     assert!(end(&only(file.as_bytes())).starts_with("4k4/9/9/9/1R7/9/9/9/9/4K4 b"));
 }
 

@@ -1,7 +1,7 @@
 //! Reading and writing files of games and positions.
 
-mod gib;
 mod books;
+mod gib;
 mod pgn;
 mod positions;
 mod round_trips;
