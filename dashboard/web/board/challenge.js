@@ -12,15 +12,11 @@ import { START } from "./fen.js";
  * @returns {{ colour: HTMLElement, start: HTMLElement, chosen: () => { colour: string | null, start: string } }}
  */
 export function challengeFields(examine) {
-  const colour = select(
-    "colour",
-    [
-      ["white", "White"],
-      ["black", "Black"],
-      ["", "Either"],
-    ],
-    "white",
-  );
+  const colour = select("colour", [
+    ["white", "White"],
+    ["black", "Black"],
+    ["", "Either"],
+  ]);
   const start = h("input", {
     name: "start",
     placeholder: "The usual position",

@@ -39,7 +39,7 @@ export function select(name, choices, chosen) {
  * @returns {void}
  */
 export function offer(list, choices, otherwise) {
-  const isOffered = choices.some(([value]) => String(value) === list.value);
+  const isOffered = list.length > 0 && choices.some(([value]) => String(value) === list.value);
   const chosen = isOffered ? list.value : String(otherwise);
   /** @type {(choice: Choice) => Node} */
   const option = ([value, label]) =>

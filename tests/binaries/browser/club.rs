@@ -26,6 +26,8 @@ async fn a_game_against_the_engine_is_played_to_mate_through_a_reload_and_a_rest
     let stage = Stage::new();
     let (club, url) = start(&stage, "--port 0");
     let browser = Browser::open(&stage, &format!("{url}#/play")).await;
+    let side = browser.run("return document.querySelector('[name=colour]').value").await;
+    assert_eq!(side, "white");
     browser.choose("millis", "100").await;
     browser.fill("start", "8/8/8/8/8/8/k7/K7 w").await;
     browser.press("New game", "Play").await;
