@@ -96,8 +96,13 @@ impl Sitting {
     pub(crate) fn pgn(&self, players: [String; 2], began: SystemTime) -> String {
         let unfinished = Conclusion { outcome: Outcome::Unknown, ending: Ending::Unfinished };
         let (opening, plies) = (self.opening.clone(), self.plies.clone());
-        let record =
-            Record { players, opening, plies, conclusion: self.conclusion().unwrap_or(unfinished) };
+        let record = Record {
+            policies: Vec::new(),
+            players,
+            opening,
+            plies,
+            conclusion: self.conclusion().unwrap_or(unfinished),
+        };
         let date =
             format!("{:.10}", humantime::format_rfc3339(began).to_string()).replace('-', ".");
         let (event, round) = ("Casual game".into(), "-".into());

@@ -15,6 +15,7 @@ fn black_wins(opening_plies: usize) -> Record {
     let codes: Vec<_> = moves.split(' ').map(code).collect();
     let (opening, played) = codes.split_at(opening_plies);
     Record {
+        policies: Vec::new(),
         players: ["a".into(), "b".into()],
         opening: Opening { start: String::new(), moves: opening.to_vec() },
         plies: played.iter().map(|&mv| Ply { mv, mover_score: Some(7), quiet: true }).collect(),

@@ -5,6 +5,7 @@ use std::fmt;
 
 use anyhow::Context;
 use pawl_arena::{Ladder, LadderError, OutsideEngine, TimeControl};
+use pawl_games::GameKind;
 use pawl_proto::DataFolder;
 use pawl_proto::v1::Measurement;
 use pawl_rating::Pentanomial;
@@ -76,7 +77,7 @@ impl Measure {
         let (ours, run) = (Contestant::new(&measured, &[], folder)?, folder.read_status().ok());
         let (pairs, program) = (self.games.div_ceil(2), program(&self.engine)?);
         let mut boards = (0..self.threads.count().min(pairs as usize))
-            .map(|_| Ok((ours.seat(Pace::Clock)?, OutsideEngine::start(&program, 0)?)))
+            .map(|_| Ok((ours.seat_for_chess(Pace::Clock)?, OutsideEngine::start(&program, 0)?)))
             .collect::<anyhow::Result<Vec<_>>>()?;
         let mut ladder = Ladder::new(&boards[0].1, self.elo).map_err(|error| match error {
             LadderError::OutOfRange { .. } => WrongCall(format!("--elo: {error}")).into(),
@@ -85,7 +86,7 @@ impl Measure {
         let (player, engine) = (boards[0].0.name().to_owned(), ladder.engine().to_owned());
 
         let (title, seed) = (format!("{player} against {engine}"), self.seed.or_random());
-        let mut sheet = Scoresheet::new(&self.pgn, &title, Some(self.tc))?;
+        let mut sheet = Scoresheet::new(&self.pgn, GameKind::Chess, &title, Some(self.tc))?;
         info!("{title}, {} games at {}, with seed {seed}", 2 * pairs, self.tc);
         let mut bar = bars::Progress::new("playing the first pair");
         ladder.climb(

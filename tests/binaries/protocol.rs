@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use pawl_alphabeta::{Net, Simd, engine_id};
+use pawl_alphabeta::{Net, Simd};
+use pawl_arena::Fingerprint;
 use pawl_arena::{Cores, Player, RandomPlayer, Referee};
 use pawl_games::Record;
 use pawl_games::chess::Chess;
@@ -55,7 +56,7 @@ async fn a_batch_that_is_sent_three_times_across_a_kill_counts_once() {
     let stage = Stage::new();
     let coordinator = stage.start("coordinator");
     let link = worker_link(&stage).await;
-    let job = lease(&link, engine_id(Simd::best()).0).await.unwrap();
+    let job = lease(&link, Fingerprint::take(Simd::best()).engine_id).await.unwrap();
     let games = play_at_random(&job);
     drop(coordinator);
 
@@ -79,7 +80,7 @@ async fn games_that_were_not_played_as_the_job_says_are_refused() {
     let other_engine = lease(&link, "alphabeta-0-0".into()).await.unwrap_err();
     assert!(other_engine.to_string().contains("(Pawl 0.0.1) is too old"), "{other_engine}");
 
-    let job = lease(&link, engine_id(Simd::best()).0).await.unwrap();
+    let job = lease(&link, Fingerprint::take(Simd::best()).engine_id).await.unwrap();
     type Forgery = fn(&mut GameRecord);
     let forgeries: [(Forgery, &str); 4] = [
         (|game| game.plies[3].r#move = 63 << 6, "illegal"),
@@ -117,7 +118,7 @@ async fn real_workers_convict_one_whose_legal_games_are_not_the_engines() {
     let stage = Stage::new();
     let mut coordinator = stage.start("coordinator --preset quick --set audit.share=1");
     let link = worker_link(&stage).await;
-    let job = lease(&link, engine_id(Simd::best()).0).await.unwrap();
+    let job = lease(&link, Fingerprint::take(Simd::best()).engine_id).await.unwrap();
     assert!(submit(&link, &job, play_at_random(&job)).await.unwrap());
 
     let _honest = ["a", "b"].map(|name| stage.start(&format!("worker --threads 1 --name {name}")));
@@ -128,7 +129,7 @@ async fn real_workers_convict_one_whose_legal_games_are_not_the_engines() {
     assert_eq!(status["workers"][2]["name"], "mock");
     assert!((0..2).all(|honest| status["workers"][honest]["quarantine"].is_null()));
     assert!(count(&status["buffer"], "positions") < count(&status, "positions"));
-    let error = lease(&link, engine_id(Simd::best()).0).await.unwrap_err();
+    let error = lease(&link, Fingerprint::take(Simd::best()).engine_id).await.unwrap_err();
     assert!(error.to_string().contains("quarantined"), "{error}");
 }
 

@@ -39,6 +39,7 @@ fn random_game(seed: u64) -> Record {
         ending: Ending::Declared,
     };
     Record {
+        policies: Vec::new(),
         players: ["a \"b\" \\".into(), "ç]".into()],
         opening,
         plies,

@@ -6,7 +6,7 @@ use anyhow::Context;
 use pawl_alphabeta::Net;
 use pawl_arena::Cores;
 use pawl_coordinator::{Coordinator, Origin, Storage};
-use pawl_games::{GameKind, Opening};
+use pawl_games::Opening;
 use pawl_proto::v1::{Batch, BatchRange, ListBatchesRequest};
 use pawl_proto::{JoinSource, Link, Role};
 use pawl_worker::Worker;
@@ -27,7 +27,7 @@ pub(super) fn play(
     let mut settings = Settings::default();
     (settings.policy.selfplay.nodes, settings.policy.selfplay.warm_up_positions) = (nodes, 0);
     settings.policy.buffer.positions = u32::MAX.into();
-    let mut setup = crate::cluster::setup(GameKind::Chess, &settings);
+    let mut setup = crate::cluster::setup(&settings);
     setup.plan.start = Origin::Bytes(net.to_bytes());
     block_on(async {
         let coordinator = Coordinator::start(Storage::open(folder.path())?, setup).await?;

@@ -62,7 +62,7 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, 
         })?;
         let (train_loss, weights) = (descent.end_epoch()?, current(&parameters));
         let epoch = Epoch { train_loss, holdout_loss: holdout.loss(&weights), ..Epoch::default() };
-        lesson.monitor.add_epoch(epoch, Weights::quantise(&weights)?.into());
+        lesson.monitor.add_epoch(epoch, Net::from(Weights::quantise(&weights)?).to_bytes());
     }
     Ok(Learnt {
         net: Weights::quantise(&current(&parameters))?.into(),

@@ -119,7 +119,8 @@ impl World {
     }
 
     pub(super) fn request(&self) -> LeaseGamesRequest {
-        LeaseGamesRequest { nodes_per_second: self.speed, ..Default::default() }
+        let nodes_per_second = [(self.core.run.game.clone(), self.speed)].into();
+        LeaseGamesRequest { nodes_per_second, ..Default::default() }
     }
 
     pub(super) fn lease(&mut self, process: u64) -> Option<GamesJob> {

@@ -130,6 +130,7 @@ mod tests {
         let code = |mv: &str| Chess::encode(mv.parse().unwrap());
         let ply = |(mv, score)| Ply { mv: code(mv), mover_score: Some(score), quiet: false };
         let record = Record {
+            policies: Vec::new(),
             players: ["a \"b\"]\n[Result \\".into(), "c".into()],
             opening: Opening { start: String::new(), moves: vec![code("f2f3")] },
             plies: [("e7e5", 50), ("g2g4", -31_998), ("d8h4", 31_999)].map(ply).into(),

@@ -4,7 +4,8 @@
 use std::time::Duration;
 
 use anyhow::Context;
-use pawl_alphabeta::{Simd, engine_id};
+use pawl_alphabeta::Simd;
+use pawl_arena::Fingerprint;
 use pawl_arena::{Choice, Forfeit, Player, RandomPlayer, Referee, Turn};
 use pawl_games::chess::Chess;
 use pawl_games::{Game, Opening, Record};
@@ -25,14 +26,14 @@ const NODES_PER_SECOND: u64 = 200_000;
 /// Hands in games until the coordinator has `wanted` positions, and says how many it has.
 pub(super) async fn hand_in(folder: &DataFolder, workers: u32, wanted: u64) -> anyhow::Result<u64> {
     let link = |role| Link::open(JoinSource::Folder(folder.clone(), role));
-    let engine_id = engine_id(Simd::best()).0;
+    let engine_id = Fingerprint::take(Simd::best()).engine_id;
     let mut fleet = JoinSet::new();
     for number in 0..workers {
         let request = LeaseGamesRequest {
             holder: Some(Holder::new(format!("simulated-{number}"))),
             engine_id: engine_id.clone(),
             threads: 1,
-            nodes_per_second: NODES_PER_SECOND,
+            nodes_per_second: [(pawl_games::GameKind::Chess.to_string(), NODES_PER_SECOND)].into(),
             ..LeaseGamesRequest::default()
         };
         fleet.spawn(work(link(Role::Worker).await?, request));
