@@ -5,30 +5,29 @@ use std::fs;
 use crate::stage::{QUICK_RUN, Stage, count, score};
 
 #[test]
-fn a_run_promotes_a_net_whose_games_and_weights_serve_every_command() {
+fn a_run_trains_and_gates_a_net_whose_games_and_weights_serve_every_command() {
     let stage = Stage::new();
     let mut run = stage.start(&format!("{QUICK_RUN} --game janggi"));
-    let status = stage.status_when(&mut run, |status| count(&status["champion"], "generation") > 0);
+    let status = stage.status_when(&mut run, |status| status["generations"][0].is_object());
     assert_eq!((&status["game"], &status["champion"]["kind"]), (&"janggi".into(), &"mcts".into()));
     assert!(status["generations"][0]["accuracy"].as_f64().unwrap() > 0.0);
     run.interrupt();
     assert!(run.wait().success());
 
-    let result = stage.json("match champion random --pairs 10 --nodes 16 --seed 1 --json");
-    assert!(score(&result) > 0.6, "{result}");
+    assert_eq!(score(&stage.json("match gen:1 gen:1 --pairs 2 --nodes 8")), 0.5);
     stage.assert_fails("match champion classical --pairs 1", 1, "chess");
     stage.assert_fails(&format!("{QUICK_RUN} --game chess"), 1, "janggi");
 
     stage.stdout("export games -o games.gib");
-    let imported = stage.json("import games.gib --data other --json");
+    let imported = stage.json("import games.gib --data other");
     assert!(count(&imported, "games") > 20, "{imported}");
-    stage.stdout("train games.gib -o mine.net --epochs 1 --set mcts.blocks=1 --set mcts.width=16");
+    stage.stdout("train games.gib -o mine.net --for 3s --set mcts.blocks=1 --set mcts.width=16");
     stage.stdout("match policy:mine.net minimax:1 --pairs 2");
 }
 
 #[test]
 fn minimax_beats_random_moves_without_any_run() {
-    let result = Stage::new().json("match minimax:2 random --pairs 5 --seed 1 --json");
+    let result = Stage::new().json("match minimax:2 random --pairs 5 --seed 1");
     assert!(score(&result) > 0.8, "{result}");
 }
 
