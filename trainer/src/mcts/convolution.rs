@@ -126,10 +126,7 @@ fn by_weights(upstream: &Matrix, input: &Matrix, count: usize) -> Matrix {
             let (gradient, upstream) = (gradient.as_chunks_mut().0, upstream.as_chunks().0);
             simd.run(
                 #[inline(always)]
-                || match simd.lanes() {
-                    LANES => add_products::<16>(gradient, input.as_chunks().0, upstream, joins),
-                    _ => add_products::<4>(gradient, input.as_chunks().0, upstream, joins),
-                },
+                || add_products(gradient, input.as_chunks().0, upstream, joins),
             );
         }
     }
@@ -148,10 +145,13 @@ fn joined_squares(side: usize, tap: usize) -> Vec<[usize; 2]> {
     (0..Square::COUNT).filter_map(|square| Some([source(square)?.index(), square])).collect()
 }
 
+/// With more, the compiler vectorises across the inputs, with gathers, which is 40 times slower.
+const TALL: usize = 4;
+
 /// The sums for `TALL` inputs and a group of outputs stay in registers.
 #[inline(always)]
 #[allow(clippy::needless_range_loop, reason = "the compiler unrolls these")]
-fn add_products<const TALL: usize>(
+fn add_products(
     gradient: &mut [[f32; LANES]],
     input: &[[f32; TALL]],
     upstream: &[[f32; LANES]],
