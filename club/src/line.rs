@@ -58,6 +58,7 @@ pub struct Position {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = GameVerdict)]
 pub(crate) struct Verdict {
     /// `1-0`, `0-1` or `½-½`.
     pub(crate) result: String,

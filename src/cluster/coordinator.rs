@@ -109,8 +109,8 @@ impl Coordinator {
         accompanied?;
         let status = status.borrow();
         info!(
-            "Stopped after {} generations. Champion: {}",
-            status.generations.len(),
+            "Stopped after {}. Champion: {}",
+            phrases::counted(status.generations.len() as u64, "generation"),
             phrases::champion(&status)
         );
         Ok(())

@@ -42,6 +42,10 @@ impl Api {
     fn routes(&self) -> Vec<String> {
         let description: Value =
             serde_json::from_str(&get(&format!("{}/api/v1/openapi.json", self.url))).unwrap();
+        let schemas = &description["components"]["schemas"];
+        for (name, word) in [("Action", "take_back"), ("GameVerdict", "ending")] {
+            assert!(schemas[name].to_string().contains(word), "another type is called {name}");
+        }
         let paths = description["paths"].as_object().unwrap().iter();
         let methods = |(path, item): (&String, &Value)| -> Vec<String> {
             item.as_object()

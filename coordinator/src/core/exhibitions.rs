@@ -66,11 +66,12 @@ impl Core {
             clock => clock.to_owned(),
         };
         let generation = ended.first.generation;
+        let is_lopsided = !(0.05..=0.95).contains(&ended.result().score());
+        let doubt = if is_lopsided { " (too lopsided to trust)" } else { "" };
         self.note_event(format!(
-            "Generation {generation} is {:+.0} ±{:.0} Elo against {engine}, at {time_control}",
+            "Generation {generation} is {:+.0} ±{:.0} Elo against {engine}, at {time_control}{doubt}",
             estimate.elo, estimate.margin
         ));
-        let is_lopsided = !(0.05..=0.95).contains(&ended.result().score());
         let caveat = match is_lopsided {
             true => Some("the match was too lopsided to measure; change the anchor's strength"),
             false => (anchor_elo == 0.0)

@@ -73,6 +73,7 @@ struct WorkerOrder {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = WorkerAction)]
 enum Action {
     Drop,
     Quarantine,
