@@ -80,6 +80,7 @@ struct WorkerOrder {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = WorkerAction)]
 enum Action {
     Drop,
     Quarantine,
