@@ -15,6 +15,7 @@ mod opening;
 mod perft;
 mod record;
 mod rng;
+pub mod shogi;
 pub mod text;
 
 pub use book::Book;

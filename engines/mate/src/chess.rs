@@ -1,0 +1,115 @@
+//! Chess problems. As is their custom, the fifty-move rule does not apply.
+
+use cozy_chess::{
+    BitBoard, Board, Color, Move, Piece, Rank, get_between_rays, get_bishop_moves, get_bishop_rays,
+    get_knight_moves, get_pawn_attacks, get_rook_moves, get_rook_rays,
+};
+
+use crate::{Outlook, Problem};
+
+/// A position of chess, and who is to be mated.
+#[derive(Debug, Clone)]
+pub struct ChessProblem {
+    board: Board,
+    attacker: Color,
+    checks_only: bool,
+}
+
+impl ChessProblem {
+    /// The side to move attacks: with any move, or with `checks_only`.
+    pub fn new(board: Board, checks_only: bool) -> Self {
+        Self { attacker: board.side_to_move(), board, checks_only }
+    }
+
+    /// The same with the side to move as the defender.
+    pub fn defended(self) -> Self {
+        Self { attacker: !self.board.side_to_move(), ..self }
+    }
+
+    /// The position.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// For each kind of piece, the squares on which it may check, and then the pieces that may check
+    /// wherever they go.
+    fn checking_squares(&self) -> ([BitBoard; Piece::NUM], BitBoard) {
+        let (board, mover) = (&self.board, self.board.side_to_move());
+        let (king, occupied) = (board.king(!mover), board.occupied());
+        let (diagonal, straight) = (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
+        let queens = board.pieces(Piece::Queen);
+        let snipers = (get_bishop_rays(king) & (board.pieces(Piece::Bishop) | queens))
+            | (get_rook_rays(king) & (board.pieces(Piece::Rook) | queens));
+        let between = (snipers & board.colors(mover)).into_iter().map(|from| get_between_rays(from, king) & occupied);
+        let screens = between.filter(|screen| screen.len() == 1).fold(BitBoard::EMPTY, |all, one| all | one);
+        let mut pawns = get_pawn_attacks(king, !mover) | Rank::Eighth.relative_to(mover).bitboard();
+        pawns |= board.en_passant().map_or(BitBoard::EMPTY, |file| file.bitboard());
+        let castling = board.colors(mover);
+        ([pawns, get_knight_moves(king), diagonal, straight, diagonal | straight, castling], screens)
+    }
+}
+
+impl Problem for ChessProblem {
+    type Move = Move;
+
+    fn bounds_to_try(&self) -> u16 {
+        if self.checks_only { 1 } else { 4 }
+    }
+
+    fn is_attackers_turn(&self) -> bool {
+        self.board.side_to_move() == self.attacker
+    }
+
+    fn key(&self) -> u64 {
+        self.board.hash()
+    }
+
+    fn any_successor(&self, is_last: bool, mut visit: impl FnMut(Move, &Self) -> bool) -> bool {
+        if !self.is_attackers_turn() || !(is_last || self.checks_only) {
+            return self.board.generate_moves(|moves| moves.into_iter().any(|mv| visit(mv, &self.after(mv))));
+        }
+        let (squares, screens) = self.checking_squares();
+        self.board.generate_moves(|mut moves| {
+            if !screens.has(moves.from) {
+                moves.to &= squares[moves.piece as usize];
+            }
+            moves.into_iter().any(|mv| {
+                let after = self.after(mv);
+                !after.board.checkers().is_empty() && visit(mv, &after)
+            })
+        })
+    }
+
+    fn after(&self, mv: Move) -> Self {
+        let mut after = self.clone();
+        after.board.play_unchecked(mv);
+        after
+    }
+
+    fn is_mated(&self) -> bool {
+        !self.board.checkers().is_empty() && !self.is_attackers_turn() && !self.board.generate_moves(|_| true)
+    }
+
+    fn outlook(&self, before: &Self) -> Outlook {
+        let (board, is_check) = (&self.board, !self.board.checkers().is_empty());
+        if board.colors(self.attacker).len() == 1 {
+            return Outlook::Safe;
+        }
+        if self.is_attackers_turn() {
+            let was_capture = board.occupied().len() < before.board.occupied().len();
+            let king_moved = board.king(!self.attacker) != before.board.king(!self.attacker);
+            return Outlook::Open(4, if was_capture || is_check { 2 } else if king_moved { 3 } else { 4 });
+        }
+        let (mut replies, mut flights) = (0, 0);
+        board.generate_moves(|moves| {
+            replies += moves.len() as u32;
+            flights += if moves.piece == Piece::King { moves.len() as u32 } else { 0 };
+            false
+        });
+        match replies {
+            0 if is_check => Outlook::Mated,
+            0 => Outlook::Safe,
+            _ => Outlook::Open(4 * replies + 8 * flights, 4),
+        }
+    }
+}

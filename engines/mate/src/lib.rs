@@ -1,0 +1,29 @@
+//! A mate solver that proves: depth-first proof-number search, for chess and tsume shogi.
+//!
+//! ```
+//! use pawl_games::chess::read_fen;
+//! use pawl_mate::{ChessProblem, Options, Verdict, solve};
+//!
+//! let board = read_fen("k7/8/2K5/8/8/8/8/7R w - - 0 1").unwrap();
+//! let solution = solve(&ChessProblem::new(board, false), &Options::default(), &|| false, &mut |_| {});
+//! assert!(matches!(solution.verdict, Verdict::Mate(mate) if mate.line.len() == 3 && mate.is_shortest));
+//! ```
+
+mod chess;
+mod hand;
+mod line;
+mod options;
+mod problem;
+mod prover;
+mod search;
+mod shogi;
+mod solver;
+mod table;
+pub mod usi;
+
+pub use chess::ChessProblem;
+pub use hand::Hand;
+pub use options::{Options, PostSearch, ScoreCalculation};
+pub use problem::{Outlook, Problem};
+pub use shogi::{ShogiProblem, ShogiRules};
+pub use solver::{Mate, Progress, Solution, Verdict, solve};

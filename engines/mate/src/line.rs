@@ -1,0 +1,83 @@
+//! Reading a mating line out of a proof. What the table has forgotten of it is proved again.
+
+use crate::Problem;
+use crate::prover::Prover;
+use crate::table::Fact;
+
+/// What a line is worth to the table, so that it outlasts the next collections.
+const WORK: u32 = 1 << 20;
+
+impl<P: Problem> Prover<'_, P> {
+    /// A line of at most `plies`, in which each side takes its best proven length. If the mate
+    /// `is_shortest`, those lengths are made exact, and the line has all the plies.
+    pub(crate) fn line(&mut self, root: &P, mut plies: u16, is_shortest: bool) -> Option<Vec<P::Move>> {
+        let (mut problem, mut line) = (root.clone(), Vec::new());
+        while !problem.is_mated() {
+            let (mv, left) = self.best_move(&problem, plies, is_shortest)?;
+            (problem, plies) = (problem.after(mv), left);
+            line.push(mv);
+        }
+        Some(line)
+    }
+
+    /// A line can fall short of `plies` when its proof has a length that later proofs have bettered.
+    /// This carries such gains back to the root, and gives the root's new bound.
+    pub(crate) fn tighten(&mut self, root: &P, plies: u16, line: &[P::Move]) -> Option<u16> {
+        let mut problems = vec![root.clone()];
+        for (ply, &mv) in line.iter().enumerate() {
+            problems.push(problems[ply].after(mv));
+        }
+        let mut length = 0;
+        for (ply, problem) in problems.iter().enumerate().rev().skip(1) {
+            length = 1 + self.best_move(problem, plies - ply as u16, false)?.1;
+            self.table.store(problem.key(), Fact::mate(length, problem.hands()[0]), ply as u16, WORK);
+        }
+        Some(length)
+    }
+
+    /// With the plies that are left after it.
+    fn best_move(&mut self, problem: &P, plies: u16, is_exact: bool) -> Option<(P::Move, u16)> {
+        let children = successors(problem);
+        if problem.is_attackers_turn() {
+            let quickest = |prover: &mut Self| {
+                let mates = children.iter().filter_map(|(mv, after)| {
+                    Some((*mv, prover.recall(after, plies - 1).filter(is_mate)?.plies))
+                });
+                mates.min_by_key(|&(_, plies)| plies)
+            };
+            loop {
+                match quickest(self) {
+                    Some(found) => return Some(found),
+                    None if self.must_stop() => return None,
+                    None => self.reprove(problem, plies)?,
+                }
+            }
+        }
+        let mut defences = Vec::new();
+        for (mv, after) in &children {
+            defences.push((*mv, self.settle(after, plies - 1).filter(is_mate)?.plies, after));
+        }
+        let longest = defences.iter().map(|&(_, plies, _)| plies).max()?;
+        defences.retain(|&(_, plies, _)| plies == longest);
+        let (last, others) = defences.split_last()?;
+        for &(mv, _, after) in others {
+            if !is_exact || longest < 3 || !is_mate(&self.settle(after, longest - 2)?) {
+                return Some((mv, longest));
+            }
+        }
+        Some((last.0, longest))
+    }
+}
+
+pub(crate) fn successors<P: Problem>(problem: &P) -> Vec<(P::Move, P)> {
+    let mut all = Vec::new();
+    problem.any_successor(false, |mv, after| {
+        all.push((mv, after.clone()));
+        false
+    });
+    all
+}
+
+fn is_mate(fact: &Fact) -> bool {
+    fact.proof == 0
+}

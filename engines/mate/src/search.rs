@@ -1,0 +1,343 @@
+//! Depth-first proof-number search, on one thread.
+//!
+//! The attacker gains nothing by coming back to a position with no more in hand. But a disproof that
+//! rests on such a repetition holds only on the way by which it was reached. So it stays out of the
+//! table until the search has backed up to the position that was repeated.
+
+use pawl_games::Rng;
+
+use crate::table::{Fact, Found, NEVER, Table, UNBOUNDED};
+use crate::{Hand, Outlook, Problem};
+
+/// No line is followed further.
+pub(crate) const MAX_DEPTH: usize = 4000;
+/// With so few plies left, trying every move is faster than asking the table.
+const SHALLOW: u16 = 2;
+const LOOPS_REMEMBERED: usize = 1 << 15;
+const PATH_FILTER: usize = 1 << 14;
+/// As [`Value::rests_on`]: on nothing.
+const FIRM: i16 = i16::MAX;
+/// As [`Value::rests_on`]: on having given up at [`MAX_DEPTH`].
+const TOO_DEEP: i16 = -1;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Value {
+    pub(crate) fact: Fact,
+    /// The depth of the earliest position whose repetition a disproof needs.
+    rests_on: i16,
+}
+
+impl From<Fact> for Value {
+    fn from(fact: Fact) -> Self {
+        Self { fact, rests_on: FIRM }
+    }
+}
+
+impl Value {
+    pub(crate) fn is_firm(&self) -> bool {
+        self.rests_on == FIRM
+    }
+
+    /// The work that the side to move before it needs to win, and then to lose.
+    fn numbers_for(&self, attacker: bool) -> [u32; 2] {
+        let Fact { proof, disproof, .. } = self.fact;
+        if attacker { [proof, disproof] } else { [disproof, proof] }
+    }
+}
+
+struct Child<M> {
+    mv: M,
+    value: Value,
+    hand: Hand,
+    family: Option<u16>,
+    /// Whether it waits for an earlier one of its family to fail.
+    waits: bool,
+}
+
+/// The children of a node taken together, for the side to move there.
+struct Tally {
+    to_win: u32,
+    to_lose: u32,
+    best: usize,
+    /// `to_win` without the best child.
+    second: u32,
+}
+
+struct Ancestor {
+    key: u64,
+    hand: Hand,
+    /// A hash of the whole way here.
+    way: u64,
+}
+
+pub(crate) struct Search<'a, P: Problem> {
+    table: &'a Table,
+    /// Threads other than 0 blur their guesses, and so go their own ways.
+    thread: u64,
+    path: Vec<Ancestor>,
+    /// How many of the path's keys end in each index.
+    on_path: Vec<u16>,
+    /// Disproofs that rest on a repetition, by their ways.
+    loops: Vec<(u64, i16)>,
+    /// At each depth, the attacker's move that mated last.
+    killers: Vec<Option<P::Move>>,
+    spare: Vec<Vec<Child<P::Move>>>,
+    pub(crate) nodes: u64,
+    last_node: u64,
+    /// The root's likeliest move.
+    pub(crate) favourite: Option<P::Move>,
+}
+
+impl<'a, P: Problem> Search<'a, P> {
+    pub(crate) fn new(table: &'a Table, thread: u64) -> Self {
+        Self {
+            table,
+            thread,
+            path: Vec::new(),
+            on_path: vec![0; PATH_FILTER],
+            loops: vec![(0, FIRM); LOOPS_REMEMBERED],
+            killers: vec![None; MAX_DEPTH + 1],
+            spare: Vec::new(),
+            nodes: 0,
+            last_node: 0,
+            favourite: None,
+        }
+    }
+
+    /// Looks for a mate within `plies`, for about `nodes` nodes.
+    pub(crate) fn run(&mut self, root: &P, plies: u16, nodes: u64) -> Value {
+        self.last_node = self.nodes + nodes;
+        if plies <= SHALLOW || root.is_mated() {
+            return self.try_all(root, plies).into();
+        }
+        self.explore(root, plies, [NEVER; 2], false)
+    }
+
+    /// What is known of `problem` without exploring it, if that settles it.
+    pub(crate) fn recall(&mut self, problem: &P, plies: u16) -> Option<Fact> {
+        if plies <= SHALLOW || problem.is_mated() {
+            return Some(self.try_all(problem, plies));
+        }
+        match self.table.find(problem.key(), problem.hands()[0], plies, 0) {
+            Found::Settled(fact) => Some(fact),
+            _ => None,
+        }
+    }
+
+    /// Works on `problem` until one of its numbers, for the side to move, reaches its limit.
+    ///
+    /// A child that was once met nearer the root may be part of a cycle, which inflates numbers without
+    /// end. The search then `insists` on reaching a new position, whatever the limits.
+    fn explore(&mut self, problem: &P, plies: u16, mut limits: [u32; 2], mut insists: bool) -> Value {
+        let (began, depth, attacks) = (self.nodes, self.path.len(), problem.is_attackers_turn());
+        let way = self.enter(problem, plies);
+        let mut children = self.spare.pop().unwrap_or_default();
+        let (has_old_child, has_known_child) = self.expand(problem, plies, &mut children);
+        insists = has_old_child || (insists && has_known_child);
+        let mut tally = Tally::of(&children, attacks);
+        if insists {
+            limits[0] = limits[0].max(tally.to_win.saturating_add(1));
+            limits[1] = limits[1].max(tally.to_lose.saturating_add(1));
+        }
+        while tally.to_win < limits[0] && tally.to_lose < limits[1] && self.nodes < self.last_node {
+            let child = &mut children[tally.best];
+            // A quarter more than the runner-up saves many a return to the same child.
+            let to_win = limits[0].min(tally.second.saturating_add(tally.second / 4 + 1));
+            let to_lose = limits[1] - (tally.to_lose - child.value.numbers_for(attacks)[1]);
+            let after = problem.after(child.mv);
+            child.value = self.explore(&after, one_less(plies), [to_lose, to_win], insists);
+            if child.value.numbers_for(attacks)[1] == 0 {
+                let family = child.family;
+                let next = children.iter_mut().find(|other| other.waits && other.family == family);
+                next.into_iter().for_each(|next| next.waits = false);
+            }
+            tally = Tally::of(&children, attacks);
+        }
+        self.leave();
+
+        let mut value = conclude(problem, plies, &children, &tally);
+        let best = children.get(tally.best).map(|child| child.mv);
+        if attacks && value.fact.proof == 0 {
+            self.killers[depth] = best;
+        }
+        if depth == 0 {
+            self.favourite = best;
+        }
+        self.spare.push(children);
+        if value.rests_on >= depth as i16 {
+            value.rests_on = FIRM;
+            let work = u32::try_from(self.nodes - began).unwrap_or(u32::MAX);
+            self.table.store(problem.key(), value.fact, depth as u16, work);
+        } else {
+            self.loops[way as usize % LOOPS_REMEMBERED] = (way, value.rests_on);
+        }
+        value
+    }
+
+    fn way_to(&self, key: u64, hand: Hand, plies: u16) -> u64 {
+        let before = self.path.last().map_or(plies.into(), |parent| parent.way);
+        (before ^ key).wrapping_add(hand.bits()).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
+    }
+
+    fn enter(&mut self, problem: &P, plies: u16) -> u64 {
+        let (key, hand) = (problem.key(), problem.hands()[0]);
+        let way = self.way_to(key, hand, plies);
+        self.on_path[key as usize % PATH_FILTER] += 1;
+        self.path.push(Ancestor { key, hand, way });
+        way
+    }
+
+    fn leave(&mut self) {
+        let left = self.path.pop().expect("it was entered");
+        self.on_path[left.key as usize % PATH_FILTER] -= 1;
+    }
+
+    /// Lists the children, up to one that wins. It says whether an open one was met nearer the root,
+    /// and whether any open one was met at all.
+    fn expand(&mut self, problem: &P, plies: u16, children: &mut Vec<Child<P::Move>>) -> (bool, bool) {
+        let (attacks, depth) = (problem.is_attackers_turn(), self.path.len());
+        let (mut has_old, mut has_known) = (false, false);
+        children.clear();
+        problem.any_successor(false, |mv, after| {
+            let is_killer = attacks && self.killers[depth - 1] == Some(mv);
+            let (value, met_at) = self.assess(after, problem, one_less(plies), is_killer);
+            let family = problem.family(mv);
+            let is_ahead = |other: &Child<_>| other.family == family && other.value.fact.is_open();
+            let waits = family.is_some() && value.fact.is_open() && children.iter().any(is_ahead);
+            has_known |= !waits && met_at.is_some();
+            has_old |= !waits && met_at.is_some_and(|met_at| usize::from(met_at) < depth);
+            children.push(Child { mv, value, hand: after.hands()[0], family, waits });
+            value.numbers_for(attacks)[0] == 0
+        });
+        (has_old && plies == UNBOUNDED, has_known)
+    }
+
+    /// The value of a child of the path's end, and if it is open, the least depth at which it was met.
+    fn assess(&mut self, problem: &P, parent: &P, plies: u16, is_killer: bool) -> (Value, Option<u16>) {
+        if plies <= SHALLOW {
+            return (self.try_all(problem, plies).into(), None);
+        }
+        self.nodes += 1;
+        let (key, [hand, other_hand]) = (problem.key(), problem.hands());
+        let found = self.table.find(key, hand, plies, self.path.len() as u16);
+        if let Found::Settled(fact) = found {
+            return (fact.into(), None);
+        }
+        if let Some(rests_on) = self.repetition(key, hand, plies) {
+            return (Value { fact: Fact::no_mate(plies, hand), rests_on }, None);
+        }
+        let floors = match found {
+            Found::Nothing(floors) => floors,
+            Found::Open(fact, depth) => return (fact.into(), Some(depth)),
+            Found::Settled(_) => unreachable!("it has been returned"),
+        };
+        let fact = match problem.outlook(parent) {
+            Outlook::Mated if problem.could_drop() => Fact::mate(0, Hand::default().pinned(hand, other_hand)),
+            Outlook::Mated => Fact::mate(0, Hand::default()),
+            Outlook::Safe => Fact::no_mate(UNBOUNDED, hand),
+            Outlook::Open(proof, disproof) => {
+                let proof = if is_killer { proof.div_ceil(4) } else { proof };
+                let blur = if self.thread == 0 { 0 } else { Rng::mix([key, self.thread]) as u32 % 4 };
+                let [proof, disproof] = [proof, disproof].map(|number| number + number * blur / 4);
+                Fact { proof: proof.max(floors[0]), disproof: disproof.max(floors[1]), plies, hand }
+            }
+        };
+        (fact.into(), None)
+    }
+
+    /// What a disproof by repetition would rest on.
+    fn repetition(&self, key: u64, hand: Hand, plies: u16) -> Option<i16> {
+        if self.on_path[key as usize % PATH_FILTER] > 0 {
+            let is_repeated = |earlier: &Ancestor| earlier.key == key && earlier.hand.covers(hand);
+            if let Some(depth) = self.path.iter().rposition(is_repeated) {
+                return Some(depth as i16);
+            }
+        }
+        let way = self.way_to(key, hand, plies);
+        let (known, rests_on) = self.loops[way as usize % LOOPS_REMEMBERED];
+        (known == way).then_some(rests_on).or((self.path.len() >= MAX_DEPTH).then_some(TOO_DEEP))
+    }
+
+    /// Settles a position that is mated, or has at most [`SHALLOW`] plies left.
+    fn try_all(&mut self, problem: &P, plies: u16) -> Fact {
+        let nodes = &mut self.nodes;
+        *nodes += 1;
+        let mut mates_at_once = |problem: &P| {
+            *nodes += 1;
+            problem.any_successor(true, |_, after| after.is_mated())
+        };
+        let length = if problem.is_attackers_turn() {
+            (plies >= 1 && mates_at_once(problem)).then_some(1)
+        } else if problem.is_mated() {
+            Some(0)
+        } else {
+            let mut has_moves = false;
+            let escapes = plies < 2
+                || problem.any_successor(false, |_, after| {
+                    has_moves = true;
+                    !mates_at_once(after)
+                });
+            (has_moves && !escapes).then_some(2)
+        };
+        let hand = problem.hands()[0];
+        length.map_or(Fact::no_mate(plies, hand), |length| Fact::mate(length, hand))
+    }
+}
+
+fn one_less(plies: u16) -> u16 {
+    if plies == UNBOUNDED { UNBOUNDED } else { plies - 1 }
+}
+
+impl Tally {
+    fn of<M>(children: &[Child<M>], attacks: bool) -> Self {
+        let mut tally = Self { to_win: NEVER, to_lose: 0, best: 0, second: NEVER };
+        for (index, child) in children.iter().enumerate().filter(|(_, child)| !child.waits) {
+            let [to_win, to_lose] = child.value.numbers_for(attacks);
+            tally.to_lose = tally.to_lose.saturating_add(to_lose).min(NEVER - 1);
+            if to_win < tally.to_win {
+                (tally.second, tally.to_win, tally.best) = (tally.to_win, to_win, index);
+            } else {
+                tally.second = tally.second.min(to_win);
+            }
+        }
+        if tally.to_win == 0 {
+            tally.to_lose = NEVER;
+        }
+        tally
+    }
+}
+
+/// The value of a node from those of its children, for as many hands as it holds for.
+fn conclude<P: Problem>(problem: &P, plies: u16, children: &[Child<P::Move>], tally: &Tally) -> Value {
+    let (attacks, [hand, other_hand]) = (problem.is_attackers_turn(), problem.hands());
+    let all_in_hand = hand.with(other_hand, |own, other| own + other);
+    let before = |child: &Child<_>| {
+        let Value { fact, rests_on } = child.value;
+        let hand = fact.hand.undoing(hand, child.hand).with(all_in_hand, u8::min);
+        Value { fact: Fact { plies: fact.plies.saturating_add(1), hand, ..fact }, rests_on }
+    };
+    if tally.to_win == 0 {
+        return before(&children[tally.best]);
+    }
+    if tally.to_lose != 0 {
+        let Tally { to_win, to_lose, .. } = *tally;
+        let (proof, disproof) = if attacks { (to_win, to_lose) } else { (to_lose, to_win) };
+        return Fact { proof, disproof, plies, hand }.into();
+    }
+    let (mut all, mover): (Value, _) = match attacks {
+        true => (Fact::no_mate(UNBOUNDED, all_in_hand).into(), hand),
+        false if children.is_empty() && !problem.is_mated() => return Fact::no_mate(UNBOUNDED, hand).into(),
+        false => (Fact::mate(0, Hand::default()).into(), other_hand),
+    };
+    for Value { fact, rests_on } in children.iter().map(before) {
+        all.rests_on = all.rests_on.min(rests_on);
+        (all.fact.plies, all.fact.hand) = match attacks {
+            true => (all.fact.plies.min(fact.plies), all.fact.hand.with(fact.hand, u8::min)),
+            false => (all.fact.plies.max(fact.plies), all.fact.hand.with(fact.hand, u8::max)),
+        };
+    }
+    if problem.could_drop() {
+        all.fact.hand = all.fact.hand.pinned(hand, mover);
+    }
+    all
+}
