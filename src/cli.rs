@@ -51,6 +51,10 @@ enum Command {
     Lichess(commands::Lichess),
     /// Be a UCI engine
     Uci(uci::Uci),
+    /// Prove a mate in chess or shogi, or that there is none
+    Solve(commands::Solve),
+    /// Be a USI engine that solves tsume shogi
+    Usi(commands::Usi),
     /// Keep a run, and hand out its jobs
     Coordinator(cluster::Coordinator),
     /// Play games for a coordinator
@@ -116,6 +120,8 @@ impl Cli {
             Command::Eval(eval) => eval.execute(&folder),
             Command::Stats(stats) => stats.execute(),
             Command::Bench(bench) => bench.execute(&folder),
+            Command::Solve(solve) => solve.execute(),
+            Command::Usi(usi) => usi.execute(),
             Command::Perft(perft) => perft.execute(),
         }
     }

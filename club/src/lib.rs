@@ -19,6 +19,7 @@ mod mistake;
 mod mock;
 mod picture;
 mod play;
+mod proof;
 mod review;
 mod sitting;
 mod store;
@@ -37,6 +38,7 @@ pub use line::{Colour, Line, Position, Step, Transcript};
 use pawl_arena::Cores;
 pub use picture::PIECES;
 pub use play::{Play, Terms};
+pub use proof::{Claim, Proof};
 pub use review::{Review, ReviewSummary, Subject};
 pub use store::{back_up, check};
 

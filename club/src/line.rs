@@ -192,24 +192,6 @@ pub(crate) fn legal_move(board: &Board, text: &str) -> Result<Move> {
     read_move(board, text.trim()).ok_or_else(|| Error::Invalid(illegal()))
 }
 
-/// Such as `12… Nf6 13. e5`.
-pub(crate) fn numbered(board: &Board, moves: impl IntoIterator<Item = Move>) -> String {
-    let (mut board, mut words) = (board.clone(), Vec::new());
-    for mv in moves {
-        if !board.is_legal(mv) {
-            break;
-        }
-        match board.side_to_move() {
-            Color::White => words.push(format!("{}.", board.fullmove_number())),
-            Color::Black if words.is_empty() => words.push(format!("{}…", board.fullmove_number())),
-            Color::Black => {}
-        }
-        words.push(display_san_move(&board, mv).to_string());
-        board.play_unchecked(mv);
-    }
-    words.join(" ")
-}
-
 fn read_start(fen: &str) -> Result<Board> {
     if fen.trim().is_empty() { Ok(Board::default()) } else { read_fen(fen).map_err(Error::invalid) }
 }

@@ -9,6 +9,8 @@ use pawl_games::files::{
 };
 use pawl_games::janggi::Janggi;
 use pawl_games::{Entry, Game, GameKind, Opening};
+use pawl_games::shogi::Shogi;
+use pawl_mate::{Options, Problem, ShogiProblem, ShogiRules, Verdict, solve};
 use pawl_mcts::net::{Head, Network, Shape, Trunk};
 use pawl_mcts::{Budget, Search};
 use pawl_proto::JoinString;
@@ -18,7 +20,7 @@ pub type Target = fn(&[u8]);
 
 /// Each has a folder of its name in `fuzz/seeds`. The reader of files tells its formats apart by
 /// itself, so those three differ only in their seeds.
-pub const TARGETS: [(&str, Target); 10] = [
+pub const TARGETS: [(&str, Target); 12] = [
     ("fen", fen),
     ("pgn", file),
     ("positions", file),
@@ -26,6 +28,8 @@ pub const TARGETS: [(&str, Target); 10] = [
     ("uci", uci),
     ("net", net),
     ("join", join),
+    ("sfen", sfen),
+    ("usi", usi),
     ("gib", gib),
     ("janggi-fen", janggi_fen),
     ("janggi-net", janggi_net),
@@ -101,6 +105,24 @@ fn janggi_net(input: &[u8]) {
         assert_eq!(Network::from_bytes(&net.to_bytes()).ok().as_ref(), Some(&net));
         let mut search = Search::new(net.inference(Simd::best()));
         assert!(search.run(&Janggi::default(), Budget::Simulations(1), None).is_some());
+    }
+}
+
+fn sfen(input: &[u8]) {
+    let Ok(shogi) = Shogi::from_usi(&String::from_utf8_lossy(input)) else { return };
+    let mut options = Options::default();
+    options.nodes = Some(200);
+    let problem = ShogiProblem::new(shogi, ShogiRules::default());
+    if let Verdict::Mate(mate) = solve(&problem, &options, &|| false, &mut |_| {}).verdict {
+        assert!(mate.line.iter().fold(problem, |problem, &mv| problem.after(mv)).is_mated());
+    }
+}
+
+fn usi(input: &[u8]) {
+    // These ask for files and threads, and a second `go` waits for the first, as they should.
+    let text = pawl_games::text::decode(input).to_lowercase();
+    if !text.contains("debuglog") && !text.contains("threads") && text.matches("go").count() < 2 {
+        pawl_mate::usi::serve(&[input, b"\nquit\n"].concat()[..], std::io::sink()).expect("memory reads");
     }
 }
 

@@ -9,6 +9,7 @@ mod measure;
 mod perft;
 mod play;
 mod scoresheet;
+mod solve;
 mod stats;
 mod status;
 
@@ -25,6 +26,7 @@ use pawl_arena::AnyNet;
 use pawl_games::GameKind;
 use pawl_proto::{DataFolder, random_u64};
 pub(crate) use perft::Perft;
+pub(crate) use solve::{Solve, Usi};
 pub(crate) use play::Play;
 use serde::Serialize;
 pub(crate) use stats::Stats;

@@ -2,11 +2,20 @@
 
 use pawl_games::chess::{self, Chess};
 use pawl_games::janggi::Janggi;
-use pawl_games::{GameKind, perft};
+use pawl_games::perft;
+use pawl_games::shogi::Shogi;
 use serde_json::json;
 
 use super::Output;
 use super::eval::position;
+use crate::WrongCall;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Game {
+    Chess,
+    Janggi,
+    Shogi,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Perft {
@@ -18,7 +27,7 @@ pub(crate) struct Perft {
     fen: Option<String>,
     /// The game whose moves are counted
     #[arg(long, default_value = "chess")]
-    game: GameKind,
+    game: Game,
     #[command(flatten)]
     output: Output,
 }
@@ -27,8 +36,9 @@ impl Perft {
     pub(crate) fn execute(self) -> anyhow::Result<()> {
         let fen = self.fen.as_deref().unwrap_or("startpos");
         let nodes = match self.game {
-            GameKind::Chess => chess::perft(position::<Chess>(fen)?.board(), self.depth),
-            GameKind::Janggi => perft(&position::<Janggi>(fen)?, self.depth),
+            Game::Chess => chess::perft(position::<Chess>(fen)?.board(), self.depth),
+            Game::Janggi => perft(&position::<Janggi>(fen)?, self.depth),
+ Game::Shogi => Shogi::from_sfen(fen).map_err(|why| WrongCall(format!("cannot read the SFEN: {why}")))?.perft(self.depth),
         };
         self.output.print(json!({ "depth": self.depth, "nodes": nodes }), nodes)
     }

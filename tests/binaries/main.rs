@@ -14,5 +14,6 @@ mod janggi;
 mod outside;
 mod own_engine;
 mod protocol;
+mod solve;
 mod stage;
 mod uci;

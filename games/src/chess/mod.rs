@@ -2,6 +2,7 @@
 
 mod fen;
 mod labelled;
+mod line;
 mod lone;
 mod moves;
 mod notation;
@@ -17,6 +18,7 @@ pub(crate) use fen::build_board;
 pub use fen::{FenError, read_fen};
 pub(crate) use labelled::centipawns_for;
 pub use labelled::{LabelledPosition, expected_score, labelled_positions};
+pub use line::numbered;
 pub use lone::{LonePosition, for_white};
 pub use moves::{captured_piece, is_castling, is_noisy, legal_moves, pack_move, unpack_move};
 pub use notation::{is_chess960, read_move, write_fen, write_move};

@@ -75,6 +75,9 @@ async fn a_game_is_analysed_with_a_variation_and_reviewed() {
     browser.click("//input[@name='hide']").await;
     assert_eq!(browser.marks("arrow").await, 0);
 
+    browser.press("Mate", "Prove mate").await;
+    browser.see("Mate", "Black mates in 1, and no sooner").await;
+
     browser.play("d7 d5").await;
     browser.text("//div[@class='variation'][contains(., '2… d5')]").await;
     browser.see("Engine", "The engine preferred 2… Qh4#").await;

@@ -10,7 +10,7 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use pawl_alphabeta::Limits;
 use pawl_arena::{EnginePlayer, OutsideEngine, Player};
-use pawl_club::{Question, Report, Review, ReviewSummary, Subject};
+use pawl_club::{Claim, Proof, Question, Report, Review, ReviewSummary, Subject};
 use pawl_games::chess::Chess;
 use serde::Deserialize;
 use tokio_stream::StreamExt;
@@ -30,8 +30,20 @@ const TABLE_BYTES: usize = 16 << 20;
 pub(super) fn routes() -> OpenApiRouter<Clubroom> {
     OpenApiRouter::new()
         .routes(routes!(analyse))
+        .routes(routes!(prove))
         .routes(routes!(reviews, start_review))
         .routes(routes!(review, delete_review))
+}
+
+/// Prove that the side to move mates, or that it cannot.
+#[utoipa::path(
+    post,
+    path = "/proof",
+    request_body = Claim,
+    responses((status = OK, description = "The answer", body = Proof)),
+)]
+async fn prove(Json(claim): Json<Claim>) -> Answer<Proof> {
+    Ok(Json(off_thread(move || claim.examine()).await?))
 }
 
 #[derive(Deserialize, ToSchema)]

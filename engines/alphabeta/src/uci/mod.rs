@@ -4,6 +4,7 @@
 //! search and a script may pipe in many searches at once.
 
 mod command;
+mod mate;
 mod options;
 mod output;
 mod session;

@@ -1,0 +1,52 @@
+// Asking the solver for a mate.
+
+/** @import { Step } from "../types.js" */
+/** @import { Node, Tree } from "./tree.js" */
+
+import { send } from "../api.js";
+import { moverOf } from "../board/fen.js";
+import { h } from "../dom.js";
+import { card } from "../parts/card.js";
+import { field, form, select } from "../parts/forms.js";
+import { grow, lineTo, nameOf } from "./tree.js";
+
+/** @typedef {{ result: string, line: Step[], plies: number | null, shortest: boolean }} Proof */
+
+const SECONDS = [1, 5, 20];
+
+/**
+ * @param {() => Tree} currentTree
+ * @param {() => void} onGrowth called when a mate has been added to the tree
+ * @returns {HTMLElement}
+ */
+export function proofCard(currentTree, onGrowth) {
+  const seconds = select("seconds", SECONDS.map((each) => [each, `${each} s`]), 5);
+  const verdict = h("p", { role: "status", hidden: true });
+  const prove = form([field("At most", seconds)], "Prove mate", async () => {
+    const tree = currentTree();
+    const from = tree.current;
+    verdict.hidden = true;
+    /** @type {Proof} */
+    const proof = await send("POST", "club/proof", { ...lineTo(tree, from), seconds: Number(seconds.value) });
+    proof.line.reduce((node, step) => grow(node, step), from);
+    onGrowth();
+    [verdict.textContent, verdict.hidden] = [sentence(proof, from), false];
+    return undefined;
+  });
+  return card("Mate", { about: "A proof for the side to move, against every defence." }, prove, verdict);
+}
+
+/**
+ * @param {Proof} proof
+ * @param {Node} from
+ * @returns {string}
+ */
+function sentence({ result, plies, shortest }, from) {
+  const side = moverOf(from.fen) === "white" ? "White" : "Black";
+  const where = from.parent ? `After ${nameOf(from)}, ${side}` : side;
+  if (plies === null) {
+    return result === "no_mate" ? `${where} cannot force mate.` : `${where} has no mate that was found in that time.`;
+  }
+  const length = `${shortest ? "" : "at most "}${Math.ceil(plies / 2)}`;
+  return `${where} mates in ${length}${shortest ? ", and no sooner" : ""}. The line is among the moves.`;
+}

@@ -1,0 +1,164 @@
+//! `pawl solve` and `pawl usi`.
+
+mod answer;
+mod problems;
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use pawl_mate::{Options, PostSearch, Progress, ScoreCalculation, ShogiRules};
+use pawl_mate::{ChessProblem, ShogiProblem};
+use pawl_games::chess::read_fen;
+use pawl_games::shogi::Shogi;
+use pawl_proto::thousands;
+use serde_json::json;
+
+use self::answer::{Answer, Notated};
+use self::problems::Source;
+use super::Output;
+use crate::WrongCall;
+use crate::runtime::interruption_flag;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Game {
+    Chess,
+    Shogi,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Solve {
+    /// A FEN or an SFEN, in quotes, or a file with one on each line
+    position: String,
+    /// [default: shogi for a board of nine ranks, and else chess]
+    #[arg(long)]
+    game: Option<Game>,
+    /// Stop each problem after this long, with the best mate so far
+    #[arg(long, value_parser = humantime::parse_duration)]
+    time: Option<Duration>,
+    /// Or after about this many nodes; 0 is no limit
+    #[arg(long, visible_alias = "nodes-limit", value_name = "N", default_value_t = 0)]
+    nodes: u64,
+    /// Count only mates of at most this many plies
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4000))]
+    plies: Option<u16>,
+    /// none: the first mate; upper-bound: a line as long as the proven bound; min-length: the shortest
+    #[arg(long, visible_alias = "post-search-level", value_name = "LEVEL", default_value = "min-length")]
+    post_search: PostSearch,
+    /// The most memory for the table, in MiB
+    #[arg(long, visible_alias = "usi-hash", value_name = "MB", default_value_t = Options::default().hash_mb, value_parser = up_to(Options::MAX_HASH_MB))]
+    hash: usize,
+    /// The threads that share it
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to(Options::MAX_THREADS))]
+    threads: usize,
+    /// After the best first move, say of so many in all whether they mate
+    #[arg(long, visible_alias = "multipv", value_name = "N", default_value_t = 1, value_parser = up_to(Options::MAX_MULTI_PV))]
+    multi_pv: usize,
+    /// Milliseconds between progress lines on stderr; 0 is none [default: 1000 on a terminal]
+    #[arg(long, value_name = "MS")]
+    pv_interval: Option<u64>,
+    /// The score in those lines: none, dn, minus-pn or ponanza
+    #[arg(long, value_name = "HOW", default_value = "ponanza")]
+    score_calculation: ScoreCalculation,
+    /// Chess: every move of the attacker must check
+    #[arg(long)]
+    checks_only: bool,
+    /// Shogi: whether the attacker may decline to promote a pawn, bishop or rook
+    #[arg(long, value_name = "BOOL", default_value_t = true, num_args = 0..=1, default_missing_value = "true", action = clap::ArgAction::Set)]
+    generate_all_legal_moves: bool,
+    /// A side that is to move and in check is the defender
+    #[arg(long)]
+    root_is_and_node_if_checked: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+fn up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+impl Solve {
+    pub(crate) fn execute(self) -> anyhow::Result<()> {
+        let lines = match Source::open(&self.position)? {
+            Source::Position(text) => {
+                let answer = self.answer(&text).map_err(WrongCall)?;
+                return self.output.print(&answer, &answer);
+            }
+            Source::File(lines) => lines,
+        };
+        let (mut answers, mut skipped) = (Vec::new(), Vec::new());
+        for (number, text) in lines.into_iter().take_while(|_| !interruption_flag().load(Relaxed)) {
+            match self.answer(&text) {
+                Ok(answer) if self.output.json => answers.push(answer),
+                Ok(answer) => {
+                    self.output.print((), format_args!("{number}: {answer}"))?;
+                    answers.push(answer);
+                }
+                Err(why) => {
+                    tracing::warn!("{}:{number} is skipped: {why}", self.position);
+                    skipped.push(json!({ "line": number, "reason": why }));
+                }
+            }
+        }
+        anyhow::ensure!(!answers.is_empty(), "{} holds no position that can be read", self.position);
+        let mates = answers.iter().filter(|answer| answer.is_mate()).count();
+        let summary = format!("{mates} of {} are mates.", answers.len());
+        self.output.print(json!({ "problems": answers, "skipped": skipped }), summary)
+    }
+
+    fn answer(&self, text: &str) -> Result<Answer, String> {
+        let ranks = text.split_whitespace().map(|word| word.split('/').count()).max();
+        match self.game.unwrap_or(if ranks == Some(9) { Game::Shogi } else { Game::Chess }) {
+            Game::Chess => {
+                let fields: Vec<_> = text.split_whitespace().take(4).collect();
+                let board = read_fen(&fields.join(" ")).map_err(|why| format!("cannot read the FEN: {why}"))?;
+                let defends = self.root_is_and_node_if_checked && !board.checkers().is_empty();
+                let problem = ChessProblem::new(board, self.checks_only);
+                Ok(self.solve(text, &if defends { problem.defended() } else { problem }))
+            }
+            Game::Shogi => {
+                // After a bare SFEN, collections give the solution as `moves`; USI gives moves to play.
+                let is_usi = text.starts_with("sfen") || text.starts_with("startpos");
+                let shogi = if is_usi { Shogi::from_usi(text) } else { Shogi::from_sfen(text) };
+                let mut rules = ShogiRules::default();
+                rules.all_legal_moves = self.generate_all_legal_moves;
+                rules.checked_root_defends = self.root_is_and_node_if_checked;
+                let shogi = shogi.map_err(|why| format!("cannot read the SFEN: {why}"))?;
+                Ok(self.solve(text, &ShogiProblem::new(shogi, rules)))
+            }
+        }
+    }
+
+    fn solve<P: Notated>(&self, text: &str, problem: &P) -> Answer {
+        let mut options = Options::default();
+        (options.hash_mb, options.threads, options.multi_pv) = (self.hash, self.threads, self.multi_pv);
+        (options.time, options.plies, options.post_search) = (self.time, self.plies, self.post_search);
+        options.nodes = (self.nodes > 0).then_some(self.nodes);
+        options.interval = match self.pv_interval {
+            Some(millis) => (millis > 0).then(|| Duration::from_millis(millis)),
+            None => options.interval.filter(|_| io::stderr().is_terminal()),
+        };
+        let mut report = |progress: &Progress<P::Move>| {
+            let (proof, disproof) = progress.numbers;
+            let standing = match progress.mate {
+                Some(mate) => format!("shortening a mate in {}", P::length(mate.plies)),
+                None => format!("score {}", self.score_calculation.score(proof, disproof)),
+            };
+            let (seconds, nodes) = (progress.time.as_secs_f64(), thousands(progress.nodes));
+            eprintln!("{seconds:.1} s, {nodes} nodes, table {}% full: {standing}", progress.hash_permille / 10);
+        };
+        let interrupted = interruption_flag();
+        let solution = pawl_mate::solve(problem, &options, &|| interrupted.load(Relaxed), &mut report);
+        Answer::new(text, problem, &solution, self.plies)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Usi;
+
+impl Usi {
+    pub(crate) fn execute(self) -> anyhow::Result<()> {
+        Ok(pawl_mate::usi::serve(io::stdin().lock(), io::stdout())?)
+    }
+}

@@ -1,0 +1,45 @@
+//! `pawl solve` and `pawl usi`.
+
+use std::fs;
+use std::io::Write;
+use std::process::Stdio;
+
+use crate::stage::{PAWL, Stage};
+
+const CHESS: &str = "k7/8/2K5/8/8/8/8/7R w - - bm #2;";
+const SHOGI: &str = "4k4/9/4P4/9/9/9/9/9/9 b G 1";
+
+#[test]
+fn a_position_is_solved_and_a_bad_one_explained() {
+    let stage = Stage::new();
+    let solve = |position| stage.command(PAWL, "solve").arg(position).output().unwrap();
+    let said = String::from_utf8(solve(CHESS).stdout).unwrap();
+    assert!(said.starts_with("Mate in 2, proven shortest") && said.contains('#'), "{said}");
+    let refused = solve("4k4/9/9/9/9/9/9/9/9 b 5G 1");
+    assert_eq!(refused.status.code(), Some(2));
+    assert!(String::from_utf8(refused.stderr).unwrap().contains("more than 4 golds"));
+    stage.assert_fails("solve missing.epd", 1, "cannot be read as a file");
+}
+
+#[test]
+fn a_file_may_mix_games_names_and_broken_lines() {
+    let stage = Stage::new();
+    let file = format!("\u{feff}# mine\r\n{CHESS}\r\n\r\nnonsense\r\n1\tfirst\t{SHOGI} moves G*5b\r\n");
+    fs::write(stage.path("problems"), file).unwrap();
+    let report = stage.json("solve problems");
+    assert_eq!(report["problems"][0]["plies"], 3);
+    assert_eq!(report["problems"][1]["line"][0], "G*5b");
+    assert_eq!(report["skipped"][0]["line"], 4);
+    assert_eq!(stage.json("solve problems --plies 1")["problems"][0]["result"], "no_mate");
+}
+
+#[test]
+fn usi_keeps_a_log_of_both_directions() {
+    let stage = Stage::new();
+    let mut usi = stage.command(PAWL, "usi").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let input = format!("setoption name WriteDebugLog value my log\nposition sfen {SHOGI}\ngo mate 9000\n");
+    usi.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    assert!(usi.wait().unwrap().success());
+    let log = fs::read_to_string(stage.path("my log")).unwrap();
+    assert!(log.contains("> go mate 9000\n") && log.ends_with("< checkmate G*5b\n"), "{log}");
+}
