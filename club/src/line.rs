@@ -1,7 +1,7 @@
 //! Positions and moves as a page shows them, so that no page needs the rules of chess.
 
 use cozy_chess::util::display_san_move;
-use cozy_chess::{Board, Color, Move};
+use cozy_chess::{Board, Move};
 use pawl_games::chess::{Chess, captured_piece, read_fen, read_move, write_fen, write_move};
 use pawl_games::files::Reader;
 use pawl_games::{Conclusion, Ending, Entry, Game, GameKind, Opening, Outcome, Side};

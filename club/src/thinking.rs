@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use cozy_chess::Board;
+use pawl_games::chess::numbered;
 use pawl_alphabeta::Finding;
 use pawl_games::Side;
 use pawl_games::chess::write_move;
@@ -10,7 +11,6 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
-use crate::line::numbered;
 
 pub(crate) const TABLE_BYTES: usize = 16 << 20;
 const MAX_MILLIS: u32 = 60_000;

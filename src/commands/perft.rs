@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::Output;
 use super::eval::position;
-use crate::WrongCall;
+use crate::exit::WrongCall;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Game {

@@ -1,11 +1,12 @@
 //! What is said of a game between two people.
 
 use cozy_chess::{Board, Square};
+use pawl_games::chess::numbered;
 use pawl_games::chess::write_move;
 use pawl_games::{Outcome, Side};
 
 use crate::game::{Action, StoredGame};
-use crate::line::{Verdict, numbered};
+use crate::line::Verdict;
 
 pub(crate) struct News {
     /// In Discord's Markdown.

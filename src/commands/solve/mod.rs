@@ -18,7 +18,7 @@ use serde_json::json;
 use self::answer::{Answer, Notated};
 use self::problems::Source;
 use super::Output;
-use crate::WrongCall;
+use crate::exit::WrongCall;
 use crate::runtime::interruption_flag;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
