@@ -169,8 +169,8 @@ fn a_dropped_pawn_may_not_mate_and_futile_drops_count() {
 
 #[test]
 fn the_owner_of_the_only_king_defends() {
-    let Verdict::Mate(mate) = solved(&tsume("4k4/9/4P4/9/9/9/9/9/9 w 2G"), |_| {}).verdict else { panic!() };
-    assert!(mate.plies % 2 == 0 && mate.plies > 0);
+    let Verdict::Mate(mate) = solved(&tsume("4k4/4P4/4G4/9/9/9/9/9/9 w G"), |_| {}).verdict else { panic!() };
+    assert_eq!(mate.plies, 2);
 }
 
 #[test]
