@@ -1,7 +1,7 @@
 //! Positions and moves as a page shows them, so that no page needs the rules of chess.
 
 use cozy_chess::util::display_san_move;
-use cozy_chess::{Board, Color, Move};
+use cozy_chess::{Board, Move};
 use pawl_games::chess::{Chess, captured_piece, read_fen, read_move, write_fen, write_move};
 use pawl_games::files::Reader;
 use pawl_games::{Conclusion, Ending, Entry, Game, GameKind, Opening, Outcome, Side};
@@ -191,24 +191,6 @@ pub(crate) fn playable(fen: &str) -> Result<Board> {
 pub(crate) fn legal_move(board: &Board, text: &str) -> Result<Move> {
     let illegal = || format!("{:.20} is not a legal move", text.escape_debug().to_string());
     read_move(board, text.trim()).ok_or_else(|| Error::Invalid(illegal()))
-}
-
-/// Such as `12… Nf6 13. e5`.
-pub(crate) fn numbered(board: &Board, moves: impl IntoIterator<Item = Move>) -> String {
-    let (mut board, mut words) = (board.clone(), Vec::new());
-    for mv in moves {
-        if !board.is_legal(mv) {
-            break;
-        }
-        match board.side_to_move() {
-            Color::White => words.push(format!("{}.", board.fullmove_number())),
-            Color::Black if words.is_empty() => words.push(format!("{}…", board.fullmove_number())),
-            Color::Black => {}
-        }
-        words.push(display_san_move(&board, mv).to_string());
-        board.play_unchecked(mv);
-    }
-    words.join(" ")
 }
 
 fn read_start(fen: &str) -> Result<Board> {
