@@ -42,7 +42,8 @@ impl Claim {
         let mut options = Options::default();
         (options.hash_mb, options.time) = (HASH_MB, Some(Duration::from_secs(self.seconds)));
         let problem = ChessProblem::new(self.line.sitting()?.game().board().clone(), false);
-        let without_mate = |result| Proof { result, line: Vec::new(), plies: None, shortest: false };
+        let without_mate =
+            |result| Proof { result, line: Vec::new(), plies: None, shortest: false };
         Ok(match solve(&problem, &options, &|| false, &mut |_| {}).verdict {
             Verdict::Mate(mate) => {
                 let step = |problem: &mut ChessProblem, &mv| {

@@ -8,8 +8,8 @@ use pawl_games::files::{
     PgnHeader, Reader, write_bullet, write_gib, write_pgn, write_position, write_viri,
 };
 use pawl_games::janggi::Janggi;
-use pawl_games::{Entry, Game, GameKind, Opening};
 use pawl_games::shogi::Shogi;
+use pawl_games::{Entry, Game, GameKind, Opening};
 use pawl_mate::{Options, Problem, ShogiProblem, ShogiRules, Verdict, solve};
 use pawl_mcts::net::{Head, Network, Shape, Trunk};
 use pawl_mcts::{Budget, Search};
@@ -122,7 +122,8 @@ fn usi(input: &[u8]) {
     // These ask for files and threads, and a second `go` waits for the first, as they should.
     let text = pawl_games::text::decode(input).to_lowercase();
     if !text.contains("debuglog") && !text.contains("threads") && text.matches("go").count() < 2 {
-        pawl_mate::usi::serve(&[input, b"\nquit\n"].concat()[..], std::io::sink()).expect("memory reads");
+        pawl_mate::usi::serve(&[input, b"\nquit\n"].concat()[..], std::io::sink())
+            .expect("memory reads");
     }
 }
 

@@ -32,9 +32,16 @@ fn checks_and_keys_are_those_of_playing_every_move() {
                 checks.push(mv);
                 false
             });
-            let expected: Vec<_> = moves.iter().filter(|&&mv| position.after(mv).is_in_check()).collect();
-            assert!(checks.len() == expected.len() && expected.iter().all(|mv| checks.contains(mv)));
-            assert!(position.is_checked_from_afar() || !position.is_in_check() || !moves.iter().any(|mv| mv.is_drop()));
+            let expected: Vec<_> =
+                moves.iter().filter(|&&mv| position.after(mv).is_in_check()).collect();
+            assert!(
+                checks.len() == expected.len() && expected.iter().all(|mv| checks.contains(mv))
+            );
+            assert!(
+                position.is_checked_from_afar()
+                    || !position.is_in_check()
+                    || !moves.iter().any(|mv| mv.is_drop())
+            );
             let Some(&mv) = moves.get(rng.below(moves.len().max(1))) else { break };
             assert_eq!(position.read_move(&write_move(mv)), Some(mv));
             position = position.after(mv);
@@ -49,7 +56,8 @@ fn checks_and_keys_are_those_of_playing_every_move() {
 #[test]
 fn moves_are_described_with_no_more_than_it_takes() {
     let position = shogi("4k4/9/2p6/2S6/9/9/9/9/3G1G3 b N");
-    let described = ["7d7c", "7d7c+", "6i5h", "6i7i", "N*6c"].map(|text| position.describe(position.read_move(text).unwrap()));
+    let described = ["7d7c", "7d7c+", "6i5h", "6i7i", "N*6c"]
+        .map(|text| position.describe(position.read_move(text).unwrap()));
     assert_eq!(described, ["Sx7c=", "Sx7c+", "G6i-5h", "G-7i", "N*6c"]);
 }
 

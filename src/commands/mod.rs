@@ -26,9 +26,9 @@ use pawl_arena::AnyNet;
 use pawl_games::GameKind;
 use pawl_proto::{DataFolder, random_u64};
 pub(crate) use perft::Perft;
-pub(crate) use solve::{Solve, Usi};
 pub(crate) use play::Play;
 use serde::Serialize;
+pub(crate) use solve::{Solve, Usi};
 pub(crate) use stats::Stats;
 pub(crate) use status::Status;
 

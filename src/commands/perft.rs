@@ -38,7 +38,9 @@ impl Perft {
         let nodes = match self.game {
             Game::Chess => chess::perft(position::<Chess>(fen)?.board(), self.depth),
             Game::Janggi => perft(&position::<Janggi>(fen)?, self.depth),
- Game::Shogi => Shogi::from_sfen(fen).map_err(|why| WrongCall(format!("cannot read the SFEN: {why}")))?.perft(self.depth),
+            Game::Shogi => Shogi::from_sfen(fen)
+                .map_err(|why| WrongCall(format!("cannot read the SFEN: {why}")))?
+                .perft(self.depth),
         };
         self.output.print(json!({ "depth": self.depth, "nodes": nodes }), nodes)
     }

@@ -24,7 +24,8 @@ fn a_position_is_solved_and_a_bad_one_explained() {
 #[test]
 fn a_file_may_mix_games_names_and_broken_lines() {
     let stage = Stage::new();
-    let file = format!("\u{feff}# mine\r\n{CHESS}\r\n\r\nnonsense\r\n1\tfirst\t{SHOGI} moves G*5b\r\n");
+    let file =
+        format!("\u{feff}# mine\r\n{CHESS}\r\n\r\nnonsense\r\n1\tfirst\t{SHOGI} moves G*5b\r\n");
     fs::write(stage.path("problems"), file).unwrap();
     let report = stage.json("solve problems");
     assert_eq!(report["problems"][0]["plies"], 3);
@@ -36,8 +37,10 @@ fn a_file_may_mix_games_names_and_broken_lines() {
 #[test]
 fn usi_keeps_a_log_of_both_directions() {
     let stage = Stage::new();
-    let mut usi = stage.command(PAWL, "usi").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-    let input = format!("setoption name WriteDebugLog value my log\nposition sfen {SHOGI}\ngo mate 9000\n");
+    let mut usi =
+        stage.command(PAWL, "usi").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let input =
+        format!("setoption name WriteDebugLog value my log\nposition sfen {SHOGI}\ngo mate 9000\n");
     usi.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     assert!(usi.wait().unwrap().success());
     let log = fs::read_to_string(stage.path("my log")).unwrap();

@@ -16,8 +16,8 @@ import { sleep } from "../page.js";
 import { card } from "../parts/card.js";
 import { copy, field, form, toast } from "../parts/forms.js";
 import { createAnalyst } from "./analyst.js";
-import { proofCard } from "./proof.js";
 import { examine } from "./engine.js";
+import { proofCard } from "./proof.js";
 import { reviewCard } from "./review.js";
 import { endOf, grow, lineTo, pack, pathTo, pgnOf, plant, promote, unpack, write } from "./tree.js";
 
@@ -154,7 +154,10 @@ export function analysisPage({ path, signal }) {
     "stack",
     analyst.element,
     card("Moves", { about: players }, list, ending, actions),
-    proofCard(() => tree, () => go(tree.current)),
+    proofCard(
+      () => tree,
+      () => go(tree.current),
+    ),
     card("Load", {}, div("row compact", ...others), loadForm(open)),
   );
   const main = div("stack tight", board.element, boardTools(board, ways));

@@ -20,20 +20,32 @@ const SECONDS = [1, 5, 20];
  * @returns {HTMLElement}
  */
 export function proofCard(currentTree, onGrowth) {
-  const seconds = select("seconds", SECONDS.map((each) => [each, `${each} s`]), 5);
+  const seconds = select(
+    "seconds",
+    SECONDS.map((each) => [each, `${each} s`]),
+    5,
+  );
   const verdict = h("p", { role: "status", hidden: true });
   const prove = form([field("At most", seconds)], "Prove mate", async () => {
     const tree = currentTree();
     const from = tree.current;
     verdict.hidden = true;
     /** @type {Proof} */
-    const proof = await send("POST", "club/proof", { ...lineTo(tree, from), seconds: Number(seconds.value) });
+    const proof = await send("POST", "club/proof", {
+      ...lineTo(tree, from),
+      seconds: Number(seconds.value),
+    });
     proof.line.reduce((node, step) => grow(node, step), from);
     onGrowth();
     [verdict.textContent, verdict.hidden] = [sentence(proof, from), false];
     return undefined;
   });
-  return card("Mate", { about: "A proof for the side to move, against every defence." }, prove, verdict);
+  return card(
+    "Mate",
+    { about: "A proof for the side to move, against every defence." },
+    prove,
+    verdict,
+  );
 }
 
 /**
@@ -45,7 +57,9 @@ function sentence({ result, plies, shortest }, from) {
   const side = moverOf(from.fen) === "white" ? "White" : "Black";
   const where = from.parent ? `After ${nameOf(from)}, ${side}` : side;
   if (plies === null) {
-    return result === "no_mate" ? `${where} cannot force mate.` : `${where} has no mate that was found in that time.`;
+    return result === "no_mate"
+      ? `${where} cannot force mate.`
+      : `${where} has no mate that was found in that time.`;
   }
   const length = `${shortest ? "" : "at most "}${Math.ceil(plies / 2)}`;
   return `${where} mates in ${length}${shortest ? ", and no sooner" : ""}. The line is among the moves.`;

@@ -36,16 +36,23 @@ impl ChessProblem {
     fn checking_squares(&self) -> ([BitBoard; Piece::NUM], BitBoard) {
         let (board, mover) = (&self.board, self.board.side_to_move());
         let (king, occupied) = (board.king(!mover), board.occupied());
-        let (diagonal, straight) = (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
+        let (diagonal, straight) =
+            (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
         let queens = board.pieces(Piece::Queen);
         let snipers = (get_bishop_rays(king) & (board.pieces(Piece::Bishop) | queens))
             | (get_rook_rays(king) & (board.pieces(Piece::Rook) | queens));
-        let between = (snipers & board.colors(mover)).into_iter().map(|from| get_between_rays(from, king) & occupied);
-        let screens = between.filter(|screen| screen.len() == 1).fold(BitBoard::EMPTY, |all, one| all | one);
+        let between = (snipers & board.colors(mover))
+            .into_iter()
+            .map(|from| get_between_rays(from, king) & occupied);
+        let screens =
+            between.filter(|screen| screen.len() == 1).fold(BitBoard::EMPTY, |all, one| all | one);
         let mut pawns = get_pawn_attacks(king, !mover) | Rank::Eighth.relative_to(mover).bitboard();
         pawns |= board.en_passant().map_or(BitBoard::EMPTY, |file| file.bitboard());
         let castling = board.colors(mover);
-        ([pawns, get_knight_moves(king), diagonal, straight, diagonal | straight, castling], screens)
+        (
+            [pawns, get_knight_moves(king), diagonal, straight, diagonal | straight, castling],
+            screens,
+        )
     }
 }
 
@@ -66,7 +73,9 @@ impl Problem for ChessProblem {
 
     fn any_successor(&self, is_last: bool, mut visit: impl FnMut(Move, &Self) -> bool) -> bool {
         if !self.is_attackers_turn() || !(is_last || self.checks_only) {
-            return self.board.generate_moves(|moves| moves.into_iter().any(|mv| visit(mv, &self.after(mv))));
+            return self
+                .board
+                .generate_moves(|moves| moves.into_iter().any(|mv| visit(mv, &self.after(mv))));
         }
         let (squares, screens) = self.checking_squares();
         self.board.generate_moves(|mut moves| {
@@ -87,7 +96,9 @@ impl Problem for ChessProblem {
     }
 
     fn is_mated(&self) -> bool {
-        !self.board.checkers().is_empty() && !self.is_attackers_turn() && !self.board.generate_moves(|_| true)
+        !self.board.checkers().is_empty()
+            && !self.is_attackers_turn()
+            && !self.board.generate_moves(|_| true)
     }
 
     fn outlook(&self, before: &Self) -> Outlook {
@@ -98,7 +109,16 @@ impl Problem for ChessProblem {
         if self.is_attackers_turn() {
             let was_capture = board.occupied().len() < before.board.occupied().len();
             let king_moved = board.king(!self.attacker) != before.board.king(!self.attacker);
-            return Outlook::Open(4, if was_capture || is_check { 2 } else if king_moved { 3 } else { 4 });
+            return Outlook::Open(
+                4,
+                if was_capture || is_check {
+                    2
+                } else if king_moved {
+                    3
+                } else {
+                    4
+                },
+            );
         }
         let (mut replies, mut flights) = (0, 0);
         board.generate_moves(|moves| {

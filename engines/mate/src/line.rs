@@ -10,7 +10,12 @@ const WORK: u32 = 1 << 20;
 impl<P: Problem> Prover<'_, P> {
     /// A line of at most `plies`, in which each side takes its best proven length. If the mate
     /// `is_shortest`, those lengths are made exact, and the line has all the plies.
-    pub(crate) fn line(&mut self, root: &P, mut plies: u16, is_shortest: bool) -> Option<Vec<P::Move>> {
+    pub(crate) fn line(
+        &mut self,
+        root: &P,
+        mut plies: u16,
+        is_shortest: bool,
+    ) -> Option<Vec<P::Move>> {
         let (mut problem, mut line) = (root.clone(), Vec::new());
         while !problem.is_mated() {
             let (mv, left) = self.best_move(&problem, plies, is_shortest)?;
@@ -30,7 +35,12 @@ impl<P: Problem> Prover<'_, P> {
         let mut length = 0;
         for (ply, problem) in problems.iter().enumerate().rev().skip(1) {
             length = 1 + self.best_move(problem, plies - ply as u16, false)?.1;
-            self.table.store(problem.key(), Fact::mate(length, problem.hands()[0]), ply as u16, WORK);
+            self.table.store(
+                problem.key(),
+                Fact::mate(length, problem.hands()[0]),
+                ply as u16,
+                WORK,
+            );
         }
         Some(length)
     }

@@ -80,7 +80,9 @@ impl ScoreCalculation {
             Self::None => 0,
             Self::Dn => disproof.into(),
             Self::MinusPn => -i64::from(proof),
-            Self::Ponanza => (600.0 * (f64::from(disproof.max(1)) / f64::from(proof.max(1))).ln()) as i64,
+            Self::Ponanza => {
+                (600.0 * (f64::from(disproof.max(1)) / f64::from(proof.max(1))).ln()) as i64
+            }
         }
     }
 }

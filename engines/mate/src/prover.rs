@@ -30,7 +30,8 @@ impl<'a, P: Problem> Prover<'a, P> {
         options: &'a Options,
         is_stopped: &'a (dyn Fn() -> bool + Sync),
     ) -> Self {
-        let searches = (0..options.threads.max(1) as u64).map(|id| Search::new(table, id)).collect();
+        let searches =
+            (0..options.threads.max(1) as u64).map(|id| Search::new(table, id)).collect();
         Self { table, options, began: Instant::now(), is_stopped, searches, grace: 0 }
     }
 

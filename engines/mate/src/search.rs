@@ -128,7 +128,13 @@ impl<'a, P: Problem> Search<'a, P> {
     ///
     /// A child that was once met nearer the root may be part of a cycle, which inflates numbers without
     /// end. The search then `insists` on reaching a new position, whatever the limits.
-    fn explore(&mut self, problem: &P, plies: u16, mut limits: [u32; 2], mut insists: bool) -> Value {
+    fn explore(
+        &mut self,
+        problem: &P,
+        plies: u16,
+        mut limits: [u32; 2],
+        mut insists: bool,
+    ) -> Value {
         let (began, depth, attacks) = (self.nodes, self.path.len(), problem.is_attackers_turn());
         let way = self.enter(problem, plies);
         let mut children = self.spare.pop().unwrap_or_default();
@@ -194,7 +200,12 @@ impl<'a, P: Problem> Search<'a, P> {
 
     /// Lists the children, up to one that wins. It says whether an open one was met nearer the root,
     /// and whether any open one was met at all.
-    fn expand(&mut self, problem: &P, plies: u16, children: &mut Vec<Child<P::Move>>) -> (bool, bool) {
+    fn expand(
+        &mut self,
+        problem: &P,
+        plies: u16,
+        children: &mut Vec<Child<P::Move>>,
+    ) -> (bool, bool) {
         let (attacks, depth) = (problem.is_attackers_turn(), self.path.len());
         let (mut has_old, mut has_known) = (false, false);
         children.clear();
@@ -213,7 +224,13 @@ impl<'a, P: Problem> Search<'a, P> {
     }
 
     /// The value of a child of the path's end, and if it is open, the least depth at which it was met.
-    fn assess(&mut self, problem: &P, parent: &P, plies: u16, is_killer: bool) -> (Value, Option<u16>) {
+    fn assess(
+        &mut self,
+        problem: &P,
+        parent: &P,
+        plies: u16,
+        is_killer: bool,
+    ) -> (Value, Option<u16>) {
         if plies <= SHALLOW {
             return (self.try_all(problem, plies).into(), None);
         }
@@ -232,12 +249,15 @@ impl<'a, P: Problem> Search<'a, P> {
             Found::Settled(_) => unreachable!("it has been returned"),
         };
         let fact = match problem.outlook(parent) {
-            Outlook::Mated if problem.could_drop() => Fact::mate(0, Hand::default().pinned(hand, other_hand)),
+            Outlook::Mated if problem.could_drop() => {
+                Fact::mate(0, Hand::default().pinned(hand, other_hand))
+            }
             Outlook::Mated => Fact::mate(0, Hand::default()),
             Outlook::Safe => Fact::no_mate(UNBOUNDED, hand),
             Outlook::Open(proof, disproof) => {
                 let proof = if is_killer { proof.div_ceil(4) } else { proof };
-                let blur = if self.thread == 0 { 0 } else { Rng::mix([key, self.thread]) as u32 % 4 };
+                let blur =
+                    if self.thread == 0 { 0 } else { Rng::mix([key, self.thread]) as u32 % 4 };
                 let [proof, disproof] = [proof, disproof].map(|number| number + number * blur / 4);
                 Fact { proof: proof.max(floors[0]), disproof: disproof.max(floors[1]), plies, hand }
             }
@@ -308,7 +328,12 @@ impl Tally {
 }
 
 /// The value of a node from those of its children, for as many hands as it holds for.
-fn conclude<P: Problem>(problem: &P, plies: u16, children: &[Child<P::Move>], tally: &Tally) -> Value {
+fn conclude<P: Problem>(
+    problem: &P,
+    plies: u16,
+    children: &[Child<P::Move>],
+    tally: &Tally,
+) -> Value {
     let (attacks, [hand, other_hand]) = (problem.is_attackers_turn(), problem.hands());
     let all_in_hand = hand.with(other_hand, |own, other| own + other);
     let before = |child: &Child<_>| {
@@ -326,7 +351,9 @@ fn conclude<P: Problem>(problem: &P, plies: u16, children: &[Child<P::Move>], ta
     }
     let (mut all, mover): (Value, _) = match attacks {
         true => (Fact::no_mate(UNBOUNDED, all_in_hand).into(), hand),
-        false if children.is_empty() && !problem.is_mated() => return Fact::no_mate(UNBOUNDED, hand).into(),
+        false if children.is_empty() && !problem.is_mated() => {
+            return Fact::no_mate(UNBOUNDED, hand).into();
+        }
         false => (Fact::mate(0, Hand::default()).into(), other_hand),
     };
     for Value { fact, rests_on } in children.iter().map(before) {

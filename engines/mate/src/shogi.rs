@@ -34,7 +34,8 @@ impl ShogiProblem {
     pub fn new(shogi: Shogi, rules: ShogiRules) -> Self {
         let mover = shogi.side_to_move();
         let defends = shogi.king(mover).is_some()
-            && (shogi.king(mover.flip()).is_none() || (rules.checked_root_defends && shogi.is_in_check()));
+            && (shogi.king(mover.flip()).is_none()
+                || (rules.checked_root_defends && shogi.is_in_check()));
         let attacker = if defends { mover.flip() } else { mover };
         Self { shogi, attacker, all_legal_moves: rules.all_legal_moves }
     }
@@ -90,7 +91,8 @@ impl Problem for ShogiProblem {
             return self.shogi.any_move(|mv| visit(mv, &self.after(mv)));
         }
         self.shogi.any_check(|mv| {
-            (self.all_legal_moves || mv.is_promoting() || !self.gains_by_promoting(mv)) && visit(mv, &self.after(mv))
+            (self.all_legal_moves || mv.is_promoting() || !self.gains_by_promoting(mv))
+                && visit(mv, &self.after(mv))
         })
     }
 

@@ -91,11 +91,19 @@ pub fn solve<P: Problem>(
             Verdict::Mate(mate) if options.multi_pv > 1 => other_moves(&mut prover, problem, mate),
             _ => Vec::new(),
         };
-        Solution { verdict: inquiry.verdict, others, nodes: prover.nodes(), time: prover.began.elapsed() }
+        Solution {
+            verdict: inquiry.verdict,
+            others,
+            nodes: prover.nodes(),
+            time: prover.began.elapsed(),
+        }
     };
     thread::scope(|scope| {
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        thread.expect("a thread starts").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        thread
+            .expect("a thread starts")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
@@ -118,11 +126,22 @@ impl<P: Problem> Inquiry<P> {
     fn new(problem: P, most: Option<u16>, post_search: PostSearch) -> Self {
         let (least, most) = (problem.is_attackers_turn().into(), most.unwrap_or(UNBOUNDED));
         let verdict = Verdict::Unknown;
-        Self { problem, post_search, least, most, verdict, is_done: false, turn: 0, slice: FIRST_SLICE, numbers: (1, 1) }
+        Self {
+            problem,
+            post_search,
+            least,
+            most,
+            verdict,
+            is_done: false,
+            turn: 0,
+            slice: FIRST_SLICE,
+            numbers: (1, 1),
+        }
     }
 
     fn bounds(&self) -> Vec<u16> {
-        let short = (0..self.problem.bounds_to_try()).map(|step| self.least.saturating_add(2 * step));
+        let short =
+            (0..self.problem.bounds_to_try()).map(|step| self.least.saturating_add(2 * step));
         short.filter(|&plies| plies < self.most).chain([self.most]).collect()
     }
 
@@ -135,7 +154,9 @@ impl<P: Problem> Inquiry<P> {
         let plies = bounds[self.turn];
         match prover.advance(&self.problem, plies, self.slice) {
             Some(fact) if fact.proof == 0 => self.note_mate(prover, fact.plies),
-            Some(fact) if fact.disproof == 0 && fact.plies >= self.most => self.note_no_mate(prover),
+            Some(fact) if fact.disproof == 0 && fact.plies >= self.most => {
+                self.note_no_mate(prover)
+            }
             Some(fact) if fact.disproof == 0 => (self.least, self.turn) = (plies + 2, 0),
             Some(fact) => (self.numbers, self.turn) = ((fact.proof, fact.disproof), self.turn + 1),
             None => self.is_done = true,
@@ -190,7 +211,8 @@ fn other_moves<P: Problem>(
     problem: &P,
     best: &Mate<P::Move>,
 ) -> Vec<(P::Move, Verdict<P::Move>)> {
-    let (wanted, most) = (prover.options.multi_pv - 1, prover.options.plies.map(|plies| plies.saturating_sub(1)));
+    let (wanted, most) =
+        (prover.options.multi_pv - 1, prover.options.plies.map(|plies| plies.saturating_sub(1)));
     let others = successors(problem).into_iter().filter(|(mv, _)| best.line.first() != Some(mv));
     let mut others: Vec<_> =
         others.map(|(mv, after)| (mv, Inquiry::new(after, most, PostSearch::UpperBound))).collect();
@@ -205,7 +227,8 @@ fn other_moves<P: Problem>(
             }
         }
     }
-    let mut verdicts: Vec<_> = others.into_iter().map(|(mv, inquiry)| (mv, inquiry.verdict)).collect();
+    let mut verdicts: Vec<_> =
+        others.into_iter().map(|(mv, inquiry)| (mv, inquiry.verdict)).collect();
     for (mv, verdict) in &mut verdicts {
         if let Verdict::Mate(mate) = verdict {
             mate.line.insert(0, *mv);

@@ -99,7 +99,8 @@ impl Table {
     pub(crate) fn find(&self, key: u64, hand: Hand, plies: u16, depth: u16) -> Found {
         let shard = self.shard(key);
         let (mut mate, mut own, mut floors) = (None::<Fact>, None, [1, 1]);
-        for entry in shard.run(key).map(|slot| &shard.slots[slot]).filter(|entry| entry.key == key) {
+        for entry in shard.run(key).map(|slot| &shard.slots[slot]).filter(|entry| entry.key == key)
+        {
             let fact = entry.fact();
             if fact.answers(hand, plies) {
                 if fact.disproof == 0 {
@@ -132,7 +133,9 @@ impl Table {
         };
         let (numbers, Fact { hand, plies, .. }) = ([fact.proof, fact.disproof], fact);
         let mut entry = Entry { key, hand, numbers, work: work.max(1), plies, depth };
-        let outdated = shard.run(key).find(|&slot| shard.slots[slot].key == key && is_outdated(&shard.slots[slot]));
+        let outdated = shard
+            .run(key)
+            .find(|&slot| shard.slots[slot].key == key && is_outdated(&shard.slots[slot]));
         if let Some(slot) = outdated {
             let old = shard.slots[slot];
             (entry.work, entry.depth) = (old.work.saturating_add(work), old.depth.min(depth));

@@ -54,7 +54,12 @@ fn solved<P: Problem>(problem: &P, change: impl FnOnce(&mut Options)) -> Solutio
 }
 
 /// Gives the verdict's kind: 0 for a mate, 1 for none, 2 for unknown.
-fn compare<P: Problem>(problem: &P, horizon: u16, name: &str, change: impl FnOnce(&mut Options)) -> usize {
+fn compare<P: Problem>(
+    problem: &P,
+    horizon: u16,
+    name: &str,
+    change: impl FnOnce(&mut Options),
+) -> usize {
     let mut brute = BruteForce::default();
     let shortest = brute.shortest(problem, horizon);
     let mate = match solved(problem, change).verdict {
@@ -87,7 +92,9 @@ fn strewn(files: usize, crowded: usize, pieces: &[&str], rng: &mut Rng) -> Strin
         squares[rng.below(reach)][files - 1 - rng.below(reach)] = piece;
     }
     let rank = |rank: &Vec<&str>| {
-        (2..=9).rev().fold(rank.concat(), |text, gap| text.replace(&"1".repeat(gap), &gap.to_string()))
+        (2..=9)
+            .rev()
+            .fold(rank.concat(), |text, gap| text.replace(&"1".repeat(gap), &gap.to_string()))
     };
     squares.iter().map(rank).collect::<Vec<_>>().join("/")
 }
@@ -99,7 +106,8 @@ fn some<'a>(count: usize, from: &'a str, rng: &mut Rng) -> Vec<&'a str> {
 
 fn random_tsume(rng: &mut Rng) -> (String, ShogiProblem) {
     loop {
-        let pieces = [vec!["k"], some(3, "P L N S G B R +B +R +P", rng), some(2, "p l n s g b", rng)];
+        let pieces =
+            [vec!["k"], some(3, "P L N S G B R +B +R +P", rng), some(2, "p l n s g b", rng)];
         let hands = [some(2, "P L N S G B R", rng), some(1 + rng.below(3), "p l n s g", rng)];
         let sfen = format!("{} b {}", strewn(9, 5, &pieces.concat(), rng), hands.concat().concat());
         if let Ok(shogi) = Shogi::from_sfen(&sfen) {
@@ -128,7 +136,8 @@ fn tsume_problems_get_the_verdict_of_brute_force_with_any_table_and_threads() {
 fn chess_problems_get_the_verdict_of_brute_force() {
     let (mut rng, mut kinds) = (Rng::new(1), [0; 3]);
     while kinds.iter().sum::<usize>() < 150 {
-        let pieces = [vec!["k", "K"], some(3, "P N B R Q", &mut rng), some(2, "p p n b r", &mut rng)];
+        let pieces =
+            [vec!["k", "K"], some(3, "P N B R Q", &mut rng), some(2, "p p n b r", &mut rng)];
         let fen = format!("{} w - -", strewn(8, 6, &pieces.concat(), &mut rng));
         if let Ok(board) = read_fen(&fen) {
             let problem = ChessProblem::new(board, rng.below(2) == 0);
@@ -140,19 +149,32 @@ fn chess_problems_get_the_verdict_of_brute_force() {
 
 #[test]
 fn checks_only_has_every_check_of_chess() {
-    for fen in ["5k2/8/8/8/8/8/8/4K2R w K -", "8/8/8/R2pP2k/8/8/8/4K3 w - d6", "8/2P1k3/8/8/4N3/8/8/K3R3 w - -"] {
+    for fen in [
+        "5k2/8/8/8/8/8/8/4K2R w K -",
+        "8/8/8/R2pP2k/8/8/8/4K3 w - d6",
+        "8/2P1k3/8/8/4N3/8/8/K3R3 w - -",
+    ] {
         let all = successors(&ChessProblem::new(read_fen(fen).unwrap(), false));
         let checks = all.iter().filter(|(_, after)| !after.board().checkers().is_empty());
-        assert_eq!(successors(&ChessProblem::new(read_fen(fen).unwrap(), true)).len(), checks.count());
+        assert_eq!(
+            successors(&ChessProblem::new(read_fen(fen).unwrap(), true)).len(),
+            checks.count()
+        );
     }
 }
 
 #[test]
 fn endless_checks_are_no_mate() {
     let problem = tsume("4k4/9/9/9/9/9/9/9/+R8 b -");
-    assert_eq!(solved(&problem, |options| options.nodes = Some(20_000_000)).verdict, Verdict::NoMate);
+    assert_eq!(
+        solved(&problem, |options| options.nodes = Some(20_000_000)).verdict,
+        Verdict::NoMate
+    );
     let problem = ChessProblem::new(read_fen("7k/8/8/8/8/8/8/KR6 w - -").unwrap(), true);
-    assert_eq!(solved(&problem, |options| options.nodes = Some(20_000_000)).verdict, Verdict::NoMate);
+    assert_eq!(
+        solved(&problem, |options| options.nodes = Some(20_000_000)).verdict,
+        Verdict::NoMate
+    );
 }
 
 #[test]
@@ -169,14 +191,17 @@ fn a_dropped_pawn_may_not_mate_and_futile_drops_count() {
 
 #[test]
 fn the_owner_of_the_only_king_defends() {
-    let Verdict::Mate(mate) = solved(&tsume("4k4/4P4/4G4/9/9/9/9/9/9 w G"), |_| {}).verdict else { panic!() };
+    let Verdict::Mate(mate) = solved(&tsume("4k4/4P4/4G4/9/9/9/9/9/9 w G"), |_| {}).verdict else {
+        panic!()
+    };
     assert_eq!(mate.plies, 2);
 }
 
 #[test]
 fn other_first_moves_are_judged_after_the_best_and_do_not_change_it() {
     let problem = ChessProblem::new(read_fen("7k/8/6K1/8/8/8/8/RR6 w - -").unwrap(), true);
-    let (alone, with_others) = (solved(&problem, |_| {}), solved(&problem, |options| options.multi_pv = 9));
+    let (alone, with_others) =
+        (solved(&problem, |_| {}), solved(&problem, |options| options.multi_pv = 9));
     assert_eq!(alone.verdict, with_others.verdict);
     assert_eq!(with_others.others.len(), 2);
     assert!(matches!(&with_others.others[0].1, Verdict::Mate(mate) if mate.plies == 1));

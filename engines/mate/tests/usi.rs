@@ -17,14 +17,21 @@ fn go_mate_has_its_three_answers() {
     assert_eq!(answer(&format!("{MATE}\r\ngo mate infinite\r\n")), "checkmate G*5b");
     assert_eq!(answer("position startpos\ngo mate 1000"), "checkmate nomate");
     let hard = "position sfen 4k4/9/9/9/9/9/9/9/9 b B2G2S2N2L9P2rb2g2s2n2l9p 1";
-    assert_eq!(answer(&format!("setoption name NodesLimit value 50\n{hard}\ngo mate infinite")), "checkmate timeout");
+    assert_eq!(
+        answer(&format!("setoption name NodesLimit value 50\n{hard}\ngo mate infinite")),
+        "checkmate timeout"
+    );
     assert_eq!(answer(&format!("{hard}\ngo mate infinite\nstop")), "checkmate timeout");
 }
 
 #[test]
 fn a_plain_go_analyses_and_names_a_move() {
-    let said = talk(&format!("setoption name MultiPV value 2\n{MATE}\ngo btime 0 wtime 0 byoyomi 60000"));
-    assert!(said.contains("multipv 1 depth 1 score mate 1 pv G*5b") && said.contains("multipv 2"), "{said}");
+    let said =
+        talk(&format!("setoption name MultiPV value 2\n{MATE}\ngo btime 0 wtime 0 byoyomi 60000"));
+    assert!(
+        said.contains("multipv 1 depth 1 score mate 1 pv G*5b") && said.contains("multipv 2"),
+        "{said}"
+    );
     assert!(said.ends_with("bestmove G*5b\n"));
     assert_eq!(answer("position startpos\ngo infinite"), "bestmove resign");
 }
@@ -33,7 +40,10 @@ fn a_plain_go_analyses_and_names_a_move() {
 fn a_checked_mover_defends_only_if_the_option_says_so() {
     let go = "position sfen 4k4/4G4/4P4/9/9/9/9/9/4K4 w - 1\ngo mate 1000";
     assert_eq!(answer(go), "checkmate nomate");
-    assert_eq!(answer(&format!("setoption name RootIsAndNodeIfChecked value true\n{go}")), "checkmate");
+    assert_eq!(
+        answer(&format!("setoption name RootIsAndNodeIfChecked value true\n{go}")),
+        "checkmate"
+    );
 }
 
 #[test]

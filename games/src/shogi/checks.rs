@@ -31,7 +31,11 @@ fn steps_and_slides(kind: PieceKind) -> (u8, u8) {
 }
 
 /// The squares from which `attacker` would reach `king` by repeating a step, the nearest first.
-fn approach(king: Square, attacker: Color, (across, down): (i8, i8)) -> impl Iterator<Item = Square> {
+fn approach(
+    king: Square,
+    attacker: Color,
+    (across, down): (i8, i8),
+) -> impl Iterator<Item = Square> {
     let back = if attacker == Color::Black { -1 } else { 1 };
     let next = move |square: &Square| square.shift(back * across, back * down);
     std::iter::successors(next(&king), next)
@@ -104,7 +108,8 @@ impl Shogi {
                 MoveSet::Normal { piece, from, promotions, non_promotions } => {
                     let kind = piece.piece_kind();
                     let promoted = kind.promote().filter(|_| !promotions.is_empty());
-                    let mut promoting = promoted.map_or(Bitboard::EMPTY, |kind| promotions & exposure.to(kind));
+                    let mut promoting =
+                        promoted.map_or(Bitboard::EMPTY, |kind| promotions & exposure.to(kind));
                     let mut staying = non_promotions & exposure.to(kind);
                     promoting.any(|to| visit(Move::Normal { from, to, promote: true }))
                         || staying.any(|to| visit(Move::Normal { from, to, promote: false }))

@@ -71,7 +71,8 @@ impl Shogi {
 
     /// Visits the legal moves until `visit` returns true, and says whether it did.
     pub fn any_move(&self, mut visit: impl FnMut(Move) -> bool) -> bool {
-        let flow = |is_done| if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let flow =
+            |is_done| if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         self.position.generate_moves(|set| flow(set.into_iter().any(&mut visit))).is_break()
     }
 
@@ -79,7 +80,8 @@ impl Shogi {
     pub fn after(&self, mv: Move) -> Self {
         let (mut after, to) = (self.clone(), mv.to());
         after.position.do_move(mv);
-        after.board_key ^= TURN_KEY ^ key_of(self.piece_on(to), to) ^ key_of(after.piece_on(to), to);
+        after.board_key ^=
+            TURN_KEY ^ key_of(self.piece_on(to), to) ^ key_of(after.piece_on(to), to);
         after.board_key ^= mv.from().map_or(0, |from| key_of(self.piece_on(from), from));
         after
     }

@@ -43,7 +43,11 @@ impl Shogi {
             let index = kind.unpromote().unwrap_or(kind).array_index();
             counts[index] += 1;
             let (most, name) = SET[index];
-            if counts[index] > most { refuse(format!("there are more than {most} {name}")) } else { Ok(()) }
+            if counts[index] > most {
+                refuse(format!("there are more than {most} {name}"))
+            } else {
+                Ok(())
+            }
         };
         for (square, piece) in read_board(board)? {
             count(piece.piece_kind())?;
@@ -77,7 +81,9 @@ impl Shogi {
         moves.split_whitespace().try_fold(Self::from_sfen(start)?, |shogi, word| {
             match shogi.read_move(word) {
                 Some(mv) => Ok(shogi.after(mv)),
-                None => refuse(format!("{:.20} is not a legal move", word.escape_debug().to_string())),
+                None => {
+                    refuse(format!("{:.20} is not a legal move", word.escape_debug().to_string()))
+                }
             }
         })
     }
@@ -106,7 +112,9 @@ fn read_board(text: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
                     continue;
                 }
                 '+' => (letters.next().map(read_piece).transpose()?.and_then(Piece::promote))
-                    .ok_or_else(|| SfenError("a + must stand before a piece that promotes".into()))?,
+                    .ok_or_else(|| {
+                        SfenError("a + must stand before a piece that promotes".into())
+                    })?,
                 _ => read_piece(letter)?,
             };
             pieces.push((Square::new(file, rank).ok_or_else(uneven)?, piece));
@@ -121,7 +129,9 @@ fn read_board(text: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
 
 fn read_hands(text: &str) -> Result<Vec<Piece>, SfenError> {
     let mut pieces = Vec::new();
-    for part in text.split_inclusive(|letter: char| !letter.is_ascii_digit()).filter(|_| text != "-") {
+    for part in
+        text.split_inclusive(|letter: char| !letter.is_ascii_digit()).filter(|_| text != "-")
+    {
         let mut letters = part.chars();
         let piece = read_piece(letters.next_back().unwrap_or_default())?;
         match (letters.as_str(), letters.as_str().parse()) {

@@ -43,8 +43,13 @@ impl Notated for ShogiProblem {
     }
 }
 
-fn along<P: Problem>(root: &P, line: &[P::Move], name: impl Fn(&P, P::Move) -> String) -> Vec<String> {
-    let step = |problem: &mut P, &mv| Some(name(&std::mem::replace(problem, problem.after(mv)), mv));
+fn along<P: Problem>(
+    root: &P,
+    line: &[P::Move],
+    name: impl Fn(&P, P::Move) -> String,
+) -> Vec<String> {
+    let step =
+        |problem: &mut P, &mv| Some(name(&std::mem::replace(problem, problem.after(mv)), mv));
     line.iter().scan(root.clone(), step).collect()
 }
 
@@ -83,10 +88,13 @@ impl Answer {
                 (Verdict::Mate(mate), _) if mate.is_shortest => {
                     ("mate", format!("Mate in {}, proven shortest", P::length(mate.plies)))
                 }
-                (Verdict::Mate(mate), _) => {
-                    ("mate", format!("Mate in at most {}, not proven shortest", P::length(mate.plies)))
+                (Verdict::Mate(mate), _) => (
+                    "mate",
+                    format!("Mate in at most {}, not proven shortest", P::length(mate.plies)),
+                ),
+                (Verdict::NoMate, Some(plies)) => {
+                    ("no_mate", format!("No mate in {}", P::length(plies)))
                 }
-                (Verdict::NoMate, Some(plies)) => ("no_mate", format!("No mate in {}", P::length(plies))),
                 (Verdict::NoMate, None) => ("no_mate", "No mate".into()),
                 (Verdict::Unknown, _) => ("unknown", "Unknown: the search stopped first".into()),
             };
@@ -119,6 +127,8 @@ impl fmt::Display for Answer {
         let Self { best, nodes, seconds, .. } = self;
         writeln!(out, "{} ({} nodes, {seconds:.2} s)", best.headline, thousands(*nodes))?;
         writeln!(out, "  {}", best.readable)?;
-        self.others.iter().try_for_each(|other| writeln!(out, "{}\n  {}", other.headline, other.readable))
+        self.others
+            .iter()
+            .try_for_each(|other| writeln!(out, "{}\n  {}", other.headline, other.readable))
     }
 }

@@ -8,10 +8,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
-use pawl_mate::{Options, PostSearch, Progress, ScoreCalculation, ShogiRules};
-use pawl_mate::{ChessProblem, ShogiProblem};
 use pawl_games::chess::read_fen;
 use pawl_games::shogi::Shogi;
+use pawl_mate::{ChessProblem, ShogiProblem};
+use pawl_mate::{Options, PostSearch, Progress, ScoreCalculation, ShogiRules};
 use pawl_proto::thousands;
 use serde_json::json;
 
@@ -44,7 +44,12 @@ pub(crate) struct Solve {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4000))]
     plies: Option<u16>,
     /// none: the first mate; upper-bound: a line as long as the proven bound; min-length: the shortest
-    #[arg(long, visible_alias = "post-search-level", value_name = "LEVEL", default_value = "min-length")]
+    #[arg(
+        long,
+        visible_alias = "post-search-level",
+        value_name = "LEVEL",
+        default_value = "min-length"
+    )]
     post_search: PostSearch,
     /// The most memory for the table, in MiB
     #[arg(long, visible_alias = "usi-hash", value_name = "MB", default_value_t = Options::default().hash_mb, value_parser = up_to(Options::MAX_HASH_MB))]
@@ -101,7 +106,11 @@ impl Solve {
                 }
             }
         }
-        anyhow::ensure!(!answers.is_empty(), "{} holds no position that can be read", self.position);
+        anyhow::ensure!(
+            !answers.is_empty(),
+            "{} holds no position that can be read",
+            self.position
+        );
         let mates = answers.iter().filter(|answer| answer.is_mate()).count();
         let summary = format!("{mates} of {} are mates.", answers.len());
         self.output.print(json!({ "problems": answers, "skipped": skipped }), summary)
@@ -112,7 +121,8 @@ impl Solve {
         match self.game.unwrap_or(if ranks == Some(9) { Game::Shogi } else { Game::Chess }) {
             Game::Chess => {
                 let fields: Vec<_> = text.split_whitespace().take(4).collect();
-                let board = read_fen(&fields.join(" ")).map_err(|why| format!("cannot read the FEN: {why}"))?;
+                let board = read_fen(&fields.join(" "))
+                    .map_err(|why| format!("cannot read the FEN: {why}"))?;
                 let defends = self.root_is_and_node_if_checked && !board.checkers().is_empty();
                 let problem = ChessProblem::new(board, self.checks_only);
                 Ok(self.solve(text, &if defends { problem.defended() } else { problem }))
@@ -132,8 +142,10 @@ impl Solve {
 
     fn solve<P: Notated>(&self, text: &str, problem: &P) -> Answer {
         let mut options = Options::default();
-        (options.hash_mb, options.threads, options.multi_pv) = (self.hash, self.threads, self.multi_pv);
-        (options.time, options.plies, options.post_search) = (self.time, self.plies, self.post_search);
+        (options.hash_mb, options.threads, options.multi_pv) =
+            (self.hash, self.threads, self.multi_pv);
+        (options.time, options.plies, options.post_search) =
+            (self.time, self.plies, self.post_search);
         options.nodes = (self.nodes > 0).then_some(self.nodes);
         options.interval = match self.pv_interval {
             Some(millis) => (millis > 0).then(|| Duration::from_millis(millis)),
@@ -146,10 +158,14 @@ impl Solve {
                 None => format!("score {}", self.score_calculation.score(proof, disproof)),
             };
             let (seconds, nodes) = (progress.time.as_secs_f64(), thousands(progress.nodes));
-            eprintln!("{seconds:.1} s, {nodes} nodes, table {}% full: {standing}", progress.hash_permille / 10);
+            eprintln!(
+                "{seconds:.1} s, {nodes} nodes, table {}% full: {standing}",
+                progress.hash_permille / 10
+            );
         };
         let interrupted = interruption_flag();
-        let solution = pawl_mate::solve(problem, &options, &|| interrupted.load(Relaxed), &mut report);
+        let solution =
+            pawl_mate::solve(problem, &options, &|| interrupted.load(Relaxed), &mut report);
         Answer::new(text, problem, &solution, self.plies)
     }
 }

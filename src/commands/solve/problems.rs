@@ -25,18 +25,24 @@ impl Source {
         let mut bytes = Vec::new();
         File::open(argument)
             .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("{argument:.100?} is no position, and cannot be read as a file"))?;
+            .with_context(|| {
+                format!("{argument:.100?} is no position, and cannot be read as a file")
+            })?;
         anyhow::ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "{argument} is larger than 64 MiB");
         let text = pawl_games::text::decode(&bytes);
         let lines = (1..).zip(text.lines().map(str::trim));
         let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        Ok(Self::File(lines.map(|(number, line)| (number, start_of(line).unwrap_or(line).into())).collect()))
+        Ok(Self::File(
+            lines.map(|(number, line)| (number, start_of(line).unwrap_or(line).into())).collect(),
+        ))
     }
 }
 
 /// `line` from where its position begins, without a name or a column before that.
 fn start_of(line: &str) -> Option<&str> {
-    let begins = |word: &&str| ["sfen", "startpos"].contains(word) || word.matches('/').count() >= LEAST_SLASHES;
+    let begins = |word: &&str| {
+        ["sfen", "startpos"].contains(word) || word.matches('/').count() >= LEAST_SLASHES
+    };
     let word = line.split_whitespace().find(begins)?;
     Some(&line[word.as_ptr().addr() - line.as_ptr().addr()..])
 }

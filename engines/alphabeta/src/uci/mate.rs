@@ -24,7 +24,8 @@ pub(super) fn prove(
     (options.hash_mb, options.post_search) = (HASH_MB, PostSearch::UpperBound);
     options.plies = Some(2 * moves.min(2000) as u16 - 1);
     options.nodes = Some(limits.hard_nodes.unwrap_or(MOST_NODES));
-    options.time = limits.time.map(|time| time * 9 / 10).or(limits.clock.map(|clock| clock.left / 40));
+    options.time =
+        limits.time.map(|time| time * 9 / 10).or(limits.clock.map(|clock| clock.left / 40));
     let problem = ChessProblem::new(board.clone(), false);
     let solution = solve(&problem, &options, &|| signals.is_stopped(), &mut |_| {});
     let Verdict::Mate(mate) = solution.verdict else {
@@ -43,6 +44,9 @@ pub(super) fn prove(
     let line: Vec<_> = mate.line.iter().scan(board.clone(), write).collect();
     let (plies, nodes, millis) = (mate.plies, solution.nodes, solution.time.as_millis());
     let score = format!("score mate {}", plies.div_ceil(2));
-    output.say(format_args!("info depth {plies} {score} nodes {nodes} time {millis} pv {}", line.join(" ")));
+    output.say(format_args!(
+        "info depth {plies} {score} nodes {nodes} time {millis} pv {}",
+        line.join(" ")
+    ));
     Some(format!("bestmove {}", line[0]))
 }

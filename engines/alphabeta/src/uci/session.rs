@@ -106,9 +106,11 @@ impl<'a> Session<'a> {
     fn search(&mut self, go: &Go, signals: &Signals) -> Option<String> {
         let (game, output, style) = (self.game.as_ref()?, self.output, self.style);
         let mut limits = go.limits(game, self.overhead);
-        if let Some(answer) = super::mate::prove(game.board(), &mut limits, signals, output, style.chess960) {
- return Some(answer);
- }
+        if let Some(answer) =
+            super::mate::prove(game.board(), &mut limits, signals, output, style.chess960)
+        {
+            return Some(answer);
+        }
         limits.lines = style.lines;
         self.skill.restrict(&mut limits);
         let mut report =

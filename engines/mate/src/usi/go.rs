@@ -25,14 +25,21 @@ impl Go {
     /// `text` is what follows `go`.
     pub(super) fn new(text: &str, position: Option<Shogi>, settings: &Settings) -> Self {
         let words: Vec<_> = text.split_whitespace().collect();
-        let number = |name: &str| words.windows(2).find(|pair| pair[0] == name)?[1].parse::<u64>().ok();
+        let number =
+            |name: &str| words.windows(2).find(|pair| pair[0] == name)?[1].parse::<u64>().ok();
         let is_black = position.as_ref().is_none_or(|shogi| shogi.side_to_move() == Color::Black);
-        let [left, increment] = if is_black { ["btime", "binc"] } else { ["wtime", "winc"] }.map(number);
-        let shares = [left.map(|left| left / 20), increment.map(|more| more / 2), number("byoyomi").map(|each| each / 5 * 4)];
+        let [left, increment] =
+            if is_black { ["btime", "binc"] } else { ["wtime", "winc"] }.map(number);
+        let shares = [
+            left.map(|left| left / 20),
+            increment.map(|more| more / 2),
+            number("byoyomi").map(|each| each / 5 * 4),
+        ];
         let on_the_clock = shares.into_iter().flatten().reduce(u64::saturating_add);
 
         let mut settings = settings.clone();
-        settings.options.time = number("mate").or(number("movetime")).or(on_the_clock).map(Duration::from_millis);
+        settings.options.time =
+            number("mate").or(number("movetime")).or(on_the_clock).map(Duration::from_millis);
         settings.options.nodes = number("nodes").or(settings.options.nodes);
         Self {
             problem: position.map(|shogi| ShogiProblem::new(shogi, settings.rules)),
@@ -50,7 +57,8 @@ impl Go {
         let verdict = self.problem.as_ref().map_or(Verdict::Unknown, |problem| {
             let sign = if problem.is_attackers_turn() { 1 } else { -1 };
             let mut report = |progress: &Progress<Move>| output.say(self.progress(progress, sign));
-            let solution = solve(problem, &self.settings.options, &|| stopped.load(Relaxed), &mut report);
+            let solution =
+                solve(problem, &self.settings.options, &|| stopped.load(Relaxed), &mut report);
             results(&solution, sign).for_each(|line| output.say(line));
             solution.verdict
         });
@@ -58,17 +66,26 @@ impl Go {
             std::thread::sleep(Duration::from_millis(2));
         }
         output.say(match (verdict, self.is_for_mate) {
-            (Verdict::Mate(mate), true) => format!("checkmate {}", words(&mate.line)).trim_end().into(),
+            (Verdict::Mate(mate), true) => {
+                format!("checkmate {}", words(&mate.line)).trim_end().into()
+            }
             (Verdict::NoMate, true) => "checkmate nomate".into(),
             (Verdict::Unknown, true) => "checkmate timeout".into(),
-            (Verdict::Mate(mate), false) if !mate.line.is_empty() => format!("bestmove {}", words(&mate.line[..1])),
+            (Verdict::Mate(mate), false) if !mate.line.is_empty() => {
+                format!("bestmove {}", words(&mate.line[..1]))
+            }
             (_, false) => String::from("bestmove resign"),
         });
     }
 
     fn progress(&self, progress: &Progress<Move>, sign: i32) -> String {
-        let head = format!("info {} hashfull {}", effort(progress.nodes, progress.time), progress.hash_permille);
-        let score = i64::from(sign) * self.settings.score.score(progress.numbers.0, progress.numbers.1);
+        let head = format!(
+            "info {} hashfull {}",
+            effort(progress.nodes, progress.time),
+            progress.hash_permille
+        );
+        let score =
+            i64::from(sign) * self.settings.score.score(progress.numbers.0, progress.numbers.1);
         match (progress.mate, progress.favourite) {
             (Some(mate), _) => format!("{head} {}", mate_score(mate, sign)),
             (None, Some(mv)) => format!("{head} score cp {score} pv {}", write_move(mv)),
@@ -78,7 +95,8 @@ impl Go {
 }
 
 fn results(solution: &Solution<Move>, sign: i32) -> impl Iterator<Item = String> {
-    let others = solution.others.iter().map(|(mv, verdict)| (format!(" pv {}", write_move(*mv)), verdict));
+    let others =
+        solution.others.iter().map(|(mv, verdict)| (format!(" pv {}", write_move(*mv)), verdict));
     let all = [(String::new(), &solution.verdict)].into_iter().chain(others);
     all.zip(1..).map(move |((pv, verdict), rank)| {
         let score = match verdict {
@@ -96,8 +114,14 @@ fn effort(nodes: u64, time: Duration) -> String {
 }
 
 fn mate_score(mate: &Mate<Move>, sign: i32) -> String {
-    let line = if mate.line.is_empty() { String::new() } else { format!(" pv {}", words(&mate.line)) };
-    format!("depth {} score mate {}{}{line}", mate.plies, if sign < 0 { "-" } else { "" }, mate.plies)
+    let line =
+        if mate.line.is_empty() { String::new() } else { format!(" pv {}", words(&mate.line)) };
+    format!(
+        "depth {} score mate {}{}{line}",
+        mate.plies,
+        if sign < 0 { "-" } else { "" },
+        mate.plies
+    )
 }
 
 fn words(line: &[Move]) -> String {

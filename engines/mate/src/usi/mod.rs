@@ -47,7 +47,9 @@ pub fn serve(mut input: impl BufRead, output: impl Write + Send) -> io::Result<(
                 }
                 "isready" => output.say("readyok"),
                 "setoption" => settings.set(rest, output).unwrap_or_else(|why| output.notice(why)),
-                "position" => position = Shogi::from_usi(rest).inspect_err(|why| output.notice(why)).ok(),
+                "position" => {
+                    position = Shogi::from_usi(rest).inspect_err(|why| output.notice(why)).ok()
+                }
                 "go" => {
                     finish(&mut running, false);
                     let go = Go::new(rest, position.clone(), &settings);

@@ -21,7 +21,11 @@ pub(super) struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { options: Options::default(), rules: ShogiRules::default(), score: ScoreCalculation::Ponanza }
+        Self {
+            options: Options::default(),
+            rules: ShogiRules::default(),
+            score: ScoreCalculation::Ponanza,
+        }
     }
 }
 
@@ -35,11 +39,20 @@ pub(super) fn declarations() -> impl Iterator<Item = String> {
         spin("Threads", options.threads, THREADS),
         spin("MultiPV", options.multi_pv, MULTI_PV),
         spin("NodesLimit", 0, NODES),
-        spin("PvInterval", options.interval.unwrap_or_default().as_millis() as usize, INTERVAL_MILLIS),
+        spin(
+            "PvInterval",
+            options.interval.unwrap_or_default().as_millis() as usize,
+            INTERVAL_MILLIS,
+        ),
         format!("GenerateAllLegalMoves type check default {}", rules.all_legal_moves),
         format!("RootIsAndNodeIfChecked type check default {}", rules.checked_root_defends),
-        format!("ScoreCalculation type combo default {score:?} var None var Dn var MinusPn var Ponanza"),
-        format!("PostSearchLevel type combo default {:?} var None var UpperBound var MinLength", options.post_search),
+        format!(
+            "ScoreCalculation type combo default {score:?} var None var Dn var MinusPn var Ponanza"
+        ),
+        format!(
+            "PostSearchLevel type combo default {:?} var None var UpperBound var MinLength",
+            options.post_search
+        ),
         "WriteDebugLog type string default <empty>".into(),
     ];
     lines.into_iter().map(|line| format!("option name {line}"))
@@ -68,13 +81,17 @@ impl Settings {
             "threads" => options.threads = number(THREADS)? as usize,
             "multipv" => options.multi_pv = number(MULTI_PV)? as usize,
             "nodeslimit" => options.nodes = unless_zero(NODES)?,
-            "pvinterval" => options.interval = unless_zero(INTERVAL_MILLIS)?.map(Duration::from_millis),
+            "pvinterval" => {
+                options.interval = unless_zero(INTERVAL_MILLIS)?.map(Duration::from_millis)
+            }
             "generatealllegalmoves" => rules.all_legal_moves = truth()?,
             "rootisandnodeifchecked" => rules.checked_root_defends = truth()?,
             "scorecalculation" => *score = value.parse()?,
             "postsearchlevel" => options.post_search = value.parse()?,
             "writedebuglog" => {
-                output.log_to(if value == "<empty>" { "" } else { value }).map_err(|why| why.to_string())?;
+                output
+                    .log_to(if value == "<empty>" { "" } else { value })
+                    .map_err(|why| why.to_string())?;
             }
             // GUIs send it to every engine.
             "usi_ponder" => {}
