@@ -16,6 +16,17 @@ import { loginForm, logoutForm } from "../parts/login.js";
 import { settingsEditor } from "../parts/settings.js";
 import { table } from "../parts/table.js";
 
+/** @type {Choice[]} only the first serves any game */
+const STARTS = [
+  ["zero", "Absolute zero"],
+  ["classical", "Classical values"],
+];
+/** @type {Choice[]} */
+const CHESS_NETS = [
+  ["builtin", "The built-in NNUE"],
+  ["classical", "Classical values"],
+];
+
 /**
  * @param {Context} context
  * @returns {Page}
@@ -182,11 +193,8 @@ function workerPart({ run }) {
  * @param {Status} status
  * @returns {Page}
  */
-function resetPart({ run }) {
-  const start = select("start", [
-    ["zero", "Absolute zero"],
-    ["classical", "Classical values"],
-  ]);
+function resetPart({ run, game }) {
+  const start = select("start", game === "chess" ? STARTS : STARTS.slice(0, 1));
   const reset = form([field("Start from", start)], "Reset", async () => {
     const question = `Start a new run from ${start.selectedOptions[0].text.toLowerCase()}?`;
     if (await confirm(question, `Run ${run} is kept, and you can go back to it.`, "Reset")) {
@@ -230,7 +238,7 @@ function switchPart(others) {
  * @param {Promise<RunSummary[]>} others
  * @returns {Page}
  */
-function matchPart({ run, champion }, others) {
+function matchPart({ run, champion, game }, others) {
   const [first, second] = [select("first", []), select("second", [])];
   const pairs = h("input", {
     name: "pairs",
@@ -264,15 +272,14 @@ function matchPart({ run, champion }, others) {
     const own = [...generations.filter(({ id }) => id).toReversed(), { number: 0 }];
     const choices = /** @type {Choice[]} */ ([
       ...own.map(({ number }) => [`gen:${number}`, `Generation ${number}`]),
-      ["builtin", "The built-in NNUE"],
-      ["classical", "Classical values"],
+      ...(game === "chess" ? CHESS_NETS : []),
       ...(await others).map((other) => [
         `${other.run}/gen:${other.champion.generation}`,
         `Champion of ${other.run}`,
       ]),
     ]);
     offer(first, choices, `gen:${champion.generation}`);
-    offer(second, choices, "builtin");
+    offer(second, choices, game === "chess" ? "builtin" : "gen:0");
   });
   return {
     elements: [
