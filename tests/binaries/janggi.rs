@@ -15,8 +15,8 @@ fn a_run_trains_and_gates_a_net_whose_games_and_weights_serve_every_command() {
     assert!(run.wait().success());
 
     assert_eq!(score(&stage.json("match gen:1 gen:1 --pairs 2 --nodes 8")), 0.5);
-    stage.assert_fails("match champion classical --pairs 1", 1, "chess");
-    stage.assert_fails(&format!("{QUICK_RUN} --game chess"), 1, "janggi");
+    stage.assert_fails("match champion classical --pairs 1", 2, "chess");
+    stage.assert_fails(&format!("{QUICK_RUN} --game chess"), 2, "janggi");
 
     stage.stdout("export games -o games.gib");
     let imported = stage.json("import games.gib --data other");

@@ -52,7 +52,7 @@ impl Default for Options {
 /// What is done once there is a mate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PostSearch {
-    /// Nothing: the first line is given, which may be shorter than the proven bound.
+    /// The first mate is given, with a line that may fall short of the proven bound.
     None,
     /// The line is made as long as the proven bound.
     UpperBound,

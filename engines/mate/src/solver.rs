@@ -8,7 +8,7 @@ use crate::prover::{FIRST_SLICE, LONGEST_SLICE, Prover, STACK_BYTES};
 use crate::table::{Table, UNBOUNDED};
 use crate::{Options, PostSearch, Problem};
 
-/// A mate that is proved as time runs out may take this many more nodes to write down.
+/// A mate may take this many more nodes to write down, when time has run out or no post-search is wanted.
 const NODES_FOR_A_LINE: u64 = 2_000_000;
 
 /// What has been proved.
@@ -167,7 +167,9 @@ impl<P: Problem> Inquiry<P> {
         let (problem, is_wanted_whole) = (&self.problem, self.post_search != PostSearch::None);
         let line = prover.with_grace(NODES_FOR_A_LINE, |prover| {
             let mut line = prover.line(problem, plies, false)?;
-            while is_wanted_whole && line.len() < plies.into() && !prover.must_stop() {
+            let last_node =
+                if is_wanted_whole { u64::MAX } else { prover.nodes() + NODES_FOR_A_LINE };
+            while line.len() < plies.into() && prover.nodes() < last_node && !prover.must_stop() {
                 let Some(tighter) = prover.tighten(problem, plies, &line) else { break };
                 let Some(again) = prover.line(problem, tighter, false) else { break };
                 (plies, line) = (tighter, again);

@@ -201,7 +201,9 @@ async fn a_measurement_is_watched_advised_on_kept_and_marked_on_the_curve() {
     browser.fill("level", "2800").await;
     browser.fill("clock", "1+0.05").await;
     browser.press("Measure against", "Measure").await;
-    browser.text(&format!("{}//*[name()='svg'][@class='board']", within("Measurement"))).await;
+    browser
+        .text(&format!("{}//*[name()='svg'][@class='board chess']", within("Measurement")))
+        .await;
     browser.see("Measurement", "Lower the level").await;
     browser.press("Measurement", "Stop").await;
     browser.see("Earlier measurements", "Stockfish").await;
