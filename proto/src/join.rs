@@ -203,11 +203,13 @@ impl JoinSource {
 
 fn split_address(address: &str) -> Result<(String, u16), JoinError> {
     let wrong = JoinError::Malformed;
-    let address: Uri =
+    let uri: Uri =
         format!("https://{address}").parse().map_err(|_| wrong("the address is unreadable"))?;
-    let host =
-        address.host().filter(|host| !host.is_empty()).ok_or(wrong("the host is missing"))?;
-    Ok((host.to_owned(), address.port_u16().ok_or(wrong("the port is missing"))?))
+    let host = uri.host().filter(|host| !host.is_empty()).ok_or(wrong("the host is missing"))?;
+    let port = uri.port_u16().ok_or(wrong("the port is missing"))?;
+    // A URI may have more between the two, which would be lost.
+    let is_whole = address.trim_end_matches('/') == format!("{host}:{port}");
+    is_whole.then(|| (host.to_owned(), port)).ok_or(wrong("the address is more than HOST:PORT"))
 }
 
 pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {
