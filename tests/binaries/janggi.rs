@@ -18,6 +18,7 @@ fn a_run_trains_and_gates_a_net_whose_games_and_weights_serve_every_command() {
     stage.assert_fails("match champion classical --pairs 1", 2, "chess");
     stage.assert_fails(&format!("{QUICK_RUN} --game chess"), 2, "janggi");
 
+    stage.assert_fails("export games -o games.pgn", 2, "cannot hold games of");
     stage.stdout("export games -o games.gib");
     let imported = stage.json("import games.gib --data other");
     assert!(count(&imported, "games") > 20, "{imported}");

@@ -15,6 +15,7 @@ fn a_position_is_solved_and_a_bad_one_explained() {
     let solve = |position| stage.command(PAWL, "solve").arg(position).output().unwrap();
     let said = String::from_utf8(solve(CHESS).stdout).unwrap();
     assert!(said.starts_with("Mate in 2, proven shortest") && said.contains('#'), "{said}");
+    assert!(solve("startpos moves 7g7f").stdout.starts_with(b"No mate"));
     let refused = solve("4k4/9/9/9/9/9/9/9/9 b 5G 1");
     assert_eq!(refused.status.code(), Some(2));
     assert!(String::from_utf8(refused.stderr).unwrap().contains("more than 4 golds"));

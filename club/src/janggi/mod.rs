@@ -39,7 +39,10 @@ pub fn step(game: &Janggi, mv: Move) -> Step {
 
 fn play_through(line: &Line) -> Result<Janggi> {
     check_length(line.moves.len())?;
-    let mut game = Janggi::from_notation(line.start.trim()).map_err(Error::invalid)?;
+    let mut game = match line.start.trim() {
+        "" => Janggi::default(),
+        fen => Janggi::from_notation(fen).map_err(Error::invalid)?,
+    };
     for text in &line.moves {
         let illegal = || format!("{:.20} is not a legal move", text.escape_debug().to_string());
         let mv = game.read_move(text).filter(|_| game.conclusion().is_none());
@@ -51,4 +54,20 @@ fn play_through(line: &Line) -> Result<Janggi> {
 fn checked_point(game: &Janggi) -> Option<String> {
     let (board, mover) = (game.board(), game.side_to_move());
     board.is_in_check(mover).then(|| board.king(mover).to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_without_a_start_has_the_usual_one_and_ends_with_its_game() {
+        let after = |moves: &str| {
+            let moves = moves.split_whitespace().map(Into::into).collect();
+            position(&Line { start: String::new(), moves })
+        };
+        assert_eq!(after("").unwrap().legal.len(), 32);
+        assert_eq!(after("e2e2 e9e9").unwrap().verdict.unwrap().result, "0-1");
+        assert!(after("e2e2 e9e9 a4a5").is_err());
+    }
 }

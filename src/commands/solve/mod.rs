@@ -31,7 +31,7 @@ enum Game {
 pub(crate) struct Solve {
     /// A FEN or an SFEN, in quotes, or a file with one on each line
     position: String,
-    /// [default: shogi for a board of nine ranks, and else chess]
+    /// [default: shogi for nine ranks or `startpos`, and else chess]
     #[arg(long)]
     game: Option<Game>,
     /// Stop each problem after this long, with the best mate so far
@@ -70,7 +70,7 @@ pub(crate) struct Solve {
     #[arg(long)]
     checks_only: bool,
     /// Shogi: whether the attacker may decline to promote a pawn, bishop or rook
-    #[arg(long, value_name = "BOOL", default_value_t = true, num_args = 0..=1, default_missing_value = "true", action = clap::ArgAction::Set)]
+    #[arg(long, value_name = "BOOL", default_value_t = true, num_args = 0..=1, require_equals = true, default_missing_value = "true", action = clap::ArgAction::Set)]
     generate_all_legal_moves: bool,
     /// A side that is to move and in check is the defender
     #[arg(long)]
@@ -118,7 +118,12 @@ impl Solve {
 
     fn answer(&self, text: &str) -> Result<Answer, String> {
         let ranks = text.split_whitespace().map(|word| word.split('/').count()).max();
-        match self.game.unwrap_or(if ranks == Some(9) { Game::Shogi } else { Game::Chess }) {
+        let is_usi = text.starts_with("sfen") || text.starts_with("startpos");
+        match self.game.unwrap_or(if is_usi || ranks == Some(9) {
+            Game::Shogi
+        } else {
+            Game::Chess
+        }) {
             Game::Chess => {
                 let fields: Vec<_> = text.split_whitespace().take(4).collect();
                 let board = read_fen(&fields.join(" "))
@@ -129,7 +134,6 @@ impl Solve {
             }
             Game::Shogi => {
                 // After a bare SFEN, collections give the solution as `moves`; USI gives moves to play.
-                let is_usi = text.starts_with("sfen") || text.starts_with("startpos");
                 let shogi = if is_usi { Shogi::from_usi(text) } else { Shogi::from_sfen(text) };
                 let mut rules = ShogiRules::default();
                 rules.all_legal_moves = self.generate_all_legal_moves;

@@ -81,11 +81,15 @@ struct Export {
 
 impl Games {
     pub(super) fn write(&self, folder: &DataFolder) -> anyhow::Result<Written> {
-        let is_viri = ["vf", "viri"].contains(&inner_extension(&self.to.output).as_str());
+        let named = match inner_extension(&self.to.output).as_str() {
+            "vf" | "viri" => Some(GameFormat::Viri),
+            "pgn" => Some(GameFormat::Pgn),
+            "gib" => Some(GameFormat::Gib),
+            _ => None,
+        };
         let status = folder.read_status()?;
-        let format = match (status.game.parse()?, self.format) {
+        let format = match (status.game.parse()?, self.format.or(named)) {
             (GameKind::Janggi, None | Some(GameFormat::Gib)) => GameFormat::Gib,
-            (GameKind::Chess, None) if is_viri => GameFormat::Viri,
             (GameKind::Chess, None) => GameFormat::Pgn,
             (GameKind::Chess, Some(format)) if format != GameFormat::Gib => format,
             (game, _) => bail!(WrongCall(format!("that format cannot hold games of {game}"))),
