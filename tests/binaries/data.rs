@@ -176,11 +176,14 @@ fn a_run_starts_from_a_book_and_a_net_and_keeps_both() {
 
     let result =
         stage.json("match champion classical --cluster --pairs 6 --nodes 200 --pgn match.pgn");
-    assert!(score(&result) > 0.5, "{result}");
-    assert_eq!(
-        lines(&stage, "match.pgn").iter().filter(|line| *line == "[White \"classical\"]").count(),
-        6
-    );
+    let pgn = lines(&stage, "match.pgn");
+    let tags = |name: &'static str| pgn.iter().filter(move |line| line.starts_with(name));
+    assert_eq!(tags("[White \"classical\"]").count(), 6);
+    let points = tags("[White ").zip(tags("[Result ")).map(|(white, result)| {
+        let is_won = result.contains("1-0") != white.contains("classical");
+        if result.contains("1/2") { 0.5 } else { f64::from(u8::from(is_won)) }
+    });
+    assert!((score(&result) - points.sum::<f64>() / 12.0).abs() < 1e-9, "{result}");
 
     stage.json("admin reset start=gen:0 book=none");
     assert_eq!(stage.json("status")["champion"]["id"], status["start"]["id"]);
