@@ -3,7 +3,7 @@
 use pawl_games::janggi::{Janggi, Move};
 use pawl_games::{Game, Policy, Rng};
 use pawl_mcts::net::{Inference, Network};
-use pawl_mcts::{Budget, Node, Search, Simd, centipawns, minimax};
+use pawl_mcts::{Budget, Search, Simd, centipawns, minimax};
 
 use crate::{Choice, Forfeit, Player, Turn};
 
@@ -33,11 +33,6 @@ impl TreePlayer {
     /// Whether it has noise at the root, as self-play needs.
     pub fn exploring(self, explores: bool) -> Self {
         Self { explores, ..self }
-    }
-
-    /// The tree of its last search.
-    pub fn tree(&self) -> &Node<Move> {
-        self.search.root()
     }
 
     fn budget(&self, turn: &Turn<Janggi>) -> Budget {

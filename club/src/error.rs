@@ -23,6 +23,10 @@ impl Error {
         Self::Invalid(why.to_string())
     }
 
+    pub(crate) fn illegal_move(text: &str) -> Self {
+        Self::Invalid(format!("{:.20} is not a legal move", text.escape_debug().to_string()))
+    }
+
     pub(crate) fn conflict(why: &str) -> Self {
         Self::Conflict(why.to_owned())
     }

@@ -189,8 +189,7 @@ pub(crate) fn playable(fen: &str) -> Result<Board> {
 }
 
 pub(crate) fn legal_move(board: &Board, text: &str) -> Result<Move> {
-    let illegal = || format!("{:.20} is not a legal move", text.escape_debug().to_string());
-    read_move(board, text.trim()).ok_or_else(|| Error::Invalid(illegal()))
+    read_move(board, text.trim()).ok_or_else(|| Error::illegal_move(text))
 }
 
 fn read_start(fen: &str) -> Result<Board> {

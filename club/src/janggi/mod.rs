@@ -44,9 +44,8 @@ fn play_through(line: &Line) -> Result<Janggi> {
         fen => Janggi::from_notation(fen).map_err(Error::invalid)?,
     };
     for text in &line.moves {
-        let illegal = || format!("{:.20} is not a legal move", text.escape_debug().to_string());
         let mv = game.read_move(text).filter(|_| game.conclusion().is_none());
-        game.play(mv.ok_or_else(|| Error::Invalid(illegal()))?);
+        game.play(mv.ok_or_else(|| Error::illegal_move(text))?);
     }
     Ok(game)
 }
