@@ -17,6 +17,7 @@ use crate::service::Service;
 use crate::{CheckNet, Error, Plan, Revise, Storage};
 
 /// What a coordinator is told.
+#[non_exhaustive]
 pub struct Setup {
     /// The run's settings.
     pub plan: Plan,
@@ -32,7 +33,15 @@ pub struct Setup {
     pub generations: Option<u32>,
 }
 
+impl Setup {
+    /// For a coordinator that only this process can reach, and that never stops by itself.
+    pub fn new(plan: Plan, revise: Revise, check_net: CheckNet, engine_id: String) -> Self {
+        Self { plan, revise, check_net, engine_id, reach: Reach::Private, generations: None }
+    }
+}
+
 /// Where a coordinator serves gRPC, and whom it tells.
+#[non_exhaustive]
 pub enum Reach {
     /// Only its own process knows its port. Join strings go on naming the last announced one. A run
     /// that it makes takes its start and its seed from the first coordinator that is announced.
@@ -73,7 +82,6 @@ impl Coordinator {
         };
         let terms = Terms { engine_id: engine_id.clone(), generations, ..Terms::default() };
         let core = storage.restore(run, plan.terms(&files, terms)?)?;
-        let (keeper, core) = Keeper::new(core, storage, revise, check_net)?;
 
         let (host, port) = (local_host(address), address.port());
         let announcement = match reach {
@@ -89,6 +97,8 @@ impl Coordinator {
             }
         };
         let keyring = Arc::new(Keyring::open(files.clone(), announcement)?);
+        // The keeper publishes the status, and whoever finds that must find the join files too.
+        let (keeper, core) = Keeper::new(core, storage, revise, check_net)?;
         let status = keeper.watch_status();
         let service = Service::new(core, files, status, keyring, engine_id, check_net);
         Ok(Self { keeper, service, listener, address })

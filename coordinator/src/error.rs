@@ -23,8 +23,6 @@ pub enum Error {
     Occupied(PathBuf),
     #[error("{0} is a backup that was cut short; run `pawl backup` again to finish it")]
     UnfinishedBackup(PathBuf),
-    #[error("{path} was written by a newer Pawl (format {format}); upgrade to use it")]
-    Newer { path: PathBuf, format: u32 },
     #[error("the database in {path} failed: {reason}; if that lasts, go on from a backup")]
     Database { path: PathBuf, reason: String },
     #[error(

@@ -12,6 +12,7 @@ use crate::policy::{Learner, Policy};
 use crate::storage::Files;
 
 /// What a run's settings come to.
+#[non_exhaustive]
 pub struct Plan {
     /// The settings as text, which is kept with the run.
     pub settings: String,
@@ -32,6 +33,7 @@ pub struct Plan {
 }
 
 /// Where generation 0 comes from.
+#[non_exhaustive]
 pub enum Origin {
     /// This is its file.
     Bytes(Vec<u8>),
@@ -55,6 +57,12 @@ pub type Revise = fn(&str, &[String], Occasion) -> Result<Plan, String>;
 pub type CheckNet = fn(GameKind, &[u8]) -> Result<String, String>;
 
 impl Plan {
+    /// With the default policy, and no book.
+    pub fn new(game: GameKind, start: Origin, learners: Vec<Learner>) -> Self {
+        let (settings, policy, seed, book, outside_kind) = Default::default();
+        Self { settings, game, policy, learners, seed, start, book, outside_kind }
+    }
+
     /// Reads the book, unless it is that of the `earlier` terms.
     pub(crate) fn terms(self, files: &Files, earlier: Terms) -> Result<Terms, Error> {
         let Self { settings, policy, learners, outside_kind, book, .. } = self;

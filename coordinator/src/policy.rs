@@ -1,4 +1,4 @@
-//! The numbers that the coordinator decides by. `docs/settings.md` gives their ranges.
+//! The numbers that the coordinator decides by. `pawl config` gives their ranges.
 
 use pawl_proto::v1::Conditions;
 use pawl_rating::Sprt;
@@ -199,6 +199,7 @@ section! {
 
 /// A way of training, as far as the coordinator needs to know it.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Learner {
     /// What trainers call it.
     pub name: String,
@@ -206,8 +207,28 @@ pub struct Learner {
     pub first_positions: u64,
     /// The fresh positions that it waits for after that.
     pub fresh_positions: u64,
+    /// The most of the archive's positions that it passes over once they have outgrown the buffer;
+    /// 0 if it reads only the buffer.
+    pub rehearsal_positions: u64,
+    /// A rehearsal waits for this share of the last one's positions in fresh ones.
+    pub rehearsal_growth: f64,
     /// Its settings as JSON, which go to the trainer unread.
     pub recipe: String,
+}
+
+impl Learner {
+    /// One that reads only the buffer.
+    pub fn new(name: &str, first_positions: u64, fresh_positions: u64, recipe: String) -> Self {
+        let (name, rehearsal_positions, rehearsal_growth) = (name.to_owned(), 0, 0.0);
+        Self {
+            name,
+            first_positions,
+            fresh_positions,
+            rehearsal_positions,
+            rehearsal_growth,
+            recipe,
+        }
+    }
 }
 
 impl Games {

@@ -1,7 +1,7 @@
 //! The part of a data folder that any process may read, whether or not a coordinator holds it.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
+use std::io::{self, ErrorKind::NotADirectory, ErrorKind::NotFound};
 use std::path::{Path, PathBuf};
 
 use crate::v1::Status;
@@ -13,10 +13,17 @@ pub struct DataFolder(PathBuf);
 
 /// Why something in a data folder cannot be read.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum FolderError {
     #[error("there is no run in {0}; start one with `pawl run`, or name its folder with --data")]
     NoRun(PathBuf),
+    #[error(
+        "{path} was written by a newer Pawl: its format is {format}, and this one reads up to {}. \
+         Nothing in it was changed; upgrade Pawl, or name another folder with --data",
+        DataFolder::FORMAT
+    )]
+    Newer { path: PathBuf, format: u32 },
     #[error("cannot read {path}: {cause}")]
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{path} is damaged: {reason}")]
@@ -24,6 +31,9 @@ pub enum FolderError {
 }
 
 impl DataFolder {
+    /// The version of the folder's layout, its records, and the files that have none of their own.
+    pub const FORMAT: u32 = 1;
+
     /// The folder at `path`, which need not exist.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(path.into())
@@ -32,6 +42,11 @@ impl DataFolder {
     /// The folder itself.
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// The file that holds the format's version.
+    pub fn format_path(&self) -> PathBuf {
+        self.0.join("format")
     }
 
     /// The file that a running coordinator keeps locked.
@@ -82,15 +97,27 @@ impl DataFolder {
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
+    /// Refuses a folder that a newer Pawl wrote. Whoever reads or writes in one asks this first.
+    pub fn check_format(&self) -> Result<(), FolderError> {
+        let text = fs::read_to_string(self.format_path()).unwrap_or_default();
+        match text.trim().parse() {
+            Ok(format) if format > Self::FORMAT => {
+                Err(FolderError::Newer { path: self.0.clone(), format })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The status that the coordinator last published.
     pub fn read_status(&self) -> Result<Status, FolderError> {
+        self.check_format()?;
         let path = self.status_path();
         match fs::read(&path) {
             Ok(json) => serde_json::from_slice(&json).map_err(|error| {
                 let reason = format!("{error}; resuming the run writes it again");
                 FolderError::Damaged { path, reason }
             }),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => {
                 Err(FolderError::NoRun(self.0.clone()))
             }
             Err(cause) => Err(FolderError::Unreadable { path, cause }),

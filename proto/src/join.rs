@@ -8,51 +8,10 @@ use std::str::FromStr;
 
 use tonic::transport::Uri;
 
-use crate::{DataFolder, FileId};
+use crate::FileId;
 
 const SCHEME: &str = "pawl://";
 const MAX_FILE_BYTES: u64 = 4096;
-
-/// What a token lets its holder do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    /// Play games.
-    Worker,
-    /// Read the replay buffer and submit candidates.
-    Trainer,
-    /// All of that, and watch and steer the run.
-    Admin,
-}
-
-impl Role {
-    /// Every role.
-    pub const ALL: [Self; 3] = [Self::Worker, Self::Trainer, Self::Admin];
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Worker => "worker",
-            Self::Trainer => "trainer",
-            Self::Admin => "admin",
-        })
-    }
-}
-
-/// A name that is not one of [`Role`]'s.
-#[derive(Debug, thiserror::Error)]
-#[error("a role is worker, trainer or admin")]
-pub struct UnknownRole;
-
-impl FromStr for Role {
-    type Err = UnknownRole;
-
-    fn from_str(name: &str) -> Result<Self, UnknownRole> {
-        let is_named = |role: &Self| role.to_string().eq_ignore_ascii_case(name.trim());
-        Self::ALL.into_iter().find(is_named).ok_or(UnknownRole)
-    }
-}
 
 /// `pawl://TOKEN@HOST:PORT#FINGERPRINT`: where the coordinator is, how to know it, and what to show
 /// it. `Debug` leaves the token out.
@@ -70,6 +29,7 @@ pub struct JoinString {
 
 /// Why there is no join string. The text is never quoted, since it may hold a token.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum JoinError {
     #[error(
@@ -129,7 +89,7 @@ impl JoinString {
         format!("{}:{}", self.host, self.port)
     }
 
-    fn by_way_of(self, address: &str) -> Result<Self, JoinError> {
+    pub(crate) fn by_way_of(self, address: &str) -> Result<Self, JoinError> {
         let (host, port) = split_address(address.trim())?;
         Ok(Self { host, port, ..self })
     }
@@ -153,55 +113,7 @@ impl fmt::Debug for JoinString {
     }
 }
 
-/// Where a process gets its join string.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub enum JoinSource {
-    /// It has it.
-    Given(JoinString),
-    /// From a file, which may not exist yet, and is read again when the coordinator is lost.
-    File(PathBuf),
-    /// Likewise from a data folder on this machine, which also says how this machine reaches it.
-    Folder(DataFolder, Role),
-    /// From another source, but by way of this `HOST:PORT`.
-    Rerouted(Box<JoinSource>, String),
-}
-
-impl JoinSource {
-    /// The same, for a coordinator that is reached at `address`, which is `HOST:PORT`.
-    pub fn by_way_of(self, address: &str) -> Result<Self, JoinError> {
-        split_address(address.trim()).map(|_| Self::Rerouted(self.into(), address.to_owned()))
-    }
-
-    /// The join string as it is now, unless its file is not there yet.
-    pub(crate) fn read(&self) -> Result<Option<JoinString>, JoinError> {
-        let (join, address) = match self {
-            Self::Given(join) => (Some(join.clone()), None),
-            Self::File(path) => (JoinString::read(path)?, None),
-            Self::Folder(folder, role) => {
-                let address = std::fs::read_to_string(folder.address_path()).ok();
-                (JoinString::read(&folder.join_path(*role))?, address)
-            }
-            Self::Rerouted(source, address) => (source.read()?, Some(address.clone())),
-        };
-        match (join, address.filter(|address| !address.is_empty())) {
-            (Some(join), Some(address)) => join.by_way_of(&address).map(Some),
-            (join, _) => Ok(join),
-        }
-    }
-
-    /// The file that it is read from, if any.
-    pub fn file(&self) -> Option<PathBuf> {
-        match self {
-            Self::Given(_) => None,
-            Self::File(path) => Some(path.clone()),
-            Self::Folder(folder, role) => Some(folder.join_path(*role)),
-            Self::Rerouted(source, _) => source.file(),
-        }
-    }
-}
-
-fn split_address(address: &str) -> Result<(String, u16), JoinError> {
+pub(crate) fn split_address(address: &str) -> Result<(String, u16), JoinError> {
     let wrong = JoinError::Malformed;
     let uri: Uri =
         format!("https://{address}").parse().map_err(|_| wrong("the address is unreadable"))?;
@@ -210,20 +122,4 @@ fn split_address(address: &str) -> Result<(String, u16), JoinError> {
     // A URI may have more between the two, which would be lost.
     let is_whole = address.trim_end_matches('/') == format!("{host}:{port}");
     is_whole.then(|| (host.to_owned(), port)).ok_or(wrong("the address is more than HOST:PORT"))
-}
-
-pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).expect("the operating system gives random numbers");
-    bytes
-}
-
-/// `N` unguessable bytes in hex, for a token or an id.
-pub fn random_hex<const N: usize>() -> String {
-    hex::encode(random_bytes::<N>())
-}
-
-/// A number that nobody chose.
-pub fn random_u64() -> u64 {
-    u64::from_le_bytes(random_bytes())
 }

@@ -7,12 +7,15 @@ mod file_id;
 mod folder;
 mod holder;
 mod join;
+mod join_source;
 mod json;
 mod lineup;
 mod link;
 mod names;
 mod numbers;
+mod random;
 mod records;
+mod role;
 mod tls;
 mod transfer;
 
@@ -21,17 +24,21 @@ pub use book::{decode_book, encode_book};
 pub use file_id::{FileId, FileIdError};
 pub use folder::{DataFolder, FolderError};
 pub use holder::{NameError, check_name};
-pub use join::{JoinError, JoinSource, JoinString, Role, UnknownRole, random_hex, random_u64};
+pub use join::{JoinError, JoinString};
+pub use join_source::JoinSource;
 pub use link::{Link, LinkError, Transport, admin_client};
 pub use numbers::thousands;
+pub use random::{random_hex, random_u64};
 pub use records::MalformedRecord;
+pub use role::{Role, UnknownRole};
 pub use tls::{Certificate, CertificateError};
 pub use transfer::{MAX_FILE_BYTES, chunks};
 
 /// The `.proto` files as an encoded `FileDescriptorSet`, for gRPC reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
-/// The messages and services of the `.proto` files, which document them.
+/// The messages and services of the `.proto` files, which document them. Messages gain fields, so
+/// build one with `..Default::default()`.
 #[allow(missing_docs, clippy::all, reason = "generated")]
 pub mod v1 {
     tonic::include_proto!("pawl.v1");

@@ -14,7 +14,7 @@ use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 use tracing::{info, warn};
 
-use crate::join::random_bytes;
+use crate::random::random_bytes;
 use crate::tls::{Pin, SERVER_NAME};
 use crate::v1::admin_client::AdminClient;
 use crate::{FileId, JoinError, JoinSource, JoinString};

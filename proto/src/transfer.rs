@@ -5,7 +5,9 @@ use tonic::Status;
 
 use crate::v1::files_client::FilesClient;
 use crate::v1::training_client::TrainingClient;
-use crate::v1::{BatchFile, Chunk, FileIds, FileRef, ListBatchesRequest};
+use crate::v1::{
+    ArchivedBatch, BatchFile, Chunk, FileIds, FileRef, ListArchiveRequest, ListBatchesRequest,
+};
 use crate::{FileId, Link, LinkError};
 
 const CHUNK_BYTES: usize = 256 << 10;
@@ -45,6 +47,19 @@ impl Link {
             let pages = TrainingClient::new(transport).list_batches(request.clone()).await?;
             let pages: Vec<FileIds> = pages.into_inner().collect::<Result<_, _>>().await?;
             Ok(pages.into_iter().flat_map(|page| page.ids).collect())
+        })
+        .await
+    }
+
+    /// The batches that a rehearsal passes over, oldest first.
+    pub async fn list_archive(
+        &self,
+        request: ListArchiveRequest,
+    ) -> Result<Vec<ArchivedBatch>, LinkError> {
+        self.call(async |transport| {
+            let pages = TrainingClient::new(transport).list_archive(request.clone()).await?;
+            let pages: Vec<_> = pages.into_inner().collect::<Result<_, _>>().await?;
+            Ok(pages.into_iter().flat_map(|page| page.batches).collect())
         })
         .await
     }

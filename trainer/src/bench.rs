@@ -16,6 +16,7 @@ use crate::{Device, NnueRecipe, nnue};
 
 /// The outcome of [`bench`].
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct Bench {
     /// The positions that were trained on, counted once for each epoch.
     pub positions: usize,
@@ -43,6 +44,7 @@ pub fn bench(
         let lesson = Lesson {
             train: train.into(),
             holdout,
+            is_rehearsal: false,
             champion: Net::zero(),
             checkpoint: None,
             rng: Rng::new(0),

@@ -21,6 +21,7 @@ enum Backend {
 
 /// A device that is unknown, or that this build or this machine lacks.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum DeviceError {
     #[error("this build has no {0}; make one with `cargo build --release --features {0}`")]

@@ -9,8 +9,8 @@ use pawl_mcts::net::Network;
 use pawl_proto::v1::submit_candidate_request::Outcome;
 use pawl_proto::v1::training_client::TrainingClient;
 use pawl_proto::v1::{
-    Checkpoint, Holder, LeaseTrainingRequest, ListBatchesRequest, SubmitCandidateRequest,
-    TrainedFiles, TrainingJob, TrainingReport,
+    Checkpoint, Holder, LeaseTrainingRequest, ListArchiveRequest, ListBatchesRequest, Rehearsal,
+    SubmitCandidateRequest, TrainedFiles, TrainingJob, TrainingReport,
 };
 use pawl_proto::{Link, LinkError};
 use prost::Message;
@@ -19,6 +19,7 @@ use tracing::warn;
 
 use crate::lesson::{Failure, Learnt, Lesson};
 use crate::monitor::Monitor;
+use crate::rehearsal::Archive;
 use crate::replay::{Positions, Replay};
 use crate::{Device, mcts};
 
@@ -142,9 +143,35 @@ impl Trainer {
             replay.janggi = Replay::default();
             let Positions { train, holdout } =
                 replay.chess.positions(&self.link, &self.threads, request, &monitor).await?;
+            let is_rehearsal = job.rehearsal.is_some();
+            let train = match job.rehearsal {
+                Some(rehearsal) => {
+                    // The window takes this copy's place in memory.
+                    replay.chess = Replay::default();
+                    self.archive(job, rehearsal, &monitor).await?.supply(train)
+                }
+                None => train.into(),
+            };
             let lesson =
-                Lesson { train: train.into(), holdout, champion, checkpoint, rng, monitor, device };
+                Lesson { train, holdout, is_rehearsal, champion, checkpoint, rng, monitor, device };
             self.on_its_threads(move || lesson.learn(&learner, &recipe)).await
+        })
+    }
+
+    async fn archive(
+        &self,
+        job: &TrainingJob,
+        Rehearsal { positions, window }: Rehearsal,
+        monitor: &Monitor,
+    ) -> Result<Archive, LinkError> {
+        let run = job.id.clone().unwrap_or_default().run;
+        let request = ListArchiveRequest { run, batches: job.batches, positions };
+        Ok(Archive {
+            link: self.link.clone(),
+            batches: self.link.list_archive(request).await?,
+            window: window as usize,
+            seed: job.seed,
+            monitor: monitor.clone(),
         })
     }
 

@@ -12,6 +12,8 @@ use crate::{Device, nnue, texel};
 pub(crate) struct Lesson<'s> {
     pub(crate) train: Supply<'s>,
     pub(crate) holdout: Vec<LabelledPosition>,
+    /// Whether `train` is the archive, and not the buffer.
+    pub(crate) is_rehearsal: bool,
     pub(crate) champion: Net,
     /// Where this learner last stopped, whether or not that candidate was promoted.
     pub(crate) checkpoint: Option<Checkpoint>,

@@ -17,6 +17,7 @@ mod monitor;
 mod nnue;
 mod parameters;
 mod recipe;
+mod rehearsal;
 mod replay;
 mod solo;
 mod supply;

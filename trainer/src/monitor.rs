@@ -23,9 +23,13 @@ impl Monitor {
 
     /// Counts one unit of the current step, and fails if the work has been called off.
     pub(crate) fn advance(&self) -> Result<(), Failure> {
-        let mut progress = self.lock();
-        progress.step_done += 1;
-        progress.progress.get_or_insert_default().done += 1;
+        self.lock().step_done += 1;
+        self.renew()
+    }
+
+    /// Counts work that keeps the lease but is no unit of the step, and fails likewise.
+    pub(crate) fn renew(&self) -> Result<(), Failure> {
+        self.lock().progress.get_or_insert_default().done += 1;
         if self.stop.is_cancelled() { Err(Failure::CalledOff) } else { Ok(()) }
     }
 

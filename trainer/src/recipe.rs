@@ -1,4 +1,4 @@
-//! Each learner's settings. `docs/settings.md` gives their ranges.
+//! Each learner's settings. `pawl config` gives their ranges.
 
 use pawl_mcts::net::{Head, NetError, Shape, Trunk};
 use serde::{Deserialize, Serialize};
@@ -75,6 +75,12 @@ pub struct NnueRecipe {
     pub pretrain_epochs: usize,
     /// Adam's first step size on those.
     pub pretrain_learning_rate: f64,
+    /// The most of the archive's positions that a rehearsal passes over; 0 for no rehearsals.
+    pub rehearsal_positions: u64,
+    /// A rehearsal waits for this share of the last one's positions in fresh ones.
+    pub rehearsal_growth: f64,
+    /// Passes over them.
+    pub rehearsal_epochs: usize,
 }
 
 impl Default for NnueRecipe {
@@ -93,6 +99,9 @@ impl Default for NnueRecipe {
             pretrain_positions: 3_000_000,
             pretrain_epochs: 2,
             pretrain_learning_rate: 0.003,
+            rehearsal_positions: 100_000_000,
+            rehearsal_growth: 0.25,
+            rehearsal_epochs: 6,
         }
     }
 }

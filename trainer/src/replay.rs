@@ -14,7 +14,7 @@ use tracing::{debug, warn};
 use crate::monitor::Monitor;
 
 /// Each such fetch renews the lease, so it must be quick on a slow line too.
-const FETCHED_AT_ONCE: usize = 32;
+pub(crate) const FETCHED_AT_ONCE: usize = 32;
 
 /// Labelled positions, split by whether their games are held out.
 #[derive(Default, Clone)]

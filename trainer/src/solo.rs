@@ -15,7 +15,7 @@ use crate::Device;
 use crate::lesson::{Failure, Learnt, Lesson};
 use crate::mcts::{self, Games, StudiedGame};
 use crate::monitor::Monitor;
-use crate::supply::{Reread, Supply};
+use crate::supply::{Learn, Reread, Supply};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 /// The loss is measured on no more held-out positions than this.
@@ -33,6 +33,7 @@ pub trait Corpus: Sync {
 
 /// One training, from files to a net.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Solo {
     /// `texel`, `nnue` or `mcts`.
     pub learner: String,
@@ -51,6 +52,12 @@ pub struct Solo {
 }
 
 impl Solo {
+    /// From no net, on one thread of the CPU, with all positions in memory.
+    pub fn new(learner: String, recipe: String, seed: u64) -> Self {
+        let (start, window, threads, device) = (None, usize::MAX, 1, Device::default());
+        Self { learner, recipe, start, seed, window, threads, device }
+    }
+
     /// Trains. `watch` is shown the progress often, and each new net's file once; an error from
     /// it ends the training.
     pub fn train(
@@ -94,7 +101,16 @@ impl Solo {
         } else {
             let champion = start.map_or(Ok(Net::zero()), |bytes| Net::from_bytes(&bytes))?;
             let (train, holdout) = survey(corpus, window)?;
-            let lesson = Lesson { train, holdout, champion, checkpoint, rng, monitor, device };
+            let lesson = Lesson {
+                train,
+                holdout,
+                is_rehearsal: false,
+                champion,
+                checkpoint,
+                rng,
+                monitor,
+                device,
+            };
             Box::new(move || lesson.learn(&learner, &recipe))
         })
     }
@@ -128,22 +144,33 @@ fn survey(
         }
         true
     })?;
-    let reread: Reread = Box::new(move |show| {
+    let reread: Reread = Box::new(move |learn| read_in_windows(corpus, window, learn));
+    Ok((
+        Supply { stream: (count > held.len()).then_some((count, reread)), held },
+        holdout.positions,
+    ))
+}
+
+/// The next window is read while `learn` has the last.
+fn read_in_windows(corpus: &impl Corpus, window: usize, learn: Learn) -> Result<(), Failure> {
+    let (sender, windows) = mpsc::sync_channel(0);
+    let read = move || {
         let mut positions = Vec::new();
         let read = corpus.read(&mut |entry| {
             if !entry.is_holdout() {
                 entry.label(&mut positions).ok();
             }
-            positions.len() < window || show(std::mem::take(&mut positions))
+            positions.len() < window || sender.send(std::mem::take(&mut positions)).is_ok()
         });
         read.map_err(|error| Failure::Files(error.to_string()))?;
-        show(positions);
+        sender.send(positions).ok();
         Ok(())
-    });
-    Ok((
-        Supply { stream: (count > held.len()).then_some((count, reread)), held },
-        holdout.positions,
-    ))
+    };
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(read);
+        windows.into_iter().try_for_each(|window| learn(&window))?;
+        reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 /// An even sample of a stream whose length is unknown.

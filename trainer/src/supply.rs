@@ -1,18 +1,17 @@
 //! The positions that a learner trains on, whether or not they fit in memory.
 
-use std::sync::mpsc;
-
 use pawl_games::chess::LabelledPosition;
 
 use crate::lesson::Failure;
 
-/// Reads all the positions again, and shows them a window at a time until it is told to stop.
-pub(crate) type Reread<'s> = Box<
-    dyn Fn(&mut dyn FnMut(Vec<LabelledPosition>) -> bool) -> Result<(), Failure> + Send + Sync + 's,
->;
+/// What is done with each window of positions.
+pub(crate) type Learn<'l> = &'l mut dyn FnMut(&[LabelledPosition]) -> Result<(), Failure>;
+
+/// Reads all the positions again, a window at a time.
+pub(crate) type Reread<'s> = Box<dyn Fn(Learn) -> Result<(), Failure> + Send + Sync + 's>;
 
 pub(crate) struct Supply<'s> {
-    /// All of them, oldest first; or if there are too many, the first window.
+    /// All of them, oldest first; or if there are too many, one window.
     pub(crate) held: Vec<LabelledPosition>,
     /// In that case, how many there are and how to get them.
     pub(crate) stream: Option<(usize, Reread<'s>)>,
@@ -29,17 +28,14 @@ impl Supply<'_> {
         self.stream.as_ref().map_or(self.held.len(), |(count, _)| *count)
     }
 
-    /// One pass over all of them. The next window is read while `learn` has the last.
+    /// One pass over all of them.
     pub(crate) fn each_window(
         &self,
         mut learn: impl FnMut(&[LabelledPosition]) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let Some((_, reread)) = &self.stream else { return learn(&self.held) };
-        std::thread::scope(|scope| {
-            let (sender, windows) = mpsc::sync_channel(0);
-            let reader = scope.spawn(move || reread(&mut |window| sender.send(window).is_ok()));
-            windows.into_iter().try_for_each(|window| learn(&window))?;
-            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        match &self.stream {
+            Some((_, reread)) => reread(&mut learn),
+            None => learn(&self.held),
+        }
     }
 }

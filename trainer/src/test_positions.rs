@@ -31,6 +31,7 @@ pub(crate) fn lesson(positions: usize, champion: Net) -> Lesson<'static> {
     let mut train = random_positions(positions);
     let holdout = train.split_off(positions / 10 * 9);
     Lesson {
+        is_rehearsal: false,
         train: train.into(),
         holdout,
         champion,

@@ -1,8 +1,11 @@
 //! When to train, with which learner, and what to change when candidates keep failing.
 
-use pawl_proto::v1::{BatchRange, StoredSchedule};
+use pawl_proto::v1::{BatchRange, Rehearsal, StoredSchedule};
 
 use crate::policy::{Learner, Plateau, Policy};
+
+/// Training rehearses once the archive would fill the buffer this many times.
+const REHEARSAL_BUFFERS: u64 = 2;
 
 pub(super) struct Schedule(StoredSchedule);
 
@@ -99,10 +102,27 @@ impl Schedule {
         (self.0.failures >= plateau.patience).then_some(self.0.failures as usize)
     }
 
-    /// More than a whole buffer of fresh positions would only push some out unused.
+    /// What `learner` passes over when the run has `positions`, if that is more than the buffer.
+    pub(super) fn rehearsal(
+        &self,
+        learner: &Learner,
+        policy: &Policy,
+        positions: u64,
+    ) -> Option<Rehearsal> {
+        let window = policy.buffer.positions;
+        let usable = positions.saturating_sub(self.0.stale_positions);
+        let positions = usable.min(learner.rehearsal_positions);
+        (positions >= REHEARSAL_BUFFERS * window).then_some(Rehearsal { positions, window })
+    }
+
+    /// More than a whole buffer of fresh positions would only push some out unused. But a rehearsal
+    /// uses them all, and waits in proportion to its size, so that it takes a steady share of the time.
     fn fresh_needed(&self, learner: &Learner, policy: &Policy) -> u64 {
         let (growth, most) = (policy.plateau.data_growth, policy.buffer.positions);
-        grown(learner.fresh_positions, growth, self.0.failures, most)
+        let rehearsed = self.rehearsal(learner, policy, self.0.trained_at);
+        let for_rehearsal =
+            rehearsed.map_or(0.0, |last| last.positions as f64 * learner.rehearsal_growth);
+        grown(learner.fresh_positions, growth, self.0.failures, most).max(for_rehearsal as u64)
     }
 }
 

@@ -3,13 +3,13 @@
 use pawl_games::Rng;
 use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{
-    BatchRange, Holder, JobRef, NetInfo, StoredCandidate, StoredGeneration, StoredTraining,
-    TrainingJob, TrainingProgress, TrainingReport, Verdict,
+    ArchivedBatch, BatchRange, Holder, JobRef, NetInfo, StoredBatch, StoredCandidate,
+    StoredGeneration, StoredTraining, TrainingJob, TrainingProgress, TrainingReport, Verdict,
 };
 
 use super::jobs::Applicant;
 use super::schedule::Due;
-use super::{Core, Job, Refusal};
+use super::{Buffer, Core, Damaged, Job, Records, Refusal};
 
 /// What a trainer handed in, once its files are stored and its net is checked.
 pub(crate) enum Trained {
@@ -44,6 +44,7 @@ impl Core {
             champion: self.champion.id.clone(),
             checkpoint: self.run.checkpoints.get(&learner.name).cloned(),
             batches: Some(self.schedule.worth_training(self.run.batches)),
+            rehearsal: self.schedule.rehearsal(&learner, &self.terms.policy, self.run.intake),
             learner: learner.name,
             recipe: learner.recipe,
         })
@@ -52,6 +53,20 @@ impl Core {
     /// The files of the batches of `range` that are in the replay buffer.
     pub(crate) fn batch_files(&self, range: BatchRange) -> Vec<String> {
         self.buffer.within(range).map(|batch| batch.file.clone()).collect()
+    }
+
+    /// The batches of `range` that a buffer of `positions` would hold.
+    pub(crate) fn archived_batches(
+        &self,
+        records: &impl Records,
+        range: BatchRange,
+        positions: u64,
+    ) -> Result<Vec<ArchivedBatch>, Damaged> {
+        let describe = |batch: &StoredBatch| ArchivedBatch {
+            id: batch.file.clone(),
+            train_positions: batch.positions - batch.holdout,
+        };
+        Ok(Buffer::restore(records, &self.roster, positions)?.within(range).map(describe).collect())
     }
 
     /// Like [`Core::note_progress`], and keeps the report for the status.

@@ -1,7 +1,8 @@
 //! The thread that owns the core. It answers a request only once what the request changed is on
 //! disk; requests that arrive together share one sync.
 
-mod runs;
+mod orders;
+mod queries;
 mod tensorboard;
 mod upkeep;
 
@@ -12,7 +13,7 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 use pawl_proto::v1::Status;
 use tokio::sync::{oneshot, watch};
 
-pub(crate) use self::runs::Declined;
+pub(crate) use self::orders::Declined;
 use crate::core::Core;
 use crate::{CheckNet, Error, Revise, Storage};
 

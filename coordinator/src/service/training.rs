@@ -3,8 +3,9 @@
 use pawl_proto::v1::submit_candidate_request::Outcome;
 use pawl_proto::v1::training_server::Training;
 use pawl_proto::v1::{
-    BatchFile, Epoch, FileIds, LeaseTrainingRequest, LeaseTrainingResponse, ListBatchesRequest,
-    Receipt, Renewal, SubmitCandidateRequest, TrainedFiles, TrainingProgress,
+    ArchivedBatches, BatchFile, Epoch, FileIds, LeaseTrainingRequest, LeaseTrainingResponse,
+    ListArchiveRequest, ListBatchesRequest, Receipt, Renewal, SubmitCandidateRequest, TrainedFiles,
+    TrainingProgress,
 };
 use tokio_stream::StreamExt;
 use tonic::{Code, Request, Response, Status};
@@ -19,6 +20,7 @@ const IDS_PER_MESSAGE: usize = 10_000;
 #[tonic::async_trait]
 impl Training for Service {
     type ListBatchesStream = Replies<FileIds>;
+    type ListArchiveStream = Replies<ArchivedBatches>;
     type FetchBatchesStream = Replies<BatchFile>;
 
     async fn lease_training(
@@ -42,6 +44,15 @@ impl Training for Service {
             .map(|ids| FileIds { ids: ids.to_vec() })
             .collect();
         stream(tokio_stream::iter(pages))
+    }
+
+    async fn list_archive(
+        &self,
+        request: Request<ListArchiveRequest>,
+    ) -> Reply<Replies<ArchivedBatches>> {
+        let batches = self.core.order(move |keeper| keeper.archive(request.get_ref())).await?;
+        let page = |batches: &[_]| ArchivedBatches { batches: batches.to_vec() };
+        stream(tokio_stream::iter(batches.chunks(IDS_PER_MESSAGE).map(page).collect::<Vec<_>>()))
     }
 
     async fn fetch_batches(&self, request: Request<FileIds>) -> Reply<Replies<BatchFile>> {

@@ -4,13 +4,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use pawl_proto::v1::StoredBatch;
+use pawl_proto::v1::{ArchivedBatch, BatchRange, StoredBatch};
 use prost::Message;
 
 use super::Storage;
 use super::database::run_key;
 use crate::Error;
-use crate::core::{Key, Records, Table};
+use crate::core::{Core, Key, Records, Table};
 
 /// This keeps each pause of the keeper short; the rest go at the next.
 const MAX_PRUNED_AT_ONCE: usize = 2000;
@@ -39,6 +39,18 @@ impl Storage {
         let values = self.database.range(key(numbers.start)..key(numbers.end))?;
         let batches: Result<_, _> =
             values.iter().map(|value| StoredBatch::decode(&**value)).collect();
+        batches.map_err(|error| self.database.failure(error))
+    }
+
+    /// [`Core::archived_batches`], on these records.
+    pub(crate) fn archived_batches(
+        &self,
+        core: &Core,
+        range: BatchRange,
+        positions: u64,
+    ) -> Result<Vec<ArchivedBatch>, Error> {
+        let batches =
+            core.archived_batches(&self.database.records(core.run_id()), range, positions);
         batches.map_err(|error| self.database.failure(error))
     }
 

@@ -8,7 +8,7 @@ use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, FileId, FolderError, Role};
 
 use super::files::write_synced;
-use super::{Snapshot, Storage, check_format, write_secret};
+use super::{Snapshot, Storage, is_marked, write_secret};
 use crate::Error;
 use crate::keyring::check_secrets;
 
@@ -25,7 +25,7 @@ pub struct Backup {
 impl Backup {
     /// Opens `destination`, which must be new, empty, or a backup that no coordinator has run in.
     pub fn open(source: &DataFolder, destination: &Path) -> Result<Self, Error> {
-        if !check_format(source.path())? {
+        if !is_marked(source)? {
             return Err(FolderError::NoRun(source.path().to_owned()).into());
         }
         let mark = destination.join(MARK);

@@ -24,8 +24,6 @@ pub use self::snapshot::Snapshot;
 use crate::Error;
 use crate::core::{Core, Effects, Table, Terms, stored_run};
 
-/// The version of the folder's layout and records.
-const FORMAT: u32 = 1;
 /// The key of the one record that belongs to no run.
 const FOLDER_KEY: &str = "folder";
 
@@ -76,12 +74,16 @@ impl Storage {
 
     fn hold(path: &Path) -> Result<Self, Error> {
         fs::create_dir_all(path).map_err(Error::unwritable(path))?;
-        if !check_format(path)? {
-            files::write_synced(&path.join("format"), format!("{FORMAT}\n").as_bytes())
-                .map_err(Error::unwritable(path))?;
+        let paths = DataFolder::new(path);
+        if !is_marked(&paths)? {
+            files::write_synced(
+                &paths.format_path(),
+                format!("{}\n", DataFolder::FORMAT).as_bytes(),
+            )
+            .map_err(Error::unwritable(path))?;
         }
-        let lock = Lock::take(&DataFolder::new(path))?;
-        let files = Files::open(DataFolder::new(path))?;
+        let lock = Lock::take(&paths)?;
+        let files = Files::open(paths)?;
         let database = Database::open(&path.join("db"))?;
         let folder = StoredFolder::decode(&*database.get(FOLDER_KEY)?.unwrap_or_default());
         let folder = folder.map_err(|error| database.failure(error))?;
@@ -165,8 +167,9 @@ fn check_nothing_is_lost(folder: &DataFolder, runs: &[StoredRun]) -> Result<(), 
 }
 
 /// Whether the folder is marked as one of this version's, and not empty. Any other is an error.
-fn check_format(folder: &Path) -> Result<bool, Error> {
-    let path = folder.join("format");
+fn is_marked(folder: &DataFolder) -> Result<bool, Error> {
+    folder.check_format()?;
+    let (path, folder) = (folder.format_path(), folder.path());
     let text = match fs::read_to_string(&path) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
             return Err(FolderError::Unreadable { path, cause }.into());
@@ -174,8 +177,7 @@ fn check_format(folder: &Path) -> Result<bool, Error> {
         text => text.unwrap_or_default(),
     };
     match text.trim().parse() {
-        Ok(FORMAT) => Ok(true),
-        Ok(format) if format > FORMAT => Err(Error::Newer { path: folder.to_owned(), format }),
+        Ok(DataFolder::FORMAT) => Ok(true),
         _ if !text.is_empty() || holds_our_names(folder) => Err(Error::Foreign(folder.to_owned())),
         _ => Ok(false),
     }

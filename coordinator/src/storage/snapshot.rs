@@ -12,7 +12,7 @@ use pawl_proto::{DataFolder, FileId, FolderError};
 use prost::Message;
 
 use super::database::{Database, prefix, table_of};
-use super::{FOLDER_KEY, Lock, check_format, check_nothing_is_lost};
+use super::{FOLDER_KEY, Lock, check_nothing_is_lost, is_marked};
 use crate::Error;
 use crate::core::{Damaged, Records, Table, buffered_files};
 use crate::keyring::check_secrets;
@@ -34,7 +34,7 @@ impl Snapshot {
     /// Of a folder that no coordinator holds; none can until this is dropped. sled writes when it
     /// opens, and this disk may be full, so a copy of the database in `scratch` is read.
     pub fn of_stopped(folder: &DataFolder, scratch: &Path) -> Result<Self, Error> {
-        if !check_format(folder.path())? {
+        if !is_marked(folder)? {
             return Err(FolderError::NoRun(folder.path().to_owned()).into());
         }
         let lock = Lock::take(folder)?;

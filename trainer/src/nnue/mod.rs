@@ -38,12 +38,16 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, F
     let model = restored.map_or_else(|| first_model(&mut lesson, recipe), Ok)?;
     let mut model = model.moved_to(lesson.device);
 
-    let Lesson { train, holdout, mut rng, monitor, .. } = lesson;
+    let Lesson { train, holdout, is_rehearsal, mut rng, monitor, .. } = lesson;
     let blend = Blend { result: recipe.result_weight, outlook: recipe.outlook_weight };
-    let rate = settled_rate(recipe, model.parameters.steps());
-    let course = course(train.len(), recipe.epochs, recipe.batch, LEAST_STEPS, rate);
-    let mut descent = Descent::begin("training", course, &mut rng, &monitor)?;
-    for _ in 0..recipe.epochs {
+    // A rehearsal sees the old games again, so its steps need not be small to keep what they taught.
+    let (step, epochs, rate) = match is_rehearsal {
+        true => ("rehearsing", recipe.rehearsal_epochs, recipe.learning_rate),
+        false => ("training", recipe.epochs, settled_rate(recipe, model.parameters.steps())),
+    };
+    let course = course(train.len(), epochs, recipe.batch, LEAST_STEPS, rate);
+    let mut descent = Descent::begin(step, course, &mut rng, &monitor)?;
+    for _ in 0..epochs {
         train.each_window(|window| pass(&mut model, &mut descent, window, blend, &mut rng))?;
         let (train_loss, net) = (descent.end_epoch()?, model.quantise()?.into());
         let (holdout_loss, quantised_loss) =

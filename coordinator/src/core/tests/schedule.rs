@@ -2,6 +2,7 @@ use pawl_proto::v1::{TrainingReport, Verdict};
 
 use super::world::{POSITIONS_PER_GAME, World, learner};
 use crate::core::{Core, Trained};
+use crate::policy::Learner;
 
 #[test]
 fn the_buffer_holds_the_newest_positions_and_a_larger_one_brings_older_ones_back() {
@@ -141,5 +142,35 @@ fn after_a_leap_training_reads_only_the_new_champions_games() {
         let batches = world.next_training().batches.unwrap();
         assert_eq!(batches.first, if leaps { at_promotion } else { 0 });
         assert!(world.core.buffer.within(batches).map(|b| b.positions).sum::<u32>() >= 20_000);
+    }
+}
+
+#[test]
+fn once_the_archive_outgrows_the_buffer_training_rehearses_it_at_ever_longer_intervals() {
+    let mut world = World::new(1, |terms| {
+        terms.policy.buffer.positions = 100_000;
+        let plain = learner("nnue", 50_000, 50_000);
+        terms.learners =
+            vec![Learner { rehearsal_positions: 1_000_000, rehearsal_growth: 0.5, ..plain }];
+    });
+    (world.gain, world.speed) = (200.0, 100_000);
+    let mut rehearsed = Vec::new();
+    while world.core.run.intake < 2_000_000 {
+        let (job, intake) = (world.next_training(), world.core.run.intake);
+        assert_eq!(job.rehearsal.is_some(), intake >= 200_000);
+        if let Some(rehearsal) = job.rehearsal {
+            let listed =
+                world.core.archived_batches(&world.disk, job.batches.unwrap(), rehearsal.positions);
+            let train: u32 = listed.unwrap().iter().map(|batch| batch.train_positions).sum();
+            let all_but_the_holdout = 0.95 * intake.min(1_000_000) as f64;
+            assert!((0.99..=1.0).contains(&(f64::from(train) / all_but_the_holdout)), "{train}");
+            rehearsed.push(intake);
+        }
+        world.hand_in_candidate(&job);
+        world.restart();
+    }
+    assert!(rehearsed.len() >= 5, "{rehearsed:?}");
+    for step in rehearsed.windows(2) {
+        assert!(step[1] - step[0] >= step[0].min(1_000_000) / 2, "{rehearsed:?}");
     }
 }

@@ -47,7 +47,7 @@ pub(super) struct World {
 }
 
 pub(super) fn learner(name: &str, first_positions: u64, fresh_positions: u64) -> Learner {
-    Learner { name: name.into(), first_positions, fresh_positions, recipe: String::new() }
+    Learner::new(name, first_positions, fresh_positions, String::new())
 }
 
 pub(super) fn holder(process: u64) -> Holder {
