@@ -8,8 +8,8 @@ use pawl_arena::OutsideEngine;
 use pawl_worker::{EngineSetting, Engines};
 use serde::Deserialize;
 
-use crate::config::{ConfigFlag, ENGINES, mistake};
 use crate::exit::WrongCall;
+use crate::settings_file::{ConfigFlag, ENGINES, mistake, text_of};
 
 const MAX_NAME_BYTES: usize = 40;
 pub(crate) const NAME_RULE: &str = "up to 40 letters, digits, dots, dashes and underscores";
@@ -59,10 +59,8 @@ impl Section {
     fn setting(self, name: String) -> anyhow::Result<EngineSetting> {
         let program = program(self.path.as_deref().unwrap_or(&name))?;
         let mut setting = EngineSetting::new(name, program);
-        let text =
-            |value: toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         setting.options =
-            self.options.into_iter().map(|(option, value)| (option, text(value))).collect();
+            self.options.into_iter().map(|(option, value)| (option, text_of(&value))).collect();
         setting.net_option = self.net_option.unwrap_or(setting.net_option);
         setting.version = self.version;
         Ok(setting)

@@ -13,7 +13,6 @@ mod cli;
 mod cluster;
 #[cfg(feature = "cluster")]
 mod commands;
-mod config;
 #[cfg(feature = "cluster")]
 mod data;
 mod engines;
@@ -25,6 +24,7 @@ mod player;
 mod runtime;
 #[cfg(feature = "cluster")]
 mod settings;
+mod settings_file;
 mod terminal;
 mod uci;
 mod worker;

@@ -43,20 +43,24 @@ impl Join {
         Ok(Link::open(source).await?)
     }
 
-    fn source(&self, folder: &DataFolder, role: Role) -> Result<JoinSource, WrongCall> {
+    fn source(&self, folder: &DataFolder, role: Role) -> anyhow::Result<JoinSource> {
         // The string is read here, not by clap, whose message would quote the token.
         let source = match (&self.join, &self.join_file) {
             (Some(text), _) => {
                 JoinSource::Given(text.parse().map_err(|why| WrongCall(format!("--join: {why}")))?)
             }
             (None, Some(path)) => JoinSource::File(path.clone()),
-            (None, None) => JoinSource::Folder(folder.clone(), role),
+            (None, None) => {
+                folder.check_format()?;
+                JoinSource::Folder(folder.clone(), role)
+            }
         };
         match &self.via {
             Some(address) => source.by_way_of(address).map_err(|_| {
                 WrongCall(format!(
                     "--via takes HOST:PORT, such as 127.0.0.1:7295, not {address:.60?}"
                 ))
+                .into()
             }),
             None => Ok(source),
         }

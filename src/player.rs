@@ -11,7 +11,7 @@ use anyhow::{Context, bail};
 use pawl_alphabeta::Net;
 use pawl_arena::AnyNet;
 use pawl_games::GameKind;
-use pawl_proto::DataFolder;
+use pawl_proto::{DataFolder, FolderError};
 
 use crate::exit::WrongCall;
 
@@ -78,9 +78,12 @@ impl fmt::Display for Player {
 impl Player {
     /// The player of a chess command that names none.
     pub(crate) fn default_in(folder: &DataFolder) -> Self {
-        let is_of_chess =
-            || folder.read_status().ok().is_none_or(|run| run.game == GameKind::Chess.to_string());
-        if folder.status_path().exists() && is_of_chess() { Self::Champion } else { Self::Builtin }
+        match folder.read_status() {
+            Ok(run) if run.game != GameKind::Chess.to_string() => Self::Builtin,
+            Err(FolderError::NoRun(_)) => Self::Builtin,
+            // A run that cannot be read is reported when its champion is loaded.
+            _ => Self::Champion,
+        }
     }
 
     /// The same player, by a name that a promotion does not change.

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use toml::Table;
+use toml::{Table, Value};
 
 use crate::exit::WrongCall;
 
@@ -36,6 +36,11 @@ impl ConfigFlag {
 
 pub(crate) fn mistake(path: &Path, error: &toml::de::Error) -> WrongCall {
     WrongCall(format!("{}: {:.600}", path.display(), error.to_string().trim_end()))
+}
+
+/// A value as it would be typed after `KEY=`.
+pub(crate) fn text_of(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// A file's text, whatever editor saved it.

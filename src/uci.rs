@@ -10,9 +10,11 @@ use pawl_proto::{DataFolder, FileId};
 use crate::flags::Common;
 use crate::player::{NET_HELP, Player};
 
+const EXAMPLES: &str = "Examples:\n  pawl-uci\n  pawl-uci --data ~/pawl/data --net gen:9";
+
 /// Pawl's chess engine, for GUIs and match runners
 #[derive(clap::Parser)]
-#[command(name = "pawl-uci", version)]
+#[command(name = "pawl-uci", version, after_help = EXAMPLES)]
 pub(crate) struct Standalone {
     #[command(flatten)]
     common: Common,

@@ -1,13 +1,18 @@
 //! How the admin's commands reach a run: over gRPC, whether or not a coordinator is running.
 
+use std::time::{Duration, Instant};
+
 use pawl_coordinator::{Coordinator, Storage};
 use pawl_games::GameKind;
 use pawl_proto::{DataFolder, FolderError, JoinSource, Link, Role};
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use crate::cluster::setup;
 use crate::member::Join;
 use crate::settings::Chosen;
+
+const START_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Does `work` on the coordinator that `join` names or that holds `folder`. If none does, one serves
 /// this process alone for that long.
@@ -17,6 +22,7 @@ pub(crate) async fn with_admin<T>(
     work: impl AsyncFnOnce(Link) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     if !join.is_given() && !folder.secrets_path().exists() && !folder.status_path().exists() {
+        folder.check_format()?;
         return Err(FolderError::NoRun(folder.path().to_owned()).into());
     }
     with_admin_of_any_run(join, folder, None, work).await
@@ -29,8 +35,11 @@ pub(crate) async fn with_admin_of_any_run<T>(
     game: Option<GameKind>,
     work: impl AsyncFnOnce(Link) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
-    if join.is_given() || folder.is_live() {
+    if join.is_given() {
         return work(join.link_now(folder, Role::Admin).await?).await;
+    }
+    if let Some(link) = reach_holder(join, folder).await? {
+        return work(link).await;
     }
     let storage = Storage::open(folder.path())?;
     let chosen = Chosen::of_pairs(&Vec::from_iter(game.map(|game| format!("game={game}"))));
@@ -46,6 +55,25 @@ pub(crate) async fn with_admin_of_any_run<T>(
     let (served, done) = tokio::join!(coordinator.run(stop.clone()), working);
     served?;
     done
+}
+
+/// The link to the coordinator that holds `folder`, unless none does. One that is starting has the
+/// lock a moment before its join file leads to it.
+pub(super) async fn reach_holder(join: &Join, folder: &DataFolder) -> anyhow::Result<Option<Link>> {
+    folder.check_format()?;
+    let began = Instant::now();
+    while folder.is_live() {
+        let reached = async {
+            let link = join.link_now(folder, Role::Admin).await?;
+            link.check_health().await?;
+            anyhow::Ok(link)
+        };
+        match reached.await {
+            Err(_) if began.elapsed() < START_PATIENCE => sleep(START_PATIENCE / 100).await,
+            reached => return reached.map(Some),
+        }
+    }
+    Ok(None)
 }
 
 /// Makes one call of the admin's service on `link`, and gives its answer.

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use pawl_coordinator::Snapshot;
 use pawl_proto::v1::SnapshotRequest;
-use pawl_proto::{DataFolder, FolderError, JoinSource, Link, Role, thousands};
+use pawl_proto::{DataFolder, FolderError, thousands};
 use serde_json::json;
 
-use super::access::call;
+use super::access::{call, reach_holder};
 use crate::commands::Output;
+use crate::member::Join;
 use crate::runtime::block_on;
 use crate::terminal::bars::Progress;
 
@@ -30,6 +31,7 @@ pub(crate) struct Check {
 
 impl Backup {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        folder.check_format()?;
         let status = folder.read_status().ok();
         let (files, damage) = if has_only_a_club(folder) {
             Default::default()
@@ -52,6 +54,7 @@ impl Backup {
 
 impl Check {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        folder.check_format()?;
         let (files, damage) = if has_only_a_club(folder) {
             Default::default()
         } else {
@@ -76,11 +79,10 @@ pub(crate) fn with_snapshot<T>(
     scratch: &Path,
     work: impl FnOnce(&Snapshot) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
-    if !folder.is_live() {
-        return work(&Snapshot::of_stopped(folder, scratch)?);
-    }
     block_on(async {
-        let link = Link::open(JoinSource::Folder(folder.clone(), Role::Admin)).await?;
+        let Some(link) = reach_holder(&Join::default(), folder).await? else {
+            return work(&Snapshot::of_stopped(folder, scratch)?);
+        };
         let (mut parts, mut records) = (call!(link, snapshot, SnapshotRequest {})?, Vec::new());
         loop {
             let part = parts.message().await.ok().flatten();

@@ -21,7 +21,7 @@ pub(super) enum Order {
     /// Show the run's settings, or change some
     #[command(alias = "set")]
     Settings {
-        /// Such as selfplay.nodes=2000; docs/settings.md lists them
+        /// Such as selfplay.nodes=2000; `pawl config` lists them
         #[arg(value_name = "KEY=VALUE")]
         changes: Vec<String>,
     },

@@ -1,5 +1,8 @@
 //! The commands of `pawl`.
 
+mod completions;
+mod examples;
+
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -25,6 +28,8 @@ enum Command {
     Run(cluster::Run),
     /// Show a run, whether or not it is running
     Status(commands::Status),
+    /// Print every setting, with its default and its meaning
+    Config(commands::Config),
     /// Steer a run, and decide who may join it
     Admin(admin::Admin),
     /// Copy the data folder, also during a run
@@ -73,13 +78,19 @@ enum Command {
     Bench(commands::Bench),
     /// Count the move sequences of a given length
     Perft(commands::Perft),
+    /// Print a script that lets a shell complete commands and flags
+    Completions(completions::Completions),
 }
 
 impl Cli {
+    fn parser() -> clap::Command {
+        examples::with_examples(Self::command(), "pawl")
+    }
+
     /// Before a command only the global flags may stand. Any other flag there is one of `pawl run`'s, which
     /// the command would never see.
     pub(crate) fn read() -> Self {
-        let mut parser = Self::command();
+        let mut parser = Self::parser();
         let matches = parser.get_matches_mut();
         let is_given = |flag: &&clap::Arg| {
             let source = || matches.value_source(flag.get_id().as_str());
@@ -99,6 +110,7 @@ impl Cli {
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(run) => run.execute(&folder),
             Command::Status(status) => status.execute(&folder),
+            Command::Config(config) => config.execute(),
             Command::Admin(admin) => admin.execute(&folder),
             Command::Backup(backup) => backup.execute(&folder),
             Command::Check(check) => check.execute(&folder),
@@ -123,6 +135,7 @@ impl Cli {
             Command::Solve(solve) => solve.execute(),
             Command::Usi(usi) => usi.execute(),
             Command::Perft(perft) => perft.execute(),
+            Command::Completions(completions) => completions.execute(),
         }
     }
 }

@@ -63,12 +63,13 @@ impl Coordinator {
         let open_to_all = self.listen.is_some_and(|address| address.ip().is_unspecified());
         let host_name =
             || host(&gethostname::gethostname().to_string_lossy()).ok().filter(|_| open_to_all);
-        let reach = Reach::Announced {
+        let mut setup = setup(&settings);
+        setup.generations = self.generations;
+        setup.reach = Reach::Announced {
             listen: self.listen,
             advertise: self.advertise.clone().or_else(host_name),
             join_copies: self.join_copies.clone(),
         };
-        let setup = Setup { reach, generations: self.generations, ..setup(&settings) };
         let coordinator = pawl_coordinator::Coordinator::start(storage, setup).await?;
         let (verb, run) = (
             if has_started { "Resuming" } else { "Starting" },
@@ -116,17 +117,12 @@ impl Coordinator {
 
 /// A coordinator that only this process can reach, and that never stops by itself.
 pub(crate) fn setup(settings: &Settings) -> Setup {
-    Setup {
-        plan: settings.plan(),
-        revise: settings::revise,
-        check_net: |game, bytes| {
-            let net = AnyNet::from_bytes(bytes).and_then(|net| net.of_game(game));
-            net.map(|net| net.kind()).map_err(|why| why.to_string())
-        },
-        engine_id: Fingerprint::take(Simd::best()).engine_id,
-        reach: Reach::Private,
-        generations: None,
-    }
+    let check_net = |game, bytes: &[u8]| {
+        let net = AnyNet::from_bytes(bytes).and_then(|net| net.of_game(game));
+        net.map(|net| net.kind()).map_err(|why| why.to_string())
+    };
+    let engine_id = Fingerprint::take(Simd::best()).engine_id;
+    Setup::new(settings.plan(), settings::revise, check_net, engine_id)
 }
 
 /// How to add a machine. The token is shown to a person, but kept out of logs.

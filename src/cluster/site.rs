@@ -49,6 +49,7 @@ impl SiteFlags {
         folder: &DataFolder,
         cores: &Cores,
     ) -> anyhow::Result<(Site, String)> {
+        folder.check_format()?;
         let (listener, url) = self.bind().await?;
         let (friends, friends_url) = self.friends.bind(self.port == Some(0)).await?;
         let club =

@@ -10,10 +10,10 @@ use pawl_proto::DataFolder;
 use tracing::warn;
 
 use super::NetChoice;
-use crate::config::{ConfigFlag, LICHESS, mistake};
 use crate::exit::WrongCall;
 use crate::flags::Threads;
 use crate::runtime::interruption_flag;
+use crate::settings_file::{ConfigFlag, LICHESS, mistake};
 
 /// The second is the one that lichess-bot reads.
 const TOKENS: [&str; 2] = ["PAWL_LICHESS_TOKEN", "LICHESS_BOT_TOKEN"];

@@ -1,6 +1,7 @@
 //! The commands that do one thing and print the result.
 
 mod bench;
+mod config;
 mod contestant;
 mod duel;
 mod eval;
@@ -17,6 +18,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 pub(crate) use bench::Bench;
+pub(crate) use config::Config;
 pub(crate) use duel::Match;
 pub(crate) use eval::Eval;
 pub(crate) use lichess::Lichess;

@@ -1,6 +1,7 @@
 //! The commands that bring data and nets in and out, and that train without a cluster.
 
 mod book;
+mod corpus;
 mod export;
 mod import;
 mod intake;

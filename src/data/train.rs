@@ -1,23 +1,21 @@
 //! `pawl train`.
 
-use std::collections::VecDeque;
-use std::error::Error;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 use pawl_arena::AnyNet;
-use pawl_games::{Entry, GameKind};
+use pawl_games::GameKind;
 use pawl_proto::v1::{Epoch, TrainingProgress};
 use pawl_proto::{DataFolder, thousands};
-use pawl_trainer::{Corpus, Solo};
+use pawl_trainer::Solo;
 use serde_json::json;
 use tracing::{info, warn};
 
+use super::corpus::Files;
 use super::export::net::FormatFlag;
 use super::sink::{STDOUT, Sink, inner_extension};
-use super::source::{Meter, Skips, Source};
+use super::source::{Meter, Source};
 use crate::commands::Output;
 use crate::exit::WrongCall;
 use crate::flags::{Device, Threads};
@@ -26,9 +24,6 @@ use crate::settings::{Chosen, positions, shape_of};
 use crate::terminal::bars::Progress;
 use crate::terminal::phrases;
 
-/// This many files are read in turns, so that a window mixes them.
-const FILES_AT_ONCE: usize = 16;
-const POSITIONS_IN_A_TURN: usize = 4096;
 /// Fewer positions than this leave an NNUE's 99,000 weights mostly to chance.
 const FEW_FOR_AN_NNUE: u64 = 5_000_000;
 
@@ -60,7 +55,7 @@ pub(crate) struct Train {
     /// Fixes the order of training [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// One of the learner's settings, such as nnue.width=256; docs/settings.md lists them
+    /// One of the learner's settings, such as nnue.width=256; `pawl config` lists them
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// The game that the files are of [default: the first one's]
@@ -72,12 +67,6 @@ pub(crate) struct Train {
     device: Device,
     #[command(flatten)]
     print: Output,
-}
-
-struct Files<'p> {
-    paths: &'p [PathBuf],
-    game: GameKind,
-    has_been_read: AtomicBool,
 }
 
 impl Train {
@@ -95,7 +84,7 @@ impl Train {
             (self.format.choose(&self.output, kind)?, self.solo(game, kind, folder)?);
         info!("Training {kind} with seed {}", solo.seed);
 
-        let files = Files { paths: &self.files, game, has_been_read: false.into() };
+        let files = Files::new(&self.files, game);
         let (mut bar, mut told) = (None, 0);
         let watch = |progress: &TrainingProgress, net: Option<Vec<u8>>| {
             let (done, total) = (progress.step_done, progress.step_total);
@@ -163,15 +152,12 @@ impl Train {
         settings.mcts.minutes = self.duration.unwrap_or(Duration::MAX).as_secs_f64() / 60.0;
         let learner = settings.learners().pop().filter(|learner| learner.name == kind);
         let learner = learner.ok_or(WrongCall("choose the learner with --learner".into()))?;
-        Ok(Solo {
-            learner: learner.name,
-            recipe: learner.recipe,
-            start: start.as_ref().map(AnyNet::to_bytes),
-            seed: settings.seed,
-            window,
-            threads: self.threads.count(),
-            device: self.device.device,
-        })
+        let mut solo = Solo::new(learner.name, learner.recipe, settings.seed);
+        solo.start = start.as_ref().map(AnyNet::to_bytes);
+        solo.window = window;
+        solo.threads = self.threads.count();
+        solo.device = self.device.device;
+        Ok(solo)
     }
 
     /// What would fail after the first epoch fails now.
@@ -189,44 +175,6 @@ impl Train {
             )));
         }
         Sink::create(&self.output).map(drop)
-    }
-}
-
-impl Corpus for Files<'_> {
-    fn read(
-        &self,
-        take: &mut dyn FnMut(Entry) -> bool,
-    ) -> Result<(), Box<dyn Error + Send + Sync>> {
-        Ok(self.read_in_turns(take).map_err(|error| format!("{error:#}"))?)
-    }
-}
-
-impl Files<'_> {
-    fn read_in_turns(&self, take: &mut dyn FnMut(Entry) -> bool) -> anyhow::Result<()> {
-        let mut bar = (!self.has_been_read.swap(true, Relaxed)).then(|| Progress::new("reading"));
-        let (meter, mut skips) = (Meter::of(self.paths)?, Skips::default());
-        let (mut unopened, mut open) = (self.paths.iter(), VecDeque::new());
-        loop {
-            for path in unopened.by_ref().take(FILES_AT_ONCE - open.len()) {
-                open.push_back(Source::open(path, &meter, Some(self.game))?);
-            }
-            let Some(mut source) = open.pop_front() else { break };
-            let mut positions = 0;
-            while let Some(entry) = source.next(&mut skips)? {
-                positions += entry.quiet_positions().max(1);
-                if !take(entry) {
-                    return Ok(());
-                } else if positions >= POSITIONS_IN_A_TURN {
-                    open.push_back(source);
-                    break;
-                }
-            }
-            bar.iter_mut().for_each(|bar| bar.show(meter.share(), "reading".into()));
-        }
-        if let Some(list) = skips.list().filter(|_| bar.is_some()) {
-            warn!("{list}");
-        }
-        Ok(())
     }
 }
 

@@ -98,6 +98,9 @@ pub(super) const KEYS: &[(&str, Kind)] = &[
     ("nnue.pretrain_positions", Count(0, 50_000_000)),
     ("nnue.pretrain_epochs", EPOCHS),
     ("nnue.pretrain_learning_rate", NET_RATE),
+    ("nnue.rehearsal_positions", Count(0, 1_000_000_000)),
+    ("nnue.rehearsal_growth", Number(0.0, 10.0)),
+    ("nnue.rehearsal_epochs", EPOCHS),
     ("mcts.first_positions", POSITIONS),
     ("mcts.fresh_positions", POSITIONS),
     ("mcts.trunk", Word(&["residual", "plain"])),
@@ -128,10 +131,7 @@ pub(super) struct Choice {
 impl Choice {
     /// Reads a name and a value as people type them.
     pub(super) fn read(name: &str, text: &str) -> Result<Self, String> {
-        let (key, kind) = find(name).ok_or_else(|| match nearest(name) {
-            Some(key) => format!("there is no setting {name:.60?}; did you mean {key}?"),
-            None => format!("there is no setting {name:.60?}; docs/settings.md lists them"),
-        })?;
+        let (key, kind) = find(name).ok_or_else(|| no_such_setting(name))?;
         let typed = text.trim().trim_matches(['"', '\'']);
         let text = typed.to_ascii_lowercase();
         let value = match kind {
@@ -157,6 +157,11 @@ impl Choice {
             .map(|value| Self { key, value, is_path: false })
             .ok_or_else(|| format!("{key} is {kind}, not {text:.60?}"))
     }
+}
+
+pub(crate) fn no_such_setting(name: &str) -> String {
+    let guess = nearest(name).map_or(String::new(), |key| format!("did you mean {key}? "));
+    format!("there is no setting {name:.60?}; {guess}`pawl config` lists them")
 }
 
 /// The key that `name` spells in any case, with `.`, `_` or `-` between its words.

@@ -1,14 +1,17 @@
-//! A run's settings. `sources` collects what the user chose, `keys` checks each choice, and
-//! `attachments` reads the files that some name.
+//! A run's settings. `sources` collects what the user chose, `keys` checks each choice,
+//! `attachments` reads the files that some name, and `catalogue` describes them all.
 
 mod attachments;
+mod catalogue;
 mod keys;
+mod preset;
 mod sources;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use attachments::shape_of;
-pub(crate) use keys::positions;
+pub(crate) use catalogue::{Entry, catalogue};
+pub(crate) use keys::{no_such_setting, positions};
 use pawl_alphabeta::{Net, NetKind};
 use pawl_coordinator::policy::{Learner, NONE, Policy};
 use pawl_coordinator::{Origin, Plan};
@@ -58,7 +61,7 @@ enum LearnerChoice {
 
 impl Settings {
     pub(crate) fn usual(game: GameKind) -> anyhow::Result<Self> {
-        sources::Preset::Default.settings(game)
+        preset::Preset::Default.settings(game)
     }
 
     pub(crate) fn game(&self) -> GameKind {
@@ -66,24 +69,25 @@ impl Settings {
     }
 
     pub(crate) fn plan(&self) -> Plan {
-        Plan {
-            settings: self.to_toml(),
-            game: self.game(),
-            policy: self.policy.clone(),
-            learners: self.learners(),
-            seed: self.seed,
-            start: match self.start.as_str() {
-                "zero" if self.game() == GameKind::Janggi => {
-                    let shape = self.mcts.shape().expect("the settings have been checked");
-                    Origin::Bytes(Network::random(shape, self.seed).to_bytes())
-                }
-                "zero" => Origin::Bytes(Net::zero().to_bytes()),
-                "classical" => Origin::Bytes(Net::classical().to_bytes()),
-                "builtin" => Origin::Bytes(Net::builtin().to_bytes()),
-                id => Origin::File(id.to_owned()),
-            },
-            book: (self.book != NONE).then(|| self.book.clone()),
-            outside_kind: NetKind::Nnue.to_string(),
+        let mut plan = Plan::new(self.game(), self.origin(), self.learners());
+        plan.settings = self.to_toml();
+        plan.policy = self.policy.clone();
+        plan.seed = self.seed;
+        plan.book = (self.book != NONE).then(|| self.book.clone());
+        plan.outside_kind = NetKind::Nnue.to_string();
+        plan
+    }
+
+    fn origin(&self) -> Origin {
+        match self.start.as_str() {
+            "zero" if self.game() == GameKind::Janggi => {
+                let shape = self.mcts.shape().expect("the settings have been checked");
+                Origin::Bytes(Network::random(shape, self.seed).to_bytes())
+            }
+            "zero" => Origin::Bytes(Net::zero().to_bytes()),
+            "classical" => Origin::Bytes(Net::classical().to_bytes()),
+            "builtin" => Origin::Bytes(Net::builtin().to_bytes()),
+            id => Origin::File(id.to_owned()),
         }
     }
 
@@ -95,8 +99,10 @@ impl Settings {
     pub(crate) fn learners(&self) -> Vec<Learner> {
         let texel =
             learner("texel", self.texel.first_positions, self.texel.fresh_positions, &self.texel);
-        let nnue =
+        let mut nnue =
             learner("nnue", self.nnue.first_positions, self.nnue.fresh_positions, &self.nnue);
+        nnue.rehearsal_positions = self.nnue.rehearsal_positions;
+        nnue.rehearsal_growth = self.nnue.rehearsal_growth;
         let mcts = learner(
             Network::KIND,
             self.mcts.first_positions,
@@ -172,5 +178,5 @@ fn learner(
     recipe: &impl Serialize,
 ) -> Learner {
     let recipe = serde_json::to_string(recipe).expect("a recipe is plain data");
-    Learner { name: name.to_owned(), first_positions, fresh_positions, recipe }
+    Learner::new(name, first_positions, fresh_positions, recipe)
 }

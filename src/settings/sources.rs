@@ -10,11 +10,10 @@ use tracing::{info, warn};
 
 use super::attachments::Attachments;
 use super::keys::{self, Choice};
+use super::preset::Preset;
 use super::{LearnerChoice, Settings};
-use crate::config::{ConfigFlag, ENGINES, LICHESS};
 use crate::exit::WrongCall;
-
-const JANGGI: &str = include_str!("janggi.toml");
+use crate::settings_file::{ConfigFlag, ENGINES, LICHESS, text_of};
 
 #[derive(clap::Args, Default)]
 pub(crate) struct SettingFlags {
@@ -38,31 +37,9 @@ pub(crate) struct SettingFlags {
     pub(super) seed: Option<u64>,
     #[command(flatten)]
     pub(crate) config: ConfigFlag,
-    /// One setting, such as selfplay.nodes=2000; docs/settings.md lists them
+    /// One setting, such as selfplay.nodes=2000; `pawl config` lists them
     #[arg(long, value_name = "KEY=VALUE")]
     pub(super) set: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Preset {
-    /// The real loop with small numbers: a promotion within a minute
-    Quick,
-    /// The defaults, in place of those stored with the run
-    Default,
-}
-
-impl Preset {
-    pub(super) fn settings(self, game: GameKind) -> anyhow::Result<Settings> {
-        let layers: &[&str] = match (game, self) {
-            (GameKind::Chess, Self::Default) => &[],
-            (GameKind::Chess, Self::Quick) => &[include_str!("quick.toml")],
-            (GameKind::Janggi, Self::Default) => &[JANGGI],
-            (GameKind::Janggi, Self::Quick) => &[JANGGI, include_str!("janggi-quick.toml")],
-        };
-        layers.iter().try_fold(Settings::default(), |settings, layer| {
-            changed(settings, from_toml(layer.parse()?).map_err(WrongCall)?)
-        })
-    }
 }
 
 /// What was chosen for this start, in order.
@@ -196,7 +173,7 @@ pub(crate) fn revise(stored: &str, changes: &[String], on: Occasion) -> Result<P
     chosen.over(Some(stored)).map(|settings| settings.plan()).map_err(|why| format!("{why:#}"))
 }
 
-fn changed(base: Settings, choices: Vec<Choice>) -> anyhow::Result<Settings> {
+pub(super) fn changed(base: Settings, choices: Vec<Choice>) -> anyhow::Result<Settings> {
     let mut table = Table::try_from(base)?;
     for Choice { key, value, .. } in choices {
         match key.split_once('.') {
@@ -213,11 +190,7 @@ fn from_pair(pair: &str) -> Result<Choice, String> {
     Choice::read(name, value)
 }
 
-fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-fn from_toml(table: Table) -> Result<Vec<Choice>, String> {
+pub(super) fn from_toml(table: Table) -> Result<Vec<Choice>, String> {
     fn collect(name: &str, value: &Value, choices: &mut Vec<Choice>) -> Result<(), String> {
         match value {
             Value::Table(table) => table.iter().try_for_each(|(inner, value)| {

@@ -1,7 +1,7 @@
 use toml::{Table, Value};
 
 use super::keys::{Choice, KEYS};
-use super::sources::Preset;
+use super::preset::Preset;
 use super::*;
 
 fn set(pairs: &[&str]) -> SettingFlags {
@@ -24,7 +24,7 @@ fn with_file(bytes: &[u8], flags: SettingFlags) -> (SettingFlags, tempfile::Name
     std::fs::write(&file, bytes).unwrap();
     (
         SettingFlags {
-            config: crate::config::ConfigFlag { config: Some(file.path().into()) },
+            config: crate::settings_file::ConfigFlag { config: Some(file.path().into()) },
             ..flags
         },
         file,
@@ -117,15 +117,16 @@ fn every_setting_has_a_key_that_accepts_its_default() {
 }
 
 #[test]
-fn the_manual_gives_every_settings_default() {
-    let manual = include_str!("../../docs/settings.md");
-    assert_eq!(manual.lines().filter(|line| line.starts_with("| `")).count(), KEYS.len());
-    for (key, value) in defaults().into_iter().filter(|(key, _)| key != "seed") {
-        let row = manual.lines().find(|line| line.starts_with(&format!("| `{key}` |")));
-        let stated = row.unwrap_or_else(|| panic!("{key} is missing")).split('|').nth(2).unwrap();
-        let stated = Choice::read(&key, stated).unwrap().value;
-        let close =
-            stated.as_float().zip(value.as_float()).is_some_and(|(a, b)| a as f32 == b as f32);
-        assert!(stated == value || close, "{key}: {stated} in the manual, {value} in the code");
+fn the_catalogue_gives_every_setting_a_meaning_and_a_default_that_changes_nothing() {
+    for game in [GameKind::Chess, GameKind::Janggi] {
+        let entries = catalogue(game).unwrap();
+        assert!(entries.iter().all(|entry| entry.meaning.ends_with('.')));
+        let of_a_run = entries.iter().filter(|entry| entry.values.is_some());
+        let pairs: Vec<_> = of_a_run
+            .filter_map(|entry| Some(format!("{}={}", entry.key, entry.default.as_ref()?)))
+            .collect();
+        assert_eq!(pairs.len(), KEYS.len() - 1);
+        let set = Chosen::of_pairs(&pairs).unwrap().over(None).unwrap();
+        assert_eq!(set, Settings { seed: set.seed, ..Settings::usual(game).unwrap() });
     }
 }

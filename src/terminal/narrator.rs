@@ -63,14 +63,11 @@ impl Narrator {
         {
             info!("Plateau: {why}");
         }
-        let known: HashSet<&str> = connected(&self.told).map(|worker| &*worker.name).collect();
-        for worker in connected(now) {
-            if !known.contains(&*worker.name) {
-                info!(
-                    "Worker {} joined (threads: {}, SIMD: {})",
-                    worker.name, worker.threads, worker.simd
-                );
-            }
+        for Worker { name, threads, simd, .. } in only_in(now, &self.told) {
+            info!("Worker {name} joined (threads: {threads}, SIMD: {simd})");
+        }
+        for Worker { name, .. } in only_in(&self.told, now) {
+            info!("Worker {name} has left; any jobs that it held go to others");
         }
     }
 
@@ -86,6 +83,12 @@ impl Narrator {
 
 fn connected(status: &Status) -> impl Iterator<Item = &Worker> {
     status.workers.iter().filter(|worker| worker.connected && worker.threads > 0)
+}
+
+/// The workers that are connected in `status` and not in `other`.
+fn only_in<'s>(status: &'s Status, other: &'s Status) -> impl Iterator<Item = &'s Worker> {
+    let names: HashSet<&str> = connected(other).map(|worker| &*worker.name).collect();
+    connected(status).filter(move |worker| !names.contains(&*worker.name))
 }
 
 /// Why the run waits, if that is not the admin's doing.
@@ -104,8 +107,13 @@ fn verdict(generation: &Generation) -> String {
     ];
     let losses: Vec<String> =
         losses.iter().filter_map(|(name, loss)| Some(format!("{:.5} {name}", (*loss)?))).collect();
-    let losses =
-        if losses.is_empty() { String::new() } else { format!("; loss {}", losses.join(", ")) };
+    let losses = match generation.training.as_ref().filter(|_| !losses.is_empty()) {
+        Some(training) => {
+            let positions = thousands(training.train_positions);
+            format!("; from {positions} positions, loss {}", losses.join(", "))
+        }
+        None => String::new(),
+    };
     let origin = generation
         .submitted
         .as_ref()

@@ -8,15 +8,19 @@ use pawl_proto::{DataFolder, Role};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
-use crate::config::ConfigFlag;
 use crate::engines::EngineFlags;
 use crate::flags::{Common, Threads};
 use crate::member::{Member, Name};
 use crate::runtime::{block_on, interruption};
+use crate::settings_file::ConfigFlag;
+
+const EXAMPLES: &str = "Examples:
+  pawl-worker --join \"pawl://TOKEN@desktop.lan:7295#FINGERPRINT\"
+  pawl-worker --join-file join.txt --threads 4 --pause-on-battery";
 
 /// Play games for a Pawl coordinator
 #[derive(clap::Parser)]
-#[command(name = "pawl-worker", version)]
+#[command(name = "pawl-worker", version, after_help = EXAMPLES)]
 pub(crate) struct Standalone {
     #[command(flatten)]
     common: Common,

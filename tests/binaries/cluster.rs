@@ -151,3 +151,29 @@ fn a_coordinator_takes_a_simulated_fleets_games_and_keeps_them_through_a_kill() 
     let result = Stage::new().json("bench cluster --workers 20 --millions 1");
     assert!(count(&result, "positions") >= 1_000_000 && result["archive_mb"].as_f64() > Some(5.0));
 }
+
+#[test]
+fn once_the_archive_has_outgrown_the_buffer_a_net_is_trained_on_all_of_it() {
+    let stage = Stage::new();
+    let settings =
+        "buffer.positions=10k nnue.first_positions=30k nnue.pretrain_positions=0 nnue.width=32";
+    let settings = settings.replace(' ', " --set ");
+    let mut run =
+        stage.start(&format!("{QUICK_RUN} --learner nnue --start classical --set {settings}"));
+    let status = stage.status_when(&mut run, |status| !generations(status).is_empty());
+    let training = &generations(&status)[0]["training"];
+    assert!(count(training, "train_positions") > 2 * 10_000, "{training}");
+    assert!(count(training, "holdout_positions") < 10_000 / 4, "{training}");
+    let loss = |epoch: usize| training["epochs"][epoch]["holdout_loss"].as_f64().unwrap();
+    assert!(loss(5) < loss(0), "{training}");
+}
+
+#[test]
+fn the_log_tells_of_a_worker_that_joins_and_leaves() {
+    let stage = Stage::new();
+    let mut coordinator = stage.start("coordinator --preset quick --set jobs.lease_seconds=2");
+    let worker = stage.start("worker --threads 1 --name guest");
+    coordinator.wait_for(|it| it.log().contains("Worker guest joined").then_some(()));
+    drop(worker);
+    coordinator.wait_for(|it| it.log().contains("Worker guest has left").then_some(()));
+}

@@ -113,3 +113,44 @@ fn play_reads_a_pipe_and_answers_with_weights_that_were_written_by_hand() {
         "{said}"
     );
 }
+
+#[test]
+fn config_prints_a_settings_file_that_works_as_it_is_and_with_every_default_switched_on() {
+    let (stage, example) = (Stage::new(), include_str!("../../docs/pawl.toml"));
+    assert_eq!(stage.stdout("config"), example, "`pawl config > docs/pawl.toml` mends this");
+    let of_no_engine = example.split("# [engines").next().unwrap();
+    let switched_on = of_no_engine.replace("\n# seed =", "\n#").replace("\n# ", "\n");
+    let [plain, explicit] = [("plain", example), ("explicit", &switched_on)].map(|(name, text)| {
+        fs::write(stage.path("pawl.toml"), text).unwrap();
+        stage.stdout(&format!("coordinator --for 0s --seed 1 --data {name}"));
+        stage.json(&format!("admin settings --data {name}"))
+    });
+    assert_eq!(plain, explicit);
+
+    let found = stage.json("config selfplay.nodes --game janggi");
+    assert_eq!(found["settings"][0]["default"], 32);
+    stage.assert_fails("config gates.alhpa", 2, "did you mean gates.alpha");
+}
+
+#[test]
+fn help_ends_with_examples_and_completions_know_the_commands() {
+    let stage = Stage::new();
+    assert!(stage.stdout("admin rollback --help").contains("Examples:\n  pawl admin rollback 7"));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(stage.stdout(&format!("completions {shell}")).contains("rollback"), "{shell}");
+    }
+}
+
+#[test]
+fn a_busy_port_is_named_with_the_flag_that_chooses_another() {
+    let (stage, taken) = (Stage::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let port = taken.local_addr().unwrap().port();
+    for (arguments, flag) in [
+        (format!("run --no-open --port {port}"), "--port"),
+        (format!("coordinator --listen 127.0.0.1:{port}"), "--listen"),
+        (format!("club --no-open --port 0 --friends {port}"), "--friends"),
+    ] {
+        stage.assert_fails(&arguments, 1, &port.to_string());
+        stage.assert_fails(&arguments, 1, &format!("with {flag}"));
+    }
+}

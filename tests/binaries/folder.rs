@@ -81,3 +81,17 @@ fn a_wrong_setting_is_found_before_a_folder_is_made() {
     stage.assert_fails("run --port 0", 2, "pawl.toml: there is no setting");
     assert!(!stage.path("data").exists());
 }
+
+#[test]
+fn an_order_waits_for_a_coordinator_that_has_the_lock_and_is_not_serving_yet() {
+    let stage = Stage::new();
+    stage.stdout("coordinator --for 0s");
+    assert!(fs::remove_file(stage.path("data/join/admin")).is_ok());
+    let lock = fs::File::open(stage.path("data/lock")).unwrap();
+    lock.lock().unwrap();
+    let mut order = stage.start("admin pause");
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    lock.unlock().unwrap();
+    assert!(order.wait().success(), "{}", order.log());
+    assert_eq!(stage.json("status")["paused"], true);
+}

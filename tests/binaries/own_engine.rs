@@ -93,7 +93,7 @@ fn an_engine_that_is_rebuilt_takes_over_even_if_it_is_first_seen_half_made() {
 }
 
 #[test]
-#[ignore = "needs Stockfish"]
+#[ignore = "needs Stockfish: tests/with-tools.sh runs it"]
 fn stockfish_anchors_the_ratings() {
     let stage = Stage::new();
     let anchor = "--engine stockfish --set outside.anchor=stockfish --set outside.anchor_nodes=100 --set rating.pairs=4";

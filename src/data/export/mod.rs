@@ -1,8 +1,10 @@
 //! `pawl export`.
 
 mod archive;
+mod games;
 mod history;
 pub(super) mod net;
+mod positions;
 
 use std::path::PathBuf;
 
@@ -24,9 +26,9 @@ pub(crate) struct Export {
 #[derive(clap::Subcommand)]
 enum What {
     /// Every game of the run that is still archived
-    Games(archive::Games),
+    Games(games::Games),
     /// The positions of the replay buffer
-    Positions(archive::Positions),
+    Positions(positions::Positions),
     /// A net, or classical weights
     Net(net::ExportNet),
     /// A row of CSV for each generation

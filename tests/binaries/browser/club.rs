@@ -21,7 +21,7 @@ fn port(url: &str) -> &str {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium"]
+#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
 async fn a_game_against_the_engine_is_played_to_mate_through_a_reload_and_a_restart() {
     let stage = Stage::new();
     let (club, url) = start(&stage, "--port 0");
@@ -60,7 +60,7 @@ async fn a_game_against_the_engine_is_played_to_mate_through_a_reload_and_a_rest
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium and Stockfish"]
+#[ignore = "needs Chromium and Stockfish: tests/with-tools.sh runs it"]
 async fn a_game_is_analysed_with_a_variation_and_reviewed() {
     let stage = Stage::new();
     let (_club, url) = start(&stage, "--port 0");
@@ -96,7 +96,7 @@ async fn a_game_is_analysed_with_a_variation_and_reviewed() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium"]
+#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
 async fn a_position_that_is_set_up_by_hand_has_only_the_rights_that_are_ticked() {
     let stage = Stage::new();
     let (_club, url) = start(&stage, "--port 0");
@@ -124,7 +124,7 @@ async fn a_position_that_is_set_up_by_hand_has_only_the_rights_that_are_ticked()
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium"]
+#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
 async fn two_people_play_in_two_browsers_through_a_restart() {
     let stage = Stage::new();
     let (club, url) = start(&stage, "--port 0");

@@ -7,7 +7,7 @@ use super::driver::{Browser, within};
 use crate::stage::{QUICK_RUN, Stage};
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium"]
+#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
 async fn a_game_is_played_its_tree_browsed_and_a_record_replayed() {
     let stage = Stage::new();
     let mut run = stage.start(&format!("{QUICK_RUN} --game janggi"));

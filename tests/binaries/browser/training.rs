@@ -30,7 +30,7 @@ fn trained(stage: &Stage) -> (Process, String, u64) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium"]
+#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
 async fn the_training_page_follows_a_run_from_its_first_second_through_a_restart() {
     let stage = Stage::new();
     let mut coordinator = stage.start("coordinator --preset quick --seed 1");
@@ -71,7 +71,7 @@ async fn the_training_page_follows_a_run_from_its_first_second_through_a_restart
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium"]
+#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
 async fn generations_their_games_what_they_learnt_and_the_fleet_are_shown() {
     let stage = Stage::new();
     let (_run, url, champion) = trained(&stage);
@@ -125,7 +125,7 @@ async fn generations_their_games_what_they_learnt_and_the_fleet_are_shown() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium"]
+#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
 async fn every_control_steers_the_run() {
     let stage = Stage::new();
     let (_run, url, champion) = trained(&stage);
@@ -186,7 +186,7 @@ async fn every_control_steers_the_run() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium and Stockfish"]
+#[ignore = "needs Chromium and Stockfish: tests/with-tools.sh runs it"]
 async fn a_measurement_is_watched_advised_on_kept_and_marked_on_the_curve() {
     let stage = Stage::new();
     let (_run, url, _) = trained(&stage);
@@ -216,7 +216,7 @@ async fn a_measurement_is_watched_advised_on_kept_and_marked_on_the_curve() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium"]
+#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
 async fn beyond_loopback_the_reader_logs_in_and_out() {
     let stage = Stage::new();
     let _coordinator = stage.start("coordinator");
