@@ -1,0 +1,112 @@
+//! Which crate may use which, as `docs/architecture.md` explains.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+const ENGINES: &str = "alphabeta mate mcts";
+
+/// Each crate, without its `pawl-`, and those that it may use. That includes what those may use.
+const MAY_USE: &[(&str, &[&str])] = &[
+    ("games", &[]),
+    ("rating", &[]),
+    ("simd", &[]),
+    ("proto", &["games"]),
+    ("mate", &["games"]),
+    ("mcts", &["games simd"]),
+    ("alphabeta", &["games mate simd"]),
+    ("arena", &[ENGINES, "rating"]),
+    ("coordinator", &["proto rating"]),
+    ("worker", &["proto arena"]),
+    ("trainer", &[ENGINES, "proto"]),
+    ("club", &["arena"]),
+    ("dashboard", &["proto club"]),
+    ("fuzz", &[ENGINES, "proto"]),
+    ("pawl", &["coordinator worker trainer dashboard"]),
+];
+
+/// Libraries that are kept to some crates, and those crates.
+const KEPT_TO: &[(&str, &str)] = &[
+    ("burn", "trainer"),
+    ("sled", "coordinator"),
+    ("rusqlite", "club"),
+    ("axum", "dashboard"),
+    ("anyhow", "pawl"),
+    ("clap", "pawl"),
+    ("tokio", "proto coordinator worker trainer dashboard pawl"),
+    ("tonic", "proto coordinator worker trainer dashboard pawl"),
+    ("hyper", "pawl"),
+    ("rustls", "proto club"),
+    ("ureq", "club pawl"),
+];
+
+/// Each crate of the workspace, and the names of all that its manifest asks for.
+fn manifests() -> BTreeMap<String, Vec<String>> {
+    let arguments = ["metadata", "--no-deps", "--offline", "--format-version", "1"];
+    let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
+    let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let name = |of: &Value| of["name"].as_str().unwrap().to_owned();
+    let manifest = |package: &Value| {
+        let used = package["dependencies"].as_array().unwrap().iter().map(name).collect();
+        (name(package).trim_start_matches("pawl-").to_owned(), used)
+    };
+    metadata["packages"].as_array().unwrap().iter().map(manifest).collect()
+}
+
+fn allowed(user: &str) -> BTreeSet<&'static str> {
+    let row = MAY_USE.iter().find(|(name, _)| *name == user);
+    let (_, direct) = row.unwrap_or_else(|| panic!("{user} has no place in the design"));
+    let direct = direct.iter().flat_map(|names| names.split(' '));
+    direct.flat_map(|name| allowed(name).into_iter().chain([name])).collect()
+}
+
+fn may_use(user: &str, library: &str) -> bool {
+    if let Some(ours) = library.strip_prefix("pawl-") {
+        return allowed(user).contains(ours);
+    }
+    let family = library.split(['-', '_']).next().unwrap();
+    let keepers = KEPT_TO.iter().find(|(name, _)| *name == family);
+    keepers.is_none_or(|(_, keepers)| keepers.split(' ').any(|keeper| keeper == user))
+}
+
+#[test]
+fn no_crate_uses_one_that_it_may_not() {
+    let manifests = manifests();
+    assert_eq!(manifests.len(), MAY_USE.len());
+    for (user, libraries) in manifests {
+        for library in libraries {
+            assert!(may_use(&user, &library), "{user} may not use {library}");
+        }
+    }
+}
+
+#[test]
+fn the_rules_forbid_what_the_design_forbids() {
+    for (user, library) in [
+        ("coordinator", "pawl-alphabeta"),
+        ("dashboard", "pawl-coordinator"),
+        ("dashboard", "pawl-trainer"),
+        ("club", "pawl-proto"),
+        ("club", "axum"),
+        ("worker", "burn-flex"),
+        ("arena", "tokio-util"),
+    ] {
+        assert!(!may_use(user, library), "{user} may use {library}");
+    }
+}
+
+#[test]
+fn the_coordinators_core_has_no_input_output_or_clock() {
+    let core = Path::new(env!("CARGO_MANIFEST_DIR")).join("coordinator/src/core");
+    let paths = core.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> = paths.filter(|path| path.is_file()).collect();
+    assert!(!files.is_empty());
+    for path in files {
+        let code = std::fs::read_to_string(&path).unwrap();
+        for word in ["tokio", "tonic", "sled", "std::fs", "std::net", "Instant", "SystemTime"] {
+            assert!(!code.contains(word), "{} uses {word}", path.display());
+        }
+    }
+}
