@@ -146,7 +146,7 @@ impl Import {
         }
         if added.positions > capacity {
             lines.push(format!(
-                "The buffer holds only the last {} positions. An NNUE rehearses the rest once the run has twice that.",
+                "The buffer holds only the last {} positions. Raise buffer.positions, or use `pawl train`.",
                 thousands(capacity)
             ));
         }

@@ -165,7 +165,7 @@ impl Core {
             self.champion = net;
             self.anchor_champion();
             if result.estimate().elo >= self.terms.policy.buffer.stale_elo {
-                self.schedule.note_leap(self.run.intake, self.run.batches);
+                self.schedule.note_leap(&self.run);
             }
         }
     }

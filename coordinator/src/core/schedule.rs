@@ -1,6 +1,6 @@
 //! When to train, with which learner, and what to change when candidates keep failing.
 
-use pawl_proto::v1::{BatchRange, Rehearsal, StoredSchedule};
+use pawl_proto::v1::{BatchRange, Rehearsal, StoredRun, StoredSchedule};
 
 use crate::policy::{Learner, Plateau, Policy};
 
@@ -40,7 +40,7 @@ impl Schedule {
                 let needed = self.fresh_needed(learner, policy);
                 Due { learner, collected: positions - self.0.trained_at, needed }
             } else {
-                let (stale, first) = (self.0.stale_positions, learner.first_positions);
+                let (stale, first) = (self.0.lost_at, learner.first_positions);
                 let since_stale = if stale > 0 { stale + learner.fresh_positions } else { 0 };
                 Due { learner, collected: positions, needed: first.max(since_stale) }
             }
@@ -62,13 +62,13 @@ impl Schedule {
 
     /// The buffer has lost games, perhaps all, so training waits for fresh ones.
     pub(super) fn note_loss(&mut self, positions: u64) {
-        (self.0.trained_at, self.0.stale_positions) = (positions, positions);
+        (self.0.trained_at, self.0.lost_at) = (positions, positions);
     }
 
     /// Training waits for the new champion's own games, and reads no earlier ones.
-    pub(super) fn note_leap(&mut self, positions: u64, next_batch: u64) {
-        self.note_loss(positions);
-        self.0.stale_batches = next_batch;
+    pub(super) fn note_leap(&mut self, run: &StoredRun) {
+        self.note_loss(run.intake);
+        (self.0.stale_batches, self.0.stale_positions) = (run.batches, run.positions);
     }
 
     /// Failures against one champion say nothing about another.
@@ -109,19 +109,24 @@ impl Schedule {
         policy: &Policy,
         positions: u64,
     ) -> Option<Rehearsal> {
-        let window = policy.buffer.positions;
+        let rehearsal =
+            Rehearsal { positions: learner.rehearsal_positions, window: policy.buffer.positions };
+        self.rehearsed(learner, policy, positions).map(|_| rehearsal)
+    }
+
+    /// About how many positions that is.
+    fn rehearsed(&self, learner: &Learner, policy: &Policy, positions: u64) -> Option<u64> {
         let usable = positions.saturating_sub(self.0.stale_positions);
-        let positions = usable.min(learner.rehearsal_positions);
-        (positions >= REHEARSAL_BUFFERS * window).then_some(Rehearsal { positions, window })
+        Some(usable.min(learner.rehearsal_positions))
+            .filter(|&rehearsed| rehearsed >= REHEARSAL_BUFFERS * policy.buffer.positions)
     }
 
     /// More than a whole buffer of fresh positions would only push some out unused. But a rehearsal
     /// uses them all, and waits in proportion to its size, so that it takes a steady share of the time.
     fn fresh_needed(&self, learner: &Learner, policy: &Policy) -> u64 {
         let (growth, most) = (policy.plateau.data_growth, policy.buffer.positions);
-        let rehearsed = self.rehearsal(learner, policy, self.0.trained_at);
-        let for_rehearsal =
-            rehearsed.map_or(0.0, |last| last.positions as f64 * learner.rehearsal_growth);
+        let rehearsed = self.rehearsed(learner, policy, self.0.trained_at).unwrap_or(0);
+        let for_rehearsal = rehearsed as f64 * learner.rehearsal_growth;
         grown(learner.fresh_positions, growth, self.0.failures, most).max(for_rehearsal as u64)
     }
 }

@@ -174,3 +174,23 @@ fn once_the_archive_outgrows_the_buffer_training_rehearses_it_at_ever_longer_int
         assert!(step[1] - step[0] >= step[0].min(1_000_000) / 2, "{rehearsed:?}");
     }
 }
+
+#[test]
+fn dropping_a_workers_games_takes_only_those_out_of_rehearsals() {
+    let mut world = World::new(1, |terms| {
+        terms.policy.buffer.positions = 100_000;
+        terms.learners =
+            vec![Learner { rehearsal_positions: u64::MAX, ..learner("nnue", 500_000, 1000) }];
+    });
+    world.run_until(|core| core.run.intake > 400_000);
+    let job = world.lease(1).unwrap();
+    world.hand_in(&job);
+    let dropped = job.openings.len() as u64 * u64::from(POSITIONS_PER_GAME);
+    world.core.drop_games("machine-1").unwrap();
+
+    let job = world.next_training();
+    let (range, most) = (job.batches.unwrap(), job.rehearsal.unwrap().positions);
+    let listed = world.core.archived_batches(&world.disk, range, most).unwrap();
+    let train: u64 = listed.iter().map(|batch| u64::from(batch.train_positions)).sum();
+    assert_eq!(train, (world.core.run.intake - dropped) * 19 / 20);
+}
