@@ -30,18 +30,20 @@ pub(crate) fn clock(seconds: u64) -> String {
 pub(crate) fn subject(activity: &Activity) -> String {
     match activity.stage() {
         Stage::Finishing | Stage::Paused => "The run".to_owned(),
-        _ => format!("gen:{} ({})", activity.generation, activity.learner),
+        _ => format!("Generation {} ({})", activity.generation, activity.learner),
     }
 }
 
 pub(crate) fn progress(activity: &Activity) -> String {
     let Activity { description, done, total, .. } = activity;
-    match &activity.result {
-        Some(result) => format!("{description}: {}", score(&pairs(result))),
-        None if *total > 0 => {
-            format!("{description}: {} of {}", thousands(*done), thousands(*total))
+    let [done, total] = [*done, *total].map(thousands);
+    match (&activity.result, activity.stage()) {
+        (Some(result), _) => format!("{description}: {}", score(&pairs(result))),
+        (None, Stage::Collecting) => format!("{description}: {done} of {total}"),
+        (None, Stage::Training) if activity.total > 0 => {
+            format!("{description}: step {done} of {total}")
         }
-        None => description.clone(),
+        (None, _) => description.clone(),
     }
 }
 
@@ -82,4 +84,16 @@ pub(crate) fn worker(worker: &Worker) -> String {
 /// What follows the losses of a net with a policy.
 pub(crate) fn accuracy(share: f64) -> String {
     format!("; move accuracy {:.1}%", 100.0 * share)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gate_without_a_result_does_not_read_as_a_score_of_zero() {
+        let (stage, description) = (Stage::Selection.into(), "selection".into());
+        let gate = Activity { stage, description, total: 100, ..Activity::default() };
+        assert_eq!(progress(&gate), "selection");
+    }
 }
