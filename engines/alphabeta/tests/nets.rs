@@ -46,7 +46,7 @@ fn bullets_layout_is_known_by_its_size_whatever_its_padding() {
 fn every_weight_survives_toml_and_boards_are_the_right_way_up() {
     let numbered: Vec<f32> = (0..2 * FEATURES).map(|index| index as f32 - 400.0).collect();
     let weights = Weights::quantise(&numbered).unwrap();
-    assert_eq!(Weights::from_toml(&weights.to_toml()), Ok(weights));
+    assert_eq!(Net::from_any_format(weights.to_toml().as_bytes()), Ok(weights.into()));
 
     let rows = "[0, 50, 0, 0, 0, 0, 0, 0],".to_owned() + &"[0, 0, 0, 0, 0, 0, 0, 0],".repeat(7);
     let text = format!(
@@ -56,6 +56,23 @@ fn every_weight_survives_toml_and_boards_are_the_right_way_up() {
     let scores = ["1N2k3/8/8/8/8/8/8/4K3 w", "4k3/8/8/8/8/8/8/1N2K3 w"]
         .map(|fen| evaluate(&read_fen(fen).unwrap()).to_i16());
     assert_eq!(scores, [350, 300]);
+}
+
+#[test]
+fn weights_in_toml_carry_their_version_and_a_newer_one_is_refused() {
+    let Net::Texel(weights) = Net::classical() else { panic!("it is classical") };
+    let text = weights.to_toml();
+    assert!(text.lines().any(|line| line == "format = 1"));
+    let with = |line| Net::from_any_format(text.replace("format = 1", line).as_bytes());
+    assert_eq!(with(""), Ok(Net::classical()));
+    for (line, expected) in [
+        ("format = 2\n[a_later_section]", "from a newer Pawl (format 2)"),
+        ("format = 0", "its format is 0, not 1"),
+        ("format = \"one\"", "its format is \"one\", not 1"),
+    ] {
+        let error = with(line).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
 }
 
 #[test]

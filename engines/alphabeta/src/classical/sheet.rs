@@ -8,6 +8,10 @@ use toml::{Table, Value};
 use super::{Term, Weights};
 use crate::NetError;
 
+/// The key of the version, which a file written by hand may leave out to mean the first.
+const FORMAT: &str = "format";
+const VERSION: i64 = 1;
+
 const PIECES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
 const ACTIVE_PIECES: &[&str] = &["knight", "bishop", "rook", "queen"];
 const PHASES: [&str; 2] = ["middlegame", "endgame"];
@@ -20,58 +24,112 @@ const INTRODUCTION: &str = "\
 # stands for both, and a weight that is left out is 0.
 ";
 
-/// A term, the section that it is in, a name for each of its features, and what they count.
-const TERMS: [(Term, &str, &[&str], &str); 14] = [
-    (Term::Material, "material", &["pawn", "knight", "bishop", "rook", "queen"], "Each man."),
-    (
-        Term::Mobility,
-        "mobility",
-        ACTIVE_PIECES,
-        "Each square that it reaches, and no enemy pawn guards.",
-    ),
-    (
-        Term::KingAttack,
-        "king_attack",
-        ACTIVE_PIECES,
-        "Each square next to the enemy king that it attacks.",
-    ),
-    (
-        Term::PassedPawn,
-        "passed_pawn",
-        &["rank_2", "rank_3", "rank_4", "rank_5", "rank_6", "rank_7"],
-        "A pawn that no enemy pawn can stop.",
-    ),
-    (
-        Term::PasserKingDistance,
-        "passed_pawn",
-        &["own_king", "enemy_king"],
-        "Each step from such a pawn in the enemy's half to a king.",
-    ),
-    (Term::DoubledPawn, "pawns", &["doubled"], "A pawn behind another."),
-    (Term::IsolatedPawn, "pawns", &["isolated"], "A pawn with none on the files beside it."),
-    (Term::DefendedPawn, "pawns", &["defended"], "A pawn that a pawn defends."),
-    (Term::PawnPhalanx, "pawns", &["phalanx"], "Two pawns side by side."),
-    (Term::PawnShield, "pawns", &["shield"], "A pawn just ahead of its king."),
-    (Term::BishopPair, "pieces", &["bishop_pair"], "Two bishops."),
-    (
-        Term::RookFile,
-        "pieces",
-        &["rook_on_open_file", "rook_on_half_open_file"],
-        "A file without pawns, or with only the enemy's.",
-    ),
-    (
-        Term::Threat,
-        "initiative",
-        &["threat_by_pawn", "threat_by_minor"],
-        "A piece that a pawn attacks; a rook or queen that a knight or bishop does.",
-    ),
-    (Term::Tempo, "initiative", &["tempo"], "Having the move."),
+/// How a term is written.
+struct Entry {
+    term: Term,
+    section: &'static str,
+    /// A name for each of its features.
+    names: &'static [&'static str],
+    /// What they count.
+    about: &'static str,
+}
+
+/// Those of a section stand together.
+static ENTRIES: [Entry; 14] = [
+    Entry {
+        term: Term::Material,
+        section: "material",
+        names: &["pawn", "knight", "bishop", "rook", "queen"],
+        about: "Each man.",
+    },
+    Entry {
+        term: Term::Mobility,
+        section: "mobility",
+        names: ACTIVE_PIECES,
+        about: "Each square that it reaches, and no enemy pawn guards.",
+    },
+    Entry {
+        term: Term::KingAttack,
+        section: "king_attack",
+        names: ACTIVE_PIECES,
+        about: "Each square next to the enemy king that it attacks.",
+    },
+    Entry {
+        term: Term::PassedPawn,
+        section: "passed_pawn",
+        names: &["rank_2", "rank_3", "rank_4", "rank_5", "rank_6", "rank_7"],
+        about: "A pawn that no enemy pawn can stop.",
+    },
+    Entry {
+        term: Term::PasserKingDistance,
+        section: "passed_pawn",
+        names: &["own_king", "enemy_king"],
+        about: "Each step from such a pawn in the enemy's half to a king.",
+    },
+    Entry {
+        term: Term::DoubledPawn,
+        section: "pawns",
+        names: &["doubled"],
+        about: "A pawn behind another.",
+    },
+    Entry {
+        term: Term::IsolatedPawn,
+        section: "pawns",
+        names: &["isolated"],
+        about: "A pawn with none on the files beside it.",
+    },
+    Entry {
+        term: Term::DefendedPawn,
+        section: "pawns",
+        names: &["defended"],
+        about: "A pawn that a pawn defends.",
+    },
+    Entry {
+        term: Term::PawnPhalanx,
+        section: "pawns",
+        names: &["phalanx"],
+        about: "Two pawns side by side.",
+    },
+    Entry {
+        term: Term::PawnShield,
+        section: "pawns",
+        names: &["shield"],
+        about: "A pawn just ahead of its king.",
+    },
+    Entry {
+        term: Term::BishopPair,
+        section: "pieces",
+        names: &["bishop_pair"],
+        about: "Two bishops.",
+    },
+    Entry {
+        term: Term::RookFile,
+        section: "pieces",
+        names: &["rook_on_open_file", "rook_on_half_open_file"],
+        about: "A file without pawns, or with only the enemy's.",
+    },
+    Entry {
+        term: Term::Threat,
+        section: "initiative",
+        names: &["threat_by_pawn", "threat_by_minor"],
+        about: "A piece that a pawn attacks; a rook or queen that a knight or bishop does.",
+    },
+    Entry {
+        term: Term::Tempo,
+        section: "initiative",
+        names: &["tempo"],
+        about: "Having the move.",
+    },
 ];
+
+fn sections() -> impl Iterator<Item = &'static [Entry]> {
+    ENTRIES.chunk_by(|a, b| a.section == b.section)
+}
 
 impl Weights {
     /// The weights as commented TOML.
     pub fn to_toml(&self) -> String {
-        let mut text = INTRODUCTION.to_owned();
+        let mut text = format!("{INTRODUCTION}\n{FORMAT} = {VERSION}\n");
         self.write_terms(&mut text)
             .and_then(|()| self.write_boards(&mut text))
             .expect("a string takes any text");
@@ -79,9 +137,9 @@ impl Weights {
     }
 
     fn write_terms(&self, text: &mut String) -> std::fmt::Result {
-        for section in TERMS.chunk_by(|a, b| a.1 == b.1) {
-            writeln!(text, "\n[{}]", section[0].1)?;
-            for (term, _, names, about) in section {
+        for section in sections() {
+            writeln!(text, "\n[{}]", section[0].section)?;
+            for Entry { term, names, about, .. } in section {
                 writeln!(text, "# {about}")?;
                 for (name, [middlegame, endgame]) in names.iter().zip(&self.0[term.features()]) {
                     writeln!(text, "{name} = [{middlegame}, {endgame}]")?;
@@ -114,23 +172,25 @@ impl Weights {
     }
 
     /// Reads what [`Weights::to_toml`] writes, or any part of it.
-    pub fn from_toml(text: &str) -> Result<Self, NetError> {
-        let sections: Table = text.parse().map_err(|error: toml::de::Error| {
+    pub(crate) fn from_toml(text: &str) -> Result<Self, NetError> {
+        let mut file: Table = text.parse().map_err(|error: toml::de::Error| {
             wrong(format!("{:.600}", error.to_string().trim_end()))
         })?;
-        if sections.is_empty() {
+        if let Some(version) = file.remove(FORMAT) {
+            check_version(&version)?;
+        }
+        if file.is_empty() {
             return Err(wrong("it has no weights".into()));
         }
+        let known = || sections().map(|entries| entries[0].section).chain([SQUARES]);
         let mut weights = Self::zero();
-        for (section, entries) in &sections {
+        for (section, values) in &file {
             let section = section.to_lowercase();
-            let is_known = section == SQUARES || TERMS.iter().any(|term| term.1 == section);
-            let Some(entries) = entries.as_table().filter(|_| is_known) else {
-                let names =
-                    TERMS.chunk_by(|a, b| a.1 == b.1).map(|terms| terms[0].1).chain([SQUARES]);
-                return Err(unknown(&section, "the sections", names));
+            let is_known = known().any(|name| name == section);
+            let Some(values) = values.as_table().filter(|_| is_known) else {
+                return Err(unknown(&section, "the sections", known()));
             };
-            for (name, value) in entries {
+            for (name, value) in values {
                 match section.as_str() {
                     SQUARES => weights.read_boards(&name.to_lowercase(), value)?,
                     _ => weights.read_weight(&section, &name.to_lowercase(), value)?,
@@ -141,9 +201,9 @@ impl Weights {
     }
 
     fn read_weight(&mut self, section: &str, name: &str, value: &Value) -> Result<(), NetError> {
-        let terms = TERMS.iter().filter(|term| term.1 == section);
+        let entries = ENTRIES.iter().filter(|entry| entry.section == section);
         let features =
-            terms.flat_map(|(term, _, names, _)| names.iter().copied().zip(term.features()));
+            entries.flat_map(|entry| entry.names.iter().copied().zip(entry.term.features()));
         let place = format!("{section}.{name}");
         let Some((_, feature)) = features.clone().find(|&(known, _)| known == name) else {
             return Err(unknown(&place, "that section's weights", features.map(|(name, _)| name)));
@@ -186,6 +246,16 @@ impl Weights {
             }
         }
         Ok(())
+    }
+}
+
+fn check_version(version: &Value) -> Result<(), NetError> {
+    match version.as_integer() {
+        Some(1..=VERSION) => Ok(()),
+        Some(newer) if newer > VERSION => {
+            Err(wrong(format!("it comes from a newer Pawl (format {newer}); upgrade to use it")))
+        }
+        _ => Err(wrong(format!("its {FORMAT} is {:.40}, not {VERSION}", version.to_string()))),
     }
 }
 
