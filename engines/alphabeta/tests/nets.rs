@@ -155,6 +155,31 @@ fn files_read_back_and_damage_is_named() {
 }
 
 #[test]
+fn only_a_later_version_or_kind_asks_for_an_upgrade() {
+    let with = |place: usize, byte| {
+        let mut bytes = Net::classical().to_bytes();
+        bytes[place] = byte;
+        Net::from_bytes(&bytes).unwrap_err()
+    };
+    assert_eq!(with(10, 4), NetError::Newer { version: 1, kind: 4 });
+    assert_eq!(with(10, 3), NetError::Janggi);
+    for place in [8, 10, 12] {
+        assert_eq!(with(place, 0), NetError::Header, "byte {place}");
+    }
+}
+
+#[test]
+fn toml_that_has_the_size_of_one_of_bullets_files_is_still_toml() {
+    let text = "[material]\nqueen = 900\n";
+    let expected = Net::from_any_format(text.as_bytes()).unwrap();
+    for bytes_per_value in [2, 4] {
+        let size = bytes_per_value * Network::value_count(32).unwrap();
+        let padded = text.to_owned() + &"#".repeat(size - text.len());
+        assert_eq!(Net::from_any_format(padded.as_bytes()).as_ref(), Ok(&expected));
+    }
+}
+
+#[test]
 fn weights_that_do_not_fit_are_an_error() {
     let changed = |range: std::ops::Range<usize>, value: f32| {
         let mut parameters = random_parameters(256);

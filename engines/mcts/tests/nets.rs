@@ -46,6 +46,9 @@ fn a_file_reads_back_and_a_damaged_one_is_refused() {
     let with = |place: usize, new: &[u8]| {
         Network::from_bytes(&[&bytes[..place], new, &bytes[place + new.len()..]].concat())
     };
+    assert_eq!(bytes[..16], *b"PAWL-NET\x01\x00\x03\x00\x01\x01\x03\x10");
+    assert_eq!(with(8, &[2]), Err(NetError::Newer { version: 2 }));
+    assert_eq!(with(10, &[2]), Err(NetError::NotANet));
     assert_eq!(with(15, &[17]), Err(NetError::Shape));
     assert_eq!(with(16, &f32::NAN.to_le_bytes()), Err(NetError::Weight));
 }

@@ -23,6 +23,9 @@ pub const QB: i32 = 64;
 /// Centipawns for one unit of the net's output.
 pub const SCALE: i32 = 400;
 
+/// A width is a multiple of this.
+pub(crate) const WIDTH_STEP: usize = 32;
+pub(crate) const MAX_WIDTH: usize = 2048;
 const MAX_MEN: usize = 32;
 
 /// The input that is on when `viewer` sees `owner`'s `piece` on `square`.
@@ -48,7 +51,7 @@ pub struct Network {
 impl Network {
     /// How many parameters a net of `width` has, if that is a width that the engine can run.
     pub fn value_count(width: usize) -> Result<usize, NetError> {
-        if (32..=2048).contains(&width) && width.is_multiple_of(32) {
+        if (WIDTH_STEP..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP) {
             Ok((INPUTS + 3) * width + 1)
         } else {
             Err(NetError::Width(width))

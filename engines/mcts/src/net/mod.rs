@@ -17,8 +17,11 @@ pub use self::input::{PLANES, View};
 pub use self::shape::{Block, Head, Layer, Layers, MOVE_CHANNELS, Shape, Trunk, VALUE_CHANNELS};
 use crate::Simd;
 
-/// The magic, the version 1 and the kind 3, as in the file of any of Pawl's nets.
-const SIGNATURE: &[u8; 12] = b"PAWL-NET\x01\x00\x03\x00";
+/// The header is that of any of Pawl's nets: the magic, the version, the kind, and four bytes of shape.
+const MAGIC: &[u8; 8] = b"PAWL-NET";
+const VERSION: u16 = 1;
+const KIND_IN_HEADER: u16 = 3;
+
 /// No weight is further from zero.
 pub const MAX_WEIGHT: f32 = 16.0;
 
@@ -36,6 +39,8 @@ pub struct Network {
 pub enum NetError {
     #[error("it is not a net for Janggi")]
     NotANet,
+    #[error("it comes from a newer Pawl (format {version}); upgrade to use it")]
+    Newer { version: u16 },
     #[error(
         "a net has 1 to {} blocks, a width that is a multiple of 16 up to {}, and a known trunk and head",
         Shape::MAX_BLOCKS,
@@ -93,22 +98,28 @@ impl Network {
         Inference::new(self, simd)
     }
 
-    /// Whether `bytes` claim to be the file of such a net.
+    /// Whether `bytes` claim to be the file of such a net, in any version.
     pub fn is_file(bytes: &[u8]) -> bool {
-        bytes.starts_with(SIGNATURE)
+        split_header(bytes).is_some()
     }
 
     /// The net as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let header = SIGNATURE.iter().copied().chain(self.shape.to_bytes());
-        header.chain(self.values.iter().flat_map(|value| value.to_le_bytes())).collect()
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend(VERSION.to_le_bytes());
+        bytes.extend(KIND_IN_HEADER.to_le_bytes());
+        bytes.extend(self.shape.to_bytes());
+        bytes.extend(self.values.iter().flat_map(|value| value.to_le_bytes()));
+        bytes
     }
 
     /// Reads such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetError> {
-        let rest = bytes.strip_prefix(SIGNATURE).and_then(<[u8]>::split_first_chunk);
-        let (shape, body) = rest.ok_or(NetError::NotANet)?;
-        let shape = Shape::from_bytes(*shape)?;
+        let (shape, body) = match split_header(bytes) {
+            Some((VERSION, shape, body)) => (Shape::from_bytes(shape)?, body),
+            Some((version, ..)) if version > VERSION => return Err(NetError::Newer { version }),
+            _ => return Err(NetError::NotANet),
+        };
         match body.as_chunks() {
             (values, []) => {
                 Self::new(shape, values.iter().copied().map(f32::from_le_bytes).collect())
@@ -116,4 +127,11 @@ impl Network {
             _ => Err(NetError::Length { found: body.len(), expected: 4 * shape.value_count() }),
         }
     }
+}
+
+/// The version, the shape and the weights, if the header names a net for Janggi.
+fn split_header(bytes: &[u8]) -> Option<(u16, [u8; 4], &[u8])> {
+    let (version, rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
+    let (shape, body) = rest.strip_prefix(&KIND_IN_HEADER.to_le_bytes())?.split_first_chunk()?;
+    Some((u16::from_le_bytes(*version), *shape, body))
 }

@@ -11,22 +11,22 @@ pub const VALUE_CHANNELS: usize = 32;
 /// then this many as a move's origin, and as many as its goal.
 pub const MOVE_CHANNELS: usize = 16;
 
-/// What each block of two 3×3 convolutions does with their result.
+/// What each block of two 3×3 convolutions does with their result. Files hold these numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Trunk {
     /// It scales each channel by squeeze-and-excitation, and adds the block's input.
-    Residual,
+    Residual = 0,
     /// It passes it on, as in VGG.
-    Plain,
+    Plain = 1,
 }
 
-/// How a move gets its logit from the channels of its two squares.
+/// How a move gets its logit from the channels of its two squares. Files hold these numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Head {
     /// By their dot product, for one softmax over all moves.
-    Moves,
+    Moves = 0,
     /// By their sum: each square has a logit as an origin and one as a goal, for two softmaxes.
-    Squares,
+    Squares = 1,
 }
 
 /// A net's design.

@@ -1,0 +1,137 @@
+//! The two kinds of evaluation, as the rest of Pawl handles them.
+
+mod file;
+
+use std::fmt;
+use std::sync::Arc;
+
+use cozy_chess::Board;
+
+use crate::classical::{self, Weights};
+use crate::evaluator::Evaluator;
+use crate::nnue::{MAX_WIDTH, Network, WIDTH_STEP};
+use crate::position::Position;
+use crate::{Score, Simd};
+
+/// An evaluation's parameters. Clones share them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Net {
+    /// Weights for the classical features.
+    Texel(Arc<Weights>),
+    /// A neural network.
+    Nnue(Arc<Network>),
+}
+
+/// Which kind a [`Net`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NetKind {
+    /// Weights for the classical features.
+    Texel,
+    /// A neural network.
+    Nnue,
+}
+
+impl fmt::Display for NetKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Texel => "texel",
+            Self::Nnue => "nnue",
+        })
+    }
+}
+
+/// Why some bytes or numbers are not a usable net.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum NetError {
+    #[error("it is not a Pawl net: it does not start with PAWL-NET")]
+    NotANet,
+    #[error(
+        "it is not a Pawl net or weights in TOML, and no net of 768→2×N→1 in bullet's layout has its {0} bytes"
+    )]
+    NoFormat(usize),
+    #[error("it holds bullet's floats; use the quantised.bin beside it")]
+    Floats,
+    #[error("{0}")]
+    Weights(String),
+    #[error("it comes from a newer Pawl (format {version}, kind {kind}); upgrade to use it")]
+    Newer { version: u16, kind: u16 },
+    #[error("it plays Janggi, not chess")]
+    Janggi,
+    #[error("its header is damaged")]
+    Header,
+    #[error("it holds {found} bytes of weights, not {expected}; it is cut short or damaged")]
+    Length { found: usize, expected: usize },
+    #[error("its width is {0}, not a multiple of {WIDTH_STEP} from {WIDTH_STEP} to {MAX_WIDTH}")]
+    Width(usize),
+    #[error("a weight is not a finite number")]
+    NotFinite,
+    #[error("its {0} would overflow the engine's integers")]
+    Overflow(&'static str),
+}
+
+impl Net {
+    /// Weights that know nothing. They play by search and a little noise.
+    pub fn zero() -> Self {
+        Weights::zero().into()
+    }
+
+    /// Classical weights that were written by hand.
+    pub fn classical() -> Self {
+        classical::handwritten().into()
+    }
+
+    /// The NNUE that ships with Pawl. `docs/performance.md` gives the run that made it from zero.
+    pub fn builtin() -> Self {
+        Self::from_bytes(include_bytes!("../../builtin.net")).expect("the tests load it")
+    }
+
+    /// Which kind of net this is.
+    pub fn kind(&self) -> NetKind {
+        match self {
+            Self::Texel(_) => NetKind::Texel,
+            Self::Nnue(_) => NetKind::Nnue,
+        }
+    }
+
+    /// The neurons that each side has, if it is an NNUE.
+    pub fn width(&self) -> Option<usize> {
+        if let Self::Nnue(network) = self { Some(network.width()) } else { None }
+    }
+
+    /// Whether the net knows nothing, so that its scores are noise and make no labels.
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Texel(weights) if weights.is_blank())
+    }
+
+    /// A function that gives the static evaluation of any position, for the side to move.
+    pub fn evaluation(&self, simd: Simd) -> impl FnMut(&Board) -> Score + use<> {
+        let mut evaluator = Evaluator::new(self, simd);
+        move |board| {
+            let position = Position::from(board);
+            evaluator.reset(&position);
+            evaluator.evaluate(&position)
+        }
+    }
+}
+
+impl From<Weights> for Net {
+    fn from(weights: Weights) -> Self {
+        Self::Texel(Arc::new(weights))
+    }
+}
+
+impl From<Network> for Net {
+    fn from(network: Network) -> Self {
+        Self::Nnue(Arc::new(network))
+    }
+}
+
+/// Rounds a trained weight to the integer that the engine uses.
+pub(crate) fn quantise(value: f32, what: &'static str) -> Result<i16, NetError> {
+    if !value.is_finite() {
+        return Err(NetError::NotFinite);
+    }
+    i16::try_from(value.round() as i32).map_err(|_| NetError::Overflow(what))
+}
