@@ -2,11 +2,12 @@
 
 mod identity;
 mod process;
+mod uci;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use pawl_games::chess::{Chess, is_chess960, read_move, write_fen, write_move};
+use pawl_games::chess::{Chess, is_chess960, read_move};
 use pawl_games::{Game, Ply, Side};
 use tracing::{debug, info};
 
@@ -50,15 +51,12 @@ impl OutsideEngine {
     /// The program that `name` means: a path, or a name on the `PATH` or where packages put engines.
     pub fn find(name: &str) -> Option<PathBuf> {
         let path = std::env::var_os("PATH").unwrap_or_default();
-        let here = [PathBuf::from(".")].into_iter();
-        let folders: Vec<PathBuf> = if Path::new(name).components().count() > 1 {
-            here.collect()
-        } else {
-            std::env::split_paths(&path)
-                .chain(USUAL_FOLDERS.map(PathBuf::from))
-                .chain(here)
-                .collect()
-        };
+        let mut folders = Vec::new();
+        if Path::new(name).components().count() <= 1 {
+            folders.extend(std::env::split_paths(&path));
+            folders.extend(USUAL_FOLDERS.map(PathBuf::from));
+        }
+        folders.push(PathBuf::from("."));
         let names = [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)];
         let mut paths =
             folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
@@ -69,19 +67,16 @@ impl OutsideEngine {
     pub fn start(program: &Path, nodes: u64) -> Result<Self, EngineError> {
         let program = program.to_owned();
         match launch(&program) {
-            Ok((process, identity)) => {
-                let (options, process) = (Vec::new(), Some(process));
-                Ok(Self {
-                    program,
-                    identity,
-                    options,
-                    nodes,
-                    move_time: None,
-                    chess960: false,
-                    quiet: false,
-                    process,
-                })
-            }
+            Ok((process, identity)) => Ok(Self {
+                program,
+                identity,
+                options: Vec::new(),
+                nodes,
+                move_time: None,
+                chess960: false,
+                quiet: false,
+                process: Some(process),
+            }),
             Err(reason) => Err(EngineError { program, reason }),
         }
     }
@@ -134,20 +129,6 @@ impl OutsideEngine {
         Ok(process)
     }
 
-    fn position(&self, turn: &Turn<Chess>) -> String {
-        let mut game: Chess = turn.opening.start_game().expect("the game began there");
-        let mut command = match turn.opening.start.as_str() {
-            "" => "position startpos moves".to_owned(),
-            _ => format!("position fen {} moves", write_fen(game.board())),
-        };
-        for &code in turn.opening.moves.iter().chain(turn.plies.iter().map(|ply| &ply.mv)) {
-            let mv = game.decode(code).expect("the move was played");
-            command.extend([" ", &write_move(game.board(), mv, self.chess960)]);
-            game.play(mv);
-        }
-        command
-    }
-
     /// The command that starts the search, and how long its answer may take.
     fn go(&self, turn: &Turn<Chess>) -> (String, Duration) {
         let Some(clocks) = turn.clocks else {
@@ -187,8 +168,9 @@ impl Player<Chess> for OutsideEngine {
 
     fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
         let crashed = || Forfeit::Abandonment("it crashed".into());
-        let (process, (go, patience)) = (self.process.take().ok_or_else(crashed)?, self.go(turn));
-        process.say(&self.position(turn));
+        let process = self.process.take().ok_or_else(crashed)?;
+        let (go, patience) = self.go(turn);
+        process.say(&uci::position(turn, self.chess960));
         process.say(&go);
         let (deadline, mut score) = (Instant::now() + patience, None);
         let text = loop {
@@ -203,7 +185,7 @@ impl Player<Chess> for OutsideEngine {
                 ["bestmove", ref rest @ ..] => {
                     break rest.first().copied().unwrap_or("").to_owned();
                 }
-                ["info", ref words @ ..] => score = read_score(words).or(score),
+                ["info", ref words @ ..] => score = uci::read_score(words).or(score),
                 _ => {}
             }
         };
@@ -244,20 +226,4 @@ fn exchange(
 
 fn send_option(process: &Process, option: &str, value: &str) {
     process.say(&format!("setoption name {option} value {value}"));
-}
-
-/// The score of the best line in the words of an `info` line, as records keep it.
-fn read_score(words: &[&str]) -> Option<i16> {
-    let words = words.split(|&word| word == "string").next()?;
-    let after = |name| words.iter().skip_while(|&&word| word != name).nth(1)?.parse::<i32>().ok();
-    if after("multipv").is_some_and(|rank| rank > 1) {
-        return None;
-    }
-    let (longest, largest) = (Ply::LONGEST_MATE / 2, Ply::MATE - Ply::LONGEST_MATE - 1);
-    let score = match after("mate").map(|moves| moves.clamp(-longest, longest)) {
-        Some(moves @ 1..) => Ply::MATE - (2 * moves - 1),
-        Some(moves) => -Ply::MATE - 2 * moves,
-        None => after("cp")?.clamp(-largest, largest),
-    };
-    Some(score as i16)
 }
