@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use pawl_games::Side;
 
+/// No number in a time control is larger: a week's seconds.
 const LONGEST: f64 = 7.0 * 86_400.0;
 
 /// How much time each player has.
@@ -43,9 +44,8 @@ fn duration(text: &str) -> Option<Duration> {
         number.filter(|number| (0.0..=LONGEST).contains(number))
     };
     let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
-    Some(Duration::from_millis(
-        (1000.0 * (60.0 * number(minutes)? + number(seconds)?)).round() as u64
-    ))
+    let seconds = 60.0 * number(minutes)? + number(seconds)?;
+    Some(Duration::from_millis((1000.0 * seconds).round() as u64))
 }
 
 /// As PGN writes it.

@@ -43,11 +43,13 @@ impl Duel {
             for mut seats in boards {
                 let (sender, issued) = (sender.clone(), &issued);
                 scope.spawn(move || {
-                    while let index = issued.fetch_add(1, Relaxed)
-                        && index < self.pairs
-                        && let Ok(games) = self.play_pair(index, &mut seats, go_on)
-                        && sender.send((index, games)).is_ok()
-                    {}
+                    let indices = std::iter::repeat_with(|| issued.fetch_add(1, Relaxed));
+                    for index in indices.take_while(|&index| index < self.pairs) {
+                        let Ok(games) = self.play_pair(index, &mut seats, go_on) else { break };
+                        if sender.send((index, games)).is_err() {
+                            break;
+                        }
+                    }
                 });
             }
             drop(sender);

@@ -1,7 +1,9 @@
 //! Games and local matches between two players, and the cores that they run on.
 //!
-//! It has no async and no network: the worker and `pawl match` both play through it.
+//! The worker and `pawl match` both play through it. It has no async, and knows nothing of the
+//! network or of what a game is for.
 
+mod chess;
 mod clock;
 mod cores;
 mod duel;
@@ -12,6 +14,7 @@ mod outside;
 mod players;
 mod referee;
 
+pub use chess::EnginePlayer;
 pub use clock::{Clocks, TimeControl, TimeControlError};
 pub use cores::{Cores, Permit, Priority};
 pub use duel::{Duel, Seats};
@@ -19,5 +22,5 @@ pub use janggi::{MinimaxPlayer, TreePlayer};
 pub use ladder::{Ladder, LadderError};
 pub use nets::{AnyNet, AnyNetError, Fingerprint};
 pub use outside::{EngineError, Identity, OutsideEngine};
-pub use players::{Choice, EnginePlayer, Forfeit, Player, RandomPlayer, Turn};
+pub use players::{Choice, Forfeit, Player, RandomPlayer, Turn};
 pub use referee::{Abandoned, Referee};

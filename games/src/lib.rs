@@ -5,6 +5,7 @@
 
 mod book;
 pub mod chess;
+mod conclusion;
 mod cutoffs;
 mod entry;
 pub mod files;
@@ -19,9 +20,10 @@ pub mod shogi;
 pub mod text;
 
 pub use book::Book;
+pub use conclusion::{Conclusion, Ending, Outcome};
 pub use cutoffs::Cutoffs;
 pub use entry::Entry;
-pub use game::{Conclusion, Ending, Game, MoveCode, Outcome, Side};
+pub use game::{Game, MoveCode, Side};
 pub use kind::{GameKind, UnknownGame};
 pub use opening::{Opening, Purpose};
 pub use perft::perft;

@@ -1,5 +1,7 @@
 //! A mate solver that proves: depth-first proof-number search, for chess and tsume shogi.
 //!
+//! The search knows a game only as a [`Problem`]. The crate knows nothing of nets or of training.
+//!
 //! ```
 //! use pawl_games::chess::read_fen;
 //! use pawl_mate::{ChessProblem, Options, Verdict, solve};
@@ -11,12 +13,14 @@
 
 mod chess;
 mod hand;
+mod inquiry;
 mod line;
 mod options;
 mod problem;
 mod prover;
 mod search;
 mod shogi;
+mod solution;
 mod solver;
 mod table;
 pub mod usi;
@@ -26,4 +30,5 @@ pub use hand::Hand;
 pub use options::{Options, PostSearch, ScoreCalculation};
 pub use problem::{Outlook, Problem};
 pub use shogi::{ShogiProblem, ShogiRules};
-pub use solver::{Mate, Progress, Solution, Verdict, solve};
+pub use solution::{Mate, Progress, Solution, Verdict};
+pub use solver::solve;

@@ -4,8 +4,11 @@
 //! rests on such a repetition holds only on the way by which it was reached. So it stays out of the
 //! table until the search has backed up to the position that was repeated.
 
+mod value;
+
 use pawl_games::Rng;
 
+use self::value::{Child, FIRM, TOO_DEEP, Tally, Value, conclude};
 use crate::table::{Fact, Found, NEVER, Table, UNBOUNDED};
 use crate::{Hand, Outlook, Problem};
 
@@ -15,53 +18,6 @@ pub(crate) const MAX_DEPTH: usize = 4000;
 const SHALLOW: u16 = 2;
 const LOOPS_REMEMBERED: usize = 1 << 15;
 const PATH_FILTER: usize = 1 << 14;
-/// As [`Value::rests_on`]: on nothing.
-const FIRM: i16 = i16::MAX;
-/// As [`Value::rests_on`]: on having given up at [`MAX_DEPTH`].
-const TOO_DEEP: i16 = -1;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Value {
-    pub(crate) fact: Fact,
-    /// The depth of the earliest position whose repetition a disproof needs.
-    rests_on: i16,
-}
-
-impl From<Fact> for Value {
-    fn from(fact: Fact) -> Self {
-        Self { fact, rests_on: FIRM }
-    }
-}
-
-impl Value {
-    pub(crate) fn is_firm(&self) -> bool {
-        self.rests_on == FIRM
-    }
-
-    /// The work that the side to move before it needs to win, and then to lose.
-    fn numbers_for(&self, attacker: bool) -> [u32; 2] {
-        let Fact { proof, disproof, .. } = self.fact;
-        if attacker { [proof, disproof] } else { [disproof, proof] }
-    }
-}
-
-struct Child<M> {
-    mv: M,
-    value: Value,
-    hand: Hand,
-    family: Option<u16>,
-    /// Whether it waits for an earlier one of its family to fail.
-    waits: bool,
-}
-
-/// The children of a node taken together, for the side to move there.
-struct Tally {
-    to_win: u32,
-    to_lose: u32,
-    best: usize,
-    /// `to_win` without the best child.
-    second: u32,
-}
 
 struct Ancestor {
     key: u64,
@@ -306,65 +262,4 @@ impl<'a, P: Problem> Search<'a, P> {
 
 fn one_less(plies: u16) -> u16 {
     if plies == UNBOUNDED { UNBOUNDED } else { plies - 1 }
-}
-
-impl Tally {
-    fn of<M>(children: &[Child<M>], attacks: bool) -> Self {
-        let mut tally = Self { to_win: NEVER, to_lose: 0, best: 0, second: NEVER };
-        for (index, child) in children.iter().enumerate().filter(|(_, child)| !child.waits) {
-            let [to_win, to_lose] = child.value.numbers_for(attacks);
-            tally.to_lose = tally.to_lose.saturating_add(to_lose).min(NEVER - 1);
-            if to_win < tally.to_win {
-                (tally.second, tally.to_win, tally.best) = (tally.to_win, to_win, index);
-            } else {
-                tally.second = tally.second.min(to_win);
-            }
-        }
-        if tally.to_win == 0 {
-            tally.to_lose = NEVER;
-        }
-        tally
-    }
-}
-
-/// The value of a node from those of its children, for as many hands as it holds for.
-fn conclude<P: Problem>(
-    problem: &P,
-    plies: u16,
-    children: &[Child<P::Move>],
-    tally: &Tally,
-) -> Value {
-    let (attacks, [hand, other_hand]) = (problem.is_attackers_turn(), problem.hands());
-    let all_in_hand = hand.with(other_hand, |own, other| own + other);
-    let before = |child: &Child<_>| {
-        let Value { fact, rests_on } = child.value;
-        let hand = fact.hand.undoing(hand, child.hand).with(all_in_hand, u8::min);
-        Value { fact: Fact { plies: fact.plies.saturating_add(1), hand, ..fact }, rests_on }
-    };
-    if tally.to_win == 0 {
-        return before(&children[tally.best]);
-    }
-    if tally.to_lose != 0 {
-        let Tally { to_win, to_lose, .. } = *tally;
-        let (proof, disproof) = if attacks { (to_win, to_lose) } else { (to_lose, to_win) };
-        return Fact { proof, disproof, plies, hand }.into();
-    }
-    let (mut all, mover): (Value, _) = match attacks {
-        true => (Fact::no_mate(UNBOUNDED, all_in_hand).into(), hand),
-        false if children.is_empty() && !problem.is_mated() => {
-            return Fact::no_mate(UNBOUNDED, hand).into();
-        }
-        false => (Fact::mate(0, Hand::default()).into(), other_hand),
-    };
-    for Value { fact, rests_on } in children.iter().map(before) {
-        all.rests_on = all.rests_on.min(rests_on);
-        (all.fact.plies, all.fact.hand) = match attacks {
-            true => (all.fact.plies.min(fact.plies), all.fact.hand.with(fact.hand, u8::min)),
-            false => (all.fact.plies.max(fact.plies), all.fact.hand.with(fact.hand, u8::max)),
-        };
-    }
-    if problem.could_drop() {
-        all.fact.hand = all.fact.hand.pinned(hand, mover);
-    }
-    all
 }
