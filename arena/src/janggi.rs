@@ -100,8 +100,7 @@ impl Player<Janggi> for MinimaxPlayer {
     }
 
     fn choose(&mut self, turn: &Turn<Janggi>) -> Result<Choice<Move>, Forfeit> {
-        let lead = |game: &Janggi| game.board().lead(game.side_to_move());
-        let mv = minimax(turn.game, self.depth, &lead, &mut Rng::new(turn.seed()));
+        let mv = minimax(turn.game, self.depth, &Janggi::mover_lead, &mut Rng::new(turn.seed()));
         Ok(Choice { mv: mv.expect("the game has not ended"), score: None, proven: false })
     }
 }

@@ -1,6 +1,6 @@
 //! What a file of training data, or a batch of the archive, is made of.
 
-use crate::chess::{Chess, LabelledPosition, LonePosition, labelled_positions};
+use crate::chess::{Chess, LabelledPosition, LonePosition, labelled_positions, write_fen};
 use crate::{Opening, Record, RecordError};
 
 /// A game, or a position without one.
@@ -64,12 +64,10 @@ impl Entry {
 impl From<Entry> for Opening {
     fn from(entry: Entry) -> Self {
         match entry {
-            Entry::Position(lone) => {
-                Self { start: crate::chess::write_fen(&lone.board), moves: Vec::new() }
-            }
-            Entry::Game(Record { mut opening, plies, .. }) => {
-                opening.moves.extend(plies.iter().map(|ply| ply.mv));
-                opening
+            Entry::Position(lone) => Self { start: write_fen(&lone.board), moves: Vec::new() },
+            Entry::Game(record) => {
+                let moves = record.moves().collect();
+                Self { start: record.opening.start, moves }
             }
         }
     }

@@ -69,8 +69,13 @@ impl Record {
     /// generation and for every copy of the game.
     pub fn is_holdout(&self) -> bool {
         let start = self.opening.start.bytes().map(u64::from);
-        let moves = self.opening.moves.iter().chain(self.plies.iter().map(|ply| &ply.mv));
-        Rng::mix(start.chain(moves.map(|code| u64::from(code.0)))).is_multiple_of(HOLDOUT_ONE_IN)
+        let moves = self.moves().map(|code| u64::from(code.0));
+        Rng::mix(start.chain(moves)).is_multiple_of(HOLDOUT_ONE_IN)
+    }
+
+    /// Every move from the start, the opening's too.
+    pub(crate) fn moves(&self) -> impl Iterator<Item = MoveCode> {
+        self.opening.moves.iter().copied().chain(self.plies.iter().map(|ply| ply.mv))
     }
 
     /// How many labelled positions the game gives.

@@ -1,7 +1,7 @@
 //! The rules of Janggi.
 
 use pawl_games::janggi::Janggi;
-use pawl_games::{Conclusion, Ending, Game, Outcome, Rng, Side};
+use pawl_games::{Conclusion, Ending, Game, Outcome, Rng, Side, perft};
 
 fn after(fen: &str, moves: &str) -> Janggi {
     let mut game = Janggi::from_notation(fen).unwrap();
@@ -22,13 +22,6 @@ fn targets(fen: &str, from: &str) -> String {
 
 fn won(winner: Side, ending: Ending) -> Option<Conclusion> {
     Some(Conclusion { outcome: Outcome::Win(winner), ending })
-}
-
-fn perft(game: &Janggi, depth: u32) -> usize {
-    match depth {
-        1 => game.legal_moves().len(),
-        _ => game.legal_moves().into_iter().map(|mv| perft(&game.after(mv), depth - 1)).sum(),
-    }
 }
 
 #[test]

@@ -109,16 +109,12 @@ impl Problem for ChessProblem {
         if self.is_attackers_turn() {
             let was_capture = board.occupied().len() < before.board.occupied().len();
             let king_moved = board.king(!self.attacker) != before.board.king(!self.attacker);
-            return Outlook::Open(
-                4,
-                if was_capture || is_check {
-                    2
-                } else if king_moved {
-                    3
-                } else {
-                    4
-                },
-            );
+            let disproof = match (was_capture || is_check, king_moved) {
+                (true, _) => 2,
+                (false, true) => 3,
+                (false, false) => 4,
+            };
+            return Outlook::Open { proof: 4, disproof };
         }
         let (mut replies, mut flights) = (0, 0);
         board.generate_moves(|moves| {
@@ -129,7 +125,7 @@ impl Problem for ChessProblem {
         match replies {
             0 if is_check => Outlook::Mated,
             0 => Outlook::Safe,
-            _ => Outlook::Open(4 * replies + 8 * flights, 4),
+            _ => Outlook::Open { proof: 4 * replies + 8 * flights, disproof: 4 },
         }
     }
 }

@@ -28,12 +28,9 @@ impl<P: Problem> Prover<'_, P> {
     /// A line can fall short of `plies` when its proof has a length that later proofs have bettered.
     /// This carries such gains back to the root, and gives the root's new bound.
     pub(crate) fn tighten(&mut self, root: &P, plies: u16, line: &[P::Move]) -> Option<u16> {
-        let mut problems = vec![root.clone()];
-        for (ply, &mv) in line.iter().enumerate() {
-            problems.push(problems[ply].after(mv));
-        }
+        let steps: Vec<_> = root.along(line).collect();
         let mut length = 0;
-        for (ply, problem) in problems.iter().enumerate().rev().skip(1) {
+        for (ply, (problem, _)) in steps.iter().enumerate().rev() {
             length = 1 + self.best_move(problem, plies - ply as u16, false)?.1;
             self.table.store(
                 problem.key(),

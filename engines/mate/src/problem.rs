@@ -35,6 +35,14 @@ pub trait Problem: Clone + Send + Sync {
     /// The position after one of those moves.
     fn after(&self, mv: Self::Move) -> Self;
 
+    /// Each move of `line`, with the position in which it is played.
+    fn along(&self, line: &[Self::Move]) -> impl Iterator<Item = (Self, Self::Move)> {
+        line.iter().scan(self.clone(), |position, &mv| {
+            let after = position.after(mv);
+            Some((std::mem::replace(position, after), mv))
+        })
+    }
+
     /// Whether the defender is to move, and mated.
     fn is_mated(&self) -> bool;
 
@@ -49,11 +57,17 @@ pub trait Problem: Clone + Send + Sync {
 
 /// What can be said of a position without a search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Outlook {
     /// The defender is mated.
     Mated,
     /// The defender can never be mated.
     Safe,
-    /// How much work a proof and a disproof may take, each at least 1.
-    Open(u32, u32),
+    /// Only a search can tell.
+    Open {
+        /// How much work a proof may take; at least 1.
+        proof: u32,
+        /// The same for a disproof.
+        disproof: u32,
+    },
 }

@@ -106,16 +106,17 @@ impl Problem for ShogiProblem {
 
     fn outlook(&self, _before: &Self) -> Outlook {
         if self.is_attackers_turn() {
-            return Outlook::Open(2, 2);
+            return Outlook::Open { proof: 2, disproof: 2 };
         }
         let (mut replies, mut can_drop) = (0, false);
         self.shogi.any_move(|mv| {
-            (replies, can_drop) = (replies + u32::from(!mv.is_drop()), can_drop || mv.is_drop());
+            replies += u32::from(!mv.is_drop());
+            can_drop |= mv.is_drop();
             false
         });
         match replies + u32::from(can_drop) {
             0 => Outlook::Mated,
-            replies => Outlook::Open(2 * replies, 2),
+            replies => Outlook::Open { proof: 2 * replies, disproof: 2 },
         }
     }
 

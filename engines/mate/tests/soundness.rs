@@ -164,6 +164,15 @@ fn checks_only_has_every_check_of_chess() {
 }
 
 #[test]
+fn a_line_is_walked_with_the_position_before_each_move() {
+    let problem = ChessProblem::new(read_fen("k7/8/2K5/8/8/8/8/7R w - - 0 1").unwrap(), false);
+    let line = ["c6b6", "a8b8"].map(|mv| mv.parse().unwrap());
+    let steps: Vec<_> =
+        problem.along(&line).map(|(before, mv)| format!("{} {mv}", before.board())).collect();
+    assert_eq!(steps, ["k7/8/2K5/8/8/8/8/7R w - - 0 1 c6b6", "k7/8/1K6/8/8/8/8/7R b - - 1 1 a8b8"]);
+}
+
+#[test]
 fn endless_checks_are_no_mate() {
     let problem = tsume("4k4/9/9/9/9/9/9/9/+R8 b -");
     assert_eq!(

@@ -22,12 +22,8 @@ struct Greedy;
 impl Judge<Janggi> for Greedy {
     fn judge(&mut self, game: &Janggi, moves: &[<Janggi as Game>::Move]) -> (f32, Vec<f32>) {
         let logits = moves.iter().map(|&mv| if game.is_capture(mv) { 4.0 } else { 0.0 });
-        ((lead(game) as f32 / 60.0).tanh(), logits.collect())
+        ((game.mover_lead() as f32 / 60.0).tanh(), logits.collect())
     }
-}
-
-fn lead(game: &Janggi) -> i32 {
-    game.board().lead(game.side_to_move())
 }
 
 #[test]
@@ -41,7 +37,8 @@ fn the_search_finds_a_mate_in_two_in_chess_without_any_knowledge() {
 #[test]
 fn a_search_sees_the_recapture_that_one_ply_does_not() {
     let game = Janggi::from_notation(BAIT).unwrap();
-    let by_depth = |depth| minimax(&game, depth, &lead, &mut Rng::new(1)).unwrap().to_string();
+    let by_depth =
+        |depth| minimax(&game, depth, &Janggi::mover_lead, &mut Rng::new(1)).unwrap().to_string();
     assert_eq!([by_depth(1), by_depth(2)], ["a5h5", "a5a7"]);
     for simulations in [40, 400] {
         let found = Search::new(Greedy).run(&game, Budget::Simulations(simulations), None).unwrap();

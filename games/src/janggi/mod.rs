@@ -94,6 +94,11 @@ impl Janggi {
         self.quiet_plies
     }
 
+    /// By how many half points the side to move would win a count.
+    pub fn mover_lead(&self) -> i32 {
+        self.board.lead(self.board.mover)
+    }
+
     /// Whether the position has stood before.
     pub fn is_repeated(&self) -> bool {
         self.repetitions().next().is_some()

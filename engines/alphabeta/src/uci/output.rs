@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::sync::{Mutex, PoisonError};
 
-use cozy_chess::Board;
+use cozy_chess::{Board, Move};
 use pawl_games::chess::write_move;
 
 use crate::{Finding, Line};
@@ -48,23 +48,32 @@ impl Style {
                  time {} pv {}",
                 line.score,
                 time.as_millis(),
-                self.moves(board, line).join(" "),
+                self.line(board, line).join(" "),
             )
         })
     }
 
     pub(super) fn best_move(self, board: &Board, line: &Line) -> String {
-        let moves = self.moves(board, line);
+        let moves = self.line(board, line);
         format!("bestmove {}", moves[..moves.len().min(2)].join(" ponder "))
     }
 
-    fn moves(self, board: &Board, line: &Line) -> Vec<String> {
+    fn line(self, board: &Board, line: &Line) -> Vec<String> {
+        self.moves(board, [&line.first].into_iter().chain(&line.rest))
+    }
+
+    /// `moves`, which follow each other from `board`, as the GUI reads them.
+    pub(super) fn moves<'m>(
+        self,
+        board: &Board,
+        moves: impl IntoIterator<Item = &'m Move>,
+    ) -> Vec<String> {
         let mut board = board.clone();
         let write = |&mv| {
             let text = write_move(&board, mv, self.chess960);
             board.play_unchecked(mv);
             text
         };
-        [&line.first].into_iter().chain(&line.rest).map(write).collect()
+        moves.into_iter().map(write).collect()
     }
 }

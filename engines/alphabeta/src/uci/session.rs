@@ -9,7 +9,7 @@ use pawl_games::chess::Chess;
 use super::command::Go;
 use super::options::{self, DEFAULT_HASH_MIB, DEFAULT_OVERHEAD_MILLIS, Setting};
 use super::output::{Output, Style};
-use super::{LoadNet, NetChoice};
+use super::{LoadNet, NetChoice, mate};
 use crate::{Engine, Finding, Signals, Simd, Skill, Tablebases};
 
 pub(super) struct Session<'a> {
@@ -106,9 +106,7 @@ impl<'a> Session<'a> {
     fn search(&mut self, go: &Go, signals: &Signals) -> Option<String> {
         let (game, output, style) = (self.game.as_ref()?, self.output, self.style);
         let mut limits = go.limits(game, self.overhead);
-        if let Some(answer) =
-            super::mate::prove(game.board(), &mut limits, signals, output, style.chess960)
-        {
+        if let Some(answer) = mate::prove(game.board(), &mut limits, signals, output, style) {
             return Some(answer);
         }
         limits.lines = style.lines;
@@ -116,12 +114,8 @@ impl<'a> Session<'a> {
         let mut report =
             |finding: &Finding| style.info(game.board(), finding).for_each(|line| output.say(line));
         let Some(finding) = self.engine.analyse(game, &limits, signals, Some(&mut report)) else {
-            let is_mate = !game.board().checkers().is_empty();
-            output.say(if is_mate {
-                "info depth 0 score mate 0"
-            } else {
-                "info depth 0 score cp 0"
-            });
+            let score = if game.board().checkers().is_empty() { "cp 0" } else { "mate 0" };
+            output.say(format_args!("info depth 0 score {score}"));
             return None;
         };
         report(&finding);

@@ -210,7 +210,7 @@ impl<'a, P: Problem> Search<'a, P> {
             }
             Outlook::Mated => Fact::mate(0, Hand::default()),
             Outlook::Safe => Fact::no_mate(UNBOUNDED, hand),
-            Outlook::Open(proof, disproof) => {
+            Outlook::Open { proof, disproof } => {
                 let proof = if is_killer { proof.div_ceil(4) } else { proof };
                 let blur =
                     if self.thread == 0 { 0 } else { Rng::mix([key, self.thread]) as u32 % 4 };

@@ -33,7 +33,7 @@ impl View<'_> {
         let (board, mover) = (game.board(), game.side_to_move());
         let mut blank = [0.0; PLANES];
         blank[STATE..].copy_from_slice(&[
-            board.lead(mover) as f32 / LEAD_UNIT,
+            game.mover_lead() as f32 / LEAD_UNIT,
             game.ending_by_pass().is_some().into(),
             game.is_repeated().into(),
             (game.quiet_plies() as f32 / Janggi::MAX_QUIET_PLIES as f32).min(1.0),

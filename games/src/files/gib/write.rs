@@ -15,9 +15,8 @@ pub fn write_gib(record: &Record, event: &str) -> Result<Vec<u8>, RecordError> {
     let mut headers = vec![(EVENT, event.to_owned())];
     headers.extend(PLAYERS.into_iter().zip(record.players.clone()));
     headers.extend(start(&game));
-    let codes = record.opening.moves.iter().chain(record.plies.iter().map(|ply| &ply.mv));
     let mut plies = Vec::new();
-    for (&code, ply) in codes.zip(1..) {
+    for (code, ply) in record.moves().zip(1..) {
         let mv = game.decode_recorded(code).ok_or(RecordError::IllegalMove { ply })?;
         plies.push(format!("{ply}. {}", moves::write(&game, mv)));
         game.play(mv);
@@ -32,9 +31,9 @@ pub fn write_gib(record: &Record, event: &str) -> Result<Vec<u8>, RecordError> {
 }
 
 fn start(game: &Janggi) -> Vec<(&'static str, String)> {
-    let mut pairs = SetUp::ALL.into_iter().flat_map(|cho| SetUp::ALL.map(|han| [cho, han]));
-    if let Some(pair) = pairs.find(|&[cho, han]| SetUp::start(cho, han) == game.fen()) {
-        return SET_UPS.into_iter().zip(pair.map(|set_up| set_up.name().into())).collect();
+    let mut starts = SetUp::ALL.into_iter().flat_map(|cho| SetUp::ALL.map(|han| [cho, han]));
+    if let Some(set_ups) = starts.find(|&[cho, han]| SetUp::start(cho, han) == game.fen()) {
+        return SET_UPS.into_iter().zip(set_ups.map(|set_up| set_up.name().into())).collect();
     }
     let rank = |rank| {
         let (mut text, mut next) = (String::new(), 0);
