@@ -37,6 +37,7 @@ pub struct Choice<M> {
 /// Why a player loses without a move.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
+#[non_exhaustive]
 pub enum Forfeit {
     #[error("it ran out of time")]
     OutOfTime,

@@ -11,6 +11,7 @@ use crate::{Choice, Clocks, Forfeit, Player, TimeControl, Turn};
 
 /// Why a game has no record.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Abandoned {
     /// Nobody wants its result any more.
     #[error("the game was called off")]

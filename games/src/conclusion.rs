@@ -17,7 +17,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// The outcome in which `side` scored `half_points`.
-    pub fn of(side: Side, half_points: u8) -> Option<Self> {
+    pub(crate) fn of(side: Side, half_points: u8) -> Option<Self> {
         [Self::Win(!side), Self::Draw, Self::Win(side)].get(usize::from(half_points)).copied()
     }
 
@@ -117,7 +117,7 @@ pub struct Conclusion {
 
 impl Conclusion {
     /// A draw for the given reason.
-    pub fn draw(ending: Ending) -> Self {
+    pub(crate) fn draw(ending: Ending) -> Self {
         Self { outcome: Outcome::Draw, ending }
     }
 }

@@ -49,6 +49,7 @@ impl Ply {
 /// Why a record is not a game that was really played.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
+#[non_exhaustive]
 pub enum RecordError {
     #[error("its start position is unreadable: {0}")]
     Start(String),

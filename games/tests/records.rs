@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pawl_games::chess::{Chess, LabelledPosition, labelled_positions, read_fen};
+use pawl_games::chess::{Chess, LabelledPosition, read_fen};
 use pawl_games::*;
 
 fn code(mv: &str) -> MoveCode {
@@ -23,12 +23,14 @@ fn black_wins(opening_plies: usize) -> Record {
     }
 }
 
+fn labelled(record: &Record) -> Vec<LabelledPosition> {
+    let mut positions = Vec::new();
+    Entry::Game(record.clone()).label(&mut positions).unwrap();
+    positions
+}
+
 fn results(record: &Record) -> Vec<u8> {
-    labelled_positions(record)
-        .unwrap()
-        .iter()
-        .map(|position| position.mover_half_points.unwrap())
-        .collect()
+    labelled(record).iter().map(|position| position.mover_half_points.unwrap()).collect()
 }
 
 #[test]
@@ -54,7 +56,7 @@ fn an_outlook_fades_from_the_result_into_the_later_scores() {
     let mut record = black_wins(8);
     record.plies.iter_mut().for_each(|ply| ply.mover_score = Some(0));
     record.plies[1].quiet = false;
-    let positions = labelled_positions(&record).unwrap();
+    let positions = labelled(&record);
     // Level scores are worth a half, and each ply keeps 85% of what lies beyond them.
     let expected = [0.5 - 0.5 * 0.85f32.powi(3), 0.5 - 0.5 * 0.85, 1.0];
     assert_eq!(positions.len(), expected.len());

@@ -104,6 +104,7 @@ impl fmt::Display for Pentanomial {
 /// Why a text is not a [`Pentanomial`].
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
+#[non_exhaustive]
 pub enum PentanomialError {
     #[error("{0:?} is not a count of pairs from 0 to {max}", max = u32::MAX)]
     Count(String),

@@ -33,7 +33,7 @@ impl Identity {
     }
 
     /// The values that a numeric option may have.
-    pub fn range(&self, option: &str) -> Option<RangeInclusive<i64>> {
+    pub(crate) fn range(&self, option: &str) -> Option<RangeInclusive<i64>> {
         let declaration = self.declaration(option)?;
         let after =
             |word| declaration.split_whitespace().skip_while(|&w| w != word).nth(1)?.parse().ok();

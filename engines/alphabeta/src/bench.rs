@@ -19,6 +19,7 @@ const ID_DEPTH: u32 = 7;
 
 /// The outcome of [`bench`].
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct Bench {
     /// The nodes searched, which are the same on every machine.
     pub nodes: u64,

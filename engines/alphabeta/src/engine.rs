@@ -35,7 +35,7 @@ impl Engine {
     ///
     /// # Panics
     ///
-    /// If there is no memory for the table. [`Engine::resize_table`] reports that instead.
+    /// If there is no memory for the table.
     pub fn new(net: &Net, table_bytes: usize, simd: Simd) -> Self {
         let table = Table::new(table_bytes).expect("there is memory for the table");
         let mut engine =
@@ -60,12 +60,12 @@ impl Engine {
     }
 
     /// Replaces the transposition table, unless there is no memory for the new one.
-    pub fn resize_table(&mut self, bytes: usize) -> Result<(), TryReserveError> {
+    pub(crate) fn resize_table(&mut self, bytes: usize) -> Result<(), TryReserveError> {
         Table::new(bytes).map(|table| self.table = table)
     }
 
     /// Uses these tablebases from now on.
-    pub fn set_tablebases(&mut self, tablebases: Option<Tablebases>) {
+    pub(crate) fn set_tablebases(&mut self, tablebases: Option<Tablebases>) {
         self.tablebases = tablebases;
     }
 

@@ -14,19 +14,20 @@ pub struct Finding {
     /// The last iteration that was finished.
     pub depth: u32,
     /// The plies of the longest line that was looked at.
-    pub selective_depth: u32,
+    pub(crate) selective_depth: u32,
     /// The moves that were tried, by all threads.
     pub nodes: u64,
     /// The positions that tablebases answered.
-    pub tablebase_hits: u64,
+    pub(crate) tablebase_hits: u64,
     /// How much of the transposition table this search has filled, in thousandths.
-    pub table_permille: u32,
+    pub(crate) table_permille: u32,
     /// How long it took.
     pub time: Duration,
 }
 
 /// A move, and the play that is expected to follow.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Line {
     /// The move.
     pub first: Move,

@@ -1,8 +1,8 @@
 //! Pawl's chess engine: alpha-beta search over a classical or an NNUE evaluation.
 //!
-//! On one thread and under node or depth limits, a search is a pure function of the game, the net, the table size and
-//! the earlier searches of that game: it uses integers only, and every SIMD path gives the same
-//! ones. The crate knows nothing of training or of the network.
+//! On one thread and under node or depth limits, a search is a pure function of the game, the net,
+//! the table size and the earlier searches of that game: it uses integers only, and every SIMD path
+//! gives the same ones. The crate knows nothing of training or of the network.
 
 mod bench;
 pub mod classical;
@@ -27,4 +27,4 @@ pub use net::{Net, NetError, NetKind};
 pub use pawl_simd::{Simd, SimdError};
 pub use score::Score;
 pub use skill::Skill;
-pub use tablebases::{TablebaseError, Tablebases};
+use tablebases::Tablebases;

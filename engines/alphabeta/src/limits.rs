@@ -10,19 +10,19 @@ use cozy_chess::Move;
 #[non_exhaustive]
 pub struct Limits {
     /// The last iteration, in plies.
-    pub depth: Option<u32>,
+    pub(crate) depth: Option<u32>,
     /// No new iteration starts after this many nodes.
-    pub soft_nodes: Option<u64>,
+    pub(crate) soft_nodes: Option<u64>,
     /// The search stops at this many nodes, wherever it is.
-    pub hard_nodes: Option<u64>,
+    pub(crate) hard_nodes: Option<u64>,
     /// The search stops after this long.
     pub time: Option<Duration>,
     /// The mover's clock, of which the search takes what it thinks fit.
     pub clock: Option<Clock>,
     /// The search ends once it finds a mate in this many moves, for either side.
-    pub mate: Option<u32>,
+    pub(crate) mate: Option<u32>,
     /// The moves to choose from, unless none of them is legal.
-    pub moves: Vec<Move>,
+    pub(crate) moves: Vec<Move>,
     /// How many of the best moves get a line and a score; at least one does.
     pub lines: usize,
 }

@@ -17,7 +17,7 @@ const MAX_RESULTS: usize = 193;
 
 /// The tables in some folders.
 #[derive(Debug)]
-pub struct Tablebases {
+pub(crate) struct Tablebases {
     largest: u32,
     /// Fathom's root probe must not run on two threads at once.
     root_probe: Mutex<()>,
@@ -25,8 +25,7 @@ pub struct Tablebases {
 
 /// Why there are no tablebases.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum TablebaseError {
+pub(crate) enum TablebaseError {
     #[error("there are no Syzygy tables in {0:?}")]
     NoneFound(String),
     #[error("this process already has tablebases open")]
@@ -35,7 +34,7 @@ pub enum TablebaseError {
 
 impl Tablebases {
     /// Opens the tables in `folders`, which are separated as in `PATH`.
-    pub fn open(folders: &str) -> Result<Self, TablebaseError> {
+    pub(crate) fn open(folders: &str) -> Result<Self, TablebaseError> {
         let none_found = || TablebaseError::NoneFound(folders.to_owned());
         let paths = CString::new(folders).map_err(|_| none_found())?;
         if IN_USE.swap(true, Ordering::Acquire) {
@@ -52,7 +51,7 @@ impl Tablebases {
     }
 
     /// The most men that a table has.
-    pub fn largest(&self) -> u32 {
+    pub(crate) fn largest(&self) -> u32 {
         self.largest
     }
 

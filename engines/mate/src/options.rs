@@ -51,6 +51,7 @@ impl Default for Options {
 
 /// What is done once there is a mate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PostSearch {
     /// The first mate is given, with a line that may fall short of the proven bound.
     None,
@@ -62,6 +63,7 @@ pub enum PostSearch {
 
 /// The score that stands for the two proof numbers while there is no verdict.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ScoreCalculation {
     /// Always 0.
     None,

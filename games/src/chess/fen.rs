@@ -13,6 +13,7 @@ const MAX_BYTES: usize = 4096;
 /// Why a text is not a chess position.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
+#[non_exhaustive]
 pub enum FenError {
     #[error("the FEN is empty")]
     Empty,

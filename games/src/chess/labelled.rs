@@ -97,7 +97,7 @@ impl From<&LonePosition> for LabelledPosition {
 }
 
 /// The quiet positions of a game, each labelled with its score, its outlook and the game's result.
-pub fn labelled_positions(record: &Record) -> Result<Vec<LabelledPosition>, RecordError> {
+pub(crate) fn labelled_positions(record: &Record) -> Result<Vec<LabelledPosition>, RecordError> {
     let mut positions = Vec::with_capacity(record.quiet_positions());
     let result = |side: Side| record.label().half_points(side);
     let end = record.replay(|game: &Chess, _, ply| {

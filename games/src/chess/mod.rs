@@ -16,11 +16,13 @@ use cozy_chess::{Board, Color, Move};
 
 pub(crate) use fen::build_board;
 pub use fen::{FenError, read_fen};
-pub(crate) use labelled::centipawns_for;
-pub use labelled::{LabelledPosition, expected_score, labelled_positions};
+pub use labelled::{LabelledPosition, expected_score};
+pub(crate) use labelled::{centipawns_for, labelled_positions};
 pub use line::numbered;
 pub use lone::{LonePosition, for_white};
-pub use moves::{captured_piece, is_castling, is_noisy, legal_moves, pack_move, unpack_move};
+pub(crate) use moves::is_castling;
+pub use moves::{captured_piece, legal_moves, pack_move};
+use moves::{is_noisy, unpack_move};
 pub use notation::{is_chess960, read_move, write_fen, write_move};
 pub use perft::perft;
 pub use placement::Placement;

@@ -14,7 +14,7 @@ pub fn legal_moves(board: &Board) -> Vec<Move> {
 
 /// Whether `mv` castles.
 #[inline]
-pub fn is_castling(board: &Board, mv: Move) -> bool {
+pub(crate) fn is_castling(board: &Board, mv: Move) -> bool {
     board.colors(board.side_to_move()).has(mv.to)
 }
 
@@ -35,7 +35,7 @@ pub fn captured_piece(board: &Board, mv: Move) -> Option<Piece> {
 
 /// Whether `mv` changes the material: a capture or a promotion.
 #[inline]
-pub fn is_noisy(board: &Board, mv: Move) -> bool {
+pub(super) fn is_noisy(board: &Board, mv: Move) -> bool {
     board.colors(!board.side_to_move()).has(mv.to)
         | mv.promotion.is_some()
         | is_diagonal_pawn_move(board, mv)
@@ -50,7 +50,7 @@ pub fn pack_move(mv: Move) -> u16 {
 
 /// The inverse of [`pack_move`]. It does not check legality.
 #[inline]
-pub fn unpack_move(code: u16) -> Option<Move> {
+pub(super) fn unpack_move(code: u16) -> Option<Move> {
     let code = usize::from(code);
     let promotion = match code >> 12 {
         0 => None,

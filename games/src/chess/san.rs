@@ -10,6 +10,7 @@ const MAX_SIGNS: usize = 8;
 /// Why a text is not a move. Each message follows that text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
+#[non_exhaustive]
 pub enum SanError {
     #[error("is not a move")]
     NotAMove,

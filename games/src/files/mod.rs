@@ -66,6 +66,7 @@ impl fmt::Display for Format {
 /// A game or a position that could not be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {reason}")]
+#[non_exhaustive]
 pub struct Skipped {
     /// From 1. In a binary file it is the number of the game or the position.
     pub line: u64,

@@ -27,7 +27,7 @@ impl Board {
     }
 
     /// What stands on `square`.
-    pub fn piece_on(&self, square: Square) -> Option<Piece> {
+    pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
         self.pieces[square.index()]
     }
 
@@ -66,7 +66,7 @@ impl Board {
     }
 
     /// Whether the kings face each other on an open file.
-    pub fn is_bikjang(&self) -> bool {
+    pub(super) fn is_bikjang(&self) -> bool {
         let [cho, han] = self.kings;
         cho.file() == han.file()
             && cho.ray((0, 1)).find(|&square| self.piece_on(square).is_some()) == Some(han)

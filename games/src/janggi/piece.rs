@@ -17,10 +17,9 @@ pub enum Role {
 
 /// A piece. Cho is the first side, and Han the second.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it")]
-pub struct Piece {
-    pub side: Side,
-    pub role: Role,
+pub(crate) struct Piece {
+    pub(crate) side: Side,
+    pub(crate) role: Role,
 }
 
 impl Role {

@@ -14,7 +14,7 @@ pub use self::sfen::SfenError;
 use crate::Rng;
 
 /// The kinds that a hand can hold, in the order of [`Shogi::hand`].
-pub const HAND_KINDS: [PieceKind; 7] = {
+const HAND_KINDS: [PieceKind; 7] = {
     use PieceKind::*;
     [Pawn, Lance, Knight, Silver, Gold, Bishop, Rook]
 };
@@ -48,7 +48,7 @@ impl Shogi {
         self.position.king_square(side)
     }
 
-    /// How many of each of [`HAND_KINDS`] a side holds.
+    /// How many pawns, lances, knights, silvers, golds, bishops and rooks a side holds.
     pub fn hand(&self, side: Color) -> [u8; 7] {
         let hand = self.position.hand(side);
         HAND_KINDS.map(|kind| hand.count(kind).unwrap_or(0))

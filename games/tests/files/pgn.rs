@@ -1,8 +1,8 @@
 use std::io::{Read, Write};
 
-use pawl_games::chess::{Chess, labelled_positions};
+use pawl_games::chess::Chess;
 use pawl_games::files::{MAX_PLIES, Reader, write_viri};
-use pawl_games::{Ending, Game, Outcome};
+use pawl_games::{Ending, Entry, Game, Outcome};
 
 use crate::{entries, game, read};
 
@@ -141,7 +141,8 @@ fn scores_are_taken_from_the_right_side_and_for_the_right_position() {
 fn an_unfinished_game_teaches_only_what_has_a_score() {
     let game = game("1. e4 e5 {-1.00/9} 2. Nf3 {+1.00/9} Nc6 *");
     assert_eq!((game.conclusion.ending, game.quiet_positions()), (Ending::Unfinished, 2));
-    let positions = labelled_positions(&game).unwrap();
+    let mut positions = Vec::new();
+    Entry::Game(game).label(&mut positions).unwrap();
     let (black, white) = (positions[0].mover_outlook(), positions[1].mover_outlook());
     assert!(
         (white - 0.562).abs() < 0.001 && (black + white - 1.0).abs() < 0.001,

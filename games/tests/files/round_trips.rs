@@ -35,7 +35,8 @@ fn random_game(seed: u64) -> Record {
     }
     opening.moves = plies.drain(..given).map(|ply| ply.mv).collect();
     let declared = Conclusion {
-        outcome: Outcome::of(Side::First, rng.below(3) as u8).unwrap(),
+        outcome: [Outcome::Win(Side::Second), Outcome::Draw, Outcome::Win(Side::First)]
+            [rng.below(3)],
         ending: Ending::Declared,
     };
     Record {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 /// A group of related features.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Term {
     /// A pawn, knight, bishop, rook or queen.
     Material,

@@ -24,6 +24,7 @@ pub enum Net {
 
 /// Which kind a [`Net`] is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum NetKind {
     /// Weights for the classical features.
     Texel,

@@ -1,6 +1,6 @@
 use cozy_chess::Board;
 use pawl_games::Rng;
-use pawl_games::chess::{is_noisy, legal_moves, read_fen};
+use pawl_games::chess::{captured_piece, legal_moves, read_fen};
 
 use super::*;
 
@@ -42,7 +42,8 @@ fn compare(board: &Board, position: &Position, rng: &mut Rng) {
 fn walk(board: &Board, position: &Position, depth: u32, rng: &mut Rng) {
     compare(board, position, rng);
     for mv in legal_moves(board).into_iter().filter(|_| depth > 0) {
-        assert_eq!(position.is_noisy(Move::pack(mv)), is_noisy(board, mv));
+        let is_noisy = captured_piece(board, mv).is_some() || mv.promotion.is_some();
+        assert_eq!(position.is_noisy(Move::pack(mv)), is_noisy);
         let (mut board, mut position) = (board.clone(), position.clone());
         board.play(mv);
         position.play(Move::pack(mv), |_| ());

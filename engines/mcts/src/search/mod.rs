@@ -23,6 +23,7 @@ pub trait Judge<G: Game> {
 
 /// How long a search goes on.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Budget {
     /// For this many simulations, besides those of a reused tree. With none, the policy alone chooses.
     Simulations(u32),
@@ -32,6 +33,7 @@ pub enum Budget {
 
 /// The result of a search.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Finding<M> {
     /// The move to play.
     pub best: M,
