@@ -44,9 +44,11 @@ impl Link {
 }
 
 /// The maximum-likelihood Elo of each of `players` above player 0, with its 95% margin. A player
-/// whom no chain of matches links to player 0 has none.
+/// whom no chain of matches links to player 0 has none, and a match against oneself says nothing.
 pub fn fit_ratings(players: usize, encounters: &[Encounter]) -> Vec<Option<Estimate>> {
-    let played = encounters.iter().filter(|encounter| encounter.result.pairs() > 0);
+    let played = encounters
+        .iter()
+        .filter(|encounter| encounter.first != encounter.second && encounter.result.pairs() > 0);
     let mut links: Vec<Link> = played.map(Link::new).collect();
     let linked = linked_to_anchor(players, &links);
     links.retain(|link| linked[link.first]);

@@ -101,6 +101,12 @@ fn triangle_narrows_the_margin_as_parallel_resistors_do() {
 }
 
 #[test]
+fn a_match_against_oneself_changes_no_rating() {
+    let [real, mirror] = [0, 1].map(|second| Encounter { first: 1, second, result: PLUS_100 });
+    assert_eq!(fit_ratings(2, &[real, mirror]), fit_ratings(2, &[real]));
+}
+
+#[test]
 fn player_without_a_link_to_the_anchor_has_no_rating() {
     let ratings = fit_ratings(3, &[Encounter { first: 2, second: 1, result: PLUS_100 }]);
     assert_eq!(ratings[1..], [None, None]);
