@@ -57,5 +57,15 @@ fn every_option_takes_its_default_and_bad_input_is_explained() {
     assert!(talk("setoption name Threads value 0").contains("from 1 to 512"));
     assert!(talk("position startpos moves 1a1b").contains("1a1b is not a legal move"));
     assert_eq!(answer(&format!("{MATE}\nposition sfen x\ngo mate 1")), "checkmate timeout");
-    assert_eq!(answer(&format!("{}\nisready", "x".repeat(200_000))), "readyok");
+}
+
+#[test]
+fn a_line_that_is_too_long_is_passed_over_with_a_notice() {
+    let said = talk(&format!("{}\nisready", "x".repeat(200_000)));
+    assert_eq!(said, "info string ignored a line of over 65536 bytes\nreadyok\n");
+}
+
+#[test]
+fn a_stop_without_a_search_does_not_stop_the_next() {
+    assert_eq!(answer(&format!("stop\n{MATE}\ngo mate infinite")), "checkmate G*5b");
 }

@@ -116,12 +116,8 @@ fn effort(nodes: u64, time: Duration) -> String {
 fn mate_score(mate: &Mate<Move>, sign: i32) -> String {
     let line =
         if mate.line.is_empty() { String::new() } else { format!(" pv {}", words(&mate.line)) };
-    format!(
-        "depth {} score mate {}{}{line}",
-        mate.plies,
-        if sign < 0 { "-" } else { "" },
-        mate.plies
-    )
+    let (plies, minus) = (mate.plies, if sign < 0 { "-" } else { "" });
+    format!("depth {plies} score mate {minus}{plies}{line}")
 }
 
 fn words(line: &[Move]) -> String {
