@@ -2,7 +2,7 @@
 //! back the same once it is written. `fuzz/run` runs them under libFuzzer; the tests run them briefly.
 
 use pawl_alphabeta::uci::{NetChoice, serve};
-use pawl_alphabeta::{Engine, Limits, Net, Simd};
+use pawl_alphabeta::{Engine, Limits, Net, Simd, nnue};
 use pawl_games::chess::{Chess, read_fen, write_fen};
 use pawl_games::files::{
     PgnHeader, Reader, write_bullet, write_gib, write_pgn, write_position, write_viri,
@@ -87,6 +87,13 @@ fn gib(input: &[u8]) {
     }
 }
 
+/// The one entry of a file that Pawl wrote.
+fn only(file: &[u8]) -> Entry {
+    let entries: Result<Vec<_>, _> = Reader::new(file).expect("Pawl wrote it").collect();
+    let [entry] = entries.expect("Pawl wrote it").try_into().expect("it has one entry");
+    entry
+}
+
 fn janggi_fen(input: &[u8]) {
     let Ok(game) = Janggi::from_notation(&String::from_utf8_lossy(input)) else { return };
     assert_eq!(Janggi::from_notation(&game.fen()).map(|back| back.key()).ok(), Some(game.key()));
@@ -127,12 +134,6 @@ fn usi(input: &[u8]) {
     }
 }
 
-fn only(file: &[u8]) -> Entry {
-    let entries: Result<Vec<_>, _> = Reader::new(file).expect("Pawl wrote it").collect();
-    let [entry] = entries.expect("Pawl wrote it").try_into().expect("it has one entry");
-    entry
-}
-
 fn uci(input: &[u8]) {
     // These options ask for memory, threads and folders, as they should.
     let text = String::from_utf8_lossy(input).to_lowercase();
@@ -146,7 +147,8 @@ fn uci(input: &[u8]) {
 
 fn net(input: &[u8]) {
     // An NNUE is too long to be found by chance, so the input is also repeated to the length of one.
-    let narrowest: Vec<u8> = input.iter().copied().cycle().take(2 * (771 * 32 + 1)).collect();
+    let values = nnue::Network::value_count(32).expect("it is the least width");
+    let narrowest: Vec<u8> = input.iter().copied().cycle().take(2 * values).collect();
     for net in [input, &narrowest].into_iter().filter_map(|bytes| Net::from_any_format(bytes).ok())
     {
         net.evaluation(Simd::best())(Chess::default().board());

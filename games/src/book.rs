@@ -27,7 +27,8 @@ impl Book {
     pub fn of<G: Game>(lines: impl IntoIterator<Item = Opening>) -> Self {
         let mut kept = BTreeMap::new();
         for line in lines {
-            if let Some(game) = line.play_out::<G>().ok().filter(|game| game.conclusion().is_none())
+            if let Ok(game) = line.play_out::<G>()
+                && game.conclusion().is_none()
             {
                 kept.entry(game.key()).or_insert(line);
             }
@@ -73,9 +74,8 @@ impl Book {
         let roots = [own].into_iter().chain(&self.shares).find(|share| !share.is_empty())?;
         let variety =
             if purpose == Purpose::SelfPlay { VARIETY_IN_SELF_PLAY } else { VARIETY_IN_MATCHES };
-        let plies =
-            (variety / roots.len() as u64).ilog(MOVES_IN_A_POSITION).max(LEAST_RANDOM_PLIES - 1)
-                + 1;
+        let per_root = variety / roots.len() as u64;
+        let plies = (per_root.ilog(MOVES_IN_A_POSITION) + 1).max(LEAST_RANDOM_PLIES);
         let mut rng = Rng::new(seed);
         (0..MAX_TRIES).find_map(|_| {
             let mut opening = roots[rng.below(roots.len())].clone();
@@ -86,7 +86,9 @@ impl Book {
                 let mv = rng.choose(&quiet).or_else(|| rng.choose(&all))?;
                 opening.moves.push(G::encode(mv));
                 game.play(mv);
-                game.conclusion().is_none().then_some(())?;
+                if game.conclusion().is_some() {
+                    return None;
+                }
             }
             (Purpose::owner_of(game.key()) == purpose).then_some(opening)
         })

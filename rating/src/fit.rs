@@ -82,7 +82,9 @@ fn linked_to_anchor(players: usize, links: &[Link]) -> Vec<bool> {
     while std::mem::take(&mut grew) {
         for link in links {
             if linked[link.first] != linked[link.second] {
-                (linked[link.first], linked[link.second], grew) = (true, true, true);
+                linked[link.first] = true;
+                linked[link.second] = true;
+                grew = true;
             }
         }
     }

@@ -30,7 +30,11 @@ pub fn performance(matches: &[(f64, Pentanomial)]) -> Option<Estimate> {
     for _ in 0..HALVINGS {
         let middle = (low + high) / 2.0;
         let surplus = sum(middle, |score, expected| score - expected);
-        *(if surplus > 0.0 { &mut low } else { &mut high }) = middle;
+        if surplus > 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     let spread = sum(low, |score, expected| (score - expected).powi(2)).sqrt();
     let slope = sum(low, |_, expected| expected * (1.0 - expected)) / ELO_PER_LOGIT;

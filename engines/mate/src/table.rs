@@ -72,7 +72,7 @@ pub(crate) enum Found {
     Nothing([u32; 2]),
 }
 
-/// Entries with one key lie in one run of slots, so that a look-up sees every hand.
+/// Entries with one key lie in one chain of slots, so that a look-up sees every hand.
 struct Shard {
     slots: Vec<Entry>,
     used: usize,
@@ -99,7 +99,8 @@ impl Table {
     pub(crate) fn find(&self, key: u64, hand: Hand, plies: u16, depth: u16) -> Found {
         let shard = self.shard(key);
         let (mut mate, mut own, mut floors) = (None::<Fact>, None, [1, 1]);
-        for entry in shard.run(key).map(|slot| &shard.slots[slot]).filter(|entry| entry.key == key)
+        for entry in
+            shard.chain(key).map(|slot| &shard.slots[slot]).filter(|entry| entry.key == key)
         {
             let fact = entry.fact();
             if fact.answers(hand, plies) {
@@ -134,7 +135,7 @@ impl Table {
         let (numbers, Fact { hand, plies, .. }) = ([fact.proof, fact.disproof], fact);
         let mut entry = Entry { key, hand, numbers, work: work.max(1), plies, depth };
         let outdated = shard
-            .run(key)
+            .chain(key)
             .find(|&slot| shard.slots[slot].key == key && is_outdated(&shard.slots[slot]));
         if let Some(slot) = outdated {
             let old = shard.slots[slot];
@@ -160,7 +161,7 @@ impl Shard {
         (home..self.slots.len()).chain(0..home)
     }
 
-    fn run(&self, key: u64) -> impl Iterator<Item = usize> {
+    fn chain(&self, key: u64) -> impl Iterator<Item = usize> {
         self.slots_from(key).take_while(|&slot| self.slots[slot].work != 0)
     }
 

@@ -55,13 +55,8 @@ pub fn read_san(board: &Board, text: &str) -> Result<Move, SanError> {
     // B and D are both files and pieces, and the case says which to try first.
     let likely = if is_capital { by_piece() } else { by_file() };
     match likely {
-        Err(SanError::NotAMove) => {
-            if is_capital {
-                by_file()
-            } else {
-                by_piece()
-            }
-        }
+        Err(SanError::NotAMove) if is_capital => by_file(),
+        Err(SanError::NotAMove) => by_piece(),
         Err(SanError::Illegal) if !is_capital => by_piece().or(likely),
         _ => likely,
     }

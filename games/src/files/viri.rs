@@ -45,13 +45,9 @@ fn decode(header: &[u8; 32], plies: &[[u8; 4]]) -> Result<Record, String> {
     let (start, outcome) = decode_header(header)?;
     let mut transcript = Transcript::new(start);
     for (number, ply) in (1..).zip(plies) {
-        let (code, score) =
-            (u16::from_le_bytes([ply[0], ply[1]]), i16::from_le_bytes([ply[2], ply[3]]));
-        let square = |shift: u16| Square::index(usize::from(code >> shift & 63));
-        let promotion =
-            (code >> 14 == PROMOTION).then(|| Piece::index(1 + usize::from(code >> 12 & 3)));
-        let (mv, mover) =
-            (Move { from: square(0), to: square(6), promotion }, transcript.board().side_to_move());
+        let mv = decode_move(u16::from_le_bytes([ply[0], ply[1]]));
+        let score = i16::from_le_bytes([ply[2], ply[3]]);
+        let mover = transcript.board().side_to_move();
         if !transcript.board().is_legal(mv) {
             return Err(format!("ply {number}, {mv}, is illegal"));
         }
@@ -63,14 +59,24 @@ fn decode(header: &[u8; 32], plies: &[[u8; 4]]) -> Result<Record, String> {
     transcript.end(Default::default(), outcome, Ending::Declared)
 }
 
+fn decode_move(code: u16) -> Move {
+    let square = |shift: u16| Square::index(usize::from(code >> shift & 63));
+    let promotion =
+        (code >> 14 == PROMOTION).then(|| Piece::index(1 + usize::from(code >> 12 & 3)));
+    Move { from: square(0), to: square(6), promotion }
+}
+
 fn decode_header(header: &[u8; 32]) -> Result<(Board, Outcome), String> {
     let (mut setup, mut kings_passed) = (BoardBuilder::empty(), [false; Color::NUM]);
     for (square, code) in unpack_men(header)? {
         let color = if code & SECOND_SIDE == 0 { Color::White } else { Color::Black };
         let piece = if code & 7 == CASTLING_ROOK {
             let rights = setup.castle_rights_mut(color);
-            *if kings_passed[color as usize] { &mut rights.short } else { &mut rights.long } =
-                Some(square.file());
+            if kings_passed[color as usize] {
+                rights.short = Some(square.file());
+            } else {
+                rights.long = Some(square.file());
+            }
             Piece::Rook
         } else {
             Piece::try_index(usize::from(code & 7)).ok_or("a man is no piece")?
@@ -81,8 +87,8 @@ fn decode_header(header: &[u8; 32]) -> Result<(Board, Outcome), String> {
     let [.., turn, clock, low, high, _, _, half_points, _] = *header;
     setup.side_to_move = if turn & BLACK_TO_MOVE == 0 { Color::White } else { Color::Black };
     setup.en_passant = Square::try_index(usize::from(turn & !BLACK_TO_MOVE));
-    (setup.halfmove_clock, setup.fullmove_number) =
-        (clock.min(100), u16::from_le_bytes([low, high]).max(1));
+    setup.halfmove_clock = clock.min(100);
+    setup.fullmove_number = u16::from_le_bytes([low, high]).max(1);
     let outcome = Outcome::of(Side::First, half_points).ok_or("its result is not 0, 1 or 2")?;
     Ok((build_board(&setup).map_err(|error| error.to_string())?, outcome))
 }
@@ -95,7 +101,7 @@ pub fn write_viri(record: &Record) -> Result<Option<Vec<u8>>, RecordError> {
     let mut bytes = encode_header(record.opening.play_out::<Chess>()?.board(), half_points);
     record.replay(|game: &Chess, mv, ply| {
         let mover = game.board().side_to_move();
-        bytes.extend(encode_move(game, mv).to_le_bytes());
+        bytes.extend(encode_move(game.board(), mv).to_le_bytes());
         bytes.extend(
             ply.mover_score.map_or(NO_SCORE, |score| for_white(score, mover)).to_le_bytes(),
         );
@@ -124,8 +130,7 @@ fn encode_header(board: &Board, half_points: u8) -> Vec<u8> {
     [&pack_men(board.occupied(), code)[..], &rest].concat()
 }
 
-fn encode_move(game: &Chess, mv: Move) -> u16 {
-    let board = game.board();
+fn encode_move(board: &Board, mv: Move) -> u16 {
     let (kind, piece) = match mv.promotion {
         Some(piece) => (PROMOTION, piece as u16 - 1),
         None if is_castling(board, mv) => (CASTLING, 0),

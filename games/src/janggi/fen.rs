@@ -43,7 +43,9 @@ pub(super) fn read(text: &str) -> Result<(Board, u32, u32), FenError> {
             }
             file += letter.to_digit(10).unwrap_or(1) as usize;
         }
-        (file == Square::FILES).then_some(()).ok_or_else(misfit)?;
+        if file != Square::FILES {
+            return Err(misfit());
+        }
     }
     let mover = match fields.next().map(str::to_ascii_lowercase).as_deref() {
         Some("w") => Side::First,

@@ -114,7 +114,7 @@ impl Janggi {
     /// The move that Fairy-Stockfish writes as `text`, if a record may have it here.
     pub fn read_move(&self, text: &str) -> Option<Move> {
         let is_meant = |mv: &Move| mv.to_string().eq_ignore_ascii_case(text.trim());
-        self.candidates().into_iter().find(is_meant).filter(|&mv| self.is_safe(mv))
+        self.pseudo_legal_moves().into_iter().find(is_meant).filter(|&mv| self.is_safe(mv))
     }
 
     /// A move for people to read: `Hb1c3`, `Ra1xa7+` or `pass`.
@@ -133,7 +133,7 @@ impl Janggi {
     }
 
     /// The pass, and then every move that a piece could make if kings did not matter.
-    fn candidates(&self) -> Vec<Move> {
+    fn pseudo_legal_moves(&self) -> Vec<Move> {
         let (mover, mut moves) = (self.board.mover, Vec::with_capacity(64));
         moves.push(Move { from: self.board.king(mover), to: self.board.king(mover) });
         for (from, _) in self.board.pieces(mover) {
@@ -151,7 +151,7 @@ impl Janggi {
         });
     }
 
-    /// Whether a candidate leaves its king out of check, or accepts bikjang.
+    /// Whether a pseudo-legal move leaves its king out of check, or accepts bikjang.
     fn is_safe(&self, mv: Move) -> bool {
         match mv.is_pass() {
             true => !self.is_in_check || self.board.is_bikjang(),
@@ -213,7 +213,7 @@ impl Game for Janggi {
     }
 
     fn legal_moves(&self) -> Vec<Move> {
-        let mut moves = self.candidates();
+        let mut moves = self.pseudo_legal_moves();
         moves.retain(|&mv| self.is_safe(mv) && self.is_allowed(mv));
         moves
     }
@@ -259,9 +259,9 @@ impl Game for Janggi {
         let from = Square::from_index((code % (1 << SQUARE_BITS)).into())?;
         let mv = Move { from, to: Square::from_index((code >> SQUARE_BITS).into())? };
         let piece = self.board.piece_on(from).filter(|piece| piece.side == self.board.mover)?;
-        let mut is_candidate = mv.is_pass() && piece.role == Role::King;
-        self.add_moves(from, |each| is_candidate |= each == mv);
-        (is_candidate && self.is_safe(mv)).then_some(mv)
+        let mut is_pseudo_legal = mv.is_pass() && piece.role == Role::King;
+        self.add_moves(from, |each| is_pseudo_legal |= each == mv);
+        (is_pseudo_legal && self.is_safe(mv)).then_some(mv)
     }
 
     fn key(&self) -> u64 {

@@ -129,9 +129,10 @@ fn read_board(text: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
 
 fn read_hands(text: &str) -> Result<Vec<Piece>, SfenError> {
     let mut pieces = Vec::new();
-    for part in
-        text.split_inclusive(|letter: char| !letter.is_ascii_digit()).filter(|_| text != "-")
-    {
+    if text == "-" {
+        return Ok(pieces);
+    }
+    for part in text.split_inclusive(|letter: char| !letter.is_ascii_digit()) {
         let mut letters = part.chars();
         let piece = read_piece(letters.next_back().unwrap_or_default())?;
         match (letters.as_str(), letters.as_str().parse()) {

@@ -14,9 +14,9 @@ use crate::{Entry, Game, Opening, Ply, Record, text};
 
 /// Whether a file with this start is one.
 pub(super) fn begins(head: &[u8]) -> bool {
-    let lines = head.split(|byte| matches!(byte, b'\n' | b'\r')).map(text::decode_korean);
+    let mut lines = head.split(|byte| matches!(byte, b'\n' | b'\r')).map(text::decode_korean);
     let is_known = |line: &str| headers::is_known(line.trim_start_matches('\u{feff}').trim());
-    lines.into_iter().any(|line| is_known(&line)) || text::decode(head).lines().any(is_known)
+    lines.any(|line| is_known(&line)) || text::decode(head).lines().any(is_known)
 }
 
 pub(super) struct Records<'r> {
@@ -76,10 +76,11 @@ impl Iterator for Records<'_> {
     fn next(&mut self) -> Option<Found> {
         while let Some(line) = self.lines.next() {
             match (line, &mut self.draft) {
-                (Ok(text), _) => match self.read_line(&text) {
-                    None => {}
-                    found => return found,
-                },
+                (Ok(text), _) => {
+                    if let Some(found) = self.read_line(&text) {
+                        return Some(found);
+                    }
+                }
                 (Err(skipped), Some(draft)) if draft.fault.is_none() => draft.fault = Some(skipped),
                 (Err(skipped), _) => return Some(Err(skipped)),
             }
@@ -116,7 +117,9 @@ impl Draft {
     }
 
     fn finish(self) -> Found {
-        self.fault.map_or(Ok(()), Err)?;
+        if let Some(fault) = self.fault {
+            return Err(fault);
+        }
         let play = self.play.map_or_else(|| Play::of(&self.headers), Ok);
         let Play { start, game, plies } =
             play.map_err(|reason| Skipped { line: self.first_line, reason })?;

@@ -80,7 +80,8 @@ impl Draft {
 
     pub(super) fn lose_line(&mut self, skipped: Skipped) {
         self.begin_moves();
-        (self.has_tags, self.fault) = (true, Some(skipped));
+        self.has_tags = true;
+        self.fault = Some(skipped);
     }
 
     pub(super) fn take(&mut self, token: Token, line: u64) {
@@ -88,22 +89,35 @@ impl Draft {
             self.begin_moves();
         }
         let taken = match token {
-            Token::Tag(name, value) => return self.note_tag(name, value),
-            Token::Open => {
-                self.nesting = self.nesting.saturating_add(1);
-                let too_deep = || format!("its variations are nested over {MAX_NESTING} deep");
-                (self.nesting <= MAX_NESTING).then_some(()).ok_or_else(too_deep)
-            }
-            Token::Close => return self.nesting = self.nesting.saturating_sub(1),
-            _ if self.nesting > 0 => return,
-            Token::Result(outcome) => return self.result = Some(outcome),
-            _ if self.is_broken() => return,
-            Token::Comment { text, ends } => return self.note_comment(text, ends),
-            Token::Word(word) => self.play(word),
+            Token::Open => self.open_variation(),
+            Token::Word(word) if self.nesting == 0 && !self.is_broken() => self.play(word),
+            _ => return self.note(token),
         };
         if let Err(reason) = taken {
             self.fault.get_or_insert(Skipped { line, reason });
         }
+    }
+
+    /// Takes a token that cannot be a fault.
+    fn note(&mut self, token: Token) {
+        let on_main_line = self.nesting == 0;
+        match token {
+            Token::Tag(name, value) => self.note_tag(name, value),
+            Token::Close => self.nesting = self.nesting.saturating_sub(1),
+            Token::Result(outcome) if on_main_line => self.result = Some(outcome),
+            Token::Comment { text, ends } if on_main_line && !self.is_broken() => {
+                self.note_comment(text, ends);
+            }
+            _ => {}
+        }
+    }
+
+    fn open_variation(&mut self) -> Result<(), String> {
+        self.nesting = self.nesting.saturating_add(1);
+        if self.nesting > MAX_NESTING {
+            return Err(format!("its variations are nested over {MAX_NESTING} deep"));
+        }
+        Ok(())
     }
 
     /// The game, unless this was none.
@@ -121,10 +135,8 @@ impl Draft {
 
     fn record(mut self, in_comment: bool) -> Result<Record, String> {
         if in_comment || self.nesting > 0 {
-            return Err(format!(
-                "a {} is never closed",
-                if in_comment { "comment" } else { "variation" }
-            ));
+            let open = if in_comment { "comment" } else { "variation" };
+            return Err(format!("a {open} is never closed"));
         }
         let known =
             |outcome: Option<Outcome>| outcome.filter(|&outcome| outcome != Outcome::Unknown);
@@ -229,7 +241,10 @@ impl Draft {
         let next = transcript.board().side_to_move();
         let judged = if is_own { !next } else { next };
         let score = match remark {
-            Remark::Unsigned => return self.has_unsigned_score = true,
+            Remark::Unsigned => {
+                self.has_unsigned_score = true;
+                return;
+            }
             Remark::Book => return transcript.mark_last_as_given(),
             Remark::Score(score) => return transcript.score_last(score),
             Remark::Evaluation(score) => for_white(score, judged),

@@ -59,8 +59,9 @@ impl<'t> Tokens<'t> {
 
     fn comment(&mut self, from: &'t str) -> Token<'t> {
         let closed = from.split_once('}');
-        let text;
-        ((text, self.rest), self.in_comment) = (closed.unwrap_or((from, "")), closed.is_none());
+        let (text, rest) = closed.unwrap_or((from, ""));
+        self.rest = rest;
+        self.in_comment = closed.is_none();
         Token::Comment { text, ends: !self.in_comment }
     }
 }
