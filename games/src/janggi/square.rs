@@ -23,7 +23,7 @@ impl Square {
     pub const COUNT: usize = Self::FILES * Self::RANKS;
 
     /// Both count from 0.
-    pub(crate) fn new(file: usize, rank: usize) -> Option<Self> {
+    pub fn new(file: usize, rank: usize) -> Option<Self> {
         (file < Self::FILES && rank < Self::RANKS).then(|| Self((rank * Self::FILES + file) as u8))
     }
 
@@ -32,7 +32,7 @@ impl Square {
     }
 
     /// a1 is 0, b1 is 1, and i10 is 89.
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0.into()
     }
 
