@@ -44,9 +44,11 @@ impl Link {
 }
 
 /// The maximum-likelihood Elo of each of `players` above player 0, with its 95% margin. A player
-/// whom no chain of matches links to player 0 has none.
+/// whom no chain of matches links to player 0 has none, and a match against oneself says nothing.
 pub fn fit_ratings(players: usize, encounters: &[Encounter]) -> Vec<Option<Estimate>> {
-    let played = encounters.iter().filter(|encounter| encounter.result.pairs() > 0);
+    let played = encounters
+        .iter()
+        .filter(|encounter| encounter.first != encounter.second && encounter.result.pairs() > 0);
     let mut links: Vec<Link> = played.map(Link::new).collect();
     let linked = linked_to_anchor(players, &links);
     links.retain(|link| linked[link.first]);
@@ -80,7 +82,9 @@ fn linked_to_anchor(players: usize, links: &[Link]) -> Vec<bool> {
     while std::mem::take(&mut grew) {
         for link in links {
             if linked[link.first] != linked[link.second] {
-                (linked[link.first], linked[link.second], grew) = (true, true, true);
+                linked[link.first] = true;
+                linked[link.second] = true;
+                grew = true;
             }
         }
     }
