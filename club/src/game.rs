@@ -18,7 +18,7 @@ const TAKEBACKS: u8 = 2;
 pub(crate) struct StoredGame {
     pub(crate) id: i64,
     /// None against the engine.
-    pub(crate) pair: Option<i64>,
+    pub(crate) room: Option<i64>,
     pub(crate) players: [String; 2],
     pub(crate) sitting: Sitting,
     /// The thinking time of each move.
@@ -108,19 +108,19 @@ impl Club {
         self.store.read(|books| Ok(books.game(id)?.view()))
     }
 
-    /// The games of `pair`, or else those against the engine, newest first.
-    pub fn games(&self, pair: Option<i64>) -> Result<Vec<GameSummary>> {
-        self.store.read(|books| books.games(pair))
+    /// The games of `room`, or else those against the engine, newest first.
+    pub fn games(&self, room: Option<i64>) -> Result<Vec<GameSummary>> {
+        self.store.read(|books| books.games(room))
     }
 }
 
 impl StoredGame {
     /// The store gives it its id.
-    pub(crate) fn new(pair: Option<i64>, players: [String; 2], start: Board) -> Self {
+    pub(crate) fn new(room: Option<i64>, players: [String; 2], start: Board) -> Self {
         let began = now();
         Self {
             id: 0,
-            pair,
+            room,
             players,
             sitting: Sitting::new(start),
             millis: Vec::new(),
@@ -145,14 +145,14 @@ impl StoredGame {
             return Err(Error::conflict("the game has changed since this page showed it; refresh"));
         }
         match &order.action {
-            Action::TakeBack if self.pair.is_none() || !self.is_over() => self.take_back(side)?,
+            Action::TakeBack if self.room.is_none() || !self.is_over() => self.take_back(side)?,
             _ if self.is_over() => return Err(Error::conflict("the game is over")),
             Action::Move { uci } if self.waits_for(side) => {
                 self.play(legal_move(self.sitting.game().board(), uci)?);
             }
             Action::Move { .. } => return Err(Error::conflict("it is not your turn")),
             Action::Resign => self.declare(Outcome::Win(!side)),
-            _ if self.pair.is_none() => return Err(Error::conflict("the engine plays on")),
+            _ if self.room.is_none() => return Err(Error::conflict("the engine plays on")),
             Action::OfferDraw | Action::AcceptDraw if self.draw_offer == Some(!side) => {
                 self.declare(Outcome::Draw);
             }
@@ -174,7 +174,7 @@ impl StoredGame {
 
     fn take_back(&mut self, side: Side) -> Result<()> {
         let used = &mut self.takebacks_used[side as usize];
-        if self.pair.is_some() && *used >= TAKEBACKS {
+        if self.room.is_some() && *used >= TAKEBACKS {
             return Err(Error::conflict("you have no takeback left in this game"));
         }
         if !self.sitting.take_back(side) {
@@ -216,7 +216,7 @@ impl StoredGame {
             position,
             draw_offer: self.draw_offer.map(Colour::from),
             takebacks_left: self
-                .pair
+                .room
                 .map(|_| self.takebacks_used.map(|used| TAKEBACKS.saturating_sub(used))),
             pgn: self.sitting.pgn(self.players.clone(), began),
         }

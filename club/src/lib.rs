@@ -32,7 +32,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub use analysis::{Analysis, Question, Report};
 pub use discord::Webhook;
 pub use error::Error;
-pub use friends::{Challenge, History, Member, Pair, PastGame, Room};
+pub use friends::{Challenge, History, Member, PastGame, Room, RoomView};
 pub use game::{Action, GameSummary, GameView, Order};
 pub use line::{Colour, Line, Position, Step, Transcript};
 use pawl_arena::Cores;

@@ -57,7 +57,7 @@ pub(crate) fn list(board: &Board, moves: impl Iterator<Item = Move>) -> String {
 
 fn squares_in(text: &str) -> Vec<Square> {
     let letters: Vec<char> = text.to_lowercase().chars().collect();
-    letters.windows(2).filter_map(|pair| String::from_iter(pair).parse().ok()).collect()
+    letters.windows(2).filter_map(|name| String::from_iter(name).parse().ok()).collect()
 }
 
 fn name(piece: Piece) -> &'static str {

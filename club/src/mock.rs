@@ -79,6 +79,6 @@ impl Call {
 }
 
 fn header<'h>(headers: &'h [String], name: &str) -> Option<&'h str> {
-    let mut pairs = headers.iter().filter_map(|line| line.split_once(": "));
-    pairs.find(|(each, _)| each.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    let mut fields = headers.iter().filter_map(|line| line.split_once(": "));
+    fields.find(|(each, _)| each.eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }

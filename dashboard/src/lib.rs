@@ -30,7 +30,7 @@ use pawl_club::Club;
 use pawl_proto::{DataFolder, Link};
 use tokio::net::TcpListener;
 
-use crate::api::Clubroom;
+use crate::api::Clubhouse;
 pub use crate::guard::Access;
 use crate::guard::Gate;
 use crate::nets::Nets;
@@ -80,8 +80,8 @@ impl Site {
             probes: Arc::default(),
             throughput: Arc::default(),
         };
-        let clubroom = self.clubroom(Nets::Run(app.coordinator.clone()));
-        let routes = api::routes(&app.gate, clubroom, Some(&app))
+        let clubhouse = self.clubhouse(Nets::Run(app.coordinator.clone()));
+        let routes = api::routes(&app.gate, clubhouse, Some(&app))
             .route("/metrics", get(metrics::metrics).with_state(app.clone()));
         tokio::select! {
             served = self.answer(routes, app.gate.clone()) => served,
@@ -93,12 +93,12 @@ impl Site {
     /// Serves the club's pages alone, with the nets that are in `folder`.
     pub async fn serve_club(self, folder: DataFolder) -> io::Result<()> {
         let gate = Gate { access: self.access, link: None };
-        let routes = api::routes(&gate, self.clubroom(Nets::Folder(folder)), None);
+        let routes = api::routes(&gate, self.clubhouse(Nets::Folder(folder)), None);
         self.answer(routes, gate).await
     }
 
-    fn clubroom(&self, nets: Nets) -> Clubroom {
-        Clubroom { club: self.club.clone(), nets, friends_url: self.friends_url.clone() }
+    fn clubhouse(&self, nets: Nets) -> Clubhouse {
+        Clubhouse { club: self.club.clone(), nets, friends_url: self.friends_url.clone() }
     }
 
     async fn answer(self, routes: Router, gate: Gate) -> io::Result<()> {

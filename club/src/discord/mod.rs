@@ -50,8 +50,8 @@ impl Webhook {
         Ok(Self { agent, url, link: link.to_owned(), pictures })
     }
 
-    fn post(&self, pair: i64, news: &News) -> Result<(), Gone> {
-        let (kind, body) = self.message(pair, news);
+    fn post(&self, room: i64, news: &News) -> Result<(), Gone> {
+        let (kind, body) = self.message(room, news);
         let mut trouble = String::new();
         for tried in 0..TRIES {
             let mut pause = FIRST_PAUSE * 2u32.pow(tried);
@@ -75,8 +75,8 @@ impl Webhook {
     }
 
     /// Its content type, and its bytes.
-    fn message(&self, pair: i64, news: &News) -> (String, Vec<u8>) {
-        let content = format!("{}\n<{}#{pair}>", news.text, self.link);
+    fn message(&self, room: i64, news: &News) -> (String, Vec<u8>) {
+        let content = format!("{}\n<{}#{room}>", news.text, self.link);
         let payload =
             json!({ "content": content, "allowed_mentions": { "parse": [] } }).to_string();
         if !self.pictures {
@@ -109,15 +109,15 @@ impl Herald {
     pub(crate) fn start(webhook: Webhook) -> Self {
         let (sender, waiting) = sync_channel::<(i64, News)>(MAX_WAITING);
         std::thread::spawn(move || {
-            if waiting.iter().try_for_each(|(pair, news)| webhook.post(pair, &news)).is_err() {
+            if waiting.iter().try_for_each(|(room, news)| webhook.post(room, &news)).is_err() {
                 warn!("Discord does not know the webhook, so no more moves are announced");
             }
         });
         Self(sender)
     }
 
-    pub(crate) fn announce(&self, pair: i64, news: News) {
-        if let Err(TrySendError::Full(_)) = self.0.try_send((pair, news)) {
+    pub(crate) fn announce(&self, room: i64, news: News) {
+        if let Err(TrySendError::Full(_)) = self.0.try_send((room, news)) {
             warn!("A move was not announced: {MAX_WAITING} others are waiting for Discord");
         }
     }

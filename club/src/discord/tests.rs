@@ -23,7 +23,7 @@ impl Table {
         let url = format!("{}/api/webhooks/1/key", discord.url);
         let webhook = Webhook::new(&url, "https://chess.example/", pictures).unwrap();
         let club = Club::new(folder.path(), Cores::new(1), Some(webhook));
-        club.add_pair(&[white.into(), "Black".into()]).unwrap();
+        club.add_room(&[white.into(), "Black".into()]).unwrap();
         let members = club.store.read(|books| books.members()).unwrap();
         let challenge = Challenge { colour: Some(Colour::White), start: String::new() };
         club.challenge_friend(&members[0], &challenge).unwrap();

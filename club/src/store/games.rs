@@ -16,9 +16,9 @@ impl Books<'_> {
     pub(crate) fn add_game(&self, game: &mut StoredGame) -> Result<()> {
         let [white, black] = &game.players;
         let added = self.0.execute(
-            "INSERT INTO games (pair, white, black, start, began, turn_began)
+            "INSERT INTO games (room, white, black, start, began, turn_began)
              VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
-            params![game.pair, white, black, game.sitting.start(), game.began],
+            params![game.room, white, black, game.sitting.start(), game.began],
         );
         added.map_err(|error| match error.sqlite_error_code() {
             Some(ErrorCode::ConstraintViolation) => {
@@ -72,7 +72,7 @@ impl Books<'_> {
         }
         Ok(StoredGame {
             id,
-            pair: row.get("pair")?,
+            room: row.get("room")?,
             players: [row.get("white")?, row.get("black")?],
             sitting,
             millis,
@@ -84,21 +84,21 @@ impl Books<'_> {
         })
     }
 
-    /// Of `pair`, or else against the engine.
-    pub(crate) fn newest_game(&self, pair: Option<i64>) -> Result<Option<StoredGame>> {
-        let query = "SELECT id FROM games WHERE pair IS ? ORDER BY id DESC";
-        self.first(query, [pair], |row| row.get(0))?.map(|id| self.game(id)).transpose()
+    /// Of `room`, or else against the engine.
+    pub(crate) fn newest_game(&self, room: Option<i64>) -> Result<Option<StoredGame>> {
+        let query = "SELECT id FROM games WHERE room IS ? ORDER BY id DESC";
+        self.first(query, [room], |row| row.get(0))?.map(|id| self.game(id)).transpose()
     }
 
     pub(crate) fn games_going_between_people(&self) -> Result<Vec<StoredGame>> {
-        let query = "SELECT id FROM games WHERE pair IS NOT NULL AND result IS NULL";
+        let query = "SELECT id FROM games WHERE room IS NOT NULL AND result IS NULL";
         self.all(query, [], |row| row.get(0))?.into_iter().map(|id| self.game(id)).collect()
     }
 
-    pub(crate) fn games(&self, pair: Option<i64>) -> Result<Vec<GameSummary>> {
+    pub(crate) fn games(&self, room: Option<i64>) -> Result<Vec<GameSummary>> {
         let query = "SELECT *, (SELECT count(*) FROM moves WHERE game = id) AS plies
-                     FROM games WHERE pair IS ? ORDER BY id DESC";
-        self.all(query, [pair], summary)
+                     FROM games WHERE room IS ? ORDER BY id DESC";
+        self.all(query, [room], summary)
     }
 
     pub(crate) fn set_opponent(&self, game: i64, opponent: &Opponent) -> Result<()> {

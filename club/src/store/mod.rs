@@ -2,8 +2,8 @@
 
 mod copy;
 mod games;
-mod pairs;
 mod reviews;
+mod rooms;
 
 use std::fmt::Display;
 use std::fs::{self, File};

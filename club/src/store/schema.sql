@@ -1,18 +1,19 @@
 -- Version 1 of the club's store. Times are milliseconds, since 1970 where they are dates. A side is
 -- 0 for White and 1 for Black.
 
-CREATE TABLE pairs (
+-- Where two people play each other.
+CREATE TABLE rooms (
     id INTEGER PRIMARY KEY,
-    -- It grows with each change to the pair's game or chat.
+    -- It grows with each change to the room's game or chat.
     revision INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE TABLE members (
     id INTEGER PRIMARY KEY,
-    pair INTEGER NOT NULL REFERENCES pairs,
+    room INTEGER NOT NULL REFERENCES rooms,
     name TEXT NOT NULL,
     secret TEXT NOT NULL UNIQUE,
-    UNIQUE (pair, name)
+    UNIQUE (room, name)
 ) STRICT;
 
 CREATE TABLE chat (
@@ -25,7 +26,7 @@ CREATE TABLE chat (
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,
     -- Null against the engine.
-    pair INTEGER REFERENCES pairs,
+    room INTEGER REFERENCES rooms,
     white TEXT NOT NULL,
     black TEXT NOT NULL,
     start TEXT NOT NULL,
@@ -41,8 +42,8 @@ CREATE TABLE games (
     black_takebacks INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
-CREATE INDEX games_of_a_pair ON games (pair);
-CREATE UNIQUE INDEX one_game_going ON games (pair) WHERE pair IS NOT NULL AND result IS NULL;
+CREATE INDEX games_of_a_room ON games (room);
+CREATE UNIQUE INDEX one_game_going ON games (room) WHERE room IS NOT NULL AND result IS NULL;
 
 CREATE TABLE moves (
     game INTEGER NOT NULL REFERENCES games,

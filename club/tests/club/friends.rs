@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pawl_club::{Club, Error, Member, Room};
+use pawl_club::{Club, Error, Member, RoomView};
 use serde_json::{Value, json};
 
 use crate::{assert_refused, given, new_club, open, order, sans, shown};
@@ -15,24 +15,24 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(club: &Arc<Club>) -> Self {
-        club.add_pair(&["Ana".into(), " Bo ".into()]).unwrap();
-        let pair = &shown(club.pairs())[0];
-        let secrets = [0, 1].map(|seat| pair["members"][seat]["secret"].as_str().unwrap());
+        club.add_room(&["Ana".into(), " Bo ".into()]).unwrap();
+        let room = &shown(club.rooms())[0];
+        let secrets = [0, 1].map(|seat| room["members"][seat]["secret"].as_str().unwrap());
         let members = secrets.map(|secret| club.admit(secret).unwrap().unwrap());
         let table = Self { club: club.clone(), members };
         table.begin().unwrap();
         table
     }
 
-    fn begin(&self) -> Result<Room, Error> {
+    fn begin(&self) -> Result<RoomView, Error> {
         self.club.challenge_friend(&self.members[0], &given(json!({ "colour": "white" })))
     }
 
     pub(crate) fn game(&self) -> Value {
-        shown(self.club.room(&self.members[0], None))["game"].take()
+        shown(self.club.room_view(&self.members[0], None))["game"].take()
     }
 
-    pub(crate) fn act(&self, seat: usize, what: &str) -> Result<Room, Error> {
+    pub(crate) fn act(&self, seat: usize, what: &str) -> Result<RoomView, Error> {
         self.club.order_against_friend(&self.members[seat], &order(&self.game(), what))
     }
 
@@ -44,7 +44,7 @@ impl Table {
 }
 
 #[test]
-fn a_pair_has_one_game_at_a_time_even_from_two_processes() {
+fn a_room_has_one_game_at_a_time_even_from_two_processes() {
     let (folder, club) = new_club();
     let table = Table::new(&club);
     let elsewhere = Table { club: open(&folder), members: table.members.clone() };
@@ -141,7 +141,7 @@ fn statistics_count_en_passant_as_a_capture_and_castling_as_none() {
 }
 
 #[test]
-fn notes_are_private_and_other_pairs_games_are_hidden() {
+fn notes_are_private_and_other_rooms_games_are_hidden() {
     let (_folder, club) = new_club();
     let (table, strangers) = (Table::new(&club), Table::new(&club));
     let id = table.game()["id"].as_i64().unwrap();
@@ -159,22 +159,22 @@ fn notes_are_private_and_other_pairs_games_are_hidden() {
 fn the_room_is_sent_again_only_when_it_has_changed() {
     let (_folder, club) = new_club();
     let [ana, bo] = &Table::new(&club).members;
-    let known = shown(club.room(bo, None))["revision"].as_i64();
+    let known = shown(club.room_view(bo, None))["revision"].as_i64();
     assert_refused(club.say(ana, " \n"), "empty");
     assert_refused(club.say(ana, &"x".repeat(501)), "at most 500");
-    assert_eq!(shown(club.room(bo, known)), Value::Null);
+    assert_eq!(shown(club.room_view(bo, known)), Value::Null);
     club.say(ana, "Good luck").unwrap();
-    let message = &shown(club.room(bo, known))["chat"][0];
+    let message = &shown(club.room_view(bo, known))["chat"][0];
     assert_eq!((&message["name"], &message["text"]), (&json!("Ana"), &json!("Good luck")));
 }
 
 #[test]
 fn a_renewed_secret_replaces_the_old_one() {
     let (_folder, club) = new_club();
-    assert_refused(club.add_pair(&["ana".into(), "Ana ".into()]), "different names");
-    assert_refused(club.add_pair(&["Ana".into(), "B\no".into()]), "one line");
+    assert_refused(club.add_room(&["ana".into(), "Ana ".into()]), "different names");
+    assert_refused(club.add_room(&["Ana".into(), "B\no".into()]), "one line");
     Table::new(&club);
-    let member = || shown(club.pairs())[0]["members"][0].take();
+    let member = || shown(club.rooms())[0]["members"][0].take();
     let admits = |member: &Value| club.admit(member["secret"].as_str().unwrap()).unwrap().is_some();
     let old = member();
     club.renew_secret(old["id"].as_i64().unwrap()).unwrap();

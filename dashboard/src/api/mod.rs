@@ -16,7 +16,7 @@ use utoipa::openapi::{ContentBuilder, Info, Ref, ResponseBuilder};
 use utoipa::{OpenApi, openapi};
 use utoipa_axum::router::OpenApiRouter;
 
-pub(crate) use self::club::Clubroom;
+pub(crate) use self::club::Clubhouse;
 use crate::App;
 use crate::guard::Gate;
 use crate::problem::Problem;
@@ -28,7 +28,7 @@ pub(crate) type Answer<T> = Result<Json<T>, Problem>;
 struct Description;
 
 /// Without an `app` there are no routes about runs.
-pub(crate) fn routes(gate: &Gate, clubroom: Clubroom, app: Option<&App>) -> Router {
+pub(crate) fn routes(gate: &Gate, clubhouse: Clubhouse, app: Option<&App>) -> Router {
     let mut api = OpenApiRouter::new();
     if let Some(app) = app {
         let parts =
@@ -37,7 +37,7 @@ pub(crate) fn routes(gate: &Gate, clubroom: Clubroom, app: Option<&App>) -> Rout
     }
     let api = api
         .merge(session::routes().with_state(gate.clone()))
-        .nest("/club", club::routes().with_state(clubroom));
+        .nest("/club", club::routes().with_state(clubhouse));
     let (routes, mut description) =
         OpenApiRouter::with_openapi(Description::openapi()).nest("/api/v1", api).split_for_parts();
     complete(&mut description);

@@ -1,4 +1,4 @@
-//! Who a request is from: a secret link becomes a cookie, one for each pair that a person is in.
+//! Who a request is from: a secret link becomes a cookie, one for each room that a person is in.
 
 use std::sync::Arc;
 
@@ -16,11 +16,11 @@ use crate::api::{Answer, off_thread};
 use crate::guard::{confined, cookies, is_from_another_site, text};
 use crate::problem::Problem;
 
-/// The pair's id follows.
-const COOKIE: &str = "pawl_pair_";
+/// The room's id follows.
+const COOKIE: &str = "pawl_room_";
 /// Browsers keep none for longer.
 const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
-const MAX_PAIRS_LISTED: usize = 100;
+const MAX_ROOMS_LISTED: usize = 100;
 
 #[derive(Clone)]
 pub(super) struct Door {
@@ -28,19 +28,19 @@ pub(super) struct Door {
     pub(super) url: String,
 }
 
-/// A member of the pair that the path names.
+/// A member of the room that the path names.
 pub(super) struct Guest {
     club: Arc<Club>,
     member: Member,
 }
 
 #[derive(Deserialize)]
-struct PairPath {
-    pair: i64,
+struct RoomPath {
+    room: i64,
 }
 
 #[derive(Serialize)]
-pub(super) struct OwnPair {
+pub(super) struct OwnRoom {
     id: i64,
     other: String,
 }
@@ -64,25 +64,25 @@ pub(super) async fn join(
     let Some(member) = door.admit(&secret).await? else {
         return Ok(Redirect::to("../#unknown").into_response());
     };
-    let (pair, secure) =
-        (member.pair(), if door.url.starts_with("https:") { "; Secure" } else { "" });
+    let (room, secure) =
+        (member.room(), if door.url.starts_with("https:") { "; Secure" } else { "" });
     let cookie = format!(
-        "{COOKIE}{pair}={secret}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"
+        "{COOKIE}{room}={secret}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"
     );
-    Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&format!("../#{pair}"))).into_response())
+    Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&format!("../#{room}"))).into_response())
 }
 
-pub(super) async fn own_pairs(
+pub(super) async fn own_rooms(
     State(door): State<Door>,
     headers: HeaderMap,
-) -> Answer<Vec<OwnPair>> {
+) -> Answer<Vec<OwnRoom>> {
     let secrets = cookies(&headers).filter(|(name, _)| name.starts_with(COOKIE));
-    let mut pairs = Vec::new();
-    for (_, secret) in secrets.take(MAX_PAIRS_LISTED).collect::<Vec<_>>() {
-        let own = |member: Member| OwnPair { id: member.pair(), other: member.other().to_owned() };
-        pairs.extend(door.admit(secret).await?.map(own));
+    let mut rooms = Vec::new();
+    for (_, secret) in secrets.take(MAX_ROOMS_LISTED).collect::<Vec<_>>() {
+        let own = |member: Member| OwnRoom { id: member.room(), other: member.other().to_owned() };
+        rooms.extend(door.admit(secret).await?.map(own));
     }
-    Ok(Json(pairs))
+    Ok(Json(rooms))
 }
 
 impl Door {
@@ -97,11 +97,11 @@ impl FromRequestParts<Door> for Guest {
 
     async fn from_request_parts(parts: &mut Parts, door: &Door) -> Result<Self, Problem> {
         let path = Path::from_request_parts(parts, door).await;
-        let Path(PairPath { pair }) = path.map_err(Problem::invalid)?;
-        let name = format!("{COOKIE}{pair}");
+        let Path(RoomPath { room }) = path.map_err(Problem::invalid)?;
+        let name = format!("{COOKIE}{room}");
         let secret = cookies(&parts.headers).find(|&(each, _)| each == name).unwrap_or_default().1;
         match door.admit(secret).await? {
-            Some(member) if member.pair() == pair => Ok(Self { club: door.club.clone(), member }),
+            Some(member) if member.room() == room => Ok(Self { club: door.club.clone(), member }),
             _ => Err(Problem::new(StatusCode::UNAUTHORIZED, "open your own link to play here")),
         }
     }

@@ -10,7 +10,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post, put};
 use axum::{Json, Router, middleware};
-use pawl_club::{Challenge, Club, History, Line, Order, PastGame, Position, Room};
+use pawl_club::{Challenge, Club, History, Line, Order, PastGame, Position, RoomView};
 use serde::Deserialize;
 
 use self::door::{Door, Guest};
@@ -26,14 +26,14 @@ pub(crate) fn routes(club: Arc<Club>, url: String) -> Router {
     let door = Door { club, url };
     Router::new()
         .route("/join/{secret}", get(door::join))
-        .route("/api/v1/pairs", get(door::own_pairs))
-        .route("/api/v1/pairs/{pair}", get(room))
-        .route("/api/v1/pairs/{pair}/position", post(position))
-        .route("/api/v1/pairs/{pair}/orders", post(order))
-        .route("/api/v1/pairs/{pair}/chat", post(say))
-        .route("/api/v1/pairs/{pair}/games", get(history).post(challenge))
-        .route("/api/v1/pairs/{pair}/games/{game}", get(past_game))
-        .route("/api/v1/pairs/{pair}/games/{game}/note", put(set_note))
+        .route("/api/v1/rooms", get(door::own_rooms))
+        .route("/api/v1/rooms/{room}", get(room))
+        .route("/api/v1/rooms/{room}/position", post(position))
+        .route("/api/v1/rooms/{room}/orders", post(order))
+        .route("/api/v1/rooms/{room}/chat", post(say))
+        .route("/api/v1/rooms/{room}/games", get(history).post(challenge))
+        .route("/api/v1/rooms/{room}/games/{game}", get(past_game))
+        .route("/api/v1/rooms/{room}/games/{game}/note", put(set_note))
         .fallback(pages::for_friends)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::map_response(problem::explain))
@@ -57,7 +57,7 @@ struct GamePath {
 }
 
 async fn room(guest: Guest, Query(Known { known }): Query<Known>) -> Result<Response, Problem> {
-    Ok(match guest.ask(move |club, member| club.room(member, known)).await?.0 {
+    Ok(match guest.ask(move |club, member| club.room_view(member, known)).await?.0 {
         Some(room) => Json(room).into_response(),
         None => StatusCode::NO_CONTENT.into_response(),
     })
@@ -67,15 +67,15 @@ async fn position(guest: Guest, Json(line): Json<Line>) -> Answer<Position> {
     guest.ask(move |_, _| line.position()).await
 }
 
-async fn challenge(guest: Guest, Json(challenge): Json<Challenge>) -> Answer<Room> {
+async fn challenge(guest: Guest, Json(challenge): Json<Challenge>) -> Answer<RoomView> {
     guest.ask(move |club, member| club.challenge_friend(member, &challenge)).await
 }
 
-async fn order(guest: Guest, Json(order): Json<Order>) -> Answer<Room> {
+async fn order(guest: Guest, Json(order): Json<Order>) -> Answer<RoomView> {
     guest.ask(move |club, member| club.order_against_friend(member, &order)).await
 }
 
-async fn say(guest: Guest, Json(message): Json<Text>) -> Answer<Room> {
+async fn say(guest: Guest, Json(message): Json<Text>) -> Answer<RoomView> {
     guest.ask(move |club, member| club.say(member, &message.text)).await
 }
 

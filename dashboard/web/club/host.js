@@ -12,7 +12,7 @@ import { confirm, copy, field, form, toast } from "../parts/forms.js";
 import { keepCurrent } from "../polling.js";
 
 /** @typedef {{ id: number, name: string, secret: string }} Member */
-/** @typedef {{ id: number, members: Member[], games: GameSummary[] }} Pair */
+/** @typedef {{ id: number, members: Member[], games: GameSummary[] }} Room */
 
 const POLL_MILLIS = 3000;
 const CLOSED =
@@ -26,11 +26,11 @@ const CLOSED =
 export function hostPage({ signal }) {
   const closed = h("p", { className: "notice", hidden: true }, ...withCode(CLOSED));
   const cards = div("stack");
-  const show = whenChanged((/** @type {{ url: string, pairs: Pair[] }} */ { url, pairs }) => {
+  const show = whenChanged((/** @type {{ url: string, rooms: Room[] }} */ { url, rooms }) => {
     closed.hidden = !/^https?:\/\/(127\.|localhost\b|\[::1\])/.test(url);
-    cards.replaceChildren(...pairs.map((pair) => pairCard(pair, url, renew)));
+    cards.replaceChildren(...rooms.map((room) => roomCard(room, url, renew)));
   });
-  const { notice, change } = keepCurrent(POLL_MILLIS, signal, () => get("club/pairs"), show);
+  const { notice, change } = keepCurrent(POLL_MILLIS, signal, () => get("club/rooms"), show);
   /** @type {(member: Member) => Promise<void>} */
   const renew = async ({ id, name }) => {
     const consequence = "The old link stops working, also where it is open. The games stay.";
@@ -48,7 +48,7 @@ export function hostPage({ signal }) {
     [field("One player", one), field("The other", other)],
     "Make their links",
     async () => {
-      await change(send("POST", "club/pairs", { names: [one.value, other.value] }));
+      await change(send("POST", "club/rooms", { names: [one.value, other.value] }));
       add.reset();
       return undefined;
     },
@@ -59,12 +59,12 @@ export function hostPage({ signal }) {
 }
 
 /**
- * @param {Pair} pair
+ * @param {Room} room
  * @param {string} url
  * @param {(member: Member) => void} renew
  * @returns {HTMLElement}
  */
-function pairCard({ members, games }, url, renew) {
+function roomCard({ members, games }, url, renew) {
   const links = members.map((member) => {
     const href = `${url}join/${member.secret}`;
     const actions = [

@@ -1,4 +1,4 @@
-// What a pair has played: statistics, and each game with the reader's note on it.
+// What has been played in a room: statistics, and each game with the reader's note on it.
 
 /** @import { Column } from "../parts/table.js" */
 /** @import { Game, GameSummary } from "../types.js" */
@@ -43,17 +43,17 @@ const MEASURES = [
 ];
 
 /**
- * @param {string} pair
+ * @param {string} room
  * @returns {Promise<HTMLElement[]>}
  */
-export async function historyPage(pair) {
+export async function historyPage(room) {
   /** @type {{ games: GameSummary[], statistics: Statistics[] }} */
-  const { games, statistics } = await get(`pairs/${pair}/games`);
+  const { games, statistics } = await get(`rooms/${room}/games`);
   /** @type {Column<Measure>[]} */
   const players = statistics.map((of) => [of.name, "number", ([, figure]) => figure(of)]);
   const figures = table([["", "", ([title]) => title], ...players], "");
   figures.show(MEASURES);
-  const list = gameList(({ id }) => `#${pair}/history/${id}`);
+  const list = gameList(({ id }) => `#${room}/history/${id}`);
   list.show(games);
   const about = "Captures and checks are a share of all moves.";
   return [
@@ -66,15 +66,15 @@ export async function historyPage(pair) {
 }
 
 /**
- * @param {string} pair
+ * @param {string} room
  * @param {number} id
  * @param {AbortSignal} signal
  * @returns {Promise<HTMLElement[]>}
  */
-export async function pastGamePage(pair, id, signal) {
-  const path = `pairs/${pair}/games/${id}`;
+export async function pastGamePage(room, id, signal) {
+  const path = `rooms/${room}/games/${id}`;
   /** @type {[{ game: Game, note: string }, { you: string }]} */
-  const [{ game, note }, { you }] = await Promise.all([get(path), get(`pairs/${pair}`)]);
+  const [{ game, note }, { you }] = await Promise.all([get(path), get(`rooms/${room}`)]);
   const replay = viewer(game, {
     title: `${game.white} – ${game.black}`,
     outcome: outcome(game, game.position.verdict),

@@ -1,4 +1,4 @@
-// The site of two players. The address names a pair, and then its history or one of its games.
+// The site of two players. The address names a room, and then its history or one of its games.
 
 import { get } from "../api.js";
 import { byId, h } from "../dom.js";
@@ -13,23 +13,23 @@ let leaving = new AbortController();
 async function openPage() {
   leaving.abort();
   leaving = new AbortController();
-  const [{ signal }, [pair, part, game]] = [leaving, location.hash.slice(1).split("/")];
-  const isPair = /^\d+$/.test(pair);
+  const [{ signal }, [room, part, game]] = [leaving, location.hash.slice(1).split("/")];
+  const isRoom = /^\d+$/.test(room);
   const links = [
-    h("a", { href: `#${pair}`, ariaCurrent: part ? null : "page" }, "Game"),
-    h("a", { href: `#${pair}/history`, ariaCurrent: part ? "page" : null }, "History"),
+    h("a", { href: `#${room}`, ariaCurrent: part ? null : "page" }, "Game"),
+    h("a", { href: `#${room}/history`, ariaCurrent: part ? "page" : null }, "History"),
   ];
-  byId("pages").replaceChildren(...(isPair ? links : []));
+  byId("pages").replaceChildren(...(isRoom ? links : []));
   document.title = "Pawl";
 
   const make = async () => {
-    if (!isPair) {
-      return lobby(pair === "unknown");
+    if (!isRoom) {
+      return lobby(room === "unknown");
     }
     if (game) {
-      return pastGamePage(pair, Number(game), signal);
+      return pastGamePage(room, Number(game), signal);
     }
-    return part ? historyPage(pair) : roomPage(pair, signal);
+    return part ? historyPage(room) : roomPage(room, signal);
   };
   const elements = await make().catch((failure) => [notice(`${capitalised(failure.message)}.`)]);
   if (!signal.aborted) {
@@ -43,13 +43,13 @@ async function openPage() {
  */
 async function lobby(isLinkUnknown) {
   /** @type {{ id: number, other: string }[]} */
-  const pairs = await get("pairs");
-  if (pairs.length === 1 && !isLinkUnknown) {
-    location.replace(`#${pairs[0].id}`);
+  const rooms = await get("rooms");
+  if (rooms.length === 1 && !isLinkUnknown) {
+    location.replace(`#${rooms[0].id}`);
   }
-  const links = pairs.map(({ id, other }) => h("a", { href: `#${id}` }, `Against ${other}`));
+  const links = rooms.map(({ id, other }) => h("a", { href: `#${id}` }, `Against ${other}`));
   const about =
-    pairs.length > 0 ? undefined : "Open the link that you were sent, and your game is here.";
+    rooms.length > 0 ? undefined : "Open the link that you were sent, and your game is here.";
   const unknown = notice("That link is cut short, or has been replaced. Ask for a new one.");
   return [...(isLinkUnknown ? [unknown] : []), card("Your games", { about }, ...links)];
 }

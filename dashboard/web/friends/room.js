@@ -1,4 +1,4 @@
-// A pair's newest game, and their chat.
+// A room's newest game, and its chat.
 
 /** @import { Game } from "../types.js" */
 
@@ -12,21 +12,21 @@ import { form } from "../parts/forms.js";
 import { keepCurrent } from "../polling.js";
 
 /** @typedef {{ name: string, time: number, text: string }} Message */
-/** @typedef {{ revision: number, you: string, other: string, game: Game | null, chat: Message[] }} Room */
+/** @typedef {{ revision: number, you: string, other: string, game: Game | null, chat: Message[] }} RoomView */
 
 const POLL_MILLIS = 400;
 
 /**
- * @param {string} pair
+ * @param {string} room
  * @param {AbortSignal} signal
  * @returns {HTMLElement[]}
  */
-export function roomPage(pair, signal) {
+export function roomPage(room, signal) {
   /** @type {(part: string, body: object) => Promise<void>} */
-  const post = (part, body) => change(send("POST", `pairs/${pair}/${part}`, body));
+  const post = (part, body) => change(send("POST", `rooms/${room}/${part}`, body));
   const seat = createSeat((order) => post("orders", order), signal);
   const chat = chatCard((text) => post("chat", { text }));
-  const fields = challengeFields((start) => send("POST", `pairs/${pair}/position`, { start }));
+  const fields = challengeFields((start) => send("POST", `rooms/${room}/position`, { start }));
   const begin = form([fields.colour, fields.start], "Play", async () => {
     await post("games", fields.chosen());
     window.scrollTo(0, 0);
@@ -41,8 +41,8 @@ export function roomPage(pair, signal) {
   const { notice, change } = keepCurrent(
     POLL_MILLIS,
     signal,
-    () => get(`pairs/${pair}${known}`),
-    (/** @type {Room} */ { revision, you, other, game, chat: messages }) => {
+    () => get(`rooms/${room}${known}`),
+    (/** @type {RoomView} */ { revision, you, other, game, chat: messages }) => {
       const isGoing = !!game && !game.position.verdict;
       [known, all.hidden, next.hidden] = [`?known=${revision}`, false, isGoing];
       against.textContent = `${you} against ${other}`;

@@ -42,8 +42,8 @@ export function tiles() {
  * @returns {HTMLElement}
  */
 export function facts(rows) {
-  const pairs = rows.map(([name, value]) => div("", h("dt", {}, name), h("dd", {}, value)));
-  return h("dl", { className: "facts" }, ...pairs);
+  const lines = rows.map(([name, value]) => div("", h("dt", {}, name), h("dd", {}, value)));
+  return h("dl", { className: "facts" }, ...lines);
 }
 
 /**

@@ -19,7 +19,7 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Clubroom;
+use super::Clubhouse;
 use crate::api::{Answer, off_thread};
 use crate::nets::CURRENT_RUN;
 use crate::problem::Problem;
@@ -27,7 +27,7 @@ use crate::problem::Problem;
 const STOCKFISH: &str = "stockfish";
 const TABLE_BYTES: usize = 16 << 20;
 
-pub(super) fn routes() -> OpenApiRouter<Clubroom> {
+pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
     OpenApiRouter::new()
         .routes(routes!(analyse))
         .routes(routes!(prove))
@@ -62,13 +62,13 @@ struct AnalysisOrder {
     responses((status = OK, description = "The answer", content_type = "application/x-ndjson", body = Report)),
 )]
 async fn analyse(
-    State(room): State<Clubroom>,
+    State(house): State<Clubhouse>,
     Json(order): Json<AnalysisOrder>,
 ) -> Result<impl IntoResponse, Problem> {
-    let (_, net) = room.nets.load(CURRENT_RUN, &order.net).await?;
+    let (_, net) = house.nets.load(CURRENT_RUN, &order.net).await?;
     let (sender, reports) = tokio::sync::mpsc::unbounded_channel();
     let report = move |report: Report| drop(sender.send(report));
-    let Json(analysis) = room.ask(move |club| club.analyse(order.question, net, report)).await?;
+    let Json(analysis) = house.ask(move |club| club.analyse(order.question, net, report)).await?;
     let lines = UnboundedReceiverStream::new(reports).map(move |report| {
         let _stops_with_the_stream = &analysis;
         Ok::<_, Infallible>(serde_json::to_string(&report).expect("it is plain data") + "\n")
@@ -82,8 +82,8 @@ async fn analyse(
     path = "/reviews",
     responses((status = OK, description = "The answer", body = Vec<ReviewSummary>)),
 )]
-async fn reviews(State(room): State<Clubroom>) -> Answer<Vec<ReviewSummary>> {
-    room.ask(|club| club.reviews()).await
+async fn reviews(State(house): State<Clubhouse>) -> Answer<Vec<ReviewSummary>> {
+    house.ask(|club| club.reviews()).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -102,17 +102,17 @@ struct ReviewOrder {
     responses((status = OK, description = "The answer", body = Review)),
 )]
 async fn start_review(
-    State(room): State<Clubroom>,
+    State(house): State<Clubhouse>,
     Json(order): Json<ReviewOrder>,
 ) -> Answer<Review> {
     let time = order.subject.move_time()?;
     let reviewer: Box<dyn Player<Chess>> = if order.reviewer == STOCKFISH {
         Box::new(off_thread(move || stockfish(time)).await?)
     } else {
-        let (name, net) = room.nets.load(CURRENT_RUN, &order.reviewer).await?;
+        let (name, net) = house.nets.load(CURRENT_RUN, &order.reviewer).await?;
         Box::new(EnginePlayer::new(format!("Pawl {name}"), &net, TABLE_BYTES, Limits::time(time)))
     };
-    room.ask(move |club| club.start_review(&order.subject, reviewer)).await
+    house.ask(move |club| club.start_review(&order.subject, reviewer)).await
 }
 
 /// A review, as far as it has come.
@@ -121,8 +121,8 @@ async fn start_review(
     path = "/reviews/{number}",
     responses((status = OK, description = "The answer", body = Review)),
 )]
-async fn review(State(room): State<Clubroom>, Path(number): Path<i64>) -> Answer<Review> {
-    room.ask(move |club| club.review(number)).await
+async fn review(State(house): State<Clubhouse>, Path(number): Path<i64>) -> Answer<Review> {
+    house.ask(move |club| club.review(number)).await
 }
 
 /// Delete it, which also stops it.
@@ -132,10 +132,10 @@ async fn review(State(room): State<Clubroom>, Path(number): Path<i64>) -> Answer
     responses((status = NO_CONTENT, description = "It is done")),
 )]
 async fn delete_review(
-    State(room): State<Clubroom>,
+    State(house): State<Clubhouse>,
     Path(number): Path<i64>,
 ) -> Result<StatusCode, Problem> {
-    room.ask(move |club| club.delete_review(number)).await.map(|_| StatusCode::NO_CONTENT)
+    house.ask(move |club| club.delete_review(number)).await.map(|_| StatusCode::NO_CONTENT)
 }
 
 fn stockfish(time: Duration) -> Result<OutsideEngine, Problem> {

@@ -11,12 +11,12 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{Clubroom, NetChoice};
+use super::{Clubhouse, NetChoice};
 use crate::api::{Answer, off_thread};
 use crate::nets::CURRENT_RUN;
 use crate::problem::Problem;
 
-pub(super) fn routes() -> OpenApiRouter<Clubroom> {
+pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
     OpenApiRouter::new()
         .routes(routes!(janggi_nets))
         .routes(routes!(janggi_position))
@@ -30,8 +30,8 @@ pub(super) fn routes() -> OpenApiRouter<Clubroom> {
     path = "/janggi/nets",
     responses((status = OK, description = "The answer", body = Vec<NetChoice>)),
 )]
-async fn janggi_nets(State(room): State<Clubroom>) -> Json<Vec<NetChoice>> {
-    Json(room.trained_nets(GameKind::Janggi).await)
+async fn janggi_nets(State(house): State<Clubhouse>) -> Json<Vec<NetChoice>> {
+    Json(house.trained_nets(GameKind::Janggi).await)
 }
 
 /// The Janggi position after some moves, with its legal moves. White is Cho.
@@ -64,13 +64,13 @@ struct JanggiQuestion {
     responses((status = OK, description = "The answer", body = Reply)),
 )]
 async fn janggi_reply(
-    State(room): State<Clubroom>,
+    State(house): State<Clubhouse>,
     Json(JanggiQuestion { line, player, simulations }): Json<JanggiQuestion>,
 ) -> Answer<Reply> {
     let opponent = match player.strip_prefix("minimax:") {
         Some(depth) => Opponent::Minimax(depth.parse().unwrap_or(0)),
         None => {
-            let (_, net) = room.nets.load_any(CURRENT_RUN, &player).await?;
+            let (_, net) = house.nets.load_any(CURRENT_RUN, &player).await?;
             Opponent::Tree(net.janggi().map_err(Problem::invalid)?, simulations)
         }
     };

@@ -2,8 +2,8 @@
 
 mod analysis;
 mod janggi;
-mod pairs;
 mod play;
+mod rooms;
 
 use std::sync::Arc;
 
@@ -23,13 +23,13 @@ use crate::nets::{CURRENT_RUN, Nets};
 
 /// What every route of the club can reach.
 #[derive(Clone)]
-pub(crate) struct Clubroom {
+pub(crate) struct Clubhouse {
     pub(crate) club: Arc<Club>,
     pub(crate) nets: Nets,
     pub(crate) friends_url: String,
 }
 
-impl Clubroom {
+impl Clubhouse {
     async fn ask<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Arc<Club>) -> Result<T, pawl_club::Error> + Send + 'static,
@@ -54,14 +54,14 @@ impl Clubroom {
     }
 }
 
-pub(super) fn routes() -> OpenApiRouter<Clubroom> {
+pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
     OpenApiRouter::new()
         .routes(routes!(nets))
         .routes(routes!(position))
         .routes(routes!(read))
         .merge(play::routes())
         .merge(analysis::routes())
-        .merge(pairs::routes())
+        .merge(rooms::routes())
         .merge(janggi::routes())
 }
 
@@ -85,8 +85,8 @@ impl NetChoice {
     path = "/nets",
     responses((status = OK, description = "The answer", body = Vec<NetChoice>)),
 )]
-async fn nets(State(room): State<Clubroom>) -> Json<Vec<NetChoice>> {
-    let mut choices = room.trained_nets(GameKind::Chess).await;
+async fn nets(State(house): State<Clubhouse>) -> Json<Vec<NetChoice>> {
+    let mut choices = house.trained_nets(GameKind::Chess).await;
     let own = [NetChoice::new("builtin", "Built in"), NetChoice::new("classical", "Classical")];
     let after_champion = choices.len().min(1);
     choices.splice(after_champion..after_champion, own);

@@ -8,11 +8,11 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Clubroom;
+use super::Clubhouse;
 use crate::api::Answer;
 use crate::nets::CURRENT_RUN;
 
-pub(super) fn routes() -> OpenApiRouter<Clubroom> {
+pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
     OpenApiRouter::new()
         .routes(routes!(play, challenge_engine))
         .routes(routes!(order_against_engine))
@@ -34,8 +34,8 @@ struct EngineChallenge {
     path = "/play",
     responses((status = OK, description = "The answer", body = Option<Play>)),
 )]
-async fn play(State(room): State<Clubroom>) -> Answer<Option<Play>> {
-    room.ask(|club| club.play()).await
+async fn play(State(house): State<Clubhouse>) -> Answer<Option<Play>> {
+    house.ask(|club| club.play()).await
 }
 
 /// Begin another.
@@ -46,11 +46,11 @@ async fn play(State(room): State<Clubroom>) -> Answer<Option<Play>> {
     responses((status = OK, description = "The answer", body = Play)),
 )]
 async fn challenge_engine(
-    State(room): State<Clubroom>,
+    State(house): State<Clubhouse>,
     Json(asked): Json<EngineChallenge>,
 ) -> Answer<Play> {
-    let (name, net) = room.nets.load(CURRENT_RUN, &asked.net).await?;
-    room.ask(move |club| club.challenge_engine(&asked.terms, &format!("Pawl {name}"), net)).await
+    let (name, net) = house.nets.load(CURRENT_RUN, &asked.net).await?;
+    house.ask(move |club| club.challenge_engine(&asked.terms, &format!("Pawl {name}"), net)).await
 }
 
 /// Move in it, take a move back, or resign.
@@ -61,10 +61,10 @@ async fn challenge_engine(
     responses((status = OK, description = "The answer", body = Play)),
 )]
 async fn order_against_engine(
-    State(room): State<Clubroom>,
+    State(house): State<Clubhouse>,
     Json(order): Json<Order>,
 ) -> Answer<Play> {
-    room.ask(move |club| club.order_against_engine(&order)).await
+    house.ask(move |club| club.order_against_engine(&order)).await
 }
 
 /// The games against the engine, newest first.
@@ -73,16 +73,16 @@ async fn order_against_engine(
     path = "/games",
     responses((status = OK, description = "The answer", body = Vec<GameSummary>)),
 )]
-async fn games_against_engine(State(room): State<Clubroom>) -> Answer<Vec<GameSummary>> {
-    room.ask(|club| club.games(None)).await
+async fn games_against_engine(State(house): State<Clubhouse>) -> Answer<Vec<GameSummary>> {
+    house.ask(|club| club.games(None)).await
 }
 
-/// One of those, or a pair's.
+/// One of those, or a room's.
 #[utoipa::path(
     get,
     path = "/games/{number}",
     responses((status = OK, description = "The answer", body = GameView)),
 )]
-async fn stored_game(State(room): State<Clubroom>, Path(number): Path<i64>) -> Answer<GameView> {
-    room.ask(move |club| club.game(number)).await
+async fn stored_game(State(house): State<Clubhouse>, Path(number): Path<i64>) -> Answer<GameView> {
+    house.ask(move |club| club.game(number)).await
 }

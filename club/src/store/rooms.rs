@@ -1,4 +1,4 @@
-//! Pairs of people, their chat, notes and statistics.
+//! Rooms, with their members, chat, notes and statistics.
 
 use rusqlite::{Row, params};
 
@@ -7,23 +7,23 @@ use crate::error::{Error, Result};
 use crate::friends::{Member, Message, Statistics};
 use crate::game::now;
 
-const MEMBERS: &str = "SELECT me.id, me.pair, me.name, other.name, me.secret
-    FROM members me JOIN members other ON other.pair = me.pair AND other.id != me.id";
+const MEMBERS: &str = "SELECT me.id, me.room, me.name, other.name, me.secret
+    FROM members me JOIN members other ON other.room = me.room AND other.id != me.id";
 
 impl Books<'_> {
     /// Each member is a name and a secret.
-    pub(crate) fn add_pair(&self, members: [(&str, String); 2]) -> Result<i64> {
-        let pair = self.change("INSERT INTO pairs DEFAULT VALUES", [])?;
+    pub(crate) fn add_room(&self, members: [(&str, String); 2]) -> Result<i64> {
+        let room = self.change("INSERT INTO rooms DEFAULT VALUES", [])?;
         for (name, secret) in members {
-            let statement = "INSERT INTO members (pair, name, secret) VALUES (?, ?, ?)";
-            self.change(statement, params![pair, name, secret])?;
+            let statement = "INSERT INTO members (room, name, secret) VALUES (?, ?, ?)";
+            self.change(statement, params![room, name, secret])?;
         }
-        Ok(pair)
+        Ok(room)
     }
 
-    /// The two of a pair are neighbours, and the newest pair is first.
+    /// The two members of a room are neighbours, and the newest room is first.
     pub(crate) fn members(&self) -> Result<Vec<Member>> {
-        self.all(&format!("{MEMBERS} ORDER BY me.pair DESC, me.id"), [], member)
+        self.all(&format!("{MEMBERS} ORDER BY me.room DESC, me.id"), [], member)
     }
 
     pub(crate) fn member(&self, secret: &str) -> Result<Option<Member>> {
@@ -40,12 +40,12 @@ impl Books<'_> {
         }
     }
 
-    pub(crate) fn revision(&self, pair: i64) -> Result<i64> {
-        Ok(self.0.query_row("SELECT revision FROM pairs WHERE id = ?", [pair], |row| row.get(0))?)
+    pub(crate) fn revision(&self, room: i64) -> Result<i64> {
+        Ok(self.0.query_row("SELECT revision FROM rooms WHERE id = ?", [room], |row| row.get(0))?)
     }
 
-    pub(crate) fn touch(&self, pair: i64) -> Result<()> {
-        self.change("UPDATE pairs SET revision = revision + 1 WHERE id = ?", [pair]).map(drop)
+    pub(crate) fn touch(&self, room: i64) -> Result<()> {
+        self.change("UPDATE rooms SET revision = revision + 1 WHERE id = ?", [room]).map(drop)
     }
 
     pub(crate) fn add_message(&self, member: &Member, text: &str) -> Result<()> {
@@ -54,10 +54,10 @@ impl Books<'_> {
     }
 
     /// The newest `count`, oldest first.
-    pub(crate) fn chat(&self, pair: i64, count: i64) -> Result<Vec<Message>> {
+    pub(crate) fn chat(&self, room: i64, count: i64) -> Result<Vec<Message>> {
         let query = "SELECT name, time, text FROM chat JOIN members ON members.id = member
-                     WHERE pair = ? ORDER BY chat.id DESC LIMIT ?";
-        let mut messages = self.all(query, [pair, count], |row| {
+                     WHERE room = ? ORDER BY chat.id DESC LIMIT ?";
+        let mut messages = self.all(query, [room, count], |row| {
             Ok(Message { name: row.get(0)?, time: row.get(1)?, text: row.get(2)? })
         })?;
         messages.reverse();
@@ -73,21 +73,21 @@ impl Books<'_> {
         self.change("REPLACE INTO notes VALUES (?, ?, ?)", params![game, member.id, text]).map(drop)
     }
 
-    pub(crate) fn statistics(&self, pair: i64, name: &str) -> Result<Statistics> {
+    pub(crate) fn statistics(&self, room: i64, name: &str) -> Result<Statistics> {
         let (wins, losses, draws) = self.0.query_row(
             "SELECT count(*) FILTER (WHERE result = iif(white = ?2, '1-0', '0-1')),
                     count(*) FILTER (WHERE result = iif(white = ?2, '0-1', '1-0')),
                     count(*) FILTER (WHERE result = '½-½')
-             FROM games WHERE pair = ?1",
-            params![pair, name],
+             FROM games WHERE room = ?1",
+            params![room, name],
             |row| row.try_into(),
         )?;
         let (moves, captures, checks, mean_millis, fastest_millis, slowest_millis) =
             self.0.query_row(
                 "SELECT count(*), count(*) FILTER (WHERE san GLOB '*x*'),
                     count(*) FILTER (WHERE san GLOB '*[+#]'), avg(millis), min(millis), max(millis)
-             FROM moves JOIN games ON id = game WHERE pair = ? AND iif(side = 0, white, black) = ?",
-                params![pair, name],
+             FROM moves JOIN games ON id = game WHERE room = ? AND iif(side = 0, white, black) = ?",
+                params![room, name],
                 |row| row.try_into(),
             )?;
         Ok(Statistics {
@@ -106,6 +106,6 @@ impl Books<'_> {
 }
 
 fn member(row: &Row) -> rusqlite::Result<Member> {
-    let (id, pair, name, other, secret) = row.try_into()?;
-    Ok(Member { id, pair, name, other, secret })
+    let (id, room, name, other, secret) = row.try_into()?;
+    Ok(Member { id, room, name, other, secret })
 }

@@ -1,0 +1,38 @@
+//! Keeping the engine out of a game that two people are playing.
+
+use std::collections::HashSet;
+
+use pawl_games::Game;
+use pawl_games::chess::Chess;
+
+use crate::Club;
+use crate::error::{Error, Result};
+use crate::game::StoredGame;
+use crate::sitting::Sitting;
+
+impl Club {
+    /// Fails if `sitting` passes through, or next to, the position of a game between two people.
+    pub(crate) fn refuse_help(&self, sitting: &Sitting) -> Result<()> {
+        let asked: HashSet<u64> = sitting.positions().map(Chess::key).collect();
+        let going = self.store.read(|books| books.games_going_between_people())?;
+        match going.iter().find(|game| neighbours(&game.sitting).any(|key| asked.contains(&key))) {
+            None => Ok(()),
+            Some(StoredGame { players: [white, black], .. }) => Err(Error::Conflict(format!(
+                "{white} and {black} are playing this position; the engine helps when their game is over"
+            ))),
+        }
+    }
+}
+
+/// The keys of the current position, the one before, and those one move on. Every game passes the
+/// usual start, so that is no secret.
+fn neighbours(sitting: &Sitting) -> impl Iterator<Item = u64> {
+    let (game, usual) = (sitting.game(), Chess::default().key());
+    let moves = if game.key() == usual { Vec::new() } else { game.legal_moves() };
+    let next = moves.into_iter().map(|mv| {
+        let mut after = game.clone();
+        after.play(mv);
+        after.key()
+    });
+    sitting.positions().rev().take(2).map(Chess::key).chain(next).filter(move |&key| key != usual)
+}
