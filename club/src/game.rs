@@ -108,9 +108,9 @@ impl Club {
         self.store.read(|books| Ok(books.game(id)?.view()))
     }
 
-    /// The games of `room`, or else those against the engine, newest first.
-    pub fn games(&self, room: Option<i64>) -> Result<Vec<GameSummary>> {
-        self.store.read(|books| books.games(room))
+    /// The newest is first.
+    pub fn games_against_engine(&self) -> Result<Vec<GameSummary>> {
+        self.store.read(|books| books.games(None))
     }
 }
 

@@ -1,10 +1,10 @@
-//! Backing the store up, and checking it, while it is in use.
+//! Backing the store up, and checking it, while another process uses it.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use super::{FILE, connect, create_private, failure, naming, version};
+use super::{FILE, connect, create_private, failure, format, naming};
 use crate::error::Result;
 
 /// Lies beside a copy in which nobody has played, which is the only kind that a backup replaces.
@@ -19,7 +19,7 @@ pub fn check(folder: &Path) -> Result<bool> {
     }
     naming(&path, || {
         let connection = connect(&path)?;
-        version(&connection)?;
+        format::version(&connection)?;
         match connection.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))? {
             finding if finding == "ok" => Ok(true),
             finding => Err(failure(format_args!("it is damaged: {finding:.200}"))),
@@ -30,14 +30,17 @@ pub fn check(folder: &Path) -> Result<bool> {
 /// Copies the store in `folder`, into `destination`, and says whether there is one. An earlier copy
 /// stays whole until the new one is.
 pub fn back_up(folder: &Path, destination: &Path) -> Result<bool> {
-    let (source, [copy, part, mark]) =
-        (folder.join(FILE), [FILE, UNFINISHED, MARK].map(|name| destination.join(name)));
+    let source = folder.join(FILE);
+    let [copy, part, mark] = [FILE, UNFINISHED, MARK].map(|name| destination.join(name));
     if !check(folder)? {
         return Ok(false);
     }
     naming(&copy, || {
-        if copy.exists() && !mark.exists() {
-            return Err(failure("games have been played in it; back up to a new folder"));
+        if copy.exists() {
+            format::check_header(&copy)?;
+            if !mark.exists() {
+                return Err(failure("games have been played in it; back up to a new folder"));
+            }
         }
         remove(&part)?;
         create_private(&part)?;

@@ -1,6 +1,7 @@
 //! One SQLite file. A change is one transaction, and is on disk before it is acknowledged.
 
 mod copy;
+mod format;
 mod games;
 mod reviews;
 mod rooms;
@@ -19,8 +20,6 @@ use crate::error::{Error, Result};
 use crate::lock;
 
 const FILE: &str = "club.db";
-/// The first takes an empty file to version 1, and each later one to the next version.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
 /// How long another process may hold the file.
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -63,6 +62,8 @@ impl Store {
                 none => none.insert(open(&path)?),
             };
             let transaction = connection.transaction_with_behavior(behaviour)?;
+            // A newer Pawl may have upgraded the file since it was opened.
+            format::version(&transaction)?;
             let done = work(&Books(&transaction))?;
             transaction.commit()?;
             Ok(done)
@@ -101,28 +102,16 @@ fn open(path: &Path) -> Result<Connection> {
         create_private(path)?;
     }
     let mut connection = connect(path)?;
-    if version(&connection)? < MIGRATIONS.len() {
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        for migration in &MIGRATIONS[version(&transaction)?..] {
-            transaction.execute_batch(migration)?;
-        }
-        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
-        transaction.commit()?;
-    }
+    format::bring_up_to_date(&mut connection)?;
     Ok(connection)
 }
 
 fn connect(path: &Path) -> Result<Connection> {
+    format::check_header(path)?;
     let connection = Connection::open(path)?;
     connection.busy_timeout(PATIENCE)?;
     connection.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON")?;
     Ok(connection)
-}
-
-fn version(connection: &Connection) -> Result<usize> {
-    let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    let newer = || failure(format_args!("it is from a newer Pawl, with format {version}"));
-    Some(version as usize).filter(|&version| version <= MIGRATIONS.len()).ok_or_else(newer)
 }
 
 /// It holds the secret links.

@@ -50,7 +50,7 @@ fn a_game_goes_on_after_a_restart_and_moves_are_taken_back_without_limit() {
     play = shown(club.order_against_engine(&order(&play["game"], "resign")));
     let verdict = json!({ "result": "0-1", "ending": "resignation" });
     assert_eq!(play["game"]["position"]["verdict"], verdict);
-    assert_eq!(shown(open(&folder).games(None))[0]["verdict"], verdict);
+    assert_eq!(shown(open(&folder).games_against_engine())[0]["verdict"], verdict);
 }
 
 #[test]

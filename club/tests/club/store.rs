@@ -1,11 +1,41 @@
 //! The store's file, and copies of it.
 
-use std::fs;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, Permissions};
+use std::path::Path;
 
 use pawl_club::{back_up, check};
+use rusqlite::Connection;
+use tempfile::TempDir;
 
 use crate::friends::Table;
 use crate::{assert_refused, new_club, open, sans};
+
+const NEWER: &str = "club.db: it was written by a newer Pawl (format 2); upgrade to use it";
+
+fn files(folder: &Path) -> BTreeMap<OsString, (Vec<u8>, Permissions)> {
+    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    let describe = |entry: fs::DirEntry| {
+        let bytes = fs::read(entry.path()).unwrap();
+        (entry.file_name(), (bytes, entry.metadata().unwrap().permissions()))
+    };
+    entries.map(describe).collect()
+}
+
+/// What a newer Pawl leaves if it is killed after `statements`.
+fn left_by_a_newer_pawl(statements: &str) -> TempDir {
+    let (folder, club) = new_club();
+    Table::new(&club).play("e2e4");
+    let newer = Connection::open(folder.path().join("club.db")).unwrap();
+    newer.execute_batch("PRAGMA user_version = 2").unwrap();
+    newer.execute_batch(statements).unwrap();
+    let left = tempfile::tempdir().unwrap();
+    for (name, (bytes, _)) in files(folder.path()) {
+        fs::write(left.path().join(name), bytes).unwrap();
+    }
+    left
+}
 
 #[test]
 fn a_copy_holds_the_games_and_is_replaced_only_while_nobody_has_played_in_it() {
@@ -23,20 +53,58 @@ fn a_copy_holds_the_games_and_is_replaced_only_while_nobody_has_played_in_it() {
 }
 
 #[test]
-fn a_damaged_or_newer_store_is_named_and_left_as_it_is() {
+fn a_damaged_store_is_named_and_left_as_it_is() {
     let (folder, club) = new_club();
-    Table::new(&club).play("e2e4");
-    drop(club);
-    let path = folder.path().join("club.db");
-    let mut newer = fs::read(&path).unwrap();
-    // SQLite's header keeps the user's version in bytes 60 to 63.
-    newer[63] = 99;
-    for (bytes, cause) in [(newer, "from a newer Pawl"), (vec![7; 5000], "not a database")] {
-        fs::write(&path, &bytes).unwrap();
-        assert_refused(open(&folder).games(None), cause);
-        assert_refused(check(folder.path()), "club.db");
-        assert_eq!(fs::read(&path).unwrap(), bytes);
+    fs::write(folder.path().join("club.db"), [7; 5000]).unwrap();
+    let before = files(folder.path());
+    assert_refused(club.games_against_engine(), "not a database");
+    assert_refused(check(folder.path()), "club.db");
+    assert!(files(folder.path()) == before);
+}
+
+#[test]
+fn a_newer_store_is_refused_untouched_in_whatever_state_it_was_left() {
+    let logged = "PRAGMA journal_mode = WAL; CREATE TABLE clocks (millis)";
+    // The change outgrows the cache, so a part of it reaches the file.
+    let unfinished =
+        "PRAGMA cache_size = 1; BEGIN; UPDATE members SET name = name || hex(zeroblob(500000))";
+    for (statements, file) in
+        [("", "club.db"), (logged, "club.db-wal"), (unfinished, "club.db-journal")]
+    {
+        let folder = left_by_a_newer_pawl(statements);
+        let before = files(folder.path());
+        assert!(folder.path().join(file).exists(), "{file}");
+        let club = open(&folder);
+        let copy = tempfile::tempdir().unwrap();
+
+        assert_refused(club.games_against_engine(), NEWER);
+        assert_refused(club.add_room(&["Cy".into(), "Di".into()]), NEWER);
+        assert_refused(check(folder.path()), NEWER);
+        assert_refused(back_up(folder.path(), copy.path()), NEWER);
+        drop(club);
+        assert!(files(folder.path()) == before, "{file}");
+        assert!(files(copy.path()).is_empty());
     }
+}
+
+#[test]
+fn a_newer_backup_is_not_replaced() {
+    let (folder, club) = new_club();
+    Table::new(&club);
+    let copy = left_by_a_newer_pawl("");
+    fs::write(copy.path().join("copy"), "").unwrap();
+    let before = files(copy.path());
+    assert_refused(back_up(folder.path(), copy.path()), NEWER);
+    assert!(files(copy.path()) == before);
+}
+
+#[test]
+fn a_store_that_is_upgraded_while_it_is_open_is_refused_from_then_on() {
+    let (folder, club) = new_club();
+    let table = Table::new(&club);
+    let newer = Connection::open(folder.path().join("club.db")).unwrap();
+    newer.execute_batch("PRAGMA user_version = 2").unwrap();
+    assert_refused(club.say(&table.members[0], "Hello"), NEWER);
 }
 
 #[cfg(unix)]

@@ -74,7 +74,7 @@ async fn order_against_engine(
     responses((status = OK, description = "The answer", body = Vec<GameSummary>)),
 )]
 async fn games_against_engine(State(house): State<Clubhouse>) -> Answer<Vec<GameSummary>> {
-    house.ask(|club| club.games(None)).await
+    house.ask(|club| club.games_against_engine()).await
 }
 
 /// One of those, or a room's.
