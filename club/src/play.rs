@@ -50,7 +50,9 @@ pub(crate) struct Opponent {
 /// The engine's search for one move.
 pub(crate) struct Thought {
     game: i64,
+    /// Of the game, when the search began.
     revision: i64,
+    plies: usize,
     signals: Signals,
     latest: Mutex<Option<Thinking>>,
     /// Why its move could not be stored.
@@ -100,12 +102,7 @@ impl Club {
             let Some(game) = books.newest_game(None)? else { return Ok(None) };
             let side = books.opponent_side()?;
             let (view, is_due) = (game.view(), game.waits_for(side));
-            let has_just_moved = game.sitting.moves().next_back().is_some() && !is_due;
-            let is_current = |thought: &Thought| {
-                (thought.game, thought.revision + i64::from(has_just_moved))
-                    == (game.id, game.revision)
-            };
-            if let Some(outdated) = current.take_if(|thought| !is_current(thought)) {
+            if let Some(outdated) = current.take_if(|thought| !thought.is_about(&game)) {
                 outdated.signals.stop();
             }
             if is_due && current.is_none() {
@@ -120,6 +117,7 @@ impl Club {
         let thought = Arc::new(Thought {
             game: game.id,
             revision: game.revision,
+            plies: game.sitting.moves().len(),
             signals: Signals::default(),
             latest: Mutex::default(),
             failure: Mutex::default(),
@@ -139,6 +137,16 @@ impl Club {
             *lock(&own.failure) = stored.err();
         });
         thought
+    }
+}
+
+impl Thought {
+    /// Whether nothing has happened in `game` since the search began, or only its move.
+    fn is_about(&self, game: &StoredGame) -> bool {
+        let now = (game.revision, game.sitting.moves().len());
+        let before_its_move = (self.revision, self.plies);
+        let after_its_move = (self.revision + 1, self.plies + 1);
+        game.id == self.game && (now == before_its_move || now == after_its_move)
     }
 }
 

@@ -64,6 +64,25 @@ fn a_search_for_a_move_that_was_taken_back_plays_nothing() {
 }
 
 #[test]
+fn a_takeback_or_a_resignation_in_mid_game_ends_the_search() {
+    for action in ["take_back", "resign"] {
+        let (folder, club) = new_club();
+        let play = shown(challenge(&club, json!({ "colour": "white", "millis": 5 })));
+        club.order_against_engine(&order(&play["game"], "e2e4")).unwrap();
+        let play = after_plies(&club, 2);
+        // From here on it thinks for longer than the test waits.
+        let store = rusqlite::Connection::open(folder.path().join("club.db")).unwrap();
+        store.execute("UPDATE opponent SET millis = 3600000", []).unwrap();
+        club.order_against_engine(&order(&play["game"], "d2d4")).unwrap();
+        let play = eventually(|| shown(club.play()), |now| now["thinking"].is_object());
+
+        let play = shown(club.order_against_engine(&order(&play["game"], action)));
+        assert_eq!(play["thinking"], Value::Null, "{action}");
+        eventually(|| json!(Arc::strong_count(&club)), |holders| *holders == 1);
+    }
+}
+
+#[test]
 fn bad_terms_leave_the_going_game_alone() {
     let (_folder, club) = new_club();
     let going = shown(challenge(&club, json!({ "colour": "white", "millis": 5 })));
