@@ -35,19 +35,18 @@ pub(crate) struct StoredGame {
 #[derive(Debug, Deserialize, ToSchema)]
 pub struct Order {
     /// The game's id.
-    pub game: i64,
+    pub(crate) game: i64,
     /// The game's revision, as the player last saw it.
-    pub revision: i64,
+    pub(crate) revision: i64,
     /// What they do.
     #[serde(flatten)]
-    pub action: Action,
+    pub(crate) action: Action,
 }
 
 /// What a player can do.
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 #[serde(tag = "action", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Action {
+pub(crate) enum Action {
     /// Play a move.
     Move {
         /// In coordinates.

@@ -14,7 +14,6 @@ pub mod janggi;
 mod judgement;
 pub mod lichess;
 mod line;
-mod mistake;
 #[cfg(test)]
 mod mock;
 mod picture;
@@ -33,8 +32,8 @@ pub use analysis::{Analysis, Question, Report};
 pub use discord::Webhook;
 pub use error::Error;
 pub use friends::{Challenge, History, Member, PastGame, Room, RoomView};
-pub use game::{Action, GameSummary, GameView, Order};
-pub use line::{Colour, Line, Position, Step, Transcript};
+pub use game::{GameSummary, GameView, Order};
+pub use line::{Line, Position, Step, Transcript};
 use pawl_arena::Cores;
 pub use picture::PIECES;
 pub use play::{Play, Terms};

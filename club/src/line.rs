@@ -1,7 +1,7 @@
 //! Positions and moves as a page shows them, so that no page needs the rules of chess.
 
 use cozy_chess::util::display_san_move;
-use cozy_chess::{Board, Move};
+use cozy_chess::{Board, Move, Square};
 use pawl_games::chess::{Chess, captured_piece, read_fen, read_move, write_fen, write_move};
 use pawl_games::files::Reader;
 use pawl_games::{Conclusion, Ending, Entry, Game, GameKind, Opening, Outcome, Side};
@@ -16,21 +16,20 @@ const MAX_PLIES: usize = 2000;
 /// A side of the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
-#[allow(missing_docs, reason = "the names say it")]
-pub enum Colour {
+pub(crate) enum Colour {
     White,
     Black,
 }
 
 /// A position, with the moves that led to it.
-#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct Line {
     /// A FEN; empty for the usual start.
     #[serde(default)]
-    pub start: String,
+    pub(crate) start: String,
     /// In UCI's coordinates.
     #[serde(default)]
-    pub moves: Vec<String>,
+    pub(crate) moves: Vec<String>,
 }
 
 /// A move, and what it leads to.
@@ -116,7 +115,7 @@ impl Step {
             san: display_san_move(board, mv).to_string(),
             uci: write_move(board, mv, false),
             fen: write_fen(&after),
-            check: checked_square(&after),
+            check: checked_king(&after).map(|square| square.to_string()),
             capture: captured_piece(board, mv).is_some(),
         }
     }
@@ -128,7 +127,7 @@ impl Position {
         Self {
             fen: write_fen(board),
             turn: game.side_to_move().into(),
-            check: checked_square(board),
+            check: checked_king(board).map(|square| square.to_string()),
             legal: game.legal_moves().into_iter().map(|mv| Step::new(board, mv)).collect(),
             verdict: sitting.conclusion().map(Verdict::from),
         }
@@ -201,6 +200,7 @@ pub(crate) fn check_length(plies: usize) -> Result<()> {
     (plies <= MAX_PLIES).then_some(()).ok_or_else(too_long)
 }
 
-fn checked_square(board: &Board) -> Option<String> {
-    (!board.checkers().is_empty()).then(|| board.king(board.side_to_move()).to_string())
+/// The square of a king that is in check.
+pub(crate) fn checked_king(board: &Board) -> Option<Square> {
+    (!board.checkers().is_empty()).then(|| board.king(board.side_to_move()))
 }

@@ -4,6 +4,8 @@ use cozy_chess::{Board, Color, Square};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
+use crate::line::checked_king;
+
 /// The drawings of the pieces: an SVG with a symbol for each letter of `pnbrqk`.
 pub const PIECES: &str = include_str!("../pieces.svg");
 
@@ -57,7 +59,7 @@ fn square(board: &Board, at: Square, viewer: Color, moved: &[Square]) -> String 
             r#"<path d="{strokes}" transform="translate({place})" fill="none" stroke="{ink}" stroke-width="2.2"/>"#
         )
     };
-    let is_checked = !board.checkers().is_empty() && board.king(board.side_to_move()) == at;
+    let is_checked = checked_king(board) == Some(at);
     let piece = board.piece_on(at).map(|piece| {
         let (body, details) = match board.color_on(at) {
             Some(Color::White) => ("#fffdf7", "#18201d"),

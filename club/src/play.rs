@@ -21,14 +21,14 @@ const PERSON: &str = "You";
 #[derive(Debug, Deserialize, ToSchema)]
 pub struct Terms {
     /// The person's; null to draw lots.
-    pub colour: Option<Colour>,
+    colour: Option<Colour>,
     /// The engine's time for a move.
-    pub millis: u32,
+    millis: u32,
     /// From 0 to 20; null for full strength, which is 20.
-    pub skill: Option<u8>,
+    skill: Option<u8>,
     /// A FEN; empty for the usual start.
     #[serde(default)]
-    pub start: String,
+    start: String,
 }
 
 /// The newest game against the engine.

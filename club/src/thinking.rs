@@ -5,8 +5,7 @@ use std::time::Duration;
 use cozy_chess::Board;
 use pawl_alphabeta::Finding;
 use pawl_games::Side;
-use pawl_games::chess::numbered;
-use pawl_games::chess::write_move;
+use pawl_games::chess::{numbered, write_move};
 use serde::Serialize;
 use utoipa::ToSchema;
 

@@ -22,6 +22,7 @@ const CLUB: &str = "/api/v1/club/";
 
 /// What those who can reach the dashboard's port may do without the admin's token.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Access {
     /// Everything: only the admin can reach it, as on loopback.
     Trusted,

@@ -1,8 +1,7 @@
 //! What is said of a game between two people.
 
 use cozy_chess::{Board, Square};
-use pawl_games::chess::numbered;
-use pawl_games::chess::write_move;
+use pawl_games::chess::{numbered, write_move};
 use pawl_games::{Outcome, Side};
 
 use crate::game::{Action, StoredGame};

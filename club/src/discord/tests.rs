@@ -5,8 +5,10 @@ use std::sync::Arc;
 use pawl_arena::Cores;
 
 use super::*;
+use crate::game::Action;
+use crate::line::Colour;
 use crate::mock::Server;
-use crate::{Action, Challenge, Club, Colour, Member, Order};
+use crate::{Challenge, Club, Member, Order};
 
 const ROUTE: &str = "POST /api/webhooks/1/key";
 

@@ -2,6 +2,8 @@
 
 use cozy_chess::{Board, Color, File, Move, Rank, Square};
 
+use crate::line::checked_king;
+
 /// Backgrounds among a terminal's 256 colours: for a dark square, and a light one.
 const PLAIN: [u8; 2] = [137, 180];
 const MOVED: [u8; 2] = [142, 143];
@@ -34,7 +36,7 @@ fn letter(board: &Board, square: Square) -> char {
 
 fn coloured(board: &Board, square: Square, last: Option<Move>) -> String {
     let shade = (square.file() as usize + square.rank() as usize) % 2;
-    let background = if !board.checkers().is_empty() && square == board.king(board.side_to_move()) {
+    let background = if checked_king(board) == Some(square) {
         CHECKED
     } else if last.is_some_and(|mv| [mv.from, mv.to].contains(&square)) {
         MOVED[shade]

@@ -1,6 +1,7 @@
 //! A game against the engine, in a terminal or through a pipe.
 
 mod board;
+mod mistake;
 
 use std::io::{self, BufRead, Read, Write};
 use std::time::SystemTime;
@@ -11,7 +12,6 @@ use pawl_games::chess::{Chess, legal_moves, read_san, write_fen, write_move};
 use pawl_games::{Conclusion, Ending, Game, Outcome, Side, text};
 
 use crate::game::seated;
-use crate::mistake;
 use crate::sitting::Sitting;
 
 const MAX_LINE_BYTES: u64 = 1 << 16;

@@ -3,10 +3,10 @@
 use pawl_club::{Line, Transcript};
 use serde_json::{Value, json};
 
-use crate::{assert_refused, sans, shown};
+use crate::{assert_refused, given, sans, shown};
 
 fn line(start: &str, moves: &str) -> Line {
-    Line { start: start.into(), moves: moves.split_whitespace().map(Into::into).collect() }
+    given(json!({ "start": start, "moves": moves.split_whitespace().collect::<Vec<_>>() }))
 }
 
 fn legal(position: &Value, uci: &str) -> Value {

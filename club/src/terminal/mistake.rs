@@ -5,7 +5,7 @@ use cozy_chess::{Board, Move, Piece, Square};
 use pawl_games::chess::{SanError, legal_moves};
 
 /// One or two sentences on `text`, which `error` refused.
-pub(crate) fn explain(board: &Board, text: &str, error: SanError) -> String {
+pub(super) fn explain(board: &Board, text: &str, error: SanError) -> String {
     let (squares, shown) = (squares_in(text), format!("{:.20}", text.escape_debug().to_string()));
     let listed =
         |wanted: &dyn Fn(&Move) -> bool| list(board, legal_moves(board).into_iter().filter(wanted));
@@ -49,7 +49,7 @@ pub(crate) fn explain(board: &Board, text: &str, error: SanError) -> String {
 }
 
 /// The moves in SAN, sorted.
-pub(crate) fn list(board: &Board, moves: impl Iterator<Item = Move>) -> String {
+pub(super) fn list(board: &Board, moves: impl Iterator<Item = Move>) -> String {
     let mut names: Vec<_> = moves.map(|mv| display_san_move(board, mv).to_string()).collect();
     names.sort();
     if names.is_empty() { "no move".into() } else { names.join(", ") }
