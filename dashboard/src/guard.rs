@@ -4,16 +4,14 @@ use std::net::{IpAddr, SocketAddr};
 
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use pawl_proto::Link;
 
+use crate::headers::{confined, cookies, is_from_another_site, text};
 use crate::problem::Problem;
 
-/// Nothing is loaded from elsewhere, and nothing inline is run or styled.
-const CONTENT_POLICY: &str =
-    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 pub(crate) const COOKIE: &str = "pawl_admin";
 /// Whoever is not the admin yet can still learn that, and log in.
 const SESSION: &str = "/api/v1/session";
@@ -64,16 +62,6 @@ pub(crate) async fn guard(
     confined(response)
 }
 
-pub(crate) fn confined(mut response: Response) -> Response {
-    let headers = response.headers_mut();
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
-    headers.extend([
-        (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_POLICY)),
-        (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
-    ]);
-    response
-}
-
 fn admit(gate: &Gate, peer: SocketAddr, request: &Request) -> Result<Visitor, Problem> {
     let (headers, path) = (request.headers(), request.uri().path());
     let forbidden = |why| Err(Problem::new(StatusCode::FORBIDDEN, why));
@@ -115,12 +103,14 @@ impl Gate {
     }
 }
 
-pub(crate) fn needs_token() -> Problem {
-    Problem::new(StatusCode::UNAUTHORIZED, "this needs the admin's token")
+impl Visitor {
+    pub(crate) fn require_admin(self) -> Result<(), Problem> {
+        if self.is_admin { Ok(()) } else { Err(needs_token()) }
+    }
 }
 
-pub(crate) fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
-    headers.get(name)?.to_str().ok()
+fn needs_token() -> Problem {
+    Problem::new(StatusCode::UNAUTHORIZED, "this needs the admin's token")
 }
 
 fn shown_tokens(headers: &HeaderMap) -> impl Iterator<Item = &str> {
@@ -130,29 +120,12 @@ fn shown_tokens(headers: &HeaderMap) -> impl Iterator<Item = &str> {
     cookies(headers).filter(|&(name, _)| name == COOKIE).map(|(_, token)| token).chain(bearer)
 }
 
-/// Another program on the same host may have set one that is not text.
-pub(crate) fn cookies(headers: &HeaderMap) -> impl Iterator<Item = (&str, &str)> {
-    let lines = headers.get_all(header::COOKIE).into_iter();
-    let cookies = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
-    cookies.filter_map(|cookie| str::from_utf8(cookie).ok()?.trim().split_once('='))
-}
-
-pub(crate) fn is_from_another_site(headers: &HeaderMap, host: &str) -> bool {
-    headers.contains_key("origin")
-        && !is_own_origin(text(headers, "origin").unwrap_or_default(), host)
-}
-
 fn is_own_host(host: &str) -> bool {
     host.parse::<Authority>().is_ok_and(|authority| {
         let name = authority.host();
         name.eq_ignore_ascii_case("localhost")
             || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
     })
-}
-
-fn is_own_origin(origin: &str, host: &str) -> bool {
-    let authority = origin.strip_prefix("http://").or_else(|| origin.strip_prefix("https://"));
-    authority.is_some_and(|authority| authority.eq_ignore_ascii_case(host))
 }
 
 #[cfg(test)]
@@ -166,14 +139,6 @@ mod tests {
         }
         for host in ["", "example.com", "localhost.example.com:8080", "127.0.0.1.example.com"] {
             assert!(!is_own_host(host), "{host}");
-        }
-    }
-
-    #[test]
-    fn another_port_of_the_same_machine_is_another_origin() {
-        assert!(is_own_origin("http://localhost:8080", "localhost:8080"));
-        for origin in ["null", "http://localhost:3000", "http://localhost", "localhost:8080"] {
-            assert!(!is_own_origin(origin, "localhost:8080"), "{origin}");
         }
     }
 }

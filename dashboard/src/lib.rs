@@ -1,15 +1,18 @@
 //! Showing: the HTTP routes and the web pages.
 //!
 //! The dashboard is a gRPC client of the coordinator like any other, so it can run in the same
-//! process or on another machine. It stores nothing itself. `api` is all that the pages in `web/`
-//! use, and `guard` decides who may. `friends` is a second, much smaller site, on its own listener.
+//! process or on another machine. It stores nothing itself, and knows neither the coordinator's
+//! insides nor the trainer. `api` is all that the pages in `web/` use, and `guard` decides who may.
+//! `friends` is a second, much smaller site, on its own listener.
 
 mod api;
 mod contest;
 mod coordinator;
+mod description;
 mod feed;
 mod friends;
 mod guard;
+mod headers;
 mod health;
 mod metrics;
 mod nets;
@@ -21,7 +24,7 @@ mod throughput;
 
 use std::io;
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::routing::get;
 use axum::{Router, middleware};
@@ -112,4 +115,14 @@ impl Site {
             served = axum::serve(self.friends, friends::routes(self.club, self.friends_url)) => served,
         }
     }
+}
+
+/// Does work that takes a while away from the async threads.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

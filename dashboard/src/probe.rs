@@ -2,7 +2,7 @@
 //! set of ordinary positions, and the rise in the evaluation is averaged. That works for any net.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use cozy_chess::{Board, BoardBuilder, Color, Piece, Square};
 use pawl_alphabeta::{Limits, Net, Simd};
@@ -14,6 +14,7 @@ use utoipa::ToSchema;
 
 use crate::coordinator::Coordinator;
 use crate::problem::Problem;
+use crate::{lock, off_thread};
 
 const SAMPLE_GAMES: u64 = 60;
 const SAMPLE_NODES: u64 = 200;
@@ -51,13 +52,12 @@ impl Probes {
         coordinator: &Coordinator,
         id: String,
     ) -> Result<Learnt, Problem> {
-        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(learnt) = kept().get(&id) {
+        if let Some(learnt) = lock(&self.0).get(&id) {
             return Ok(learnt.clone());
         }
         let net = coordinator.net(&id).await?;
-        let learnt = crate::api::off_thread(move || Learnt::of(&net)).await;
-        let mut kept = kept();
+        let learnt = off_thread(move || Learnt::of(&net)).await;
+        let mut kept = lock(&self.0);
         if kept.len() >= MAX_KEPT {
             kept.clear();
         }

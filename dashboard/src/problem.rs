@@ -7,6 +7,11 @@ use pawl_proto::LinkError;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+/// What a route gives that has something to tell.
+pub(crate) type Answer<T> = Result<Json<T>, Problem>;
+/// What a route gives that has nothing to tell.
+pub(crate) type Obeyed = Result<StatusCode, Problem>;
+
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Problem {
     #[serde(skip)]

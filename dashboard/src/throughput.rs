@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::feed::Feed;
+use crate::lock;
 
 const INTERVAL: Duration = Duration::from_secs(5);
 /// Games come in bursts, so a rate is taken over this many intervals.
@@ -29,7 +30,7 @@ pub(crate) struct Throughput(Mutex<Vec<Sample>>);
 
 impl Throughput {
     pub(crate) fn samples(&self) -> Vec<Sample> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.0).clone()
     }
 
     pub(crate) async fn follow(&self, feed: &Feed) -> Infallible {
@@ -51,7 +52,7 @@ impl Throughput {
     }
 
     fn add(&self, positions_per_second: f64) {
-        let mut samples = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut samples = lock(&self.0);
         let time = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         samples.push(Sample { time, positions_per_second });
         if samples.len() > MAX_SAMPLES {

@@ -6,14 +6,12 @@ use axum::{Extension, Json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::controls::Obeyed;
-use super::off_thread;
-use crate::App;
 use crate::contest::{
-    ContestView, MatchOrder, MeasureOrder, Opponent, start_match, start_measurement,
+    ContestView, MatchOrder, MeasureOrder, Stockfish, start_match, start_measurement,
 };
-use crate::guard::{Visitor, needs_token};
-use crate::problem::Problem;
+use crate::guard::Visitor;
+use crate::problem::{Answer, Obeyed};
+use crate::{App, off_thread};
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -48,13 +46,11 @@ async fn stop_contest(State(app): State<App>) -> StatusCode {
 #[utoipa::path(
     get,
     path = "/stockfish",
-    responses((status = OK, description = "The answer", body = Option<Opponent>)),
+    responses((status = OK, description = "The answer", body = Option<Stockfish>)),
 )]
-async fn stockfish(
-    Extension(visitor): Extension<Visitor>,
-) -> Result<Json<Option<Opponent>>, Problem> {
-    visitor.is_admin.then_some(()).ok_or_else(needs_token)?;
-    Ok(Json(off_thread(Opponent::find).await))
+async fn stockfish(Extension(visitor): Extension<Visitor>) -> Answer<Option<Stockfish>> {
+    visitor.require_admin()?;
+    Ok(Json(off_thread(Stockfish::find).await))
 }
 
 /// Start rating a generation against Stockfish. The rating is kept with the run.

@@ -12,11 +12,8 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Answer;
 use crate::App;
-use crate::problem::Problem;
-
-pub(super) type Obeyed = Result<StatusCode, Problem>;
+use crate::problem::{Answer, Obeyed};
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()

@@ -12,13 +12,13 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::controls::{Obeyed, done};
-use super::{Answer, off_thread};
-use crate::App;
+use super::controls::done;
 use crate::coordinator::game_named;
-use crate::guard::{Visitor, needs_token};
+use crate::guard::Visitor;
 use crate::health::DataHealth;
+use crate::problem::{Answer, Obeyed};
 use crate::throughput::Sample;
+use crate::{App, off_thread};
 
 /// Data health is taken over this many of the newest batches.
 const BATCHES_EXAMINED: u32 = 20;
@@ -38,7 +38,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
     responses((status = OK, description = "The answer", body = Join)),
 )]
 async fn join(State(app): State<App>, Extension(visitor): Extension<Visitor>) -> Answer<Join> {
-    visitor.is_admin.then_some(()).ok_or_else(needs_token)?;
+    visitor.require_admin()?;
     let name = Role::Worker.to_string();
     app.coordinator.ask(async |mut admin| admin.get_join(TokenRef { name }).await).await.map(Json)
 }

@@ -11,12 +11,11 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Answer;
 use super::controls::Settings;
 use crate::App;
 use crate::coordinator::net_id;
 use crate::probe::{Learnt, PieceMap};
-use crate::problem::Problem;
+use crate::problem::{Answer, Problem};
 use crate::replay::Replay;
 
 /// Of a long run, this many champions are probed for the piece values.

@@ -16,10 +16,9 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Answer;
 use crate::App;
 use crate::feed::Latest;
-use crate::problem::Problem;
+use crate::problem::{Answer, Problem};
 use crate::replay::Replay;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -90,8 +89,6 @@ async fn run(State(app): State<App>, Path(run): Path<String>) -> Answer<Status> 
 #[derive(Serialize, ToSchema)]
 struct NewestGame {
     worker: String,
-    /// Soft nodes a move.
-    nodes: u64,
     game: Replay,
 }
 
@@ -112,6 +109,5 @@ async fn newest_game(
         return Ok(Json(None));
     };
     let game = Replay::of(&batch.game, &Record::try_from(game).map_err(Problem::invalid)?)?;
-    let nodes = batch.conditions.unwrap_or_default().soft_nodes;
-    Ok(Json(Some(NewestGame { worker: batch.worker, nodes, game })))
+    Ok(Json(Some(NewestGame { worker: batch.worker, game })))
 }

@@ -10,11 +10,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Board, Standing, within};
-use crate::App;
-use crate::api::off_thread;
 use crate::coordinator::net_id;
 use crate::guard::Visitor;
 use crate::problem::Problem;
+use crate::{App, off_thread};
 
 const MAX_GAMES: u32 = 10_000;
 /// Games against a level this far from the player's strength say little.
@@ -37,13 +36,13 @@ pub(crate) struct MeasureOrder {
 
 /// The Stockfish on the dashboard's machine.
 #[derive(Serialize, ToSchema)]
-pub(crate) struct Opponent {
+pub(crate) struct Stockfish {
     name: String,
     lowest_level: i64,
     highest_level: i64,
 }
 
-impl Opponent {
+impl Stockfish {
     pub(crate) fn find() -> Option<Self> {
         let engine = OutsideEngine::start(&program(None).ok()?, 0).ok()?;
         let (lowest_level, highest_level) = Ladder::new(&engine, None).ok()?.levels().into_inner();

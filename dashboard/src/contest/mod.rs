@@ -7,7 +7,7 @@ mod spectator;
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::http::StatusCode;
 use pawl_arena::{Cores, Priority};
@@ -16,8 +16,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 pub(crate) use self::duel::{MatchOrder, start_match};
-pub(crate) use self::measure::{MeasureOrder, Opponent, start_measurement};
+pub(crate) use self::measure::{MeasureOrder, Stockfish, start_measurement};
 use self::spectator::Board;
+use crate::lock;
 use crate::problem::Problem;
 use crate::replay::Replay;
 
@@ -129,10 +130,6 @@ impl Contest {
         }
         (standing.pentanomial, standing.note) = (pentanomial, note);
     }
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn within<T: PartialOrd + From<u8> + Display>(name: &str, value: T, most: T) -> Result<T, Problem> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use pawl_arena::{Choice, Forfeit, Player, Turn};
 use pawl_games::{Opening, Ply};
 
-use super::lock;
+use crate::lock;
 use crate::problem::Problem;
 use crate::replay::{Replay, Shown};
 

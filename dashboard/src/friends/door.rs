@@ -11,10 +11,14 @@ use axum::response::{IntoResponse, Redirect, Response};
 use pawl_club::{Club, Member};
 use serde::{Deserialize, Serialize};
 use tracing::error;
+use utoipa::ToSchema;
+use utoipa::openapi::security::{ApiKey, ApiKeyValue, SecurityScheme};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
-use crate::api::{Answer, off_thread};
-use crate::guard::{confined, cookies, is_from_another_site, text};
-use crate::problem::Problem;
+use crate::headers::{confined, cookies, is_from_another_site, text};
+use crate::off_thread;
+use crate::problem::{Answer, Problem};
 
 /// The room's id follows.
 const COOKIE: &str = "pawl_room_";
@@ -39,10 +43,23 @@ struct RoomPath {
     room: i64,
 }
 
-#[derive(Serialize)]
-pub(super) struct OwnRoom {
+#[derive(Serialize, ToSchema)]
+struct OwnRoom {
     id: i64,
+    /// The name of the other member.
     other: String,
+}
+
+pub(super) fn routes() -> OpenApiRouter<Door> {
+    OpenApiRouter::new().routes(routes!(join)).routes(routes!(own_rooms))
+}
+
+pub(super) fn credential() -> SecurityScheme {
+    let about = "A member's link sets it. Its name ends in the id of their room.".to_owned();
+    SecurityScheme::ApiKey(ApiKey::Cookie(ApiKeyValue::with_description(
+        format!("{COOKIE}ID"),
+        about,
+    )))
 }
 
 pub(super) async fn guard(State(door): State<Door>, request: Request, next: Next) -> Response {
@@ -56,26 +73,32 @@ pub(super) async fn guard(State(door): State<Door>, request: Request, next: Next
     })
 }
 
-/// The cookie is `Lax`, since the link is usually followed from a chat on another site.
-pub(super) async fn join(
-    State(door): State<Door>,
-    Path(secret): Path<String>,
-) -> Result<Response, Problem> {
+/// A member's link: it sets their cookie, and leads to their room's page.
+#[utoipa::path(
+    get,
+    path = "/join/{secret}",
+    responses((status = SEE_OTHER, description = "To the page, which says so if the secret is unknown")),
+)]
+async fn join(State(door): State<Door>, Path(secret): Path<String>) -> Result<Response, Problem> {
     let Some(member) = door.admit(&secret).await? else {
         return Ok(Redirect::to("../#unknown").into_response());
     };
     let (room, secure) =
         (member.room(), if door.url.starts_with("https:") { "; Secure" } else { "" });
+    // It is `Lax`, since the link is usually followed from a chat on another site.
     let cookie = format!(
         "{COOKIE}{room}={secret}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"
     );
     Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&format!("../#{room}"))).into_response())
 }
 
-pub(super) async fn own_rooms(
-    State(door): State<Door>,
-    headers: HeaderMap,
-) -> Answer<Vec<OwnRoom>> {
+/// The rooms that the sender's cookies open.
+#[utoipa::path(
+    get,
+    path = "/api/v1/rooms",
+    responses((status = OK, description = "The answer", body = Vec<OwnRoom>)),
+)]
+async fn own_rooms(State(door): State<Door>, headers: HeaderMap) -> Answer<Vec<OwnRoom>> {
     let secrets = cookies(&headers).filter(|(name, _)| name.starts_with(COOKIE));
     let mut rooms = Vec::new();
     for (_, secret) in secrets.take(MAX_ROOMS_LISTED).collect::<Vec<_>>() {

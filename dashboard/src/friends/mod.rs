@@ -8,14 +8,16 @@ use std::sync::Arc;
 use axum::extract::{DefaultBodyLimit, Path, Query};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post, put};
 use axum::{Json, Router, middleware};
 use pawl_club::{Challenge, Club, History, Line, Order, PastGame, Position, RoomView};
 use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
 use self::door::{Door, Guest};
-use crate::api::Answer;
-use crate::problem::Problem;
+use crate::description::Description;
+use crate::problem::{Answer, Obeyed, Problem};
 use crate::{pages, problem};
 
 /// Enough for the longest note.
@@ -24,16 +26,10 @@ const MAX_BODY_BYTES: usize = 128 << 10;
 /// `url` is where the players find the site.
 pub(crate) fn routes(club: Arc<Club>, url: String) -> Router {
     let door = Door { club, url };
-    Router::new()
-        .route("/join/{secret}", get(door::join))
-        .route("/api/v1/rooms", get(door::own_rooms))
-        .route("/api/v1/rooms/{room}", get(room))
-        .route("/api/v1/rooms/{room}/position", post(position))
-        .route("/api/v1/rooms/{room}/orders", post(order))
-        .route("/api/v1/rooms/{room}/chat", post(say))
-        .route("/api/v1/rooms/{room}/games", get(history).post(challenge))
-        .route("/api/v1/rooms/{room}/games/{game}", get(past_game))
-        .route("/api/v1/rooms/{room}/games/{game}/note", put(set_note))
+    let description =
+        Description { title: "Pawl for two players", credential: ("member", door::credential()) };
+    description
+        .serve_with(api())
         .fallback(pages::for_friends)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::map_response(problem::explain))
@@ -41,57 +37,138 @@ pub(crate) fn routes(club: Arc<Club>, url: String) -> Router {
         .with_state(door)
 }
 
-#[derive(Deserialize)]
-struct Known {
+fn api() -> OpenApiRouter<Door> {
+    door::routes()
+        .routes(routes!(room))
+        .routes(routes!(position))
+        .routes(routes!(order))
+        .routes(routes!(say))
+        .routes(routes!(history, challenge))
+        .routes(routes!(past_game))
+        .routes(routes!(set_note))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Seen {
+    /// The room's revision, as the asker last saw it.
     known: Option<i64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 struct Text {
     text: String,
 }
 
-#[derive(Deserialize)]
-struct GamePath {
-    game: i64,
-}
+/// The ids of a room and of one of its games.
+type GamePath = Path<(i64, i64)>;
 
-async fn room(guest: Guest, Query(Known { known }): Query<Known>) -> Result<Response, Problem> {
-    Ok(match guest.ask(move |club, member| club.room_view(member, known)).await?.0 {
+/// The newest game and the chat.
+#[utoipa::path(
+    get,
+    path = "/api/v1/rooms/{room}",
+    params(("room" = i64, Path), Seen),
+    responses(
+        (status = OK, description = "The answer", body = RoomView),
+        (status = NO_CONTENT, description = "It is still the known revision"),
+    ),
+)]
+async fn room(guest: Guest, Query(seen): Query<Seen>) -> Result<Response, Problem> {
+    Ok(match guest.ask(move |club, member| club.room_view(member, seen.known)).await?.0 {
         Some(room) => Json(room).into_response(),
         None => StatusCode::NO_CONTENT.into_response(),
     })
 }
 
+/// The position after some moves, with its legal moves.
+#[utoipa::path(
+    post,
+    path = "/api/v1/rooms/{room}/position",
+    params(("room" = i64, Path)),
+    request_body = Line,
+    responses((status = OK, description = "The answer", body = Position)),
+)]
 async fn position(guest: Guest, Json(line): Json<Line>) -> Answer<Position> {
     guest.ask(move |_, _| line.position()).await
 }
 
+/// Begin the next game, once the last has ended.
+#[utoipa::path(
+    post,
+    path = "/api/v1/rooms/{room}/games",
+    params(("room" = i64, Path)),
+    request_body = Challenge,
+    responses((status = OK, description = "The answer", body = RoomView)),
+)]
 async fn challenge(guest: Guest, Json(challenge): Json<Challenge>) -> Answer<RoomView> {
     guest.ask(move |club, member| club.challenge_friend(member, &challenge)).await
 }
 
+/// Move in the newest game, take a move back, resign, or deal with a draw.
+#[utoipa::path(
+    post,
+    path = "/api/v1/rooms/{room}/orders",
+    params(("room" = i64, Path)),
+    request_body = Order,
+    responses((status = OK, description = "The answer", body = RoomView)),
+)]
 async fn order(guest: Guest, Json(order): Json<Order>) -> Answer<RoomView> {
     guest.ask(move |club, member| club.order_against_friend(member, &order)).await
 }
 
+/// Add to the chat.
+#[utoipa::path(
+    post,
+    path = "/api/v1/rooms/{room}/chat",
+    params(("room" = i64, Path)),
+    request_body = Text,
+    responses((status = OK, description = "The answer", body = RoomView)),
+)]
 async fn say(guest: Guest, Json(message): Json<Text>) -> Answer<RoomView> {
     guest.ask(move |club, member| club.say(member, &message.text)).await
 }
 
+/// The room's games, and its members' statistics.
+#[utoipa::path(
+    get,
+    path = "/api/v1/rooms/{room}/games",
+    params(("room" = i64, Path)),
+    responses((status = OK, description = "The answer", body = History)),
+)]
 async fn history(guest: Guest) -> Answer<History> {
     guest.ask(|club, member| club.history(member)).await
 }
 
-async fn past_game(guest: Guest, Path(path): Path<GamePath>) -> Answer<PastGame> {
-    guest.ask(move |club, member| club.past_game(member, path.game)).await
+/// One of those games, with the asker's own note on it.
+#[utoipa::path(
+    get,
+    path = "/api/v1/rooms/{room}/games/{game}",
+    params(("room" = i64, Path), ("game" = i64, Path)),
+    responses((status = OK, description = "The answer", body = PastGame)),
+)]
+async fn past_game(guest: Guest, path: GamePath) -> Answer<PastGame> {
+    let (_, game) = path.0;
+    guest.ask(move |club, member| club.past_game(member, game)).await
 }
 
-async fn set_note(
-    guest: Guest,
-    Path(path): Path<GamePath>,
-    Json(note): Json<Text>,
-) -> Result<StatusCode, Problem> {
-    let set = guest.ask(move |club, member| club.set_note(member, path.game, &note.text));
+/// Replace that note.
+#[utoipa::path(
+    put,
+    path = "/api/v1/rooms/{room}/games/{game}/note",
+    params(("room" = i64, Path), ("game" = i64, Path)),
+    request_body = Text,
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
+async fn set_note(guest: Guest, path: GamePath, Json(note): Json<Text>) -> Obeyed {
+    let (_, game) = path.0;
+    let set = guest.ask(move |club, member| club.set_note(member, game, &note.text));
     set.await.map(|_| StatusCode::NO_CONTENT)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_description_is_whole() {
+        crate::description::assert_whole(super::api());
+    }
 }

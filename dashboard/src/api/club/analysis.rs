@@ -20,9 +20,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::Clubhouse;
-use crate::api::{Answer, off_thread};
 use crate::nets::CURRENT_RUN;
-use crate::problem::Problem;
+use crate::off_thread;
+use crate::problem::{Answer, Obeyed, Problem};
 
 const STOCKFISH: &str = "stockfish";
 const TABLE_BYTES: usize = 16 << 20;
@@ -118,24 +118,21 @@ async fn start_review(
 /// A review, as far as it has come.
 #[utoipa::path(
     get,
-    path = "/reviews/{number}",
+    path = "/reviews/{id}",
     responses((status = OK, description = "The answer", body = Review)),
 )]
-async fn review(State(house): State<Clubhouse>, Path(number): Path<i64>) -> Answer<Review> {
-    house.ask(move |club| club.review(number)).await
+async fn review(State(house): State<Clubhouse>, Path(id): Path<i64>) -> Answer<Review> {
+    house.ask(move |club| club.review(id)).await
 }
 
 /// Delete it, which also stops it.
 #[utoipa::path(
     delete,
-    path = "/reviews/{number}",
+    path = "/reviews/{id}",
     responses((status = NO_CONTENT, description = "It is done")),
 )]
-async fn delete_review(
-    State(house): State<Clubhouse>,
-    Path(number): Path<i64>,
-) -> Result<StatusCode, Problem> {
-    house.ask(move |club| club.delete_review(number)).await.map(|_| StatusCode::NO_CONTENT)
+async fn delete_review(State(house): State<Clubhouse>, Path(id): Path<i64>) -> Obeyed {
+    house.ask(move |club| club.delete_review(id)).await.map(|_| StatusCode::NO_CONTENT)
 }
 
 fn stockfish(time: Duration) -> Result<OutsideEngine, Problem> {

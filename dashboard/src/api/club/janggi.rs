@@ -12,9 +12,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{Clubhouse, NetChoice};
-use crate::api::{Answer, off_thread};
 use crate::nets::CURRENT_RUN;
-use crate::problem::Problem;
+use crate::off_thread;
+use crate::problem::{Answer, Problem};
 
 pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
     OpenApiRouter::new()

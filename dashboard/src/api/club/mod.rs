@@ -17,9 +17,10 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{Answer, off_thread};
 use crate::coordinator::game_named;
 use crate::nets::{CURRENT_RUN, Nets};
+use crate::off_thread;
+use crate::problem::Answer;
 
 /// What every route of the club can reach.
 #[derive(Clone)]

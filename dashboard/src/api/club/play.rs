@@ -9,8 +9,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::Clubhouse;
-use crate::api::Answer;
 use crate::nets::CURRENT_RUN;
+use crate::problem::Answer;
 
 pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
     OpenApiRouter::new()
@@ -80,9 +80,9 @@ async fn games_against_engine(State(house): State<Clubhouse>) -> Answer<Vec<Game
 /// One of those, or a room's.
 #[utoipa::path(
     get,
-    path = "/games/{number}",
+    path = "/games/{id}",
     responses((status = OK, description = "The answer", body = GameView)),
 )]
-async fn stored_game(State(house): State<Clubhouse>, Path(number): Path<i64>) -> Answer<GameView> {
-    house.ask(move |club| club.game(number)).await
+async fn stored_game(State(house): State<Clubhouse>, Path(id): Path<i64>) -> Answer<GameView> {
+    house.ask(move |club| club.game(id)).await
 }

@@ -9,7 +9,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::Clubhouse;
-use crate::api::Answer;
+use crate::problem::Answer;
 
 pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
     OpenApiRouter::new().routes(routes!(rooms, add_room)).routes(routes!(renew_secret))
@@ -54,10 +54,10 @@ async fn add_room(house: State<Clubhouse>, Json(asked): Json<Names>) -> Answer<R
 /// Give a member a new secret, which shuts out the old one.
 #[utoipa::path(
     post,
-    path = "/members/{number}/secret",
+    path = "/members/{id}/secret",
     responses((status = OK, description = "The answer", body = Rooms)),
 )]
-async fn renew_secret(house: State<Clubhouse>, Path(number): Path<i64>) -> Answer<Rooms> {
-    let Json(()) = house.ask(move |club| club.renew_secret(number)).await?;
+async fn renew_secret(house: State<Clubhouse>, Path(id): Path<i64>) -> Answer<Rooms> {
+    let Json(()) = house.ask(move |club| club.renew_secret(id)).await?;
     rooms(house).await
 }
