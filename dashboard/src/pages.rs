@@ -12,8 +12,8 @@ use crate::problem::Problem;
 /// The club draws its pictures with them too.
 const PIECES: &str = "board/pieces.svg";
 /// What the page of two players is not made of.
-const DASHBOARDS_OWN: [&str; 7] =
-    ["index.html", "main.js", "status.js", "pages/", "club/", "charts/", "janggi/"];
+const DASHBOARDS_OWN: [&str; 8] =
+    ["index.html", "main.js", "names.js", "status.js", "pages/", "club/", "charts/", "janggi/"];
 
 #[derive(Embed)]
 #[folder = "web"]

@@ -1,6 +1,6 @@
-// Numbers and names as people read them.
+// Numbers, times and sentences as people read them.
 
-/** @import { Estimate, Generation, Status } from "./types.js" */
+/** @import { Estimate } from "./types.js" */
 
 /** What stands where there is no figure. */
 export const NONE = "–";
@@ -8,16 +8,6 @@ export const NONE = "–";
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const MATE = 32_000;
 const LONGEST_MATE = 500;
-
-/** @type {Record<string, string>} */
-const VERDICTS = {
-  promoted: "Promoted",
-  lost_selection: "Lost selection",
-  lost_verification: "Failed verification",
-  unproven: "Unproven",
-  unusable: "Unusable",
-  withdrawn: "Withdrawn",
-};
 
 /**
  * @param {number} number
@@ -57,12 +47,20 @@ export function rating(figure, margin) {
 }
 
 /**
+ * @param {number} part from 0 to 1
+ * @returns {string}
+ */
+export function share(part) {
+  return `${(100 * part).toFixed(1)}%`;
+}
+
+/**
  * @param {number} part
  * @param {number} whole
  * @returns {string}
  */
 export function percent(part, whole) {
-  return whole > 0 ? `${((100 * part) / whole).toFixed(1)}%` : NONE;
+  return whole > 0 ? share(part / whole) : NONE;
 }
 
 /**
@@ -152,22 +150,6 @@ export function moment(millis) {
 }
 
 /**
- * @param {string} kind
- * @returns {string}
- */
-export function learner(kind) {
-  return kind === "texel" ? "Texel" : kind.toUpperCase();
-}
-
-/**
- * @param {Generation} generation
- * @returns {string}
- */
-export function verdict(generation) {
-  return VERDICTS[generation.verdict] ?? generation.verdict;
-}
-
-/**
  * @param {string} text
  * @returns {string}
  */
@@ -176,26 +158,9 @@ export function capitalised(text) {
 }
 
 /**
- * @param {Status} status
- * @returns {[number: number, label: string][]} every generation that was champion, oldest first
+ * @param {unknown} failure whatever was thrown
+ * @returns {string} its cause, as a sentence
  */
-export function champions({ start, generations }) {
-  const all = [{ number: 0, kind: start.kind }, ...generations.filter(({ promoted }) => promoted)];
-  return all.map(({ number, kind }) => [number, `Generation ${number} (${learner(kind)})`]);
-}
-
-/**
- * @param {string} game
- * @returns {string[]} its sides, the first to move first
- */
-export function sides(game) {
-  return game === "janggi" ? ["Cho", "Han"] : ["White", "Black"];
-}
-
-/**
- * @param {number} part from 0 to 1
- * @returns {string}
- */
-export function share(part) {
-  return `${(100 * part).toFixed(1)}%`;
+export function cause(failure) {
+  return `${capitalised(failure instanceof Error ? failure.message : String(failure))}.`;
 }

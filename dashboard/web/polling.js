@@ -1,8 +1,7 @@
 // Keeping something current by asking for it, while the reader changes it too.
 
-import { h, setText } from "./dom.js";
-import { capitalised } from "./format.js";
 import { repeat } from "./page.js";
+import { failureView } from "./parts/messages.js";
 
 /**
  * @template State
@@ -13,26 +12,20 @@ import { repeat } from "./page.js";
  * @returns {{ notice: HTMLElement, change: (answer: Promise<State>) => Promise<void> }}
  */
 export function keepCurrent(millis, signal, ask, show) {
-  const notice = h("p", { className: "notice", role: "alert", hidden: true });
+  const trouble = failureView("notice");
   // An answer that crossed a change on its way may be from before it.
   let [begun, ended] = [0, 0];
   repeat(millis, signal, async () => {
     const endedBefore = ended;
-    await ask().then(
-      (state) => {
-        notice.hidden = true;
-        if (state && begun === endedBefore) {
-          show(state);
-        }
-      },
-      (failure) => {
-        setText(notice, `${capitalised(failure.message)}.`);
-        notice.hidden = false;
-      },
-    );
+    await ask().then((state) => {
+      trouble.clear();
+      if (state && begun === endedBefore) {
+        show(state);
+      }
+    }, trouble.show);
   });
   return {
-    notice,
+    notice: trouble.element,
     change(answer) {
       begun += 1;
       return answer.then(show).finally(() => {

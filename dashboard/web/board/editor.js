@@ -3,7 +3,8 @@
 /** @import { Position } from "../types.js" */
 
 import { button, div, h, remark, svg } from "../dom.js";
-import { dialog, field, form, select, tick } from "../parts/forms.js";
+import { dialog } from "../parts/dialogs.js";
+import { field, form, select, tick } from "../parts/forms.js";
 import { createBoard } from "./board.js";
 import { piece } from "./chess.js";
 import { FILES, menOf, moverOf, placement, SIDE, START } from "./fen.js";
@@ -104,7 +105,6 @@ export function openEditor(fen, examine, onDone) {
   const use = form([button("Cancel", () => opened.close())], "Use this position", async () => {
     onDone((await examine(written.textContent ?? "")).fen);
     opened.close();
-    return undefined;
   });
   const side = div(
     "stack",

@@ -5,7 +5,8 @@
 import { button, div, h, remark, setText, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
-import { confirm, copy } from "../parts/forms.js";
+import { confirm, copy } from "../parts/dialogs.js";
+import { failureView } from "../parts/messages.js";
 import { createBoard } from "./board.js";
 import { menOf, moveNumber } from "./fen.js";
 import { letMove } from "./moving.js";
@@ -40,16 +41,16 @@ export function createSeat(obey, signal, ...extras) {
   const [board, about] = [createBoard(), remark()];
   const [top, bottom] = [div("row apart name"), div("row apart name")];
   const state = h("p", { className: "state", role: "status" });
-  const error = h("p", { className: "error", role: "alert", hidden: true });
+  const error = failureView("error");
   /** @type {{ game: Game, you: Colour } | undefined} */
   let now;
 
   /** @type {(action: string, uci?: string) => Promise<void>} */
   const order = async (action, uci) => {
-    error.hidden = true;
+    error.clear();
     await obey({ game: now?.game.id ?? 0, revision: now?.game.revision ?? 0, action, uci }).catch(
       (failure) => {
-        [error.textContent, error.hidden] = [`${format.capitalised(failure.message)}.`, false];
+        error.show(failure);
         list.ways.last();
       },
     );
@@ -87,7 +88,7 @@ export function createSeat(obey, signal, ...extras) {
     actions.offer,
     list.element,
     buttons,
-    error,
+    error.element,
   );
   summary.hidden = true;
   // An offer of a draw must not take the man out of the reader's hand.
@@ -105,7 +106,7 @@ export function createSeat(obey, signal, ...extras) {
       [now, summary.hidden] = [{ game, you }, false];
       if (isAnother) {
         board.face(you);
-        error.hidden = true;
+        error.clear();
       }
       showMoves(`${game.id} ${game.revision} ${game.position.fen}`);
       actions.show(game, you);

@@ -5,6 +5,7 @@
 import { div, h, svg } from "../dom.js";
 import * as format from "../format.js";
 import { piece } from "./chess.js";
+import { SQUARES } from "./fen.js";
 
 export const PIECES = ["Pawn", "Knight", "Bishop", "Rook", "Queen", "King"];
 const LETTERS = "PNBRQK";
@@ -35,9 +36,10 @@ export function heatMap(kind) {
       value.textContent = map.value ? `${format.count(map.value)} centipawns` : "";
       map.squares.forEach((gain, square) => {
         // The squares count from a1, and the cells from a8.
-        const cell = cells[square ^ 56];
+        const place = square ^ 56;
+        const cell = cells[place];
         cell.textContent = gain === null ? "" : format.signed(gain);
-        cell.title = `${"abcdefgh"[square % 8]}${Math.floor(square / 8) + 1}`;
+        cell.title = SQUARES[place];
         cell.className = (gain ?? 0) < 0 ? "cold" : "warm";
         cell.style.setProperty("--heat", `${(60 * Math.abs(gain ?? 0)) / scale}%`);
       });

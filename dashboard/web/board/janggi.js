@@ -48,7 +48,7 @@ export const JANGGI = {
     const transform = `translate(${MIDDLE} ${MIDDLE}) scale(${SIDE})`;
     return [
       svg("rect", { class: "light", width: "100%", height: "100%" }),
-      svg("path", { class: "lines", transform, d: [...ranks, ...files, ...palaces].join("") }),
+      svg("path", { class: "ruling", transform, d: [...ranks, ...files, ...palaces].join("") }),
     ];
   },
   tint: (x, y, className) =>

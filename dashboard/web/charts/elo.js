@@ -4,6 +4,7 @@
 /** @import { Axis, Figure, Point, Series } from "./drawing.js" */
 
 import * as format from "../format.js";
+import { verdictName } from "../names.js";
 
 /** @typedef {"number" | "seconds" | "games"} Measure */
 /** @typedef {Record<Measure, number> & { rating: Estimate | null }} Moment */
@@ -115,7 +116,7 @@ function gains(generations, { at }) {
 function rejections(generations, byNumber, { at }) {
   return generations.flatMap((each) => {
     const { rating } = byNumber[each.parent];
-    const tip = `Generation ${each.number}: ${format.verdict(each).toLowerCase()}`;
+    const tip = `Generation ${each.number}: ${verdictName(each).toLowerCase()}`;
     return rating && !each.promoted ? [{ x: at(each), y: rating.elo, tip }] : [];
   });
 }

@@ -4,6 +4,7 @@
 /** @import { Figure, Point } from "./drawing.js" */
 
 import * as format from "../format.js";
+import { learnerName } from "../names.js";
 
 /** @typedef {{ number: number, kind: string, epochs: Epoch[] }} Training */
 
@@ -36,7 +37,7 @@ export function lossFigure(generations, next, lines) {
   const trainings = all.filter(({ epochs }) => epochs.length > 0).slice(-SHOWN);
   const series = [...new Set(trainings.map(({ kind }) => kind))].flatMap((kind) =>
     lines.map(([loss, name, line]) => ({
-      name: `${format.learner(kind)} ${name}`,
+      name: `${learnerName(kind)} ${name}`,
       colour: kind,
       line,
       points: trainings.filter((each) => each.kind === kind).flatMap((each) => curve(each, loss)),

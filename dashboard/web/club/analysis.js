@@ -10,11 +10,12 @@ import { openEditor } from "../board/editor.js";
 import { letMove } from "../board/moving.js";
 import { boardTools, markCurrent, moveButton, steerByKeys } from "../board/stepping.js";
 import { button, div, h, remark, setText } from "../dom.js";
-import { capitalised } from "../format.js";
 import { recall, remember } from "../memory.js";
 import { sleep } from "../page.js";
 import { card } from "../parts/card.js";
-import { copy, field, form, toast } from "../parts/forms.js";
+import { copy } from "../parts/dialogs.js";
+import { field, form } from "../parts/forms.js";
+import { toastFailure } from "../parts/messages.js";
 import { createAnalyst } from "./analyst.js";
 import { examine } from "./engine.js";
 import { proofCard } from "./proof.js";
@@ -133,7 +134,7 @@ export function analysisPage({ path, signal }) {
     get(`club/games/${Number(path[1])}`).then(
       (/** @type {Transcript} */ game) =>
         open(plant(game, game.black === "You" ? "black" : "white")),
-      (failure) => toast(`${capitalised(failure.message)}.`),
+      toastFailure,
     );
   }
   const actions = div(
@@ -185,7 +186,6 @@ function loadForm(open) {
     open(plant(await read));
     made.reset();
     window.scrollTo(0, 0);
-    return undefined;
   });
   file.onchange = () => made.requestSubmit();
   return made;

@@ -8,12 +8,11 @@ import { stream } from "../api.js";
 import { showArrow } from "../board/board.js";
 import { numbered } from "../board/fen.js";
 import { div, h, setText } from "../dom.js";
-import { capitalised } from "../format.js";
 import { recall, remember } from "../memory.js";
 import { sleep } from "../page.js";
 import { card } from "../parts/card.js";
-import { tick } from "../parts/forms.js";
-import { netChoice, thinkingView } from "./engine.js";
+import { failureView } from "../parts/messages.js";
+import { hidingTick, netChoice, thinkingView } from "./engine.js";
 import { lineTo, nameOf } from "./tree.js";
 
 /** @typedef {{ thinking: Thinking | null, judgement: Judgement | null }} Report */
@@ -41,7 +40,7 @@ const VERDICTS = {
 export function createAnalyst(board, leaving, onJudged) {
   const [view, net] = [thinkingView(LINES), netChoice("net", recall("analyst"))];
   const verdict = h("p", { className: "judgement", role: "status" });
-  const error = h("p", { className: "error", role: "alert", hidden: true });
+  const error = failureView("error");
   /** @type {WeakMap<Node, Thinking>} */
   let seen = new WeakMap();
   /** @type {Tree | undefined} */
@@ -59,7 +58,7 @@ export function createAnalyst(board, leaving, onJudged) {
   };
   /** @type {(node: Node, report: Report) => void} */
   const take = (node, { thinking, judgement }) => {
-    error.hidden = true;
+    error.clear();
     if (thinking && thinking.depth >= (seen.get(node)?.depth ?? 0)) {
       seen.set(node, thinking);
       showHint();
@@ -93,9 +92,8 @@ export function createAnalyst(board, leaving, onJudged) {
         const question = { ...lineTo(tree, node), net: net.list.value, before };
         return await stream("club/analysis", question, signal, (report) => take(node, report));
       } catch (failure) {
-        if (!signal.aborted && failure instanceof Error) {
-          setText(error, `${capitalised(failure.message)}.`);
-          error.hidden = false;
+        if (!signal.aborted) {
+          error.show(failure);
           await sleep(RETRY_MILLIS);
         }
       }
@@ -109,12 +107,7 @@ export function createAnalyst(board, leaving, onJudged) {
     net.list.blur();
     restart();
   };
-  view.element.hidden = recall("hideHint") === true;
-  const hide = tick("hide", "Hide the hint", !!view.element.hidden, (isTicked) => {
-    view.element.hidden = isTicked;
-    remember("hideHint", isTicked);
-    showHint();
-  });
+  const hide = hidingTick(view.element, "Hide the hint", "hideHint", showHint);
   document.addEventListener("visibilitychange", restart, { signal: leaving });
   leaving.addEventListener("abort", () => working.abort());
   return {
@@ -124,7 +117,7 @@ export function createAnalyst(board, leaving, onJudged) {
       div("row apart", net.list, hide),
       view.element,
       verdict,
-      error,
+      error.element,
     ),
     follow(changed) {
       tree = changed;

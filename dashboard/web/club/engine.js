@@ -6,7 +6,8 @@
 import { get, send } from "../api.js";
 import { div, h, remark, setText } from "../dom.js";
 import * as format from "../format.js";
-import { offer, select } from "../parts/forms.js";
+import { recall, remember } from "../memory.js";
+import { offer, select, tick } from "../parts/forms.js";
 
 /**
  * @typedef {object} Thinking
@@ -73,4 +74,21 @@ export function thinkingView(count) {
       });
     },
   };
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} label
+ * @param {string} key under which the browser keeps the choice
+ * @param {() => void} [onChange]
+ * @returns {HTMLElement} a tick that hides `element`
+ */
+export function hidingTick(element, label, key, onChange) {
+  const isHidden = recall(key) === true;
+  element.hidden = isHidden;
+  return tick("hide", label, isHidden, (isTicked) => {
+    element.hidden = isTicked;
+    remember(key, isTicked);
+    onChange?.();
+  });
 }

@@ -6,9 +6,10 @@
 import { get, send } from "../api.js";
 import { gameList } from "../board/games.js";
 import { button, div, h, whenChanged, withCode } from "../dom.js";
-import { capitalised } from "../format.js";
 import { card } from "../parts/card.js";
-import { confirm, copy, field, form, toast } from "../parts/forms.js";
+import { confirm, copy } from "../parts/dialogs.js";
+import { field, form } from "../parts/forms.js";
+import { toastFailure } from "../parts/messages.js";
 import { keepCurrent } from "../polling.js";
 
 /** @typedef {{ id: number, name: string, secret: string }} Member */
@@ -35,9 +36,7 @@ export function hostPage({ signal }) {
   const renew = async ({ id, name }) => {
     const consequence = "The old link stops working, also where it is open. The games stay.";
     if (await confirm(`Make a new link for ${name}?`, consequence, "Make it")) {
-      await change(send("POST", `club/members/${id}/secret`)).catch((failure) =>
-        toast(`${capitalised(failure.message)}.`),
-      );
+      await change(send("POST", `club/members/${id}/secret`)).catch(toastFailure);
     }
   };
 
@@ -50,7 +49,6 @@ export function hostPage({ signal }) {
     async () => {
       await change(send("POST", "club/rooms", { names: [one.value, other.value] }));
       add.reset();
-      return undefined;
     },
   );
   const about =

@@ -11,9 +11,10 @@ import { gameList } from "../board/games.js";
 import { div, h, whenChanged } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { card } from "../parts/card.js";
-import { confirm, field, form, select, tick } from "../parts/forms.js";
+import { confirm } from "../parts/dialogs.js";
+import { field, form, select } from "../parts/forms.js";
 import { keepCurrent } from "../polling.js";
-import { examine, netChoice, thinkingView, times } from "./engine.js";
+import { examine, hidingTick, netChoice, thinkingView, times } from "./engine.js";
 
 /** @typedef {{ game: Game, you: Colour, thinking: Thinking | null }} Play */
 
@@ -34,11 +35,7 @@ export function playPage({ signal }) {
     analyse,
   );
   const [thinking, games] = [thinkingView(1), gameList(({ id }) => `#/analysis/game/${id}`)];
-  thinking.element.hidden = recall("hideThinking") === true;
-  const hide = tick("hide", "Hide", !!thinking.element.hidden, (isTicked) => {
-    thinking.element.hidden = isTicked;
-    remember("hideThinking", isTicked);
-  });
+  const hide = hidingTick(thinking.element, "Hide", "hideThinking");
   const engine = card(
     "Engine",
     { about: "Scores are for White.", tools: [hide] },
@@ -116,6 +113,5 @@ function newGameForm(begin) {
     const terms = { net: net.list.value, millis: Number(millis.value), skill: Number(skill.value) };
     remember("terms", terms);
     await begin({ ...terms, ...fields.chosen() });
-    return undefined;
   });
 }

@@ -38,7 +38,6 @@ export function proofCard(currentTree, onGrowth) {
     proof.line.reduce((node, step) => grow(node, step), from);
     onGrowth();
     [verdict.textContent, verdict.hidden] = [sentence(proof, from), false];
-    return undefined;
   });
   return card(
     "Mate",

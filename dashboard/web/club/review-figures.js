@@ -1,6 +1,7 @@
 // A review as a graph, and as a count of each class of move.
 
 /** @import { Point, Series } from "../charts/drawing.js" */
+/** @import { Column } from "../parts/table.js" */
 /** @import { Colour } from "../types.js" */
 /** @import { Review } from "./review.js" */
 
@@ -26,7 +27,7 @@ export function reviewFigures(signal, onPick) {
     onPick(2 * (x - start)),
   );
   const counts = table(
-    /** @type {import("../parts/table.js").Column<string[]>[]} */ ([
+    /** @type {Column<string[]>[]} */ ([
       [
         "Moves",
         "",

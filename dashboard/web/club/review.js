@@ -8,7 +8,9 @@ import { button, div, h, remark, setText } from "../dom.js";
 import * as format from "../format.js";
 import { repeat } from "../page.js";
 import { card } from "../parts/card.js";
-import { confirm, field, form, select, toast } from "../parts/forms.js";
+import { confirm } from "../parts/dialogs.js";
+import { field, form, select } from "../parts/forms.js";
+import { toastFailure } from "../parts/messages.js";
 import { netChoice, times } from "./engine.js";
 import { reviewFigures } from "./review-figures.js";
 import { endOf, lineTo, plant } from "./tree.js";
@@ -44,7 +46,7 @@ export function reviewCard(signal, { go, open, onMarked }) {
   const [state, stored] = [remark(), h("select", { name: "stored" })];
   const remove = button("Delete this review", async () => {
     if (await confirm("Delete this review?", "The game stays on the board.", "Delete")) {
-      await send("DELETE", `club/reviews/${tree.review}`).then(() => take(undefined), complain);
+      await send("DELETE", `club/reviews/${tree.review}`).then(() => take(undefined), toastFailure);
       listStored();
     }
   });
@@ -82,7 +84,7 @@ export function reviewCard(signal, { go, open, onMarked }) {
       open(plant(chosen.game, chosen.black === "You" ? "black" : "white"));
       take(chosen);
       stored.blur();
-    }, complain);
+    }, toastFailure);
   listStored().then(() =>
     repeat(POLL_MILLIS, signal, async () => {
       const id = tree.review;
@@ -104,7 +106,6 @@ export function reviewCard(signal, { go, open, onMarked }) {
     const order = { ...subject, reviewer: reviewer.list.value, millis: Number(millis.value) };
     take(await send("POST", "club/reviews", order));
     await listStored();
-    return undefined;
   });
   const about = "Each move is classed by the winning chances that it gave away.";
   return {
@@ -157,12 +158,4 @@ function progress({ reviewer, millis, running, failure, marks, game }) {
   }
   const stop = `It ended after ${done} of ${all} moves: ${failure ?? "Pawl was stopped"}.`;
   return `Reviewed by ${reviewer}, at ${millis / 1000} s a move. ${done < all ? stop : ""}`;
-}
-
-/**
- * @param {Error} failure
- * @returns {void}
- */
-function complain(failure) {
-  toast(`${format.capitalised(failure.message)}.`);
 }

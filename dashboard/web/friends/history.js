@@ -10,7 +10,8 @@ import { viewer } from "../board/replay.js";
 import { button, div, h } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
-import { copy, form } from "../parts/forms.js";
+import { copy } from "../parts/dialogs.js";
+import { form } from "../parts/forms.js";
 import { table } from "../parts/table.js";
 
 /**

@@ -2,8 +2,9 @@
 
 import { get } from "../api.js";
 import { byId, h } from "../dom.js";
-import { capitalised } from "../format.js";
+import { cause } from "../format.js";
 import { card } from "../parts/card.js";
+import { warning } from "../parts/messages.js";
 import { historyPage, pastGamePage } from "./history.js";
 import { roomPage } from "./room.js";
 
@@ -31,7 +32,7 @@ async function openPage() {
     }
     return part ? historyPage(room) : roomPage(room, signal);
   };
-  const elements = await make().catch((failure) => [notice(`${capitalised(failure.message)}.`)]);
+  const elements = await make().catch((failure) => [warning(cause(failure))]);
   if (!signal.aborted) {
     byId("page").replaceChildren(h("h1", { className: "unseen" }, "Chess for two"), ...elements);
   }
@@ -50,16 +51,8 @@ async function lobby(isLinkUnknown) {
   const links = rooms.map(({ id, other }) => h("a", { href: `#${id}` }, `Against ${other}`));
   const about =
     rooms.length > 0 ? undefined : "Open the link that you were sent, and your game is here.";
-  const unknown = notice("That link is cut short, or has been replaced. Ask for a new one.");
+  const unknown = warning("That link is cut short, or has been replaced. Ask for a new one.");
   return [...(isLinkUnknown ? [unknown] : []), card("Your games", { about }, ...links)];
-}
-
-/**
- * @param {string} text
- * @returns {HTMLElement}
- */
-function notice(text) {
-  return h("p", { className: "notice", role: "alert" }, text);
 }
 
 window.addEventListener("hashchange", openPage);

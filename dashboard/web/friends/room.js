@@ -30,7 +30,6 @@ export function roomPage(room, signal) {
   const begin = form([fields.colour, fields.start], "Play", async () => {
     await post("games", fields.chosen());
     window.scrollTo(0, 0);
-    return undefined;
   });
   const against = h("span", {});
   const next = card("New game", { about: against }, begin);
@@ -72,7 +71,6 @@ function chatCard(say) {
   const write = form([input], "Send", async () => {
     await say(input.value);
     input.value = "";
-    return undefined;
   });
   write.classList.add("grows");
   /** @type {(message: Message) => HTMLElement} */

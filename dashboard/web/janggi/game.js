@@ -11,9 +11,10 @@ import { JANGGI } from "../board/janggi.js";
 import { letMove } from "../board/moving.js";
 import { boardTools, moveList, steerByKeys } from "../board/stepping.js";
 import { button, div, h } from "../dom.js";
+import { cause } from "../format.js";
 import { recall, remember } from "../memory.js";
 import { card } from "../parts/card.js";
-import { confirm } from "../parts/forms.js";
+import { confirm } from "../parts/dialogs.js";
 
 /** @typedef {Terms & Moves} Game */
 
@@ -85,7 +86,7 @@ export function createGame(onTree, signal) {
       }
     } catch (failure) {
       if (isCurrent()) {
-        [state.textContent, again.hidden] = [/** @type {Error} */ (failure).message, false];
+        [state.textContent, again.hidden] = [cause(failure), false];
       }
     }
   };

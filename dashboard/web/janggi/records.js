@@ -8,6 +8,7 @@ import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
 import { field, select } from "../parts/forms.js";
+import { warning } from "../parts/messages.js";
 
 /** @typedef {Moves & { cho: string, han: string, result: string }} Recorded */
 /** @typedef {{ games: Recorded[], skipped: string[], has_more: boolean }} Records */
@@ -25,7 +26,7 @@ export function recordsCard() {
     const chosen = file.files?.[0];
     if (chosen) {
       const parts = await send("POST", "club/janggi/records", chosen).then(shelf, (failure) => [
-        h("p", { className: "notice", role: "alert" }, failure.message),
+        warning(format.cause(failure)),
       ]);
       shown.replaceChildren(...parts);
     }

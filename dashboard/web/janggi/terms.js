@@ -74,7 +74,6 @@ export function termsForm(begin) {
     const terms = { player: player.value, simulations: Number(simulations.value), you: colour };
     remember("janggiTerms", { ...terms, cho: cho.value, han: han.value });
     await begin({ ...terms, start: startOf(cho.value, han.value) });
-    return undefined;
   });
   return div("stack", play, noNets);
 }

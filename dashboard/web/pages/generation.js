@@ -9,8 +9,10 @@ import { replayViewer } from "../board/replay.js";
 import { createChart } from "../charts/chart.js";
 import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
+import { learnerName, verdictName } from "../names.js";
 import { card, facts, pentanomial } from "../parts/card.js";
 import { field, select } from "../parts/forms.js";
+import { warning } from "../parts/messages.js";
 import { settingsList } from "../parts/settings.js";
 
 /**
@@ -36,8 +38,7 @@ export function generationPage({ path: [run, number], signal }) {
         ),
       );
     },
-    (error) =>
-      body.append(h("p", { className: "notice" }, `${format.capitalised(error.message)}.`)),
+    (failure) => body.append(warning(format.cause(failure))),
   );
   return { elements: [body] };
 }
@@ -80,12 +81,12 @@ function summary(run, generation) {
   const verdict = h(
     "strong",
     { className: generation.promoted ? "good" : "" },
-    format.verdict(generation),
+    verdictName(generation),
   );
   const about = h("span", {}, verdict, `: it ${generation.reason}.`);
   const { submitted } = generation;
   const source = submitted === null ? [data, losses] : [facts([["Submitted as", submitted]])];
-  const title = `Generation ${number} · ${format.learner(generation.kind)}`;
+  const title = `Generation ${number} · ${learnerName(generation.kind)}`;
   return card(title, { about, tools: download }, div("columns narrow", origin, ...source));
 }
 
@@ -185,7 +186,7 @@ function games({ id, number }, batches) {
         replayViewer(game, nameOf),
         remark(`Played by ${batch.worker}. Scores are for the first named.`),
       ],
-      (error) => [remark(error.message)],
+      (failure) => [remark(format.cause(failure))],
     );
     if (ticket === asked) {
       viewer.replaceChildren(...shown);

@@ -7,8 +7,9 @@
 import { get } from "../api.js";
 import { whenChanged } from "../dom.js";
 import * as format from "../format.js";
+import { learnerName, verdictName } from "../names.js";
 import { card } from "../parts/card.js";
-import { toast } from "../parts/forms.js";
+import { toastFailure } from "../parts/messages.js";
 import { table } from "../parts/table.js";
 
 const ABOUT = "Verification reads too high for a candidate that had to win it. Trust the rating.";
@@ -26,14 +27,14 @@ export function generationsPage({ status, path }) {
       "Generation",
       "",
       ({ number, kind, submitted }) => ({
-        text: `${number} · ${format.learner(kind)}${submitted === null ? "" : " · submitted"}`,
+        text: `${number} · ${learnerName(kind)}${submitted === null ? "" : " · submitted"}`,
         href: `#/generations/${run}/${number}`,
       }),
     ],
     [
       "Verdict",
       "",
-      (each) => ({ text: format.verdict(each), className: each.promoted ? "good" : "faint" }),
+      (each) => ({ text: verdictName(each), className: each.promoted ? "good" : "faint" }),
     ],
     [
       "Rating",
@@ -62,9 +63,6 @@ export function generationsPage({ status, path }) {
       update: (now) => show(now.generations),
     };
   }
-  get(`runs/${run}`).then(
-    (other) => show(other.generations),
-    (error) => toast(error.message),
-  );
+  get(`runs/${run}`).then((other) => show(other.generations), toastFailure);
   return { elements: [card(`Generations of run ${run}`, { about: ABOUT }, list.element)] };
 }

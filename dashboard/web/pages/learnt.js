@@ -9,10 +9,11 @@ import { heatMap, PIECES } from "../board/heat-map.js";
 import { createChart, seriesColour } from "../charts/chart.js";
 import { BY_GENERATION } from "../charts/elo.js";
 import { div, h, whenChanged } from "../dom.js";
-import * as format from "../format.js";
+import { championNames } from "../names.js";
 import { sleep } from "../page.js";
 import { card } from "../parts/card.js";
-import { segments, toast } from "../parts/forms.js";
+import { segments } from "../parts/forms.js";
+import { toastFailure } from "../parts/messages.js";
 
 const FRAME_MILLIS = 600;
 /** Playback takes no more frames than this, however long the run. */
@@ -33,15 +34,13 @@ export function learntPage({ status, signal }) {
   let phase = "middlegame";
   /** @type {PieceValues[]} */
   let values = [];
-  let champions = format.champions(status);
+  let champions = championNames(status);
 
   const show = async () => {
     const [place, [number, name]] = [slider.value, champions[slider.valueAsNumber]];
     chart.draw(valuesFigure(values, phase, number));
     /** @type {Record<Phase, PieceMap[]> | undefined} */
-    const learnt = await get(`runs/${status.run}/generations/${number}/learnt`).catch((error) =>
-      toast(error.message),
-    );
+    const learnt = await get(`runs/${status.run}/generations/${number}/learnt`).catch(toastFailure);
     if (learnt && slider.value === place) {
       [label.value, slider.ariaValueText] = [name, name];
       learnt[phase].forEach((map, kind) => {
@@ -81,7 +80,7 @@ export function learntPage({ status, signal }) {
         div("heat-maps", ...maps.map(({ element }) => element)),
       ),
     ],
-    update: (now) => follow(format.champions(now)),
+    update: (now) => follow(championNames(now)),
   };
 }
 

@@ -7,10 +7,11 @@
 import { get, send } from "../api.js";
 import { h, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
+import { championNames } from "../names.js";
 import { composed } from "../page.js";
 import { card } from "../parts/card.js";
 import { contestCard } from "../parts/contest.js";
-import { field, form, offer, select } from "../parts/forms.js";
+import { countInput, field, form, offer, select } from "../parts/forms.js";
 import { loginForm } from "../parts/login.js";
 import { table } from "../parts/table.js";
 
@@ -58,13 +59,7 @@ export function measurePage(context) {
 function orderPart({ status, session }) {
   const generation = select("generation", []);
   const level = h("input", { name: "level", type: "number", placeholder: "automatic" });
-  const games = h("input", {
-    name: "games",
-    type: "number",
-    min: "2",
-    value: "100",
-    required: true,
-  });
+  const games = countInput("games", 2, 100);
   const clock = h("input", { name: "clock", value: "30+0.3", size: 9, required: true });
   const engine = h("input", { name: "engine", placeholder: "found by itself" });
   const fields = [
@@ -104,6 +99,6 @@ function orderPart({ status, session }) {
   );
   return {
     elements: [card("Measure against Stockfish", { about }, missing, start)],
-    update: (now) => offerChampions(format.champions(now)),
+    update: (now) => offerChampions(championNames(now)),
   };
 }

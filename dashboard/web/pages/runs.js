@@ -10,9 +10,11 @@ import { createChart, seriesColour } from "../charts/chart.js";
 import { MEASURES, ratingCurve, timeline } from "../charts/elo.js";
 import { div, h, whenChanged } from "../dom.js";
 import * as format from "../format.js";
+import { learnerName } from "../names.js";
 import { repeat } from "../page.js";
 import { card } from "../parts/card.js";
-import { segments, toast } from "../parts/forms.js";
+import { segments } from "../parts/forms.js";
+import { toastFailure } from "../parts/messages.js";
 import { table } from "../parts/table.js";
 
 const POLL_MILLIS = 5000;
@@ -26,7 +28,7 @@ const COLUMNS = [
   [
     "Champion",
     "",
-    ({ champion }) => `Generation ${champion.generation} (${format.learner(champion.kind)})`,
+    ({ champion }) => `Generation ${champion.generation} (${learnerName(champion.kind)})`,
   ],
   ["Games", "number", ({ games }) => format.count(games)],
   ["Running time", "number", ({ seconds }) => format.clock(seconds)],
@@ -49,10 +51,7 @@ export function runsPage({ status, signal }) {
     for (const { value } of boxes.filter(
       ({ checked, value }) => checked && !histories.has(value),
     )) {
-      await get(`runs/${value}`).then(
-        (run) => histories.set(value, run.generations),
-        (error) => toast(error.message),
-      );
+      await get(`runs/${value}`).then((run) => histories.set(value, run.generations), toastFailure);
     }
     const chosen = boxes.flatMap(({ checked, value }, index) =>
       checked ? [{ run: value, index, generations: histories.get(value) ?? [] }] : [],

@@ -10,6 +10,7 @@ import { eloFigure, MEASURES } from "../charts/elo.js";
 import { ACCURACY, LOSSES, lossFigure } from "../charts/loss.js";
 import { div, h, setText, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
+import { learnerName } from "../names.js";
 import { composed } from "../page.js";
 import { card, tiles } from "../parts/card.js";
 import { segments } from "../parts/forms.js";
@@ -73,11 +74,7 @@ function keyFigures({ champion, generations, workers, games, nodes }) {
   const tried = `${format.count(promotions)} of ${format.count(generations.length)} promoted`;
   return [
     ["Elo", format.elo(rated?.rating), eloNote],
-    [
-      "Champion",
-      `Generation ${champion.generation}`,
-      `${format.learner(champion.kind)} · ${tried}`,
-    ],
+    ["Champion", `Generation ${champion.generation}`, `${learnerName(champion.kind)} · ${tried}`],
     ["Games", format.count(games), `${format.count(nodes, "node")} a move`],
     ["Workers", format.count(connected.length), format.count(threads, "thread")],
   ];

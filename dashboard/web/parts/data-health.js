@@ -6,6 +6,7 @@
 import { get } from "../api.js";
 import { div, h, setText, whenChanged } from "../dom.js";
 import * as format from "../format.js";
+import { sideNames } from "../names.js";
 import { repeat } from "../page.js";
 import { bars, card, facts } from "./card.js";
 
@@ -22,7 +23,7 @@ export function dataHealth({ status, signal }) {
   const [about, body] = [h("span", {}, "It appears with the first games."), div("columns narrow")];
   const show = whenChanged((/** @type {DataHealth} */ health) => {
     setText(about, `The newest ${format.count(health.games, "game")} of the replay buffer.`);
-    body.replaceChildren(...sections(health, format.sides(status.game)));
+    body.replaceChildren(...sections(health, sideNames(status.game)));
   });
   repeat(POLL_MILLIS, signal, async () => {
     const health = await get(`runs/${status.run}/data-health`);

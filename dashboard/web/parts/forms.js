@@ -1,14 +1,11 @@
-// Fields, buttons and dialogs.
+// Forms and their fields.
 
 /** @import { Child } from "../dom.js" */
 
-import { button, byId, div, h, withCode } from "../dom.js";
-import { capitalised } from "../format.js";
+import { button, h } from "../dom.js";
+import { failureView, toast } from "./messages.js";
 
 /** @typedef {[value: string | number, label: string]} Choice */
-
-const TOAST_MILLIS = 5000;
-let toastTimer = 0;
 
 /**
  * @param {string} label
@@ -29,6 +26,22 @@ export function select(name, choices, chosen) {
   const made = h("select", { name });
   offer(made, choices, chosen);
   return made;
+}
+
+/**
+ * @param {string} name
+ * @param {number} least
+ * @param {number} value
+ * @returns {HTMLInputElement} for a whole number, which must be given
+ */
+export function countInput(name, least, value) {
+  return h("input", {
+    name,
+    type: "number",
+    min: String(least),
+    value: String(value),
+    required: true,
+  });
 }
 
 /**
@@ -86,96 +99,26 @@ export function segments(label, choices, onChoice) {
  * A form that runs `act` once at a time, and then shows its message or its error.
  * @param {Child[]} fields
  * @param {Child} label of its button
- * @param {() => Promise<string | undefined>} act
+ * @param {() => Promise<string | void>} act
  * @returns {HTMLFormElement}
  */
 export function form(fields, label, act) {
-  const error = h("p", { className: "error", role: "alert", hidden: true });
+  const error = failureView("error");
   const made = h(
     "form",
     { className: "row" },
     ...fields,
     h("button", { className: "primary" }, label),
-    error,
+    error.element,
   );
   made.onsubmit = async (event) => {
     event.preventDefault();
     if (made.ariaBusy !== "true") {
-      [made.ariaBusy, error.hidden] = ["true", true];
-      await act().then(toast, (failure) => {
-        error.replaceChildren(...withCode(`${capitalised(failure.message)}.`));
-        error.hidden = false;
-      });
+      made.ariaBusy = "true";
+      error.clear();
+      await act().then((message) => toast(message || ""), error.show);
       made.ariaBusy = "false";
     }
   };
   return made;
-}
-
-/**
- * @param {string} question
- * @param {string} consequence
- * @param {string} verb
- * @returns {Promise<boolean>} whether the reader agrees
- */
-export function confirm(question, consequence, verb) {
-  const cancel = h("button", { type: "button", autofocus: true }, "Cancel");
-  const agree = h("button", { type: "button", className: "danger" }, verb);
-  const opened = dialog(question, h("p", {}, consequence), div("row end", cancel, agree));
-  cancel.onclick = () => opened.close();
-  agree.onclick = () => opened.close(verb);
-  return new Promise((resolve) => {
-    opened.addEventListener("close", () => resolve(opened.returnValue === verb));
-  });
-}
-
-/**
- * @param {string} title
- * @param {...Child} children
- * @returns {HTMLDialogElement} it is open, and goes away when it is closed
- */
-export function dialog(title, ...children) {
-  const made = h("dialog", { ariaLabel: title }, div("stack", h("h2", {}, title), ...children));
-  made.onclose = () => made.remove();
-  document.body.appendChild(made).showModal();
-  return made;
-}
-
-/**
- * @param {string} text
- * @param {string} what such as "The PGN"
- * @returns {Promise<void>}
- */
-export async function copy(text, what) {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    // A page that comes over plain HTTP from another machine has no clipboard but this.
-    const area = h("textarea", { className: "unseen fixed", value: text, readOnly: true });
-    document.body.appendChild(area).select();
-    const isCopied = document.execCommand("copy");
-    area.remove();
-    if (!isCopied) {
-      const shown = dialog(
-        "Copy it from here",
-        h("pre", {}, text),
-        button("Close", () => shown.close()),
-      );
-      return;
-    }
-  }
-  toast(`${what} is copied.`);
-}
-
-/**
- * @param {string | undefined} message
- * @returns {void}
- */
-export function toast(message) {
-  const element = byId("toast");
-  [element.textContent, element.hidden] = [message ?? "", !message];
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => {
-    element.hidden = true;
-  }, TOAST_MILLIS);
 }

@@ -19,7 +19,6 @@ export function loginForm(why) {
   const logIn = form([field("Admin's join string", token)], "Log in", async () => {
     await send("POST", "session", { token: token.value });
     location.reload();
-    return undefined;
   });
   const where = withCode("`pawl admin join admin` prints it on the coordinator's machine.");
   return card("Log in", { about: why }, logIn, remark(...where));
@@ -30,6 +29,5 @@ export function logoutForm() {
   return form([], "Log out", async () => {
     await send("DELETE", "session");
     location.reload();
-    return undefined;
   });
 }

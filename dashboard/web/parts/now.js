@@ -5,6 +5,7 @@
 
 import { div, h, remark, setText, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
+import { learnerName } from "../names.js";
 import { card } from "./card.js";
 
 const STEPS = [
@@ -62,7 +63,7 @@ function headline({ stage, generation, learner, description }) {
   if (stage === "paused" || stage === "finishing") {
     return format.capitalised(description);
   }
-  return `Generation ${generation} (${format.learner(learner)}): ${description}`;
+  return `Generation ${generation} (${learnerName(learner)}): ${description}`;
 }
 
 /**

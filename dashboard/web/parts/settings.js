@@ -45,7 +45,7 @@ export function settingsEditor(run) {
     );
     return `${format.count(edited.length, "setting")} changed.`;
   });
-  get(`runs/${run}/settings`).then(show, (error) => fields.append(error.message));
+  get(`runs/${run}/settings`).then(show, (failure) => fields.append(format.cause(failure)));
   const about =
     "They take effect at once, and are kept with the run. docs/settings.md explains each.";
   return card("Settings", { about }, editor);
