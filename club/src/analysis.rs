@@ -70,7 +70,8 @@ impl Club {
     ) -> Result<Analysis> {
         let sitting = question.line.sitting()?;
         self.refuse_help(&sitting)?;
-        let (club, signals) = (self.clone(), self.analysts.enrol());
+        let club = self.clone();
+        let signals = self.analysts.enrol();
         let analysis = Analysis(signals.clone());
         std::thread::spawn(move || {
             let _core = club.cores.seize();
@@ -86,7 +87,8 @@ impl Club {
 
 impl Analysts {
     fn enrol(&self) -> Arc<Signals> {
-        let (mut working, signals) = (lock(&self.working), Arc::<Signals>::default());
+        let mut working = lock(&self.working);
+        let signals = Arc::<Signals>::default();
         working.push_back(signals.clone());
         if working.len() > MAX_ANALYSES {
             working.pop_front().inspect(|oldest| oldest.stop());

@@ -123,7 +123,8 @@ impl Step {
 
 impl Position {
     pub(crate) fn of(sitting: &Sitting) -> Self {
-        let (game, board) = (sitting.game(), sitting.game().board());
+        let game = sitting.game();
+        let board = game.board();
         Self {
             fen: write_fen(board),
             turn: game.side_to_move().into(),

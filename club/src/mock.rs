@@ -23,8 +23,8 @@ pub(crate) struct Call {
 impl Server {
     pub(crate) fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (url, (sender, calls)) =
-            (format!("http://{}", listener.local_addr().unwrap()), channel());
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let (sender, calls) = channel();
         std::thread::spawn(move || {
             listener.incoming().try_for_each(|stream| sender.send(Call::read(stream.unwrap())).ok())
         });

@@ -52,7 +52,8 @@ pub(crate) fn png(board: &Board, viewer: Color, moved: &[Square]) -> Vec<u8> {
 fn square(board: &Board, at: Square, viewer: Color, moved: &[Square]) -> String {
     let (file, rank) = (at.file() as usize, at.rank() as usize);
     let (column, row) = if viewer == Color::White { (file, 7 - rank) } else { (7 - file, rank) };
-    let (shade, ink) = (SHADES[(file + rank) % 2], SHADES[(file + rank + 1) % 2]);
+    let shade = SHADES[(file + rank) % 2];
+    let ink = SHADES[(file + rank + 1) % 2];
     let fill = |colour: &str| format!(r#"<rect width="{SIDE}" height="{SIDE}" fill="{colour}"/>"#);
     let label = |strokes: &str, place: &str| {
         format!(

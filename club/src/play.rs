@@ -62,7 +62,8 @@ pub(crate) struct Thought {
 impl Club {
     /// Begins a game against `net`, which people know as `name`. One that was going stays unfinished.
     pub fn challenge_engine(self: &Arc<Self>, terms: &Terms, name: &str, net: Net) -> Result<Play> {
-        let (start, person) = (playable(&terms.start)?, side_or_lot(terms.colour));
+        let start = playable(&terms.start)?;
+        let person = side_or_lot(terms.colour);
         let skill = terms.skill.map_or(Skill::FULL, Skill::new);
         if terms.skill.is_some_and(|level| level != skill.level()) {
             return Err(Error::Invalid(format!("the skill is from 0 to {}", Skill::FULL.level())));
@@ -101,7 +102,8 @@ impl Club {
         self.store.read(|books| {
             let Some(game) = books.newest_game(None)? else { return Ok(None) };
             let side = books.opponent_side()?;
-            let (view, is_due) = (game.view(), game.waits_for(side));
+            let view = game.view();
+            let is_due = game.waits_for(side);
             if let Some(outdated) = current.take_if(|thought| !thought.is_about(&game)) {
                 outdated.signals.stop();
             }
@@ -122,7 +124,8 @@ impl Club {
             latest: Mutex::default(),
             failure: Mutex::default(),
         });
-        let (club, own) = (self.clone(), thought.clone());
+        let club = self.clone();
+        let own = thought.clone();
         std::thread::spawn(move || {
             let core = club.cores.seize();
             game.turn_began = now();
@@ -152,7 +155,8 @@ impl Thought {
 
 impl Opponent {
     fn choose(&self, game: &StoredGame, thought: &Thought) -> cozy_chess::Move {
-        let (game, mut limits) = (game.sitting.game(), Limits::time(self.time));
+        let game = game.sitting.game();
+        let mut limits = Limits::time(self.time);
         self.skill.restrict(&mut limits);
         let show = |finding: &Finding, line| {
             let shown = Thinking::of(game.board(), finding, std::slice::from_ref(&line));

@@ -78,7 +78,8 @@ impl Sitting {
         let Some(place) = self.earlier.iter().rposition(|game| game.side_to_move() == side) else {
             return false;
         };
-        (self.game, self.declared) = (self.earlier[place].clone(), None);
+        self.game = self.earlier[place].clone();
+        self.declared = None;
         self.earlier.truncate(place);
         self.plies.truncate(place);
         true
@@ -95,18 +96,20 @@ impl Sitting {
 
     pub(crate) fn pgn(&self, players: [String; 2], began: SystemTime) -> String {
         let unfinished = Conclusion { outcome: Outcome::Unknown, ending: Ending::Unfinished };
-        let (opening, plies) = (self.opening.clone(), self.plies.clone());
         let record = Record {
             policies: Vec::new(),
             players,
-            opening,
-            plies,
+            opening: self.opening.clone(),
+            plies: self.plies.clone(),
             conclusion: self.conclusion().unwrap_or(unfinished),
         };
-        let date =
-            format!("{:.10}", humantime::format_rfc3339(began).to_string()).replace('-', ".");
-        let (event, round) = ("Casual game".into(), "-".into());
-        write_pgn(&record, &PgnHeader { event, date, round, time_control: None })
-            .expect("its moves are legal")
+        let moment = humantime::format_rfc3339(began).to_string();
+        let header = PgnHeader {
+            event: "Casual game".into(),
+            date: moment[.."YYYY-MM-DD".len()].replace('-', "."),
+            round: "-".into(),
+            time_control: None,
+        };
+        write_pgn(&record, &header).expect("its moves are legal")
     }
 }

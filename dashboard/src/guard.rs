@@ -63,7 +63,8 @@ pub(crate) async fn guard(
 }
 
 fn admit(gate: &Gate, peer: SocketAddr, request: &Request) -> Result<Visitor, Problem> {
-    let (headers, path) = (request.headers(), request.uri().path());
+    let headers = request.headers();
+    let path = request.uri().path();
     let forbidden = |why| Err(Problem::new(StatusCode::FORBIDDEN, why));
     let host = text(headers, "host").unwrap_or_default();
     // A site can point its own name at this machine. That gains it nothing where a token is needed.

@@ -28,8 +28,9 @@ pub(crate) struct DataHealth {
 
 impl DataHealth {
     pub(crate) fn of<G: Game>(games: impl Iterator<Item = Record>) -> Self {
-        let (mut health, mut positions, mut lines) =
-            (Self::default(), HashSet::new(), HashSet::new());
+        let mut health = Self::default();
+        let mut positions = HashSet::new();
+        let mut lines = HashSet::new();
         for game in games {
             health.games += 1;
             match game.conclusion.outcome {
@@ -71,7 +72,8 @@ mod tests {
             mover_score: None,
             quiet: true,
         };
-        let (plies, ending) = (moves.split(' ').map(ply).collect(), Ending::Adjudication);
+        let plies = moves.split(' ').map(ply).collect();
+        let ending = Ending::Adjudication;
         Record {
             players: Default::default(),
             opening: Opening::default(),

@@ -21,7 +21,8 @@ pub(crate) async fn metrics(State(app): State<App>) -> impl IntoResponse {
 }
 
 fn exposition(latest: Latest) -> String {
-    let (mut registry, mut text) = (Registry::with_prefix("pawl"), String::new());
+    let mut registry = Registry::with_prefix("pawl");
+    let mut text = String::new();
     registry.register_collector(Box::new(Reading(latest)));
     text::encode(&mut text, &registry).expect("a string takes any text");
     text
@@ -53,7 +54,8 @@ impl Collector for Reading {
 }
 
 fn metrics_of(status: &Status) -> Vec<Metric> {
-    let (buffer, generations) = (status.buffer.unwrap_or_default(), &status.generations);
+    let buffer = status.buffer.unwrap_or_default();
+    let generations = &status.generations;
     let champion = status.champion.as_ref().map_or(0, |champion| champion.generation);
     let rating = generations.iter().find(|g| g.number == champion).and_then(|g| g.rating);
     let newest = generations.iter().rfind(|generation| generation.train_loss.is_some());

@@ -106,7 +106,8 @@ impl PieceMap {
 /// `board` with a white `piece` on `square`, if that is empty and the position is legal and quiet.
 fn with(board: &Board, piece: Piece, square: Square) -> Option<Board> {
     let mut setup = BoardBuilder::from_board(board);
-    (setup.castle_rights, setup.en_passant) = (BoardBuilder::empty().castle_rights, None);
+    setup.castle_rights = BoardBuilder::empty().castle_rights;
+    setup.en_passant = None;
     if piece == Piece::King {
         *setup.square_mut(board.king(Color::White)) = None;
     }
@@ -129,7 +130,8 @@ fn samples() -> [Vec<Board>; 2] {
             Limits::nodes(SAMPLE_NODES, u64::MAX),
         )
     };
-    let (mut white, mut black) = (player(), player());
+    let mut white = player();
+    let mut black = player();
     let referee = Referee {
         cutoffs: Cutoffs { max_plies: 160, win_score: 600, draw_plies: 0 },
         time_control: None,
@@ -141,7 +143,8 @@ fn samples() -> [Vec<Board>; 2] {
             referee.play(&opening, [&mut white, &mut black], || true).expect("nothing stops it");
         let mut taken = [None, None];
         let visit = |position: &Chess, _, ply: &pawl_games::Ply| {
-            let (board, pawns) = (position.board(), position.board().pieces(Piece::Pawn));
+            let board = position.board();
+            let pawns = board.pieces(Piece::Pawn);
             let has_room = (pawns & board.colors(Color::White)).len() < 8;
             if ply.quiet && has_room && ply.mover_score.is_some_and(|score| score.abs() < MAX_LEAD)
             {

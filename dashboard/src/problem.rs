@@ -68,7 +68,8 @@ impl From<pawl_club::Error> for Problem {
 
 /// Puts axum's own refusals, which are plain text, into the same form.
 pub(crate) async fn explain(response: Response) -> Response {
-    let (code, kind) = (response.status(), response.headers().get(header::CONTENT_TYPE));
+    let code = response.status();
+    let kind = response.headers().get(header::CONTENT_TYPE);
     if !code.is_client_error() || kind.is_some_and(|kind| kind == "application/json") {
         return response;
     }

@@ -67,7 +67,8 @@ impl Replay {
             GameKind::Janggi => Self::so_far::<Janggi>,
         };
         let Conclusion { outcome, ending } = record.conclusion;
-        let (result, ending) = (Some(outcome.to_string()), Some(ending.name()));
+        let result = Some(outcome.to_string());
+        let ending = Some(ending.name());
         Ok(Self { result, ending, ..so_far(&record.players, &record.opening, &record.plies)? })
     }
 

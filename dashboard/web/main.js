@@ -89,7 +89,8 @@ function openPage(status, session) {
  * @returns {void}
  */
 function showConnection(trouble) {
-  const [connection, notice] = [byId("connection"), byId("cut-off")];
+  const connection = byId("connection");
+  const notice = byId("cut-off");
   const text = trouble ? `${trouble} What you see may be out of date; reconnecting.` : "";
   if (notice.textContent !== text || connection.textContent === "Connecting") {
     connection.textContent = trouble ? "Cut off" : "Live";

@@ -14,7 +14,8 @@ import { failureView } from "./parts/messages.js";
 export function keepCurrent(millis, signal, ask, show) {
   const trouble = failureView("notice");
   // An answer that crossed a change on its way may be from before it.
-  let [begun, ended] = [0, 0];
+  let begun = 0;
+  let ended = 0;
   repeat(millis, signal, async () => {
     const endedBefore = ended;
     await ask().then((state) => {

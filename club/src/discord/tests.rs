@@ -21,7 +21,8 @@ struct Table {
 
 impl Table {
     fn new(white: &str, pictures: bool) -> Self {
-        let (discord, folder) = (Server::start(), tempfile::tempdir().unwrap());
+        let discord = Server::start();
+        let folder = tempfile::tempdir().unwrap();
         let url = format!("{}/api/webhooks/1/key", discord.url);
         let webhook = Webhook::new(&url, "https://chess.example/", pictures).unwrap();
         let club = Club::new(folder.path(), Cores::new(1), Some(webhook));
@@ -75,7 +76,8 @@ fn moves_go_on_while_discord_hangs_limits_fails_and_forgets_the_webhook() {
     table.play(0, "e2e4");
     table.play(1, "e7e5");
 
-    let (first, limited) = (hanging.body.clone(), std::time::Instant::now());
+    let first = hanging.body.clone();
+    let limited = std::time::Instant::now();
     hanging.answer(429, r#"{"message": "You are being rate limited.", "retry_after": 0.75}"#);
     let again = table.discord.expect(ROUTE);
     assert!(again.body == first && again.arrived - limited >= Duration::from_millis(750));

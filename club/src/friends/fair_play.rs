@@ -27,7 +27,8 @@ impl Club {
 /// The keys of the current position, the one before, and those one move on. Every game passes the
 /// usual start, so that is no secret.
 fn neighbours(sitting: &Sitting) -> impl Iterator<Item = u64> {
-    let (game, usual) = (sitting.game(), Chess::default().key());
+    let game = sitting.game();
+    let usual = Chess::default().key();
     let moves = if game.key() == usual { Vec::new() } else { game.legal_moves() };
     let next = moves.into_iter().map(|mv| {
         let mut after = game.clone();

@@ -51,7 +51,8 @@ fn play_through(line: &Line) -> Result<Janggi> {
 }
 
 fn checked_point(game: &Janggi) -> Option<String> {
-    let (board, mover) = (game.board(), game.side_to_move());
+    let board = game.board();
+    let mover = game.side_to_move();
     board.is_in_check(mover).then(|| board.king(mover).to_string())
 }
 

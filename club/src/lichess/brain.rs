@@ -42,15 +42,18 @@ impl Brain {
 
     /// Thinks about what `finding` expects after its move in `game`.
     pub(super) fn ponder(&mut self, game: &Chess, finding: &Finding, limits: Limits) {
-        let (mut game, line) = (game.clone(), &finding.lines()[0]);
+        let mut game = game.clone();
+        let line = &finding.lines()[0];
         game.play(line.first);
         let Some(&reply) = line.rest.first().filter(|&&mv| game.board().is_legal(mv)) else {
             return;
         };
         game.play(reply);
-        let (engine, signals) = (self.engine.clone(), Arc::<Signals>::default());
+        let engine = self.engine.clone();
+        let signals = Arc::<Signals>::default();
         signals.set_pondering(true);
-        let (guessed, heeded) = (game.clone(), signals.clone());
+        let guessed = game.clone();
+        let heeded = signals.clone();
         let search = thread::spawn(move || lock(&engine).analyse(&guessed, &limits, &heeded, None));
         self.guess = Some(Guess { game, signals, search });
     }
@@ -76,7 +79,8 @@ mod tests {
     #[test]
     fn a_right_guess_is_the_search_that_answers_and_a_wrong_one_is_dropped() {
         for (is_right, depth) in [(true, 5), (false, 2)] {
-            let (mut brain, mut game) = (Brain::new(&Net::classical(), 1), Chess::default());
+            let mut brain = Brain::new(&Net::classical(), 1);
+            let mut game = Chess::default();
             let finding = brain.search(&game, &Limits::depth(4)).unwrap();
             brain.ponder(&game, &finding, Limits::depth(5));
             game.play(finding.best_move());

@@ -111,7 +111,8 @@ impl<'b> Seat<'b> {
             return Break(Leaving::GameOver);
         };
         let side = if setup.white.id == self.bot.account { Side::First } else { Side::Second };
-        let (game, has_begun) = (sitting.game(), line.moves.len() >= 2);
+        let game = sitting.game();
+        let has_begun = line.moves.len() >= 2;
         let has_clock = setup.speed != "correspondence";
         if has_begun {
             self.deadline.take_if(|(_, call)| *call == "abort");

@@ -127,7 +127,8 @@ impl Bot {
     }
 
     fn answer(&self, challenge: &Challenge) -> Result<(), Error> {
-        let (id, name) = (&challenge.id, challenge.challenger.name.escape_debug());
+        let id = &challenge.id;
+        let name = challenge.challenger.name.escape_debug();
         lock(&self.places).retain(|each, place| each != id || *place == Place::Playing);
         let is_busy = self.stopping.load(Relaxed) || self.places_taken() >= self.settings.games;
         if let Some(reason) = self.settings.objection(challenge).or(is_busy.then_some("later")) {

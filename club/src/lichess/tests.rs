@@ -22,11 +22,13 @@ struct Scene {
 
 impl Scene {
     fn new(settings: Settings) -> Self {
-        let (server, stop) = (Server::start(), Arc::<AtomicBool>::default());
+        let server = Server::start();
+        let stop = Arc::<AtomicBool>::default();
         let nets_asked = Arc::<AtomicUsize>::default();
         let mut lichess = Lichess::new(&server.url, " lip_secret\n").unwrap();
         lichess.rate_limit_pause = RATE_LIMIT_PAUSE;
-        let (stopped, asked) = (stop.clone(), nets_asked.clone());
+        let stopped = stop.clone();
+        let asked = nets_asked.clone();
         let nets = Box::new(move || (Net::classical(), asked.fetch_add(1, Relaxed).to_string()));
         let bot = thread::spawn(move || play(lichess, settings, 1, nets, &stopped));
         let account = server.expect("GET /api/account");

@@ -34,7 +34,8 @@ impl Books<'_> {
     pub(crate) fn save(&self, game: &StoredGame) -> Result<()> {
         let verdict = game.sitting.conclusion().map(Verdict::from);
         let (result, ending) = verdict.map(|verdict| (verdict.result, verdict.ending)).unzip();
-        let (offer, [white, black]) = (game.draw_offer.map(|side| side as u8), game.takebacks_used);
+        let offer = game.draw_offer.map(|side| side as u8);
+        let [white, black] = game.takebacks_used;
         self.change(
             "UPDATE games SET revision = ?, turn_began = ?, result = ?, ending = ?, draw_offer = ?,
                  white_takebacks = ?, black_takebacks = ?
@@ -44,7 +45,8 @@ impl Books<'_> {
         let plies = game.millis.len() as i64;
         self.change("DELETE FROM moves WHERE game = ? AND ply > ?", [game.id, plies])?;
         if let Some((before, mv)) = game.sitting.moves().next_back() {
-            let (step, side) = (Step::new(before.board(), mv), before.side_to_move() as u8);
+            let step = Step::new(before.board(), mv);
+            let side = before.side_to_move() as u8;
             self.change(
                 "INSERT OR IGNORE INTO moves VALUES (?, ?, ?, ?, ?, ?, ?)",
                 params![game.id, plies, side, step.uci, step.san, step.fen, game.millis.last()],

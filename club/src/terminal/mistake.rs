@@ -6,7 +6,8 @@ use pawl_games::chess::{SanError, legal_moves};
 
 /// One or two sentences on `text`, which `error` refused.
 pub(super) fn explain(board: &Board, text: &str, error: SanError) -> String {
-    let (squares, shown) = (squares_in(text), format!("{:.20}", text.escape_debug().to_string()));
+    let squares = squares_in(text);
+    let shown = format!("{:.20}", text.escape_debug().to_string());
     let listed =
         |wanted: &dyn Fn(&Move) -> bool| list(board, legal_moves(board).into_iter().filter(wanted));
     match (error, &squares[..]) {

@@ -83,7 +83,8 @@ impl<W: Write> Dialogue<W> {
 
     /// Says whether the rest of the line still makes sense.
     fn obey(&mut self, word: &str) -> io::Result<bool> {
-        let (board, person) = (self.sitting.game().board().clone(), self.table.person);
+        let board = self.sitting.game().board().clone();
+        let person = self.table.person;
         let unnumbered =
             word.rsplit_once('.').filter(|_| word.starts_with(|c: char| c.is_ascii_digit()));
         let word = unnumbered.map_or(word, |(_, rest)| rest);
@@ -144,7 +145,8 @@ impl<W: Write> Dialogue<W> {
     }
 
     fn show(&mut self) -> io::Result<()> {
-        let (board, person) = (self.sitting.game().board(), self.table.person);
+        let board = self.sitting.game().board();
+        let person = self.table.person;
         let viewer = if person == Side::First { Color::White } else { Color::Black };
         writeln!(
             self.output,

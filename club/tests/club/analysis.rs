@@ -78,7 +78,8 @@ fn a_review_classes_each_move_with_scores_for_white_and_is_stored() {
     ];
     assert_eq!((marks, sans(&done["game"])), (expected.to_vec(), "f3 e5 g4 Qh4#".into()));
 
-    let (club, id) = (open(&folder), done["id"].as_i64().unwrap());
+    let club = open(&folder);
+    let id = done["id"].as_i64().unwrap();
     assert_eq!(shown(club.review(id)), done);
     club.delete_review(id).unwrap();
     assert_eq!(shown(club.reviews()), json!([]));

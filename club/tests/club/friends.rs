@@ -143,7 +143,8 @@ fn statistics_count_en_passant_as_a_capture_and_castling_as_none() {
 #[test]
 fn notes_are_private_and_other_rooms_games_are_hidden() {
     let (_folder, club) = new_club();
-    let (table, strangers) = (Table::new(&club), Table::new(&club));
+    let table = Table::new(&club);
+    let strangers = Table::new(&club);
     let id = table.game()["id"].as_i64().unwrap();
     for note in ["first", "'); DROP TABLE notes; --"] {
         club.set_note(&table.members[0], id, note).unwrap();

@@ -39,7 +39,8 @@ fn left_by_a_newer_pawl(statements: &str) -> TempDir {
 
 #[test]
 fn a_copy_holds_the_games_and_is_replaced_only_while_nobody_has_played_in_it() {
-    let ((folder, club), copy) = (new_club(), tempfile::tempdir().unwrap());
+    let (folder, club) = new_club();
+    let copy = tempfile::tempdir().unwrap();
     assert!(!back_up(folder.path(), copy.path()).unwrap());
     let table = Table::new(&club);
     for mv in ["e2e4", "e7e5"] {
@@ -112,7 +113,8 @@ fn a_store_that_is_upgraded_while_it_is_open_is_refused_from_then_on() {
 fn only_its_owner_reads_the_secrets() {
     use std::os::unix::fs::PermissionsExt;
 
-    let ((folder, club), copy) = (new_club(), tempfile::tempdir().unwrap());
+    let (folder, club) = new_club();
+    let copy = tempfile::tempdir().unwrap();
     Table::new(&club);
     back_up(folder.path(), copy.path()).unwrap();
     for each in [folder, copy] {

@@ -33,8 +33,8 @@ pub(crate) async fn start_match(app: &App, run: &str, order: MatchOrder) -> Resu
     within("pairs", order.pairs, MAX_PAIRS)?;
     let nodes = within("nodes", order.nodes, MAX_NODES)?;
     let nets = Nets::Run(app.coordinator.clone());
-    let ((_, first), (_, second)) =
-        (nets.load_any(run, &order.first).await?, nets.load_any(run, &order.second).await?);
+    let (_, first) = nets.load_any(run, &order.first).await?;
+    let (_, second) = nets.load_any(run, &order.second).await?;
     match first {
         AnyNet::Chess(first) => {
             let nets = [first, second.chess().map_err(Problem::invalid)?];

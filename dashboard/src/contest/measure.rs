@@ -67,8 +67,8 @@ pub(crate) async fn start_measurement(
         let why = "an engine's path is accepted only on the dashboard's own machine";
         return Err(Problem::new(StatusCode::FORBIDDEN, why));
     }
-    let (pairs, program) =
-        (within("games", games, MAX_GAMES)?.div_ceil(2), program(engine.as_deref())?);
+    let pairs = within("games", games, MAX_GAMES)?.div_ceil(2);
+    let program = program(engine.as_deref())?;
     let time_control: TimeControl = time_control.parse().map_err(Problem::invalid)?;
     let net = app
         .coordinator
@@ -81,7 +81,8 @@ pub(crate) async fn start_measurement(
 
     let title = format!("Generation {generation} against {}, at {time_control}", ladder.engine());
     let standing = Standing { kind: "measure", title, pairs, ..Standing::default() };
-    let (coordinator, runtime) = (app.coordinator.clone(), tokio::runtime::Handle::current());
+    let coordinator = app.coordinator.clone();
+    let runtime = tokio::runtime::Handle::current();
     app.contests.begin(
         standing,
         engines.iter().map(|_| Board::default()).collect(),

@@ -128,7 +128,8 @@ impl Contest {
         {
             standing.path.push(Point { pairs, elo, margin });
         }
-        (standing.pentanomial, standing.note) = (pentanomial, note);
+        standing.pentanomial = pentanomial;
+        standing.note = note;
     }
 }
 

@@ -57,7 +57,8 @@ impl<G: Shown, P: Player<G>> Player<G> for Watched<P> {
     fn choose(&mut self, turn: &Turn<G>) -> Result<Choice<G::Move>, Forfeit> {
         let mut players = [self.player.name().to_owned(), self.opponent.clone()];
         players.rotate_left(turn.game.side_to_move() as usize);
-        let (opening, plies) = (turn.opening.clone(), turn.plies.to_vec());
+        let opening = turn.opening.clone();
+        let plies = turn.plies.to_vec();
         *lock(&self.board.0) =
             Some(Seen { players, opening, plies, describe: Replay::so_far::<G> });
         let choice = self.player.choose(turn)?;

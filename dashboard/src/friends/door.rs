@@ -83,8 +83,8 @@ async fn join(State(door): State<Door>, Path(secret): Path<String>) -> Result<Re
     let Some(member) = door.admit(&secret).await? else {
         return Ok(Redirect::to("../#unknown").into_response());
     };
-    let (room, secure) =
-        (member.room(), if door.url.starts_with("https:") { "; Secure" } else { "" });
+    let room = member.room();
+    let secure = if door.url.starts_with("https:") { "; Secure" } else { "" };
     // It is `Lax`, since the link is usually followed from a chat on another site.
     let cookie = format!(
         "{COOKIE}{room}={secret}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"
@@ -110,7 +110,8 @@ async fn own_rooms(State(door): State<Door>, headers: HeaderMap) -> Answer<Vec<O
 
 impl Door {
     async fn admit(&self, secret: &str) -> Result<Option<Member>, Problem> {
-        let (club, secret) = (self.club.clone(), secret.to_owned());
+        let club = self.club.clone();
+        let secret = secret.to_owned();
         off_thread(move || club.admit(&secret)).await.map_err(discreetly)
     }
 }

@@ -84,7 +84,8 @@ export function createBoard(look = CHESS) {
   const placeMen = () => {
     const wanted = menOf(shownFen, squares);
     for (const square of squares) {
-      const [letter, { x, y }] = [wanted.get(square), corner(square)];
+      const letter = wanted.get(square);
+      const { x, y } = corner(square);
       if (drawn.get(square)?.letter !== letter) {
         drawn.get(square)?.man.remove();
         drawn.delete(square);
@@ -147,7 +148,8 @@ export function showArrow(board, uci) {
     }
     const [from, to] = endsOf(uci).map(board.corner);
     const [across, down] = [to.x - from.x, to.y - from.y];
-    const [neck, angle] = [Math.hypot(across, down) - 42, Math.atan2(down, across)];
+    const neck = Math.hypot(across, down) - 42;
+    const angle = Math.atan2(down, across);
     const transform = `translate(${from.x + SIDE / 2} ${from.y + SIDE / 2}) rotate(${(180 * angle) / Math.PI})`;
     return [svg("path", { class: "arrow", transform, d: `M18-9H${neck}v-17l42 26-42 26v-17H18z` })];
   });

@@ -21,7 +21,8 @@ export const CHESS = {
   // Each is in the colour of the squares that it is not on.
   coordinates: (facing) =>
     [...FILES].flatMap((_, index) => {
-      const [shade, line] = [index % 2 ? "dark" : "light", facing === "white" ? index : 7 - index];
+      const shade = index % 2 ? "dark" : "light";
+      const line = facing === "white" ? index : 7 - index;
       return [
         svg("text", { class: shade, x: (index + 1) * SIDE - 16, y: 8 * SIDE - 6 }, FILES[line]),
         svg("text", { class: shade, x: 4, y: (7 - index) * SIDE + 21 }, String(line + 1)),

@@ -20,7 +20,8 @@ const CASTLINGS = [
   ["k", "Black O-O", "e8", "h8"],
   ["q", "Black O-O-O", "e8", "a8"],
 ];
-const [MOVE, ERASE] = ["Move", "Erase"];
+const MOVE = "Move";
+const ERASE = "Erase";
 
 /**
  * Only the men and the side to move are taken from `fen`: every right must be ticked.
@@ -30,7 +31,9 @@ const [MOVE, ERASE] = ["Move", "Erase"];
  * @returns {void}
  */
 export function openEditor(fen, examine, onDone) {
-  const [board, rights, written] = [createBoard(), div("row"), remark()];
+  const board = createBoard();
+  const rights = div("row");
+  const written = remark();
   const mover = select(
     "mover",
     [
@@ -41,7 +44,8 @@ export function openEditor(fen, examine, onDone) {
   );
   /** @type {Set<string>} */
   const ticked = new Set();
-  let [men, tool] = [menOf(fen), MOVE];
+  let men = menOf(fen);
+  let tool = MOVE;
 
   const update = () => {
     const possible = possibleRights(men, mover.value === "white");

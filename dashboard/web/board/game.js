@@ -38,8 +38,10 @@ export function outcome({ white, black }, verdict) {
  * @returns {Seat}
  */
 export function createSeat(obey, signal, ...extras) {
-  const [board, about] = [createBoard(), remark()];
-  const [top, bottom] = [div("row apart name"), div("row apart name")];
+  const board = createBoard();
+  const about = remark();
+  const top = div("row apart name");
+  const bottom = div("row apart name");
   const state = h("p", { className: "state", role: "status" });
   const error = failureView("error");
   /** @type {{ game: Game, you: Colour } | undefined} */
@@ -103,7 +105,8 @@ export function createSeat(obey, signal, ...extras) {
     card: summary,
     show(game, you) {
       const isAnother = game.id !== now?.game.id;
-      [now, summary.hidden] = [{ game, you }, false];
+      now = { game, you };
+      summary.hidden = false;
       if (isAnother) {
         board.face(you);
         error.clear();
@@ -159,13 +162,15 @@ function actionButtons(order) {
     offer,
     show(game, you) {
       const { position, draw_offer, takebacks_left, moves } = game;
-      const [isOver, left] = [!!position.verdict, takebacks_left?.[you === "white" ? 0 : 1]];
+      const isOver = !!position.verdict;
+      const left = takebacks_left?.[you === "white" ? 0 : 1];
       const hasMoved = moves.length > (position.turn === you ? 1 : 0);
       setText(takeBack, left === undefined ? "Take back" : `Take back (${left} left)`);
       takeBack.disabled = !hasMoved || left === 0;
       takeBack.hidden = isOver && left !== undefined;
       setText(draw, draw_offer === you ? "Draw offered" : "Offer a draw");
-      [draw.hidden, draw.disabled] = [isOver || left === undefined, !!draw_offer];
+      draw.hidden = isOver || left === undefined;
+      draw.disabled = !!draw_offer;
       resign.hidden = isOver;
       offer.hidden = !draw_offer || draw_offer === you;
       setText(offerer, draw_offer ? `${game[draw_offer]} offers a draw.` : "");

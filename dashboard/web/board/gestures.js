@@ -43,13 +43,15 @@ export function followGestures(board, rules) {
   /** @type {(square?: string) => void} */
   const select = (square) => {
     held?.man.removeAttribute("transform");
-    [selected, held] = [square, undefined];
+    selected = square;
+    held = undefined;
     rules.select(square);
   };
 
   element.classList.add("playable");
   element.onpointerdown = (event) => {
-    const [square, before] = [squareOf(event), selected];
+    const square = squareOf(event);
+    const before = selected;
     if (!square || event.button !== 0 || !event.isPrimary) {
       return;
     }
@@ -66,7 +68,8 @@ export function followGestures(board, rules) {
   };
   element.onpointermove = (event) => {
     if (held && event.isPrimary) {
-      const [point, { x, y }] = [pointOf(event), board.corner(held.from)];
+      const point = pointOf(event);
+      const { x, y } = board.corner(held.from);
       // The last is drawn on top.
       if (held.man.nextSibling) {
         held.man.parentNode?.append(held.man);
@@ -77,7 +80,8 @@ export function followGestures(board, rules) {
   };
   element.onpointerup = (event) => {
     if (held && event.isPrimary) {
-      const [{ from, wasSelected }, to] = [held, squareOf(event)];
+      const { from, wasSelected } = held;
+      const to = squareOf(event);
       select(to === from && !wasSelected ? from : undefined);
       if (to !== from) {
         rules.move(from, to);

@@ -30,7 +30,8 @@ export function letMove(board, onMove) {
   };
   const letGo = followGestures(board, {
     press(square) {
-      const [wasOpen, chosen] = [offered.size > 0, offered.get(square)];
+      const wasOpen = offered.size > 0;
+      const chosen = offered.get(square);
       offer([]);
       if (chosen) {
         onMove(chosen);

@@ -26,7 +26,8 @@ export function replayViewer(game, nameOf) {
  * @returns {HTMLElement}
  */
 export function viewer(game, { title, outcome, notes, facing = "white" }) {
-  const [board, caption] = [createBoard(lookOf(game.start)), remark()];
+  const board = createBoard(lookOf(game.start));
+  const caption = remark();
   const list = moveList((ply) => {
     board.showPly(game, ply);
     caption.textContent = ply > 0 ? `${moveName(game, ply)} · ${notes[ply - 1]}` : "The start";

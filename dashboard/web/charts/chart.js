@@ -23,8 +23,10 @@ export function seriesColour(index) {
  * @returns {{ element: HTMLElement, draw: (figure: Figure) => void }}
  */
 export function createChart(label, signal, onPick) {
-  const [legend, empty] = [div("legend"), h("p", { className: "empty", hidden: true })];
-  const [canvas, tip] = [div(""), h("output", { className: "tip", hidden: true })];
+  const legend = div("legend");
+  const empty = h("p", { className: "empty", hidden: true });
+  const canvas = div("");
+  const tip = h("output", { className: "tip", hidden: true });
   const plot = h(
     "div",
     { className: "plot", role: "group", ariaLabel: label, tabIndex: 0 },
@@ -73,7 +75,11 @@ export function createChart(label, signal, onPick) {
       series.name,
     );
     button.onclick = () => {
-      button.ariaPressed = String(hidden.delete(series.name) || !hidden.add(series.name));
+      const wasHidden = hidden.delete(series.name);
+      if (!wasHidden) {
+        hidden.add(series.name);
+      }
+      button.ariaPressed = String(wasHidden);
       redraw();
     };
     return button;
@@ -86,11 +92,9 @@ export function createChart(label, signal, onPick) {
         legend.replaceChildren(...keyed.map(key), whole);
       }
       empty.textContent = next.whenEmpty ?? "";
-      [empty.hidden, plot.hidden, legend.hidden] = [
-        !next.whenEmpty,
-        !!next.whenEmpty,
-        !!next.whenEmpty,
-      ];
+      empty.hidden = !next.whenEmpty;
+      plot.hidden = !!next.whenEmpty;
+      legend.hidden = !!next.whenEmpty;
       const isSameAxis = next.x.title === figure?.x.title;
       figure = next;
       zoomTo(isSameAxis ? zoom : undefined);
@@ -108,11 +112,14 @@ export function createChart(label, signal, onPick) {
  */
 function followReader(plot, tip, drawn, zoomTo, onPick) {
   const reach = onPick ? Number.POSITIVE_INFINITY : REACH_PIXELS;
-  let [chosen, dragStart] = [-1, Number.NaN];
+  let chosen = -1;
+  let dragStart = Number.NaN;
   /** @type {(index: number) => void} */
   const choose = (index) => {
-    const [shown, point] = [drawn(), drawn()?.points[index]];
-    [chosen, tip.hidden] = [index, !point];
+    const shown = drawn();
+    const point = shown?.points[index];
+    chosen = index;
+    tip.hidden = !point;
     if (shown && point) {
       const left = shown.x.place(point.x);
       tip.textContent = point.tip ?? "";
@@ -152,7 +159,8 @@ function followReader(plot, tip, drawn, zoomTo, onPick) {
   plot.onmouseleave = () => choose(-1);
   plot.onblur = () => choose(-1);
   plot.onkeydown = ({ key }) => {
-    const [step, count] = [{ ArrowLeft: -1, ArrowRight: 1 }[key], drawn()?.points.length ?? 0];
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const count = drawn()?.points.length ?? 0;
     if (step && count > 0) {
       choose(chosen < 0 ? count - 1 : (chosen + step + count) % count);
       pick();

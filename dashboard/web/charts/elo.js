@@ -60,7 +60,8 @@ export function ratingCurve(generations, { at }, colour, name) {
  * @returns {Figure}
  */
 export function eloFigure(generations, measurements, measure) {
-  const [along, byNumber] = [timeline(measure, generations), [START, ...generations]];
+  const along = timeline(measure, generations);
+  const byNumber = [START, ...generations];
   const firstNnue = generations.find(({ kind, promoted }) => promoted && kind === "nnue");
   return {
     series: [

@@ -31,7 +31,10 @@ const MAX_FILE_BYTES = 2 << 20;
  * @returns {Page}
  */
 export function analysisPage({ path, signal }) {
-  const [board, list, players, ending] = [createBoard(), div("moves"), h("span", {}), remark()];
+  const board = createBoard();
+  const list = div("moves");
+  const players = h("span", {});
+  const ending = remark();
   let tree = unpack(recall("analysis"));
   /** @type {Map<Node, HTMLElement>} */
   const buttons = new Map();

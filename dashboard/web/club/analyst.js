@@ -38,7 +38,8 @@ const VERDICTS = {
  * @returns {{ element: HTMLElement, follow: (tree: Tree) => void, showJudgement: () => void }}
  */
 export function createAnalyst(board, leaving, onJudged) {
-  const [view, net] = [thinkingView(LINES), netChoice("net", recall("analyst"))];
+  const view = thinkingView(LINES);
+  const net = netChoice("net", recall("analyst"));
   const verdict = h("p", { className: "judgement", role: "status" });
   const error = failureView("error");
   /** @type {WeakMap<Node, Thinking>} */

@@ -57,7 +57,8 @@ export function times(millis) {
  * @returns {{ element: HTMLElement, show: (thinking: Thinking | null) => void }}
  */
 export function thinkingView(count) {
-  const [score, effort] = [h("output", { className: "figure" }), remark()];
+  const score = h("output", { className: "figure" });
+  const effort = remark();
   const rows = Array.from({ length: count }, () => [h("strong", {}), h("span", {})]);
   const lines = div(count > 1 ? "lines" : "lines single", ...rows.flat());
   return {

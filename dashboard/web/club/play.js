@@ -34,7 +34,8 @@ export function playPage({ signal }) {
     signal,
     analyse,
   );
-  const [thinking, games] = [thinkingView(1), gameList(({ id }) => `#/analysis/game/${id}`)];
+  const thinking = thinkingView(1);
+  const games = gameList(({ id }) => `#/analysis/game/${id}`);
   const hide = hidingTick(thinking.element, "Hide", "hideThinking");
   const engine = card(
     "Engine",
@@ -62,7 +63,9 @@ export function playPage({ signal }) {
       return get("club/play");
     },
     (/** @type {Play} */ play) => {
-      [shown, engine.hidden, analyse.href] = [play, false, `#/analysis/game/${play.game.id}`];
+      shown = play;
+      engine.hidden = false;
+      analyse.href = `#/analysis/game/${play.game.id}`;
       seat.show(play.game, play.you);
       thinking.show(play.thinking);
       listGames(`${play.game.id} ${play.game.revision}`);
@@ -88,7 +91,8 @@ export function playPage({ signal }) {
  */
 function newGameForm(begin) {
   const last = recall("terms") ?? {};
-  const [net, fields] = [netChoice("net", last.net), challengeFields(examine)];
+  const net = netChoice("net", last.net);
+  const fields = challengeFields(examine);
   const millis = select(
     "millis",
     times([100, 300, 1000, 3000, 10_000, 30_000]),

@@ -37,7 +37,8 @@ export function proofCard(currentTree, onGrowth) {
     });
     proof.line.reduce((node, step) => grow(node, step), from);
     onGrowth();
-    [verdict.textContent, verdict.hidden] = [sentence(proof, from), false];
+    verdict.textContent = sentence(proof, from);
+    verdict.hidden = false;
   });
   return card(
     "Mate",

@@ -43,7 +43,8 @@ export function reviewCard(signal, { go, open, onMarked }) {
   /** @type {Review | undefined} */
   let review;
   const figures = reviewFigures(signal, (ply) => review && go(nodesOf(tree, review)[ply]));
-  const [state, stored] = [remark(), h("select", { name: "stored" })];
+  const state = remark();
+  const stored = h("select", { name: "stored" });
   const remove = button("Delete this review", async () => {
     if (await confirm("Delete this review?", "The game stays on the board.", "Delete")) {
       await send("DELETE", `club/reviews/${tree.review}`).then(() => take(undefined), toastFailure);
@@ -54,7 +55,8 @@ export function reviewCard(signal, { go, open, onMarked }) {
 
   const show = () => {
     const shown = review?.id === tree.review ? review : undefined;
-    [result.hidden, stored.value] = [!shown, String(shown?.id ?? "")];
+    result.hidden = !shown;
+    stored.value = String(shown?.id ?? "");
     if (shown) {
       setText(state, progress(shown));
       figures.show(shown, tree.facing, nodesOf(tree, shown).indexOf(tree.current));
@@ -62,7 +64,8 @@ export function reviewCard(signal, { go, open, onMarked }) {
   };
   /** @type {(newer: Review | undefined) => void} */
   const take = (newer) => {
-    [review, tree.review] = [newer, newer?.id];
+    review = newer;
+    tree.review = newer?.id;
     for (const [ply, node] of newer ? nodesOf(tree, newer).entries() : []) {
       const judgement = newer?.marks[ply]?.judgement;
       node.judgement = judgement ? { ...judgement, isReviewed: true } : node.judgement;
@@ -152,7 +155,8 @@ function title({ white, black, reviewer, time }) {
  * @returns {string}
  */
 function progress({ reviewer, millis, running, failure, marks, game }) {
-  const [done, all] = [Math.max(0, marks.length - 1), game.moves.length];
+  const done = Math.max(0, marks.length - 1);
+  const all = game.moves.length;
   if (running) {
     return `${reviewer} has judged ${done} of ${all} moves…`;
   }

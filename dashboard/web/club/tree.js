@@ -158,7 +158,8 @@ export function pgnOf({ white, black, root }) {
  * @returns {object} it as plain data, which `unpack` reads
  */
 export function pack({ root, current, ...about }) {
-  const [nodes, moves] = [[root], /** @type {object[]} */ ([])];
+  const nodes = [root];
+  const moves = /** @type {object[]} */ ([]);
   for (const [parent, { children }] of nodes.entries()) {
     nodes.push(...children);
     moves.push(...children.map(({ step, judgement }) => ({ parent, step, judgement })));

@@ -14,7 +14,8 @@ let leaving = new AbortController();
 async function openPage() {
   leaving.abort();
   leaving = new AbortController();
-  const [{ signal }, [room, part, game]] = [leaving, location.hash.slice(1).split("/")];
+  const { signal } = leaving;
+  const [room, part, game] = location.hash.slice(1).split("/");
   const isRoom = /^\d+$/.test(room);
   const links = [
     h("a", { href: `#${room}`, ariaCurrent: part ? null : "page" }, "Game"),

@@ -43,7 +43,9 @@ export function roomPage(room, signal) {
     () => get(`rooms/${room}${known}`),
     (/** @type {RoomView} */ { revision, you, other, game, chat: messages }) => {
       const isGoing = !!game && !game.position.verdict;
-      [known, all.hidden, next.hidden] = [`?known=${revision}`, false, isGoing];
+      known = `?known=${revision}`;
+      all.hidden = false;
+      next.hidden = isGoing;
       against.textContent = `${you} against ${other}`;
       document.title = `${isGoing && game[game.position.turn] === you ? "Your move" : other} · Pawl`;
       if (game) {

@@ -38,7 +38,11 @@ export function createGame(onTree, signal) {
   let shownPly = 0;
 
   /** @type {(step: Step | undefined) => void} */
-  const play = (step) => void (game && step && change({ ...game, moves: [...game.moves, step] }));
+  const play = (step) => {
+    if (game && step) {
+      change({ ...game, moves: [...game.moves, step] });
+    }
+  };
   const allow = letMove(board, play);
   const pass = button("Pass", () => play(position?.legal.find(isPass)));
   const takeBack = button("Take back", () => {
@@ -62,7 +66,9 @@ export function createGame(onTree, signal) {
 
   /** @type {(next: Game) => Promise<void>} an answer about an earlier game is dropped */
   const change = async (next) => {
-    [game, position, again.hidden] = [next, undefined, true];
+    game = next;
+    position = undefined;
+    again.hidden = true;
     remember("janggi", next);
     list.show(next, next.moves.length);
     const isCurrent = () => game === next && !signal.aborted;
@@ -86,7 +92,8 @@ export function createGame(onTree, signal) {
       }
     } catch (failure) {
       if (isCurrent()) {
-        [state.textContent, again.hidden] = [cause(failure), false];
+        state.textContent = cause(failure);
+        again.hidden = false;
       }
     }
   };
@@ -98,11 +105,13 @@ export function createGame(onTree, signal) {
     change(game);
   }
   const steer = steerByKeys(list.ways);
-  window.addEventListener(
-    "keydown",
-    (event) => void (document.activeElement?.closest(".replay") || steer(event)),
-    { signal },
-  );
+  /** @type {(event: KeyboardEvent) => void} a replay that has the focus takes the keys itself */
+  const onKey = (event) => {
+    if (!document.activeElement?.closest(".replay")) {
+      steer(event);
+    }
+  };
+  window.addEventListener("keydown", onKey, { signal });
   const tools = [boardTools(board, list.ways), div("row", pass, takeBack, again)];
   return {
     board: board.element,

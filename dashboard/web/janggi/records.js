@@ -21,7 +21,8 @@ const OUTCOMES = new Map([
 
 /** @returns {HTMLElement} */
 export function recordsCard() {
-  const [file, shown] = [h("input", { type: "file", name: "records" }), div("stack")];
+  const file = h("input", { type: "file", name: "records" });
+  const shown = div("stack");
   file.onchange = async () => {
     const chosen = file.files?.[0];
     if (chosen) {
@@ -46,7 +47,8 @@ function shelf({ games, skipped, has_more }) {
   );
   const stage = div("");
   const show = () => {
-    const [game, title] = [games[choice.selectedIndex], titles[choice.selectedIndex]];
+    const game = games[choice.selectedIndex];
+    const title = titles[choice.selectedIndex];
     const outcome = OUTCOMES.get(game.result) ?? "No result";
     const notes = game.moves.map((_, ply) => `ply ${ply + 1} of ${game.moves.length}`);
     stage.replaceChildren(viewer(game, { title, outcome, notes }));

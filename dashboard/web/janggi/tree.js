@@ -17,7 +17,9 @@ const HEADINGS = ["Move", "Visits", "Prior", "Value"];
 /** @returns {{ card: HTMLElement, show: (fen: string, tree: Branch[]) => void }} */
 export function treeBrowser() {
   const board = createBoard(JANGGI);
-  const [trail, rows, leaf] = [div("moves"), h("tbody", {}), remark("The search went no further.")];
+  const trail = div("moves");
+  const rows = h("tbody", {});
+  const leaf = remark("The search went no further.");
   const headings = HEADINGS.map((text, index) =>
     h("th", { className: index ? "number" : "" }, text),
   );
@@ -51,7 +53,8 @@ export function treeBrowser() {
     rows.replaceChildren(
       ...branches.map((each) => row(each, () => open(fen, tree, [...path, each]))),
     );
-    [leaf.hidden, list.scrollTop] = [branches.length > 0, 0];
+    leaf.hidden = branches.length > 0;
+    list.scrollTop = 0;
   };
   return {
     card: element,

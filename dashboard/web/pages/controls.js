@@ -20,7 +20,8 @@ import { table } from "../parts/table.js";
  * @returns {Page}
  */
 export function controlsPage(context) {
-  const [{ status, session }, log] = [context, logPart()];
+  const { status, session } = context;
+  const log = logPart();
   if (!session.may_steer) {
     return composed(
       [

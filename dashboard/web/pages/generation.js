@@ -166,10 +166,8 @@ function games({ id, number }, batches) {
     "series",
     [...series].map(([name, list]) => [name, `${name} (${format.count(list.length)})`]),
   );
-  const [ordinal, viewer] = [
-    h("input", { name: "game", type: "number", min: "1", value: "1" }),
-    div("stack"),
-  ];
+  const ordinal = h("input", { name: "game", type: "number", min: "1", value: "1" });
+  const viewer = div("stack");
   let asked = 0;
   const open = async () => {
     const list = series.get(which.value) ?? [];
@@ -178,7 +176,8 @@ function games({ id, number }, batches) {
       1,
       Math.min(Math.round(ordinal.valueAsNumber) || 1, list.length),
     );
-    const [[batch, index], ticket] = [list[ordinal.valueAsNumber - 1], ++asked];
+    const [batch, index] = list[ordinal.valueAsNumber - 1];
+    const ticket = ++asked;
     /** @type {(player: string) => string} */
     const nameOf = (player) => `Generation ${player === id ? number : batch.opponent}`;
     const shown = await get(`batches/${batch.file}/games/${index}`).then(
@@ -192,7 +191,8 @@ function games({ id, number }, batches) {
       viewer.replaceChildren(...shown);
     }
   };
-  [which.onchange, ordinal.onchange] = [open, open];
+  which.onchange = open;
+  ordinal.onchange = open;
   open();
   return card("Games", { tools: [field("Series", which), field("Game", ordinal)] }, viewer);
 }

@@ -29,7 +29,8 @@ export function learntPage({ status, signal }) {
   const chart = createChart("The value of each piece over the generations", signal);
   const maps = PIECES.map((_, kind) => heatMap(kind));
   const slider = h("input", { type: "range", min: "0", max: "0", ariaLabel: "Champion" });
-  const [label, play] = [h("output", {}), h("button", { type: "button" }, "Play")];
+  const label = h("output", {});
+  const play = h("button", { type: "button" }, "Play");
   /** @type {Phase} */
   let phase = "middlegame";
   /** @type {PieceValues[]} */
@@ -37,12 +38,14 @@ export function learntPage({ status, signal }) {
   let champions = championNames(status);
 
   const show = async () => {
-    const [place, [number, name]] = [slider.value, champions[slider.valueAsNumber]];
+    const place = slider.value;
+    const [number, name] = champions[slider.valueAsNumber];
     chart.draw(valuesFigure(values, phase, number));
     /** @type {Record<Phase, PieceMap[]> | undefined} */
     const learnt = await get(`runs/${status.run}/generations/${number}/learnt`).catch(toastFailure);
     if (learnt && slider.value === place) {
-      [label.value, slider.ariaValueText] = [name, name];
+      label.value = name;
+      slider.ariaValueText = name;
       learnt[phase].forEach((map, kind) => {
         maps[kind].show(map);
       });
@@ -61,7 +64,9 @@ export function learntPage({ status, signal }) {
   });
   const follow = whenChanged(async (/** @type {[number, string][]} */ all) => {
     const wasAtEnd = slider.value === slider.max;
-    [champions, slider.max, play.disabled] = [all, String(all.length - 1), all.length < 2];
+    champions = all;
+    slider.max = String(all.length - 1);
+    play.disabled = all.length < 2;
     slider.value = wasAtEnd ? slider.max : slider.value;
     show();
     values = await get(`runs/${status.run}/piece-values`).catch(() => values);
@@ -95,7 +100,8 @@ function playback(button, slider, signal, show) {
   let presses = 0;
   return async () => {
     presses += 1;
-    const [press, last] = [presses, Number(slider.max)];
+    const press = presses;
+    const last = Number(slider.max);
     const isStarting = button.textContent === "Play";
     button.textContent = isStarting ? "Pause" : "Play";
     let place = slider.valueAsNumber < last ? slider.valueAsNumber : 0;

@@ -81,10 +81,8 @@ function orderPart({ status, session }) {
       }),
   );
 
-  const [about, missing] = [
-    h("span", {}, "Looking for Stockfish…"),
-    h("p", { className: "notice", hidden: true }),
-  ];
+  const about = h("span", {}, "Looking for Stockfish…");
+  const missing = h("p", { className: "notice", hidden: true });
   get("stockfish").then((found) => {
     const levels =
       found && `${found.name} has levels from ${found.lowest_level} to ${found.highest_level}. `;

@@ -39,7 +39,8 @@ const COLUMNS = [
  * @returns {Page}
  */
 export function runsPage({ status, signal }) {
-  const [list, ticks] = [table(COLUMNS, "Loading…"), div("row")];
+  const list = table(COLUMNS, "Loading…");
+  const ticks = div("row");
   const chart = createChart("The Elo curves of the chosen runs", signal);
   /** @type {Map<string, Generation[]>} */
   const histories = new Map();

@@ -32,7 +32,9 @@ const CURVES = [
  * @returns {Page}
  */
 export function trainingPage(context) {
-  const [head, now, elo] = [headPart(), nowPart(), eloPart(context)];
+  const head = headPart();
+  const now = nowPart();
+  const elo = eloPart(context);
   const curves = CURVES.slice(0, context.status.game === "chess" ? 1 : 2);
   const epochs = curves.map((curve) => epochsPart(context, curve));
   const charts = div("stack", ...[elo, ...epochs].flatMap(({ elements }) => elements));
@@ -42,7 +44,8 @@ export function trainingPage(context) {
 
 /** @returns {Page} the key figures, and what needs the reader's attention */
 function headPart() {
-  const [figures, notices] = [tiles(), div("stack")];
+  const figures = tiles();
+  const notices = div("stack");
   const showNotices = whenChanged((/** @type {string[]} */ texts) => {
     notices.replaceChildren(
       ...texts.map((text) => h("p", { className: "notice" }, ...withCode(text))),
@@ -85,10 +88,8 @@ function keyFigures({ champion, generations, workers, games, nodes }) {
  * @returns {Page}
  */
 function eloPart({ status, signal }) {
-  const [chart, about] = [
-    createChart("Each champion's Elo over generation 0", signal),
-    h("span", {}),
-  ];
+  const chart = createChart("Each champion's Elo over generation 0", signal);
+  const about = h("span", {});
   const draw = whenChanged(
     (
       /** @type {Generation[]} */ all,

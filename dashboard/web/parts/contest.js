@@ -21,8 +21,12 @@ const POLL_MILLIS = 300;
  * @returns {HTMLElement}
  */
 export function contestCard({ session, signal }, kind) {
-  const [title, figure, standing] = [h("span", {}), h("p", { className: "figure" }), remark()];
-  const [note, pairs, boards] = [h("p", { className: "notice" }), div(""), div("boards")];
+  const title = h("span", {});
+  const figure = h("p", { className: "figure" });
+  const standing = remark();
+  const note = h("p", { className: "notice" });
+  const pairs = div("");
+  const boards = div("boards");
   const chart = createChart("The estimate and its 95% margin after each pair", signal);
   const stop = form([], "Stop", () => send("DELETE", "contest"));
   const summary = div("stack", div("", figure, standing), pairs, note);
@@ -47,7 +51,8 @@ export function contestCard({ session, signal }, kind) {
     const state = contest.running ? `${format.count(contest.pairs)} planned` : "finished";
     setText(standing, last ? `${format.score(contest)} · ${state}` : "");
     setText(note, contest.note ?? "");
-    [note.hidden, stop.hidden] = [!contest.note, !contest.running || !session.may_steer];
+    note.hidden = !contest.note;
+    stop.hidden = !contest.running || !session.may_steer;
     pairs.replaceChildren(pentanomial(contest.pentanomial));
     const points = contest.path.map(({ pairs, elo, margin }) => ({
       x: pairs,

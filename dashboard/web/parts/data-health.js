@@ -20,7 +20,8 @@ const BINS = 10;
  * @returns {HTMLElement}
  */
 export function dataHealth({ status, signal }) {
-  const [about, body] = [h("span", {}, "It appears with the first games."), div("columns narrow")];
+  const about = h("span", {}, "It appears with the first games.");
+  const body = div("columns narrow");
   const show = whenChanged((/** @type {DataHealth} */ health) => {
     setText(about, `The newest ${format.count(health.games, "game")} of the replay buffer.`);
     body.replaceChildren(...sections(health, sideNames(status.game)));

@@ -21,7 +21,9 @@ const REST_MILLIS = 2000;
  */
 export function liveGame({ status, signal }) {
   const board = createBoard(status.game === "janggi" ? JANGGI : undefined);
-  const [source, move, score] = [h("span", {}, "Waiting for the first game"), remark(), remark()];
+  const source = h("span", {}, "Waiting for the first game");
+  const move = remark();
+  const score = remark();
   const hold = h("button", { type: "button", className: "small" }, "Hold");
   let isHeld = false;
   hold.onclick = () => {

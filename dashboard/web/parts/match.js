@@ -21,7 +21,8 @@ const CHESS_NETS = [
  * @returns {Page}
  */
 export function matchPart({ run, champion, game }, others) {
-  const [first, second] = [select("first", []), select("second", [])];
+  const first = select("first", []);
+  const second = select("second", []);
   const pairs = countInput("pairs", 1, 100);
   const nodes = countInput("nodes", 1, 1000);
   const fields = [

@@ -12,7 +12,8 @@ let toastTimer = 0;
  */
 export function toast(message) {
   const element = byId("toast");
-  [element.textContent, element.hidden] = [message, !message];
+  element.textContent = message;
+  element.hidden = !message;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => {
     element.hidden = true;

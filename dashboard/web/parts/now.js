@@ -20,10 +20,13 @@ const LEAST_WATCH_SECONDS = 2;
 /** @returns {Page} */
 export function nowPart() {
   const steps = STEPS.map(([name]) => h("li", {}, name));
-  const [title, detail, bufferDetail] = [h("strong", {}), remark(), remark()];
+  const title = h("strong", {});
+  const detail = remark();
+  const bufferDetail = remark();
   const progress = h("progress", { ariaLabel: "This stage", value: 0 });
   const buffer = h("progress", { ariaLabel: "The replay buffer", value: 0 });
-  const [gauge, timeLeft] = [evidenceGauge(), forecaster()];
+  const gauge = evidenceGauge();
+  const timeLeft = forecaster();
   const showTitle = whenChanged((/** @type {string} */ text) =>
     title.replaceChildren(...withCode(text)),
   );
@@ -81,7 +84,8 @@ function standing({ result, done, total }) {
 function forecaster() {
   let first = { name: "", done: 0, time: 0 };
   return ({ generation, description, done, total, result }) => {
-    const [name, time] = [`${generation} ${description}`, performance.now() / 1000];
+    const name = `${generation} ${description}`;
+    const time = performance.now() / 1000;
     if (name !== first.name || done < first.done) {
       first = { name, done, time };
     }
@@ -95,7 +99,10 @@ function forecaster() {
 
 /** @returns {{ element: HTMLElement, show: (evidence: Evidence | null) => void }} */
 function evidenceGauge() {
-  const [needle, figure, lower, upper] = [div("needle"), h("strong", {}), remark(), remark()];
+  const needle = div("needle");
+  const figure = h("strong", {});
+  const lower = remark();
+  const upper = remark();
   const gauge = h(
     "div",
     { className: "gauge", role: "meter", ariaLabel: "Log-likelihood ratio" },

@@ -133,7 +133,8 @@ function workerPart({ run }) {
     ["pardon", "Pardon"],
   ]);
   const apply = form([field("Worker", worker), field("Action", action)], "Apply", async () => {
-    const [name, verb] = [worker.value, action.selectedOptions[0].text];
+    const name = worker.value;
+    const verb = action.selectedOptions[0].text;
     const consequence =
       "Its games so far leave the replay buffer for good, and its pairs in open matches are played again.";
     if (

@@ -45,7 +45,8 @@ export function table(columns, whenEmpty) {
         fill(line.cells[place] ?? line.insertCell(), className, cell(row));
       });
     });
-    [scrolls.hidden, empty.hidden] = [rows.length === 0, rows.length > 0];
+    scrolls.hidden = rows.length === 0;
+    empty.hidden = rows.length > 0;
     more.hidden = rows.length <= limit;
     setText(more, `Show more (${format.count(rows.length - limit)} left)`);
     more.onclick = () => {
