@@ -23,8 +23,8 @@ pub(crate) struct Call {
 impl Server {
     pub(crate) fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (url, (sender, calls)) =
-            (format!("http://{}", listener.local_addr().unwrap()), channel());
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let (sender, calls) = channel();
         std::thread::spawn(move || {
             listener.incoming().try_for_each(|stream| sender.send(Call::read(stream.unwrap())).ok())
         });
@@ -79,6 +79,6 @@ impl Call {
 }
 
 fn header<'h>(headers: &'h [String], name: &str) -> Option<&'h str> {
-    let mut pairs = headers.iter().filter_map(|line| line.split_once(": "));
-    pairs.find(|(each, _)| each.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    let mut fields = headers.iter().filter_map(|line| line.split_once(": "));
+    fields.find(|(each, _)| each.eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }

@@ -4,6 +4,8 @@ use cozy_chess::{Board, Color, Square};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
+use crate::line::checked_king;
+
 /// The drawings of the pieces: an SVG with a symbol for each letter of `pnbrqk`.
 pub const PIECES: &str = include_str!("../pieces.svg");
 
@@ -50,14 +52,15 @@ pub(crate) fn png(board: &Board, viewer: Color, moved: &[Square]) -> Vec<u8> {
 fn square(board: &Board, at: Square, viewer: Color, moved: &[Square]) -> String {
     let (file, rank) = (at.file() as usize, at.rank() as usize);
     let (column, row) = if viewer == Color::White { (file, 7 - rank) } else { (7 - file, rank) };
-    let (shade, ink) = (SHADES[(file + rank) % 2], SHADES[(file + rank + 1) % 2]);
+    let shade = SHADES[(file + rank) % 2];
+    let ink = SHADES[(file + rank + 1) % 2];
     let fill = |colour: &str| format!(r#"<rect width="{SIDE}" height="{SIDE}" fill="{colour}"/>"#);
     let label = |strokes: &str, place: &str| {
         format!(
             r#"<path d="{strokes}" transform="translate({place})" fill="none" stroke="{ink}" stroke-width="2.2"/>"#
         )
     };
-    let is_checked = !board.checkers().is_empty() && board.king(board.side_to_move()) == at;
+    let is_checked = checked_king(board) == Some(at);
     let piece = board.piece_on(at).map(|piece| {
         let (body, details) = match board.color_on(at) {
             Some(Color::White) => ("#fffdf7", "#18201d"),

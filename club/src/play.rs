@@ -21,14 +21,14 @@ const PERSON: &str = "You";
 #[derive(Debug, Deserialize, ToSchema)]
 pub struct Terms {
     /// The person's; null to draw lots.
-    pub colour: Option<Colour>,
+    colour: Option<Colour>,
     /// The engine's time for a move.
-    pub millis: u32,
+    millis: u32,
     /// From 0 to 20; null for full strength, which is 20.
-    pub skill: Option<u8>,
+    skill: Option<u8>,
     /// A FEN; empty for the usual start.
     #[serde(default)]
-    pub start: String,
+    start: String,
 }
 
 /// The newest game against the engine.
@@ -50,7 +50,9 @@ pub(crate) struct Opponent {
 /// The engine's search for one move.
 pub(crate) struct Thought {
     game: i64,
+    /// Of the game, when the search began.
     revision: i64,
+    plies: usize,
     signals: Signals,
     latest: Mutex<Option<Thinking>>,
     /// Why its move could not be stored.
@@ -60,7 +62,8 @@ pub(crate) struct Thought {
 impl Club {
     /// Begins a game against `net`, which people know as `name`. One that was going stays unfinished.
     pub fn challenge_engine(self: &Arc<Self>, terms: &Terms, name: &str, net: Net) -> Result<Play> {
-        let (start, person) = (playable(&terms.start)?, side_or_lot(terms.colour));
+        let start = playable(&terms.start)?;
+        let person = side_or_lot(terms.colour);
         let skill = terms.skill.map_or(Skill::FULL, Skill::new);
         if terms.skill.is_some_and(|level| level != skill.level()) {
             return Err(Error::Invalid(format!("the skill is from 0 to {}", Skill::FULL.level())));
@@ -99,13 +102,9 @@ impl Club {
         self.store.read(|books| {
             let Some(game) = books.newest_game(None)? else { return Ok(None) };
             let side = books.opponent_side()?;
-            let (view, is_due) = (game.view(), game.waits_for(side));
-            let has_just_moved = game.sitting.moves().next_back().is_some() && !is_due;
-            let is_current = |thought: &Thought| {
-                (thought.game, thought.revision + i64::from(has_just_moved))
-                    == (game.id, game.revision)
-            };
-            if let Some(outdated) = current.take_if(|thought| !is_current(thought)) {
+            let view = game.view();
+            let is_due = game.waits_for(side);
+            if let Some(outdated) = current.take_if(|thought| !thought.is_about(&game)) {
                 outdated.signals.stop();
             }
             if is_due && current.is_none() {
@@ -120,11 +119,13 @@ impl Club {
         let thought = Arc::new(Thought {
             game: game.id,
             revision: game.revision,
+            plies: game.sitting.moves().len(),
             signals: Signals::default(),
             latest: Mutex::default(),
             failure: Mutex::default(),
         });
-        let (club, own) = (self.clone(), thought.clone());
+        let club = self.clone();
+        let own = thought.clone();
         std::thread::spawn(move || {
             let core = club.cores.seize();
             game.turn_began = now();
@@ -142,9 +143,20 @@ impl Club {
     }
 }
 
+impl Thought {
+    /// Whether nothing has happened in `game` since the search began, or only its move.
+    fn is_about(&self, game: &StoredGame) -> bool {
+        let now = (game.revision, game.sitting.moves().len());
+        let before_its_move = (self.revision, self.plies);
+        let after_its_move = (self.revision + 1, self.plies + 1);
+        game.id == self.game && (now == before_its_move || now == after_its_move)
+    }
+}
+
 impl Opponent {
     fn choose(&self, game: &StoredGame, thought: &Thought) -> cozy_chess::Move {
-        let (game, mut limits) = (game.sitting.game(), Limits::time(self.time));
+        let game = game.sitting.game();
+        let mut limits = Limits::time(self.time);
         self.skill.restrict(&mut limits);
         let show = |finding: &Finding, line| {
             let shown = Thinking::of(game.board(), finding, std::slice::from_ref(&line));

@@ -1,15 +1,18 @@
 //! Showing: the HTTP routes and the web pages.
 //!
 //! The dashboard is a gRPC client of the coordinator like any other, so it can run in the same
-//! process or on another machine. It stores nothing itself. `api` is all that the pages in `web/`
-//! use, and `guard` decides who may. `friends` is a second, much smaller site, on its own listener.
+//! process or on another machine. It stores nothing itself, and knows neither the coordinator's
+//! insides nor the trainer. `api` is all that the pages in `web/` use, and `guard` decides who may.
+//! `friends` is a second, much smaller site, on its own listener.
 
 mod api;
 mod contest;
 mod coordinator;
+mod description;
 mod feed;
 mod friends;
 mod guard;
+mod headers;
 mod health;
 mod metrics;
 mod nets;
@@ -21,7 +24,7 @@ mod throughput;
 
 use std::io;
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::routing::get;
 use axum::{Router, middleware};
@@ -30,7 +33,7 @@ use pawl_club::Club;
 use pawl_proto::{DataFolder, Link};
 use tokio::net::TcpListener;
 
-use crate::api::Clubroom;
+use crate::api::Clubhouse;
 pub use crate::guard::Access;
 use crate::guard::Gate;
 use crate::nets::Nets;
@@ -80,8 +83,8 @@ impl Site {
             probes: Arc::default(),
             throughput: Arc::default(),
         };
-        let clubroom = self.clubroom(Nets::Run(app.coordinator.clone()));
-        let routes = api::routes(&app.gate, clubroom, Some(&app))
+        let clubhouse = self.clubhouse(Nets::Run(app.coordinator.clone()));
+        let routes = api::routes(&app.gate, clubhouse, Some(&app))
             .route("/metrics", get(metrics::metrics).with_state(app.clone()));
         tokio::select! {
             served = self.answer(routes, app.gate.clone()) => served,
@@ -93,12 +96,12 @@ impl Site {
     /// Serves the club's pages alone, with the nets that are in `folder`.
     pub async fn serve_club(self, folder: DataFolder) -> io::Result<()> {
         let gate = Gate { access: self.access, link: None };
-        let routes = api::routes(&gate, self.clubroom(Nets::Folder(folder)), None);
+        let routes = api::routes(&gate, self.clubhouse(Nets::Folder(folder)), None);
         self.answer(routes, gate).await
     }
 
-    fn clubroom(&self, nets: Nets) -> Clubroom {
-        Clubroom { club: self.club.clone(), nets, friends_url: self.friends_url.clone() }
+    fn clubhouse(&self, nets: Nets) -> Clubhouse {
+        Clubhouse { club: self.club.clone(), nets, friends_url: self.friends_url.clone() }
     }
 
     async fn answer(self, routes: Router, gate: Gate) -> io::Result<()> {
@@ -112,4 +115,14 @@ impl Site {
             served = axum::serve(self.friends, friends::routes(self.club, self.friends_url)) => served,
         }
     }
+}
+
+/// Does work that takes a while away from the async threads.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

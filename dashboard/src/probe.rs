@@ -2,7 +2,7 @@
 //! set of ordinary positions, and the rise in the evaluation is averaged. That works for any net.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use cozy_chess::{Board, BoardBuilder, Color, Piece, Square};
 use pawl_alphabeta::{Limits, Net, Simd};
@@ -14,6 +14,7 @@ use utoipa::ToSchema;
 
 use crate::coordinator::Coordinator;
 use crate::problem::Problem;
+use crate::{lock, off_thread};
 
 const SAMPLE_GAMES: u64 = 60;
 const SAMPLE_NODES: u64 = 200;
@@ -51,13 +52,12 @@ impl Probes {
         coordinator: &Coordinator,
         id: String,
     ) -> Result<Learnt, Problem> {
-        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(learnt) = kept().get(&id) {
+        if let Some(learnt) = lock(&self.0).get(&id) {
             return Ok(learnt.clone());
         }
         let net = coordinator.net(&id).await?;
-        let learnt = crate::api::off_thread(move || Learnt::of(&net)).await;
-        let mut kept = kept();
+        let learnt = off_thread(move || Learnt::of(&net)).await;
+        let mut kept = lock(&self.0);
         if kept.len() >= MAX_KEPT {
             kept.clear();
         }
@@ -106,7 +106,8 @@ impl PieceMap {
 /// `board` with a white `piece` on `square`, if that is empty and the position is legal and quiet.
 fn with(board: &Board, piece: Piece, square: Square) -> Option<Board> {
     let mut setup = BoardBuilder::from_board(board);
-    (setup.castle_rights, setup.en_passant) = (BoardBuilder::empty().castle_rights, None);
+    setup.castle_rights = BoardBuilder::empty().castle_rights;
+    setup.en_passant = None;
     if piece == Piece::King {
         *setup.square_mut(board.king(Color::White)) = None;
     }
@@ -129,7 +130,8 @@ fn samples() -> [Vec<Board>; 2] {
             Limits::nodes(SAMPLE_NODES, u64::MAX),
         )
     };
-    let (mut white, mut black) = (player(), player());
+    let mut white = player();
+    let mut black = player();
     let referee = Referee {
         cutoffs: Cutoffs { max_plies: 160, win_score: 600, draw_plies: 0 },
         time_control: None,
@@ -141,7 +143,8 @@ fn samples() -> [Vec<Board>; 2] {
             referee.play(&opening, [&mut white, &mut black], || true).expect("nothing stops it");
         let mut taken = [None, None];
         let visit = |position: &Chess, _, ply: &pawl_games::Ply| {
-            let (board, pawns) = (position.board(), position.board().pieces(Piece::Pawn));
+            let board = position.board();
+            let pawns = board.pieces(Piece::Pawn);
             let has_room = (pawns & board.colors(Color::White)).len() < 8;
             if ply.quiet && has_room && ply.mover_score.is_some_and(|score| score.abs() < MAX_LEAD)
             {

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use pawl_arena::Cores;
 
 use super::*;
+use crate::game::Action;
+use crate::line::Colour;
 use crate::mock::Server;
-use crate::{Action, Challenge, Club, Colour, Member, Order};
+use crate::{Challenge, Club, Member, Order};
 
 const ROUTE: &str = "POST /api/webhooks/1/key";
 
@@ -19,11 +21,12 @@ struct Table {
 
 impl Table {
     fn new(white: &str, pictures: bool) -> Self {
-        let (discord, folder) = (Server::start(), tempfile::tempdir().unwrap());
+        let discord = Server::start();
+        let folder = tempfile::tempdir().unwrap();
         let url = format!("{}/api/webhooks/1/key", discord.url);
         let webhook = Webhook::new(&url, "https://chess.example/", pictures).unwrap();
         let club = Club::new(folder.path(), Cores::new(1), Some(webhook));
-        club.add_pair(&[white.into(), "Black".into()]).unwrap();
+        club.add_room(&[white.into(), "Black".into()]).unwrap();
         let members = club.store.read(|books| books.members()).unwrap();
         let challenge = Challenge { colour: Some(Colour::White), start: String::new() };
         club.challenge_friend(&members[0], &challenge).unwrap();
@@ -73,7 +76,8 @@ fn moves_go_on_while_discord_hangs_limits_fails_and_forgets_the_webhook() {
     table.play(0, "e2e4");
     table.play(1, "e7e5");
 
-    let (first, limited) = (hanging.body.clone(), std::time::Instant::now());
+    let first = hanging.body.clone();
+    let limited = std::time::Instant::now();
     hanging.answer(429, r#"{"message": "You are being rate limited.", "retry_after": 0.75}"#);
     let again = table.discord.expect(ROUTE);
     assert!(again.body == first && again.arrived - limited >= Duration::from_millis(750));

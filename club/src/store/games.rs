@@ -16,9 +16,9 @@ impl Books<'_> {
     pub(crate) fn add_game(&self, game: &mut StoredGame) -> Result<()> {
         let [white, black] = &game.players;
         let added = self.0.execute(
-            "INSERT INTO games (pair, white, black, start, began, turn_began)
+            "INSERT INTO games (room, white, black, start, began, turn_began)
              VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
-            params![game.pair, white, black, game.sitting.start(), game.began],
+            params![game.room, white, black, game.sitting.start(), game.began],
         );
         added.map_err(|error| match error.sqlite_error_code() {
             Some(ErrorCode::ConstraintViolation) => {
@@ -34,7 +34,8 @@ impl Books<'_> {
     pub(crate) fn save(&self, game: &StoredGame) -> Result<()> {
         let verdict = game.sitting.conclusion().map(Verdict::from);
         let (result, ending) = verdict.map(|verdict| (verdict.result, verdict.ending)).unzip();
-        let (offer, [white, black]) = (game.draw_offer.map(|side| side as u8), game.takebacks_used);
+        let offer = game.draw_offer.map(|side| side as u8);
+        let [white, black] = game.takebacks_used;
         self.change(
             "UPDATE games SET revision = ?, turn_began = ?, result = ?, ending = ?, draw_offer = ?,
                  white_takebacks = ?, black_takebacks = ?
@@ -44,7 +45,8 @@ impl Books<'_> {
         let plies = game.millis.len() as i64;
         self.change("DELETE FROM moves WHERE game = ? AND ply > ?", [game.id, plies])?;
         if let Some((before, mv)) = game.sitting.moves().next_back() {
-            let (step, side) = (Step::new(before.board(), mv), before.side_to_move() as u8);
+            let step = Step::new(before.board(), mv);
+            let side = before.side_to_move() as u8;
             self.change(
                 "INSERT OR IGNORE INTO moves VALUES (?, ?, ?, ?, ?, ?, ?)",
                 params![game.id, plies, side, step.uci, step.san, step.fen, game.millis.last()],
@@ -72,7 +74,7 @@ impl Books<'_> {
         }
         Ok(StoredGame {
             id,
-            pair: row.get("pair")?,
+            room: row.get("room")?,
             players: [row.get("white")?, row.get("black")?],
             sitting,
             millis,
@@ -84,21 +86,21 @@ impl Books<'_> {
         })
     }
 
-    /// Of `pair`, or else against the engine.
-    pub(crate) fn newest_game(&self, pair: Option<i64>) -> Result<Option<StoredGame>> {
-        let query = "SELECT id FROM games WHERE pair IS ? ORDER BY id DESC";
-        self.first(query, [pair], |row| row.get(0))?.map(|id| self.game(id)).transpose()
+    /// Of `room`, or else against the engine.
+    pub(crate) fn newest_game(&self, room: Option<i64>) -> Result<Option<StoredGame>> {
+        let query = "SELECT id FROM games WHERE room IS ? ORDER BY id DESC";
+        self.first(query, [room], |row| row.get(0))?.map(|id| self.game(id)).transpose()
     }
 
     pub(crate) fn games_going_between_people(&self) -> Result<Vec<StoredGame>> {
-        let query = "SELECT id FROM games WHERE pair IS NOT NULL AND result IS NULL";
+        let query = "SELECT id FROM games WHERE room IS NOT NULL AND result IS NULL";
         self.all(query, [], |row| row.get(0))?.into_iter().map(|id| self.game(id)).collect()
     }
 
-    pub(crate) fn games(&self, pair: Option<i64>) -> Result<Vec<GameSummary>> {
+    pub(crate) fn games(&self, room: Option<i64>) -> Result<Vec<GameSummary>> {
         let query = "SELECT *, (SELECT count(*) FROM moves WHERE game = id) AS plies
-                     FROM games WHERE pair IS ? ORDER BY id DESC";
-        self.all(query, [pair], summary)
+                     FROM games WHERE room IS ? ORDER BY id DESC";
+        self.all(query, [room], summary)
     }
 
     pub(crate) fn set_opponent(&self, game: i64, opponent: &Opponent) -> Result<()> {

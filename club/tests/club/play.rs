@@ -50,7 +50,7 @@ fn a_game_goes_on_after_a_restart_and_moves_are_taken_back_without_limit() {
     play = shown(club.order_against_engine(&order(&play["game"], "resign")));
     let verdict = json!({ "result": "0-1", "ending": "resignation" });
     assert_eq!(play["game"]["position"]["verdict"], verdict);
-    assert_eq!(shown(open(&folder).games(None))[0]["verdict"], verdict);
+    assert_eq!(shown(open(&folder).games_against_engine())[0]["verdict"], verdict);
 }
 
 #[test]
@@ -61,6 +61,25 @@ fn a_search_for_a_move_that_was_taken_back_plays_nothing() {
     club.order_against_engine(&order(&play["game"], "take_back")).unwrap();
     eventually(|| json!(Arc::strong_count(&club)), |holders| *holders == 1);
     assert_eq!(sans(&shown(club.play())["game"]), "");
+}
+
+#[test]
+fn a_takeback_or_a_resignation_in_mid_game_ends_the_search() {
+    for action in ["take_back", "resign"] {
+        let (folder, club) = new_club();
+        let play = shown(challenge(&club, json!({ "colour": "white", "millis": 5 })));
+        club.order_against_engine(&order(&play["game"], "e2e4")).unwrap();
+        let play = after_plies(&club, 2);
+        // From here on it thinks for longer than the test waits.
+        let store = rusqlite::Connection::open(folder.path().join("club.db")).unwrap();
+        store.execute("UPDATE opponent SET millis = 3600000", []).unwrap();
+        club.order_against_engine(&order(&play["game"], "d2d4")).unwrap();
+        let play = eventually(|| shown(club.play()), |now| now["thinking"].is_object());
+
+        let play = shown(club.order_against_engine(&order(&play["game"], action)));
+        assert_eq!(play["thinking"], Value::Null, "{action}");
+        eventually(|| json!(Arc::strong_count(&club)), |holders| *holders == 1);
+    }
 }
 
 #[test]

@@ -10,11 +10,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Board, Standing, within};
-use crate::App;
-use crate::api::off_thread;
 use crate::coordinator::net_id;
 use crate::guard::Visitor;
 use crate::problem::Problem;
+use crate::{App, off_thread};
 
 const MAX_GAMES: u32 = 10_000;
 /// Games against a level this far from the player's strength say little.
@@ -37,13 +36,13 @@ pub(crate) struct MeasureOrder {
 
 /// The Stockfish on the dashboard's machine.
 #[derive(Serialize, ToSchema)]
-pub(crate) struct Opponent {
+pub(crate) struct Stockfish {
     name: String,
     lowest_level: i64,
     highest_level: i64,
 }
 
-impl Opponent {
+impl Stockfish {
     pub(crate) fn find() -> Option<Self> {
         let engine = OutsideEngine::start(&program(None).ok()?, 0).ok()?;
         let (lowest_level, highest_level) = Ladder::new(&engine, None).ok()?.levels().into_inner();
@@ -68,8 +67,8 @@ pub(crate) async fn start_measurement(
         let why = "an engine's path is accepted only on the dashboard's own machine";
         return Err(Problem::new(StatusCode::FORBIDDEN, why));
     }
-    let (pairs, program) =
-        (within("games", games, MAX_GAMES)?.div_ceil(2), program(engine.as_deref())?);
+    let pairs = within("games", games, MAX_GAMES)?.div_ceil(2);
+    let program = program(engine.as_deref())?;
     let time_control: TimeControl = time_control.parse().map_err(Problem::invalid)?;
     let net = app
         .coordinator
@@ -82,7 +81,8 @@ pub(crate) async fn start_measurement(
 
     let title = format!("Generation {generation} against {}, at {time_control}", ladder.engine());
     let standing = Standing { kind: "measure", title, pairs, ..Standing::default() };
-    let (coordinator, runtime) = (app.coordinator.clone(), tokio::runtime::Handle::current());
+    let coordinator = app.coordinator.clone();
+    let runtime = tokio::runtime::Handle::current();
     app.contests.begin(
         standing,
         engines.iter().map(|_| Board::default()).collect(),

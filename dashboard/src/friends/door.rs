@@ -1,4 +1,4 @@
-//! Who a request is from: a secret link becomes a cookie, one for each pair that a person is in.
+//! Who a request is from: a secret link becomes a cookie, one for each room that a person is in.
 
 use std::sync::Arc;
 
@@ -11,16 +11,20 @@ use axum::response::{IntoResponse, Redirect, Response};
 use pawl_club::{Club, Member};
 use serde::{Deserialize, Serialize};
 use tracing::error;
+use utoipa::ToSchema;
+use utoipa::openapi::security::{ApiKey, ApiKeyValue, SecurityScheme};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
-use crate::api::{Answer, off_thread};
-use crate::guard::{confined, cookies, is_from_another_site, text};
-use crate::problem::Problem;
+use crate::headers::{confined, cookies, is_from_another_site, text};
+use crate::off_thread;
+use crate::problem::{Answer, Problem};
 
-/// The pair's id follows.
-const COOKIE: &str = "pawl_pair_";
+/// The room's id follows.
+const COOKIE: &str = "pawl_room_";
 /// Browsers keep none for longer.
 const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
-const MAX_PAIRS_LISTED: usize = 100;
+const MAX_ROOMS_LISTED: usize = 100;
 
 #[derive(Clone)]
 pub(super) struct Door {
@@ -28,21 +32,34 @@ pub(super) struct Door {
     pub(super) url: String,
 }
 
-/// A member of the pair that the path names.
+/// A member of the room that the path names.
 pub(super) struct Guest {
     club: Arc<Club>,
     member: Member,
 }
 
 #[derive(Deserialize)]
-struct PairPath {
-    pair: i64,
+struct RoomPath {
+    room: i64,
 }
 
-#[derive(Serialize)]
-pub(super) struct OwnPair {
+#[derive(Serialize, ToSchema)]
+struct OwnRoom {
     id: i64,
+    /// The name of the other member.
     other: String,
+}
+
+pub(super) fn routes() -> OpenApiRouter<Door> {
+    OpenApiRouter::new().routes(routes!(join)).routes(routes!(own_rooms))
+}
+
+pub(super) fn credential() -> SecurityScheme {
+    let about = "A member's link sets it. Its name ends in the id of their room.".to_owned();
+    SecurityScheme::ApiKey(ApiKey::Cookie(ApiKeyValue::with_description(
+        format!("{COOKIE}ID"),
+        about,
+    )))
 }
 
 pub(super) async fn guard(State(door): State<Door>, request: Request, next: Next) -> Response {
@@ -56,38 +73,45 @@ pub(super) async fn guard(State(door): State<Door>, request: Request, next: Next
     })
 }
 
-/// The cookie is `Lax`, since the link is usually followed from a chat on another site.
-pub(super) async fn join(
-    State(door): State<Door>,
-    Path(secret): Path<String>,
-) -> Result<Response, Problem> {
+/// A member's link: it sets their cookie, and leads to their room's page.
+#[utoipa::path(
+    get,
+    path = "/join/{secret}",
+    responses((status = SEE_OTHER, description = "To the page, which says so if the secret is unknown")),
+)]
+async fn join(State(door): State<Door>, Path(secret): Path<String>) -> Result<Response, Problem> {
     let Some(member) = door.admit(&secret).await? else {
         return Ok(Redirect::to("../#unknown").into_response());
     };
-    let (pair, secure) =
-        (member.pair(), if door.url.starts_with("https:") { "; Secure" } else { "" });
+    let room = member.room();
+    let secure = if door.url.starts_with("https:") { "; Secure" } else { "" };
+    // It is `Lax`, since the link is usually followed from a chat on another site.
     let cookie = format!(
-        "{COOKIE}{pair}={secret}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"
+        "{COOKIE}{room}={secret}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"
     );
-    Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&format!("../#{pair}"))).into_response())
+    Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&format!("../#{room}"))).into_response())
 }
 
-pub(super) async fn own_pairs(
-    State(door): State<Door>,
-    headers: HeaderMap,
-) -> Answer<Vec<OwnPair>> {
+/// The rooms that the sender's cookies open.
+#[utoipa::path(
+    get,
+    path = "/api/v1/rooms",
+    responses((status = OK, description = "The answer", body = Vec<OwnRoom>)),
+)]
+async fn own_rooms(State(door): State<Door>, headers: HeaderMap) -> Answer<Vec<OwnRoom>> {
     let secrets = cookies(&headers).filter(|(name, _)| name.starts_with(COOKIE));
-    let mut pairs = Vec::new();
-    for (_, secret) in secrets.take(MAX_PAIRS_LISTED).collect::<Vec<_>>() {
-        let own = |member: Member| OwnPair { id: member.pair(), other: member.other().to_owned() };
-        pairs.extend(door.admit(secret).await?.map(own));
+    let mut rooms = Vec::new();
+    for (_, secret) in secrets.take(MAX_ROOMS_LISTED).collect::<Vec<_>>() {
+        let own = |member: Member| OwnRoom { id: member.room(), other: member.other().to_owned() };
+        rooms.extend(door.admit(secret).await?.map(own));
     }
-    Ok(Json(pairs))
+    Ok(Json(rooms))
 }
 
 impl Door {
     async fn admit(&self, secret: &str) -> Result<Option<Member>, Problem> {
-        let (club, secret) = (self.club.clone(), secret.to_owned());
+        let club = self.club.clone();
+        let secret = secret.to_owned();
         off_thread(move || club.admit(&secret)).await.map_err(discreetly)
     }
 }
@@ -97,11 +121,11 @@ impl FromRequestParts<Door> for Guest {
 
     async fn from_request_parts(parts: &mut Parts, door: &Door) -> Result<Self, Problem> {
         let path = Path::from_request_parts(parts, door).await;
-        let Path(PairPath { pair }) = path.map_err(Problem::invalid)?;
-        let name = format!("{COOKIE}{pair}");
+        let Path(RoomPath { room }) = path.map_err(Problem::invalid)?;
+        let name = format!("{COOKIE}{room}");
         let secret = cookies(&parts.headers).find(|&(each, _)| each == name).unwrap_or_default().1;
         match door.admit(secret).await? {
-            Some(member) if member.pair() == pair => Ok(Self { club: door.club.clone(), member }),
+            Some(member) if member.room() == room => Ok(Self { club: door.club.clone(), member }),
             _ => Err(Problem::new(StatusCode::UNAUTHORIZED, "open your own link to play here")),
         }
     }

@@ -3,7 +3,8 @@
 /** @import { Position } from "../types.js" */
 
 import { button, div, h, remark, svg } from "../dom.js";
-import { dialog, field, form, select, tick } from "../parts/forms.js";
+import { dialog } from "../parts/dialogs.js";
+import { field, form, select, tick } from "../parts/forms.js";
 import { createBoard } from "./board.js";
 import { piece } from "./chess.js";
 import { FILES, menOf, moverOf, placement, SIDE, START } from "./fen.js";
@@ -19,7 +20,8 @@ const CASTLINGS = [
   ["k", "Black O-O", "e8", "h8"],
   ["q", "Black O-O-O", "e8", "a8"],
 ];
-const [MOVE, ERASE] = ["Move", "Erase"];
+const MOVE = "Move";
+const ERASE = "Erase";
 
 /**
  * Only the men and the side to move are taken from `fen`: every right must be ticked.
@@ -29,7 +31,9 @@ const [MOVE, ERASE] = ["Move", "Erase"];
  * @returns {void}
  */
 export function openEditor(fen, examine, onDone) {
-  const [board, rights, written] = [createBoard(), div("row"), remark()];
+  const board = createBoard();
+  const rights = div("row");
+  const written = remark();
   const mover = select(
     "mover",
     [
@@ -40,7 +44,8 @@ export function openEditor(fen, examine, onDone) {
   );
   /** @type {Set<string>} */
   const ticked = new Set();
-  let [men, tool] = [menOf(fen), MOVE];
+  let men = menOf(fen);
+  let tool = MOVE;
 
   const update = () => {
     const possible = possibleRights(men, mover.value === "white");
@@ -104,7 +109,6 @@ export function openEditor(fen, examine, onDone) {
   const use = form([button("Cancel", () => opened.close())], "Use this position", async () => {
     onDone((await examine(written.textContent ?? "")).fen);
     opened.close();
-    return undefined;
   });
   const side = div(
     "stack",

@@ -5,7 +5,8 @@
 import { button, div, h, remark, setText, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
-import { confirm, copy } from "../parts/forms.js";
+import { confirm, copy } from "../parts/dialogs.js";
+import { failureView } from "../parts/messages.js";
 import { createBoard } from "./board.js";
 import { menOf, moveNumber } from "./fen.js";
 import { letMove } from "./moving.js";
@@ -37,19 +38,21 @@ export function outcome({ white, black }, verdict) {
  * @returns {Seat}
  */
 export function createSeat(obey, signal, ...extras) {
-  const [board, about] = [createBoard(), remark()];
-  const [top, bottom] = [div("row apart name"), div("row apart name")];
+  const board = createBoard();
+  const about = remark();
+  const top = div("row apart name");
+  const bottom = div("row apart name");
   const state = h("p", { className: "state", role: "status" });
-  const error = h("p", { className: "error", role: "alert", hidden: true });
+  const error = failureView("error");
   /** @type {{ game: Game, you: Colour } | undefined} */
   let now;
 
   /** @type {(action: string, uci?: string) => Promise<void>} */
   const order = async (action, uci) => {
-    error.hidden = true;
+    error.clear();
     await obey({ game: now?.game.id ?? 0, revision: now?.game.revision ?? 0, action, uci }).catch(
       (failure) => {
-        [error.textContent, error.hidden] = [`${format.capitalised(failure.message)}.`, false];
+        error.show(failure);
         list.ways.last();
       },
     );
@@ -87,7 +90,7 @@ export function createSeat(obey, signal, ...extras) {
     actions.offer,
     list.element,
     buttons,
-    error,
+    error.element,
   );
   summary.hidden = true;
   // An offer of a draw must not take the man out of the reader's hand.
@@ -102,10 +105,11 @@ export function createSeat(obey, signal, ...extras) {
     card: summary,
     show(game, you) {
       const isAnother = game.id !== now?.game.id;
-      [now, summary.hidden] = [{ game, you }, false];
+      now = { game, you };
+      summary.hidden = false;
       if (isAnother) {
         board.face(you);
-        error.hidden = true;
+        error.clear();
       }
       showMoves(`${game.id} ${game.revision} ${game.position.fen}`);
       actions.show(game, you);
@@ -158,13 +162,15 @@ function actionButtons(order) {
     offer,
     show(game, you) {
       const { position, draw_offer, takebacks_left, moves } = game;
-      const [isOver, left] = [!!position.verdict, takebacks_left?.[you === "white" ? 0 : 1]];
+      const isOver = !!position.verdict;
+      const left = takebacks_left?.[you === "white" ? 0 : 1];
       const hasMoved = moves.length > (position.turn === you ? 1 : 0);
       setText(takeBack, left === undefined ? "Take back" : `Take back (${left} left)`);
       takeBack.disabled = !hasMoved || left === 0;
       takeBack.hidden = isOver && left !== undefined;
       setText(draw, draw_offer === you ? "Draw offered" : "Offer a draw");
-      [draw.hidden, draw.disabled] = [isOver || left === undefined, !!draw_offer];
+      draw.hidden = isOver || left === undefined;
+      draw.disabled = !!draw_offer;
       resign.hidden = isOver;
       offer.hidden = !draw_offer || draw_offer === you;
       setText(offerer, draw_offer ? `${game[draw_offer]} offers a draw.` : "");

@@ -11,9 +11,10 @@ import { gameList } from "../board/games.js";
 import { div, h, whenChanged } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { card } from "../parts/card.js";
-import { confirm, field, form, select, tick } from "../parts/forms.js";
+import { confirm } from "../parts/dialogs.js";
+import { field, form, select } from "../parts/forms.js";
 import { keepCurrent } from "../polling.js";
-import { examine, netChoice, thinkingView, times } from "./engine.js";
+import { examine, hidingTick, netChoice, thinkingView, times } from "./engine.js";
 
 /** @typedef {{ game: Game, you: Colour, thinking: Thinking | null }} Play */
 
@@ -33,12 +34,9 @@ export function playPage({ signal }) {
     signal,
     analyse,
   );
-  const [thinking, games] = [thinkingView(1), gameList(({ id }) => `#/analysis/game/${id}`)];
-  thinking.element.hidden = recall("hideThinking") === true;
-  const hide = tick("hide", "Hide", !!thinking.element.hidden, (isTicked) => {
-    thinking.element.hidden = isTicked;
-    remember("hideThinking", isTicked);
-  });
+  const thinking = thinkingView(1);
+  const games = gameList(({ id }) => `#/analysis/game/${id}`);
+  const hide = hidingTick(thinking.element, "Hide", "hideThinking");
   const engine = card(
     "Engine",
     { about: "Scores are for White.", tools: [hide] },
@@ -65,7 +63,9 @@ export function playPage({ signal }) {
       return get("club/play");
     },
     (/** @type {Play} */ play) => {
-      [shown, engine.hidden, analyse.href] = [play, false, `#/analysis/game/${play.game.id}`];
+      shown = play;
+      engine.hidden = false;
+      analyse.href = `#/analysis/game/${play.game.id}`;
       seat.show(play.game, play.you);
       thinking.show(play.thinking);
       listGames(`${play.game.id} ${play.game.revision}`);
@@ -91,7 +91,8 @@ export function playPage({ signal }) {
  */
 function newGameForm(begin) {
   const last = recall("terms") ?? {};
-  const [net, fields] = [netChoice("net", last.net), challengeFields(examine)];
+  const net = netChoice("net", last.net);
+  const fields = challengeFields(examine);
   const millis = select(
     "millis",
     times([100, 300, 1000, 3000, 10_000, 30_000]),
@@ -116,6 +117,5 @@ function newGameForm(begin) {
     const terms = { net: net.list.value, millis: Number(millis.value), skill: Number(skill.value) };
     remember("terms", terms);
     await begin({ ...terms, ...fields.chosen() });
-    return undefined;
   });
 }

@@ -8,7 +8,9 @@ import { button, div, h, remark, setText } from "../dom.js";
 import * as format from "../format.js";
 import { repeat } from "../page.js";
 import { card } from "../parts/card.js";
-import { confirm, field, form, select, toast } from "../parts/forms.js";
+import { confirm } from "../parts/dialogs.js";
+import { field, form, select } from "../parts/forms.js";
+import { toastFailure } from "../parts/messages.js";
 import { netChoice, times } from "./engine.js";
 import { reviewFigures } from "./review-figures.js";
 import { endOf, lineTo, plant } from "./tree.js";
@@ -41,10 +43,11 @@ export function reviewCard(signal, { go, open, onMarked }) {
   /** @type {Review | undefined} */
   let review;
   const figures = reviewFigures(signal, (ply) => review && go(nodesOf(tree, review)[ply]));
-  const [state, stored] = [remark(), h("select", { name: "stored" })];
+  const state = remark();
+  const stored = h("select", { name: "stored" });
   const remove = button("Delete this review", async () => {
     if (await confirm("Delete this review?", "The game stays on the board.", "Delete")) {
-      await send("DELETE", `club/reviews/${tree.review}`).then(() => take(undefined), complain);
+      await send("DELETE", `club/reviews/${tree.review}`).then(() => take(undefined), toastFailure);
       listStored();
     }
   });
@@ -52,7 +55,8 @@ export function reviewCard(signal, { go, open, onMarked }) {
 
   const show = () => {
     const shown = review?.id === tree.review ? review : undefined;
-    [result.hidden, stored.value] = [!shown, String(shown?.id ?? "")];
+    result.hidden = !shown;
+    stored.value = String(shown?.id ?? "");
     if (shown) {
       setText(state, progress(shown));
       figures.show(shown, tree.facing, nodesOf(tree, shown).indexOf(tree.current));
@@ -60,7 +64,8 @@ export function reviewCard(signal, { go, open, onMarked }) {
   };
   /** @type {(newer: Review | undefined) => void} */
   const take = (newer) => {
-    [review, tree.review] = [newer, newer?.id];
+    review = newer;
+    tree.review = newer?.id;
     for (const [ply, node] of newer ? nodesOf(tree, newer).entries() : []) {
       const judgement = newer?.marks[ply]?.judgement;
       node.judgement = judgement ? { ...judgement, isReviewed: true } : node.judgement;
@@ -82,7 +87,7 @@ export function reviewCard(signal, { go, open, onMarked }) {
       open(plant(chosen.game, chosen.black === "You" ? "black" : "white"));
       take(chosen);
       stored.blur();
-    }, complain);
+    }, toastFailure);
   listStored().then(() =>
     repeat(POLL_MILLIS, signal, async () => {
       const id = tree.review;
@@ -104,7 +109,6 @@ export function reviewCard(signal, { go, open, onMarked }) {
     const order = { ...subject, reviewer: reviewer.list.value, millis: Number(millis.value) };
     take(await send("POST", "club/reviews", order));
     await listStored();
-    return undefined;
   });
   const about = "Each move is classed by the winning chances that it gave away.";
   return {
@@ -151,18 +155,11 @@ function title({ white, black, reviewer, time }) {
  * @returns {string}
  */
 function progress({ reviewer, millis, running, failure, marks, game }) {
-  const [done, all] = [Math.max(0, marks.length - 1), game.moves.length];
+  const done = Math.max(0, marks.length - 1);
+  const all = game.moves.length;
   if (running) {
     return `${reviewer} has judged ${done} of ${all} moves…`;
   }
   const stop = `It ended after ${done} of ${all} moves: ${failure ?? "Pawl was stopped"}.`;
   return `Reviewed by ${reviewer}, at ${millis / 1000} s a move. ${done < all ? stop : ""}`;
-}
-
-/**
- * @param {Error} failure
- * @returns {void}
- */
-function complain(failure) {
-  toast(`${format.capitalised(failure.message)}.`);
 }

@@ -1,9 +1,10 @@
-// The site of two players. The address names a pair, and then its history or one of its games.
+// The site of two players. The address names a room, and then its history or one of its games.
 
 import { get } from "../api.js";
 import { byId, h } from "../dom.js";
-import { capitalised } from "../format.js";
+import { cause } from "../format.js";
 import { card } from "../parts/card.js";
+import { warning } from "../parts/messages.js";
 import { historyPage, pastGamePage } from "./history.js";
 import { roomPage } from "./room.js";
 
@@ -13,25 +14,26 @@ let leaving = new AbortController();
 async function openPage() {
   leaving.abort();
   leaving = new AbortController();
-  const [{ signal }, [pair, part, game]] = [leaving, location.hash.slice(1).split("/")];
-  const isPair = /^\d+$/.test(pair);
+  const { signal } = leaving;
+  const [room, part, game] = location.hash.slice(1).split("/");
+  const isRoom = /^\d+$/.test(room);
   const links = [
-    h("a", { href: `#${pair}`, ariaCurrent: part ? null : "page" }, "Game"),
-    h("a", { href: `#${pair}/history`, ariaCurrent: part ? "page" : null }, "History"),
+    h("a", { href: `#${room}`, ariaCurrent: part ? null : "page" }, "Game"),
+    h("a", { href: `#${room}/history`, ariaCurrent: part ? "page" : null }, "History"),
   ];
-  byId("pages").replaceChildren(...(isPair ? links : []));
+  byId("pages").replaceChildren(...(isRoom ? links : []));
   document.title = "Pawl";
 
   const make = async () => {
-    if (!isPair) {
-      return lobby(pair === "unknown");
+    if (!isRoom) {
+      return lobby(room === "unknown");
     }
     if (game) {
-      return pastGamePage(pair, Number(game), signal);
+      return pastGamePage(room, Number(game), signal);
     }
-    return part ? historyPage(pair) : roomPage(pair, signal);
+    return part ? historyPage(room) : roomPage(room, signal);
   };
-  const elements = await make().catch((failure) => [notice(`${capitalised(failure.message)}.`)]);
+  const elements = await make().catch((failure) => [warning(cause(failure))]);
   if (!signal.aborted) {
     byId("page").replaceChildren(h("h1", { className: "unseen" }, "Chess for two"), ...elements);
   }
@@ -43,23 +45,15 @@ async function openPage() {
  */
 async function lobby(isLinkUnknown) {
   /** @type {{ id: number, other: string }[]} */
-  const pairs = await get("pairs");
-  if (pairs.length === 1 && !isLinkUnknown) {
-    location.replace(`#${pairs[0].id}`);
+  const rooms = await get("rooms");
+  if (rooms.length === 1 && !isLinkUnknown) {
+    location.replace(`#${rooms[0].id}`);
   }
-  const links = pairs.map(({ id, other }) => h("a", { href: `#${id}` }, `Against ${other}`));
+  const links = rooms.map(({ id, other }) => h("a", { href: `#${id}` }, `Against ${other}`));
   const about =
-    pairs.length > 0 ? undefined : "Open the link that you were sent, and your game is here.";
-  const unknown = notice("That link is cut short, or has been replaced. Ask for a new one.");
+    rooms.length > 0 ? undefined : "Open the link that you were sent, and your game is here.";
+  const unknown = warning("That link is cut short, or has been replaced. Ask for a new one.");
   return [...(isLinkUnknown ? [unknown] : []), card("Your games", { about }, ...links)];
-}
-
-/**
- * @param {string} text
- * @returns {HTMLElement}
- */
-function notice(text) {
-  return h("p", { className: "notice", role: "alert" }, text);
 }
 
 window.addEventListener("hashchange", openPage);

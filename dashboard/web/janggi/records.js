@@ -8,6 +8,7 @@ import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
 import { field, select } from "../parts/forms.js";
+import { warning } from "../parts/messages.js";
 
 /** @typedef {Moves & { cho: string, han: string, result: string }} Recorded */
 /** @typedef {{ games: Recorded[], skipped: string[], has_more: boolean }} Records */
@@ -20,12 +21,13 @@ const OUTCOMES = new Map([
 
 /** @returns {HTMLElement} */
 export function recordsCard() {
-  const [file, shown] = [h("input", { type: "file", name: "records" }), div("stack")];
+  const file = h("input", { type: "file", name: "records" });
+  const shown = div("stack");
   file.onchange = async () => {
     const chosen = file.files?.[0];
     if (chosen) {
       const parts = await send("POST", "club/janggi/records", chosen).then(shelf, (failure) => [
-        h("p", { className: "notice", role: "alert" }, failure.message),
+        warning(format.cause(failure)),
       ]);
       shown.replaceChildren(...parts);
     }
@@ -45,7 +47,8 @@ function shelf({ games, skipped, has_more }) {
   );
   const stage = div("");
   const show = () => {
-    const [game, title] = [games[choice.selectedIndex], titles[choice.selectedIndex]];
+    const game = games[choice.selectedIndex];
+    const title = titles[choice.selectedIndex];
     const outcome = OUTCOMES.get(game.result) ?? "No result";
     const notes = game.moves.map((_, ply) => `ply ${ply + 1} of ${game.moves.length}`);
     stage.replaceChildren(viewer(game, { title, outcome, notes }));

@@ -10,6 +10,7 @@ import { eloFigure, MEASURES } from "../charts/elo.js";
 import { ACCURACY, LOSSES, lossFigure } from "../charts/loss.js";
 import { div, h, setText, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
+import { learnerName } from "../names.js";
 import { composed } from "../page.js";
 import { card, tiles } from "../parts/card.js";
 import { segments } from "../parts/forms.js";
@@ -31,7 +32,9 @@ const CURVES = [
  * @returns {Page}
  */
 export function trainingPage(context) {
-  const [head, now, elo] = [headPart(), nowPart(), eloPart(context)];
+  const head = headPart();
+  const now = nowPart();
+  const elo = eloPart(context);
   const curves = CURVES.slice(0, context.status.game === "chess" ? 1 : 2);
   const epochs = curves.map((curve) => epochsPart(context, curve));
   const charts = div("stack", ...[elo, ...epochs].flatMap(({ elements }) => elements));
@@ -41,7 +44,8 @@ export function trainingPage(context) {
 
 /** @returns {Page} the key figures, and what needs the reader's attention */
 function headPart() {
-  const [figures, notices] = [tiles(), div("stack")];
+  const figures = tiles();
+  const notices = div("stack");
   const showNotices = whenChanged((/** @type {string[]} */ texts) => {
     notices.replaceChildren(
       ...texts.map((text) => h("p", { className: "notice" }, ...withCode(text))),
@@ -73,11 +77,7 @@ function keyFigures({ champion, generations, workers, games, nodes }) {
   const tried = `${format.count(promotions)} of ${format.count(generations.length)} promoted`;
   return [
     ["Elo", format.elo(rated?.rating), eloNote],
-    [
-      "Champion",
-      `Generation ${champion.generation}`,
-      `${format.learner(champion.kind)} · ${tried}`,
-    ],
+    ["Champion", `Generation ${champion.generation}`, `${learnerName(champion.kind)} · ${tried}`],
     ["Games", format.count(games), `${format.count(nodes, "node")} a move`],
     ["Workers", format.count(connected.length), format.count(threads, "thread")],
   ];
@@ -88,10 +88,8 @@ function keyFigures({ champion, generations, workers, games, nodes }) {
  * @returns {Page}
  */
 function eloPart({ status, signal }) {
-  const [chart, about] = [
-    createChart("Each champion's Elo over generation 0", signal),
-    h("span", {}),
-  ];
+  const chart = createChart("Each champion's Elo over generation 0", signal);
+  const about = h("span", {});
   const draw = whenChanged(
     (
       /** @type {Generation[]} */ all,
