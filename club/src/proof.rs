@@ -40,16 +40,15 @@ impl Claim {
             return Err(Error::Invalid(format!("a proof may take 1 to {MAX_SECONDS} seconds")));
         }
         let mut options = Options::default();
-        (options.hash_mb, options.time) = (HASH_MB, Some(Duration::from_secs(self.seconds)));
+        options.hash_mb = HASH_MB;
+        options.time = Some(Duration::from_secs(self.seconds));
         let problem = ChessProblem::new(self.line.sitting()?.game().board().clone(), false);
         let without_mate =
             |result| Proof { result, line: Vec::new(), plies: None, shortest: false };
         Ok(match solve(&problem, &options, &|| false, &mut |_| {}).verdict {
             Verdict::Mate(mate) => {
-                let step = |problem: &mut ChessProblem, &mv| {
-                    Some(Step::new(std::mem::replace(problem, problem.after(mv)).board(), mv))
-                };
-                let line = mate.line.iter().scan(problem, step).collect();
+                let step = |(before, mv): (ChessProblem, _)| Step::new(before.board(), mv);
+                let line = problem.along(&mate.line).map(step).collect();
                 Proof { result: "mate", line, plies: Some(mate.plies), shortest: mate.is_shortest }
             }
             Verdict::NoMate => without_mate("no_mate"),

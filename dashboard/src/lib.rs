@@ -126,3 +126,46 @@ async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+    use std::net::TcpStream;
+    use std::path::Path;
+
+    use serde_json::Value;
+
+    use super::*;
+
+    fn description(address: SocketAddr) -> Value {
+        let mut stream = TcpStream::connect(address).unwrap();
+        write!(stream, "GET /api/v1/openapi.json HTTP/1.0\r\nHost: {address}\r\n\r\n").unwrap();
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).unwrap();
+        serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
+    }
+
+    #[tokio::test]
+    async fn each_listener_describes_its_own_routes_and_credential() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let friends = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let addresses = [&listener, &friends].map(|each| each.local_addr().unwrap());
+        let unused = Path::new("unused");
+        let club = Club::new(unused, Cores::new(1), None);
+        let site = Site::new(listener, Access::Trusted, club, friends, String::new());
+        let [hosts, members] = tokio::select! {
+            served = site.serve_club(DataFolder::new(unused)) => panic!("{served:?}"),
+            descriptions = off_thread(move || addresses.map(description)) => descriptions,
+        };
+
+        for (description, own, foreign, credential) in [
+            (hosts, "/api/v1/club/rooms", "/api/v1/rooms/{room}/chat", "admin"),
+            (members, "/api/v1/rooms/{room}/chat", "/api/v1/club/rooms", "member"),
+        ] {
+            assert!(description["paths"][own]["post"]["responses"]["default"].is_object());
+            assert!(description["paths"][foreign].is_null());
+            assert!(description["components"]["securitySchemes"][credential].is_object());
+            assert!(description["components"]["schemas"]["Problem"].is_object());
+        }
+    }
+}

@@ -89,8 +89,8 @@ is "$container" .RestartCount "$restarts" || fail "the worker did not ride it ou
 
 echo "== back up, down, and up"
 pawl admin pause
-link=$(get api/v1/club/pairs --json '{"names": ["White", "Black"]}' |
-    jq --raw-output '.url + "join/" + .pairs[0].members[0].secret')
+link=$(get api/v1/club/rooms --json '{"names": ["White", "Black"]}' |
+    jq --raw-output '.url + "join/" + .rooms[0].members[0].secret')
 pawl backup /backup/copy
 compose exec -T coordinator test -s /backup/copy/club/club.db || fail "the backup lacks the club"
 before=$(get api/v1/status)

@@ -10,15 +10,15 @@ use crate::stage::{PATIENCE, PAWL, Process, Stage};
 
 const SECRET: &str = "lip_S3cr3tT0k3n";
 
-struct Answer {
-    status: u16,
+pub(crate) struct Answer {
+    pub(crate) status: u16,
     cookie: String,
     location: String,
-    json: Value,
+    pub(crate) json: Value,
 }
 
 /// With a body it is a POST. No redirect is followed.
-fn ask(url: &str, headers: &[(&str, &str)], body: Option<Value>) -> Answer {
+pub(crate) fn ask(url: &str, headers: &[(&str, &str)], body: Option<Value>) -> Answer {
     let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
     let agent: ureq::Agent = config.max_redirects(0).build().into();
     let method = if body.is_some() { "POST" } else { "GET" };
@@ -36,16 +36,16 @@ fn ask(url: &str, headers: &[(&str, &str)], body: Option<Value>) -> Answer {
     Answer { status: response.status().as_u16(), cookie, location, json }
 }
 
-/// The friends' address, and the links of a new pair.
-fn new_pair(dashboard: &str) -> (String, [String; 2]) {
+/// The friends' address, and the links of a new room.
+fn new_room(dashboard: &str) -> (String, [String; 2]) {
     let names = json!({ "names": ["Ana", "Bo"] });
-    let made = ask(&format!("{dashboard}api/v1/club/pairs"), &[], Some(names)).json;
+    let made = ask(&format!("{dashboard}api/v1/club/rooms"), &[], Some(names)).json;
     let url = made["url"].as_str().unwrap();
-    let secret = |seat: usize| made["pairs"][0]["members"][seat]["secret"].as_str().unwrap();
+    let secret = |seat: usize| made["rooms"][0]["members"][seat]["secret"].as_str().unwrap();
     (url.into(), [0, 1].map(|seat| format!("{url}join/{}", secret(seat))))
 }
 
-fn cookie_of(link: &str) -> String {
+pub(crate) fn cookie_of(link: &str) -> String {
     ask(link, &[], None).cookie.split(';').next().unwrap().into()
 }
 
@@ -73,7 +73,7 @@ fn a_link_becomes_a_cookie_that_opens_its_own_pair_and_nothing_else() {
     let stage = Stage::new();
     let mut club = stage.start("club --port 0 --no-open");
     let dashboard = club.wait_for_word("http://");
-    let ((friends, [link, _]), _strangers) = (new_pair(&dashboard), new_pair(&dashboard));
+    let ((friends, [link, _]), _strangers) = (new_room(&dashboard), new_room(&dashboard));
     let joined = ask(&link, &[], None);
     assert_eq!((joined.status, &*joined.location), (303, "../#1"));
     assert!(joined.cookie.contains("HttpOnly"), "{}", joined.cookie);
@@ -83,14 +83,14 @@ fn a_link_becomes_a_cookie_that_opens_its_own_pair_and_nothing_else() {
     let status = |path: &str, cookie: &str| {
         ask(&format!("{friends}{path}"), &[("cookie", cookie)], None).status
     };
-    assert_eq!(status("api/v1/pairs/1", &cookie), 200);
-    assert_eq!(status("api/v1/pairs/1", ""), 401);
-    assert_eq!(status("api/v1/pairs/2", &cookie.replace("_1=", "_2=")), 401);
-    for path in ["api/v1/club/pairs", "api/v1/club/nets", "api/v1/status", "metrics", "main.js"] {
+    assert_eq!(status("api/v1/rooms/1", &cookie), 200);
+    assert_eq!(status("api/v1/rooms/1", ""), 401);
+    assert_eq!(status("api/v1/rooms/2", &cookie.replace("_1=", "_2=")), 401);
+    for path in ["api/v1/club/rooms", "api/v1/club/nets", "api/v1/status", "metrics", "main.js"] {
         assert_eq!(status(path, &cookie), 404, "{path}");
     }
     let forged = [("cookie", &*cookie), ("origin", "https://elsewhere.example")];
-    let chat = format!("{friends}api/v1/pairs/1/chat");
+    let chat = format!("{friends}api/v1/rooms/1/chat");
     assert_eq!(ask(&chat, &forged, Some(json!({ "text": "hello" }))).status, 403);
 }
 
@@ -100,7 +100,7 @@ fn those_who_may_only_watch_get_no_secrets_and_no_cores() {
     let _coordinator = stage.start("coordinator");
     let mut dashboard = stage.start("dashboard --port 0 --public");
     let url = dashboard.wait_for_word("http://");
-    assert_eq!(ask(&format!("{url}api/v1/club/pairs"), &[], None).status, 401);
+    assert_eq!(ask(&format!("{url}api/v1/club/rooms"), &[], None).status, 401);
     let question = json!({ "net": "builtin" });
     assert_eq!(ask(&format!("{url}api/v1/club/analysis"), &[], Some(question)).status, 401);
 }
@@ -111,10 +111,10 @@ fn a_failing_webhook_fails_no_move_and_a_backup_holds_the_game() {
     let mut command = stage.command(PAWL, "club --port 0 --no-open");
     command.env("PAWL_DISCORD_WEBHOOK", format!("{discord}/api/webhooks/1/{SECRET}"));
     let mut club = Process::of(command.env("PAWL_LOG", "trace"));
-    let (friends, [link, _]) = new_pair(&club.wait_for_word("http://"));
+    let (friends, [link, _]) = new_room(&club.wait_for_word("http://"));
     let cookie = cookie_of(&link);
     let post = |part: &str, body| {
-        ask(&format!("{friends}api/v1/pairs/1/{part}"), &[("cookie", &cookie)], Some(body))
+        ask(&format!("{friends}api/v1/rooms/1/{part}"), &[("cookie", &cookie)], Some(body))
     };
     post("games", json!({ "colour": "white" }));
     let order = json!({ "game": 1, "revision": 0, "action": "move", "uci": "e2e4" });

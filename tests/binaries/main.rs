@@ -9,8 +9,9 @@ mod commands;
 mod data;
 mod disk;
 mod folder;
-#[cfg(unix)]
+mod golden;
 mod janggi;
+#[cfg(unix)]
 mod outside;
 mod own_engine;
 mod protocol;

@@ -63,8 +63,7 @@ impl Opponent {
                 (found.ok_or_else(ended)?.best, branches(&game, search.root(), 0))
             }
             Self::Minimax(depth @ 1..=MAX_DEPTH) => {
-                let lead = |game: &Janggi| game.board().lead(game.side_to_move());
-                let mv = minimax(&game, depth, &lead, &mut Rng::new(game.key()));
+                let mv = minimax(&game, depth, &Janggi::mover_lead, &mut Rng::new(game.key()));
                 (mv.ok_or_else(ended)?, Vec::new())
             }
             Self::Tree(..) => {

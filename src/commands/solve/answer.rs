@@ -35,22 +35,13 @@ impl Notated for ShogiProblem {
     }
 
     fn readable(&self, line: &[Self::Move]) -> String {
-        along(self, line, |problem, mv| problem.shogi().describe(mv)).join(" ")
+        let moves = self.along(line).map(|(problem, mv)| problem.shogi().describe(mv));
+        moves.collect::<Vec<_>>().join(" ")
     }
 
     fn length(plies: u16) -> String {
         format!("{plies} {}", if plies == 1 { "ply" } else { "plies" })
     }
-}
-
-fn along<P: Problem>(
-    root: &P,
-    line: &[P::Move],
-    name: impl Fn(&P, P::Move) -> String,
-) -> Vec<String> {
-    let step =
-        |problem: &mut P, &mv| Some(name(&std::mem::replace(problem, problem.after(mv)), mv));
-    line.iter().scan(root.clone(), step).collect()
 }
 
 #[derive(Serialize)]
@@ -101,7 +92,7 @@ impl Answer {
             let line = mate.map_or(first, |mate| &mate.line);
             Finding {
                 result,
-                line: along(problem, line, P::write),
+                line: problem.along(line).map(|(problem, mv)| problem.write(mv)).collect(),
                 readable: problem.readable(line),
                 plies: mate.map(|mate| mate.plies),
                 shortest: mate.is_some_and(|mate| mate.is_shortest),
