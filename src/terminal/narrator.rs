@@ -48,14 +48,10 @@ impl Narrator {
             if earlier.is_none() {
                 info!("{}", verdict(generation));
             }
-            if let Some(rating) = generation.rating
-                && earlier.is_none_or(|earlier| earlier.rating.is_none())
+            if earlier.is_none_or(|earlier| earlier.rating.is_none())
+                && let Some(line) = rating(generation, now)
             {
-                let elo = phrases::elo(rating.elo, rating.margin);
-                info!(
-                    "Generation {} is rated {elo} Elo over generation 0, so far",
-                    generation.number
-                );
+                info!("{line}");
             }
         }
         if let Some(why) = &now.plateau
@@ -97,6 +93,17 @@ fn hold(status: &Status) -> Option<&str> {
     (!status.paused).then_some(&activity.description)
 }
 
+/// Each match refits all the ratings, so an earlier line's figure is no base for this one's.
+fn rating(generation: &Generation, status: &Status) -> Option<String> {
+    let (Generation { number, parent, .. }, rating) = (generation, generation.rating?);
+    let beaten = status.generations.iter().find(|earlier| earlier.number == *parent);
+    let comparison = beaten.and_then(|beaten| beaten.rating).map_or(String::new(), |its| {
+        format!("; the same fit gives generation {parent} {:+.0}", its.elo)
+    });
+    let elo = phrases::elo(rating.elo, rating.margin);
+    Some(format!("Generation {number} is rated {elo} Elo over generation 0, so far{comparison}"))
+}
+
 fn verdict(generation: &Generation) -> String {
     let outcome = if generation.promoted { "is promoted" } else { "is rejected" };
     let Generation { number, kind, reason, .. } = generation;
@@ -120,4 +127,26 @@ fn verdict(generation: &Generation) -> String {
         .map_or(String::new(), |name| format!(", submitted as {name}"));
     let accuracy = generation.accuracy.map_or(String::new(), phrases::accuracy);
     format!("Generation {number} ({kind}{origin}) {outcome}: it {reason}{losses}{accuracy}")
+}
+
+#[cfg(test)]
+mod tests {
+    use pawl_proto::v1::Rating;
+
+    use super::*;
+
+    #[test]
+    fn a_new_rating_is_told_beside_the_beaten_champions_of_the_same_fit() {
+        let rated = |number, elo| Generation {
+            number,
+            parent: number - 1,
+            rating: Some(Rating { elo, margin: 250.0 }),
+            ..Generation::default()
+        };
+        let generations = vec![rated(1, 900.0), rated(2, 1056.0)];
+        let status = Status { generations, ..Status::default() };
+        let told = |index: usize| rating(&status.generations[index], &status).unwrap();
+        assert!(told(0).ends_with("+900 ±250 Elo over generation 0, so far"));
+        assert!(told(1).ends_with("; the same fit gives generation 1 +900"));
+    }
 }
