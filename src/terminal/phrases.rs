@@ -15,7 +15,7 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 }
 
 pub(crate) fn score(result: &Pentanomial) -> String {
-    format!("{:.1}% of {} pairs", 100.0 * result.score(), thousands(result.pairs()))
+    format!("{:.1}% of {}", 100.0 * result.score(), counted(result.pairs(), "pair"))
 }
 
 pub(crate) fn pairs(result: &MatchResult) -> Pentanomial {
@@ -89,6 +89,11 @@ pub(crate) fn accuracy(share: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_pair_is_no_plural() {
+        assert_eq!(score(&Pentanomial([0, 0, 1, 0, 0])), "50.0% of 1 pair");
+    }
 
     #[test]
     fn a_gate_without_a_result_does_not_read_as_a_score_of_zero() {
