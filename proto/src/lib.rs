@@ -27,7 +27,7 @@ pub use holder::{NameError, check_name};
 pub use join::{JoinError, JoinString};
 pub use join_source::JoinSource;
 pub use link::{Link, LinkError, Transport, admin_client};
-pub use numbers::thousands;
+pub use numbers::{counted, thousands};
 pub use random::{random_hex, random_u64};
 pub use records::MalformedRecord;
 pub use role::{Role, UnknownRole};

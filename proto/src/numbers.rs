@@ -11,3 +11,12 @@ pub fn thousands(number: u64) -> String {
         more => format!("{},{:03}", thousands(more), number % 1000),
     }
 }
+
+/// `count` of a `noun` whose plural adds an s.
+///
+/// ```
+/// assert_eq!([1, 1200].map(|count| pawl_proto::counted(count, "pair")), ["1 pair", "1,200 pairs"]);
+/// ```
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}

@@ -8,7 +8,7 @@ use std::time::Duration;
 use pawl_alphabeta::Simd;
 use pawl_arena::{AnyNet, Fingerprint};
 use pawl_coordinator::{Occasion, Reach, Setup, Storage};
-use pawl_proto::{DataFolder, JoinString, Role};
+use pawl_proto::{DataFolder, JoinString, Role, counted};
 use tokio_util::sync::CancellationToken;
 use tracing::info;
 
@@ -108,7 +108,7 @@ impl Coordinator {
         let status = status.borrow();
         info!(
             "Stopped after {}. Champion: {}",
-            phrases::counted(status.generations.len() as u64, "generation"),
+            counted(status.generations.len() as u64, "generation"),
             phrases::champion(&status)
         );
         Ok(())

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use pawl_proto::v1::{self, Generation, Verdict};
-use pawl_proto::{DataFolder, thousands};
+use pawl_proto::{DataFolder, counted, thousands};
 
 use super::Output;
 use crate::terminal::phrases;
@@ -76,13 +76,12 @@ impl fmt::Display for Report<'_> {
         }
         for engine in &status.engines {
             let identity = engine.identity.as_deref().unwrap_or("which no worker has shown");
-            let workers =
-                phrases::counted(u64::from(engine.workers) * u64::from(self.live), "worker");
+            let workers = counted(u64::from(engine.workers) * u64::from(self.live), "worker");
             writeln!(
                 f,
                 "Engine     {}, {identity}: on {workers}, {}",
                 engine.name,
-                phrases::counted(engine.forfeits, "forfeit")
+                counted(engine.forfeits, "forfeit")
             )?;
         }
         if self.live {

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use pawl_games::{Entry, GameKind, Outcome};
-use pawl_proto::thousands;
 use pawl_proto::v1::Batch;
+use pawl_proto::{counted, thousands};
 use serde::Serialize;
 
 use super::source::{Meter, Skips, Source};
 use crate::terminal::bars::Progress;
-use crate::terminal::phrases::counted;
 
 /// A part ends with the entry that brings it to this many plies and entries. The run knows a part by
 /// its hash, so this number may never change.

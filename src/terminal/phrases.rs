@@ -1,17 +1,12 @@
 //! A run's figures in words, the same in every command.
 
-use pawl_proto::thousands;
 use pawl_proto::v1::{Activity, MatchResult, Stage, Status, Worker};
+use pawl_proto::{counted, thousands};
 use pawl_rating::Pentanomial;
 
 pub(crate) fn elo(elo: f64, margin: f64) -> String {
     // Adding zero turns a negative zero into a plain one.
     format!("{:+} ±{}", elo.round() + 0.0, margin.round())
-}
-
-/// `count` of a `noun` whose plural adds an s.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
 pub(crate) fn score(result: &Pentanomial) -> String {

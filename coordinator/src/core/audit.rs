@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 
 use pawl_games::Rng;
-use pawl_proto::thousands;
 use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{Audits, StoredGames, StoredTestimony};
+use pawl_proto::{counted, thousands};
 
 use super::dispatch::MAX_PAIRS_PER_JOB;
 use super::{Core, Job};
@@ -100,9 +100,10 @@ impl Core {
             self.issue_job(Task::Games(games));
         }
         self.note_event(format!(
-            "The games of {worker} are dropped: {} positions leave the buffer, and {pairs} pairs are \
+            "The games of {worker} are dropped: {} positions leave the buffer, and {} will be \
              played again",
-            thousands(positions)
+            thousands(positions),
+            counted(pairs.into(), "pair")
         ));
     }
 

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use pawl_proto::thousands;
 use pawl_proto::v1::{
     Conditions, GamesKind, Lineup, MatchState, Measurement, NetInfo, StartMatchRequest,
 };
+use pawl_proto::{counted, thousands};
 
 use super::{Core, Match, Refusal};
 
@@ -176,9 +176,9 @@ fn standing(exhibition: &Match) -> String {
         (exhibition.result(), exhibition.exhibition.clone().unwrap_or_default().title);
     let estimate = result.estimate();
     format!(
-        "{title} stands at {:+.0} ±{:.0} Elo after {} pairs",
+        "{title} stands at {:+.0} ±{:.0} Elo after {}",
         estimate.elo,
         estimate.margin,
-        result.pairs()
+        counted(result.pairs(), "pair")
     )
 }

@@ -1,9 +1,9 @@
 //! The run as people and scripts see it.
 
-use pawl_proto::thousands;
 use pawl_proto::v1::{
     Activity, GamesKind, Generation, MatchResult, Rating, Stage, Status, StoredGeneration, Verdict,
 };
+use pawl_proto::{counted, thousands};
 use pawl_rating::Pentanomial;
 
 use super::gates::pentanomial;
@@ -179,7 +179,7 @@ fn match_result(result: Pentanomial) -> MatchResult {
 fn reason(stored: &StoredGeneration) -> String {
     let played = |counts: &[u32]| {
         let result = pentanomial(counts).unwrap_or_default();
-        format!("{:.1}% of {} pairs", 100.0 * result.score(), result.pairs())
+        format!("{:.1}% of {}", 100.0 * result.score(), counted(result.pairs(), "pair"))
     };
     let (selection, verification) = (played(&stored.selection), played(&stored.verification));
     match stored.verdict() {

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use pawl_proto::v1::Batch;
-use pawl_proto::{DataFolder, thousands};
+use pawl_proto::{DataFolder, counted, thousands};
 use prost::Message;
 use serde_json::json;
 use tracing::warn;
@@ -10,7 +10,6 @@ use tracing::warn;
 use super::{Destination, Written};
 use crate::data::sink::Sink;
 use crate::terminal::bars::Progress;
-use crate::terminal::phrases::counted;
 
 /// A file of games or positions, while it is written.
 pub(super) struct Extract {

@@ -1,7 +1,7 @@
 //! Exporting the generations as CSV.
 
-use pawl_proto::DataFolder;
 use pawl_proto::v1::{Generation, MatchResult};
+use pawl_proto::{DataFolder, counted};
 use serde::Serialize;
 use serde_json::json;
 
@@ -50,7 +50,7 @@ impl History {
         let mut sink = Sink::create(&self.to.output)?;
         sink.write(table.into_inner()?)?;
         sink.finish()?;
-        let count = phrases::counted(generations.len() as u64, "generation");
+        let count = counted(generations.len() as u64, "generation");
         Ok((
             json!({ "generations": generations.len() }),
             format!("Wrote {count} to {}.", self.to.output.display()),
