@@ -95,7 +95,7 @@ impl fmt::Display for Report<'_> {
         if let Some(why) = &status.plateau {
             writeln!(f, "Plateau    {why}")?;
         }
-        writeln!(f, "Archive    {} MB of games", thousands(status.archive_bytes / 1_000_000))?;
+        writeln!(f, "Archive    {:.1} MB of games", status.archive_bytes as f64 / 1e6)?;
         if let Some(advice) = status.advice.as_ref().filter(|_| self.live) {
             writeln!(f, "Advice     {advice}")?;
         }

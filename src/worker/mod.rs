@@ -81,9 +81,11 @@ impl Worker {
                 interruption().await
             };
             tokio::select! {
-                worked = worker.run(drain.clone()) => Ok(worked?),
-                interrupted = interrupted_twice => Ok(interrupted?),
+                worked = worker.run(drain.clone()) => worked?,
+                interrupted = interrupted_twice => interrupted?,
             }
+            info!("Stopped");
+            Ok(())
         })
     }
 }

@@ -90,7 +90,7 @@ fn a_worker_rejoins_a_restarted_coordinator_by_itself() {
 
     let _coordinator = stage.start("coordinator");
     worker.interrupt();
-    assert!(worker.wait().success(), "{}", worker.log());
+    assert!(worker.wait().success() && worker.log().ends_with("Stopped\n"), "{}", worker.log());
 }
 
 #[test]

@@ -47,7 +47,8 @@ fn a_second_coordinator_is_refused_and_status_still_works() {
     stage.assert_fails("coordinator", 1, "another Pawl is running");
     assert!(stage.stdout("status").contains("running"));
     drop(first);
-    assert!(stage.stdout("--data data status").contains("stopped"));
+    let status = stage.stdout("--data data status");
+    assert!(status.contains("stopped") && status.contains("0.0 MB of games"), "{status}");
 }
 
 #[test]

@@ -142,7 +142,7 @@ impl Core {
             (None, _) if due.collected < due.needed => {
                 activity(Stage::Collecting, "collecting positions", due.collected, due.needed)
             }
-            _ => activity(Stage::AwaitingTrainer, "waiting for a trainer", 0, 0),
+            _ => activity(Stage::AwaitingTrainer, "training is due", 0, 0),
         }
     }
 
