@@ -20,6 +20,7 @@ mod exit;
 mod flags;
 mod heartbeat;
 mod member;
+mod net_file;
 mod player;
 mod runtime;
 #[cfg(feature = "cluster")]

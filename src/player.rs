@@ -2,9 +2,7 @@
 
 use std::convert::Infallible;
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, bail};
@@ -14,6 +12,7 @@ use pawl_games::GameKind;
 use pawl_proto::{DataFolder, FolderError};
 
 use crate::exit::WrongCall;
+use crate::net_file::read_net;
 
 #[cfg(feature = "cluster")]
 pub(crate) const CHOICES: &str = "champion, gen:N, builtin, classical, random, a net file or uci:NAME_OR_PATH; in Janggi also policy, policy:NET and minimax:DEPTH";
@@ -130,28 +129,5 @@ fn generation_id(folder: &DataFolder, number: u32) -> anyhow::Result<String> {
         (Some(id), _) => Ok(id.to_owned()),
         (None, Some(generation)) => bail!("generation {number} {}", generation.reason),
         (None, None) => bail!("the run has generations 0 to {last}, and no gen:{number}"),
-    }
-}
-
-/// A net in any format that Pawl reads.
-fn read_net(path: &Path) -> anyhow::Result<AnyNet> {
-    AnyNet::from_any_format(&read_net_file(path)?)
-        .with_context(|| format!("cannot play with {}", path.display()))
-}
-
-fn read_net_file(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let limit = AnyNet::MAX_FILE_BYTES as u64;
-    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
-        Ok(read) if read as u64 <= limit => Ok(bytes),
-        Ok(_) => {
-            bail!("{0} is too large for a net; if it is an engine, call it uci:{0}", path.display())
-        }
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            bail!(WrongCall(format!(
-                "there is no player or file {path:?}; a net is champion, gen:N, builtin, classical or a file"
-            )))
-        }
-        Err(error) => bail!("cannot read {}: {error}", path.display()),
     }
 }

@@ -35,13 +35,15 @@ pub(crate) async fn interruption() -> io::Result<()> {
 pub(crate) fn interruption_flag() -> &'static std::sync::atomic::AtomicBool {
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    std::thread::spawn(|| {
+    static LISTENING: std::sync::Once = std::sync::Once::new();
+    let listen = || {
         block_on::<()>(async {
             interruption().await?;
             INTERRUPTED.store(true, Relaxed);
             interruption().await?;
             std::process::exit(1)
         })
-    });
+    };
+    LISTENING.call_once(|| drop(std::thread::spawn(listen)));
     &INTERRUPTED
 }

@@ -44,7 +44,7 @@ pub(crate) fn text_of(value: &Value) -> String {
 }
 
 /// A file's text, whatever editor saved it.
-fn read_text(path: &Path) -> anyhow::Result<String> {
+pub(crate) fn read_text(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
         bail!("a settings file has at most {MAX_FILE_BYTES} bytes");

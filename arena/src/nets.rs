@@ -61,6 +61,15 @@ impl AnyNet {
         }
     }
 
+    /// The time that a node takes with it, in percent of the usual. Only NNUEs differ, by their shapes.
+    #[doc(hidden)]
+    pub fn cost_percent(&self) -> u32 {
+        match self {
+            Self::Chess(Net::Nnue(network)) => network.shape().cost_percent(),
+            _ => 100,
+        }
+    }
+
     /// The game that it plays.
     pub fn game(&self) -> GameKind {
         match self {

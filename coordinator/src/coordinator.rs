@@ -13,8 +13,9 @@ use tokio_util::sync::CancellationToken;
 use crate::core::Terms;
 use crate::keeper::Keeper;
 use crate::keyring::{Announcement, Keyring};
+use crate::net_check::NetCheck;
 use crate::service::Service;
-use crate::{CheckNet, Error, Plan, Revise, Storage};
+use crate::{CheckNet, Error, NetCost, Plan, Revise, Storage};
 
 /// What a coordinator is told.
 #[non_exhaustive]
@@ -25,6 +26,8 @@ pub struct Setup {
     pub revise: Revise,
     /// The check that generation 0 and each candidate must pass.
     pub check_net: CheckNet,
+    /// What a node costs with a net. Nets meet at equal cost, and by default all cost the same.
+    pub net_cost: NetCost,
     /// The id that workers' engines must have.
     pub engine_id: String,
     /// Who can reach it.
@@ -36,7 +39,16 @@ pub struct Setup {
 impl Setup {
     /// For a coordinator that only this process can reach, and that never stops by itself.
     pub fn new(plan: Plan, revise: Revise, check_net: CheckNet, engine_id: String) -> Self {
-        Self { plan, revise, check_net, engine_id, reach: Reach::Private, generations: None }
+        let net_cost = |_: &[u8]| 100;
+        Self {
+            plan,
+            revise,
+            check_net,
+            net_cost,
+            engine_id,
+            reach: Reach::Private,
+            generations: None,
+        }
     }
 }
 
@@ -68,7 +80,8 @@ pub struct Coordinator {
 impl Coordinator {
     /// Resumes the current run in `storage`, or starts one.
     pub async fn start(storage: Storage, setup: Setup) -> Result<Self, Error> {
-        let Setup { plan, revise, check_net, engine_id, reach, generations } = setup;
+        let Setup { plan, revise, check_net, net_cost, engine_id, reach, generations } = setup;
+        let check_net = NetCheck { kind: check_net, cost: net_cost };
         let files = storage.files.clone();
         let (listener, address) = bind(&reach, &files.folder).await?;
         let provisional = matches!(reach, Reach::Private);

@@ -9,6 +9,7 @@ mod core;
 mod error;
 mod keeper;
 mod keyring;
+mod net_check;
 mod plan;
 pub mod policy;
 mod service;
@@ -16,5 +17,6 @@ mod storage;
 
 pub use coordinator::{Coordinator, Reach, Setup};
 pub use error::Error;
-pub use plan::{CheckNet, Occasion, Origin, Plan, Revise};
+pub use net_check::{CheckNet, NetCost};
+pub use plan::{Occasion, Origin, Plan, Revise};
 pub use storage::{Backup, Snapshot, Storage};

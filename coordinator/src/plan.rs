@@ -8,6 +8,7 @@ use pawl_proto::{decode_book, random_hex, random_u64};
 
 use crate::Error;
 use crate::core::{Core, Terms};
+use crate::net_check::NetCheck;
 use crate::policy::{Learner, Policy};
 use crate::storage::Files;
 
@@ -53,9 +54,6 @@ pub enum Occasion {
 /// Gives the plan for stored settings with changes, each `KEY=VALUE`, or says what is wrong with them.
 pub type Revise = fn(&str, &[String], Occasion) -> Result<Plan, String>;
 
-/// Gives the kind of the net in a file, or says why it cannot play a game.
-pub type CheckNet = fn(GameKind, &[u8]) -> Result<String, String>;
-
 impl Plan {
     /// With the default policy, and no book.
     pub fn new(game: GameKind, start: Origin, learners: Vec<Learner>) -> Self {
@@ -80,18 +78,15 @@ impl Plan {
     }
 
     /// Stores generation 0, and gives the main record of a run that starts from it.
-    pub(crate) fn new_run(&self, files: &Files, check_net: CheckNet) -> Result<StoredRun, Error> {
+    pub(crate) fn new_run(&self, files: &Files, check_net: NetCheck) -> Result<StoredRun, Error> {
         let bytes = match &self.start {
             Origin::Bytes(bytes) => bytes.clone(),
             Origin::File(id) => {
                 files.folder.read_file(id).map_err(|why| Error::Start(why.to_string()))?
             }
         };
-        let start = NetInfo {
-            kind: check_net(self.game, &bytes).map_err(Error::Start)?,
-            id: files.put(&bytes)?,
-            generation: 0,
-        };
+        let net = check_net.describe(self.game, &bytes).map_err(Error::Start)?;
+        let start = NetInfo { id: files.put(&bytes)?, ..net };
         Ok(Core::new_run(random_hex::<6>(), self.game, self.seed, random_u64(), start))
     }
 }

@@ -65,10 +65,12 @@ section! {
 section! {
     /// Self-play.
     SelfPlay {
-        /// Soft nodes a move, after the warm-up and before any plateau.
-        nodes: u64 = 800,
+        /// Soft nodes a move, after the warm-up and before any growth or plateau.
+        nodes: u64 = 100,
         /// The nodes rise from a quarter of that over this many of the run's first positions.
-        warm_up_positions: u64 = 6_000_000,
+        warm_up_positions: u64 = 0,
+        /// Beyond this many positions the nodes rise in proportion to them; 0 for never.
+        growth_positions: u64 = 20_000_000,
     }
 }
 
@@ -107,6 +109,8 @@ section! {
         min_pairs: u32 = 20,
         /// Verification rejects after this many pairs.
         max_pairs: u32 = 1000,
+        /// Beyond this many positions the gates search deeper and look for smaller gains; 0 for never.
+        growth_positions: u64 = 20_000_000,
     }
 }
 
@@ -158,7 +162,7 @@ section! {
         patience: u32 = 3,
         /// Each plateau multiplies self-play's nodes by this.
         nodes_growth: f64 = 1.5,
-        /// Plateaus raise the nodes no further than this.
+        /// Neither plateaus nor growth raise any nodes further than this.
         max_nodes: u64 = 20_000,
     }
 }
@@ -212,6 +216,11 @@ pub struct Learner {
     pub rehearsal_positions: u64,
     /// A rehearsal waits for this share of the last one's positions in fresh ones.
     pub rehearsal_growth: f64,
+    /// The share of the run's positions, from the newest back, that training on the archive reads.
+    pub archive_share: f64,
+    /// Larger nets that it may not go on to by itself: the training positions that each needs, from
+    /// the fewest, and what people call it.
+    pub larger_nets: Vec<(u64, String)>,
     /// Its settings as JSON, which go to the trainer unread.
     pub recipe: String,
 }
@@ -219,15 +228,53 @@ pub struct Learner {
 impl Learner {
     /// One that reads only the buffer.
     pub fn new(name: &str, first_positions: u64, fresh_positions: u64, recipe: String) -> Self {
-        let (name, rehearsal_positions, rehearsal_growth) = (name.to_owned(), 0, 0.0);
         Self {
-            name,
+            name: name.to_owned(),
             first_positions,
             fresh_positions,
-            rehearsal_positions,
-            rehearsal_growth,
+            rehearsal_positions: 0,
+            rehearsal_growth: 0.0,
+            archive_share: 1.0,
+            larger_nets: Vec::new(),
             recipe,
         }
+    }
+}
+
+impl Policy {
+    /// The gates of a candidate that is made when the run has `positions`.
+    ///
+    /// The nodes grow in proportion to the positions. So do the pairs, up to a limit, while the bounds
+    /// shrink with their square root. A test's length goes with the inverse square of its bounds, so
+    /// both gates keep their error rates.
+    pub(crate) fn gates_at(&self, positions: u64) -> Gates {
+        const MAX_GROWTH_OF_PAIRS: f64 = 8.0;
+        let gates = &self.gates;
+        let growth = growth(positions, gates.growth_positions);
+        let growth_of_pairs = growth.min(MAX_GROWTH_OF_PAIRS);
+        let more_pairs = |pairs: u32| (f64::from(pairs) * growth_of_pairs) as u32;
+        Gates {
+            nodes: self.plateau.raise(gates.nodes, growth),
+            selection_pairs: more_pairs(gates.selection_pairs),
+            max_pairs: more_pairs(gates.max_pairs),
+            elo0: gates.elo0 / growth_of_pairs.sqrt(),
+            elo1: gates.elo1 / growth_of_pairs.sqrt(),
+            ..*gates
+        }
+    }
+}
+
+/// How many times `positions` are `threshold`, and at least 1. It rises in steps of a tenth, so that
+/// people see round numbers.
+pub(crate) fn growth(positions: u64, threshold: u64) -> f64 {
+    let tenths = positions.saturating_mul(10).checked_div(threshold).unwrap_or(0);
+    (tenths as f64 / 10.0).max(1.0)
+}
+
+impl Plateau {
+    /// `nodes` times `factor`, as far as the limit allows. It never lowers them.
+    pub(crate) fn raise(&self, nodes: u64, factor: f64) -> u64 {
+        ((nodes as f64 * factor).round() as u64).min(self.max_nodes).max(nodes)
     }
 }
 

@@ -110,6 +110,7 @@
  * @property {RunEvent[]} events
  * @property {string[]} damage
  * @property {string | null} advice
+ * @property {string | null} growth_advice
  * @property {Measurement[]} measurements
  * @property {{ games: number, positions: number, unscored: number }} imports
  */

@@ -8,6 +8,12 @@ impl Lineup {
         [&self.first_engine, &self.second_engine]
             .map(|name| Some(name.as_str()).filter(|name| !name.is_empty()))
     }
+
+    /// Whether any worker would play the same games: they have no outside engine and no clock.
+    #[doc(hidden)]
+    pub fn is_deterministic(&self) -> bool {
+        self.engines() == [None; 2] && self.time_control.is_empty()
+    }
 }
 
 impl GamesJob {

@@ -38,7 +38,7 @@ enum Command {
     Check(admin::Check),
     /// Play a match between two players
     Match(commands::Match),
-    /// Rate the champion against Stockfish, on a clock
+    /// Rate the champion against rated engines or Stockfish, on a clock
     Measure(commands::Measure),
     /// Add games or positions from files to a run, or start one with them
     Import(data::Import),

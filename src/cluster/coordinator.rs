@@ -122,7 +122,9 @@ pub(crate) fn setup(settings: &Settings) -> Setup {
         net.map(|net| net.kind()).map_err(|why| why.to_string())
     };
     let engine_id = Fingerprint::take(Simd::best()).engine_id;
-    Setup::new(settings.plan(), settings::revise, check_net, engine_id)
+    let mut setup = Setup::new(settings.plan(), settings::revise, check_net, engine_id);
+    setup.net_cost = |bytes| AnyNet::from_bytes(bytes).map_or(0, |net| net.cost_percent());
+    setup
 }
 
 /// How to add a machine. The token is shown to a person, but kept out of logs.

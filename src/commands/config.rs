@@ -13,7 +13,7 @@ const LINE_WIDTH: usize = 100;
 
 #[derive(clap::Args)]
 pub(crate) struct Config {
-    /// Only the settings whose names contain this, such as gates or nodes
+    /// Only the settings whose names contain this, such as gates or nodes; if none does, those whose meanings do
     #[arg(value_name = "WORD")]
     filter: Option<String>,
     /// The game whose defaults are shown
@@ -28,7 +28,9 @@ impl Config {
         let mut entries = catalogue(self.game)?;
         if let Some(filter) = &self.filter {
             let word = filter.trim().to_lowercase();
-            entries.retain(|entry| entry.key.to_lowercase().contains(&word));
+            let is_in = |text: &str| text.to_lowercase().contains(&word);
+            let is_a_name = entries.iter().any(|entry| is_in(entry.key));
+            entries.retain(|entry| is_in(if is_a_name { entry.key } else { &entry.meaning }));
             anyhow::ensure!(!entries.is_empty(), WrongCall(no_such_setting(filter)));
         }
         self.output.print(json!({ "settings": entries }), Sheet(&entries, self.game))

@@ -6,7 +6,7 @@ use pawl_proto::v1::{self, Generation, Verdict};
 use pawl_proto::{DataFolder, counted, thousands};
 
 use super::Output;
-use crate::terminal::phrases;
+use crate::terminal::{phrases, table};
 
 const NEWEST_SHOWN: usize = 30;
 const EVENTS_SHOWN: usize = 5;
@@ -99,6 +99,9 @@ impl fmt::Display for Report<'_> {
         if let Some(advice) = status.advice.as_ref().filter(|_| self.live) {
             writeln!(f, "Advice     {advice}")?;
         }
+        if let Some(advice) = &status.growth_advice {
+            writeln!(f, "Advice     {advice}")?;
+        }
         for what in &status.damage {
             writeln!(f, "Damage     {what}")?;
         }
@@ -127,17 +130,7 @@ fn write_table(f: &mut fmt::Formatter<'_>, generations: &[Generation]) -> fmt::R
         return Ok(());
     }
     let titles = ["gen", "time", "kind", "verdict", "Elo", "select", "verify", "train", "holdout"];
-    let rows: Vec<[String; 9]> =
-        [titles.map(str::to_owned)].into_iter().chain(generations.iter().map(cells)).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; 9] = std::array::from_fn(width);
-    writeln!(f)?;
-    for row in &rows {
-        let padded: Vec<String> =
-            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        writeln!(f, "{}", padded.join("  ").trim_end())?;
-    }
+    write!(f, "\n{}", table(titles, generations.iter().map(cells)))?;
     writeln!(f, "\nselect and verify: the candidate's score/pairs in each gate")
 }
 

@@ -102,3 +102,10 @@ pub(super) fn inner_extension(path: &Path) -> String {
         other => other.to_owned(),
     }
 }
+
+/// `net.bin.gz` as `net-2.bin.gz`.
+pub(super) fn numbered(path: &Path, number: usize) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = path.file_prefix().unwrap_or_default().to_string_lossy();
+    path.with_file_name(format!("{stem}-{number}{}", &name[stem.len()..]))
+}

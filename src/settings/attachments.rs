@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use pawl_alphabeta::Net;
 use pawl_arena::AnyNet;
 use pawl_coordinator::policy::Policy;
 use pawl_games::Purpose;
@@ -87,8 +88,19 @@ impl Attachments {
 /// The settings that train more nets like this one.
 pub(crate) fn shape_of(net: &AnyNet) -> Vec<(&'static str, String)> {
     match net {
-        AnyNet::Chess(net) => {
-            net.width().map(|width| ("nnue.width", width.to_string())).into_iter().collect()
+        AnyNet::Chess(Net::Texel(_)) => Vec::new(),
+        AnyNet::Chess(Net::Nnue(network)) => {
+            let shape = network.shape();
+            vec![
+                ("nnue.width", shape.width.to_string()),
+                ("nnue.mirrored", shape.mirrored.to_string()),
+                ("nnue.king_buckets", shape.king_buckets.to_string()),
+                ("nnue.output_buckets", shape.output_buckets.to_string()),
+                ("nnue.activation", format!("{:?}", shape.activation)),
+                ("nnue.qa", shape.qa.to_string()),
+                ("nnue.qb", shape.qb.to_string()),
+                ("nnue.scale", shape.scale.to_string()),
+            ]
         }
         AnyNet::Janggi(network) => vec![
             ("game", net.game().to_string()),

@@ -1,12 +1,15 @@
 //! Every setting's name, and the values that it may have.
 
+use std::ops::RangeInclusive;
+
 use pawl_arena::TimeControl;
 use pawl_coordinator::policy::NONE;
 use pawl_mcts::net::Shape;
+use pawl_nnue::Shape as NnueShape;
 use pawl_proto::FileId;
 use toml::Value;
 
-use self::Kind::{Clock, Count, Engine, File, Number, Word};
+use self::Kind::{Clock, Count, Engine, File, KingBuckets, Number, Switch, Word};
 use crate::engines::{NAME_RULE, checked_name};
 
 #[derive(Clone, Copy)]
@@ -19,6 +22,9 @@ pub(super) enum Kind {
     File(&'static [&'static str]),
     Engine,
     Clock,
+    /// True or false.
+    Switch,
+    KingBuckets,
 }
 
 const NODES: Kind = Count(1, 100_000_000);
@@ -32,6 +38,11 @@ const GROWTH: Kind = Number(1.0, 10.0);
 const MEGABYTES: Kind = Count(0, 1_000_000_000_000);
 const SHARE: Kind = Number(0.0, 1.0);
 const NET_RATE: Kind = Number(0.000_001, 1.0);
+const THRESHOLD: Kind = Count(0, 10_000_000_000);
+
+const fn within(range: &RangeInclusive<i64>) -> Kind {
+    Count(*range.start(), *range.end())
+}
 
 pub(super) const KEYS: &[(&str, Kind)] = &[
     ("game", Word(&["chess", "janggi"])),
@@ -42,7 +53,8 @@ pub(super) const KEYS: &[(&str, Kind)] = &[
     ("buffer.positions", POSITIONS),
     ("buffer.stale_elo", Number(1.0, 10_000.0)),
     ("selfplay.nodes", NODES),
-    ("selfplay.warm_up_positions", Count(0, 10_000_000_000)),
+    ("selfplay.warm_up_positions", THRESHOLD),
+    ("selfplay.growth_positions", THRESHOLD),
     ("games.hard_nodes_factor", Count(1, 1000)),
     ("games.table_kib", Count(16, 1 << 20)),
     ("games.max_plies", Count(20, 2000)),
@@ -56,6 +68,7 @@ pub(super) const KEYS: &[(&str, Kind)] = &[
     ("gates.beta", ERROR_RATE),
     ("gates.min_pairs", PAIRS),
     ("gates.max_pairs", PAIRS),
+    ("gates.growth_positions", THRESHOLD),
     ("rating.nodes", NODES),
     ("rating.pairs", PAIRS),
     ("outside.engine", Engine),
@@ -88,19 +101,33 @@ pub(super) const KEYS: &[(&str, Kind)] = &[
     ("nnue.first_positions", POSITIONS),
     ("nnue.fresh_positions", POSITIONS),
     ("nnue.width", Count(32, 2048)),
+    ("nnue.mirrored", Switch),
+    ("nnue.king_buckets", KingBuckets),
+    ("nnue.output_buckets", within(&NnueShape::OUTPUT_BUCKETS)),
+    ("nnue.activation", Word(&["screlu", "crelu"])),
+    ("nnue.qa", within(&NnueShape::QUANTISATIONS)),
+    ("nnue.qb", within(&NnueShape::QUANTISATIONS)),
+    ("nnue.scale", within(&NnueShape::SCALES)),
+    ("nnue.grow", Switch),
     ("nnue.epochs", EPOCHS),
     ("nnue.batch", BATCH),
     ("nnue.learning_rate", NET_RATE),
+    ("nnue.lr_schedule", Word(&["cosine", "linear", "exponential", "step", "constant"])),
+    ("nnue.final_lr_share", Number(0.000_001, 1.0)),
+    ("nnue.warmup_steps", Count(0, 1_000_000)),
     ("nnue.settle_steps", Count(1, 1_000_000_000)),
     ("nnue.weight_decay", Number(0.0, 10.0)),
     ("nnue.result_weight", SHARE),
     ("nnue.outlook_weight", SHARE),
+    ("nnue.wdl_schedule", Word(&["constant", "linear", "cosine"])),
+    ("nnue.final_result_weight", SHARE),
     ("nnue.pretrain_positions", Count(0, 50_000_000)),
     ("nnue.pretrain_epochs", EPOCHS),
     ("nnue.pretrain_learning_rate", NET_RATE),
     ("nnue.rehearsal_positions", Count(0, 1_000_000_000)),
     ("nnue.rehearsal_growth", Number(0.0, 10.0)),
     ("nnue.rehearsal_epochs", EPOCHS),
+    ("nnue.archive_share", Number(0.01, 1.0)),
     ("mcts.first_positions", POSITIONS),
     ("mcts.fresh_positions", POSITIONS),
     ("mcts.trunk", Word(&["residual", "plain"])),
@@ -145,6 +172,16 @@ impl Choice {
             Engine | Clock if text == NONE => Some(NONE.into()),
             Engine => checked_name(&text).ok().map(Value::from),
             Clock => text.parse::<TimeControl>().ok().map(|clock| clock.to_string().into()),
+            Switch => match text.as_str() {
+                "true" | "yes" | "on" | "1" => Some(true.into()),
+                "false" | "no" | "off" | "0" => Some(false.into()),
+                _ => None,
+            },
+            KingBuckets => {
+                let buckets: pawl_nnue::KingBuckets =
+                    text.parse().map_err(|why| format!("nnue.{why}"))?;
+                Value::try_from(buckets).ok()
+            }
             Word(words) => words.contains(&text.as_str()).then(|| text.clone().into()),
             Count(least, most) => {
                 count(&text).filter(|n| (least..=most).contains(n)).map(Value::from)
@@ -214,6 +251,8 @@ impl std::fmt::Display for Kind {
             File(words) => write!(f, "{} or a file", words.join(", ")),
             Engine => write!(f, "{NONE} or the name of an engine, which is {NAME_RULE}"),
             Clock => write!(f, "{NONE} or a time control such as 10+0.1"),
+            Switch => f.write_str("true or false"),
+            KingBuckets => f.write_str(pawl_nnue::KingBuckets::RULE),
             Count(least, most) => write!(f, "a whole number from {least} to {most}"),
             Number(least, most) => write!(f, "a number from {least} to {most}"),
         }

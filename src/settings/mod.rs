@@ -17,9 +17,11 @@ use pawl_coordinator::policy::{Learner, NONE, Policy};
 use pawl_coordinator::{Origin, Plan};
 use pawl_games::GameKind;
 use pawl_mcts::net::Network;
+use pawl_nnue::Shape;
 use pawl_trainer::{MctsRecipe, NnueRecipe, TexelRecipe};
 use serde::{Deserialize, Serialize};
 pub(crate) use sources::{Chosen, SettingFlags, revise};
+use toml::{Table, Value};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,7 +35,7 @@ pub(crate) struct Settings {
     #[serde(flatten)]
     pub(crate) policy: Policy,
     pub(crate) texel: TexelRecipe,
-    nnue: NnueRecipe,
+    pub(crate) nnue: NnueRecipe,
     pub(crate) mcts: MctsRecipe,
 }
 
@@ -62,6 +64,20 @@ enum LearnerChoice {
 impl Settings {
     pub(crate) fn usual(game: GameKind) -> anyhow::Result<Self> {
         preset::Preset::Default.settings(game)
+    }
+
+    /// Reads the settings that a run has stored. A run keeps its recipe when Pawl is upgraded, so a
+    /// setting that is newer than the run takes the value that changes nothing, and not its default.
+    fn from_stored(text: &str) -> Result<Self, toml::de::Error> {
+        let mut stored: Table = text.parse()?;
+        for (name, unchanged) in include_str!("unchanged.toml").parse::<Table>()? {
+            if let (Some(Value::Table(section)), Value::Table(unchanged)) =
+                (stored.get_mut(&name), unchanged)
+            {
+                *section = unchanged.into_iter().chain(std::mem::take(section)).collect();
+            }
+        }
+        stored.try_into()
     }
 
     pub(crate) fn game(&self) -> GameKind {
@@ -103,6 +119,12 @@ impl Settings {
             learner("nnue", self.nnue.first_positions, self.nnue.fresh_positions, &self.nnue);
         nnue.rehearsal_positions = self.nnue.rehearsal_positions;
         nnue.rehearsal_growth = self.nnue.rehearsal_growth;
+        nnue.archive_share = self.nnue.archive_share;
+        // An outside engine is built for one shape.
+        if !self.nnue.grow && self.policy.outside.engine == NONE {
+            let describe = |(positions, shape): (u64, Shape)| (positions, shape.to_string());
+            nnue.larger_nets = self.nnue.larger_shapes().into_iter().map(describe).collect();
+        }
         let mcts = learner(
             Network::KIND,
             self.mcts.first_positions,
@@ -121,12 +143,6 @@ impl Settings {
     /// Checks what the range of a single key cannot say.
     fn check(&self) -> Result<(), String> {
         let gates = &self.policy.gates;
-        let blends = [
-            ("texel", self.texel.result_weight, self.texel.outlook_weight),
-            ("nnue", self.nnue.result_weight, self.nnue.outlook_weight),
-            ("mcts", self.mcts.result_weight, self.mcts.outlook_weight),
-        ];
-        let is_over_one = |(_, result, outlook): &(&str, f32, f32)| result + outlook > 1.0;
         if gates.elo0 >= gates.elo1 {
             Err(format!("gates.elo0 ({}) must be below gates.elo1 ({})", gates.elo0, gates.elo1))
         } else if gates.min_pairs > gates.max_pairs {
@@ -134,16 +150,15 @@ impl Settings {
                 "gates.min_pairs ({}) must not exceed gates.max_pairs ({})",
                 gates.min_pairs, gates.max_pairs
             ))
-        } else if let Some((learner, result, outlook)) = blends.into_iter().find(is_over_one) {
-            Err(format!(
-                "{learner}.result_weight ({result}) and {learner}.outlook_weight ({outlook}) must not \
-                 add up to more than 1"
-            ))
         } else if self.policy.outside.engine != NONE && self.learner == LearnerChoice::Texel {
             Err("outside.engine can be handed only an NNUE, so the learner must not be texel"
                 .into())
+        } else if self.policy.outside.engine != NONE && self.nnue.grow {
+            Err("outside.engine is built for one shape of net, so nnue.grow must be false".into())
         } else if !self.nnue.width.is_multiple_of(32) {
             Err(format!("nnue.width ({}) must be a multiple of 32", self.nnue.width))
+        } else if let Err(why) = self.nnue.shape() {
+            Err(format!("the settings under nnue do not make a net: {why}"))
         } else if self.mcts.shape().is_err() {
             Err(format!("mcts.width ({}) must be a multiple of 16", self.mcts.width))
         } else {

@@ -123,7 +123,7 @@ impl Chosen {
     /// The settings for a run that has these `stored` with it, or for a new one.
     pub(crate) fn over(self, stored: Option<&str>) -> anyhow::Result<Settings> {
         let stored: Option<Settings> = stored
-            .map(toml::from_str)
+            .map(Settings::from_stored)
             .transpose()
             .context("the run's stored settings are unreadable")?;
         let named = self.choices.iter().rfind(|choice| choice.key == "game");

@@ -90,7 +90,10 @@ fn a_mistake_is_named() {
         ("gates.alpha=nan", "gates.alpha is a number"),
         ("gates.elo0=30", "must be below gates.elo1"),
         ("nnue.width=100", "multiple of 32"),
-        ("nnue.result_weight=0.9", "nnue.outlook_weight (0.65)"),
+        ("nnue.mirrored=maybe", "true or false"),
+        ("nnue.king_buckets=0,1,2", "it has 3 numbers"),
+        (&format!("nnue.king_buckets={}", "0 1 ".repeat(16)), "is not mirrored needs 64"),
+        ("nnue.output_buckets=33", "from 1 to 32"),
         ("learner", "KEY=VALUE"),
     ] {
         let error = resolve(&set(&[pair]), &[], None).unwrap_err();
@@ -129,4 +132,25 @@ fn the_catalogue_gives_every_setting_a_meaning_and_a_default_that_changes_nothin
         let set = Chosen::of_pairs(&pairs).unwrap().over(None).unwrap();
         assert_eq!(set, Settings { seed: set.seed, ..Settings::usual(game).unwrap() });
     }
+}
+
+#[test]
+fn a_run_that_was_stored_before_a_setting_existed_goes_on_as_it_was() {
+    let stored = "[selfplay]\nnodes = 800\n[gates]\nnodes = 500\n[nnue]\nwidth = 256";
+    let old = Chosen::default().over(Some(stored)).unwrap();
+    assert_eq!((old.policy.selfplay.nodes, old.policy.selfplay.growth_positions), (800, 0));
+    assert_eq!((old.policy.gates.growth_positions, old.nnue.archive_share), (0, 1.0));
+    assert_eq!(old.nnue.shape().unwrap(), Shape::plain(256));
+}
+
+#[test]
+fn king_buckets_are_read_from_a_list_or_from_words_and_are_stored() {
+    let table = "0, 0, 1, 1,\r\n".repeat(8);
+    let text = format!("[nnue]\nmirrored = true\nking_buckets = [\r\n{table}]");
+    let (flags, _file) = with_file(text.as_bytes(), set(&[]));
+    let listed = resolve(&flags, &[], None).unwrap();
+    assert_eq!(listed.nnue.shape().unwrap().to_string(), "768×2→2×128→1, mirrored");
+    let typed = ["nnue.mirrored=on", &format!("nnue.king_buckets={}", "0 0 1 1 ".repeat(8))];
+    assert_eq!(resolve(&set(&typed), &[], None).unwrap().nnue, listed.nnue);
+    assert_eq!(resolve(&set(&[]), &[], Some(&listed)).unwrap(), listed);
 }

@@ -6,11 +6,15 @@ pub(crate) mod bars;
 pub(crate) mod narrator;
 #[cfg(feature = "cluster")]
 pub(crate) mod phrases;
+#[cfg(feature = "cluster")]
+mod table;
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{LazyLock, OnceLock};
 
 use indicatif::MultiProgress;
+#[cfg(feature = "cluster")]
+pub(crate) use table::table;
 use tracing::Level;
 use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::fmt::layer;

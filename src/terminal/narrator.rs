@@ -59,6 +59,11 @@ impl Narrator {
         {
             info!("Plateau: {why}");
         }
+        if let Some(advice) =
+            now.growth_advice.as_ref().filter(|_| self.told.growth_advice.is_none())
+        {
+            info!("{advice}");
+        }
         for Worker { name, threads, simd, .. } in only_in(now, &self.told) {
             info!("Worker {name} joined (threads: {threads}, SIMD: {simd})");
         }

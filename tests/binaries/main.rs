@@ -15,6 +15,7 @@ mod janggi;
 mod outside;
 mod own_engine;
 mod protocol;
+mod shapes;
 mod solve;
 mod stage;
 mod uci;

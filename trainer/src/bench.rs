@@ -31,11 +31,22 @@ pub fn bench(
     threads: usize,
     device: Device,
 ) -> Result<Bench, Box<dyn Error + Send + Sync>> {
+    bench_recipe(&NnueRecipe::default(), games, positions, threads, device)
+}
+
+/// The same by any `recipe`.
+#[doc(hidden)]
+pub fn bench_recipe(
+    recipe: &NnueRecipe,
+    games: &[Record],
+    positions: usize,
+    threads: usize,
+    device: Device,
+) -> Result<Bench, Box<dyn Error + Send + Sync>> {
     let batch = Batch { games: games.iter().map(Into::into).collect(), ..Batch::default() };
     let each: usize = games.iter().map(Record::quiet_positions).sum();
     let copies = vec![batch.encode_to_vec(); positions.div_ceil(each.max(1))];
-    let (pool, recipe) =
-        (ThreadPoolBuilder::new().num_threads(threads).build()?, NnueRecipe::default());
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
 
     let began = Instant::now();
     let learnt = pool.install(|| -> Result<_, Box<dyn Error + Send + Sync>> {
@@ -51,7 +62,7 @@ pub fn bench(
             monitor: Monitor::default(),
             device,
         };
-        Ok(nnue::learn(lesson, &recipe)?)
+        Ok(nnue::learn(lesson, recipe)?)
     })?;
     Ok(Bench { positions: learnt.train_positions * recipe.epochs, time: began.elapsed() })
 }

@@ -1,20 +1,17 @@
-//! Passes over the data: shuffled batches, at a learning rate that falls along a cosine.
+//! Passes over the data: shuffled batches, at a learning rate that follows a schedule.
 
-use std::f64::consts::PI;
 use std::time::{Duration, Instant};
 
 use pawl_games::Rng;
 
 use crate::lesson::Failure;
 use crate::monitor::Monitor;
-
-/// The learning rate ends at this share of its start.
-const FINAL_RATE: f64 = 0.01;
+use crate::schedule::LearningRate;
 
 pub(crate) struct Descent<'m> {
     order: Vec<u32>,
     batch: usize,
-    rate: f64,
+    rate: LearningRate,
     steps: usize,
     taken: usize,
     taken_in_epoch: usize,
@@ -32,7 +29,15 @@ pub(crate) struct Course {
     pub(crate) examples: usize,
     pub(crate) epochs: usize,
     pub(crate) batch: usize,
+    pub(crate) rate: LearningRate,
+}
+
+/// Where a step stands in its training.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
     pub(crate) rate: f64,
+    /// The share of the training that is over.
+    pub(crate) done: f64,
 }
 
 impl<'m> Descent<'m> {
@@ -76,12 +81,11 @@ impl<'m> Descent<'m> {
     }
 
     /// One pass over `examples`, which are an epoch's or a part of them. `step` gets the numbers of a
-    /// batch's examples and the learning rate, and gives the batch's loss. Examples that do not fill a
-    /// batch wait for a later pass.
+    /// batch's examples, and gives the batch's loss. Examples that do not fill a batch wait for a later pass.
     pub(crate) fn pass(
         &mut self,
         examples: usize,
-        mut step: impl FnMut(&[u32], f64) -> f32,
+        mut step: impl FnMut(&[u32], Step) -> f32,
     ) -> Result<(), Failure> {
         if self.order.len() != examples {
             self.order = (0..examples as u32).collect();
@@ -90,9 +94,8 @@ impl<'m> Descent<'m> {
         for batch in self.order.chunks_exact(self.batch.min(examples).max(1)) {
             let spent = self.began.elapsed().div_duration_f64(self.time);
             let done = (self.taken as f64 / self.steps as f64).max(spent).min(1.0);
-            let remaining = (1.0 + (PI * done).cos()) / 2.0;
-            self.loss +=
-                f64::from(step(batch, self.rate * (FINAL_RATE + (1.0 - FINAL_RATE) * remaining)));
+            let rate = self.rate.at(self.taken, self.steps, done);
+            self.loss += f64::from(step(batch, Step { rate, done }));
             (self.taken, self.taken_in_epoch) = (self.taken + 1, self.taken_in_epoch + 1);
             self.monitor.advance()?;
             if self.is_out_of_time() {

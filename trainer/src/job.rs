@@ -17,9 +17,9 @@ use prost::Message;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing::warn;
 
+use crate::archive::{Archive, Cache};
 use crate::lesson::{Failure, Learnt, Lesson};
 use crate::monitor::Monitor;
-use crate::rehearsal::Archive;
 use crate::replay::{Positions, Replay};
 use crate::{Device, mcts};
 
@@ -29,10 +29,11 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 /// Blocks until the trainer may use its threads, which it may until it drops what this returns.
 pub type Reservation = Arc<dyn Fn() -> Box<dyn Send> + Send + Sync>;
 
-/// The buffer in the form of each game's learners. Only one has anything in it.
+/// The buffer in the form of each game's learners. Only one game has anything in it.
 #[derive(Default)]
 struct Replays {
     chess: Replay<Positions>,
+    chess_archive: Cache,
     janggi: Replay<mcts::Games>,
 }
 
@@ -134,6 +135,7 @@ impl Trainer {
         Ok(if learner == Network::KIND {
             let champion = Some(Network::from_bytes(&champion).map_err(unusable)?);
             replay.chess = Replay::default();
+            replay.chess_archive = Cache::default();
             let games =
                 replay.janggi.positions(&self.link, &self.threads, request, &monitor).await?;
             let lesson = mcts::Lesson { games, champion, checkpoint, rng, monitor, device };
@@ -148,7 +150,8 @@ impl Trainer {
                 Some(rehearsal) => {
                     // The window takes this copy's place in memory.
                     replay.chess = Replay::default();
-                    self.archive(job, rehearsal, &monitor).await?.supply(train)
+                    let cache = replay.chess_archive.clone();
+                    self.archive(job, rehearsal, cache, &monitor).await?.supply(train)
                 }
                 None => train.into(),
             };
@@ -162,6 +165,7 @@ impl Trainer {
         &self,
         job: &TrainingJob,
         Rehearsal { positions, window }: Rehearsal,
+        cache: Cache,
         monitor: &Monitor,
     ) -> Result<Archive, LinkError> {
         let run = job.id.clone().unwrap_or_default().run;
@@ -169,6 +173,7 @@ impl Trainer {
         Ok(Archive {
             link: self.link.clone(),
             batches: self.link.list_archive(request).await?,
+            cache,
             window: window as usize,
             seed: job.seed,
             monitor: monitor.clone(),

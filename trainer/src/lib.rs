@@ -6,6 +6,7 @@
 //! It decides nothing about a candidate, and keeps nothing that it cannot lose:
 //! float weights and optimiser state go to the coordinator as a checkpoint.
 
+mod archive;
 mod bench;
 mod descent;
 mod device;
@@ -17,8 +18,8 @@ mod monitor;
 mod nnue;
 mod parameters;
 mod recipe;
-mod rehearsal;
 mod replay;
+mod schedule;
 mod solo;
 mod supply;
 mod target;
@@ -26,9 +27,10 @@ mod target;
 mod test_positions;
 mod texel;
 
-pub use bench::{Bench, bench};
+pub use bench::{Bench, bench, bench_recipe};
 pub use device::{Device, DeviceError};
 pub use job::{Reservation, Trainer};
 pub use mcts::{InferenceBench, bench_inference};
 pub use recipe::{MctsRecipe, NnueRecipe, TexelRecipe};
+pub use schedule::Schedule;
 pub use solo::{Corpus, Solo};

@@ -5,6 +5,8 @@ use burn::tensor::{Device, Tensor, TensorData};
 use pawl_proto::v1::{Checkpoint, CheckpointTensor};
 
 const CHECKPOINT_VERSION: u32 = 1;
+/// That of a checkpoint that names the shape of its NNUE.
+pub(crate) const SHAPED_CHECKPOINT_VERSION: u32 = 2;
 /// burn's default of 1e-5 is larger than the gradients of rare inputs.
 const EPSILON: f32 = 1e-8;
 
@@ -38,7 +40,7 @@ impl<const N: usize> Parameters<N> {
         weight_decay: f32,
     ) -> Option<Self> {
         let saved: [CheckpointTensor; N] = checkpoint.tensors.try_into().ok()?;
-        if checkpoint.version != CHECKPOINT_VERSION
+        if ![CHECKPOINT_VERSION, SHAPED_CHECKPOINT_VERSION].contains(&checkpoint.version)
             || saved.each_ref().map(|t| t.values.len()) != sizes
         {
             return None;
@@ -80,7 +82,7 @@ impl<const N: usize> Parameters<N> {
             learner: learner.to_owned(),
             steps: self.steps(),
             tensors: self.values.iter().zip(momenta).map(save).collect(),
-            imported_seen: 0,
+            ..Checkpoint::default()
         }
     }
 

@@ -1,7 +1,10 @@
 //! Each learner's settings. `pawl config` gives their ranges.
 
 use pawl_mcts::net::{Head, NetError, Shape, Trunk};
+use pawl_nnue::{Activation, KingBuckets};
 use serde::{Deserialize, Serialize};
+
+use crate::{Schedule, nnue};
 
 /// How classical weights are fitted.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -55,12 +58,34 @@ pub struct NnueRecipe {
     pub fresh_positions: u64,
     /// Neurons for each side.
     pub width: usize,
+    /// Whether the files are reversed for a side whose king is on e to h.
+    pub mirrored: bool,
+    /// Which first layer a side uses, by where its king stands.
+    pub king_buckets: KingBuckets,
+    /// How many outputs there are. The number of pieces chooses one.
+    pub output_buckets: usize,
+    /// What a neuron gives for its accumulator.
+    pub activation: Activation,
+    /// The integer that stands for 1.0 in the first layer.
+    pub qa: i32,
+    /// The integer that stands for 1.0 in the output weights.
+    pub qb: i32,
+    /// Centipawns for one unit of the output.
+    pub scale: i32,
+    /// Whether it goes on to larger shapes when there are enough positions for them.
+    pub grow: bool,
     /// Passes over the buffer.
     pub epochs: usize,
     /// The most positions in a step.
     pub batch: usize,
-    /// Adam's first step size.
+    /// The highest learning rate of a training.
     pub learning_rate: f64,
+    /// How the learning rate falls within a training.
+    pub lr_schedule: Schedule,
+    /// The share of `learning_rate` that it ends at.
+    pub final_lr_share: f64,
+    /// The learning rate first rises from zero over this many steps.
+    pub warmup_steps: usize,
     /// Once the net has taken this many steps, their size falls with the square root of their number.
     pub settle_steps: u64,
     /// AdamW's weight decay.
@@ -69,6 +94,10 @@ pub struct NnueRecipe {
     pub result_weight: f32,
     /// The share that is the scores of the next moves. The rest is the position's own score.
     pub outlook_weight: f32,
+    /// How the result's share moves from `result_weight` within a training.
+    pub wdl_schedule: Schedule,
+    /// The result's share that it ends at, unless that schedule is constant.
+    pub final_result_weight: f32,
     /// How many positions a new net first learns the champion's static evaluation on.
     pub pretrain_positions: usize,
     /// Passes over those.
@@ -81,28 +110,66 @@ pub struct NnueRecipe {
     pub rehearsal_growth: f64,
     /// Passes over them.
     pub rehearsal_epochs: usize,
+    /// The share of the run's positions, from the newest back, that training on the archive reads.
+    pub archive_share: f64,
 }
 
 impl Default for NnueRecipe {
     fn default() -> Self {
+        let shape = pawl_nnue::Shape::default();
         Self {
-            first_positions: 400_000,
-            fresh_positions: 400_000,
-            width: 128,
-            epochs: 2,
-            batch: 16_384,
-            learning_rate: 0.003,
+            first_positions: 1_000_000,
+            fresh_positions: 1_000_000,
+            width: shape.width,
+            mirrored: shape.mirrored,
+            king_buckets: shape.king_buckets,
+            output_buckets: shape.output_buckets,
+            activation: shape.activation,
+            qa: shape.qa,
+            qb: shape.qb,
+            scale: shape.scale,
+            grow: false,
+            epochs: 4,
+            batch: 65_536,
+            learning_rate: 0.008,
+            lr_schedule: Schedule::Cosine,
+            final_lr_share: 0.01,
+            warmup_steps: 50,
             settle_steps: 300,
             weight_decay: 0.1,
-            result_weight: 0.1,
-            outlook_weight: 0.65,
+            result_weight: 0.0,
+            outlook_weight: 0.9,
+            wdl_schedule: Schedule::Constant,
+            final_result_weight: 0.0,
             pretrain_positions: 3_000_000,
             pretrain_epochs: 2,
             pretrain_learning_rate: 0.003,
-            rehearsal_positions: 100_000_000,
-            rehearsal_growth: 0.25,
-            rehearsal_epochs: 6,
+            rehearsal_positions: 1_000_000_000,
+            rehearsal_growth: 0.3,
+            rehearsal_epochs: 16,
+            archive_share: 0.7,
         }
+    }
+}
+
+impl NnueRecipe {
+    /// The net that it trains, or starts from if it may grow.
+    pub fn shape(&self) -> Result<pawl_nnue::Shape, pawl_nnue::NetError> {
+        let mut shape = pawl_nnue::Shape::plain(self.width);
+        shape.mirrored = self.mirrored;
+        shape.king_buckets = self.king_buckets.clone();
+        shape.output_buckets = self.output_buckets;
+        shape.activation = self.activation;
+        shape.qa = self.qa;
+        shape.qb = self.qb;
+        shape.scale = self.scale;
+        nnue::check_trainable(&shape).map(|()| shape)
+    }
+
+    /// Each shape that it would grow into, with the training positions that it needs.
+    #[doc(hidden)]
+    pub fn larger_shapes(&self) -> Vec<(u64, pawl_nnue::Shape)> {
+        self.shape().map_or(Vec::new(), |shape| nnue::larger_shapes(&shape))
     }
 }
 

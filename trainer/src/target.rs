@@ -2,10 +2,16 @@
 
 use pawl_games::chess::LabelledPosition;
 pub(crate) use pawl_games::chess::expected_score;
+use pawl_nnue::{SCALE, Shape};
 
 #[inline(always)]
 pub(crate) fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
+}
+
+/// What one unit of a net's output is inside the sigmoid, which takes centipawns over [`SCALE`].
+pub(crate) fn logit_scale(shape: &Shape) -> f32 {
+    shape.scale as f32 / SCALE as f32
 }
 
 /// The shares of a target that come from later in the game. The rest is the search score.
@@ -17,6 +23,11 @@ pub(crate) struct Blend {
 
 impl Blend {
     pub(crate) const SCORE: Self = Self { result: 0.0, outlook: 0.0 };
+
+    /// The result comes first: the TD(λ) target gets no more than that leaves.
+    pub(crate) fn new(result: f32, outlook: f32) -> Self {
+        Self { result, outlook: outlook.min(1.0 - result) }
+    }
 }
 
 /// The blend for the mover, or the result alone if the position has no score. Where the result is

@@ -9,13 +9,15 @@ use std::time::{Duration, Instant, SystemTime};
 
 use pawl_alphabeta::Net;
 use pawl_arena::{EngineError, OutsideEngine};
+use pawl_nnue::Shape;
 use pawl_proto::FileId;
 use pawl_proto::v1::EngineCopy;
-use tempfile::NamedTempFile;
+use tempfile::TempDir;
 use tracing::{info, warn};
 
 /// How often an engine that has stopped working is tried again.
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
+const NET_FILE: &str = "net.bin";
 
 /// How one outside engine is run on this machine.
 #[derive(Debug, Clone)]
@@ -102,7 +104,7 @@ pub(crate) struct Running {
     pub(crate) engine: OutsideEngine,
     /// The engine's name and fingerprint, and the net's id.
     key: [String; 3],
-    _net: Option<NamedTempFile>,
+    _net: Option<TempDir>,
 }
 
 impl Engines {
@@ -159,11 +161,11 @@ impl Engines {
         }
         drop(idle);
         let mut engine = setting.start(true)?;
-        let file = net.map(|(_, net)| write_net(net)).transpose()?;
-        if let Some(file) = &file {
-            engine.set(&setting.net_option, &file.path().to_string_lossy())?;
+        let folder = net.map(|(_, net)| write_net(net)).transpose()?;
+        if let Some(folder) = &folder {
+            engine.set(&setting.net_option, &folder.path().join(NET_FILE).to_string_lossy())?;
         }
-        Ok(Running { engine, key, _net: file })
+        Ok(Running { engine, key, _net: folder })
     }
 
     /// Keeps a process for a later job, and ends the oldest beyond `most`.
@@ -176,10 +178,14 @@ impl Engines {
     }
 }
 
-fn write_net(net: &Net) -> Result<NamedTempFile, EnginesError> {
-    let mut file = tempfile::Builder::new().prefix("pawl-").suffix(".bin").tempfile()?;
-    file.write_all(&net.to_bullet().ok_or(EnginesError::NotNnue)?)?;
-    Ok(file)
+/// A folder with the net in bullet's layout, and its shape beside it.
+fn write_net(net: &Net) -> Result<TempDir, EnginesError> {
+    let Net::Nnue(network) = net else { return Err(EnginesError::NotNnue) };
+    let folder = tempfile::Builder::new().prefix("pawl-").tempdir()?;
+    let path = folder.path().join(NET_FILE);
+    std::fs::write(&path, network.to_bullet())?;
+    std::fs::write(Shape::path_beside(&path), network.shape().to_toml())?;
+    Ok(folder)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,4 +1,4 @@
-//! Playing a job's games. Without a lineup they depend on the job alone.
+//! Playing a job's games. Without an outside engine or a clock they depend on the job alone.
 
 use std::sync::Arc;
 use std::time::Duration;

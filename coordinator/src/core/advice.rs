@@ -1,4 +1,4 @@
-//! One plain sentence on why nothing is being promoted, and what to try.
+//! Plain sentences on what to try: when nothing is being promoted, and when a larger net would pay.
 
 use std::time::Duration;
 
@@ -50,6 +50,20 @@ impl Core {
         failed.iter().all(has_failed).then(|| self.diagnosis(failed))
     }
 
+    /// It goes by the positions that the last training had.
+    pub(super) fn growth_advice(&self) -> Option<String> {
+        let last = self.generations.iter().rfind(|generation| generation.training.is_some())?;
+        let positions = last.training.as_ref()?.train_positions;
+        let learner = self.terms.learners.iter().find(|learner| learner.name == last.kind)?;
+        let (_, net) = learner.larger_nets.iter().rfind(|(needed, _)| positions >= *needed)?;
+        Some(format!(
+            "Training now has {} positions, which are enough for a larger net ({net}): \
+             `pawl admin settings {}.grow=true` lets the run grow.",
+            thousands(positions),
+            learner.name
+        ))
+    }
+
     fn diagnosis(&self, [before, last]: &[StoredGeneration; LEAST_FAILURES]) -> String {
         let (learner, training) = (&last.kind, last.training.clone().unwrap_or_default());
         let losses =
@@ -66,9 +80,9 @@ impl Core {
             )
         } else if last.verdict() != Verdict::LostSelection {
             format!(
-                "Candidates win selection, but gain less than the {} Elo that verification can see: \
+                "Candidates win selection, but gain less than the {:.0} Elo that verification can see: \
                  lower `gates.elo1` and raise `gates.max_pairs`, or wait for the gains to add up.",
-                self.terms.policy.gates.elo1
+                self.terms.policy.gates_at(self.run.positions).elo1
             )
         } else if fresh < LEAST_FRESH_SHARE * training.train_positions as f64 {
             format!(

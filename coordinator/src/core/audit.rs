@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use pawl_games::Rng;
 use pawl_proto::v1::stored_job::Task;
-use pawl_proto::v1::{Audits, StoredGames, StoredTestimony};
+use pawl_proto::v1::{Audits, Lineup, StoredGames, StoredTestimony};
 use pawl_proto::{counted, thousands};
 
 use super::dispatch::MAX_PAIRS_PER_JOB;
@@ -24,7 +24,8 @@ impl Core {
         let is_new = passed < policy.probation;
         let share = if is_new { policy.share.max(policy.newcomer_share) } else { policy.share };
         let lot = Rng::new(Rng::mix([self.run.audit_secret, job])).fraction();
-        if policy.share == 0.0 || games.lineup.is_some() || lot >= share {
+        let can_be_replayed = games.lineup.as_ref().is_none_or(Lineup::is_deterministic);
+        if policy.share == 0.0 || !can_be_replayed || lot >= share {
             return;
         }
         let open = self.open_audits().get(first.worker.as_str()).map_or(0, |open| open.pending);

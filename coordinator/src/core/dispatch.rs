@@ -53,8 +53,8 @@ impl Core {
 
     fn next_of_the_runs_matches(&mut self, worker: &str, speed: f64) -> Option<u64> {
         let finishing = self.is_finishing();
-        let had_their_share =
-            self.run.match_debt >= (MAX_GAMES_AHEAD * self.terms.policy.gates.nodes) as i64;
+        let gates = self.terms.policy.gates_at(self.run.positions);
+        let had_their_share = self.run.match_debt >= (MAX_GAMES_AHEAD * gates.nodes) as i64;
         let could_do_more = self.self_play_lineup(worker).is_some();
         if !finishing && could_do_more && (had_their_share || self.match_streak >= MAX_MATCH_STREAK)
         {

@@ -103,7 +103,8 @@ impl Core {
     }
 
     fn open_match(&mut self, kind: GamesKind, players: [NetInfo; 2]) {
-        let open = self.new_match(kind, players);
+        let mut open = self.new_match(kind, players);
+        open.seat_at_equal_cost(open.lineup.clone());
         self.add_match(open);
     }
 
@@ -113,7 +114,21 @@ impl Core {
             GamesKind::Verification => self.run.verification_lines,
             _ => Rng::mix([self.run.seed, number]) as u32 / 2,
         };
-        Match { lineup, first_line, ..Match::new(number, kind, players, &self.terms.policy) }
+        let policy = &self.terms.policy;
+        let positions = self.run.positions;
+        let conditions = policy.games.conditions(Match::nodes(kind, policy, positions));
+        let [first, second] = players;
+        Match {
+            number,
+            kind,
+            first,
+            second,
+            conditions,
+            lineup,
+            first_line,
+            positions,
+            ..Match::default()
+        }
     }
 
     /// Gives its number.
@@ -133,12 +148,13 @@ impl Core {
             GamesKind::Selection => (played, Vec::new()),
             _ => (candidate.selection, played),
         };
-        let Sprt { elo0, elo1, alpha, beta } = self.terms.policy.gates.sprt();
+        let Sprt { elo0, elo1, alpha, beta } = gate.gates(&self.terms.policy).sprt();
         let (fault, was_submitted) =
             ("no worker could finish its games", candidate.submitted.is_some());
         self.decide(StoredGeneration {
             kind: net.kind.clone(),
             net: Some(net.id.clone()),
+            cost_percent: net.cost_percent,
             verdict: verdict.into(),
             fault: if verdict == Verdict::Unusable { fault.into() } else { String::new() },
             training: candidate.training,
@@ -178,6 +194,7 @@ impl Core {
             id: generation.net().to_owned(),
             kind: generation.kind.clone(),
             generation: number,
+            cost_percent: generation.cost_percent,
         })
     }
 

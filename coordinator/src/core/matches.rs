@@ -10,7 +10,7 @@ use pawl_proto::v1::{
 use pawl_rating::{Hypothesis, PairLog, PairScore, Pentanomial, Sprt};
 
 use super::{Damaged, Effects, Key, Table};
-use crate::policy::Policy;
+use crate::policy::{Gates, Policy};
 
 const NO_RESULT: u8 = u8::MAX;
 
@@ -25,6 +25,8 @@ pub(super) struct Match {
     pub(super) lineup: Option<Lineup>,
     /// The line of its share of the book that its first pair plays.
     pub(super) first_line: u32,
+    /// The run's positions when it was opened. A gate's nodes, bounds and pairs follow them.
+    pub(super) positions: u64,
     pub(super) exhibition: Option<Exhibition>,
     /// Whether an exhibition is over.
     pub(super) ended: bool,
@@ -46,19 +48,27 @@ pub(super) enum End {
 }
 
 impl Match {
-    pub(super) fn new(
-        number: u64,
-        kind: GamesKind,
-        players: [NetInfo; 2],
-        policy: &Policy,
-    ) -> Self {
-        let (conditions, [first, second]) =
-            (policy.games.conditions(Self::nodes(kind, policy)), players);
-        Self { number, kind, first, second, conditions, ..Self::default() }
+    pub(super) fn nodes(kind: GamesKind, policy: &Policy, positions: u64) -> u64 {
+        if is_gate(kind) { policy.gates_at(positions).nodes } else { policy.rating.nodes }
     }
 
-    pub(super) fn nodes(kind: GamesKind, policy: &Policy) -> u64 {
-        if is_gate(kind) { policy.gates.nodes } else { policy.rating.nodes }
+    /// The terms that it is held to, if it is a gate.
+    pub(super) fn gates(&self, policy: &Policy) -> Gates {
+        policy.gates_at(self.positions)
+    }
+
+    /// Takes `lineup`, in which the second player then gets the nodes that cost what the first one's do.
+    pub(super) fn seat_at_equal_cost(&mut self, lineup: Option<Lineup>) {
+        let cost =
+            |net: &NetInfo| if net.cost_percent == 0 { 100 } else { u64::from(net.cost_percent) };
+        let nodes = self.conditions.soft_nodes;
+        let second_nodes = (nodes * cost(&self.first)).div_ceil(cost(&self.second));
+        self.lineup = match second_nodes == nodes {
+            true => lineup,
+            false => {
+                Some(Lineup { second_nodes: Some(second_nodes), ..lineup.unwrap_or_default() })
+            }
+        };
     }
 
     pub(super) fn restore(stored: StoredMatch) -> Result<Self, Damaged> {
@@ -71,6 +81,7 @@ impl Match {
             conditions: stored.conditions.ok_or_else(incomplete)?,
             lineup: stored.lineup,
             first_line: stored.first_line,
+            positions: stored.positions,
             exhibition: stored.exhibition,
             ended: stored.ended,
             watched: Duration::ZERO,
@@ -99,6 +110,7 @@ impl Match {
             conditions: Some(self.conditions),
             lineup: self.lineup.clone(),
             first_line: self.first_line,
+            positions: self.positions,
             exhibition: self.exhibition.clone(),
             ended: self.ended,
             issued: self.issued,
@@ -154,8 +166,8 @@ impl Match {
 
     pub(super) fn max_pairs(&self, policy: &Policy) -> u32 {
         match self.kind {
-            GamesKind::Selection => policy.gates.selection_pairs,
-            GamesKind::Verification => policy.gates.max_pairs,
+            GamesKind::Selection => self.gates(policy).selection_pairs,
+            GamesKind::Verification => self.gates(policy).max_pairs,
             _ => self.exhibition.as_ref().map_or(policy.rating.pairs, |terms| terms.pairs),
         }
     }
@@ -200,11 +212,12 @@ impl Match {
     /// Counts the pairs that are due, and says how the match has ended, if it has.
     pub(super) fn count(&mut self, policy: &Policy) -> Option<End> {
         let (kind, max_pairs) = (self.kind, u64::from(self.max_pairs(policy)));
+        let gates = self.gates(policy);
         let own_test = self.exhibition.as_ref().and_then(|terms| terms.sprt).map(sprt);
         self.log.count_until(|result| match kind {
             GamesKind::Selection => selection(result, max_pairs),
             GamesKind::Verification => {
-                verification(result, policy).or(played_out(result, max_pairs))
+                verification(result, &gates).or(played_out(result, max_pairs))
             }
             _ => own_test.and_then(|test| proof(&test, result)).or(played_out(result, max_pairs)),
         })
@@ -229,11 +242,11 @@ fn selection(result: &Pentanomial, pairs: u64) -> Option<End> {
     }
 }
 
-fn verification(result: &Pentanomial, policy: &Policy) -> Option<End> {
-    if result.pairs() < policy.gates.min_pairs.into() {
+fn verification(result: &Pentanomial, gates: &Gates) -> Option<End> {
+    if result.pairs() < gates.min_pairs.into() {
         return None;
     }
-    proof(&policy.gates.sprt(), result)
+    proof(&gates.sprt(), result)
 }
 
 fn proof(test: &Sprt, result: &Pentanomial) -> Option<End> {

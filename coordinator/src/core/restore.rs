@@ -134,12 +134,13 @@ impl Core {
             open.restart();
             if open.exhibition.is_none() {
                 let policy = &self.terms.policy;
-                open.conditions = policy.games.conditions(Match::nodes(open.kind, policy));
+                open.conditions =
+                    policy.games.conditions(Match::nodes(open.kind, policy, open.positions));
                 // Or self-play would have to make up for the pairs that were called off.
                 self.run.match_debt = 0;
             }
             if open.is_gate() || open.kind == GamesKind::Rating {
-                open.lineup = self.lineup_for([&open.first, &open.second]);
+                open.seat_at_equal_cost(self.lineup_for([&open.first, &open.second]));
             }
             self.add_match(open);
         }
@@ -150,7 +151,8 @@ impl Core {
     fn undo_outdated_games(&mut self) {
         const TOLERATED_FACTOR: u64 = 4;
         let (policy, kind) = (self.terms.policy.clone(), self.terms.outside_kind.clone());
-        let self_play = self.schedule.nodes(&policy, self.run.positions);
+        let positions = self.run.positions;
+        let self_play = self.schedule.nodes(&policy, positions);
         self.play_again(|games| {
             let played_by = games.lineup.as_ref().and_then(|lineup| lineup.engines()[0]);
             let can_be_handed =
@@ -162,7 +164,7 @@ impl Core {
                 GamesKind::Exhibition => false,
                 GamesKind::SelfPlay => is_slip(self_play) || is_by_another && played_by.is_some(),
                 GamesKind::Anchor => is_slip(policy.rating.nodes),
-                other => is_slip(Match::nodes(other, &policy)) || is_by_another,
+                other => is_slip(Match::nodes(other, &policy, positions)) || is_by_another,
             }
         });
     }

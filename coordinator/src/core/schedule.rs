@@ -2,7 +2,7 @@
 
 use pawl_proto::v1::{BatchRange, Rehearsal, StoredRun, StoredSchedule};
 
-use crate::policy::{Learner, Plateau, Policy};
+use crate::policy::{Learner, Plateau, Policy, growth};
 
 /// Training rehearses once the archive would fill the buffer this many times.
 const REHEARSAL_BUFFERS: u64 = 2;
@@ -94,7 +94,10 @@ impl Schedule {
         let steps = ((STEPS - 1) * positions).checked_div(policy.selfplay.warm_up_positions);
         let base = (policy.selfplay.nodes * steps.map_or(STEPS, |steps| (1 + steps).min(STEPS)))
             .div_ceil(STEPS);
-        grown(base, policy.plateau.nodes_growth, self.0.raises, policy.plateau.max_nodes)
+        let for_plateaus = policy.plateau.nodes_growth.powf(self.0.raises.into());
+        policy
+            .plateau
+            .raise(base, for_plateaus * growth(positions, policy.selfplay.growth_positions))
     }
 
     /// The candidates that have failed in a row, once they make a plateau.
@@ -109,12 +112,16 @@ impl Schedule {
         policy: &Policy,
         positions: u64,
     ) -> Option<Rehearsal> {
-        let rehearsal =
-            Rehearsal { positions: learner.rehearsal_positions, window: policy.buffer.positions };
-        self.rehearsed(learner, policy, positions).map(|_| rehearsal)
+        self.rehearsed(learner, policy, positions)?;
+        let least = REHEARSAL_BUFFERS * policy.buffer.positions;
+        let newest = ((positions as f64 * learner.archive_share) as u64).max(least);
+        Some(Rehearsal {
+            positions: newest.min(learner.rehearsal_positions),
+            window: policy.buffer.positions,
+        })
     }
 
-    /// About how many positions that is.
+    /// About how many positions it could pass over, with the oldest too.
     fn rehearsed(&self, learner: &Learner, policy: &Policy, positions: u64) -> Option<u64> {
         let usable = positions.saturating_sub(self.0.stale_positions);
         Some(usable.min(learner.rehearsal_positions))

@@ -37,6 +37,7 @@ impl Core {
             archive_bytes: 0,
             damage: self.damage.iter().cloned().collect(),
             advice: self.advice(),
+            growth_advice: self.growth_advice(),
             measurements: self.measurements.clone(),
             seconds: self.running_time.as_secs() / 60 * 60,
             imports: Some(self.describe_imports()),
@@ -114,7 +115,7 @@ impl Core {
             total: gate.max_pairs(&self.terms.policy).into(),
             result: Some(gate.result()).filter(|result| result.pairs() > 0).map(match_result),
             evidence: (stage == Stage::Verification)
-                .then(|| evidence(&self.terms.policy.gates.sprt(), &gate.result())),
+                .then(|| evidence(&gate.gates(&self.terms.policy).sprt(), &gate.result())),
             epochs: training.unwrap_or_default().epochs,
             ..Activity::default()
         }
@@ -157,8 +158,8 @@ impl Core {
             "most lost selection, so these positions teach little that it does not know".to_owned()
         } else {
             format!(
-                "their gains are too small for verification, which looks for {} Elo",
-                policy.gates.elo1
+                "their gains are too small for verification, which looks for {:.0} Elo",
+                policy.gates_at(self.run.positions).elo1
             )
         };
         Some(format!(

@@ -13,7 +13,7 @@ use super::{Buffer, Core, Damaged, Job, Records, Refusal};
 
 /// What a trainer handed in, once its files are stored and its net is checked.
 pub(crate) enum Trained {
-    Candidate { net: String, kind: String, checkpoint: String },
+    Candidate { net: NetInfo, checkpoint: String },
     Unusable(String),
 }
 
@@ -92,12 +92,14 @@ impl Core {
         let Some(learner) = self.held_training(job, trainer)? else { return Ok(false) };
         self.withdraw_training();
         match trained {
-            Trained::Candidate { net, kind, checkpoint } => {
+            Trained::Candidate { net, checkpoint } => {
                 let superseded = self.run.checkpoints.insert(learner, checkpoint.clone());
                 self.effects.discards.extend(superseded.filter(|old| *old != checkpoint));
-                let (net, training) =
-                    (Some(NetInfo { id: net, kind, generation: 0 }), Some(report));
-                self.open_gates(StoredCandidate { net, training, ..StoredCandidate::default() });
+                self.open_gates(StoredCandidate {
+                    net: Some(net),
+                    training: Some(report),
+                    ..StoredCandidate::default()
+                });
             }
             Trained::Unusable(fault) => self.reject_training(&learner, fault, Some(report)),
         }

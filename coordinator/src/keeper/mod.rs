@@ -15,7 +15,8 @@ use tokio::sync::{oneshot, watch};
 
 pub(crate) use self::orders::Declined;
 use crate::core::Core;
-use crate::{CheckNet, Error, Revise, Storage};
+use crate::net_check::NetCheck;
+use crate::{Error, Revise, Storage};
 
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
 const MAX_REQUESTS_PER_SYNC: usize = 256;
@@ -77,7 +78,7 @@ pub(crate) struct Keeper {
     core: Core,
     storage: Storage,
     revise: Revise,
-    check_net: CheckNet,
+    check_net: NetCheck,
     requests: mpsc::Receiver<Request>,
     status: watch::Sender<Arc<Status>>,
     /// When the core was restored.
@@ -90,7 +91,7 @@ impl Keeper {
         core: Core,
         storage: Storage,
         revise: Revise,
-        check_net: CheckNet,
+        check_net: NetCheck,
     ) -> Result<(Self, Handle), Error> {
         let (sender, requests) = mpsc::channel();
         let (status, began) = (watch::Sender::default(), Instant::now());

@@ -3,9 +3,9 @@
 use pawl_proto::v1::admin_server::Admin;
 use pawl_proto::v1::{
     self, AddMeasurementRequest, Done, GenerationDetail, GenerationRef, ImportRequest, Join,
-    ListRunsRequest, ListTokensRequest, MatchRef, MatchState, NetInfo, Receipt, RunRef, Runs,
-    Settings, SettingsRequest, SnapshotPart, SnapshotRequest, StartMatchRequest, SubmitNetRequest,
-    Token, TokenRef, Tokens, WatchStatusRequest, WorkerRef,
+    ListRunsRequest, ListTokensRequest, MatchRef, MatchState, Receipt, RunRef, Runs, Settings,
+    SettingsRequest, SnapshotPart, SnapshotRequest, StartMatchRequest, SubmitNetRequest, Token,
+    TokenRef, Tokens, WatchStatusRequest, WorkerRef,
 };
 use pawl_proto::{Role, check_name};
 use prost::Message;
@@ -90,7 +90,7 @@ impl Admin for Service {
 
     async fn submit_net(&self, request: Request<SubmitNetRequest>) -> Reply<GenerationRef> {
         let SubmitNetRequest { run, net, name } = request.into_inner();
-        let net = NetInfo { kind: self.kind_of_net(&net).await?, id: net, generation: 0 };
+        let net = self.checked_net(&net).await?;
         let order = self.core.order(move |keeper| {
             let core = keeper.core_of(&run)?;
             Ok(GenerationRef {
@@ -106,7 +106,7 @@ impl Admin for Service {
         let lineup = request.lineup.clone().unwrap_or_default();
         for (net, engine) in [&request.first, &request.second].into_iter().zip(lineup.engines()) {
             if engine.is_none() || !net.is_empty() {
-                self.kind_of_net(net).await?;
+                self.checked_net(net).await?;
             }
         }
         if let Some(terms) = &mut request.exhibition {

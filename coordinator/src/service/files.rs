@@ -1,7 +1,7 @@
 //! Nets and checkpoints, in and out.
 
 use pawl_proto::v1::files_server::Files;
-use pawl_proto::v1::{Chunk, FileRef};
+use pawl_proto::v1::{Chunk, FileRef, NetInfo};
 use pawl_proto::{FolderError, MAX_FILE_BYTES, Role, chunks};
 use tonic::{Request, Response, Status, Streaming};
 use tracing::warn;
@@ -34,12 +34,14 @@ impl Files for Service {
 }
 
 impl Service {
-    /// The kind of the net with this id, if it can be played.
-    pub(super) async fn kind_of_net(&self, id: &str) -> Result<String, Status> {
+    /// The net with this id, if it can be played.
+    pub(super) async fn checked_net(&self, id: &str) -> Result<NetInfo, Status> {
         let bytes = self.load(id).await?;
         let unusable = |why| Status::invalid_argument(format!("the net is unusable: {why}"));
         let game = self.core.ask(|core| core.game()).await?;
-        self.blocking(move |service| (service.check_net)(game, &bytes).map_err(unusable)).await
+        let check =
+            move |service: &Self| service.check_net.describe(game, &bytes).map_err(unusable);
+        Ok(NetInfo { id: id.to_owned(), ..self.blocking(check).await? })
     }
 
     /// A file whose hash is not its name is reported to the admin as well as to the caller.

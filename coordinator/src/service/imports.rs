@@ -27,7 +27,7 @@ impl Service {
             return Ok(false);
         }
         if let Some(scorer) = &scorer {
-            self.kind_of_net(&scorer.net).await?;
+            self.checked_net(&scorer.net).await?;
         }
         let batch = Batch {
             version: BATCH_VERSION,

@@ -27,10 +27,11 @@ use tonic::{Response, Status};
 use tonic_health::ServingStatus;
 
 use self::auth::Guard;
+use crate::Error;
 use crate::keeper::{Handle, stopping};
 use crate::keyring::Keyring;
+use crate::net_check::NetCheck;
 use crate::storage::Files;
-use crate::{CheckNet, Error};
 
 /// Pings find the connections whose other end has vanished.
 const PING_INTERVAL: Duration = Duration::from_secs(30);
@@ -48,7 +49,7 @@ pub(crate) struct Service {
     files: Files,
     status: watch::Receiver<Arc<v1::Status>>,
     engine_id: String,
-    check_net: CheckNet,
+    check_net: NetCheck,
     blocking: Arc<Semaphore>,
 }
 
@@ -59,7 +60,7 @@ impl Service {
         status: watch::Receiver<Arc<v1::Status>>,
         keyring: Arc<Keyring>,
         engine_id: String,
-        check_net: CheckNet,
+        check_net: NetCheck,
     ) -> Self {
         let blocking = Arc::new(Semaphore::new(MAX_BLOCKING));
         Self { core, keyring, files, status, engine_id, check_net, blocking }

@@ -4,8 +4,8 @@ use pawl_proto::v1::submit_candidate_request::Outcome;
 use pawl_proto::v1::training_server::Training;
 use pawl_proto::v1::{
     ArchivedBatches, BatchFile, Epoch, FileIds, LeaseTrainingRequest, LeaseTrainingResponse,
-    ListArchiveRequest, ListBatchesRequest, Receipt, Renewal, SubmitCandidateRequest, TrainedFiles,
-    TrainingProgress,
+    ListArchiveRequest, ListBatchesRequest, NetInfo, Receipt, Renewal, SubmitCandidateRequest,
+    TrainedFiles, TrainingProgress,
 };
 use tokio_stream::StreamExt;
 use tonic::{Code, Request, Response, Status};
@@ -102,12 +102,12 @@ impl Service {
         let (bytes, saved) = (self.load(&net).await?, self.load(&checkpoint).await?);
         let game = self.core.ask(|core| core.game()).await?;
         self.blocking(move |service| {
-            Ok(match (service.check_net)(game, &bytes) {
+            Ok(match service.check_net.describe(game, &bytes) {
                 // A checkpoint is deleted once the next has come, which must never happen to a net.
-                Ok(_) if (service.check_net)(game, &saved).is_ok() => {
+                Ok(_) if service.check_net.describe(game, &saved).is_ok() => {
                     Trained::Unusable("its checkpoint is a net".into())
                 }
-                Ok(kind) => Trained::Candidate { net, kind, checkpoint },
+                Ok(info) => Trained::Candidate { net: NetInfo { id: net, ..info }, checkpoint },
                 Err(why) => Trained::Unusable(one_line(&why)),
             })
         })

@@ -39,7 +39,10 @@ export function measurePage(context) {
     ? orderPart(context)
     : { elements: [loginForm("Only the admin can start a measurement.")] };
   const list = table(COLUMNS, "No generation of this run has been measured yet.");
-  const about = "UCI_Elo is no FIDE rating, and depends on Stockfish's version and on the clock.";
+  const about =
+    "UCI_Elo is a scale of its own, which depends on Stockfish's version and on the clock: " +
+    "that of 15.1 reads 2570 for a net that plays level with an engine rated 3386 by CCRL. " +
+    "For such a rating, use pawl measure --against ENGINE=RATING.";
   /** @type {Page} */
   const earlier = {
     elements: [card("Earlier measurements", { about }, list.element)],

@@ -56,7 +56,8 @@ function headPart() {
     elements: [figures.element, notices],
     update(status) {
       figures.show(keyFigures(status));
-      showNotices([...(status.advice ? [status.advice] : []), ...status.damage]);
+      const advice = [status.advice, status.growth_advice].filter((text) => text !== null);
+      showNotices([...advice, ...status.damage]);
     },
   };
 }

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use pawl_games::chess::Chess;
 use pawl_games::{Game, Rng};
+use pawl_nnue::{Network, Shape};
 
-use crate::nnue::Network;
 use crate::{Engine, Limits, Net, Simd};
 
 /// Raised with every change to play that the node count in [`engine_id`] might not show.
@@ -43,7 +43,7 @@ pub fn bench(net: &Net, simd: Simd, depth: u32) -> Bench {
 /// It takes a fraction of a second, and the [`Bench`] gives a rough speed.
 pub fn engine_id(simd: Simd) -> (String, Bench) {
     let spread = || POSITIONS.lines().step_by(POSITIONS.lines().count().div_ceil(ID_POSITIONS));
-    let [classical, nnue] = [Net::classical(), scrambled_network(128).into()]
+    let [classical, nnue] = [Net::classical(), scrambled_network(Shape::default()).into()]
         .map(|net| search_each(spread(), &net, simd, ID_DEPTH));
     let both = Bench { nodes: classical.nodes + nnue.nodes, time: classical.time + nnue.time };
     (format!("alphabeta-{SEARCH_VERSION}-{}", both.nodes), both)
@@ -66,9 +66,8 @@ fn search_each<'a>(
 }
 
 /// A net of random weights. It exercises inference without depending on any training.
-pub(crate) fn scrambled_network(width: usize) -> Network {
-    let mut rng = Rng::new(width as u64);
-    let count = Network::value_count(width).expect("callers pass a valid width");
-    let values: Vec<i16> = (0..count).map(|_| rng.below(81) as i16 - 40).collect();
-    Network::from_values(width, &values).expect("weights this small cannot overflow")
+pub(crate) fn scrambled_network(shape: Shape) -> Network {
+    let mut rng = Rng::new(shape.width as u64);
+    let values: Vec<i16> = (0..shape.value_count()).map(|_| rng.below(81) as i16 - 40).collect();
+    Network::from_values(shape, &values).expect("weights this small cannot overflow")
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use cozy_chess::{Board, BoardBuilder};
 use pawl_alphabeta::classical::{FEATURES, Term, Weights, features};
-use pawl_alphabeta::nnue::Network;
+use pawl_alphabeta::nnue::{Network, Shape};
 use pawl_alphabeta::{Net, NetError, Simd};
 use pawl_games::Rng;
 use pawl_games::chess::{legal_moves, read_fen};
@@ -149,8 +149,8 @@ fn files_read_back_and_damage_is_named() {
         assert_eq!(Net::from_bytes(&bytes).as_ref(), Ok(&net));
         assert!(matches!(Net::from_bytes(&bytes[..100]), Err(NetError::Length { found: 84, .. })));
         assert_eq!(Net::from_bytes(&bytes[1..]), Err(NetError::NotANet));
-        bytes[8] = 2;
-        assert!(matches!(Net::from_bytes(&bytes), Err(NetError::Newer { version: 2, .. })));
+        bytes[8] = 3;
+        assert!(matches!(Net::from_bytes(&bytes), Err(NetError::Newer { version: 3, .. })));
     }
 }
 
@@ -191,7 +191,9 @@ fn weights_that_do_not_fit_are_an_error() {
     assert_eq!(changed(0..1, 200.0), Some(NetError::Overflow("weights")));
     assert_eq!(changed(0..32 * 256, 4.1), Some(NetError::Overflow("first layer")));
     assert_eq!(changed(output..output + 1, 2.1), Some(NetError::Overflow("output layer")));
-    assert_eq!(changed(output..output + 512, 1.9), Some(NetError::Overflow("output layer")));
+    let shape = Shape::from_toml("width = 256\nqa = 512").unwrap();
+    let heavy = Network::from_floats(shape.clone(), &vec![0.9; shape.value_count()]);
+    assert_eq!(heavy.err(), Some(NetError::Overflow("output layer")));
     assert_eq!(Weights::quantise(&[1e6; 2 * FEATURES]), Err(NetError::Overflow("weights")));
 }
 

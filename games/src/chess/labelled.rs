@@ -33,9 +33,9 @@ pub struct LabelledPosition {
     /// The side to move.
     pub mover: Color,
     /// [`LabelledPosition::mover_score`], or the type's minimum for none.
-    score: i16,
+    pub(super) score: i16,
     /// [`LabelledPosition::mover_outlook`], from 0 to the type's maximum.
-    outlook: u16,
+    pub(super) outlook: u16,
     /// The game's result for the mover: 2, 1 or 0, unless it is unknown.
     pub mover_half_points: Option<u8>,
     /// Plies since the last capture or pawn move.

@@ -6,6 +6,7 @@ mod line;
 mod lone;
 mod moves;
 mod notation;
+mod packed;
 mod perft;
 mod placement;
 mod position;
@@ -24,6 +25,8 @@ pub(crate) use moves::is_castling;
 pub use moves::{captured_piece, legal_moves, pack_move};
 use moves::{is_noisy, unpack_move};
 pub use notation::{is_chess960, read_move, write_fen, write_move};
+#[doc(hidden)]
+pub use packed::PackedPositions;
 pub use perft::perft;
 pub use placement::Placement;
 pub use position::{en_passant_square, is_insufficient_material};

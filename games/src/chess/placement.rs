@@ -11,6 +11,38 @@ pub struct Placement {
 }
 
 impl Placement {
+    pub(super) const EMPTY: Self = Self { bits: [BitBoard::EMPTY; 3], black: BitBoard::EMPTY };
+
+    /// What stands on `square`, in four bits: its number, and then whether it is Black's.
+    #[inline(always)]
+    pub(super) fn code(&self, square: usize) -> u16 {
+        let bit = |squares: BitBoard| (squares.0 >> square) as u16 & 1;
+        let [ones, twos, fours] = self.bits;
+        bit(ones) | bit(twos) << 1 | bit(fours) << 2 | bit(self.black) << 3
+    }
+
+    /// Puts what has this [`Placement::code`] on `square`.
+    #[inline(always)]
+    pub(super) fn set(&mut self, square: usize, code: u16) {
+        for (bit, squares) in self.bits.iter_mut().chain([&mut self.black]).enumerate() {
+            squares.0 = squares.0 & !(1 << square) | u64::from(code >> bit & 1) << square;
+        }
+    }
+
+    /// Where the king of `color` stands.
+    #[inline(always)]
+    pub fn king(&self, color: Color) -> Square {
+        let [ones, twos, fours] = self.bits;
+        let its = if color == Color::Black { self.black } else { !self.black };
+        Square::index((twos & fours & !ones & its).0.trailing_zeros() as usize % Square::NUM)
+    }
+
+    /// How many pieces there are, kings and pawns included.
+    #[inline(always)]
+    pub fn count(&self) -> u32 {
+        (self.bits[0] | self.bits[1] | self.bits[2]).len()
+    }
+
     /// The men on `board`.
     #[inline]
     pub fn of(board: &Board) -> Self {

@@ -6,7 +6,9 @@ use serde_json::json;
 
 use super::selfplay;
 use crate::commands::Output;
+use crate::exit::WrongCall;
 use crate::flags::Device;
+use crate::settings::Chosen;
 
 /// The buffer is filled with copies of this many quick games.
 const GAMES: u64 = 400;
@@ -20,6 +22,9 @@ pub(super) struct Train {
     /// How many threads train
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: u16,
+    /// One of the settings under nnue, such as nnue.width=256
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
     #[command(flatten)]
     device: Device,
     #[command(flatten)]
@@ -29,9 +34,11 @@ pub(super) struct Train {
 impl Train {
     pub(super) fn execute(self) -> anyhow::Result<()> {
         let (threads, device) = (self.threads.into(), self.device.device);
+        let recipe = Chosen::of_pairs(&self.set).map_err(WrongCall)?.over(None)?.nnue;
         let games = selfplay::play(&Net::builtin(), NODES, &selfplay::openings(GAMES), threads);
-        let bench = pawl_trainer::bench(&games, self.positions as usize, threads, device)
-            .map_err(anyhow::Error::from_boxed)?;
+        let bench =
+            pawl_trainer::bench_recipe(&recipe, &games, self.positions as usize, threads, device)
+                .map_err(anyhow::Error::from_boxed)?;
         let speed = (bench.positions as f64 / bench.time.as_secs_f64()) as u64;
         self.output.print(
             json!({ "positions_per_second": speed, "positions": bench.positions, "threads": threads }),

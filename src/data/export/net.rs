@@ -1,11 +1,12 @@
 //! Exporting a net, with some positions on which another program's inference can be tested.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use pawl_alphabeta::{Net, Simd};
 use pawl_arena::AnyNet;
 use pawl_games::chess::read_fen;
+use pawl_nnue::{Activation, Shape};
 use pawl_proto::DataFolder;
 use serde_json::json;
 
@@ -85,10 +86,27 @@ impl NetFormat {
             (Self::Bullet, AnyNet::Chess(net)) => net.to_bullet(),
             _ => None,
         };
-        let mut sink = Sink::create(path)?;
-        sink.write(bytes.unwrap_or_else(|| net.to_bytes()))?;
-        sink.finish()
+        write_file(path, bytes.unwrap_or_else(|| net.to_bytes()))?;
+        match self.shape_file(net, path) {
+            Some((path, shape)) => write_file(&path, shape.to_toml()),
+            None => Ok(()),
+        }
     }
+
+    /// The file that must give the net's shape, since bullet's layout does not. A plain net needs one
+    /// only where an earlier net has left its own.
+    fn shape_file<'n>(self, net: &'n AnyNet, path: &Path) -> Option<(PathBuf, &'n Shape)> {
+        let AnyNet::Chess(Net::Nnue(network)) = net else { return None };
+        let beside = Shape::path_beside(path);
+        let is_needed = !network.shape().is_plain() || beside.exists();
+        (self == Self::Bullet && path.is_file() && is_needed).then_some((beside, network.shape()))
+    }
+}
+
+fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    let mut sink = Sink::create(path)?;
+    sink.write(bytes)?;
+    sink.finish()
 }
 
 impl ExportNet {
@@ -97,6 +115,9 @@ impl ExportNet {
         let format = self.format.choose(path, &net.kind())?;
         format.save(&net, path)?;
         let mut text = format!("Wrote {player} ({}) to {}.", net.kind(), path.display());
+        if let Some((beside, _)) = format.shape_file(&net, path) {
+            text += &format!(" Its shape is in {}, which must stay beside it.", beside.display());
+        }
         let AnyNet::Chess(net) = net else {
             return Ok((json!({ "net": player.to_string(), "kind": net.kind() }), text));
         };
@@ -104,16 +125,20 @@ impl ExportNet {
         let mut evaluate = net.evaluation(Simd::best());
         let probes = PROBES
             .map(|fen| (fen, evaluate(&read_fen(fen).expect("the probes are valid")).to_i16()));
-        if let Some(width) = net.width() {
+        if let Some(shape) = net.shape() {
+            let is_squared = shape.activation == Activation::Screlu;
+            let activation = if is_squared { "squared clipped ReLU" } else { "clipped ReLU" };
+            let Shape { qa, qb, scale, .. } = shape;
+            let layers = shape.layers();
             text += &format!(
-                " It is 768→2×{width}→1, with squared clipped ReLU, QA 255, QB 64 and scale 400.\n\
+                " It is {layers}, with {activation}, QA {qa}, QB {qb} and scale {scale}.\n\
                  Its scores for the side to move, on which to test other inference:\n"
             );
             text.extend(probes.map(|(fen, score)| format!("{score:6}  {fen}\n")));
         }
         let probes = probes.map(|(fen, score)| json!({ "fen": fen, "score": score }));
         Ok((
-            json!({ "net": player.to_string(), "kind": net.kind().to_string(), "width": net.width(), "probes": probes }),
+            json!({ "net": player.to_string(), "kind": net.kind().to_string(), "width": net.width(), "shape": net.shape(), "probes": probes }),
             text,
         ))
     }

@@ -10,6 +10,7 @@ use pawl_proto::v1::Batch;
 
 use crate::MctsRecipe;
 use crate::replay::{Material, Unreadable};
+use crate::target::Blend;
 
 /// Each ply counts this much less toward an outlook than the one before it.
 const FADE: f32 = 0.9;
@@ -112,10 +113,10 @@ impl Example<'_> {
             (mv, found.map_or(0.0, |&(_, share)| f32::from(share) / total))
         };
         let outlook = sign * outlooks[index];
-        let value = recipe.result_weight * result(record).map_or(outlook, |result| sign * result)
-            + recipe.outlook_weight * outlook
-            + (1.0 - recipe.result_weight - recipe.outlook_weight)
-                * searched(ply).unwrap_or(outlook);
+        let blend = Blend::new(recipe.result_weight, recipe.outlook_weight);
+        let value = blend.result * result(record).map_or(outlook, |result| sign * result)
+            + blend.outlook * outlook
+            + (1.0 - blend.result - blend.outlook) * searched(ply).unwrap_or(outlook);
         Labelled { moves: position.legal_moves().into_iter().map(share).collect(), position, value }
     }
 }

@@ -21,11 +21,12 @@ use self::examples::Example;
 pub(crate) use self::examples::{Games, StudiedGame};
 use self::loss::{Batch, Totals};
 use self::model::{Kernels, Model};
-use crate::descent::{Course, Descent};
+use crate::descent::{Course, Descent, Step};
 use crate::fused::Slope;
 use crate::lesson::{Failure, Learnt};
 use crate::monitor::Monitor;
 use crate::parameters::{Parameters, floats, tensor};
+use crate::schedule::LearningRate;
 use crate::{Device, MctsRecipe};
 
 /// On the CPU a thread takes this many positions at a time, whose activations fit its cache.
@@ -72,7 +73,7 @@ impl Lesson {
             examples: train.len(),
             epochs,
             batch: recipe.batch,
-            rate: recipe.learning_rate,
+            rate: LearningRate::cosine(recipe.learning_rate),
         };
         let name = if is_of_records { "learning from records" } else { "training" };
         let mut descent = Descent::begin(name, course, &mut rng, &monitor)?;
@@ -81,7 +82,7 @@ impl Lesson {
 
         let (mut shown, mut offered) = (0, Instant::now());
         for _ in 0..epochs {
-            descent.pass(train.len(), |numbers, rate| {
+            descent.pass(train.len(), |numbers, Step { rate, .. }| {
                 let mirror = |&number: &u32| train[number as usize].mirrored(rng.below(2) == 1);
                 shown += numbers.len() as u64;
                 let loss = student.step(&numbers.iter().map(mirror).collect::<Vec<_>>(), rate);

@@ -1,23 +1,18 @@
-//! The fused pass over a batch: sparse first layer, squared clipped ReLU, output, loss, and back.
+//! The fused pass over a batch: sparse first layer, activation, output, loss, and back.
 //!
 //! The neurons are cut into planes of 32, and a group of positions goes through one plane at a time,
 //! so that the rows in use stay in the nearest cache.
 
-use cozy_chess::Color;
 use pawl_alphabeta::Simd;
-use pawl_alphabeta::nnue::INPUTS;
+use pawl_nnue::{Activation, Shape};
 
-use super::stretch::{self, Group, Stretch};
+use super::stretch::{self, Example, Group, Stretch};
 use crate::fused::Slope;
-use crate::target::{Blend, sigmoid};
+use crate::target::{Blend, logit_scale, sigmoid};
 
 const LANES: usize = 32;
 /// The most positions in a group.
-const GROUP: usize = 64;
-/// A plane has a row for each input, then these, in the order of the flat parameters.
-const BIAS: usize = INPUTS;
-const OUTPUT: usize = INPUTS + 1;
-const ROWS: usize = INPUTS + 3;
+const GROUP: usize = 128;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -27,16 +22,9 @@ impl Block {
     const ZERO: Self = Self([0.0; LANES]);
 
     #[inline(always)]
-    fn add(&mut self, other: &Self) {
+    fn add_times<const FMA: bool>(&mut self, other: &Self, factor: f32) {
         for lane in 0..LANES {
-            self.0[lane] += other.0[lane];
-        }
-    }
-
-    #[inline(always)]
-    fn add_times(&mut self, other: &Self, factor: f32) {
-        for lane in 0..LANES {
-            self.0[lane] += factor * other.0[lane];
+            self.0[lane] = multiply_add::<FMA>(factor, other.0[lane], self.0[lane]);
         }
     }
 
@@ -51,36 +39,44 @@ impl Block {
     }
 }
 
-/// A net's parameters, or their gradient, by plane.
-pub(super) struct Planes {
-    planes: Vec<[Block; ROWS]>,
-    output_bias: f32,
+/// Without the instruction, `mul_add` would be a slow call.
+#[inline(always)]
+fn multiply_add<const FMA: bool>(a: f32, b: f32, sum: f32) -> f32 {
+    if FMA { a.mul_add(b, sum) } else { a * b + sum }
 }
 
-impl Planes {
-    /// `flat` is in the order that `Network::quantise` takes.
-    pub(super) fn new(flat: &[f32]) -> Self {
-        let (blocks, rest) = flat.as_chunks::<LANES>();
-        let mut net = Self::zeros(blocks.len() / ROWS);
-        for (row, blocks) in blocks.chunks(net.planes.len()).enumerate() {
-            for (plane, block) in net.planes.iter_mut().zip(blocks) {
-                plane[row] = Block(*block);
-            }
-        }
-        net.output_bias = rest[0];
-        net
+/// A net's parameters, or their gradient, by plane. A plane has a row for each input, one for the
+/// biases, and two for each output bucket, in the order of the flat parameters.
+pub(super) struct Planes<'s> {
+    shape: &'s Shape,
+    planes: Vec<Vec<Block>>,
+    output_biases: Vec<f32>,
+}
+
+impl<'s> Planes<'s> {
+    /// `flat` is in the order of the shape's tensors.
+    pub(super) fn new(shape: &'s Shape, flat: &[f32]) -> Self {
+        let (rows, output_biases) = flat.split_at(flat.len() - shape.output_buckets);
+        let (blocks, _) = rows.as_chunks::<LANES>();
+        let count = shape.width / LANES;
+        let plane = |first| blocks[first..].iter().step_by(count).copied().map(Block).collect();
+        Self { shape, planes: (0..count).map(plane).collect(), output_biases: output_biases.into() }
     }
 
-    fn zeros(planes: usize) -> Self {
-        Self { planes: vec![[Block::ZERO; ROWS]; planes], output_bias: 0.0 }
+    fn zeros_like(&self) -> Self {
+        Self {
+            shape: self.shape,
+            planes: self.planes.iter().map(|plane| vec![Block::ZERO; plane.len()]).collect(),
+            output_biases: vec![0.0; self.output_biases.len()],
+        }
     }
 
     fn flatten(&self) -> Vec<f32> {
-        let mut flat = Vec::with_capacity(self.planes.len() * ROWS * LANES + 1);
-        for row in 0..ROWS {
+        let mut flat = Vec::with_capacity(self.shape.value_count());
+        for row in 0..self.planes[0].len() {
             self.planes.iter().for_each(|plane| flat.extend_from_slice(&plane[row].0));
         }
-        flat.push(self.output_bias);
+        flat.extend(&self.output_biases);
         flat
     }
 
@@ -91,47 +87,67 @@ impl Planes {
 
     /// What `stretches` add to the mean loss of a batch of `positions`.
     pub(super) fn slope(&self, stretches: &[Stretch], blend: Blend, positions: usize) -> Slope {
-        let (mut gradient, share) = (Self::zeros(self.planes.len()), 1.0 / positions as f32);
+        let mut gradient = self.zeros_like();
+        let share = 1.0 / positions as f32;
         let loss = share * self.pass(stretches, blend, Some((&mut gradient, share)));
         Slope { loss, gradient: gradient.flatten() }
     }
 
-    fn pass(
+    fn pass(&self, stretches: &[Stretch], blend: Blend, gradient: Option<(&mut Self, f32)>) -> f32 {
+        let has_fma = Simd::best().lanes() > 4 || cfg!(target_arch = "aarch64");
+        match (has_fma, self.shape.activation == Activation::Screlu) {
+            (true, true) => self.pass_with::<true, true>(stretches, blend, gradient),
+            (true, false) => self.pass_with::<true, false>(stretches, blend, gradient),
+            (false, true) => self.pass_with::<false, true>(stretches, blend, gradient),
+            (false, false) => self.pass_with::<false, false>(stretches, blend, gradient),
+        }
+    }
+
+    fn pass_with<const FMA: bool, const SQUARED: bool>(
         &self,
         stretches: &[Stretch],
         blend: Blend,
         mut gradient: Option<(&mut Self, f32)>,
     ) -> f32 {
-        let mut activations = vec![[[Block::ZERO; 2]; GROUP]; self.planes.len()];
-        let (mut group, simd, mut loss) = (Group::default(), Simd::best(), 0.0);
+        let simd = Simd::best();
+        let bias_row = self.shape.inputs();
+        let scale = logit_scale(self.shape);
+        let mut clipped = vec![[[Block::ZERO; 2]; GROUP]; self.planes.len()];
+        let mut group = Group::default();
+        let mut loss = 0.0;
         for stretches in stretches.chunks(GROUP / stretch::LENGTH) {
             simd.run(
                 #[inline(always)]
-                || group.refill(stretches, blend),
+                || group.refill(self.shape, stretches, blend),
             );
-            let mut outputs = [self.output_bias; GROUP];
-            for (plane, activations) in self.planes.iter().zip(&mut activations) {
+            let mut outputs = [0.0; GROUP];
+            for (plane, clipped) in self.planes.iter().zip(&mut clipped) {
+                let kernel = Kernel::<FMA, SQUARED> { plane, bias_row, group: &group };
                 simd.run(
                     #[inline(always)]
-                    || forward(plane, &group, activations, &mut outputs),
+                    || kernel.forward(clipped, &mut outputs),
                 );
             }
             let mut slopes = [0.0; GROUP];
             for ((example, output), slope) in group.examples.iter().zip(outputs).zip(&mut slopes) {
-                let predicted = sigmoid(output);
+                let predicted =
+                    sigmoid(scale * (output + self.output_biases[example.output_bucket]));
                 let error = predicted - example.target;
                 loss += error * error;
-                *slope = 2.0 * error * predicted * (1.0 - predicted);
+                *slope = 2.0 * scale * error * predicted * (1.0 - predicted);
             }
 
             let Some((gradient, share)) = &mut gradient else { continue };
-            let slopes = slopes.map(|slope| slope * *share);
-            gradient.output_bias += slopes.iter().sum::<f32>();
+            for (example, slope) in group.examples.iter().zip(&mut slopes) {
+                *slope *= *share;
+                gradient.output_biases[example.output_bucket] += *slope;
+            }
             let planes = self.planes.iter().zip(&mut gradient.planes);
-            for ((plane, gradient), activations) in planes.zip(&activations) {
+            for ((plane, gradient), clipped) in planes.zip(&clipped) {
+                let kernel = Kernel::<FMA, SQUARED> { plane, bias_row, group: &group };
                 simd.run(
                     #[inline(always)]
-                    || backward(plane, &group, activations, &slopes, gradient),
+                    || kernel.backward(clipped, &slopes, gradient),
                 );
             }
         }
@@ -139,74 +155,111 @@ impl Planes {
     }
 }
 
-/// The rows of the output weights that White's sums and Black's meet.
-#[inline(always)]
-fn output_rows(mover: Color) -> [usize; 2] {
-    [OUTPUT + mover as usize, OUTPUT + !mover as usize]
+/// One group's way through one plane. The activation is `SQUARED` for SCReLU.
+struct Kernel<'k, const FMA: bool, const SQUARED: bool> {
+    plane: &'k [Block],
+    bias_row: usize,
+    group: &'k Group,
 }
 
-/// Notes one plane's clipped sums for each example, and adds its part to each output.
-#[inline(always)]
-fn forward(
-    plane: &[Block; ROWS],
-    group: &Group,
-    activations: &mut [[Block; 2]; GROUP],
-    outputs: &mut [f32; GROUP],
-) {
-    let mut sums = [Block::ZERO; 2];
-    for ((example, activations), output) in group.examples.iter().zip(activations).zip(outputs) {
-        if example.fresh {
-            sums = [plane[BIAS]; 2];
-        }
-        for change in &group.changes[example.changes.0..example.changes.1] {
-            sums[0].add_times(&plane[usize::from(change.inputs[0])], change.sign);
-            sums[1].add_times(&plane[usize::from(change.inputs[1])], change.sign);
-        }
-        let (mut parts, rows) = (Block::ZERO, output_rows(example.mover));
-        for side in 0..2 {
-            for lane in 0..LANES {
-                let active = sums[side].0[lane].clamp(0.0, 1.0);
-                activations[side].0[lane] = active;
-                parts.0[lane] += active * active * plane[rows[side]].0[lane];
-            }
-        }
-        *output += parts.total();
+impl<const FMA: bool, const SQUARED: bool> Kernel<'_, FMA, SQUARED> {
+    /// The row of the output weights that the accumulator of White (0) or of Black (1) meets.
+    #[inline(always)]
+    fn output_row(&self, example: &Example, side: usize) -> usize {
+        self.bias_row + 1 + 2 * example.output_bucket + (side ^ example.mover as usize)
     }
-}
 
-/// Adds to one plane's `gradient`, given the loss's `slopes` by each example's output. A change
-/// reaches every later position of its stretch, so it gets the sum of their slopes.
-#[inline(always)]
-fn backward(
-    plane: &[Block; ROWS],
-    group: &Group,
-    activations: &[[Block; 2]; GROUP],
-    slopes: &[f32; GROUP],
-    gradient: &mut [Block; ROWS],
-) {
-    let mut by_sum = [Block::ZERO; 2];
-    for ((example, activations), slope) in group.examples.iter().zip(activations).zip(slopes).rev()
-    {
-        let rows = output_rows(example.mover);
-        for side in 0..2 {
-            let (activations, weights) = (activations[side].0, plane[rows[side]].0);
-            let mut by_weight = Block::ZERO;
-            for lane in 0..LANES {
-                let active = activations[lane];
-                by_weight.0[lane] = slope * active * active;
-                let unclipped = if active < 1.0 { active } else { 0.0 };
-                by_sum[side].0[lane] += 2.0 * slope * unclipped * weights[lane];
+    #[inline(always)]
+    fn activation(clipped: f32) -> f32 {
+        if SQUARED { clipped * clipped } else { clipped }
+    }
+
+    #[inline(always)]
+    fn derivative(clipped: f32) -> f32 {
+        match SQUARED {
+            true if clipped < 1.0 => clipped + clipped,
+            false if 0.0 < clipped && clipped < 1.0 => 1.0,
+            _ => 0.0,
+        }
+    }
+
+    /// Notes each example's clipped accumulators, and adds the plane's part to each output.
+    #[inline(always)]
+    fn forward(&self, clipped: &mut [[Block; 2]; GROUP], outputs: &mut [f32; GROUP]) {
+        let Self { plane, group, .. } = *self;
+        let mut white = Block::ZERO;
+        let mut black = Block::ZERO;
+        for ((example, clipped), output) in group.examples.iter().zip(clipped).zip(outputs) {
+            if example.fresh {
+                white = plane[self.bias_row];
+                black = white;
             }
-            gradient[rows[side]].add(&by_weight);
+            for change in &group.changes[example.changes.0..example.changes.1] {
+                white.add_times::<FMA>(&plane[usize::from(change.inputs[0])], change.sign);
+                black.add_times::<FMA>(&plane[usize::from(change.inputs[1])], change.sign);
+            }
+            let white_weights = plane[self.output_row(example, 0)];
+            let black_weights = plane[self.output_row(example, 1)];
+            let mut parts = Block::ZERO;
+            for lane in 0..LANES {
+                let white = white.0[lane].clamp(0.0, 1.0);
+                let black = black.0[lane].clamp(0.0, 1.0);
+                clipped[0].0[lane] = white;
+                clipped[1].0[lane] = black;
+                let of_black = Self::activation(black) * black_weights.0[lane];
+                parts.0[lane] =
+                    multiply_add::<FMA>(Self::activation(white), white_weights.0[lane], of_black);
+            }
+            *output += parts.total();
         }
-        for change in &group.changes[example.changes.0..example.changes.1] {
-            gradient[usize::from(change.inputs[0])].add_times(&by_sum[0], change.sign);
-            gradient[usize::from(change.inputs[1])].add_times(&by_sum[1], change.sign);
+    }
+
+    /// Adds to the plane's `gradient`, given the loss's `slopes` by each example's output. A change
+    /// reaches every later position of its stretch, so it gets the sum of their slopes.
+    #[inline(always)]
+    fn backward(
+        &self,
+        clipped: &[[Block; 2]; GROUP],
+        slopes: &[f32; GROUP],
+        gradient: &mut [Block],
+    ) {
+        let Self { plane, group, .. } = *self;
+        let mut by_white = Block::ZERO;
+        let mut by_black = Block::ZERO;
+        for ((example, clipped), &slope) in group.examples.iter().zip(clipped).zip(slopes).rev() {
+            let row = self.output_row(example, 0);
+            Self::through_output(clipped[0], plane[row], slope, &mut gradient[row], &mut by_white);
+            let row = self.output_row(example, 1);
+            Self::through_output(clipped[1], plane[row], slope, &mut gradient[row], &mut by_black);
+            for change in &group.changes[example.changes.0..example.changes.1] {
+                gradient[usize::from(change.inputs[0])].add_times::<FMA>(&by_white, change.sign);
+                gradient[usize::from(change.inputs[1])].add_times::<FMA>(&by_black, change.sign);
+            }
+            if example.fresh {
+                by_white.add_times::<FMA>(&by_black, 1.0);
+                gradient[self.bias_row].add_times::<FMA>(&by_white, 1.0);
+                by_white = Block::ZERO;
+                by_black = Block::ZERO;
+            }
         }
-        if example.fresh {
-            gradient[BIAS].add(&by_sum[0]);
-            gradient[BIAS].add(&by_sum[1]);
-            by_sum = [Block::ZERO; 2];
+    }
+
+    /// Adds one side's part of an example to the gradients by its output weights and its accumulator.
+    #[inline(always)]
+    fn through_output(
+        clipped: Block,
+        weights: Block,
+        slope: f32,
+        by_weights: &mut Block,
+        by_accumulator: &mut Block,
+    ) {
+        for lane in 0..LANES {
+            let clipped = clipped.0[lane];
+            by_weights.0[lane] =
+                multiply_add::<FMA>(slope, Self::activation(clipped), by_weights.0[lane]);
+            let by_clipped = slope * weights.0[lane];
+            by_accumulator.0[lane] =
+                multiply_add::<FMA>(by_clipped, Self::derivative(clipped), by_accumulator.0[lane]);
         }
     }
 }

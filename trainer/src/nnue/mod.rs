@@ -2,6 +2,7 @@
 //! the last one's checkpoint, so what was learnt from games that have left the buffer is kept.
 
 mod dense;
+mod growth;
 mod kernel;
 mod model;
 mod pretrain;
@@ -9,19 +10,21 @@ mod stretch;
 #[cfg(test)]
 mod tests;
 
-use pawl_alphabeta::nnue::Network;
 use pawl_alphabeta::{Net, Simd};
 use pawl_games::Rng;
 use pawl_games::chess::LabelledPosition;
+use pawl_nnue::{NetError, Shape, grow};
 use pawl_proto::v1::Epoch;
 use rayon::prelude::*;
 
+pub(crate) use self::growth::larger_shapes;
 use self::kernel::Planes;
 use self::model::Model;
 use self::stretch::Stretch;
 use crate::NnueRecipe;
 use crate::descent::{Course, Descent};
 use crate::lesson::{Failure, Learnt, Lesson};
+use crate::schedule::LearningRate;
 use crate::target::{Blend, expected_score, target};
 
 pub(crate) const NAME: &str = "nnue";
@@ -32,35 +35,63 @@ const LEAST_PRETRAINING_STEPS: usize = 700;
 /// The holdout is measured in parts of this size, one thread to a part.
 const HOLDOUT_PART: usize = 4096;
 
-pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, Failure> {
-    Network::value_count(recipe.width)?;
-    let restored = lesson.checkpoint.take().and_then(|saved| Model::restore(saved, recipe));
-    let model = restored.map_or_else(|| first_model(&mut lesson, recipe), Ok)?;
-    let mut model = model.moved_to(lesson.device);
+/// A checkpoint has 12 bytes for each weight, and must fit in a file that the coordinator takes.
+const MAX_WEIGHTS: usize = 9_000_000;
 
+pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, Failure> {
+    let mut model = starting_model(&mut lesson, recipe)?.moved_to(lesson.device);
     let Lesson { train, holdout, is_rehearsal, mut rng, monitor, .. } = lesson;
-    let blend = Blend { result: recipe.result_weight, outlook: recipe.outlook_weight };
-    // A rehearsal sees the old games again, so its steps need not be small to keep what they taught.
-    let (step, epochs, rate) = match is_rehearsal {
-        true => ("rehearsing", recipe.rehearsal_epochs, recipe.learning_rate),
-        false => ("training", recipe.epochs, settled_rate(recipe, model.parameters.steps())),
+    // Training on the archive sees the old games again, so its steps need not be small to keep what
+    // they taught.
+    let (name, epochs, peak) = match is_rehearsal {
+        true => ("training on the archive", recipe.rehearsal_epochs, recipe.learning_rate),
+        false => ("training", recipe.epochs, settled_rate(recipe, model.steps())),
+    };
+    let rate = LearningRate {
+        peak,
+        schedule: recipe.lr_schedule,
+        final_share: recipe.final_lr_share,
+        warmup_steps: recipe.warmup_steps,
     };
     let course = course(train.len(), epochs, recipe.batch, LEAST_STEPS, rate);
-    let mut descent = Descent::begin(step, course, &mut rng, &monitor)?;
-    for _ in 0..epochs {
-        train.each_window(|window| pass(&mut model, &mut descent, window, blend, &mut rng))?;
-        let (train_loss, net) = (descent.end_epoch()?, model.quantise()?.into());
-        let (holdout_loss, quantised_loss) =
-            (float_loss(&model, &holdout, blend), engine_loss(&net, &holdout, blend));
-        let epoch = Epoch { train_loss, holdout_loss, quantised_loss, ..Epoch::default() };
-        monitor.add_epoch(epoch, net.to_bytes());
+    let mut descent = Descent::begin(name, course, &mut rng, &monitor)?;
+    let blend_at = |done| blend_at(recipe, done);
+    for epoch in 1..=epochs {
+        train.each_window(|window| pass(&mut model, &mut descent, window, blend_at, &mut rng))?;
+        let train_loss = descent.end_epoch()?;
+        let net = model.quantise()?.into();
+        let blend = blend_at(epoch as f64 / epochs as f64);
+        let losses = Epoch {
+            train_loss,
+            holdout_loss: float_loss(&model, &holdout, blend),
+            quantised_loss: engine_loss(&net, &holdout, blend),
+            ..Epoch::default()
+        };
+        monitor.add_epoch(losses, net.to_bytes());
     }
     Ok(Learnt {
         net: model.quantise()?.into(),
-        checkpoint: model.parameters.checkpoint(NAME),
+        checkpoint: model.checkpoint(),
         train_positions: train.len(),
         holdout_positions: holdout.len(),
     })
+}
+
+/// Says why a net of `shape` cannot be trained, if it cannot.
+pub(crate) fn check_trainable(shape: &Shape) -> Result<(), NetError> {
+    shape.check()?;
+    match shape.value_count() {
+        ..=MAX_WEIGHTS => Ok(()),
+        count => Err(NetError::Shape(format!(
+            "Pawl trains nets of up to {MAX_WEIGHTS} weights, and {shape} has {count}"
+        ))),
+    }
+}
+
+/// The target once the share `done` of a training is over.
+fn blend_at(recipe: &NnueRecipe, done: f64) -> Blend {
+    let [first, last] = [recipe.result_weight, recipe.final_result_weight].map(f64::from);
+    Blend::new(recipe.wdl_schedule.between(first, last, done) as f32, recipe.outlook_weight)
 }
 
 /// Large batches train fastest, but they shrink where an epoch would have under `least_steps`.
@@ -69,7 +100,7 @@ fn course(
     epochs: usize,
     largest_batch: usize,
     least_steps: usize,
-    rate: f64,
+    rate: LearningRate,
 ) -> Course {
     let examples = positions.div_ceil(stretch::LENGTH);
     let batch = (largest_batch / stretch::LENGTH).min(examples / least_steps);
@@ -83,25 +114,49 @@ fn settled_rate(recipe: &NnueRecipe, steps: u64) -> f64 {
     recipe.learning_rate * share.clamp(LEAST_SHARE, 1.0)
 }
 
-/// A model that knows what the champion knows.
-fn first_model(lesson: &mut Lesson, recipe: &NnueRecipe) -> Result<Model, Failure> {
-    let Lesson { train, champion, rng, monitor, device, .. } = lesson;
-    if let Net::Nnue(network) = champion
-        && network.width() == recipe.width
-    {
-        return Ok(Model::from_flat(&network.dequantise(), recipe));
+/// The checkpoint's model, or else the champion's, in the shape that is due. If neither can be given
+/// that shape, a new model learns what the champion knows.
+fn starting_model(lesson: &mut Lesson, recipe: &NnueRecipe) -> Result<Model, Failure> {
+    let decay = recipe.weight_decay;
+    let restored = lesson.checkpoint.take().and_then(|saved| Model::restore(saved, decay));
+    let mut shape = recipe.shape()?;
+    if recipe.grow {
+        let reached = restored.as_ref().map(|model| &model.shape).or(lesson.champion.shape());
+        shape = growth::shape_for(&shape, lesson.train.len() as u64, reached);
     }
-    let mut model = Model::random(recipe, rng).moved_to(*device);
+    let mut sources = Vec::new();
+    match restored {
+        Some(model) if model.shape == shape => return Ok(model),
+        Some(model) => sources.push((model.shape.clone(), model.flat())),
+        None => {}
+    }
+    if let Net::Nnue(network) = &lesson.champion {
+        sources.push((network.shape().clone(), network.dequantise()));
+    }
+    match sources.iter().find_map(|(from, flat)| grow(from, flat, &shape, &mut lesson.rng)) {
+        Some(flat) => Ok(Model::from_flat(shape, &flat, decay)),
+        None => pretrained_model(lesson, shape, recipe),
+    }
+}
+
+fn pretrained_model(
+    lesson: &mut Lesson,
+    shape: Shape,
+    recipe: &NnueRecipe,
+) -> Result<Model, Failure> {
+    let Lesson { train, champion, rng, monitor, device, .. } = lesson;
+    let mut model = Model::random(shape, recipe.weight_decay, rng).moved_to(*device);
     if champion.is_blank() || recipe.pretrain_positions == 0 {
         return Ok(model);
     }
     let examples = recipe.pretrain_positions;
     let imitations = pretrain::imitation_set(&train.held, examples, champion, rng, monitor)?;
-    let (epochs, rate) = (recipe.pretrain_epochs, recipe.pretrain_learning_rate);
+    let epochs = recipe.pretrain_epochs;
+    let rate = LearningRate::cosine(recipe.pretrain_learning_rate);
     let course = course(imitations.len(), epochs, recipe.batch, LEAST_PRETRAINING_STEPS, rate);
     let mut descent = Descent::begin("pre-training", course, rng, monitor)?;
     for _ in 0..epochs {
-        pass(&mut model, &mut descent, &imitations, Blend::SCORE, rng)?;
+        pass(&mut model, &mut descent, &imitations, |_| Blend::SCORE, rng)?;
         descent.end_epoch()?;
     }
     Ok(model)
@@ -112,10 +167,10 @@ fn pass(
     model: &mut Model,
     descent: &mut Descent,
     positions: &[LabelledPosition],
-    blend: Blend,
+    blend_at: impl Fn(f64) -> Blend,
     rng: &mut Rng,
 ) -> Result<(), Failure> {
-    descent.pass(positions.len().div_ceil(stretch::LENGTH), |batch, rate| {
+    descent.pass(positions.len().div_ceil(stretch::LENGTH), |batch, step| {
         let stretch = |&number: &u32| {
             let rest = &positions[number as usize * stretch::LENGTH..];
             Stretch {
@@ -123,12 +178,12 @@ fn pass(
                 mirrored: rng.below(2) == 1,
             }
         };
-        model.step(&batch.iter().map(stretch).collect::<Vec<_>>(), blend, rate)
+        model.step(&batch.iter().map(stretch).collect::<Vec<_>>(), blend_at(step.done), step.rate)
     })
 }
 
 fn float_loss(model: &Model, positions: &[LabelledPosition], blend: Blend) -> Option<f64> {
-    let net = Planes::new(&model.flat());
+    let net = Planes::new(&model.shape, &model.flat());
     mean_of_parts(positions, |part| {
         let stretch = |positions| Stretch { positions, mirrored: false };
         net.loss(&part.chunks(stretch::LENGTH).map(stretch).collect::<Vec<_>>(), blend)

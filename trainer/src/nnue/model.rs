@@ -2,67 +2,89 @@
 
 use burn::tensor::Tensor;
 use cozy_chess::Square;
-use pawl_alphabeta::NetError;
-use pawl_alphabeta::nnue::{INPUTS, Network, QB};
 use pawl_games::Rng;
+use pawl_nnue::{INPUTS, NetError, Network, Shape};
 use pawl_proto::v1::Checkpoint;
 
-use super::dense;
 use super::kernel::Planes;
 use super::stretch::Stretch;
+use super::{NAME, dense};
+use crate::Device;
 use crate::fused::{Slope, fused_loss};
-use crate::parameters::{Parameters, floats};
+use crate::parameters::{Parameters, SHAPED_CHECKPOINT_VERSION, floats};
 use crate::target::Blend;
-use crate::{Device, NnueRecipe};
 
-/// An output weight times an activation must fit the engine's 16 bits.
+/// No weight is larger than this, as in bullet.
 const WEIGHT_LIMIT: f32 = 1.98;
 /// Two colours of six pieces.
-const KINDS_OF_MAN: usize = INPUTS / Square::NUM;
+const KINDS_OF_PIECE: usize = INPUTS / Square::NUM;
 
 /// Its tensors are the input weights, the factoriser, the input biases, the output weights and the
-/// output bias. The factoriser has a row for each kind of man, which is added to those of all its
-/// squares: what is learnt about a knight anywhere then holds for squares that it has never seen.
+/// output biases.
+///
+/// The factoriser has a row for each kind of piece, which is added to those of all its squares: what is
+/// learnt about a knight anywhere then holds for squares that it has never seen. With king buckets it
+/// goes on with a row for each input, which is added to that input's rows in all the buckets.
 pub(super) struct Model {
-    width: usize,
+    pub(super) shape: Shape,
     device: Device,
-    pub(super) parameters: Parameters<5>,
+    parameters: Parameters<5>,
 }
 
 impl Model {
-    pub(super) fn random(recipe: &NnueRecipe, rng: &mut Rng) -> Self {
+    pub(super) fn random(shape: Shape, weight_decay: f32, rng: &mut Rng) -> Self {
         let mut noise = |count: usize, inputs: usize| -> Vec<f32> {
             let size = (inputs as f64).powf(-0.5);
             (0..count).map(|_| (size * (2.0 * rng.fraction() - 1.0)) as f32).collect()
         };
-        let width = recipe.width;
-        let flat = [noise((INPUTS + 1) * width, INPUTS), noise(2 * width + 1, 2 * width)];
-        Self::from_flat(&flat.concat(), recipe)
+        let width = shape.width;
+        // All buckets start alike, so that what one learns means the same in the others.
+        let flat = [
+            noise(INPUTS * width, INPUTS).repeat(shape.king_buckets.count()),
+            noise(width, INPUTS),
+            noise(2 * width, 2 * width).repeat(shape.output_buckets),
+            noise(1, 2 * width).repeat(shape.output_buckets),
+        ];
+        Self::from_flat(shape, &flat.concat(), weight_decay)
     }
 
-    /// `flat` is in the order that [`Network::quantise`] takes.
-    pub(super) fn from_flat(flat: &[f32], recipe: &NnueRecipe) -> Self {
-        let width = recipe.width;
-        let (weights, rest) = flat.split_at(INPUTS * width);
-        let (biases, rest) = rest.split_at(width);
-        let (output, output_bias) = rest.split_at(2 * width);
-        let values = [weights, &vec![0.0; KINDS_OF_MAN * width], biases, output, output_bias];
-        Self {
-            width,
-            device: Device::default(),
-            parameters: Parameters::new(values.map(<[f32]>::to_vec), recipe.weight_decay),
+    /// `flat` is in the order of the shape's tensors.
+    pub(super) fn from_flat(shape: Shape, flat: &[f32], weight_decay: f32) -> Self {
+        let [weights, biases, output_weights, output_biases] = shape.split(flat).in_order();
+        let factoriser = vec![0.0; factoriser_size(&shape)];
+        let values = [weights, &factoriser, biases, output_weights, output_biases];
+        let parameters = Parameters::new(values.map(<[f32]>::to_vec), weight_decay);
+        Self { shape, device: Device::default(), parameters }
+    }
+
+    /// The model in `checkpoint`, unless that is damaged or another learner's.
+    pub(super) fn restore(checkpoint: Checkpoint, weight_decay: f32) -> Option<Self> {
+        let shape = match checkpoint.shape.as_str() {
+            "" => Shape::plain(checkpoint.tensors.get(2)?.values.len()),
+            text => Shape::from_toml(text).ok()?,
+        };
+        let [weights, biases, output_weights, output_biases] = shape.sizes().in_order();
+        let sizes = [weights, factoriser_size(&shape), biases, output_weights, output_biases];
+        let parameters = Parameters::restore(checkpoint, sizes, weight_decay)?;
+        Some(Self { shape, device: Device::default(), parameters })
+    }
+
+    /// A plain net's checkpoint is still written in the first version, which has no shape.
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        let plain = self.parameters.checkpoint(NAME);
+        match self.shape.is_plain() {
+            true => plain,
+            false => Checkpoint {
+                version: SHAPED_CHECKPOINT_VERSION,
+                shape: self.shape.to_toml(),
+                ..plain
+            },
         }
     }
 
-    /// The model in `checkpoint`, if it has the recipe's width.
-    pub(super) fn restore(checkpoint: Checkpoint, recipe: &NnueRecipe) -> Option<Self> {
-        let width = recipe.width;
-        let sizes = [INPUTS * width, KINDS_OF_MAN * width, width, 2 * width, 1];
-        Some(Self {
-            width,
-            device: Device::default(),
-            parameters: Parameters::restore(checkpoint, sizes, recipe.weight_decay)?,
-        })
+    /// The steps that it has taken, in all generations.
+    pub(super) fn steps(&self) -> u64 {
+        self.parameters.steps()
     }
 
     pub(super) fn moved_to(self, device: Device) -> Self {
@@ -71,17 +93,18 @@ impl Model {
 
     /// One step of training on `batch`, and the batch's loss before it.
     pub(super) fn step(&mut self, batch: &[Stretch], blend: Blend, rate: f64) -> f32 {
-        let (width, device, mut batch_loss) = (self.width, self.device, 0.0);
+        let Self { shape, device, parameters } = self;
         let positions = batch.iter().map(|stretch| stretch.positions.len()).sum();
-        self.parameters.step(rate, WEIGHT_LIMIT, |tensors| {
-            let flat = fold(tensors, width);
+        let mut batch_loss = 0.0;
+        parameters.step(rate, weight_limit(shape), |tensors| {
+            let flat = fold(tensors, shape);
             let loss = if device.is_cpu() {
                 fused_loss(flat, &|flat| {
-                    let net = Planes::new(flat);
+                    let net = Planes::new(shape, flat);
                     Slope::summed(batch, |part| net.slope(part, blend, positions))
                 })
             } else {
-                dense::loss(flat, width, batch, blend)
+                dense::loss(flat, shape, batch, blend)
             };
             batch_loss = loss.clone().into_scalar();
             loss
@@ -90,23 +113,42 @@ impl Model {
     }
 
     pub(super) fn flat(&self) -> Vec<f32> {
-        floats(fold(self.parameters.values(), self.width))
+        floats(fold(self.parameters.values(), &self.shape))
     }
 
     pub(super) fn quantise(&self) -> Result<Network, NetError> {
-        Network::quantise(self.width, &self.flat())
+        Network::from_floats(self.shape.clone(), &self.flat())
     }
+}
+
+fn factoriser_size(shape: &Shape) -> usize {
+    let shared_by_buckets = if shape.king_buckets.count() > 1 { INPUTS } else { 0 };
+    (KINDS_OF_PIECE + shared_by_buckets) * shape.width
+}
+
+/// An output weight times an activation must fit the engine's 16 bits.
+fn weight_limit(shape: &Shape) -> f32 {
+    let largest_integer = i32::from(i16::MAX) / shape.qa;
+    WEIGHT_LIMIT.min(largest_integer as f32 / shape.qb as f32)
 }
 
 /// The parameters as the kernel and the engine take them.
 fn fold(
-    [weights, factoriser, biases, output, output_bias]: [Tensor<1>; 5],
-    width: usize,
+    [weights, factoriser, biases, output_weights, output_biases]: [Tensor<1>; 5],
+    shape: &Shape,
 ) -> Tensor<1> {
-    let weights = weights.reshape([KINDS_OF_MAN, Square::NUM, width])
-        + factoriser.reshape([KINDS_OF_MAN, 1, width]);
+    let width = shape.width;
+    let buckets = shape.king_buckets.count();
+    let by_kind = factoriser.clone().narrow(0, 0, KINDS_OF_PIECE * width);
+    let mut weights = weights.reshape([buckets, KINDS_OF_PIECE, Square::NUM, width])
+        + by_kind.reshape([1, KINDS_OF_PIECE, 1, width]);
+    if buckets > 1 {
+        let by_input = factoriser.narrow(0, KINDS_OF_PIECE * width, INPUTS * width);
+        weights = weights + by_input.reshape([1, KINDS_OF_PIECE, Square::NUM, width]);
+    }
     // The engine's output weights are coarse, so the forward pass rounds them as it does. The
     // gradient passes as if it did not.
-    let rounding = (output.clone() * QB).round() / QB - output.clone();
-    Tensor::cat(vec![weights.flatten(0, 2), biases, output + rounding.detach(), output_bias], 0)
+    let rounded = (output_weights.clone() * shape.qb).round() / shape.qb;
+    let output_weights = output_weights.clone() + (rounded - output_weights).detach();
+    Tensor::cat(vec![weights.flatten(0, 3), biases, output_weights, output_biases], 0)
 }

@@ -1,9 +1,9 @@
-//! Positions are trained on in short stretches of one game. Neighbours differ in a few men, so each
-//! costs a few rows of the first layer instead of one for every man.
+//! Positions are trained on in short stretches of one game. Neighbours differ in a few pieces, so each
+//! costs a few rows of the first layer instead of one for every piece.
 
 use cozy_chess::{BitBoard, Color};
-use pawl_alphabeta::nnue::input;
 use pawl_games::chess::{LabelledPosition, Placement};
+use pawl_nnue::{Perspective, Shape, input};
 
 use crate::target::{Blend, target};
 
@@ -18,7 +18,7 @@ pub(super) struct Stretch<'p> {
     pub(super) mirrored: bool,
 }
 
-/// A man that has come or gone since the last position.
+/// A piece that has come or gone since the last position.
 #[derive(Clone, Copy)]
 pub(super) struct Change {
     /// The input that it is to White, and to Black.
@@ -34,6 +34,7 @@ pub(super) struct Example {
     /// Where its changes start and end in [`Group::changes`].
     pub(super) changes: (usize, usize),
     pub(super) mover: Color,
+    pub(super) output_bucket: usize,
     pub(super) target: f32,
 }
 
@@ -46,22 +47,27 @@ pub(super) struct Group {
 
 impl Group {
     #[inline(always)]
-    pub(super) fn refill(&mut self, stretches: &[Stretch], blend: Blend) {
+    pub(super) fn refill(&mut self, shape: &Shape, stretches: &[Stretch], blend: Blend) {
         self.examples.clear();
         self.changes.clear();
         for stretch in stretches {
-            let mut last: Option<&Placement> = None;
+            let mut last: Option<(&Placement, [Perspective; 2])> = None;
             for position in stretch.positions {
-                let (now, first) = (&position.placement, self.changes.len());
-                let changed = last.map_or(BitBoard::FULL, |last| last.differences(now));
-                if let Some(last) = last {
-                    self.note(last, changed, -1.0, stretch.mirrored);
+                let now = &position.placement;
+                let seen = perspectives(shape, now, stretch.mirrored);
+                let first = self.changes.len();
+                // A king that leaves its bucket or its wing changes every input.
+                let before = last.replace((now, seen)).filter(|(_, before)| *before == seen);
+                let changed = before.map_or(BitBoard::FULL, |(before, _)| before.differences(now));
+                if let Some((before, _)) = before {
+                    self.note(before, changed, -1.0, seen);
                 }
-                self.note(now, changed, 1.0, stretch.mirrored);
+                self.note(now, changed, 1.0, seen);
                 self.examples.push(Example {
-                    fresh: last.replace(now).is_none(),
+                    fresh: before.is_none(),
                     changes: (first, self.changes.len()),
                     mover: position.mover,
+                    output_bucket: shape.output_bucket(now.count()),
                     target: target(position, blend),
                 });
             }
@@ -69,26 +75,51 @@ impl Group {
     }
 
     #[inline(always)]
-    fn note(&mut self, placement: &Placement, squares: BitBoard, sign: f32, mirrored: bool) {
-        for inputs in inputs(placement, squares, mirrored) {
+    fn note(
+        &mut self,
+        placement: &Placement,
+        squares: BitBoard,
+        sign: f32,
+        seen: [Perspective; 2],
+    ) {
+        for inputs in inputs(placement, squares, seen) {
             self.changes.push(Change { inputs, sign });
         }
     }
 }
 
-/// For each man on `squares`, the input that White sees and the one that Black sees.
+/// How White and Black see `placement`, or its reflection if it is `mirrored`.
+#[inline(always)]
+pub(super) fn perspectives(
+    shape: &Shape,
+    placement: &Placement,
+    mirrored: bool,
+) -> [Perspective; 2] {
+    let mut perspectives = [Perspective::default(); 2];
+    for side in Color::ALL {
+        let king = placement.king(side);
+        perspectives[side as usize] = match mirrored {
+            true => shape.perspective(side, king.flip_file()).flipped(),
+            false => shape.perspective(side, king),
+        };
+    }
+    perspectives
+}
+
+/// For each piece on `squares`, the input that White sees and the one that Black sees.
 #[inline(always)]
 pub(super) fn inputs(
     placement: &Placement,
     squares: BitBoard,
-    mirrored: bool,
+    [white, black]: [Perspective; 2],
 ) -> impl Iterator<Item = [u16; 2]> {
-    let flip = if mirrored { 7 } else { 0 };
     placement.men_on(squares).map(
         #[inline(always)]
         move |(owner, piece, square)| {
-            let white = input(Color::White, owner, piece, square) ^ flip;
-            [white as u16, (input(Color::Black, owner, piece, square) ^ flip) as u16]
+            [
+                white.map(input(Color::White, owner, piece, square)) as u16,
+                black.map(input(Color::Black, owner, piece, square)) as u16,
+            ]
         },
     )
 }

@@ -1,11 +1,12 @@
 use burn::tensor::Tensor;
 use burn::tensor::activation::sigmoid;
 use cozy_chess::{Color, Square};
-use pawl_alphabeta::nnue::INPUTS;
+use pawl_nnue::Activation;
 use pawl_proto::v1::Checkpoint;
 use prost::Message;
 
 use super::*;
+use crate::Schedule;
 use crate::fused::{Slope, fused_loss};
 use crate::parameters::tensor;
 use crate::test_positions::{assert_same_slope, lesson, noise, random_positions};
@@ -31,65 +32,172 @@ fn stretches(positions: &[LabelledPosition]) -> Vec<Stretch<'_>> {
     positions.chunks(stretch::LENGTH).zip([false, true].into_iter().cycle()).map(stretch).collect()
 }
 
+const KING_BUCKETS: &str = "0 0 1 1 2 2 2 2 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3";
+
+fn shapes() -> [Shape; 4] {
+    let by_file = "0 0 0 1 1 2 2 2 ".repeat(8);
+    [
+        "width = 64".to_owned(),
+        "width = 32\nactivation = 'crelu'\nscale = 300\nqa = 181\noutput_buckets = 3".to_owned(),
+        format!("width = 32\nmirrored = true\noutput_buckets = 8\nking_buckets = '{KING_BUCKETS}'"),
+        format!("width = 32\nking_buckets = '{by_file}'"),
+    ]
+    .map(|text| Shape::from_toml(&text).unwrap())
+}
+
+fn recipe_for(shape: &Shape) -> NnueRecipe {
+    let Shape { width, mirrored, output_buckets, activation, qa, qb, scale, .. } = *shape;
+    let king_buckets = shape.king_buckets.clone();
+    NnueRecipe {
+        width,
+        mirrored,
+        king_buckets,
+        output_buckets,
+        activation,
+        qa,
+        qb,
+        scale,
+        ..small_recipe()
+    }
+}
+
 /// A row of zeros and ones for each position, mirrored as its stretch is.
-fn one_hot(positions: &[LabelledPosition], for_mover: bool) -> Tensor<2> {
-    let mut rows = vec![0.0; positions.len() * INPUTS];
+fn one_hot(shape: &Shape, positions: &[LabelledPosition], for_mover: bool) -> Tensor<2> {
+    let mut rows = vec![0.0; positions.len() * shape.inputs()];
     for (index, position) in positions.iter().enumerate() {
         let board = position.board();
-        let viewer = if for_mover { board.side_to_move() } else { !board.side_to_move() };
+        let side = if for_mover { board.side_to_move() } else { !board.side_to_move() };
+        let is_reflected = index / stretch::LENGTH % 2 == 1;
+        let flips =
+            if shape.mirrored { board.king(side).file() as usize > 3 } else { is_reflected };
+        let seen = |square: Square| {
+            let square = if flips { square.flip_file() } else { square };
+            if side == Color::Black { square.flip_rank() } else { square }
+        };
+        let king = seen(board.king(side));
+        let place =
+            king.rank() as usize * if shape.mirrored { 4 } else { 8 } + king.file() as usize;
+        let bucket = shape.king_buckets.table().get(place).map_or(0, |&bucket| usize::from(bucket));
         for square in board.occupied() {
-            let seen: Square =
-                if index / stretch::LENGTH % 2 == 1 { square.flip_file() } else { square };
-            let seen = if viewer == Color::Black { seen.flip_rank() } else { seen };
-            let enemy = usize::from(board.color_on(square) != Some(viewer));
+            let enemy = usize::from(board.color_on(square) != Some(side));
             let piece = board.piece_on(square).unwrap() as usize;
-            rows[index * INPUTS + 384 * enemy + 64 * piece + seen as usize] = 1.0;
+            let input = 768 * bucket + 384 * enemy + 64 * piece + seen(square) as usize;
+            rows[index * shape.inputs() + input] = 1.0;
         }
     }
-    tensor(rows).reshape([positions.len(), INPUTS])
+    tensor(rows).reshape([positions.len(), shape.inputs()])
+}
+
+fn loss_by_definition(flat: Tensor<1>, shape: &Shape, positions: &[LabelledPosition]) -> Tensor<1> {
+    let Shape { width, output_buckets: buckets, .. } = *shape;
+    let inputs = shape.inputs();
+    let rows = |first: usize, count: usize| {
+        flat.clone().narrow(0, first * width, count * width).reshape([count, width])
+    };
+    let hidden = [true, false].map(|for_mover| {
+        let sums = one_hot(shape, positions, for_mover).matmul(rows(0, inputs)) + rows(inputs, 1);
+        let clipped = sums.clamp(0.0, 1.0);
+        if shape.activation == Activation::Crelu { clipped } else { clipped.square() }
+    });
+    let weights = rows(inputs + 1, 2 * buckets).reshape([buckets, 2 * width]).transpose();
+    let biases = flat.clone().narrow(0, (inputs + 1 + 2 * buckets) * width, buckets);
+    let outputs = Tensor::cat(hidden.to_vec(), 1).matmul(weights) + biases.reshape([1, buckets]);
+    let is_chosen = positions.iter().flat_map(|position| {
+        let chosen = (position.men().count() - 2) / 32usize.div_ceil(buckets);
+        (0..buckets).map(move |bucket| f32::from(bucket == chosen))
+    });
+    let is_chosen = tensor(is_chosen.collect()).reshape([positions.len(), buckets]);
+    let output = (outputs * is_chosen).sum_dim(1).flatten::<1>(0, 1);
+    let targets = positions.iter().map(|position| target(position, BLEND)).collect();
+    (sigmoid(output * (shape.scale as f32 / 400.0)) - tensor(targets)).square().mean()
 }
 
 #[test]
-fn the_kernel_and_the_gpu_path_have_the_gradient_of_the_definition() {
-    let (width, positions) = (64, random_positions(150));
-    let targets: Vec<f32> = positions.iter().map(|position| target(position, BLEND)).collect();
-    let dense = |flat: Tensor<1>| {
-        let part = |rows: std::ops::Range<usize>| {
-            flat.clone().narrow(0, rows.start * width, rows.len() * width)
-        };
-        let weights = part(0..INPUTS).reshape([INPUTS, width]);
-        let biases = part(INPUTS..INPUTS + 1).reshape([1, width]);
-        let hidden = [true, false].map(|for_mover| {
-            (one_hot(&positions, for_mover).matmul(weights.clone()) + biases.clone())
-                .clamp(0.0, 1.0)
-                .square()
-        });
-        let output = Tensor::cat(hidden.to_vec(), 1)
-            .matmul(part(INPUTS + 1..INPUTS + 3).reshape([2 * width, 1]));
-        let output = output.flatten::<1>(0, 1) + flat.clone().narrow(0, (INPUTS + 3) * width, 1);
-        (sigmoid(output) - tensor(targets.clone())).square().mean()
-    };
-
+fn the_kernel_and_the_gpu_path_have_the_gradient_of_the_definition_for_every_shape() {
+    let positions = random_positions(150);
     let batch = stretches(&positions);
-    let kernel = |flat: &[f32]| {
-        Slope::summed(&batch, |part| Planes::new(flat).slope(part, BLEND, positions.len()))
-    };
-    // Weights of this size put sums below, inside and above the clipped range.
-    let parameters = noise(Network::value_count(width).unwrap(), 0.25);
-    assert_same_slope(parameters.clone(), |flat| fused_loss(flat, &kernel), dense);
-    assert_same_slope(parameters, |flat| super::dense::loss(flat, width, &batch, BLEND), dense);
+    for shape in &shapes() {
+        let definition = |flat| loss_by_definition(flat, shape, &positions);
+        let kernel = |flat: &[f32]| {
+            let net = Planes::new(shape, flat);
+            Slope::summed(&batch, |part| net.slope(part, BLEND, positions.len()))
+        };
+        // Weights of this size put sums below, inside and above the clipped range.
+        let parameters = noise(shape.value_count(), 0.25);
+        assert_same_slope(parameters.clone(), |flat| fused_loss(flat, &kernel), definition);
+        assert_same_slope(parameters, |flat| dense::loss(flat, shape, &batch, BLEND), definition);
+    }
 }
 
 #[test]
 fn training_lowers_the_holdout_loss_and_the_engine_plays_what_was_trained() {
-    let lesson = lesson(20_000, Net::zero());
-    let (monitor, holdout) = (lesson.monitor.clone(), lesson.holdout.clone());
-    let ignorant = engine_loss(&Net::zero(), &holdout, BLEND).unwrap();
-    learn(lesson, &small_recipe()).unwrap();
-    let epochs = monitor.progress().epochs;
-    let (float, quantised) = (epochs[2].holdout_loss.unwrap(), epochs[2].quantised_loss.unwrap());
-    assert!(epochs[2].train_loss < epochs[0].train_loss && float < ignorant / 3.0, "{epochs:?}");
-    assert!((quantised / float - 1.0).abs() < 0.05, "{epochs:?}");
+    for shape in shapes() {
+        let lesson = lesson(20_000, Net::zero());
+        let (monitor, holdout) = (lesson.monitor.clone(), lesson.holdout.clone());
+        let ignorant = engine_loss(&Net::zero(), &holdout, BLEND).unwrap();
+        assert_eq!(learn(lesson, &recipe_for(&shape)).unwrap().net.shape(), Some(&shape));
+        let epochs = monitor.progress().epochs;
+        let float = epochs[2].holdout_loss.unwrap();
+        let quantised = epochs[2].quantised_loss.unwrap();
+        assert!(epochs[2].train_loss < epochs[0].train_loss, "{shape}: {epochs:?}");
+        assert!(float < ignorant / 3.0, "{shape}: {epochs:?}");
+        assert!((quantised / float - 1.0).abs() < 0.05, "{shape}: {epochs:?}");
+    }
+}
+
+#[test]
+fn the_wdl_weight_follows_its_schedule_and_the_td_target_gets_what_is_left() {
+    let recipe = NnueRecipe {
+        result_weight: 0.0,
+        final_result_weight: 0.5,
+        outlook_weight: 0.75,
+        wdl_schedule: Schedule::Linear,
+        ..small_recipe()
+    };
+    let blends = [0.0, 0.5, 1.0].map(|done| blend_at(&recipe, done));
+    assert_eq!(blends.map(|b| (b.result, b.outlook)), [(0.0, 0.75), (0.25, 0.75), (0.5, 0.5)]);
+}
+
+#[test]
+fn a_larger_shape_starts_from_what_the_checkpoint_has_learnt() {
+    let trained = learn(lesson(20_000, Net::zero()), &small_recipe()).unwrap();
+    let mut lesson = lesson(20_000, Net::zero());
+    let before = engine_loss(&trained.net, &lesson.holdout, BLEND).unwrap();
+    lesson.checkpoint = Some(trained.checkpoint);
+    let larger = NnueRecipe {
+        width: 96,
+        output_buckets: 8,
+        king_buckets: "0 1 ".repeat(32).parse().unwrap(),
+        ..small_recipe()
+    };
+    let grown = starting_model(&mut lesson, &larger).unwrap();
+    assert_eq!(grown.shape, larger.shape().unwrap());
+    let after = float_loss(&grown, &lesson.holdout, BLEND).unwrap();
+    assert!((after / before - 1.0).abs() < 0.1, "{before} became {after}");
+}
+
+#[test]
+fn a_net_grows_with_its_data_and_never_shrinks() {
+    let plain = Shape::default();
+    let sizes = larger_shapes(&plain);
+    let (needed, second) = &sizes[1];
+    assert_eq!(second.to_string(), "768→2×256→1×8, mirrored");
+    assert_eq!(growth::shape_for(&plain, sizes[0].0 - 1, None), plain);
+    assert_eq!(growth::shape_for(&plain, *needed, Some(&plain)), *second);
+    assert_eq!(growth::shape_for(&plain, 0, Some(second)), *second);
+    assert!(larger_shapes(&Shape::plain(1024)).iter().all(|(_, shape)| shape.width == 1024));
+}
+
+#[test]
+fn only_a_recipe_that_may_grow_keeps_a_larger_shape() {
+    let plain = NnueRecipe { width: 128, ..small_recipe() };
+    let (_, larger) = plain.larger_shapes().remove(0);
+    for (grow, expected) in [(true, larger.clone()), (false, Shape::default())] {
+        let mut lesson = lesson(100, Net::zero());
+        lesson.checkpoint = Some(Model::random(larger.clone(), 0.0, &mut Rng::new(1)).checkpoint());
+        let model = starting_model(&mut lesson, &NnueRecipe { grow, ..plain.clone() }).unwrap();
+        assert_eq!(model.shape, expected);
+    }
 }
 
 #[test]
@@ -107,16 +215,18 @@ fn pretraining_teaches_the_champions_evaluation() {
 
 #[test]
 fn a_checkpoint_goes_on_exactly_as_the_model_would_have() {
-    let (recipe, positions) = (small_recipe(), random_positions(64));
+    let positions = random_positions(64);
     let batch = stretches(&positions);
-    let mut model = Model::random(&recipe, &mut Rng::new(1));
-    model.step(&batch, BLEND, 0.01);
-    let file = model.parameters.checkpoint(NAME).encode_to_vec();
-    let mut resumed = Model::restore(Checkpoint::decode(&*file).unwrap(), &recipe).unwrap();
-    model.step(&batch[..8], BLEND, 0.01);
-    resumed.step(&batch[..8], BLEND, 0.01);
-    assert!(model.parameters.checkpoint(NAME) == resumed.parameters.checkpoint(NAME));
-
-    let wider = NnueRecipe { width: 64, ..recipe };
-    assert!(Model::restore(Checkpoint::decode(&*file).unwrap(), &wider).is_none());
+    for shape in shapes() {
+        let mut model = Model::random(shape.clone(), 0.1, &mut Rng::new(1));
+        model.step(&batch, BLEND, 0.01);
+        let file = model.checkpoint().encode_to_vec();
+        let saved = Checkpoint::decode(&*file).unwrap();
+        assert_eq!(saved.version, if shape.is_plain() { 1 } else { 2 });
+        let mut resumed = Model::restore(saved, 0.1).unwrap();
+        assert_eq!(resumed.shape, shape);
+        model.step(&batch[..8], BLEND, 0.01);
+        resumed.step(&batch[..8], BLEND, 0.01);
+        assert!(model.checkpoint() == resumed.checkpoint());
+    }
 }

@@ -9,10 +9,11 @@ use pawl_proto::v1::Epoch;
 
 use self::examples::Examples;
 use crate::TexelRecipe;
-use crate::descent::{Course, Descent};
+use crate::descent::{Course, Descent, Step};
 use crate::fused::{Slope, fused_loss};
 use crate::lesson::{Failure, Learnt, Lesson};
 use crate::parameters::{Parameters, floats, tensor};
+use crate::schedule::LearningRate;
 use crate::target::Blend;
 
 pub(crate) const NAME: &str = "texel";
@@ -22,7 +23,7 @@ const WEIGHTS: usize = 2 * FEATURES;
 const WEIGHT_LIMIT: f32 = 10_000.0;
 
 pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, Failure> {
-    let blend = Blend { result: recipe.result_weight, outlook: recipe.outlook_weight };
+    let blend = Blend::new(recipe.result_weight, recipe.outlook_weight);
     let (supply, is_streamed) = (&lesson.train, lesson.train.stream.is_some());
     let held = Examples::newest(&supply.held, recipe.window, blend);
     // Of a stream, as many are taken to be usable as of its first window.
@@ -41,14 +42,18 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, 
     let anchor = tensor(champion.unwrap_or_else(|| current(&parameters)));
     let stiffness = tensor(stiffness(recipe.pull, examples));
 
-    let course =
-        Course { examples, epochs: recipe.epochs, batch: recipe.batch, rate: recipe.learning_rate };
+    let course = Course {
+        examples,
+        epochs: recipe.epochs,
+        batch: recipe.batch,
+        rate: LearningRate::cosine(recipe.learning_rate),
+    };
     let mut descent = Descent::begin("training", course, &mut lesson.rng, &lesson.monitor)?;
     for _ in 0..recipe.epochs {
         supply.each_window(|window| {
             let streamed = is_streamed.then(|| Examples::newest(window, usize::MAX, blend));
             let train = streamed.as_ref().unwrap_or(&held);
-            descent.pass(train.len(), |batch, rate| {
+            descent.pass(train.len(), |batch, Step { rate, .. }| {
                 let mut batch_loss = 0.0;
                 parameters.step(rate, WEIGHT_LIMIT, |[weights]| {
                     let fit = fused_loss(weights.clone(), &|weights| {

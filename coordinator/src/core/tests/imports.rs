@@ -108,7 +108,7 @@ fn submitted_nets_wait_their_turn_and_training_goes_on_from_the_one_that_wins() 
     let mut world = World::new(1, |terms| terms.policy.plateau.patience = 2);
     world.gain = -300.0;
     let training = world.next_training();
-    let net = |id: &str| NetInfo { id: id.into(), kind: "texel".into(), generation: 0 };
+    let net = |id: &str| NetInfo { id: id.into(), kind: "texel".into(), ..NetInfo::default() };
     let numbers = ["weak rated -300", "strong rated 300", "weak rated -300"]
         .map(|id| world.core.submit(net(id), id[..4].into()));
     assert_eq!(numbers, [Ok(2), Ok(3), Ok(2)]);

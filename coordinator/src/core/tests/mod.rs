@@ -4,6 +4,7 @@ mod advice;
 mod audits;
 mod faults;
 mod gates;
+mod growth;
 mod imports;
 mod leases;
 mod outside;

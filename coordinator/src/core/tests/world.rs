@@ -83,7 +83,8 @@ impl World {
         (policy.gates.nodes, policy.rating.nodes, policy.buffer.stale_elo) = (1000, 1000, f64::MAX);
         policy.audit.share = 0.0;
         adjust(&mut terms);
-        let start = NetInfo { id: "net 0 rated 0".into(), kind: "texel".into(), generation: 0 };
+        let start =
+            NetInfo { id: "net 0 rated 0".into(), kind: "texel".into(), ..NetInfo::default() };
         let (run, disk) =
             (Core::new_run("run".into(), GameKind::Chess, seed, !seed, start), Disk::default());
         let core = Core::restore(run, &disk, terms.clone()).unwrap();
@@ -234,8 +235,11 @@ pub(super) fn strength(net: &str) -> f64 {
 /// What a trainer makes of `job`: a net that is truly `gain` Elo above the champion.
 pub(super) fn candidate(job: &TrainingJob, gain: f64) -> Trained {
     Trained::Candidate {
-        net: format!("net {} rated {}", job.generation, strength(&job.champion) + gain),
-        kind: job.learner.clone(),
+        net: NetInfo {
+            id: format!("net {} rated {}", job.generation, strength(&job.champion) + gain),
+            kind: job.learner.clone(),
+            ..NetInfo::default()
+        },
         checkpoint: format!("checkpoint {}", job.generation),
     }
 }

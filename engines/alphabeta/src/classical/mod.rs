@@ -7,6 +7,7 @@ mod sheet;
 mod terms;
 
 use cozy_chess::Board;
+use pawl_nnue::quantise;
 
 pub use features::MAX_PHASE;
 use features::{for_each_feature, phase};
@@ -14,7 +15,6 @@ pub(crate) use handwritten::handwritten;
 pub use terms::{FEATURES, Term};
 
 use crate::NetError;
-use crate::net::quantise;
 use crate::position::Position;
 
 /// Calls `found` with each feature's number and how often it occurs: positive for the side to move,

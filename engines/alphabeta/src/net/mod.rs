@@ -6,10 +6,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use cozy_chess::Board;
+use pawl_nnue::{Network, Shape};
 
 use crate::classical::{self, Weights};
 use crate::evaluator::Evaluator;
-use crate::nnue::{MAX_WIDTH, Network, WIDTH_STEP};
 use crate::position::Position;
 use crate::{Score, Simd};
 
@@ -41,37 +41,6 @@ impl fmt::Display for NetKind {
     }
 }
 
-/// Why some bytes or numbers are not a usable net.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum NetError {
-    #[error("it is not a Pawl net: it does not start with PAWL-NET")]
-    NotANet,
-    #[error(
-        "it is not a Pawl net or weights in TOML, and no net of 768→2×N→1 in bullet's layout has its {0} bytes"
-    )]
-    NoFormat(usize),
-    #[error("it holds bullet's floats; use the quantised.bin beside it")]
-    Floats,
-    #[error("{0}")]
-    Weights(String),
-    #[error("it comes from a newer Pawl (format {version}, kind {kind}); upgrade to use it")]
-    Newer { version: u16, kind: u16 },
-    #[error("it plays Janggi, not chess")]
-    Janggi,
-    #[error("its header is damaged")]
-    Header,
-    #[error("it holds {found} bytes of weights, not {expected}; it is cut short or damaged")]
-    Length { found: usize, expected: usize },
-    #[error("its width is {0}, not a multiple of {WIDTH_STEP} from {WIDTH_STEP} to {MAX_WIDTH}")]
-    Width(usize),
-    #[error("a weight is not a finite number")]
-    NotFinite,
-    #[error("its {0} would overflow the engine's integers")]
-    Overflow(&'static str),
-}
-
 impl Net {
     /// Weights that know nothing. They play by search and a little noise.
     pub fn zero() -> Self {
@@ -98,7 +67,12 @@ impl Net {
 
     /// The neurons that each side has, if it is an NNUE.
     pub fn width(&self) -> Option<usize> {
-        if let Self::Nnue(network) = self { Some(network.width()) } else { None }
+        self.shape().map(|shape| shape.width)
+    }
+
+    /// Its architecture, if it is an NNUE.
+    pub fn shape(&self) -> Option<&Shape> {
+        if let Self::Nnue(network) = self { Some(network.shape()) } else { None }
     }
 
     /// Whether the net knows nothing, so that its scores are noise and make no labels.
@@ -127,12 +101,4 @@ impl From<Network> for Net {
     fn from(network: Network) -> Self {
         Self::Nnue(Arc::new(network))
     }
-}
-
-/// Rounds a trained weight to the integer that the engine uses.
-pub(crate) fn quantise(value: f32, what: &'static str) -> Result<i16, NetError> {
-    if !value.is_finite() {
-        return Err(NetError::NotFinite);
-    }
-    i16::try_from(value.round() as i32).map_err(|_| NetError::Overflow(what))
 }

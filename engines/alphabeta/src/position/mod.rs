@@ -15,9 +15,10 @@ use cozy_chess::{
     get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
 use pawl_games::chess::{en_passant_square, is_insufficient_material};
+use pawl_nnue::Pieces;
 
 pub(crate) use generator::Generator;
-pub(crate) use moves::{Change, Man, Move, Occupant};
+pub(crate) use moves::{Man, Move, Occupant};
 pub(crate) use threats::Threats;
 
 const BACK_RANKS: BitBoard = BitBoard(Rank::First.bitboard().0 | Rank::Eighth.bitboard().0);
@@ -68,6 +69,28 @@ impl From<&Board> for Position {
             position.offer_en_passant(square);
         }
         position
+    }
+}
+
+impl Pieces for Position {
+    #[inline(always)]
+    fn squares(&self, owner: Color, piece: Piece) -> BitBoard {
+        self.men(owner) & self.pieces(piece)
+    }
+
+    #[inline(always)]
+    fn king(&self, owner: Color) -> Square {
+        self.king(owner)
+    }
+
+    #[inline(always)]
+    fn count(&self) -> u32 {
+        self.occupied().len()
+    }
+
+    #[inline(always)]
+    fn side_to_move(&self) -> Color {
+        self.mover
     }
 }
 

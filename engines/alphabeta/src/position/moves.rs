@@ -4,6 +4,7 @@ use std::num::NonZeroU16;
 
 use cozy_chess::{Color, Piece, Square};
 use pawl_games::chess::pack_move;
+use pawl_nnue::PieceSquare;
 
 /// A move in the code of [`pack_move`]. Castling is the king taking its own rook.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -125,10 +126,10 @@ impl Default for Man {
     }
 }
 
-/// What a move does to the board. Only captures and castling lift a second man, and only castling
-/// puts one down: otherwise those are nothing.
-#[derive(Clone, Copy)]
-pub(crate) struct Change {
-    pub(crate) lifted: [Man; 2],
-    pub(crate) put: [Man; 2],
+/// Both number a piece on a square in the same way.
+impl From<Man> for PieceSquare {
+    #[inline(always)]
+    fn from(man: Man) -> Self {
+        Self(man.0)
+    }
 }

@@ -3,14 +3,23 @@
 use std::hint::select_unpredictable as select;
 
 use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square, get_knight_moves, get_pawn_attacks};
+use pawl_nnue::Change;
 
-use super::{BACK_RANKS, Change, Man, Move, Occupant, Position, keys};
+use super::{BACK_RANKS, Man, Move, Occupant, Position, keys};
 
 /// Where the king and the rook stand after castling by `mv`.
 #[inline(always)]
 pub(super) fn castled(mv: Move) -> (Square, Square) {
     let (king, rook) = if mv.to() > mv.from() { (File::G, File::F) } else { (File::C, File::D) };
     (Square::new(king, mv.from().rank()), Square::new(rook, mv.from().rank()))
+}
+
+#[inline(always)]
+fn change(removed: [Man; 2], added: [Man; 2]) -> Change {
+    Change {
+        removed: [removed[0].into(), removed[1].into()],
+        added: [added[0].into(), added[1].into()],
+    }
 }
 
 impl Position {
@@ -78,7 +87,7 @@ impl Position {
         self.ours ^= from.bitboard() | to.bitboard();
         self.theirs -= to.bitboard();
         (self.squares[from as usize], self.squares[to as usize]) = (Occupant::NOTHING, becomes);
-        Change { lifted: [lifted, taken], put: [put, Man::NOBODY] }
+        change([lifted, taken], [put, Man::NOBODY])
     }
 
     /// Castling and en passant.
@@ -89,12 +98,12 @@ impl Position {
             let (king, rook) = castled(mv);
             let lifted = [self.toggle(us, Piece::King, from), self.toggle(us, Piece::Rook, to)];
             let put = [self.toggle(us, Piece::King, king), self.toggle(us, Piece::Rook, rook)];
-            Change { lifted, put }
+            change(lifted, put)
         } else {
             let beside = Square::new(to.file(), from.rank());
             let lifted =
                 [self.toggle(us, Piece::Pawn, from), self.toggle(!us, Piece::Pawn, beside)];
-            Change { lifted, put: [self.toggle(us, Piece::Pawn, to), Man::NOBODY] }
+            change(lifted, [self.toggle(us, Piece::Pawn, to), Man::NOBODY])
         }
     }
 

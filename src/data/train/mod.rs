@@ -1,19 +1,22 @@
 //! `pawl train`.
 
-use std::path::PathBuf;
+mod compare;
+
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 use pawl_arena::AnyNet;
 use pawl_games::GameKind;
-use pawl_proto::v1::{Epoch, TrainingProgress};
+use pawl_proto::v1::{Epoch, TrainingProgress, TrainingReport};
 use pawl_proto::{DataFolder, thousands};
 use pawl_trainer::Solo;
 use serde_json::json;
 use tracing::{info, warn};
 
+use self::compare::CompareFlags;
 use super::corpus::Files;
-use super::export::net::FormatFlag;
+use super::export::net::{FormatFlag, NetFormat};
 use super::sink::{STDOUT, Sink, inner_extension};
 use super::source::{Meter, Source};
 use crate::commands::Output;
@@ -32,7 +35,7 @@ pub(crate) struct Train {
     /// Any files that `pawl import` reads
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Where the net is written, after each epoch
+    /// Where the net is written, after each epoch; with --compare the best one, and each as NAME-1, NAME-2 and so on
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -62,6 +65,8 @@ pub(crate) struct Train {
     #[arg(long)]
     game: Option<GameKind>,
     #[command(flatten)]
+    comparison: CompareFlags,
+    #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     device: Device,
@@ -69,9 +74,27 @@ pub(crate) struct Train {
     print: Output,
 }
 
+/// What all the trainings of one command have in common.
+struct Task<'t> {
+    game: GameKind,
+    /// The learner.
+    kind: &'t str,
+    format: NetFormat,
+    start: Option<AnyNet>,
+}
+
 impl Train {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        self.check_files()?;
+        Meter::of(&self.files)?;
+        self.check_output(&self.output)?;
+        let task = self.task(folder)?;
+        match &self.comparison.compare {
+            Some(variants) => self.compare(&task, variants),
+            None => self.train_one(&task),
+        }
+    }
+
+    fn task(&self, folder: &DataFolder) -> anyhow::Result<Task<'_>> {
         let first =
             || Source::open(&self.files[0], &Meter::default(), None).map(|file| file.game());
         let game = self.game.map_or_else(first, Ok)?;
@@ -80,19 +103,37 @@ impl Train {
             GameKind::Chess if inner_extension(&self.output) == "toml" => "texel",
             GameKind::Chess => "nnue",
         });
-        let (format, solo) =
-            (self.format.choose(&self.output, kind)?, self.solo(game, kind, folder)?);
-        info!("Training {kind} with seed {}", solo.seed);
+        let format = self.format.choose(&self.output, kind)?;
+        if self.duration.is_some() && game == GameKind::Chess {
+            bail!(WrongCall("--for is for Janggi; in chess, choose --epochs".into()));
+        }
+        let start = self.start.as_ref().map(|player| {
+            let net = player.any_net(folder)?.of_game(game);
+            anyhow::Ok(net.map_err(|why| WrongCall(format!("cannot start from {player}: {why}")))?)
+        });
+        Ok(Task { game, kind, format, start: start.transpose()? })
+    }
 
-        let files = Files::new(&self.files, game);
-        let (mut bar, mut told) = (None, 0);
+    /// Writes the net to `output` after each epoch, and gives the last.
+    fn train(
+        &self,
+        task: &Task,
+        solo: Solo,
+        output: &Path,
+    ) -> anyhow::Result<(TrainingReport, AnyNet)> {
+        let files = Files::new(&self.files, task.game);
+        let mut bar = None;
+        let mut told = 0;
+        let mut newest = None;
         let watch = |progress: &TrainingProgress, net: Option<Vec<u8>>| {
             let (done, total) = (progress.step_done, progress.step_total);
             let text = format!("{}: {} of {}", progress.step, thousands(done), thousands(total));
             bar.get_or_insert_with(|| Progress::new(""))
                 .show(done as f64 / total.max(1) as f64, text);
-            net.map_or(Ok(()), |net| format.save(&AnyNet::from_bytes(&net)?, &self.output))
-                .map_err(|error| format!("{error:#}"))?;
+            if let Some(bytes) = net {
+                let net = newest.insert(AnyNet::from_bytes(&bytes)?);
+                task.format.save(net, output).map_err(|error| format!("{error:#}"))?;
+            }
             for epoch in &progress.epochs[told..] {
                 told += 1;
                 info!("Epoch {told}: {}", losses(epoch));
@@ -100,8 +141,14 @@ impl Train {
             Ok(())
         };
         let report = solo.train(&files, watch).map_err(|error| anyhow!("{error}"))?;
-        drop(bar);
+        Ok((report, newest.ok_or(anyhow!("training gave no net"))?))
+    }
 
+    fn train_one(&self, task: &Task) -> anyhow::Result<()> {
+        let Task { game, kind, .. } = *task;
+        let solo = self.solo(task, &[])?;
+        info!("Training {kind} with seed {}", solo.seed);
+        let (report, _) = self.train(task, solo, &self.output)?;
         if kind == "nnue" && self.start.is_none() && report.train_positions < FEW_FOR_AN_NNUE {
             warn!(
                 "These are few positions for an NNUE. With --start classical it first learns the basics from those weights"
@@ -129,24 +176,20 @@ impl Train {
         )
     }
 
-    fn solo(&self, game: GameKind, kind: &str, folder: &DataFolder) -> anyhow::Result<Solo> {
-        if self.duration.is_some() && game == GameKind::Chess {
-            bail!(WrongCall("--for is for Janggi; in chess, choose --epochs".into()));
-        }
+    /// `last` are settings that override all others.
+    fn solo(&self, task: &Task, last: &[String]) -> anyhow::Result<Solo> {
+        let Task { game, kind, ref start, .. } = *task;
         let window = self.window.unwrap_or(if kind == "texel" { 1_000_000 } else { 4_000_000 });
         let own = [("game", game.to_string()), ("learner", kind.to_owned())];
-        let start = self.start.as_ref().map(|player| {
-            let net = player.any_net(folder)?.of_game(game);
-            anyhow::Ok(net.map_err(|why| WrongCall(format!("cannot start from {player}: {why}")))?)
-        });
-        let start = start.transpose()?;
         let changes: Vec<_> = (own.into_iter().chain(start.iter().flat_map(shape_of)))
             .chain(self.seed.map(|seed| ("seed", seed.to_string())))
             .map(|(key, value)| format!("{key}={value}"))
             .chain([format!("{kind}.epochs={}", self.epochs)])
-            .chain(self.set.clone())
+            .chain(self.set.iter().chain(last).cloned())
             .collect();
         let mut settings = Chosen::of_pairs(&changes).map_err(WrongCall)?.over(None)?;
+        // The files are all that there is, so the shape is the one that was asked for.
+        settings.nnue.grow = false;
         settings.texel.window = usize::MAX;
         settings.mcts.record_epochs = settings.mcts.epochs;
         settings.mcts.minutes = self.duration.unwrap_or(Duration::MAX).as_secs_f64() / 60.0;
@@ -161,20 +204,16 @@ impl Train {
     }
 
     /// What would fail after the first epoch fails now.
-    fn check_files(&self) -> anyhow::Result<()> {
-        Meter::of(&self.files)?;
-        let output = self.output.canonicalize().ok();
-        if self.output.as_os_str() == STDOUT || self.files.iter().any(|path| !path.is_file()) {
+    fn check_output(&self, output: &Path) -> anyhow::Result<()> {
+        let existing = output.canonicalize().ok();
+        if output.as_os_str() == STDOUT || self.files.iter().any(|path| !path.is_file()) {
             bail!(WrongCall(
                 "training reads and writes its files many times, so it cannot use pipes".into()
             ));
-        } else if self.files.iter().any(|path| path.canonicalize().ok() == output) {
-            bail!(WrongCall(format!(
-                "--output would overwrite the data in {}",
-                self.output.display()
-            )));
+        } else if self.files.iter().any(|path| path.canonicalize().ok() == existing) {
+            bail!(WrongCall(format!("--output would overwrite the data in {}", output.display())));
         }
-        Sink::create(&self.output).map(drop)
+        Sink::create(output).map(drop)
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use pawl_nnue::{Accumulators, Change};
+
 use crate::classical::Weights;
-use crate::nnue::Accumulators;
-use crate::position::{Change, Position};
+use crate::position::Position;
+use crate::score::MAX_PLY;
 use crate::{Net, Score, Simd};
 
 /// A flat evaluation draws nine games in ten, which teaches nothing. This much noise, in
@@ -22,7 +24,7 @@ impl Evaluator {
         match net {
             Net::Texel(weights) if weights.is_blank() => Self::Blank,
             Net::Texel(weights) => Self::Classical(weights.clone(), simd),
-            Net::Nnue(network) => Self::Nnue(Accumulators::new(network.clone(), simd)),
+            Net::Nnue(network) => Self::Nnue(Accumulators::new(network.clone(), simd, MAX_PLY)),
         }
     }
 
@@ -58,7 +60,10 @@ impl Evaluator {
                 #[inline(always)]
                 || weights.evaluate(position),
             ),
-            Self::Nnue(accumulators) => accumulators.evaluate(position.mover()),
+            Self::Nnue(accumulators) => accumulators.evaluate(position),
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

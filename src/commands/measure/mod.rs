@@ -1,7 +1,10 @@
-//! `pawl measure`: a rating on the scale of Stockfish's `UCI_Elo`.
+//! `pawl measure`: a rating against rated engines, or on the scale of Stockfish's `UCI_Elo`.
+
+mod against;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 
 use anyhow::Context;
 use pawl_arena::{Ladder, LadderError, OutsideEngine, TimeControl};
@@ -12,6 +15,7 @@ use pawl_rating::Pentanomial;
 use serde::Serialize;
 use tracing::{info, warn};
 
+use self::against::RatedEngine;
 use super::contestant::{Contestant, Pace};
 use super::scoresheet::{PgnFlag, Scoresheet};
 use super::{NetChoice, Output, Seed};
@@ -24,15 +28,23 @@ use crate::runtime::interruption_flag;
 use crate::terminal::{bars, phrases};
 
 const LEVEL: &str = "UCI_Elo";
+const SCALE_OF_ITS_OWN: &str = "UCI_Elo is a scale of its own: Stockfish 15.1's reads 2570 for a net that \
+    plays level with an engine rated 3386 by CCRL. For such a rating, use --against ENGINE=RATING.";
 
 #[derive(clap::Args)]
 pub(crate) struct Measure {
     #[command(flatten)]
     net: NetChoice,
+    /// Engines of known rating to play, each a name or a path [default: Stockfish's UCI_Elo, which reads far lower than rating lists]
+    #[arg(long, value_name = "ENGINE=RATING", num_args = 1.., value_parser = RatedEngine::read, conflicts_with_all = ["elo", "engine"])]
+    against: Vec<RatedEngine>,
+    /// For --against: take the openings from this EPD or PGN file [default: random ones]
+    #[arg(long, value_name = "FILE", requires = "against")]
+    book: Option<PathBuf>,
     /// The opponent's UCI_Elo [default: it moves toward an even score]
     #[arg(long, value_name = "N")]
     elo: Option<i64>,
-    /// How many games to play; an odd number is rounded up to whole pairs
+    /// How many games to play in all; an odd number is rounded up to whole pairs
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     games: u32,
     /// The clock, in seconds
@@ -62,6 +74,8 @@ struct Report {
     time_control: String,
     levels: Vec<Level>,
     forfeits: BTreeMap<String, u32>,
+    #[serde(skip)]
+    forfeit_lines: String,
 }
 
 #[derive(Serialize)]
@@ -72,9 +86,27 @@ struct Level {
 
 impl Measure {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let interrupted = interruption_flag();
         let measured = self.net.player(folder).pinned(folder)?;
-        let (ours, run) = (Contestant::new(&measured, &[], folder)?, folder.read_status().ok());
+        let ours = Contestant::new(&measured, &[], folder)?;
+        let run = folder.read_status().ok();
+        let keep = |measurement: Measurement| {
+            if let (Player::Generation(generation), Some(status)) = (measured, run) {
+                record_measurement(folder, status.run, Measurement { generation, ..measurement })
+                    .unwrap_or_else(|why| warn!("The rating is not kept with the run: {why:#}"));
+            }
+        };
+        if self.against.is_empty() {
+            let report = self.against_levels(&ours)?;
+            keep(report.record());
+            self.output.print(&report, &report)
+        } else {
+            let report = self.against_rated_engines(&ours)?;
+            keep(report.record());
+            self.output.print(&report, &report)
+        }
+    }
+
+    fn against_levels(&self, ours: &Contestant) -> anyhow::Result<Report> {
         let (pairs, program) = (self.games.div_ceil(2), program(&self.engine)?);
         let mut boards = (0..self.threads.count().min(pairs as usize))
             .map(|_| Ok((ours.seat_for_chess(Pace::Clock)?, OutsideEngine::start(&program, 0)?)))
@@ -92,7 +124,7 @@ impl Measure {
         ladder.climb(
             &mut boards,
             (pairs, self.tc, seed),
-            interrupted,
+            interruption_flag(),
             |ladder, level, games| {
                 if let Some(rating) = ladder.rating() {
                     let share = f64::from(ladder.pairs()) / f64::from(pairs);
@@ -108,7 +140,7 @@ impl Measure {
         drop(bar);
 
         let rating = ladder.rating().context("it was stopped before the first pair ended")?;
-        let report = Report {
+        Ok(Report {
             rating: rating.elo,
             margin: rating.margin,
             caveat: ladder.caveat(),
@@ -119,28 +151,24 @@ impl Measure {
                 .results()
                 .map(|(elo, result)| Level { elo, pentanomial: result.0 })
                 .collect(),
-            forfeits: sheet.forfeits.clone(),
-        };
-        if let (Player::Generation(generation), Some(status)) = (measured, run) {
-            let measurement = report.of(generation, 2 * ladder.pairs());
-            record_measurement(folder, status.run, measurement)
-                .unwrap_or_else(|why| warn!("The rating is not kept with the run: {why:#}"));
-        }
-        self.output.print(&report, format!("{report}{}", sheet.forfeit_lines()))
+            forfeit_lines: sheet.forfeit_lines(),
+            forfeits: sheet.forfeits,
+        })
     }
 }
 
 impl Report {
-    fn of(&self, generation: u32, games: u32) -> Measurement {
+    /// As a run keeps it, but for its generation.
+    fn record(&self) -> Measurement {
+        let pairs: u32 = self.levels.iter().flat_map(|level| level.pentanomial).sum();
         Measurement {
-            generation,
             rating: self.rating,
             margin: self.margin,
             engine: self.engine.clone(),
             time_control: self.time_control.clone(),
-            games,
+            games: 2 * pairs,
             caveat: self.caveat.clone(),
-            time: 0,
+            ..Measurement::default()
         }
     }
 }
@@ -158,6 +186,6 @@ impl fmt::Display for Report {
         if let Some(caveat) = &self.caveat {
             writeln!(f, "Do not trust that rating: {caveat}.")?;
         }
-        Ok(())
+        writeln!(f, "{}{SCALE_OF_ITS_OWN}", self.forfeit_lines)
     }
 }

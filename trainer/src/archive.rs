@@ -1,0 +1,193 @@
+//! The positions of the coordinator's archive, a window at a time. Batches stay in memory, packed,
+//! up to a limit, and the rest are fetched again for each epoch, so memory does not grow with the archive.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use pawl_games::Rng;
+use pawl_games::chess::{LabelledPosition, PackedPositions};
+use pawl_proto::Link;
+use pawl_proto::v1::ArchivedBatch;
+use rayon::prelude::*;
+use tokio::runtime::Handle;
+
+use crate::lesson::Failure;
+use crate::monitor::Monitor;
+use crate::replay::{FETCHED_AT_ONCE, Material, Positions};
+use crate::supply::{Learn, Supply};
+
+/// About 45 million positions.
+const CACHE_BYTES: usize = 420_000_000;
+
+/// The batches that stay in memory from one epoch and one training to the next. Clones share them.
+#[derive(Clone, Default)]
+pub(crate) struct Cache(Arc<Mutex<Packed>>);
+
+#[derive(Default)]
+struct Packed {
+    /// By the ids of their files.
+    batches: HashMap<String, PackedPositions>,
+    bytes: usize,
+}
+
+impl Cache {
+    fn lock(&self) -> MutexGuard<'_, Packed> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Packed {
+    fn keep_only(&mut self, wanted: &[ArchivedBatch]) {
+        self.batches =
+            wanted.iter().filter_map(|batch| self.batches.remove_entry(&batch.id)).collect();
+        self.bytes = self.batches.values().map(PackedPositions::bytes).sum();
+    }
+
+    /// Every epoch reads every batch, so no batch is worth pushing out for another.
+    fn offer(&mut self, id: String, positions: &[LabelledPosition], limit: usize) {
+        if self.bytes < limit {
+            let packed = PackedPositions::new(positions);
+            self.bytes += packed.bytes();
+            self.batches.insert(id, packed);
+        }
+    }
+}
+
+pub(crate) struct Archive {
+    pub(crate) link: Link,
+    pub(crate) batches: Vec<ArchivedBatch>,
+    pub(crate) cache: Cache,
+    /// The most positions that are shuffled together.
+    pub(crate) window: usize,
+    pub(crate) seed: u64,
+    pub(crate) monitor: Monitor,
+}
+
+impl Archive {
+    /// `buffer` is what a new net imitates the champion on. It must be called within the runtime, and
+    /// read outside it.
+    pub(crate) fn supply(self, buffer: Vec<LabelledPosition>) -> Supply<'static> {
+        self.cache.lock().keep_only(&self.batches);
+        let count = positions_in(&self.batches);
+        let runtime = Handle::current();
+        let passes = AtomicU64::new(0);
+        let reread = move |learn: Learn| {
+            let seed = Rng::mix([self.seed, passes.fetch_add(1, Ordering::Relaxed)]);
+            self.pass(&runtime, &mut Rng::new(seed), learn)
+        };
+        Supply { held: buffer, stream: Some((count, Box::new(reread))) }
+    }
+
+    /// Each window is a random draw from the whole archive.
+    fn pass(&self, runtime: &Handle, rng: &mut Rng, learn: Learn) -> Result<(), Failure> {
+        let mut batches = self.batches.clone();
+        rng.shuffle(&mut batches);
+        let mut positions = Vec::new();
+        for window in windows(&batches, self.window) {
+            positions.clear();
+            positions.reserve_exact(positions_in(window));
+            for part in window.chunks(FETCHED_AT_ONCE) {
+                self.read(runtime, part)?
+                    .iter()
+                    .for_each(|batch| positions.extend_from_slice(batch));
+            }
+            learn(&positions)?;
+        }
+        Ok(())
+    }
+
+    /// The positions of each of `batches`, in their order, so that the cache changes no result.
+    fn read(
+        &self,
+        runtime: &Handle,
+        batches: &[ArchivedBatch],
+    ) -> Result<Vec<Vec<LabelledPosition>>, Failure> {
+        self.monitor.renew()?;
+        let mut cache = self.cache.lock();
+        let ids = || batches.iter().map(|batch| &batch.id);
+        let lacking: Vec<_> =
+            ids().filter(|id| !cache.batches.contains_key(*id)).cloned().collect();
+        let mut fetched = self.fetch(runtime, &lacking)?;
+        let cached: Vec<_> = ids().map(|id| cache.batches.get(id)).collect();
+        let mut read: Vec<_> = cached
+            .into_par_iter()
+            .map(|packed| packed.map_or(Vec::new(), PackedPositions::unpack))
+            .collect();
+        for (id, positions) in ids().zip(&mut read) {
+            if let Some((id, new)) = fetched.remove_entry(id) {
+                cache.offer(id, &new, CACHE_BYTES);
+                *positions = new;
+            }
+        }
+        Ok(read)
+    }
+
+    /// A batch that is lost or unreadable is left out. It was reported while it was in the buffer.
+    fn fetch(
+        &self,
+        runtime: &Handle,
+        ids: &[String],
+    ) -> Result<HashMap<String, Vec<LabelledPosition>>, Failure> {
+        if ids.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let fetching = self.monitor.stop.run_until_cancelled(self.link.fetch_batches(ids));
+        let fetched = runtime.block_on(fetching).ok_or(Failure::CalledOff)?;
+        let files = fetched.map_err(|error| Failure::Files(error.to_string()))?;
+        let (ids, encoded): (Vec<_>, Vec<_>) =
+            files.into_iter().map(|file| (file.id, file.batch)).unzip();
+        let decoded = ids.into_iter().zip(Positions::of_batches(&encoded));
+        Ok(decoded.filter_map(|(id, batch)| Some((id, batch.ok()?.train))).collect())
+    }
+}
+
+fn positions_in(batches: &[ArchivedBatch]) -> usize {
+    batches.iter().map(|batch| batch.train_positions as usize).sum()
+}
+
+/// Cuts `batches` into runs of about equal size, each of about `most` positions or fewer.
+fn windows(batches: &[ArchivedBatch], most: usize) -> Vec<&[ArchivedBatch]> {
+    let total = positions_in(batches);
+    let size = total.div_ceil(total.div_ceil(most.max(1)).max(1));
+    let mut filled = 0;
+    let is_last = |batch: &ArchivedBatch| {
+        filled += batch.train_positions as usize;
+        let is_full = filled >= size;
+        filled = if is_full { 0 } else { filled };
+        is_full
+    };
+    batches.split_inclusive(is_last).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_positions::random_positions;
+
+    #[test]
+    fn the_cache_stops_at_its_limit_and_has_room_again_once_old_batches_are_dropped() {
+        let positions = random_positions(1000);
+        let limit = 10 * PackedPositions::new(&positions).bytes();
+        let mut cache = Packed::default();
+        (0..100).for_each(|id| cache.offer(id.to_string(), &positions, limit));
+        assert_eq!((cache.batches.len(), cache.bytes), (10, limit));
+
+        let batch = |id: u32| ArchivedBatch { id: id.to_string(), train_positions: 1000 };
+        cache.keep_only(&(7..100).map(batch).collect::<Vec<_>>());
+        (50..100).for_each(|id| cache.offer(id.to_string(), &positions, limit));
+        assert_eq!((cache.batches.len(), cache.bytes), (10, limit));
+        assert_eq!(cache.batches["7"].unpack(), positions);
+        assert!(cache.batches.contains_key("56") && !cache.batches.contains_key("6"));
+    }
+
+    #[test]
+    fn windows_take_every_batch_once_and_are_of_even_size() {
+        let batch = |id: u32| ArchivedBatch { id: id.to_string(), train_positions: 100 };
+        let batches: Vec<_> = (0..105).map(batch).collect();
+        let cut = windows(&batches, 5000);
+        assert_eq!(cut.iter().map(|window| window.len()).collect::<Vec<_>>(), [35, 35, 35]);
+        assert_eq!(cut.concat(), batches);
+        assert!(windows(&[], 5000).is_empty());
+    }
+}

@@ -1,0 +1,57 @@
+//! The larger shapes that a run may go on to, and how much data each needs.
+
+use pawl_nnue::{KingBuckets, Shape};
+
+/// A size of net, and the positions from which it beats the one before at equal cost.
+struct Size {
+    positions: u64,
+    width: usize,
+    has_king_buckets: bool,
+}
+
+/// All are mirrored, with eight output buckets. `docs/performance.md` says which have been measured.
+const SIZES: [Size; 5] = [
+    Size { positions: 8_000_000, width: 128, has_king_buckets: false },
+    Size { positions: 40_000_000, width: 256, has_king_buckets: false },
+    Size { positions: 150_000_000, width: 384, has_king_buckets: false },
+    Size { positions: 350_000_000, width: 512, has_king_buckets: false },
+    Size { positions: 700_000_000, width: 512, has_king_buckets: true },
+];
+const OUTPUT_BUCKETS: usize = 8;
+/// The corner, the middle of the back rank, the second rank, and the rest.
+const KING_BUCKETS: [(u8, usize); 4] = [(0, 2), (1, 2), (2, 4), (3, 24)];
+
+impl Size {
+    /// `shape`, enlarged in each way in which it is smaller than this.
+    fn applied_to(&self, shape: &Shape) -> Shape {
+        let mut grown = shape.clone();
+        grown.width = shape.width.max(self.width);
+        grown.output_buckets = shape.output_buckets.max(OUTPUT_BUCKETS);
+        // A table of the user's own fits only the mirroring that it was written for.
+        if shape.king_buckets.count() == 1 {
+            grown.mirrored = true;
+            if self.has_king_buckets {
+                let table =
+                    KING_BUCKETS.iter().flat_map(|&(bucket, squares)| vec![bucket; squares]);
+                grown.king_buckets = KingBuckets::new(table.collect()).expect("it has 32 squares");
+            }
+        }
+        grown
+    }
+}
+
+/// Each shape that `start` grows into, with the training positions that it needs.
+pub(crate) fn larger_shapes(start: &Shape) -> Vec<(u64, Shape)> {
+    let mut shapes: Vec<_> =
+        SIZES.iter().map(|size| (size.positions, size.applied_to(start))).collect();
+    shapes.dedup_by(|later, earlier| later.1 == earlier.1);
+    shapes.retain(|(_, shape)| shape != start && super::check_trainable(shape).is_ok());
+    shapes
+}
+
+/// The largest shape that `positions` can fill. A net that has `reached` a larger one keeps it.
+pub(super) fn shape_for(start: &Shape, positions: u64, reached: Option<&Shape>) -> Shape {
+    let is_due = |(needed, shape): &(u64, Shape)| positions >= *needed || Some(shape) == reached;
+    let largest = larger_shapes(start).into_iter().rfind(is_due);
+    largest.map_or(start.clone(), |(_, shape)| shape)
+}
