@@ -138,7 +138,7 @@ impl Default for NnueRecipe {
             settle_steps: 300,
             weight_decay: 0.1,
             result_weight: 0.0,
-            outlook_weight: 0.9,
+            outlook_weight: 0.65,
             wdl_schedule: Schedule::Constant,
             final_result_weight: 0.0,
             pretrain_positions: 3_000_000,

@@ -29,6 +29,14 @@ impl Block {
     }
 
     #[inline(always)]
+    fn clipped(mut self) -> Self {
+        for value in &mut self.0 {
+            *value = value.clamp(0.0, 1.0);
+        }
+        self
+    }
+
+    #[inline(always)]
     fn total(mut self) -> f32 {
         for half in [16, 8, 4, 2, 1] {
             for lane in 0..half {
@@ -120,18 +128,21 @@ impl<'s> Planes<'s> {
                 #[inline(always)]
                 || group.refill(self.shape, stretches, blend),
             );
-            let mut outputs = [0.0; GROUP];
+            let mut outputs = [Block::ZERO; GROUP];
             for (plane, clipped) in self.planes.iter().zip(&mut clipped) {
                 let kernel = Kernel::<FMA, SQUARED> { plane, bias_row, group: &group };
                 simd.run(
                     #[inline(always)]
-                    || kernel.forward(clipped, &mut outputs),
+                    || {
+                        kernel.first_layer(clipped);
+                        kernel.output_layer(clipped, &mut outputs);
+                    },
                 );
             }
             let mut slopes = [0.0; GROUP];
-            for ((example, output), slope) in group.examples.iter().zip(outputs).zip(&mut slopes) {
+            for ((example, output), slope) in group.examples.iter().zip(&outputs).zip(&mut slopes) {
                 let predicted =
-                    sigmoid(scale * (output + self.output_biases[example.output_bucket]));
+                    sigmoid(scale * (output.total() + self.output_biases[example.output_bucket]));
                 let error = predicted - example.target;
                 loss += error * error;
                 *slope = 2.0 * scale * error * predicted * (1.0 - predicted);
@@ -183,13 +194,13 @@ impl<const FMA: bool, const SQUARED: bool> Kernel<'_, FMA, SQUARED> {
         }
     }
 
-    /// Notes each example's clipped accumulators, and adds the plane's part to each output.
+    /// Notes each example's accumulators, clipped.
     #[inline(always)]
-    fn forward(&self, clipped: &mut [[Block; 2]; GROUP], outputs: &mut [f32; GROUP]) {
+    fn first_layer(&self, clipped: &mut [[Block; 2]; GROUP]) {
         let Self { plane, group, .. } = *self;
         let mut white = Block::ZERO;
         let mut black = Block::ZERO;
-        for ((example, clipped), output) in group.examples.iter().zip(clipped).zip(outputs) {
+        for (example, clipped) in group.examples.iter().zip(clipped) {
             if example.fresh {
                 white = plane[self.bias_row];
                 black = white;
@@ -198,19 +209,24 @@ impl<const FMA: bool, const SQUARED: bool> Kernel<'_, FMA, SQUARED> {
                 white.add_times::<FMA>(&plane[usize::from(change.inputs[0])], change.sign);
                 black.add_times::<FMA>(&plane[usize::from(change.inputs[1])], change.sign);
             }
-            let white_weights = plane[self.output_row(example, 0)];
-            let black_weights = plane[self.output_row(example, 1)];
-            let mut parts = Block::ZERO;
-            for lane in 0..LANES {
-                let white = white.0[lane].clamp(0.0, 1.0);
-                let black = black.0[lane].clamp(0.0, 1.0);
-                clipped[0].0[lane] = white;
-                clipped[1].0[lane] = black;
-                let of_black = Self::activation(black) * black_weights.0[lane];
-                parts.0[lane] =
-                    multiply_add::<FMA>(Self::activation(white), white_weights.0[lane], of_black);
+            *clipped = [white.clipped(), black.clipped()];
+        }
+    }
+
+    /// Adds the plane's part to each example's output, lane by lane. Summing the lanes here too would
+    /// keep the compiler from vectorising.
+    #[inline(always)]
+    fn output_layer(&self, clipped: &[[Block; 2]; GROUP], outputs: &mut [Block; GROUP]) {
+        for ((example, clipped), output) in self.group.examples.iter().zip(clipped).zip(outputs) {
+            let mut sum = *output;
+            for (side, clipped) in clipped.iter().enumerate() {
+                let weights = &self.plane[self.output_row(example, side)];
+                for lane in 0..LANES {
+                    let activation = Self::activation(clipped.0[lane]);
+                    sum.0[lane] = multiply_add::<FMA>(activation, weights.0[lane], sum.0[lane]);
+                }
             }
-            *output += parts.total();
+            *output = sum;
         }
     }
 
