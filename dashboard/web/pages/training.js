@@ -56,7 +56,7 @@ function headPart() {
     elements: [figures.element, notices],
     update(status) {
       figures.show(keyFigures(status));
-      const advice = [status.advice, status.growth_advice].filter((text) => text !== null);
+      const advice = [status.advice, status.growth_advice].flatMap((text) => text ?? []);
       showNotices([...advice, ...status.damage]);
     },
   };

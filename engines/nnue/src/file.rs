@@ -132,8 +132,7 @@ impl Shape {
         net.with_added_extension("shape.toml")
     }
 
-    /// Reads that file. A key that it leaves out has the
-    /// plain net's value.
+    /// Reads that file. A key that it leaves out has the plain net's value.
     pub fn from_toml(text: &str) -> Result<Self, NetError> {
         let mistake = |error: toml::de::Error| {
             NetError::Shape(format!("{:.600}", error.to_string().trim_end()))

@@ -10,12 +10,11 @@ struct Size {
 }
 
 /// All are mirrored, with eight output buckets. `docs/performance.md` says which have been measured.
-const SIZES: [Size; 5] = [
-    Size { positions: 8_000_000, width: 128, has_king_buckets: false },
-    Size { positions: 40_000_000, width: 256, has_king_buckets: false },
-    Size { positions: 150_000_000, width: 384, has_king_buckets: false },
-    Size { positions: 350_000_000, width: 512, has_king_buckets: false },
-    Size { positions: 700_000_000, width: 512, has_king_buckets: true },
+const SIZES: [Size; 4] = [
+    Size { positions: 24_000_000, width: 256, has_king_buckets: false },
+    Size { positions: 100_000_000, width: 384, has_king_buckets: false },
+    Size { positions: 250_000_000, width: 512, has_king_buckets: false },
+    Size { positions: 600_000_000, width: 512, has_king_buckets: true },
 ];
 const OUTPUT_BUCKETS: usize = 8;
 /// The corner, the middle of the back rank, the second rank, and the rest.

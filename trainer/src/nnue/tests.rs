@@ -180,11 +180,11 @@ fn a_larger_shape_starts_from_what_the_checkpoint_has_learnt() {
 fn a_net_grows_with_its_data_and_never_shrinks() {
     let plain = Shape::default();
     let sizes = larger_shapes(&plain);
-    let (needed, second) = &sizes[1];
-    assert_eq!(second.to_string(), "768→2×256→1×8, mirrored");
-    assert_eq!(growth::shape_for(&plain, sizes[0].0 - 1, None), plain);
-    assert_eq!(growth::shape_for(&plain, *needed, Some(&plain)), *second);
-    assert_eq!(growth::shape_for(&plain, 0, Some(second)), *second);
+    let (needed, first) = &sizes[0];
+    assert_eq!(first.to_string(), "768→2×256→1×8, mirrored");
+    assert_eq!(growth::shape_for(&plain, needed - 1, None), plain);
+    assert_eq!(growth::shape_for(&plain, *needed, Some(&plain)), *first);
+    assert_eq!(growth::shape_for(&plain, 0, Some(first)), *first);
     assert!(larger_shapes(&Shape::plain(1024)).iter().all(|(_, shape)| shape.width == 1024));
 }
 
