@@ -157,7 +157,7 @@ fn once_the_archive_has_outgrown_the_buffer_a_net_is_trained_on_all_of_it() {
     let stage = Stage::new();
     let settings =
         "buffer.positions=10k nnue.first_positions=30k nnue.pretrain_positions=0 nnue.width=32";
-    let settings = settings.replace(' ', " --set ");
+    let settings = settings.replace(' ', " --set ") + " --set nnue.archive_share=1";
     let mut run =
         stage.start(&format!("{QUICK_RUN} --learner nnue --start classical --set {settings}"));
     let status = stage.status_when(&mut run, |status| !generations(status).is_empty());

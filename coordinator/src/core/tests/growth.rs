@@ -97,9 +97,13 @@ fn passes(positions: u64, elo: impl Fn(f64) -> f64) -> usize {
 #[test]
 fn verification_keeps_its_error_rates_as_its_bounds_shrink() {
     let threshold = Policy::default().gates.growth_positions;
+    // The cap on the pairs fails some true gains too, so the power is nearer 83% than 90%.
+    let expected = 249;
+    let three_deviations = 20;
     for positions in [0, 4 * threshold, 100 * threshold] {
         assert!(passes(positions, |_| 0.0) <= 22, "{positions}");
-        assert!(passes(positions, |elo1| elo1) >= 240, "{positions}");
+        let passed = passes(positions, |elo1| elo1);
+        assert!(passed.abs_diff(expected) <= three_deviations, "{passed} at {positions}");
     }
     let last = Policy::default().gates_at(u64::MAX);
     assert_eq!((last.nodes, last.max_pairs, last.elo1.round()), (20_000, 8000, 7.0));
