@@ -41,10 +41,6 @@ impl Server {
         assert_eq!(call.route, route);
         call
     }
-
-    pub(crate) fn stays_quiet(&self) -> bool {
-        self.calls.recv_timeout(Duration::from_millis(600)).is_err()
-    }
 }
 
 impl Call {

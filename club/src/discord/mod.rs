@@ -40,7 +40,7 @@ struct Gone;
 impl Webhook {
     /// Posts to `url`, with `link` as the address of the players' page.
     pub fn new(url: &str, link: &str, pictures: bool) -> Result<Self> {
-        let url = url.trim().to_owned();
+        let url = with_version(url.trim());
         let agent = http::agent_for(&url).ok_or_else(|| {
             Error::invalid("the Discord webhook is an https:// address, as Discord copies it")
         })?;
@@ -50,12 +50,20 @@ impl Webhook {
         Ok(Self { agent, url, link: link.to_owned(), pictures })
     }
 
+    fn post_all(&self, waiting: impl IntoIterator<Item = (i64, News)>) {
+        if waiting.into_iter().try_for_each(|(room, news)| self.post(room, &news)).is_err() {
+            warn!("Discord does not know the webhook, so no more moves are announced");
+        }
+    }
+
     fn post(&self, room: i64, news: &News) -> Result<(), Gone> {
         let (kind, body) = self.message(room, news);
+        let user_agent = format!("DiscordBot ({}, {})", self.link, env!("CARGO_PKG_VERSION"));
         let mut trouble = String::new();
         for tried in 0..TRIES {
             let mut pause = FIRST_PAUSE * 2u32.pow(tried);
-            match self.agent.post(&self.url).content_type(&kind).send(&body[..]) {
+            let request = self.agent.post(&self.url).header("User-Agent", &user_agent);
+            match request.content_type(&kind).send(&body[..]) {
                 Err(error) => trouble = error.to_string().replace(&self.url, "the webhook"),
                 Ok(mut answer) => {
                     trouble = format!("Discord answered {}", answer.status());
@@ -100,6 +108,14 @@ impl Webhook {
     }
 }
 
+/// Discord copies the address without a version, and its oldest gives `retry_after` in milliseconds.
+fn with_version(url: &str) -> String {
+    let parts = url
+        .split_once("/api/")
+        .and_then(|(site, rest)| Some((site, rest.split_once("webhooks/")?.1)));
+    parts.map_or(url.to_owned(), |(site, webhook)| format!("{site}/api/v10/webhooks/{webhook}"))
+}
+
 fn retry_after(body: &mut ureq::Body) -> Option<Duration> {
     let answer: Value = serde_json::from_slice(&body.read_to_vec().ok()?).ok()?;
     Some(Duration::try_from_secs_f64(answer["retry_after"].as_f64()?).ok()?.min(LONGEST_PAUSE))
@@ -108,11 +124,7 @@ fn retry_after(body: &mut ureq::Body) -> Option<Duration> {
 impl Herald {
     pub(crate) fn start(webhook: Webhook) -> Self {
         let (sender, waiting) = sync_channel::<(i64, News)>(MAX_WAITING);
-        std::thread::spawn(move || {
-            if waiting.iter().try_for_each(|(room, news)| webhook.post(room, &news)).is_err() {
-                warn!("Discord does not know the webhook, so no more moves are announced");
-            }
-        });
+        std::thread::spawn(move || webhook.post_all(waiting));
         Self(sender)
     }
 

@@ -10,7 +10,7 @@ use crate::line::Colour;
 use crate::mock::Server;
 use crate::{Challenge, Club, Member, Order};
 
-const ROUTE: &str = "POST /api/webhooks/1/key";
+const ROUTE: &str = "POST /api/v10/webhooks/1/key";
 
 struct Table {
     club: Arc<Club>,
@@ -51,6 +51,7 @@ fn a_move_is_announced_with_a_link_and_names_that_stay_text() {
         "\n<https://chess.example/#1>"
     );
     assert_eq!(call.header("content-type"), "application/json");
+    assert!(call.header("user-agent").starts_with("DiscordBot (https://chess.example/, 0."));
     assert_eq!(
         serde_json::from_slice::<Value>(&call.body).unwrap(),
         json!({ "content": content, "allowed_mentions": { "parse": [] } })
@@ -87,5 +88,21 @@ fn moves_go_on_while_discord_hangs_limits_fails_and_forgets_the_webhook() {
     let second = table.discord.expect(ROUTE).answer(404, r#"{"code": 10015}"#).body;
     assert!(String::from_utf8(second).unwrap().contains("1. e4"));
     table.play(2, "g1f3");
-    assert!(table.discord.stays_quiet());
+}
+
+#[test]
+fn nothing_more_is_sent_to_a_webhook_that_discord_has_forgotten() {
+    let discord = Server::start();
+    let url = format!("{}/api/v6/webhooks/1/key", discord.url);
+    let webhook = Webhook::new(&url, "https://chess.example/", false).unwrap();
+    let posting = std::thread::spawn(move || {
+        let news = |room| {
+            (room, News { text: "A move".into(), board: Default::default(), moved: Vec::new() })
+        };
+        let mut waiting = (1..=3).map(news);
+        webhook.post_all(&mut waiting);
+        waiting.count()
+    });
+    discord.expect(ROUTE).answer(404, r#"{"code": 10015}"#);
+    assert_eq!(posting.join().unwrap(), 2);
 }

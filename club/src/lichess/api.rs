@@ -1,19 +1,21 @@
-//! Calls to Lichess: one at a time, and none for a minute after it has said that they are too many.
+//! Calls to Lichess.
 
 use std::io::{BufRead, BufReader, Read};
-use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tracing::{debug, warn};
-use ureq::http::Response;
+use ureq::http::{Response, StatusCode};
 use ureq::{Agent, Body};
 
-use crate::{http, lock};
+use super::turns::{Turns, Urgency};
+use crate::http;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
+/// The limit on a day's games against bots, which no pause of a minute lifts.
+const GAMES_AGAINST_BOTS: &str = "bot.vsBot.day";
 
 /// Why Lichess did not do what it was asked to.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +30,8 @@ pub enum Error {
     NoBot(String),
     #[error("Lichess refuses: {0:.200}")]
     Refused(String),
+    #[error("a daily limit of Lichess is reached: {0:.200}")]
+    Limited(String),
     #[error("Lichess is out of reach: {0:.200}")]
     OutOfReach(String),
 }
@@ -37,8 +41,7 @@ pub struct Lichess {
     agent: Agent,
     url: String,
     authorization: String,
-    /// It is held for the length of a call, and through a wait for the rate limit.
-    turn: Mutex<()>,
+    turns: Turns,
     pub(super) rate_limit_pause: Duration,
 }
 
@@ -69,7 +72,7 @@ impl Lichess {
             agent: http::agent_for(url).ok_or(Error::Address)?,
             url: url.trim_end_matches('/').to_owned(),
             authorization: format!("Bearer {token}"),
-            turn: Mutex::default(),
+            turns: Turns::default(),
             rate_limit_pause: Duration::from_secs(60),
         })
     }
@@ -86,7 +89,7 @@ impl Lichess {
     }
 
     pub(super) fn post(&self, path: &str, form: &[(&str, &str)]) -> Result<(), Error> {
-        let mut body = self.call(|| {
+        let mut body = self.call(path, || {
             let request = self.agent.post(format!("{}/api/{path}", self.url));
             request.header("Authorization", &self.authorization).send_form(form.iter().copied())
         })?;
@@ -111,32 +114,38 @@ impl Lichess {
     }
 
     fn get(&self, path: &str) -> Result<Body, Error> {
-        self.call(|| {
+        self.call(path, || {
             let request = self.agent.get(format!("{}/api/{path}", self.url));
             request.header("Authorization", &self.authorization).call()
         })
     }
 
-    fn call(&self, send: impl Fn() -> Result<Response<Body>, ureq::Error>) -> Result<Body, Error> {
-        let _turn = lock(&self.turn);
+    /// A request that is one too many is made again after the pause.
+    fn call(
+        &self,
+        path: &str,
+        send: impl Fn() -> Result<Response<Body>, ureq::Error>,
+    ) -> Result<Body, Error> {
+        let urgency = if path.starts_with("bot/game/") { Urgency::Game } else { Urgency::Other };
         loop {
+            let turn = self.turns.take(urgency);
             let (head, mut body) = send().map_err(out_of_reach)?.into_parts();
             match head.status.as_u16() {
                 200..300 => return Ok(body),
                 401 | 403 => return Err(Error::Token),
-                429 => {
-                    warn!("Lichess has had too many requests; waiting {:?}", self.rate_limit_pause)
-                }
-                400..500 => {
-                    let answer = body.read_to_vec().unwrap_or_default();
-                    let answer: serde_json::Value =
-                        serde_json::from_slice(&answer).unwrap_or_default();
-                    let why = answer["error"].as_str().map_or(head.status.to_string(), Into::into);
-                    return Err(Error::Refused(why));
-                }
+                400..500 => {}
                 _ => return Err(out_of_reach(head.status)),
             }
-            drop(body);
+            let answer = body.read_to_vec().unwrap_or_default();
+            let answer: serde_json::Value = serde_json::from_slice(&answer).unwrap_or_default();
+            let why = answer["error"].as_str().map_or(head.status.to_string(), Into::into);
+            if answer["ratelimit"]["key"] == GAMES_AGAINST_BOTS {
+                return Err(Error::Limited(why));
+            } else if head.status != StatusCode::TOO_MANY_REQUESTS {
+                return Err(Error::Refused(why));
+            }
+            warn!("Lichess has had too many requests; waiting {:?}", self.rate_limit_pause);
+            turn.end_with_pause(self.rate_limit_pause);
             sleep(self.rate_limit_pause);
         }
     }

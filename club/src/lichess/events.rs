@@ -23,13 +23,16 @@ pub(super) struct GameRef {
 }
 
 #[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Challenge {
     /// Its game will have the same.
     pub(super) id: String,
-    pub(super) challenger: User,
+    /// None for someone who is not logged in.
+    pub(super) challenger: Option<User>,
     pub(super) variant: Variant,
     pub(super) rated: bool,
     pub(super) speed: String,
+    pub(super) initial_fen: Option<String>,
 }
 
 /// Lichess's own engine has none of these.

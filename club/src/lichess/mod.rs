@@ -7,9 +7,11 @@ mod game;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -28,6 +30,7 @@ use crate::lock;
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// How long an accepted challenge keeps its place, if its game does not start.
 const START_PATIENCE: Duration = Duration::from_secs(30);
+const MAX_UNANSWERED: usize = 100;
 const STOP_POLL: Duration = Duration::from_millis(50);
 
 /// Gives the net for a game that is about to begin, and its name.
@@ -94,12 +97,21 @@ pub fn play(
 impl Bot {
     /// A new stream begins with the games and challenges that are open, so nothing is missed.
     fn listen(self: &Arc<Self>) -> Result<(), Error> {
+        // An answer may have to wait for a minute, and the start of a game must not wait behind it.
+        let (challenges, unanswered) = sync_channel::<Challenge>(MAX_UNANSWERED);
+        let bot = self.clone();
+        thread::spawn(move || {
+            for challenge in unanswered {
+                bot.answer(&challenge)
+                    .unwrap_or_else(|error| warn!("A challenge is lost: {error}"));
+            }
+        });
         let mut backoff = Backoff::up_to(LONGEST_PAUSE);
         while !self.stopping.load(Relaxed) || self.places_taken() > 0 {
             let opened = Instant::now();
             match self.lichess.stream("stream/event") {
                 Ok(events) => {
-                    events.flatten().for_each(|event| self.handle(event));
+                    events.flatten().for_each(|event| self.handle(event, &challenges));
                     warn!(
                         "Lichess's stream has ended; reconnecting. Is the token in use elsewhere?"
                     );
@@ -115,11 +127,13 @@ impl Bot {
         Ok(())
     }
 
-    fn handle(self: &Arc<Self>, event: Event) {
+    fn handle(self: &Arc<Self>, event: Event, challenges: &SyncSender<Challenge>) {
         match event {
-            Event::Challenge { challenge } if challenge.challenger.id != self.account => {
-                self.answer(&challenge)
-                    .unwrap_or_else(|error| warn!("A challenge is lost: {error}"));
+            Event::Challenge { challenge } => {
+                let is_own = challenge.challenger.as_ref().is_some_and(|by| by.id == self.account);
+                if !is_own && challenges.try_send(challenge).is_err() {
+                    warn!("A challenge is lost: {MAX_UNANSWERED} others wait for their answers");
+                }
             }
             Event::GameStart { game } => self.start(game.game_id),
             _ => {}
@@ -128,15 +142,24 @@ impl Bot {
 
     fn answer(&self, challenge: &Challenge) -> Result<(), Error> {
         let id = &challenge.id;
-        let name = challenge.challenger.name.escape_debug();
+        let name = challenge.challenger.as_ref().map_or("Anonymous", |by| &by.name).escape_debug();
+        let decline = |reason| {
+            info!("Declining {name}'s challenge: {reason}");
+            self.lichess.post(&format!("challenge/{id}/decline"), &[("reason", reason)])
+        };
         lock(&self.places).retain(|each, place| each != id || *place == Place::Playing);
         let is_busy = self.stopping.load(Relaxed) || self.places_taken() >= self.settings.games;
         if let Some(reason) = self.settings.objection(challenge).or(is_busy.then_some("later")) {
-            info!("Declining {name}'s challenge: {reason}");
-            return self.lichess.post(&format!("challenge/{id}/decline"), &[("reason", reason)]);
+            return decline(reason);
         }
         info!("Accepting {name}'s challenge");
-        self.lichess.post(&format!("challenge/{id}/accept"), &[])?;
+        match self.lichess.post(&format!("challenge/{id}/accept"), &[]) {
+            Err(limit @ Error::Limited(_)) => {
+                warn!("The challenge cannot be accepted, since {limit}");
+                return decline("later");
+            }
+            accepted => accepted?,
+        }
         lock(&self.places).entry(id.clone()).or_insert(Place::AcceptedAt(Instant::now()));
         Ok(())
     }

@@ -3,10 +3,12 @@
 use serde::Deserialize;
 
 use super::events::Challenge;
+use crate::line::Line;
 
 /// In the order of their length, as Lichess names them.
-const SPEEDS: [&str; 6] =
-    ["ultraBullet", "bullet", "blitz", "rapid", "classical", "correspondence"];
+const SPEEDS: [&str; 5] = ["bullet", "blitz", "rapid", "classical", "correspondence"];
+/// Lichess does not let bots play it. It may stand in the settings beside other speeds, to no effect.
+const ULTRA_BULLET: &str = "ultraBullet";
 pub(super) const VARIANTS: [&str; 3] = ["standard", "chess960", "fromPosition"];
 const MODES: [&str; 2] = ["casual", "rated"];
 const OPPONENTS: [&str; 2] = ["humans", "bots"];
@@ -17,7 +19,7 @@ const MAX_GAMES: usize = 64;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Of `ultraBullet`, `bullet`, `blitz`, `rapid`, `classical` and `correspondence`.
+    /// Of `bullet`, `blitz`, `rapid`, `classical` and `correspondence`.
     pub speeds: Vec<String>,
     /// Of `standard`, `chess960` and `fromPosition`.
     pub variants: Vec<String>,
@@ -37,7 +39,7 @@ impl Default for Settings {
     fn default() -> Self {
         let list = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
         Self {
-            speeds: list(&SPEEDS[1..5]),
+            speeds: list(&SPEEDS[..4]),
             variants: list(&VARIANTS),
             modes: list(&MODES),
             opponents: list(&OPPONENTS),
@@ -51,8 +53,10 @@ impl Default for Settings {
 impl Settings {
     /// Says which setting is wrong, if one is.
     pub fn check(&self) -> Result<(), String> {
+        let mut speeds = self.speeds.clone();
+        speeds.retain(|speed| !is_same(speed, ULTRA_BULLET));
         let lists: [(_, _, &[&str]); 4] = [
-            ("speeds", &self.speeds, &SPEEDS),
+            ("speeds", &speeds, &SPEEDS),
             ("variants", &self.variants, &VARIANTS),
             ("modes", &self.modes, &MODES),
             ("opponents", &self.opponents, &OPPONENTS),
@@ -69,11 +73,19 @@ impl Settings {
 
     /// The reason to decline `challenge`, from Lichess's list, if there is one.
     pub(super) fn objection(&self, challenge: &Challenge) -> Option<&'static str> {
-        let is_bot = challenge.challenger.title.as_deref() == Some("BOT");
+        let is_bot =
+            challenge.challenger.as_ref().and_then(|user| user.title.as_deref()) == Some("BOT");
+        let can_be_played = |start: &String| {
+            Line { start: start.clone(), moves: Vec::new() }.sitting_of_any_length().is_ok()
+        };
         let rated = challenge.rated;
         if !has(&self.variants, &challenge.variant.key) {
             let only_standard = self.variants.iter().all(|name| is_same(name, VARIANTS[0]));
             Some(if only_standard { "standard" } else { "variant" })
+        } else if !challenge.initial_fen.as_ref().is_none_or(can_be_played) {
+            Some("variant")
+        } else if challenge.speed == ULTRA_BULLET {
+            Some("tooFast")
         } else if !has(&self.speeds, &challenge.speed) {
             Some(self.objection_to_speed(&challenge.speed))
         } else if !has(&self.modes, MODES[usize::from(rated)]) {

@@ -22,11 +22,15 @@ struct Scene {
 
 impl Scene {
     fn new(settings: Settings) -> Self {
+        Self::with_pause(settings, RATE_LIMIT_PAUSE)
+    }
+
+    fn with_pause(settings: Settings, rate_limit_pause: Duration) -> Self {
         let server = Server::start();
         let stop = Arc::<AtomicBool>::default();
         let nets_asked = Arc::<AtomicUsize>::default();
         let mut lichess = Lichess::new(&server.url, " lip_secret\n").unwrap();
-        lichess.rate_limit_pause = RATE_LIMIT_PAUSE;
+        lichess.rate_limit_pause = rate_limit_pause;
         let stopped = stop.clone();
         let asked = nets_asked.clone();
         let nets = Box::new(move || (Net::classical(), asked.fetch_add(1, Relaxed).to_string()));
@@ -63,6 +67,12 @@ impl Scene {
         self.server.expect(&format!("GET /api/bot/game/stream/{id}")).answer(200, full)
     }
 
+    /// Whatever the game's thread had to send would come before the claim that this provokes.
+    fn assert_no_move(&self, id: &str, game: &mut Call) {
+        game.send(json!({ "type": "opponentGone", "gone": true, "claimWinInSeconds": 0 }));
+        self.server.expect(&format!("POST /api/bot/game/{id}/claim-victory")).answer(400, "");
+    }
+
     fn reason(&self, id: &str) -> String {
         let call = self.server.expect(&format!("POST /api/challenge/{id}/decline")).answer(200, OK);
         String::from_utf8(call.body).unwrap().replace("reason=", "")
@@ -78,14 +88,15 @@ fn state(moves: &str, status: &str) -> Value {
 
 #[test]
 fn challenges_are_declined_with_the_reason_that_the_settings_give() {
-    let settings =
-        r#"{"speeds": ["Blitz", "classical"], "modes": ["casual"], "opponents": ["humans"]}"#;
+    let settings = r#"{"speeds": ["ultraBullet", "Blitz", "classical"], "modes": ["casual"], "opponents": ["humans"]}"#;
     let mut scene = Scene::new(serde_json::from_str(settings).unwrap());
     scene.events.send("not JSON");
     scene.events.send(json!({ "type": "somethingNew" }));
     scene.challenge("own", json!({ "challenger": { "id": "pawl" } }));
     for (changes, reason) in [
         (json!({ "variant": { "key": "atomic" } }), "variant"),
+        (json!({ "initialFen": "8/8/8/8/8/8/8/KQ6 w - - 0 1" }), "variant"),
+        (json!({ "speed": "ultraBullet" }), "tooFast"),
         (json!({ "speed": "bullet" }), "tooFast"),
         (json!({ "speed": "rapid" }), "timeControl"),
         (json!({ "speed": "correspondence" }), "tooSlow"),
@@ -109,7 +120,7 @@ fn a_game_is_resumed_after_cuts_and_each_move_is_played_once() {
     game.send(
         json!({ "type": "chatLine", "username": "Guest", "text": "hello", "room": "player" }),
     );
-    assert!(scene.server.stays_quiet());
+    scene.assert_no_move("g", &mut game);
 
     drop(scene.events);
     scene.events = scene.server.expect("GET /api/stream/event").answer(200, "");
@@ -121,30 +132,63 @@ fn a_game_is_resumed_after_cuts_and_each_move_is_played_once() {
     let mut game = scene.open("g", BACK_RANK, "e1c1 g8h8");
     scene.server.expect("POST /api/bot/game/g/move/d1d8").answer(200, OK);
     game.send(state("e1c1 g8h8", "started"));
-    assert!(scene.server.stays_quiet());
+    scene.assert_no_move("g", &mut game);
 
     scene.stop.store(true, Relaxed);
-    assert!(scene.server.stays_quiet() && !scene.bot.is_finished());
+    scene.assert_no_move("g", &mut game);
+    assert!(!scene.bot.is_finished());
     game.send(state("e1c1 g8h8 d1d8", "mate"));
     scene.bot.join().unwrap().unwrap();
     assert_eq!(scene.nets_asked.load(Relaxed), 1);
 }
 
 #[test]
-fn nothing_is_asked_during_another_request_or_soon_after_a_429() {
+fn a_request_is_repeated_and_a_challenge_answered_only_after_the_pause_for_a_429() {
     let mut scene = Scene::new(Settings::default());
     scene.start("g");
     let _game = scene.open("g", BACK_RANK, "");
     let slow = scene.server.expect("POST /api/bot/game/g/move/a1a8");
     scene.challenge("a", json!({}));
-    assert!(scene.server.stays_quiet());
 
     let limited = Instant::now();
     slow.answer(429, "");
-    let again = scene.server.expect("POST /api/bot/game/g/move/a1a8");
-    assert!(again.arrived - limited >= RATE_LIMIT_PAUSE);
-    again.answer(200, OK);
+    let mut routes = [(); 2].map(|()| {
+        let call = scene.server.next();
+        assert!(call.arrived - limited >= RATE_LIMIT_PAUSE);
+        call.answer(200, OK).route
+    });
+    routes.sort();
+    assert_eq!(routes, ["POST /api/bot/game/g/move/a1a8", "POST /api/challenge/a/decline"]);
+}
+
+#[test]
+fn a_game_goes_on_while_an_answer_hangs_or_waits_after_a_429() {
+    for is_limited in [false, true] {
+        let mut scene = Scene::with_pause(Settings::default(), Duration::from_secs(3600));
+        scene.challenge("a", json!({}));
+        let accept = scene.server.expect("POST /api/challenge/a/accept");
+        let _hanging = if is_limited {
+            drop(accept.answer(429, ""));
+            None
+        } else {
+            Some(accept)
+        };
+        scene.start("g");
+        let _game = scene.open("g", BACK_RANK, "");
+        scene.server.expect("POST /api/bot/game/g/move/a1a8");
+    }
+}
+
+#[test]
+fn past_the_days_games_against_bots_a_challenge_is_declined_and_the_next_accepted() {
+    let mut scene = Scene::with_pause(Settings::default(), Duration::from_secs(3600));
+    scene.challenge("a", json!({ "challenger": { "id": "other", "title": "BOT" } }));
+    let limit =
+        json!({ "error": "No more", "ratelimit": { "key": "bot.vsBot.day", "seconds": 600 } });
+    scene.server.expect("POST /api/challenge/a/accept").answer(429, limit);
     assert_eq!(scene.reason("a"), "later");
+    scene.challenge("b", json!({ "challenger": null }));
+    scene.server.expect("POST /api/challenge/b/accept");
 }
 
 #[test]
