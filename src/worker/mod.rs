@@ -1,6 +1,8 @@
 //! `pawl worker` and `pawl-worker`.
 
 mod courtesy;
+#[cfg(target_os = "linux")]
+mod session;
 
 use clap::builder::FalseyValueParser;
 use pawl_arena::Cores;
@@ -59,6 +61,10 @@ impl Worker {
         if !self.normal_priority {
             courtesy::lower_priority()
                 .unwrap_or_else(|why| warn!("Cannot lower the priority: {why}"));
+            #[cfg(target_os = "linux")]
+            session::enter_own_session().unwrap_or_else(|why| {
+                warn!("Programs in other terminals will not go first: {why}");
+            });
         }
         let engines = self.engines.examine(&self.config)?;
         block_on(async {

@@ -20,6 +20,12 @@ const READY_PATIENCE: Duration = Duration::from_secs(20);
 /// Without a clock a move may take this long, and more at the speed below.
 const MOVE_PATIENCE: Duration = Duration::from_secs(10);
 const SLOWEST_NODES_PER_SECOND: u64 = 1000;
+/// What an engine may print before it answers `uci` or `isready`.
+const MAX_BYTES_BEFORE_ANSWER: usize = 1 << 20;
+/// Of what it says to an option, this many lines are logged.
+const MAX_LINES_RELAYED: usize = 20;
+/// No move is written longer, and no more of an illegal one is kept.
+const MAX_MOVE_CHARS: usize = 20;
 /// Where packages put engines, which is often not on the `PATH`.
 const USUAL_FOLDERS: [&str; 4] =
     ["/usr/games", "/usr/local/games", "/usr/local/bin", "/opt/homebrew/bin"];
@@ -112,12 +118,17 @@ impl OutsideEngine {
         if let Some(process) = &self.process {
             send_option(process, option, value);
             // This is the only way that an engine can say that it could not use the value.
-            let relay = |line: &str| match line.strip_prefix("info string ") {
-                Some(text) if self.quiet => debug!("{} says: {text:.300}", self.identity.name),
-                Some(text) => info!("{} says: {text:.300}", self.identity.name),
-                None => {}
-            };
-            exchange(process, "isready", "readyok", relay).map_err(refused)?;
+            let mut said = Vec::new();
+            let note =
+                |line: &str| said.extend(line.strip_prefix("info string ").map(str::to_owned));
+            let answered = exchange(process, "isready", "readyok", note);
+            for text in said.iter().take(MAX_LINES_RELAYED) {
+                match self.quiet {
+                    true => debug!("{} says: {text:.300}", self.identity.name),
+                    false => info!("{} says: {text:.300}", self.identity.name),
+                }
+            }
+            answered.map_err(refused)?;
         }
         self.options.push((option.to_owned(), value.to_owned()));
         Ok(())
@@ -183,7 +194,7 @@ impl Player<Chess> for OutsideEngine {
             })?;
             match line.split_whitespace().collect::<Vec<_>>()[..] {
                 ["bestmove", ref rest @ ..] => {
-                    break rest.first().copied().unwrap_or("").to_owned();
+                    break format!("{:.MAX_MOVE_CHARS$}", rest.first().unwrap_or(&""));
                 }
                 ["info", ref words @ ..] => score = uci::read_score(words).or(score),
                 _ => {}
@@ -212,10 +223,17 @@ fn exchange(
 ) -> Result<(), String> {
     process.say(question);
     let deadline = Instant::now() + READY_PATIENCE;
+    let mut printed = 0;
     loop {
         match process.hear(deadline) {
             Ok(line) if line == answer => return Ok(()),
-            Ok(line) => note(&line),
+            Ok(_) if printed > MAX_BYTES_BEFORE_ANSWER => {
+                return Err(format!("it printed more than 1 MiB without answering `{question}`"));
+            }
+            Ok(line) => {
+                printed += line.len() + 1;
+                note(&line);
+            }
             Err(Silence::Ended) => return Err(format!("it ended without answering `{question}`")),
             Err(Silence::TimedOut) => {
                 return Err(format!("it did not answer `{question}` in {READY_PATIENCE:?}"));
