@@ -1,7 +1,7 @@
 //! Which crate may use which, as `docs/architecture.md` explains.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -38,7 +38,7 @@ const KEPT_TO: &[(&str, &str)] = &[
     ("clap", "pawl"),
     ("tokio", "proto coordinator worker trainer dashboard pawl"),
     ("tonic", "proto coordinator worker trainer dashboard pawl"),
-    ("hyper", "pawl"),
+    ("hyper", "dashboard pawl"),
     ("rustls", "proto club"),
     ("ureq", "club pawl"),
 ];
@@ -98,12 +98,18 @@ fn the_rules_forbid_what_the_design_forbids() {
     }
 }
 
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    match path.read_dir() {
+        Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
+
 #[test]
 fn the_coordinators_core_has_no_input_output_or_clock() {
     let core = Path::new(env!("CARGO_MANIFEST_DIR")).join("coordinator/src/core");
-    let paths = core.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let files: Vec<_> = paths.filter(|path| path.is_file()).collect();
-    assert!(!files.is_empty());
+    let files = files_under(&core);
+    assert!(files.iter().any(|file| file.parent() != Some(&core)));
     for path in files {
         let code = std::fs::read_to_string(&path).unwrap();
         for word in ["tokio", "tonic", "sled", "std::fs", "std::net", "Instant", "SystemTime"] {

@@ -72,7 +72,7 @@ pub enum Reach {
 /// A coordinator that has its run, its port and its join files, and is ready to serve.
 pub struct Coordinator {
     keeper: Keeper,
-    service: Service,
+    pub(crate) service: Service,
     listener: TcpListener,
     address: SocketAddr,
 }
@@ -94,7 +94,7 @@ impl Coordinator {
             None => StoredRun { provisional, ..plan.new_run(&files, check_net)? },
         };
         let terms = Terms { engine_id: engine_id.clone(), generations, ..Terms::default() };
-        let core = storage.restore(run, plan.terms(&files, terms)?)?;
+        let core = storage.restore(run, plan.terms(&files, terms))?;
 
         let (host, port) = (local_host(address), address.port());
         let announcement = match reach {
@@ -104,6 +104,7 @@ impl Coordinator {
                 Announcement { host: advertise.unwrap_or(host), port, copies: join_copies }
             }
             Reach::Private => {
+                files.publish(&files.folder.borrowed_path(), b"")?;
                 let last = last_join(&files.folder).map(|join| (join.host, join.port));
                 let (host, port) = last.unwrap_or((host, port));
                 Announcement { host, port, copies: None }

@@ -4,7 +4,10 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
-use pawl_proto::{CertificateError, FolderError};
+use pawl_proto::{CertificateError, FolderError, is_out_of_descriptors};
+
+const ACCEPTING_A_LOSS: &str = "or delete status.json there to go on from what is left; the nets and \
+                                games that it no longer names are then moved to unclaimed/";
 
 /// A failure that ends the coordinator. All that it had acknowledged is still on disk.
 #[derive(Debug, thiserror::Error)]
@@ -27,9 +30,14 @@ pub enum Error {
     Database { path: PathBuf, reason: String },
     #[error(
         "the database in {path} is damaged: it has {kept} of its run's {had} games. Go on from a backup, \
-         or delete status.json there to go on from what is left; the nets are still in files/"
+         {ACCEPTING_A_LOSS}"
     )]
     Rewound { path: PathBuf, kept: u64, had: u64 },
+    #[error(
+        "the database in {path} is damaged: it has {kept} of the {had} changes that it acknowledged. \
+         Go on from a backup, {ACCEPTING_A_LOSS}"
+    )]
+    LostWrites { path: PathBuf, kept: u64, had: u64 },
     #[error(transparent)]
     Folder(#[from] FolderError),
     #[error("generation 0 is unusable: {0}")]
@@ -50,6 +58,13 @@ impl Error {
     pub(crate) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Unwritable { path: path.to_owned(), cause }
     }
+
+    /// Whether a file could not be written only for want of room or of descriptors.
+    pub(crate) fn is_shortage(&self) -> bool {
+        use io::ErrorKind::{QuotaExceeded, StorageFull};
+        let Self::Unwritable { cause, .. } = self else { return false };
+        matches!(cause.kind(), StorageFull | QuotaExceeded) || is_out_of_descriptors(cause)
+    }
 }
 
 fn way_out(cause: &io::Error) -> &'static str {
@@ -58,6 +73,7 @@ fn way_out(cause: &io::Error) -> &'static str {
         StorageFull | QuotaExceeded | FileTooLarge => {
             "make room and start again; all that was acknowledged is kept"
         }
+        _ if is_out_of_descriptors(cause) => "raise the limit on open files (`ulimit -n`)",
         _ => "make it writable, or name another folder",
     }
 }

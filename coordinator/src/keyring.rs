@@ -8,6 +8,7 @@ use std::{fs, io};
 use pawl_proto::v1::Token;
 use pawl_proto::{Certificate, DataFolder, FileId, FolderError, JoinString, Role, random_hex};
 use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
 
 use crate::Error;
 use crate::storage::{Files, write_secret};
@@ -66,6 +67,8 @@ pub(crate) struct Keyring {
     /// For the roles in the coordinator's own process, so that no rotation cuts them off.
     own_tokens: [Grant; Role::ALL.len()],
     state: RwLock<State>,
+    /// It tells of each change to the tokens.
+    changes: watch::Sender<()>,
 }
 
 struct State {
@@ -105,7 +108,14 @@ impl Keyring {
         let (fingerprint, own_tokens) =
             (secrets.certificate.fingerprint()?, Role::ALL.map(Grant::new));
         let state = RwLock::new(State::new(secrets, &own_tokens));
-        let keyring = Self { files, fingerprint, announcement, own_tokens, state };
+        let keyring = Self {
+            files,
+            fingerprint,
+            announcement,
+            own_tokens,
+            state,
+            changes: watch::Sender::new(()),
+        };
         keyring.save(&keyring.read().secrets)?;
         Ok(keyring)
     }
@@ -120,6 +130,11 @@ impl Keyring {
 
     pub(crate) fn still_admits(&self, caller: &Caller) -> bool {
         self.read().callers.contains_key(&caller.token_hash)
+    }
+
+    /// Returns once the token of `caller` is revoked or replaced.
+    pub(crate) async fn shuts_out(&self, caller: &Caller) {
+        self.changes.subscribe().wait_for(|()| !self.still_admits(caller)).await.ok();
     }
 
     pub(crate) fn is_machine(&self, name: &str) -> bool {
@@ -177,6 +192,8 @@ impl Keyring {
         change(&mut secrets.tokens)?;
         self.save(&secrets)?;
         *state = State::new(secrets, &self.own_tokens);
+        drop(state);
+        self.changes.send_replace(());
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pawl_games::GameKind;
+use pawl_games::{Book, GameKind};
 use pawl_proto::v1::{NetInfo, StoredRun};
 use pawl_proto::{decode_book, random_hex, random_u64};
 
@@ -61,32 +61,56 @@ impl Plan {
         Self { settings, game, policy, learners, seed, start, book, outside_kind }
     }
 
-    /// Reads the book, unless it is that of the `earlier` terms.
-    pub(crate) fn terms(self, files: &Files, earlier: Terms) -> Result<Terms, Error> {
-        let Self { settings, policy, learners, outside_kind, book, .. } = self;
-        let book_id = book.unwrap_or_default();
-        let book = match book_id.as_str() {
-            "" => Arc::default(),
-            id if id == earlier.book_id => earlier.book,
-            id => {
-                let bytes =
-                    files.folder.read_file(id).map_err(|why| Error::Book(why.to_string()))?;
-                Arc::new(decode_book(&bytes).map_err(|why| Error::Book(why.to_string()))?)
-            }
+    /// Reads the book, unless it is that of the `earlier` terms. If it cannot be read, the terms say why.
+    pub(crate) fn terms(self, files: &Files, earlier: Terms) -> Terms {
+        let known =
+            earlier.book_fault.is_none().then(|| (earlier.book_id.clone(), earlier.book.clone()));
+        let terms = self.terms_without_book(earlier);
+        let book = match known {
+            _ if terms.book_id.is_empty() => Ok(Arc::default()),
+            Some((id, book)) if id == terms.book_id => Ok(book),
+            _ => read_book(files, &terms.book_id),
         };
-        Ok(Terms { settings, policy, learners, outside_kind, book_id, book, ..earlier })
+        match book {
+            Ok(book) => Terms { book, ..terms },
+            Err(why) => {
+                let fault = format!(
+                    "its book is unusable ({why}); give it again with `pawl admin settings book=FILE`, \
+                     or go on with book=none"
+                );
+                Terms { book_fault: Some(fault), ..terms }
+            }
+        }
+    }
+
+    /// For a run that is only looked at: a book takes long to read.
+    pub(crate) fn terms_without_book(self, earlier: Terms) -> Terms {
+        let Self { settings, policy, learners, outside_kind, book, .. } = self;
+        Terms {
+            settings,
+            policy,
+            learners,
+            outside_kind,
+            book_id: book.unwrap_or_default(),
+            book: Arc::default(),
+            book_fault: None,
+            ..earlier
+        }
     }
 
     /// Stores generation 0, and gives the main record of a run that starts from it.
     pub(crate) fn new_run(&self, files: &Files, check_net: NetCheck) -> Result<StoredRun, Error> {
         let bytes = match &self.start {
             Origin::Bytes(bytes) => bytes.clone(),
-            Origin::File(id) => {
-                files.folder.read_file(id).map_err(|why| Error::Start(why.to_string()))?
-            }
+            Origin::File(id) => files.read(id).map_err(|why| Error::Start(why.to_string()))?,
         };
         let net = check_net.describe(self.game, &bytes).map_err(Error::Start)?;
-        let start = NetInfo { id: files.put(&bytes)?, ..net };
+        let start = NetInfo { id: files.upload(&bytes)?, ..net };
         Ok(Core::new_run(random_hex::<6>(), self.game, self.seed, random_u64(), start))
     }
+}
+
+pub(crate) fn read_book(files: &Files, id: &str) -> Result<Arc<Book>, String> {
+    let bytes = files.read(id).map_err(|why| why.to_string())?;
+    decode_book(&bytes).map(Arc::new).map_err(|why| why.to_string())
 }

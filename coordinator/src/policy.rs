@@ -188,6 +188,8 @@ section! {
         newcomer_share: f64 = 0.25,
         /// A worker is a newcomer until it has passed this many audits.
         probation: u64 = 5,
+        /// A promotion waits for this many of its verification's pairs to be played again.
+        promotion_pairs: u32 = 16,
     }
 }
 

@@ -1,8 +1,10 @@
 //! Who may watch and who may steer, and how other web sites are kept away from both.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
+use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, Request, State};
+use axum::extract::{Request, State};
+use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
@@ -11,12 +13,19 @@ use pawl_proto::Link;
 
 use crate::headers::{confined, cookies, is_from_another_site, text};
 use crate::problem::Problem;
+use crate::ration::Ration;
+use crate::server::Client;
+use crate::tokens::{CHECK_INTERVAL, Tokens};
 
 pub(crate) const COOKIE: &str = "pawl_admin";
 /// Whoever is not the admin yet can still learn that, and log in.
 const SESSION: &str = "/api/v1/session";
 /// It holds people's games and secret links, so even reading it is for the admin alone.
 const CLUB: &str = "/api/v1/club/";
+/// The routes that ask the coordinator, or compute. All others answer from the dashboard's memory.
+const COSTLY: [&str; 2] = ["/api/v1/runs", "/api/v1/batches"];
+/// A request may show a cookie and a header, and a browser may have kept a cookie too many.
+const MAX_TOKENS_SHOWN: usize = 3;
 
 /// What those who can reach the dashboard's port may do without the admin's token.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,8 +42,9 @@ pub enum Access {
 #[derive(Clone)]
 pub(crate) struct Gate {
     pub(crate) access: Access,
-    /// It knows the admin's token. There is none without a run.
-    pub(crate) link: Option<Link>,
+    /// There are none without a run.
+    pub(crate) tokens: Option<Arc<Tokens>>,
+    ration: Arc<Ration>,
 }
 
 /// What the sender of a request may do.
@@ -46,25 +56,24 @@ pub(crate) struct Visitor {
     pub(crate) is_local: bool,
 }
 
-pub(crate) async fn guard(
-    State(gate): State<Gate>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    mut request: Request,
-    next: Next,
-) -> Response {
-    let response = match admit(&gate, peer, &request) {
-        Ok(visitor) => {
-            request.extensions_mut().insert(visitor);
-            next.run(request).await
-        }
-        Err(problem) => problem.into_response(),
+pub(crate) async fn guard(State(gate): State<Gate>, request: Request, next: Next) -> Response {
+    let (mut parts, body) = request.into_parts();
+    let visitor = match admit(&gate, &parts).await {
+        Ok(visitor) => visitor,
+        Err(problem) => return confined(problem.into_response()),
     };
-    confined(response)
+    parts.extensions.insert(visitor);
+    if visitor.is_admin {
+        Client::of(&parts.extensions).admit();
+    }
+    let is_rationed = !visitor.is_admin && COSTLY.iter().any(|it| parts.uri.path().starts_with(it));
+    let answer = next.run(Request::from_parts(parts, body));
+    confined(if is_rationed { gate.ration.serve(answer).await } else { answer.await })
 }
 
-fn admit(gate: &Gate, peer: SocketAddr, request: &Request) -> Result<Visitor, Problem> {
-    let headers = request.headers();
-    let path = request.uri().path();
+async fn admit(gate: &Gate, request: &Parts) -> Result<Visitor, Problem> {
+    let headers = &request.headers;
+    let path = request.uri.path();
     let forbidden = |why| Err(Problem::new(StatusCode::FORBIDDEN, why));
     let host = text(headers, "host").unwrap_or_default();
     // A site can point its own name at this machine. That gains it nothing where a token is needed.
@@ -77,30 +86,50 @@ fn admit(gate: &Gate, peer: SocketAddr, request: &Request) -> Result<Visitor, Pr
     let is_relayed = ["forwarded", "x-forwarded-for", "x-real-ip"]
         .iter()
         .any(|name| headers.contains_key(*name));
+    let is_admin = gate.is_admin(headers).await;
+    let peer = Client::of(&request.extensions).peer.address();
     let visitor = Visitor {
-        may_watch: gate.may_watch(headers),
-        is_admin: gate.is_admin(headers),
+        may_watch: is_admin || gate.access == Access::Public,
+        is_admin,
         is_local: peer.ip().to_canonical().is_loopback() && !is_relayed,
     };
     let is_allowed = match path {
         SESSION => true,
-        _ if !request.method().is_safe() || path.starts_with(CLUB) => visitor.is_admin,
+        _ if !request.method.is_safe() || path.starts_with(CLUB) => visitor.is_admin,
         _ => visitor.may_watch || !(path.starts_with("/api/") || path == "/metrics"),
     };
     if is_allowed { Ok(visitor) } else { Err(needs_token()) }
 }
 
 impl Gate {
-    pub(crate) fn may_watch(&self, headers: &HeaderMap) -> bool {
-        self.access == Access::Public || self.is_admin(headers)
+    pub(crate) fn new(access: Access, link: Option<Link>) -> Self {
+        Self { access, tokens: link.map(|link| Tokens::new(link).into()), ration: Arc::default() }
     }
 
-    pub(crate) fn is_admins(&self, token: &str) -> bool {
-        self.link.as_ref().is_some_and(|link| link.shows(token))
+    /// Returns once whoever sent `headers` may no longer watch.
+    pub(crate) async fn shuts_out(self, headers: HeaderMap) {
+        while self.access == Access::Public || self.is_admin(&headers).await {
+            tokio::time::sleep(CHECK_INTERVAL).await;
+        }
     }
 
-    fn is_admin(&self, headers: &HeaderMap) -> bool {
-        self.access == Access::Trusted || shown_tokens(headers).any(|token| self.is_admins(token))
+    pub(crate) async fn is_admins(&self, token: &str) -> bool {
+        match &self.tokens {
+            Some(tokens) => tokens.is_admins(token).await,
+            None => false,
+        }
+    }
+
+    async fn is_admin(&self, headers: &HeaderMap) -> bool {
+        if self.access == Access::Trusted {
+            return true;
+        }
+        for token in shown_tokens(headers) {
+            if self.is_admins(token).await {
+                return true;
+            }
+        }
+        false
     }
 }
 
@@ -114,11 +143,12 @@ fn needs_token() -> Problem {
     Problem::new(StatusCode::UNAUTHORIZED, "this needs the admin's token")
 }
 
-fn shown_tokens(headers: &HeaderMap) -> impl Iterator<Item = &str> {
+fn shown_tokens(headers: &HeaderMap) -> Vec<&str> {
     let bearer = text(headers, "authorization").and_then(|value| value.split_once(' '));
     let bearer =
         bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
-    cookies(headers).filter(|&(name, _)| name == COOKIE).map(|(_, token)| token).chain(bearer)
+    let kept = cookies(headers).filter(|&(name, _)| name == COOKIE).map(|(_, token)| token);
+    bearer.into_iter().chain(kept).take(MAX_TOKENS_SHOWN).collect()
 }
 
 fn is_own_host(host: &str) -> bool {

@@ -19,11 +19,13 @@ mod nets;
 mod pages;
 mod probe;
 mod problem;
+mod ration;
 mod replay;
+mod server;
 mod throughput;
+mod tokens;
 
 use std::io;
-use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::routing::get;
@@ -78,7 +80,7 @@ impl Site {
         let app = App {
             coordinator: coordinator::Coordinator(link.clone()),
             feed,
-            gate: Gate { access: self.access, link: Some(link.clone()) },
+            gate: Gate::new(self.access, Some(link.clone())),
             contests: Arc::new(contest::Contests::new(cores)),
             probes: Arc::default(),
             throughput: Arc::default(),
@@ -95,7 +97,7 @@ impl Site {
 
     /// Serves the club's pages alone, with the nets that are in `folder`.
     pub async fn serve_club(self, folder: DataFolder) -> io::Result<()> {
-        let gate = Gate { access: self.access, link: None };
+        let gate = Gate::new(self.access, None);
         let routes = api::routes(&gate, self.clubhouse(Nets::Folder(folder)), None);
         self.answer(routes, gate).await
     }
@@ -108,11 +110,11 @@ impl Site {
         let routes = routes
             .fallback(pages::for_the_dashboard)
             .layer(middleware::map_response(problem::explain))
-            .layer(middleware::from_fn_with_state(gate, guard::guard))
-            .into_make_service_with_connect_info::<SocketAddr>();
+            .layer(middleware::from_fn_with_state(gate, guard::guard));
+        let for_friends = friends::routes(self.club, self.friends_url);
         tokio::select! {
-            served = axum::serve(self.listener, routes) => served,
-            served = axum::serve(self.friends, friends::routes(self.club, self.friends_url)) => served,
+            never = server::serve(self.listener, routes) => match never {},
+            never = server::serve(self.friends, for_friends) => match never {},
         }
     }
 }
@@ -130,7 +132,7 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 #[cfg(test)]
 mod tests {
     use std::io::{Read, Write};
-    use std::net::TcpStream;
+    use std::net::{SocketAddr, TcpStream};
     use std::path::Path;
 
     use serde_json::Value;

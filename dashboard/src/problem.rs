@@ -49,6 +49,7 @@ impl From<LinkError> for Problem {
         match error {
             LinkError::Refused(why) => Self::invalid(why),
             LinkError::TurnedAway(why) => Self::new(StatusCode::CONFLICT, why),
+            LinkError::Exhausted(why) => Self::new(StatusCode::INSUFFICIENT_STORAGE, why),
             _ => Self::out_of_reach(),
         }
     }

@@ -25,7 +25,8 @@ export function learnerName(kind) {
  * @returns {string}
  */
 export function verdictName(generation) {
-  return VERDICTS[generation.verdict] ?? generation.verdict;
+  const name = VERDICTS[generation.verdict] ?? generation.verdict;
+  return generation.in_doubt ? `${name}, in doubt` : name;
 }
 
 /**

@@ -30,6 +30,7 @@
  * @property {boolean} promoted
  * @property {string} verdict
  * @property {string} reason
+ * @property {boolean} in_doubt
  * @property {number | null} train_loss
  * @property {number | null} holdout_loss
  * @property {number | null} accuracy
@@ -111,6 +112,7 @@
  * @property {string[]} damage
  * @property {string | null} advice
  * @property {string | null} growth_advice
+ * @property {string | null} doubt
  * @property {Measurement[]} measurements
  * @property {{ games: number, positions: number, unscored: number }} imports
  */

@@ -97,6 +97,24 @@ impl DataFolder {
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
+    /// The file that marks the coordinator of a command that works on a stopped run.
+    #[doc(hidden)]
+    pub fn borrowed_path(&self) -> PathBuf {
+        self.0.join("tmp").join("borrowed")
+    }
+
+    /// Whether such a command holds the folder.
+    #[doc(hidden)]
+    pub fn is_borrowed(&self) -> bool {
+        self.borrowed_path().exists() && self.is_live()
+    }
+
+    /// Whether the folder is held by a coordinator that others can reach.
+    #[doc(hidden)]
+    pub fn is_running(&self) -> bool {
+        !self.borrowed_path().exists() && self.is_live()
+    }
+
     /// Refuses a folder that a newer Pawl wrote. Whoever reads or writes in one asks this first.
     pub fn check_format(&self) -> Result<(), FolderError> {
         let text = fs::read_to_string(self.format_path()).unwrap_or_default();

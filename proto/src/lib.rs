@@ -11,6 +11,8 @@ mod join_source;
 mod json;
 mod lineup;
 mod link;
+#[doc(hidden)]
+pub mod listener;
 mod names;
 mod numbers;
 mod random;
@@ -27,6 +29,8 @@ pub use holder::{NameError, check_name};
 pub use join::{JoinError, JoinString};
 pub use join_source::JoinSource;
 pub use link::{Link, LinkError, Transport, admin_client};
+#[doc(hidden)]
+pub use listener::is_out_of_descriptors;
 pub use numbers::{counted, thousands};
 pub use random::{random_hex, random_u64};
 pub use records::MalformedRecord;

@@ -16,6 +16,7 @@ use tracing::{info, warn};
 
 use crate::random::random_bytes;
 use crate::tls::{Pin, SERVER_NAME};
+use crate::v1::ListTokensRequest;
 use crate::v1::admin_client::AdminClient;
 use crate::{FileId, JoinError, JoinSource, JoinString};
 
@@ -33,6 +34,12 @@ pub type Transport = InterceptedService<Channel, Bearer>;
 
 #[derive(Clone)]
 pub struct Bearer(AsciiMetadataValue);
+
+impl Bearer {
+    fn of(token: &str) -> Option<Self> {
+        format!("Bearer {token}").parse().ok().map(Self)
+    }
+}
 
 impl Interceptor for Bearer {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
@@ -59,6 +66,9 @@ pub enum LinkError {
     /// The coordinator refused this one request.
     #[error("the coordinator refused a request: {0}")]
     Refused(String),
+    /// The coordinator has no room for the one try of [`Link::call_once`].
+    #[error("{0}")]
+    Exhausted(String),
     /// The one try of [`Link::call_once`] did not get through.
     #[error("cannot reach the coordinator at {address}: {cause}")]
     OutOfReach {
@@ -73,6 +83,7 @@ pub enum LinkError {
 struct Connection {
     join: JoinString,
     pin: Arc<Pin>,
+    channel: Channel,
     transport: Transport,
 }
 
@@ -89,9 +100,10 @@ impl Connection {
             .keep_alive_timeout(PING_TIMEOUT)
             .keep_alive_while_idle(true)
             .connect_lazy();
-        let token = format!("Bearer {}", join.token).parse();
-        let bearer = Bearer(token.map_err(|_| JoinError::Malformed("the token is unreadable"))?);
-        Ok(Self { join, pin, transport: InterceptedService::new(channel, bearer) })
+        let bearer =
+            Bearer::of(&join.token).ok_or(JoinError::Malformed("the token is unreadable"))?;
+        let transport = InterceptedService::new(channel.clone(), bearer);
+        Ok(Self { join, pin, channel, transport })
     }
 }
 
@@ -132,6 +144,18 @@ impl Link {
         FileId::of(token.as_bytes()) == FileId::of(self.connection().join.token.as_bytes())
     }
 
+    /// Whether the coordinator takes `token` for an admin's; none if it is out of reach.
+    #[doc(hidden)]
+    pub async fn is_admins(&self, token: &str) -> Option<bool> {
+        let Some(bearer) = Bearer::of(token) else { return Some(false) };
+        let transport = InterceptedService::new(self.connection().channel.clone(), bearer);
+        match AdminClient::new(transport).list_tokens(ListTokensRequest {}).await {
+            Ok(_) => Some(true),
+            Err(status) => matches!(status.code(), Code::Unauthenticated | Code::PermissionDenied)
+                .then_some(false),
+        }
+    }
+
     /// For a single try at a call.
     pub fn transport(&self) -> Transport {
         self.connection().transport.clone()
@@ -166,7 +190,12 @@ impl Link {
             }
             if !self.cut_off.swap(true, Relaxed) {
                 let (address, cause) = (connection.join.address(), root_cause(&status));
-                warn!("Cannot reach the coordinator at {address} ({cause}); trying again");
+                match status.code() {
+                    Code::ResourceExhausted => {
+                        warn!("The coordinator has no room ({cause}); trying again")
+                    }
+                    _ => warn!("Cannot reach the coordinator at {address} ({cause}); trying again"),
+                }
             }
             // Jitter keeps a fleet from coming back in step.
             let [jitter] = random_bytes();
@@ -180,12 +209,15 @@ impl Link {
     where
         F: Future<Output = Result<T, Status>>,
     {
-        let Connection { join, pin, transport } = self.connection().clone();
+        let Connection { join, pin, transport, .. } = self.connection().clone();
         call(transport).await.map_err(|status| {
             self.follow_join_file(&join);
             match lasting_failure(&status) {
                 _ if pin.mismatched() => LinkError::WrongServer(join.address()),
                 Some(error) => error,
+                None if status.code() == Code::ResourceExhausted => {
+                    LinkError::Exhausted(status.message().to_owned())
+                }
                 None => {
                     LinkError::OutOfReach { address: join.address(), cause: root_cause(&status) }
                 }

@@ -19,7 +19,7 @@ use crate::FileId;
 pub(crate) const SERVER_NAME: &str = "pawl";
 
 /// Without it, whoever dials and then says nothing holds a connection for ever.
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(30);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A coordinator's certificate and its private key.
 #[derive(Clone, Serialize, Deserialize)]

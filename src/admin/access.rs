@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use anyhow::bail;
 use pawl_coordinator::{Coordinator, Storage};
 use pawl_games::GameKind;
 use pawl_proto::{DataFolder, FolderError, JoinSource, Link, Role};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
+use tracing::info;
 
 use crate::cluster::setup;
 use crate::member::Join;
@@ -58,19 +60,33 @@ pub(crate) async fn with_admin_of_any_run<T>(
 }
 
 /// The link to the coordinator that holds `folder`, unless none does. One that is starting has the
-/// lock a moment before its join file leads to it.
+/// lock a moment before its join file leads to it, and most other commands let go of it soon.
 pub(super) async fn reach_holder(join: &Join, folder: &DataFolder) -> anyhow::Result<Option<Link>> {
     folder.check_format()?;
     let began = Instant::now();
+    let mut has_told = false;
     while folder.is_live() {
-        let reached = async {
+        let reach = async {
             let link = join.link_now(folder, Role::Admin).await?;
             link.check_health().await?;
             anyhow::Ok(link)
         };
-        match reached.await {
-            Err(_) if began.elapsed() < START_PATIENCE => sleep(START_PATIENCE / 100).await,
-            reached => return reached.map(Some),
+        let reached = if folder.is_borrowed() { None } else { Some(reach.await) };
+        let path = folder.path().display();
+        match reached {
+            Some(Ok(link)) => return Ok(Some(link)),
+            _ if began.elapsed() < START_PATIENCE => sleep(START_PATIENCE / 100).await,
+            Some(Err(_)) => bail!(
+                "another Pawl holds {path} and does not answer: it is a backup, a check or an export, \
+                 or a coordinator that is frozen or still starting; try again once it is done"
+            ),
+            None => bail!(
+                "another command, such as an import, is working on {path}; try again once it has \
+                 ended, or start `pawl run` first, which serves any number of them"
+            ),
+        }
+        if began.elapsed() > START_PATIENCE / 10 && !std::mem::replace(&mut has_told, true) {
+            info!("Waiting for another Pawl that holds {path}");
         }
     }
     Ok(None)

@@ -119,7 +119,7 @@ fn report(
     if !damage.is_empty() {
         bail!(
             "{} of the files are lost or damaged; copy each from a backup, where it has the same \
-             name, or the run goes on without it",
+             name, or import again what came from files; until then the run goes on without them",
             damage.len()
         );
     }

@@ -51,8 +51,6 @@ impl Coordinator {
         folder: &DataFolder,
     ) -> anyhow::Result<pawl_coordinator::Coordinator> {
         let (chosen, attachments) = self.settings.read(folder)?;
-        // Each worker takes a file descriptor, and the usual soft limit is 1,024.
-        rlimit::increase_nofile_limit(u64::MAX).ok();
         let storage = Storage::open(folder.path())?;
         let stored = storage.stored_settings()?;
         let has_started = storage.has_started_run()?;

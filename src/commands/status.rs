@@ -23,7 +23,7 @@ pub(crate) struct Status {
 
 impl Status {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let (mut status, live) = (folder.read_status()?, folder.is_live());
+        let (mut status, live) = (folder.read_status()?, folder.is_running());
         status.workers.iter_mut().for_each(|worker| worker.connected &= live);
         self.output.print(&status, Report { status: &status, live, all: self.all })
     }
@@ -92,6 +92,9 @@ impl fmt::Display for Report<'_> {
                 phrases::progress(&activity)
             )?;
         }
+        if let Some(doubt) = &status.doubt {
+            writeln!(f, "Doubt      {doubt}")?;
+        }
         if let Some(why) = &status.plateau {
             writeln!(f, "Plateau    {why}")?;
         }
@@ -151,7 +154,7 @@ fn cells(generation: &Generation) -> [String; 9] {
         generation.number.to_string(),
         phrases::clock(generation.seconds),
         generation.kind.clone() + generation.submitted.as_ref().map_or("", |_| ", submitted"),
-        verdict.to_owned(),
+        verdict.to_owned() + if generation.in_doubt { ", in doubt" } else { "" },
         or_none(generation.rating.map(|rating| phrases::elo(rating.elo, rating.margin))),
         or_none(generation.selection.as_ref().map(gate)),
         or_none(generation.verification.as_ref().map(gate)),

@@ -1,10 +1,12 @@
 //! Cutting files into the parts that a run takes, and counting what is in them.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use pawl_games::{Entry, GameKind, Outcome};
 use pawl_proto::v1::Batch;
 use pawl_proto::{counted, thousands};
+use prost::Message;
 use serde::Serialize;
 
 use super::source::{Meter, Skips, Source};
@@ -13,6 +15,8 @@ use crate::terminal::bars::Progress;
 /// A part ends with the entry that brings it to this many plies and entries. The run knows a part by
 /// its hash, so this number may never change.
 const PART_SIZE: usize = 8192;
+/// gRPC's 4 MiB, less room for a batch's header and for scores that are still to come.
+const MAX_PART_BYTES: usize = (4 << 20) - (64 << 10);
 
 #[derive(Default, Clone, Copy, Serialize)]
 pub(super) struct Tally {
@@ -50,6 +54,7 @@ pub(super) struct Intake<'p> {
     /// Unless it was given, that of the first file that could be read.
     pub(super) game: Option<GameKind>,
     open: Option<Source>,
+    ready: VecDeque<Part>,
     meter: Meter,
     bar: Progress,
     pub(super) report: Report,
@@ -58,7 +63,15 @@ pub(super) struct Intake<'p> {
 impl<'p> Intake<'p> {
     pub(super) fn of(paths: &'p [PathBuf], game: Option<GameKind>) -> anyhow::Result<Self> {
         let (meter, bar) = (Meter::of(paths)?, Progress::new("reading"));
-        Ok(Self { paths: paths.iter(), game, open: None, meter, bar, report: Report::default() })
+        Ok(Self {
+            paths: paths.iter(),
+            game,
+            open: None,
+            ready: VecDeque::new(),
+            meter,
+            bar,
+            report: Report::default(),
+        })
     }
 
     /// Takes its bar off the screen.
@@ -67,36 +80,51 @@ impl<'p> Intake<'p> {
     }
 
     pub(super) fn next_part(&mut self) -> Option<Part> {
-        loop {
+        while self.ready.is_empty() {
             let source = match self.open.take() {
                 Some(source) => Ok(source),
                 None => Source::open(self.paths.next()?, &self.meter, self.game),
             };
-            match source.and_then(|source| self.read_part(source)) {
-                Ok(part) if part.tally.entries() > 0 => return Some(part),
-                Ok(_) => {}
-                Err(error) => self.report.errors.push(format!("{error:#}")),
+            if let Err(error) = source.and_then(|source| self.read_part(source)) {
+                self.report.errors.push(format!("{error:#}"));
             }
         }
+        self.ready.pop_front()
     }
 
-    fn read_part(&mut self, mut source: Source) -> anyhow::Result<Part> {
-        let mut part =
-            Part { source: source.name.clone(), batch: Batch::default(), tally: Tally::default() };
+    fn read_part(&mut self, mut source: Source) -> anyhow::Result<()> {
+        let name = source.name.clone();
+        let mut entries = Vec::new();
+        let mut tally = Tally::default();
         while let Some(entry) = source.next(&mut self.report.skips)? {
             self.game = Some(source.game());
-            part.batch.push(&entry);
-            part.tally.add(Tally::of(&entry));
-            if part.tally.plies + part.tally.entries() >= PART_SIZE as u64 {
+            tally.add(Tally::of(&entry));
+            entries.push(entry);
+            if tally.plies + tally.entries() >= PART_SIZE as u64 {
                 self.open = Some(source);
                 break;
             }
         }
-        self.report.read.add(part.tally);
+        self.report.read.add(tally);
+        self.pack(&name, &entries);
         let positions = thousands(self.report.read.positions);
-        self.bar
-            .show(self.meter.share(), format!("reading {}: {positions} positions", part.source));
-        Ok(part)
+        self.bar.show(self.meter.share(), format!("reading {name}: {positions} positions"));
+        Ok(())
+    }
+
+    /// Makes one part of `entries`, or more if they would not fit in a message.
+    fn pack(&mut self, source: &str, entries: &[Entry]) {
+        let mut part =
+            Part { source: source.to_owned(), batch: Batch::default(), tally: Tally::default() };
+        for entry in entries {
+            part.batch.push(entry);
+            part.tally.add(Tally::of(entry));
+        }
+        if entries.len() > 1 && part.batch.encoded_len() > MAX_PART_BYTES {
+            entries.chunks(entries.len().div_ceil(2)).for_each(|half| self.pack(source, half));
+        } else if !entries.is_empty() {
+            self.ready.push_back(part);
+        }
     }
 }
 

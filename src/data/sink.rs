@@ -9,6 +9,8 @@ use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
 pub(super) const STDOUT: &str = "-";
+/// They end the name of a file that is not whole yet.
+const RANDOM_LETTERS: usize = 6;
 
 type Plain = BufWriter<Box<dyn Write>>;
 
@@ -44,10 +46,14 @@ impl Sink {
             folder.metadata()?;
             let prefix =
                 format!("{:.100}.partial-", path.file_name().unwrap_or_default().to_string_lossy());
+            remove_abandoned(folder, &prefix);
             let made = tempfile::Builder::new()
                 .prefix(&prefix)
+                .rand_bytes(RANDOM_LETTERS)
                 .make_in(folder, |path| File::create_new(path))?;
             let (file, name) = made.into_parts();
+            // The lock tells the next command that this file is not abandoned.
+            file.try_lock().ok();
             temporary = Some((name, file.try_clone()?));
             Box::new(file)
         };
@@ -88,6 +94,20 @@ impl Sink {
             })
         };
         finish().with_context(|| format!("cannot write to {}", path.display()))
+    }
+}
+
+/// Deletes the unfinished files that killed commands have left in `folder`.
+fn remove_abandoned(folder: &Path, prefix: &str) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let suffix = name.to_str().and_then(|name| name.strip_prefix(prefix));
+        if suffix.is_some_and(|suffix| suffix.len() == RANDOM_LETTERS)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            std::fs::remove_file(entry.path()).ok();
+        }
     }
 }
 

@@ -29,7 +29,7 @@ impl Submit {
         let (bytes, name) =
             (self.net.any_net(folder)?.to_bytes(), self.name.unwrap_or(self.net.to_string()));
         let when =
-            if self.join.is_given() || folder.is_live() { "" } else { " once the run goes on" };
+            if self.join.is_given() || folder.is_running() { "" } else { " once the run goes on" };
         let queued = block_on(with_admin(&self.join, folder, async |link| {
             let net = upload(&link, &bytes).await?;
             call!(

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use ureq::http::Request;
 
-use crate::stage::{Process, Stage, agent, get};
+use crate::stage::{Process, Stage, agent};
 
 struct Api {
     url: String,
@@ -13,7 +13,11 @@ struct Api {
 
 impl Api {
     fn start(stage: &Stage, flags: &str) -> Self {
-        let mut dashboard = stage.start(&format!("dashboard --port 0 {flags}"));
+        Self::served_by(stage, &format!("dashboard {flags}"))
+    }
+
+    fn served_by(stage: &Stage, command: &str) -> Self {
+        let mut dashboard = stage.start(&format!("{command} --port 0"));
         let url = dashboard.wait_for_word("http://").replace("localhost", "127.0.0.1");
         let run = stage.json("status")["run"].as_str().unwrap().to_owned();
         Self { url: url.trim_end_matches('/').to_owned(), run, _dashboard: dashboard }
@@ -39,9 +43,10 @@ impl Api {
     }
 
     /// Every route of the description, as `METHOD PATH`.
-    fn routes(&self) -> Vec<String> {
-        let description: Value =
-            serde_json::from_str(&get(&format!("{}/api/v1/openapi.json", self.url))).unwrap();
+    fn routes(&self, admin: &str) -> Vec<String> {
+        let headers = [("Authorization", admin)];
+        let (_, description) = self.call("GET /api/v1/openapi.json", &headers, json!(null));
+        let description: Value = serde_json::from_str(&description).unwrap();
         let schemas = &description["components"]["schemas"];
         for (name, word) in [("Action", "take_back"), ("GameVerdict", "ending")] {
             assert!(schemas[name].to_string().contains(word), "another type is called {name}");
@@ -58,38 +63,82 @@ impl Api {
     }
 }
 
+/// The rows of the table in `docs/security.md`.
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    ToAll,
+    ToNone,
+    ToWatchers,
+}
+
+const ROWS: [(&str, Open); 4] = [
+    ("", Open::ToAll),
+    ("--bind 0.0.0.0", Open::ToNone),
+    ("--bind 0.0.0.0 --public", Open::ToWatchers),
+    ("--bind 0.0.0.0 --private-network", Open::ToAll),
+];
+
+/// A paused run's dashboard, in the run's own process or in another.
+fn dashboard(stage: &Stage, flags: &str, is_apart: bool) -> (Api, Option<Process>) {
+    stage.stdout("coordinator --for 0s");
+    stage.stdout("admin pause");
+    let mut coordinator = is_apart.then(|| stage.start("coordinator"));
+    coordinator.as_mut().map(|it| it.wait_for_word("Listening"));
+    let command = if is_apart { "dashboard" } else { "run --no-open --threads 1" };
+    (Api::served_by(stage, &format!("{command} {flags}")), coordinator)
+}
+
+fn bearer(join: String) -> String {
+    format!("Bearer {}", join.parse::<pawl_proto::JoinString>().unwrap().token)
+}
+
 #[test]
 fn each_route_is_open_to_those_whom_the_dashboard_is_open_to_and_to_no_other_site() {
-    let stage = Stage::new();
-    let mut coordinator = stage.start("coordinator");
-    coordinator.wait_for_word("Listening");
-    let [own, public, locked] =
-        ["", "--bind 0.0.0.0 --public", "--bind 0.0.0.0"].map(|flags| Api::start(&stage, flags));
-    let bearer = |role| {
-        let join: pawl_proto::JoinString =
-            stage.stdout(&format!("admin join {role}")).parse().unwrap();
-        format!("Bearer {}", join.token)
-    };
-    let (admin, worker) = (bearer("admin"), bearer("worker"));
-    let routes = own.routes();
-    assert!(routes.len() > 20);
-    for route in routes
-        .iter()
-        .map(String::as_str)
-        .filter(|route| !route.ends_with("/session"))
-        .chain(["GET /metrics"])
-    {
-        let code = |api: &Api, headers: &[(&str, &str)]| api.call(route, headers, json!(null)).0;
-        assert_eq!(code(&own, &[("Origin", "http://elsewhere.example")]), 403, "{route}");
-        assert_eq!(code(&own, &[("Host", "elsewhere.example")]), 403, "{route}");
-        assert_eq!(code(&locked, &[("Authorization", &worker)]), 401, "{route}");
-        let is_secret = !route.starts_with("GET")
-            || ["/join", "/stockfish", "/club/"].iter().any(|part| route.contains(part));
-        assert_eq!(code(&public, &[]) == 401, is_secret, "{route}");
-        assert!(
-            ![401, 403, 405, 500].contains(&code(&locked, &[("Authorization", &admin)])),
-            "{route}"
-        );
+    for ((flags, open), is_apart) in ROWS.into_iter().flat_map(|row| [(row, false), (row, true)]) {
+        let stage = Stage::new();
+        let (api, _coordinator) = dashboard(&stage, flags, is_apart);
+        let [admin, worker] =
+            ["admin", "worker"].map(|role| bearer(stage.stdout(&format!("admin join {role}"))));
+        let routes = api.routes(&admin);
+        assert!(routes.len() > 20);
+        let routes = routes.iter().map(String::as_str).filter(|route| !route.ends_with("/session"));
+        for route in routes.chain(["GET /metrics"]) {
+            let case = format!("{route} with {flags:?}, apart: {is_apart}");
+            let code = |headers: &[(&str, &str)]| api.call(route, headers, json!(null)).0;
+            let as_admin = ("Authorization", admin.as_str());
+            assert_eq!(code(&[as_admin, ("Origin", "http://elsewhere.example")]), 403, "{case}");
+            if open == Open::ToAll {
+                assert_eq!(code(&[("Host", "elsewhere.example")]), 403, "{case}");
+            }
+            let is_secret = !route.starts_with("GET")
+                || ["/join", "/stockfish", "/club/"].iter().any(|part| route.contains(part));
+            let is_refused = open == Open::ToNone || open == Open::ToWatchers && is_secret;
+            assert_eq!(code(&[]) == 401, is_refused, "{case}");
+            assert_eq!(code(&[("Authorization", &worker)]) == 401, is_refused, "{case}");
+            assert!(![401, 403, 405, 500].contains(&code(&[as_admin])), "{case}");
+        }
+    }
+}
+
+#[test]
+fn any_admins_token_logs_in_and_one_that_is_replaced_or_revoked_is_soon_shut_out() {
+    for is_apart in [false, true] {
+        let stage = Stage::new();
+        let (api, _coordinator) = dashboard(&stage, "--bind 0.0.0.0", is_apart);
+        let log_in = |join: &str| api.call("POST /api/v1/session", &[], json!({ "token": join })).0;
+        for (grant, withdrawal) in
+            [("join admin", "rotate admin"), ("invite laptop --role admin", "revoke laptop")]
+        {
+            let join = stage.stdout(&format!("admin {grant}"));
+            assert_eq!(log_in(&join), 204);
+            let request = agent().get(format!("{}/api/v1/events", api.url));
+            let mut events = request.header("Authorization", bearer(join.clone())).call().unwrap();
+            assert_eq!(events.status(), 200);
+            stage.stdout(&format!("admin {withdrawal}"));
+            events.body_mut().read_to_string().expect("the stream ends");
+            assert_eq!(log_in(&join), 401);
+            assert_eq!(log_in(&stage.stdout("admin join admin")), 204);
+        }
     }
 }
 

@@ -170,6 +170,24 @@ fn once_the_archive_has_outgrown_the_buffer_a_net_is_trained_on_all_of_it() {
 }
 
 #[test]
+fn training_on_the_archive_generalises_to_positions_that_it_has_not_seen() {
+    let stage = Stage::new();
+    std::fs::write(stage.path("a.txt"), crate::stage::labelled_positions(40_000)).unwrap();
+    stage.stdout("import a.txt");
+    let settings =
+        "buffer.positions=10k nnue.first_positions=1 nnue.pretrain_positions=0 nnue.width=32";
+    let settings = settings.replace(' ', " --set ");
+    let mut coordinator =
+        stage.start(&format!("coordinator --learner nnue --seed 1 --set {settings}"));
+    let _trainer = stage.start("trainer --threads 1");
+    let status = stage.status_when(&mut coordinator, |now| now["activity"]["stage"] == "selection");
+    let epochs = status["activity"]["epochs"].as_array().unwrap();
+    // A net that gives every position one score has a loss of 0.018.
+    let loss = epochs.last().unwrap()["holdout_loss"].as_f64().unwrap();
+    assert!(epochs.len() == 16 && loss < 0.001, "{epochs:?}");
+}
+
+#[test]
 fn the_log_tells_of_a_worker_that_joins_and_leaves() {
     let stage = Stage::new();
     let mut coordinator = stage.start("coordinator --preset quick --set jobs.lease_seconds=2");

@@ -24,6 +24,12 @@ fn bench_counts_the_same_nodes_on_every_simd_path() {
     assert!(counts.iter().all(|&count| count == counts[0] && count > 0), "{counts:?}");
 }
 
+/// Only a commit that means to change play may change this number, and it says so with `Bench:`.
+#[test]
+fn the_bench_count_is_the_one_that_the_last_change_to_play_gave() {
+    assert_eq!(Stage::new().json("bench --net builtin")["nodes"], 3_804_205);
+}
+
 #[test]
 fn eval_is_for_the_side_to_move() {
     let stage = Stage::new();

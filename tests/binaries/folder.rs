@@ -91,7 +91,7 @@ fn an_order_waits_for_a_coordinator_that_has_the_lock_and_is_not_serving_yet() {
     let lock = fs::File::open(stage.path("data/lock")).unwrap();
     lock.lock().unwrap();
     let mut order = stage.start("admin pause");
-    std::thread::sleep(std::time::Duration::from_secs(1));
+    order.wait_for_word("Waiting");
     lock.unlock().unwrap();
     assert!(order.wait().success(), "{}", order.log());
     assert_eq!(stage.json("status")["paused"], true);

@@ -12,6 +12,9 @@ mod folder;
 mod golden;
 mod janggi;
 #[cfg(unix)]
+mod limits;
+mod losses;
+#[cfg(unix)]
 mod outside;
 mod own_engine;
 mod protocol;

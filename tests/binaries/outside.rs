@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::stage::{Stage, score};
+use crate::stage::{Process, Stage, score};
 use crate::uci::ENGINE;
 
 /// Writes an engine whose answer to `go` is the shell's `on_go`.
@@ -87,12 +87,13 @@ fn measure_climbs_within_the_engines_range_and_distrusts_forfeits() {
 #[test]
 fn what_a_hung_engine_started_ends_with_it() {
     let stage = Stage::new();
-    mock(&stage, "(while sleep 0.05; do echo >> alive; done)");
-    stage.json("match random uci:./mock --pairs 1 --tc 0.5");
-    let signs_of_life = || fs::read(stage.path("alive")).unwrap_or_default().len();
-    let at_the_end = signs_of_life();
-    std::thread::sleep(std::time::Duration::from_millis(300));
-    assert_eq!(signs_of_life(), at_the_end);
+    // The pipe ends only once every process that has it open has.
+    assert!(stage.command("mkfifo", "alive").status().unwrap().success());
+    mock(&stage, "(exec 3>alive; echo started >&3; exec sleep 3000)");
+    let mut reader = Process::of(&mut stage.command("cat", "alive alive"));
+    stage.json("match random uci:./mock --pairs 1 --tc 2");
+    assert!(reader.wait().success());
+    assert_eq!(reader.log(), "started\nstarted\n");
 }
 
 #[test]
@@ -105,4 +106,16 @@ fn an_interrupted_match_gives_its_result_so_far_and_tells_namesakes_apart() {
     });
     duel.interrupt();
     assert!(duel.wait().success() && duel.log().contains("Score  50.0%"), "{}", duel.log());
+}
+
+#[test]
+fn an_engine_that_prints_without_end_is_refused_and_a_long_move_is_not_logged_whole() {
+    let stage = Stage::new();
+    fs::write(stage.path("source"), "#!/bin/sh\nexec yes 'option name Foo type button'").unwrap();
+    assert!(stage.command("install", "-m 755 source flood").status().unwrap().success());
+    stage.assert_fails("match random uci:./flood", 1, "printed more than 1 MiB");
+
+    mock(&stage, &format!("echo bestmove {}", "x".repeat(30_000)));
+    let output = stage.output("match random uci:./mock --pairs 1");
+    assert!(output.status.success() && output.stderr.len() + output.stdout.len() < 3000);
 }

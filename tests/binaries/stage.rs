@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::time::{Duration, Instant};
 
+use pawl_games::Rng;
 use serde_json::Value;
 
 pub(crate) const PAWL: &str = env!("CARGO_BIN_EXE_pawl");
@@ -148,6 +149,25 @@ pub(crate) fn score(result: &Value) -> f64 {
     let points: f64 =
         counts.clone().zip(0..).map(|(pairs, halves)| pairs * f64::from(halves)).sum();
     points / (4.0 * counts.sum::<f64>())
+}
+
+/// Lines of `FEN | SCORE | RESULT`, all different, with two kings and pawns. The score counts the pawns.
+pub(crate) fn labelled_positions(count: usize) -> String {
+    let mut rng = Rng::new(1);
+    let mut rank = |pawn: char| {
+        let squares: String = (0..8).map(|_| if rng.below(3) == 0 { pawn } else { '1' }).collect();
+        (2..=8).rev().fold(squares, |rank, run| rank.replace(&"1".repeat(run), &run.to_string()))
+    };
+    let positions = std::iter::repeat_with(|| ['p', 'p', 'P', 'P'].map(&mut rank));
+    let mut seen = std::collections::HashSet::new();
+    let line = |[a, b, c, d]: [String; 4]| {
+        let fen = format!("4k3/{a}/{b}/8/8/{c}/{d}/4K3 w - - 0 1");
+        let [white, black] = ['P', 'p'].map(|pawn| fen.matches(pawn).count() as i32);
+        let result = f64::from((white - black).signum() + 1) / 2.0;
+        (white.max(black) <= 8)
+            .then(|| format!("{fen} | {} | {result:.1}\n", 100 * (white - black)))
+    };
+    positions.filter_map(line).filter(|line| seen.insert(line.clone())).take(count).collect()
 }
 
 pub(crate) fn agent() -> ureq::Agent {

@@ -65,6 +65,31 @@ fn a_bots_usual_options_are_declared_and_a_missing_tablebase_folder_is_a_notice(
     assert!(gui.ask("go wtime 500 btime 500 movestogo 5", "bestmove").contains(" wdl "));
 }
 
+/// Syzygy's format can give all of a table one value, which is all that these need.
+#[test]
+fn the_search_believes_a_syzygy_table() {
+    const WHITE_KING_AND_ROOK_AND_BLACK_KING: [u8; 3] = [0x66, 0x44, 0xee];
+    const ONE_VALUE: u8 = 0x80;
+    let score = |white_to_move: u8, black_to_move: u8| {
+        let stage = Stage::new();
+        let mut table = vec![0x71, 0xe8, 0x23, 0x5d, 1, 0];
+        table.extend(WHITE_KING_AND_ROOK_AND_BLACK_KING);
+        table.extend([0, ONE_VALUE, white_to_move, ONE_VALUE, black_to_move]);
+        table.resize(80, 0);
+        std::fs::write(stage.path("KRvK.rtbw"), table).unwrap();
+        let rook_takes_knight = "position fen 8/8/4k3/8/8/8/n7/R3K3 w - - 0 1";
+        let commands = format!(
+            "setoption name SyzygyPath value .\n{rook_takes_knight}\ngo depth 3 searchmoves a1a2"
+        );
+        let said = Gui::new(&stage).ask(commands, "bestmove");
+        let last = said.rsplit(" cp ").next().unwrap();
+        last.split(' ').next().unwrap().parse::<i32>().expect(&said)
+    };
+    let [loss, draw, win] = [0, 2, 4];
+    assert!(score(win, loss) > 10_000);
+    assert_eq!(score(draw, draw), 0);
+}
+
 #[test]
 fn pondering_gives_exactly_one_bestmove_and_only_when_it_may() {
     let stage = Stage::new();

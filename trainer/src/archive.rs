@@ -12,6 +12,7 @@ use pawl_proto::v1::ArchivedBatch;
 use rayon::prelude::*;
 use tokio::runtime::Handle;
 
+use crate::calibration::Span;
 use crate::lesson::Failure;
 use crate::monitor::Monitor;
 use crate::replay::{FETCHED_AT_ONCE, Material, Positions};
@@ -27,7 +28,7 @@ pub(crate) struct Cache(Arc<Mutex<Packed>>);
 #[derive(Default)]
 struct Packed {
     /// By the ids of their files.
-    batches: HashMap<String, PackedPositions>,
+    batches: HashMap<String, (PackedPositions, Vec<Span>)>,
     bytes: usize,
 }
 
@@ -41,15 +42,15 @@ impl Packed {
     fn keep_only(&mut self, wanted: &[ArchivedBatch]) {
         self.batches =
             wanted.iter().filter_map(|batch| self.batches.remove_entry(&batch.id)).collect();
-        self.bytes = self.batches.values().map(PackedPositions::bytes).sum();
+        self.bytes = self.batches.values().map(|(packed, _)| packed.bytes()).sum();
     }
 
     /// Every epoch reads every batch, so no batch is worth pushing out for another.
-    fn offer(&mut self, id: String, positions: &[LabelledPosition], limit: usize) {
+    fn offer(&mut self, id: String, positions: &Positions, limit: usize) {
         if self.bytes < limit {
-            let packed = PackedPositions::new(positions);
+            let packed = PackedPositions::new(&positions.train);
             self.bytes += packed.bytes();
-            self.batches.insert(id, packed);
+            self.batches.insert(id, (packed, positions.spans.clone()));
         }
     }
 }
@@ -60,6 +61,7 @@ pub(crate) struct Archive {
     pub(crate) cache: Cache,
     /// The most positions that are shuffled together.
     pub(crate) window: usize,
+    pub(crate) calibrates: bool,
     pub(crate) seed: u64,
     pub(crate) monitor: Monitor,
 }
@@ -83,26 +85,27 @@ impl Archive {
     fn pass(&self, runtime: &Handle, rng: &mut Rng, learn: Learn) -> Result<(), Failure> {
         let mut batches = self.batches.clone();
         rng.shuffle(&mut batches);
-        let mut positions = Vec::new();
+        let mut positions = Positions::default();
         for window in windows(&batches, self.window) {
-            positions.clear();
-            positions.reserve_exact(positions_in(window));
+            positions.spans.clear();
+            positions.train.clear();
+            positions.train.reserve_exact(positions_in(window));
             for part in window.chunks(FETCHED_AT_ONCE) {
-                self.read(runtime, part)?
-                    .iter()
-                    .for_each(|batch| positions.extend_from_slice(batch));
+                for batch in self.read(runtime, part)? {
+                    positions.train.extend(batch.train);
+                    positions.spans.extend(batch.spans);
+                }
             }
-            learn(&positions)?;
+            if self.calibrates {
+                positions.calibrate();
+            }
+            learn(&positions.train)?;
         }
         Ok(())
     }
 
     /// The positions of each of `batches`, in their order, so that the cache changes no result.
-    fn read(
-        &self,
-        runtime: &Handle,
-        batches: &[ArchivedBatch],
-    ) -> Result<Vec<Vec<LabelledPosition>>, Failure> {
+    fn read(&self, runtime: &Handle, batches: &[ArchivedBatch]) -> Result<Vec<Positions>, Failure> {
         self.monitor.renew()?;
         let mut cache = self.cache.lock();
         let ids = || batches.iter().map(|batch| &batch.id);
@@ -110,10 +113,13 @@ impl Archive {
             ids().filter(|id| !cache.batches.contains_key(*id)).cloned().collect();
         let mut fetched = self.fetch(runtime, &lacking)?;
         let cached: Vec<_> = ids().map(|id| cache.batches.get(id)).collect();
-        let mut read: Vec<_> = cached
-            .into_par_iter()
-            .map(|packed| packed.map_or(Vec::new(), PackedPositions::unpack))
-            .collect();
+        let unpack = |(packed, spans): &(PackedPositions, Vec<Span>)| Positions {
+            train: packed.unpack(),
+            holdout: Vec::new(),
+            spans: spans.clone(),
+        };
+        let mut read: Vec<_> =
+            cached.into_par_iter().map(|batch| batch.map(unpack).unwrap_or_default()).collect();
         for (id, positions) in ids().zip(&mut read) {
             if let Some((id, new)) = fetched.remove_entry(id) {
                 cache.offer(id, &new, CACHE_BYTES);
@@ -128,7 +134,7 @@ impl Archive {
         &self,
         runtime: &Handle,
         ids: &[String],
-    ) -> Result<HashMap<String, Vec<LabelledPosition>>, Failure> {
+    ) -> Result<HashMap<String, Positions>, Failure> {
         if ids.is_empty() {
             return Ok(HashMap::new());
         }
@@ -138,7 +144,7 @@ impl Archive {
         let (ids, encoded): (Vec<_>, Vec<_>) =
             files.into_iter().map(|file| (file.id, file.batch)).unzip();
         let decoded = ids.into_iter().zip(Positions::of_batches(&encoded));
-        Ok(decoded.filter_map(|(id, batch)| Some((id, batch.ok()?.train))).collect())
+        Ok(decoded.filter_map(|(id, batch)| Some((id, batch.ok()?.without_holdout()))).collect())
     }
 }
 
@@ -167,8 +173,8 @@ mod tests {
 
     #[test]
     fn the_cache_stops_at_its_limit_and_has_room_again_once_old_batches_are_dropped() {
-        let positions = random_positions(1000);
-        let limit = 10 * PackedPositions::new(&positions).bytes();
+        let positions = Positions { train: random_positions(1000), ..Positions::default() };
+        let limit = 10 * PackedPositions::new(&positions.train).bytes();
         let mut cache = Packed::default();
         (0..100).for_each(|id| cache.offer(id.to_string(), &positions, limit));
         assert_eq!((cache.batches.len(), cache.bytes), (10, limit));
@@ -177,7 +183,7 @@ mod tests {
         cache.keep_only(&(7..100).map(batch).collect::<Vec<_>>());
         (50..100).for_each(|id| cache.offer(id.to_string(), &positions, limit));
         assert_eq!((cache.batches.len(), cache.bytes), (10, limit));
-        assert_eq!(cache.batches["7"].unpack(), positions);
+        assert_eq!(cache.batches["7"].0.unpack(), positions.train);
         assert!(cache.batches.contains_key("56") && !cache.batches.contains_key("6"));
     }
 

@@ -51,11 +51,12 @@ pub fn bench_recipe(
     let began = Instant::now();
     let learnt = pool.install(|| -> Result<_, Box<dyn Error + Send + Sync>> {
         let batches: Result<Vec<_>, _> = Positions::of_batches(&copies).into_iter().collect();
-        let Positions { train, holdout } = Positions::joined(batches?.iter());
+        let Positions { train, holdout, .. } = Positions::joined(batches?.iter());
         let lesson = Lesson {
             train: train.into(),
             holdout,
             is_rehearsal: false,
+            champion_factor: 1.0,
             champion: Net::zero(),
             checkpoint: None,
             rng: Rng::new(0),

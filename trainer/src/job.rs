@@ -94,20 +94,33 @@ impl Trainer {
         replay: &mut Replays,
         monitor: &Monitor,
     ) -> Result<(), LinkError> {
-        let (outcome, report) = match self.train(job, replay, monitor).await? {
-            Ok(learnt) => {
-                let net = self.link.upload(&learnt.net).await?;
-                let checkpoint = self.link.upload(&learnt.checkpoint.encode_to_vec()).await?;
-                (Outcome::Trained(TrainedFiles { net, checkpoint }), learnt.report(monitor))
-            }
+        let learnt = match self.train(job, replay, monitor).await? {
+            Ok(learnt) => learnt,
             Err(failure) => {
-                let epochs = monitor.progress().epochs;
-                (
-                    Outcome::Failure(failure.to_string()),
-                    TrainingReport { epochs, ..TrainingReport::default() },
-                )
+                let report =
+                    TrainingReport { epochs: monitor.progress().epochs, ..Default::default() };
+                return self.submit(job, Outcome::Failure(failure.to_string()), report).await;
             }
         };
+        let hand_in = async || {
+            let net = self.link.upload(&learnt.net).await?;
+            let checkpoint = self.link.upload(&learnt.checkpoint.encode_to_vec()).await?;
+            let outcome = Outcome::Trained(TrainedFiles { net, checkpoint });
+            self.submit(job, outcome, learnt.report(monitor)).await
+        };
+        match hand_in().await {
+            // A coordinator that has restarted in between has deleted the uploads.
+            Err(LinkError::Refused(_)) => hand_in().await,
+            outcome => outcome,
+        }
+    }
+
+    async fn submit(
+        &self,
+        job: &TrainingJob,
+        outcome: Outcome,
+        report: TrainingReport,
+    ) -> Result<(), LinkError> {
         let request = SubmitCandidateRequest {
             job: job.id.clone(),
             report: Some(report),
@@ -143,8 +156,11 @@ impl Trainer {
         } else {
             let champion = Net::from_bytes(&champion).map_err(unusable)?;
             replay.janggi = Replay::default();
-            let Positions { train, holdout } =
+            let mut positions =
                 replay.chess.positions(&self.link, &self.threads, request, &monitor).await?;
+            let champion_factor =
+                if calibrates(job) { positions.calibrate().factor(&job.champion) } else { 1.0 };
+            let Positions { train, holdout, .. } = positions;
             let is_rehearsal = job.rehearsal.is_some();
             let train = match job.rehearsal {
                 Some(rehearsal) => {
@@ -155,8 +171,17 @@ impl Trainer {
                 }
                 None => train.into(),
             };
-            let lesson =
-                Lesson { train, holdout, is_rehearsal, champion, checkpoint, rng, monitor, device };
+            let lesson = Lesson {
+                train,
+                holdout,
+                is_rehearsal,
+                champion,
+                champion_factor,
+                checkpoint,
+                rng,
+                monitor,
+                device,
+            };
             self.on_its_threads(move || lesson.learn(&learner, &recipe)).await
         })
     }
@@ -175,6 +200,7 @@ impl Trainer {
             batches: self.link.list_archive(request).await?,
             cache,
             window: window as usize,
+            calibrates: calibrates(job),
             seed: job.seed,
             monitor: monitor.clone(),
         })
@@ -213,6 +239,11 @@ impl Trainer {
             }
         }
     }
+}
+
+fn calibrates(job: &TrainingJob) -> bool {
+    job.learner == crate::nnue::NAME
+        && serde_json::from_str(&job.recipe).is_ok_and(|recipe: crate::NnueRecipe| recipe.calibrate)
 }
 
 fn unusable(error: impl std::error::Error) -> LinkError {

@@ -15,6 +15,8 @@ pub(crate) struct Lesson<'s> {
     /// Whether `train` is the archive, and not the buffer.
     pub(crate) is_rehearsal: bool,
     pub(crate) champion: Net,
+    /// What its scores are multiplied by, to be on the scale of the positions' own.
+    pub(crate) champion_factor: f32,
     /// Where this learner last stopped, whether or not that candidate was promoted.
     pub(crate) checkpoint: Option<Checkpoint>,
     pub(crate) rng: Rng,

@@ -8,6 +8,7 @@
 
 mod archive;
 mod bench;
+mod calibration;
 mod descent;
 mod device;
 mod fused;

@@ -94,6 +94,8 @@ pub struct NnueRecipe {
     pub result_weight: f32,
     /// The share that is the scores of the next moves. The rest is the position's own score.
     pub outlook_weight: f32,
+    /// Whether a run multiplies each net's scores by the factor with which they best predict its results.
+    pub calibrate: bool,
     /// How the result's share moves from `result_weight` within a training.
     pub wdl_schedule: Schedule,
     /// The result's share that it ends at, unless that schedule is constant.
@@ -137,8 +139,9 @@ impl Default for NnueRecipe {
             warmup_steps: 50,
             settle_steps: 300,
             weight_decay: 0.1,
-            result_weight: 0.0,
+            result_weight: 0.05,
             outlook_weight: 0.65,
+            calibrate: true,
             wdl_schedule: Schedule::Constant,
             final_result_weight: 0.0,
             pretrain_positions: 3_000_000,

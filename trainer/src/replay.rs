@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use tokio::task::block_in_place;
 use tracing::{debug, warn};
 
+use crate::calibration::{Calibration, Outcomes, Span};
 use crate::monitor::Monitor;
 
 /// Each such fetch renews the lease, so it must be quick on a slow line too.
@@ -21,6 +22,24 @@ pub(crate) const FETCHED_AT_ONCE: usize = 32;
 pub(crate) struct Positions {
     pub(crate) train: Vec<LabelledPosition>,
     pub(crate) holdout: Vec<LabelledPosition>,
+    /// The batches that both are made of, in order.
+    pub(crate) spans: Vec<Span>,
+}
+
+impl Positions {
+    /// Puts the scores of all the nets that played on one scale, and gives their factors.
+    pub(crate) fn calibrate(&mut self) -> Calibration {
+        let calibration = Calibration::fit(&self.spans);
+        calibration.apply(&self.spans, |span| span.train, &mut self.train);
+        calibration.apply(&self.spans, |span| span.holdout, &mut self.holdout);
+        calibration
+    }
+
+    pub(crate) fn without_holdout(mut self) -> Self {
+        self.holdout = Vec::new();
+        self.spans.iter_mut().for_each(|span| span.holdout = 0);
+        self
+    }
 }
 
 pub(crate) type Unreadable = Box<dyn std::error::Error + Send + Sync>;
@@ -51,13 +70,26 @@ impl Material for Positions {
             })?;
         }
         positions.train.shrink_to_fit();
+        let own_game = batch.games.first().filter(|_| batch.source.is_empty());
+        positions.spans.push(Span {
+            net: own_game.map(|game| game.first.clone()),
+            outcomes: Outcomes::of(&positions.train),
+            train: positions.train.len(),
+            holdout: positions.holdout.len(),
+        });
         Ok(positions)
     }
 
     fn joined<'p>(parts: impl Iterator<Item = &'p Self>) -> Self {
-        let (train, holdout): (Vec<_>, Vec<_>) =
-            parts.map(|part| (&part.train[..], &part.holdout[..])).unzip();
-        Self { train: train.concat(), holdout: holdout.concat() }
+        let parts: Vec<_> = parts.collect();
+        let join = |of: fn(&Self) -> &[LabelledPosition]| {
+            parts.iter().map(|part| of(part)).collect::<Vec<_>>().concat()
+        };
+        Self {
+            train: join(|part| &part.train),
+            holdout: join(|part| &part.holdout),
+            spans: parts.iter().flat_map(|part| part.spans.clone()).collect(),
+        }
     }
 }
 

@@ -105,6 +105,7 @@ impl Solo {
                 train,
                 holdout,
                 is_rehearsal: false,
+                champion_factor: 1.0,
                 champion,
                 checkpoint,
                 rng,

@@ -32,6 +32,7 @@ pub(crate) fn lesson(positions: usize, champion: Net) -> Lesson<'static> {
     let holdout = train.split_off(positions / 10 * 9);
     Lesson {
         is_rehearsal: false,
+        champion_factor: 1.0,
         train: train.into(),
         holdout,
         champion,

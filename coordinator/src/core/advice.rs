@@ -30,6 +30,9 @@ impl Core {
                 "No worker is connected, so no games are played: start `pawl worker`.".into(),
             );
         }
+        if let Some(advice) = self.deadlock_advice() {
+            return Some(advice);
+        }
         if self.activity().stage() == Stage::AwaitingTrainer
             && is_past(self.trainer_heard, PATIENCE)
         {

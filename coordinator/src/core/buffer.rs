@@ -94,6 +94,14 @@ pub(crate) fn buffered_files(
     Ok(buffer.batches.into_iter().map(|batch| batch.file).collect())
 }
 
+/// The batches of a run with these `records`, oldest first, but for those that were dropped.
+pub(crate) fn undropped_batches(records: &impl Records) -> Result<Vec<StoredBatch>, Damaged> {
+    let roster = Roster::restore(records)?;
+    let mut batches = records.last(Table::Batch, usize::MAX)?;
+    batches.retain(|batch| !roster.has_dropped(batch));
+    Ok(batches)
+}
+
 /// Whether games of this kind are trained on. A candidate that has won selection plays as well as the
 /// champion, and no later match uses verification's openings, so those games are as good as self-play.
 pub(super) fn teaches(kind: GamesKind) -> bool {

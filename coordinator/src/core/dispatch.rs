@@ -16,6 +16,11 @@ pub(super) const MAX_PAIRS_PER_JOB: u32 = 10;
 const MAX_GAMES_AHEAD: u64 = 1000;
 /// Even then, other work gets a job after this many of theirs.
 const MAX_MATCH_STREAK: u32 = 3;
+/// A process needs one lease for each thread, and a few more for the jobs that it has given up.
+const LEASES_PER_THREAD: usize = 4;
+const LEAST_LEASES: usize = 16;
+/// For all the processes that go by one name.
+const MAX_LEASES: usize = 4096;
 
 pub(crate) enum Assignment {
     Games(Box<Offer>),
@@ -34,9 +39,10 @@ impl Core {
         let timed = self.roster.greet(&holder.name, worker, self.now, &mut self.effects);
         let claimed = worker.nodes_per_second.get(&self.run.game).map(|&speed| speed as f64);
         let speed = timed.or(claimed).unwrap_or(0.0).max(1.0);
-        if self.is_paused() {
+        if self.is_paused() || self.holds_too_many(holder, worker.threads) {
             return Ok(None);
         }
+        self.review_waiting_matches_if_due();
         self.admit_submission();
         self.close_unwatched_exhibitions();
         self.review_engines(&holder.name);
@@ -45,10 +51,38 @@ impl Core {
             .or_else(|| self.next_other_job(holder, speed));
         Ok(number.and_then(|number| {
             self.lease_job(number, holder);
+            self.roster.note_lease(&holder.name, number);
+            let is_audit = !self.jobs[&number].testimonies().is_empty();
+            if is_audit && self.owes_audit_since(&holder.name).is_none() {
+                self.roster.set_owed_audit(&holder.name, number, self.now);
+            }
             self.offer(number)
                 .map(|offer| Assignment::Games(offer.into()))
                 .or_else(|| self.scoring_job(number).map(Assignment::Scoring))
         }))
+    }
+
+    /// Why some jobs pass `worker` by.
+    pub(crate) fn notices(&self, worker: &str) -> Vec<String> {
+        let mut notices = self.engine_notices(worker);
+        if self.roster.is_at_lease_limit(worker) {
+            notices.push("it holds as many jobs as it may, and has not handed them in".into());
+        }
+        notices
+    }
+
+    fn holds_too_many(&mut self, holder: &Holder, threads: u32) -> bool {
+        let lease_of = |number: u64| {
+            let job = self.jobs.get(&number).filter(|job| job.is_held_at(self.now))?;
+            job.lease.as_ref().filter(|_| job.stored.holders.last() == Some(&holder.name))
+        };
+        let held = self.roster.keep_leases(&holder.name, |number| lease_of(number).is_some());
+        let by_process = held.iter().filter_map(|&number| lease_of(number));
+        let by_process = by_process.filter(|lease| lease.is_held_by(holder)).count();
+        let limit = (LEASES_PER_THREAD * threads as usize).max(LEAST_LEASES);
+        let is_at_limit = by_process >= limit || held.len() >= MAX_LEASES;
+        self.roster.set_at_lease_limit(&holder.name, is_at_limit);
+        is_at_limit
     }
 
     fn next_of_the_runs_matches(&mut self, worker: &str, speed: f64) -> Option<u64> {
@@ -87,7 +121,7 @@ impl Core {
         Some(number)
     }
 
-    /// Pairs of the oldest `wanted` match that has any left for `worker`. The anchor can wait for the rest.
+    /// Pairs of the most urgent `wanted` match that has any left for `worker`, and of those the oldest.
     fn next_pairs(
         &mut self,
         worker: &str,
@@ -100,7 +134,12 @@ impl Core {
                 && open.has_pairs_to_issue(policy)
                 && self.can_play(worker, &open.games(0..0))
         });
-        let number = playable.min_by_key(|open| open.kind == GamesKind::Anchor)?.number;
+        let patience = |open: &&Match| match open.kind {
+            GamesKind::Reverification => 0,
+            GamesKind::Anchor => 2,
+            _ => 1,
+        };
+        let number = playable.min_by_key(patience)?.number;
         let open = self.matches.get_mut(&number)?;
         let is_timed = open.lineup.as_ref().is_some_and(|lineup| !lineup.time_control.is_empty());
         let games =

@@ -2,14 +2,10 @@
 //! first that it is shown, for as long as any worker has that one.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use pawl_proto::v1::{EngineCopy, Lineup, NetInfo, OutsideEngine, StoredEngine, StoredGames};
 
-use super::Core;
-
-/// After a start, workers have this long to show that the run's copy of an engine still exists.
-const ROLL_CALL: Duration = Duration::from_secs(10);
+use super::{Core, ROLL_CALL};
 
 impl Core {
     /// How games between `nets` are played: by the engine that is being trained, if it can take both.
@@ -47,7 +43,7 @@ impl Core {
     }
 
     /// Why jobs for outside engines pass `worker` by.
-    pub(crate) fn notices(&self, worker: &str) -> Vec<String> {
+    pub(super) fn engine_notices(&self, worker: &str) -> Vec<String> {
         let notice = |name: String| {
             let copy = self.roster.engines_of(worker).iter().find(|copy| copy.name == name);
             let why = match (copy, self.run_copy(&name)) {

@@ -3,12 +3,16 @@
 use std::time::Duration;
 
 use pawl_games::{Entry, Record};
+use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{
     GamesKind, Holder, JobRef, NetInfo, StoredBatch, StoredGames, StoredTestimony,
 };
 
+use super::audit::can_be_replayed;
 use super::buffer::teaches;
+use super::confirmation::pair_digest;
 use super::dispatch::work_in;
+use super::matches::PairSource;
 use super::{Core, Key, Offer, Refusal, Table};
 
 /// Each job reports this often, or less in a fleet so large that this many would come each second.
@@ -18,8 +22,8 @@ const MAX_REPORTS_PER_SECOND: f64 = 500.0;
 /// What the core needs to know of a job's games, once they are checked.
 #[derive(Default)]
 pub(crate) struct Played {
-    /// The hash of the games alone, whoever played them.
-    pub(super) digest: String,
+    /// The hash of the games or the scores alone, whoever made them.
+    pub(crate) digest: String,
     /// The id and the size of the batch's file, once it is stored.
     pub(crate) file: Option<(String, u64)>,
     pub(super) games: u64,
@@ -27,6 +31,8 @@ pub(crate) struct Played {
     pub(super) holdout: u32,
     /// The first player's, for each two games in turn.
     pub(super) pair_half_points: Vec<u8>,
+    /// A hash of each of those pairs.
+    pub(crate) pair_digests: Vec<u32>,
     /// The games that each player lost off the board.
     pub(super) forfeits: [u32; 2],
 }
@@ -99,19 +105,31 @@ impl Core {
             stored.number
         });
 
-        let testimony = StoredTestimony { worker: worker.into(), digest: played.digest.clone() };
-        if games.testimonies.is_empty() {
-            self.archive_games(&games, worker, &played);
-            if let Some(lineup) = &games.lineup {
-                self.note_forfeits(lineup, played.forfeits);
+        let pairs = played.pair_half_points.iter().zip(&played.pair_digests);
+        let digest = match pairs.clone().next().filter(|_| games.for_verdict) {
+            Some((&half_points, &hash)) => pair_digest(half_points, hash),
+            None => played.digest.clone(),
+        };
+        let testimony = StoredTestimony { worker: worker.into(), digest, lot: 0.0 };
+        if !games.testimonies.is_empty() {
+            self.weigh(Task::Games(games), testimony);
+            return Ok(true);
+        }
+        self.archive_games(&games, worker, &played);
+        if let Some(lineup) = &games.lineup {
+            self.note_forfeits(lineup, played.forfeits);
+        }
+        if can_be_replayed(&games) {
+            self.draw_for_audit(number, Task::Games(games.clone()), testimony);
+        }
+        if let Some(open) = self.matches.get_mut(&games.series) {
+            for (pair, (&half_points, &digest)) in (games.from..).zip(pairs) {
+                open.record(pair, half_points, PairSource { player, digest, is_confirmed: false });
             }
-            if let Some(open) = self.matches.get_mut(&games.series) {
-                open.record(games.from, played.pair_half_points, player);
-                self.settle_match(games.series);
+            match open.end {
+                Some(_) => open.save(&mut self.effects),
+                None => self.settle_match(games.series),
             }
-            self.draw_for_audit(number, games, testimony);
-        } else {
-            self.weigh(games, testimony);
         }
         Ok(true)
     }

@@ -25,19 +25,22 @@ impl Core {
     /// Counts a match's new pairs, and acts on its end if that has come.
     pub(super) fn settle_match(&mut self, number: u64) {
         let Some(open) = self.matches.get_mut(&number) else { return };
-        let Some(end) = open.count(&self.terms.policy) else {
-            return open.save(&mut self.effects);
-        };
+        let end = open.count(&self.terms.policy);
+        open.save(&mut self.effects);
+        let Some(end) = end.filter(|_| self.confirm_end(number)) else { return };
         let Some(ended) = self.close_match(number) else { return };
         match (ended.kind, end) {
             (GamesKind::Selection, End::Won) => {
-                self.run.candidate.get_or_insert_default().selection = ended.result().0.to_vec();
+                let candidate = self.run.candidate.get_or_insert_default();
+                candidate.selection = ended.result().0.to_vec();
+                candidate.players = ended.players().into_iter().collect();
                 self.open_match(GamesKind::Verification, [ended.first, ended.second]);
             }
             (GamesKind::Selection, _) => self.judge(&ended, Verdict::LostSelection),
             (GamesKind::Verification, End::Won) => self.judge(&ended, Verdict::Promoted),
             (GamesKind::Verification, End::Lost) => self.judge(&ended, Verdict::LostVerification),
             (GamesKind::Verification, End::PlayedOut) => self.judge(&ended, Verdict::Unproven),
+            (GamesKind::Reverification, _) => self.end_reverification(&ended, end == End::Won),
             (GamesKind::Anchor, _) => self.rate_by_anchor(&ended),
             (GamesKind::Exhibition, _) => self.end_exhibition(ended),
             _ => self.rate(&ended),
@@ -57,6 +60,28 @@ impl Core {
         if let Some(gate) = self.close_match(number).filter(Match::is_gate) {
             self.judge(&gate, Verdict::Unusable);
         }
+        self.verify_champion_again();
+    }
+
+    /// Sends the candidate back to selection, if it won that with the pairs of worker number `player`.
+    pub(super) fn undo_selection_by(&mut self, player: u32) {
+        let rests_on_it = |candidate: &mut StoredCandidate| candidate.players.contains(&player);
+        let Some(candidate) = self.run.candidate.take_if(rests_on_it) else { return };
+        if let Some(number) = self.matches.values().find(|open| open.is_gate()).map(|m| m.number) {
+            self.close_match(number);
+        }
+        self.open_gates(StoredCandidate {
+            selection: Vec::new(),
+            players: Vec::new(),
+            ..candidate
+        });
+    }
+
+    /// Makes `net` the champion.
+    pub(super) fn crown(&mut self, net: NetInfo) {
+        self.champion = net;
+        self.anchor_champion();
+        self.verify_champion_again();
     }
 
     pub(super) fn close_match(&mut self, number: u64) -> Option<Match> {
@@ -88,7 +113,7 @@ impl Core {
             batches: self.run.batches,
             ..generation
         });
-        self.save_generation(number);
+        self.change_generation(number, |_| ());
     }
 
     pub(super) fn refit_ratings(&mut self) {
@@ -102,7 +127,7 @@ impl Core {
         self.ratings = fit_ratings(self.generations.len() + 1, &encounters.collect::<Vec<_>>());
     }
 
-    fn open_match(&mut self, kind: GamesKind, players: [NetInfo; 2]) {
+    pub(super) fn open_match(&mut self, kind: GamesKind, players: [NetInfo; 2]) {
         let mut open = self.new_match(kind, players);
         open.seat_at_equal_cost(open.lineup.clone());
         self.add_match(open);
@@ -143,6 +168,8 @@ impl Core {
     pub(super) fn judge(&mut self, gate: &Match, verdict: Verdict) {
         let (net, result) = (gate.first.clone(), gate.result());
         let candidate = self.run.candidate.take().unwrap_or_default();
+        let mut players = gate.players();
+        players.extend(&candidate.players);
         let played = if result.pairs() > 0 { result.0.to_vec() } else { Vec::new() };
         let (selection, verification) = match gate.kind {
             GamesKind::Selection => (played, Vec::new()),
@@ -167,6 +194,7 @@ impl Core {
             sprt: Some(SprtTerms { elo0, elo1, alpha, beta }),
             selection,
             verification,
+            players: players.into_iter().collect(),
             ..StoredGeneration::default()
         });
         if verdict == Verdict::Promoted {
@@ -176,13 +204,17 @@ impl Core {
             }
             if was_submitted {
                 // Training goes on from the new champion, and not from what it has beaten.
-                self.effects.discards.extend(self.run.checkpoints.remove(&net.kind));
+                self.run.checkpoints.remove(&net.kind);
             }
-            self.champion = net;
-            self.anchor_champion();
             if result.estimate().elo >= self.terms.policy.buffer.stale_elo {
                 self.schedule.note_leap(&self.run);
             }
+            let schedule = self.schedule.stored();
+            self.change_generation(net.generation, |promotion| {
+                promotion.stale_batches = Some(schedule.stale_batches);
+                promotion.stale_positions = schedule.stale_positions;
+            });
+            self.crown(net);
         }
     }
 
@@ -199,7 +231,7 @@ impl Core {
     }
 
     /// The champion, the one that it beat, and so on back to generation 0.
-    fn lineage(&self) -> Vec<NetInfo> {
+    pub(super) fn lineage(&self) -> Vec<NetInfo> {
         let parent = |net: &NetInfo| {
             self.champion_of(self.generations[net.generation.checked_sub(1)? as usize].parent)
         };
@@ -207,16 +239,24 @@ impl Core {
     }
 
     fn rate(&mut self, ended: &Match) {
-        let (number, opponent) = (ended.first.generation, ended.second.generation);
-        let played = StoredRatingMatch { opponent, pentanomial: ended.result().0.to_vec() };
-        self.generations[number as usize - 1].rating_matches.push(played);
-        self.save_generation(number);
+        let played = StoredRatingMatch {
+            opponent: ended.second.generation,
+            pentanomial: ended.result().0.to_vec(),
+            players: ended.players().into_iter().collect(),
+        };
+        self.change_generation(ended.first.generation, |rated| rated.rating_matches.push(played));
         self.refit_ratings();
     }
 
-    fn save_generation(&mut self, number: u32) {
-        let key = Key::numbered(Table::Generation, number.into());
-        self.effects.put(key, &self.generations[number as usize - 1]);
+    /// Changes a decided generation, and its record.
+    pub(super) fn change_generation(
+        &mut self,
+        number: u32,
+        change: impl FnOnce(&mut StoredGeneration),
+    ) {
+        let generation = &mut self.generations[number as usize - 1];
+        change(generation);
+        self.effects.put(Key::numbered(Table::Generation, number.into()), generation);
     }
 }
 

@@ -3,9 +3,17 @@
 use pawl_proto::v1::stored_job::Task;
 use pawl_proto::v1::{
     GamesKind, Imports, JobRef, Scorer, ScoringJob, StoredBatch, StoredImport, StoredScoring,
+    StoredTestimony,
 };
 
 use super::{Core, Job, Key, Played, Refusal, Table};
+
+/// What a scoring job asks of the worker that holds it.
+pub(crate) struct HeldScoring {
+    pub(crate) job: ScoringJob,
+    /// Whether its scores are only compared with another worker's, and not kept.
+    pub(crate) is_audit: bool,
+}
 
 impl Core {
     /// Whether importing the part with `digest` would add nothing.
@@ -16,11 +24,30 @@ impl Core {
         })
     }
 
+    /// The file in which the run keeps the part with `digest`: the one that waits to be scored, or else
+    /// the one that is in the archive, or was until it was pruned.
+    pub(crate) fn imported_file(&self, digest: &str) -> Option<String> {
+        let known = self.imports.get(digest)?;
+        let mut waiting = self.jobs.values().filter_map(Job::new_scoring);
+        let waiting = waiting.find(|scoring| scoring.digest == digest).map(|scoring| &scoring.file);
+        waiting.or(known.batch.as_ref().map(|batch| &batch.file)).cloned()
+    }
+
+    /// Forgets that the part with `digest` was imported, because its `file` is pruned or lost.
+    pub(crate) fn forget_import(&mut self, digest: &str, file: &str) {
+        if self.imported_file(digest).as_deref() == Some(file) {
+            self.call_off_scoring(digest);
+            self.remove_imported_batch(digest);
+            self.imports.remove(digest);
+            self.effects.delete(Key { table: Table::Import, name: digest.to_owned() });
+        }
+    }
+
     /// Takes a part that is stored, and says whether it counts.
     pub(crate) fn accept_import(&mut self, part: Played) -> bool {
         let is_new = !self.has_imported(&part.digest, None);
         if is_new {
-            self.call_off_scoring(&part);
+            self.call_off_scoring(&part.digest);
             self.archive_import(part.digest.clone(), &part, None);
         }
         is_new
@@ -30,7 +57,7 @@ impl Core {
     pub(crate) fn accept_unscored(&mut self, part: Played, searches: u32, scorer: Scorer) -> bool {
         let is_new = !self.has_imported(&part.digest, Some(&scorer));
         if is_new {
-            self.call_off_scoring(&part);
+            self.call_off_scoring(&part.digest);
             let batch = self.imports.get(&part.digest).and_then(|known| known.batch.clone());
             self.save_import(StoredImport {
                 digest: part.digest.clone(),
@@ -43,6 +70,7 @@ impl Core {
                 net: scorer.net,
                 conditions: Some(self.terms.policy.games.conditions(scorer.nodes)),
                 positions: searches,
+                testimonies: Vec::new(),
             }));
         }
         is_new
@@ -53,9 +81,12 @@ impl Core {
         &self,
         job: &Option<JobRef>,
         worker: &str,
-    ) -> Result<Option<ScoringJob>, Refusal> {
+    ) -> Result<Option<HeldScoring>, Refusal> {
         self.roster.admit(worker)?;
-        Ok(self.held_job(job, worker)?.and_then(|number| self.scoring_job(number)))
+        Ok(self.held_job(job, worker)?.and_then(|number| {
+            let is_audit = !self.jobs[&number].testimonies().is_empty();
+            Some(HeldScoring { job: self.scoring_job(number)?, is_audit })
+        }))
     }
 
     /// Takes a part that `worker` has scored, and says whether it counts.
@@ -65,12 +96,31 @@ impl Core {
         worker: &str,
         part: Played,
     ) -> Result<bool, Refusal> {
-        let held = self.held_scoring(job, worker)?.and_then(|job| job.id);
-        let closed = held.and_then(|job| self.close_job(job.number));
-        let Some(scoring) = closed.as_ref().and_then(Job::scoring) else { return Ok(false) };
-        self.effects.discards.push(scoring.file.clone());
-        self.archive_import(scoring.digest.clone(), &part, Some(worker));
+        let held = self.held_scoring(job, worker)?.and_then(|held| held.job.id);
+        let Some(closed) = held.and_then(|job| self.close_job(job.number)) else {
+            return Ok(false);
+        };
+        let Some(scoring) = closed.scoring().cloned() else { return Ok(false) };
+        let digest = part.digest.clone();
+        let testimony = StoredTestimony { worker: worker.into(), digest, lot: 0.0 };
+        if scoring.testimonies.is_empty() {
+            self.archive_import(scoring.digest.clone(), &part, Some(worker));
+            self.draw_for_audit(closed.stored.number, Task::Scoring(scoring), testimony);
+        } else {
+            self.weigh(Task::Scoring(scoring), testimony);
+        }
         Ok(true)
+    }
+
+    /// Another engine gives other scores, so none of the old one's may be compared with its own.
+    pub(super) fn restart_scoring(&mut self) {
+        self.withdraw_jobs(|job| job.scoring().is_some() && job.new_scoring().is_none());
+        let held = self.jobs.values().filter(|job| !job.stored.holders.is_empty());
+        let held = held.filter_map(|job| Some((job.stored.number, job.scoring()?.clone())));
+        for (number, scoring) in held.collect::<Vec<_>>() {
+            self.close_job(number);
+            self.issue_job(Task::Scoring(scoring));
+        }
     }
 
     pub(super) fn scoring_job(&self, number: u64) -> Option<ScoringJob> {
@@ -86,7 +136,6 @@ impl Core {
 
     /// Importing the file again then tries again.
     pub(super) fn give_up_scoring(&mut self, scoring: &StoredScoring) {
-        self.effects.discards.push(scoring.file.clone());
         match self.imports.remove(&scoring.digest).filter(|known| known.batch.is_some()) {
             Some(known) => self.save_import(StoredImport { scorer: None, ..known }),
             None => self.effects.delete(Key { table: Table::Import, name: scoring.digest.clone() }),
@@ -94,7 +143,7 @@ impl Core {
     }
 
     pub(super) fn describe_imports(&self) -> Imports {
-        let waiting = self.jobs.values().filter_map(Job::scoring);
+        let waiting = self.jobs.values().filter_map(Job::new_scoring);
         Imports {
             games: self.run.imported_games,
             positions: self.run.imported_positions,
@@ -102,31 +151,25 @@ impl Core {
         }
     }
 
-    /// Withdraws any earlier job for the same `part`.
-    fn call_off_scoring(&mut self, part: &Played) {
-        if !self.imports.contains_key(&part.digest) {
-            return;
+    /// Withdraws any earlier job for the part with `digest`.
+    fn call_off_scoring(&mut self, digest: &str) {
+        if self.imports.contains_key(digest) {
+            self.withdraw_jobs(|job| job.new_scoring().is_some_and(|its| its.digest == digest));
         }
-        let is_its = |job: &Job| job.scoring().is_some_and(|scoring| scoring.digest == part.digest);
-        let files = self
-            .jobs
-            .values()
-            .filter(|job| is_its(job))
-            .filter_map(|job| Some(job.scoring()?.file.clone()));
-        self.effects
-            .discards
-            .extend(files.filter(|file| part.file.as_ref().is_none_or(|(new, _)| new != file)));
-        self.withdraw_jobs(is_its);
     }
 
-    /// It replaces the same part as it was imported before. `worker` has scored it.
-    fn archive_import(&mut self, digest: String, part: &Played, worker: Option<&str>) {
-        if let Some(old) = self.imports.get(&digest).and_then(|known| known.batch.clone()) {
+    fn remove_imported_batch(&mut self, digest: &str) {
+        if let Some(old) = self.imports.get_mut(digest).and_then(|known| known.batch.take()) {
             self.run.imported_games -= u64::from(old.games);
             self.run.imported_positions -= u64::from(old.positions);
             self.buffer.remove(|batch| batch.number == old.number);
             self.effects.delete(Key::numbered(Table::Batch, old.number));
         }
+    }
+
+    /// It replaces the same part as it was imported before. `worker` has scored it.
+    fn archive_import(&mut self, digest: String, part: &Played, worker: Option<&str>) {
+        self.remove_imported_batch(&digest);
         self.run.imported_games += part.games;
         self.run.imported_positions += u64::from(part.positions);
         let (kind, scored_by) = (GamesKind::Import.into(), worker.unwrap_or_default().to_owned());

@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use pawl_proto::v1::stored_job::Task;
-use pawl_proto::v1::{GamesKind, Holder, JobRef, Progress, StoredGames, StoredJob, StoredScoring};
+use pawl_proto::v1::{
+    GamesKind, Holder, JobRef, Progress, StoredGames, StoredJob, StoredScoring, StoredTestimony,
+};
 
+use super::audit::{can_be_replayed, testimonies_in};
 use super::dispatch::work_in;
 use super::lease::Lease;
 use super::{Core, Effects, Key, Refusal, Table};
 
 /// A job whose lease has run out this often probably ends whoever takes it.
 pub(super) const MAX_LAPSES: u32 = 5;
-/// A gate's job is late once it has been out for this many times what it should take.
+/// A match's job or an audit is late once it has been out for this many times what it should take.
 const LATENESS: f64 = 2.0;
 
 pub(super) struct Job {
@@ -25,7 +28,7 @@ pub(super) struct Job {
 enum Claim {
     Vacant,
     Lapsed,
-    /// Its holder is getting on, but so slowly that the gate is better served by a race.
+    /// Its holder is getting on, but so slowly that the run is better served by a race.
     Late,
 }
 
@@ -59,6 +62,29 @@ impl Job {
             Some(Task::Scoring(scoring)) => Some(scoring),
             _ => None,
         }
+    }
+
+    /// Its positions, unless it only scores again what another job scored.
+    pub(super) fn new_scoring(&self) -> Option<&StoredScoring> {
+        self.scoring().filter(|scoring| scoring.testimonies.is_empty())
+    }
+
+    /// What others made of the same work, if it is an audit.
+    pub(super) fn testimonies(&self) -> &[StoredTestimony] {
+        match &self.stored.task {
+            Some(Task::Games(games)) => &games.testimonies,
+            Some(Task::Scoring(scoring)) => &scoring.testimonies,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn testimonies_mut(&mut self) -> Option<&mut Vec<StoredTestimony>> {
+        testimonies_in(self.stored.task.as_mut()?)
+    }
+
+    /// Whether a verdict may be waiting for it, as an audit.
+    fn is_urgent(&self) -> bool {
+        self.testimonies().len() > 1 || self.games().is_some_and(|games| games.for_verdict)
     }
 
     pub(super) fn learner(&self) -> Option<&str> {
@@ -136,13 +162,15 @@ impl Core {
         job.save(&mut self.effects);
     }
 
-    /// The oldest open job that should go to `holder` before any new one.
+    /// The oldest open job that should go to `holder` before any new one. Urgent audits come first.
     pub(super) fn waiting_job(&mut self, holder: &Holder, applicant: Applicant) -> Option<u64> {
         loop {
-            let (number, claim) = self.jobs.iter().find_map(|(&number, job)| {
+            let claimable = self.jobs.values().filter_map(|job| {
                 let claim = self.claim(job, holder, applicant)?;
-                self.suits(job, applicant, &holder.name).then_some((number, claim))
-            })?;
+                self.suits(job, applicant, &holder.name).then_some((job, claim))
+            });
+            let (job, claim) = claimable.min_by_key(|(job, _)| !job.is_urgent())?;
+            let number = job.stored.number;
             let job = self.jobs.get_mut(&number)?;
             job.stored.lapses += u32::from(claim == Claim::Lapsed);
             if let (Some(games), Some(name)) = (job.games(), job.stored.holders.last())
@@ -175,14 +203,12 @@ impl Core {
     }
 
     fn suits(&self, job: &Job, applicant: Applicant, name: &str) -> bool {
-        match applicant {
+        let is_able = match applicant {
             Applicant::Trainer => job.learner().is_some(),
             Applicant::Scorer => job.scoring().is_some(),
-            Applicant::Player { .. } => job.games().is_some_and(|games| {
-                games.testimonies.iter().all(|testimony| testimony.worker != name)
-                    && self.can_play(name, games)
-            }),
-        }
+            Applicant::Player { .. } => job.games().is_some_and(|games| self.can_play(name, games)),
+        };
+        is_able && job.testimonies().iter().all(|testimony| testimony.worker != name)
     }
 
     fn claim(&self, job: &Job, holder: &Holder, applicant: Applicant) -> Option<Claim> {
@@ -195,8 +221,11 @@ impl Core {
             return lease.has_lapsed(self.now.saturating_sub(wait)).then_some(Claim::Lapsed);
         }
         let Applicant::Player { nodes_per_second } = applicant else { return None };
-        let games = job.new_games().filter(|games| {
-            matches!(games.kind(), GamesKind::Selection | GamesKind::Verification)
+        let games = job.games().filter(|games| match games.kind() {
+            _ if !games.testimonies.is_empty() => true,
+            GamesKind::Selection | GamesKind::Verification | GamesKind::Reverification => true,
+            GamesKind::Rating => can_be_replayed(games),
+            _ => false,
         })?;
         let due = self.terms.policy.jobs.seconds + work_in(games) / nodes_per_second;
         let is_late = lease.age(self.now).unwrap_or(self.now).as_secs_f64() > LATENESS * due;
@@ -212,7 +241,7 @@ impl Core {
         if let Some(learner) = job.learner() {
             let fault = format!("{MAX_LAPSES} tries to train it never finished");
             self.reject_training(learner, fault, None);
-        } else if let Some(scoring) = job.scoring() {
+        } else if let Some(scoring) = job.new_scoring() {
             self.give_up_scoring(scoring);
         } else if let Some(games) = job.new_games() {
             self.abandon_match(games.series);

@@ -1,6 +1,6 @@
 //! A match in progress, and the rule that ends each kind.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -34,8 +34,20 @@ pub(super) struct Match {
     pub(super) watched: Duration,
     pub(super) issued: u32,
     pub(super) log: PairLog,
-    /// The number of the worker that played each pair that has a result.
-    pub(super) players: BTreeMap<u32, u32>,
+    /// Where each pair that has a result came from.
+    pub(super) sources: BTreeMap<u32, PairSource>,
+    /// How its pairs have ended it. It stays open after that only while its verdict waits for audits.
+    pub(super) end: Option<End>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct PairSource {
+    /// The number of the worker that played it.
+    pub(super) player: u32,
+    /// A hash of its two games.
+    pub(super) digest: u32,
+    /// Whether another worker has played the same games.
+    pub(super) is_confirmed: bool,
 }
 
 /// How a match ended for its first player.
@@ -49,7 +61,7 @@ pub(super) enum End {
 
 impl Match {
     pub(super) fn nodes(kind: GamesKind, policy: &Policy, positions: u64) -> u64 {
-        if is_gate(kind) { policy.gates_at(positions).nodes } else { policy.rating.nodes }
+        if decides(kind) { policy.gates_at(positions).nodes } else { policy.rating.nodes }
     }
 
     /// The terms that it is held to, if it is a gate.
@@ -87,12 +99,16 @@ impl Match {
             watched: Duration::ZERO,
             issued: stored.issued,
             log: PairLog::default(),
-            players: BTreeMap::new(),
+            sources: BTreeMap::new(),
+            end: None,
         };
-        for (index, (half_points, player)) in
-            (0..).zip(stored.results.into_iter().zip(stored.players))
-        {
-            open.record(index, [half_points], player);
+        let confirmed = BTreeSet::from_iter(stored.confirmed);
+        let results = stored.results.into_iter().zip(stored.players);
+        for (pair, (half_points, player)) in (0..).zip(results) {
+            let digest = stored.digests.get(pair as usize).copied();
+            let is_confirmed = digest.is_none() || confirmed.contains(&pair);
+            let source = PairSource { player, digest: digest.unwrap_or(0), is_confirmed };
+            open.record(pair, half_points, source);
         }
         Ok(open)
     }
@@ -102,6 +118,8 @@ impl Match {
         for (index, score) in self.log.results() {
             results[index as usize] = score.half_points();
         }
+        let source = |pair| self.sources.get(&pair).copied().unwrap_or_default();
+        let audited = 0..if self.decides() { self.issued } else { 0 };
         let stored = StoredMatch {
             number: self.number,
             kind: self.kind.into(),
@@ -115,18 +133,22 @@ impl Match {
             ended: self.ended,
             issued: self.issued,
             results,
-            players: (0..self.issued).map(|pair| *self.players.get(&pair).unwrap_or(&0)).collect(),
+            players: (0..self.issued).map(|pair| source(pair).player).collect(),
+            digests: audited.clone().map(|pair| source(pair).digest).collect(),
+            confirmed: audited.filter(|&pair| source(pair).is_confirmed).collect(),
         };
         effects.put(Key::numbered(Table::Match, self.number), &stored);
     }
 
     pub(super) fn restart(&mut self) {
-        (self.issued, self.log, self.players) = Default::default();
+        self.issued = 0;
+        self.sources.clear();
+        self.uncount();
     }
 
     /// Forgets the results that worker number `player` gave, and says which pairs they were.
     pub(super) fn strike_pairs_of(&mut self, player: u32) -> Vec<u32> {
-        let struck = self.players.extract_if(.., |_, by| *by == player);
+        let struck = self.sources.extract_if(.., |_, source| source.player == player);
         let struck = struck.map(|(pair, _)| pair).collect();
         self.uncount();
         struck
@@ -134,15 +156,21 @@ impl Match {
 
     /// Makes the next [`Match::count`] begin at the first pair.
     pub(super) fn uncount(&mut self) {
+        self.end = None;
         for (pair, score) in std::mem::take(&mut self.log).results() {
-            if self.players.contains_key(&pair) {
+            if self.sources.contains_key(&pair) {
                 self.log.record(pair, score);
             }
         }
     }
 
     pub(super) fn is_gate(&self) -> bool {
-        is_gate(self.kind)
+        matches!(self.kind, GamesKind::Selection | GamesKind::Verification)
+    }
+
+    /// Whether a verdict rests on it.
+    pub(super) fn decides(&self) -> bool {
+        decides(self.kind)
     }
 
     pub(super) fn has_begun(&self) -> bool {
@@ -161,19 +189,20 @@ impl Match {
             testimonies: Vec::new(),
             lineup: self.lineup.clone(),
             first_line: self.first_line,
+            for_verdict: false,
         }
     }
 
     pub(super) fn max_pairs(&self, policy: &Policy) -> u32 {
         match self.kind {
             GamesKind::Selection => self.gates(policy).selection_pairs,
-            GamesKind::Verification => self.gates(policy).max_pairs,
+            GamesKind::Verification | GamesKind::Reverification => self.gates(policy).max_pairs,
             _ => self.exhibition.as_ref().map_or(policy.rating.pairs, |terms| terms.pairs),
         }
     }
 
     pub(super) fn has_pairs_to_issue(&self, policy: &Policy) -> bool {
-        !self.ended && self.issued < self.max_pairs(policy)
+        !self.ended && self.end.is_none() && self.issued < self.max_pairs(policy)
     }
 
     /// The numbers of up to `most` pairs that no job has had.
@@ -183,18 +212,13 @@ impl Match {
         first..self.issued
     }
 
-    /// Notes the half points of consecutive pairs, from pair number `first`.
-    pub(super) fn record(
-        &mut self,
-        first: u32,
-        half_points: impl IntoIterator<Item = u8>,
-        player: u32,
-    ) {
-        for (index, half_points) in (first..self.issued).zip(half_points) {
-            if let Some(score) = PairScore::from_half_points(half_points) {
-                self.log.record(index, score);
-                self.players.entry(index).or_insert(player);
-            }
+    /// A pair keeps the first result that it gets.
+    pub(super) fn record(&mut self, pair: u32, half_points: u8, source: PairSource) {
+        if let Some(score) = PairScore::from_half_points(half_points)
+            && pair < self.issued
+        {
+            self.log.record(pair, score);
+            self.sources.entry(pair).or_insert(source);
         }
     }
 
@@ -205,8 +229,18 @@ impl Match {
 
     /// Their half points, in order.
     pub(super) fn counted_pairs(&self) -> Vec<u8> {
+        self.counted_sources().map(|(_, score, _)| score.half_points()).collect()
+    }
+
+    /// Each of them with its score and its source.
+    pub(super) fn counted_sources(&self) -> impl Iterator<Item = (u32, PairScore, PairSource)> {
         let counted = self.log.results().take(self.result().pairs() as usize);
-        counted.map(|(_, score)| score.half_points()).collect()
+        counted.map(|(pair, score)| (pair, score, self.sources[&pair]))
+    }
+
+    /// The numbers of the workers that played them.
+    pub(super) fn players(&self) -> BTreeSet<u32> {
+        self.counted_sources().map(|(_, _, source)| source.player).collect()
     }
 
     /// Counts the pairs that are due, and says how the match has ended, if it has.
@@ -214,18 +248,19 @@ impl Match {
         let (kind, max_pairs) = (self.kind, u64::from(self.max_pairs(policy)));
         let gates = self.gates(policy);
         let own_test = self.exhibition.as_ref().and_then(|terms| terms.sprt).map(sprt);
-        self.log.count_until(|result| match kind {
+        self.end = self.log.count_until(|result| match kind {
             GamesKind::Selection => selection(result, max_pairs),
-            GamesKind::Verification => {
+            GamesKind::Verification | GamesKind::Reverification => {
                 verification(result, &gates).or(played_out(result, max_pairs))
             }
             _ => own_test.and_then(|test| proof(&test, result)).or(played_out(result, max_pairs)),
-        })
+        });
+        self.end
     }
 }
 
-fn is_gate(kind: GamesKind) -> bool {
-    matches!(kind, GamesKind::Selection | GamesKind::Verification)
+fn decides(kind: GamesKind) -> bool {
+    matches!(kind, GamesKind::Selection | GamesKind::Verification | GamesKind::Reverification)
 }
 
 pub(super) fn sprt(SprtTerms { elo0, elo1, alpha, beta }: SprtTerms) -> Sprt {

@@ -7,7 +7,9 @@
 mod advice;
 mod audit;
 mod buffer;
+mod confirmation;
 mod dispatch;
+mod doubt;
 mod engines;
 mod exhibitions;
 mod games;
@@ -26,10 +28,10 @@ mod status;
 mod steering;
 mod submissions;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod training;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use pawl_games::GameKind;
@@ -39,15 +41,18 @@ use pawl_proto::v1::{
 };
 use pawl_rating::Estimate;
 
-pub(crate) use self::buffer::buffered_files;
+pub(crate) use self::buffer::{buffered_files, undropped_batches};
 pub(crate) use self::dispatch::Assignment;
 pub(crate) use self::games::Played;
+pub(crate) use self::imports::HeldScoring;
 pub(crate) use self::offer::Offer;
 pub(crate) use self::records::{Damaged, Effects, Key, Records, Table};
 pub(crate) use self::restore::{Terms, stored_run};
 pub(crate) use self::training::Trained;
 use self::{buffer::Buffer, jobs::Job, matches::Match, roster::Roster, schedule::Schedule};
 
+/// After a start, workers have this long to call before they are taken to be gone.
+const ROLL_CALL: Duration = Duration::from_secs(10);
 /// How many of the newest events, and measurements, the status shows.
 const EVENTS_KEPT: usize = 100;
 
@@ -74,7 +79,8 @@ pub(crate) struct Core {
     trainer_progress: Option<TrainingProgress>,
     /// Why no jobs can be handed out for now, though the admin has not paused the run.
     hold: Option<String>,
-    damage: BTreeSet<String>,
+    /// When the matches that wait for audits are next looked at.
+    next_review: Duration,
     /// Jobs of matches that were issued since the last one of self-play.
     match_streak: u32,
     /// The time since the core was restored.
@@ -159,7 +165,7 @@ impl Core {
     pub(crate) fn is_finished(&self) -> bool {
         let is_awaited = |open: &Match| match open.kind {
             GamesKind::Anchor => self.lack_for(&open.games(0..0)).is_none(),
-            kind => kind == GamesKind::Rating,
+            kind => matches!(kind, GamesKind::Rating | GamesKind::Reverification),
         };
         self.is_finishing() && !self.matches.values().any(is_awaited)
     }
@@ -174,7 +180,12 @@ impl Core {
     }
 
     fn is_paused(&self) -> bool {
-        self.run.paused || self.hold.is_some()
+        self.run.paused || self.hindrance().is_some()
+    }
+
+    /// Why the run cannot go on, whatever the admin has ordered.
+    fn hindrance(&self) -> Option<&str> {
+        self.hold.as_deref().or(self.terms.book_fault.as_deref())
     }
 
     fn next_generation(&self) -> u32 {

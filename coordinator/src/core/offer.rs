@@ -28,7 +28,7 @@ impl Offer {
         let games = &self.games;
         let purpose = match games.kind() {
             GamesKind::SelfPlay => Purpose::SelfPlay,
-            GamesKind::Selection => Purpose::Selection,
+            GamesKind::Selection | GamesKind::Reverification => Purpose::Selection,
             GamesKind::Verification => Purpose::Verification,
             _ => Purpose::Rating,
         };

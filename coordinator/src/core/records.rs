@@ -65,10 +65,8 @@ impl Key {
 /// What must be done before the events that led to it are acknowledged.
 #[derive(Debug, Default)]
 pub(crate) struct Effects {
-    /// Records to write, or to delete, all at once. A batch that is deleted takes its file with it.
+    /// Records to write, or to delete, all at once.
     pub(crate) writes: BTreeMap<Key, Option<Vec<u8>>>,
-    /// Files that nothing names once the writes are made.
-    pub(crate) discards: Vec<String>,
     /// The size of the batches that the writes add to the archive.
     pub(crate) archived_bytes: u64,
 }

@@ -1,6 +1,6 @@
 //! Starting a core: on a new run, or on the records of an earlier one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,6 +27,8 @@ pub(crate) struct Terms {
     /// Both are empty for random openings.
     pub(crate) book_id: String,
     pub(crate) book: Arc<Book>,
+    /// Why the book cannot be read, if it cannot. The run then waits.
+    pub(crate) book_fault: Option<String>,
     /// The number of the last generation to decide.
     pub(crate) generations: Option<u32>,
 }
@@ -79,7 +81,7 @@ impl Core {
             trainer_heard: Duration::ZERO,
             date: Duration::ZERO,
             hold: None,
-            damage: BTreeSet::new(),
+            next_review: Duration::ZERO,
             trainer_progress: None,
             match_streak: 0,
             now: Duration::ZERO,
@@ -111,6 +113,7 @@ impl Core {
             }
             // A match is played by one engine and from one book, from its first pair to its last.
             self.play_again(|_| true);
+            self.restart_scoring();
         }
         let known: Vec<String> = self.terms.learners.iter().map(|l| l.name.clone()).collect();
         self.withdraw_jobs(|job| {
@@ -118,6 +121,7 @@ impl Core {
         });
         self.undo_outdated_games();
         self.anchor_champion();
+        self.verify_champion_again();
         self.recount_matches();
         self.save_state();
     }
@@ -139,7 +143,7 @@ impl Core {
                 // Or self-play would have to make up for the pairs that were called off.
                 self.run.match_debt = 0;
             }
-            if open.is_gate() || open.kind == GamesKind::Rating {
+            if open.decides() || open.kind == GamesKind::Rating {
                 open.seat_at_equal_cost(self.lineup_for([&open.first, &open.second]));
             }
             self.add_match(open);

@@ -25,6 +25,11 @@ struct Member {
     speed: Option<f64>,
     /// The positions a second of one thread in self-play, likewise.
     pace: Option<f64>,
+    /// The jobs that it was given, among which are all that it holds.
+    leases: Vec<u64>,
+    is_at_lease_limit: bool,
+    /// The oldest audit that it was given and that may still be open, and when that was.
+    owed_audit: Option<(u64, Duration)>,
 }
 
 impl Member {
@@ -62,7 +67,12 @@ impl Roster {
     ) -> T {
         let number = self.members.len() as u32 + 1;
         let member = self.members.entry(name.to_owned()).or_insert_with(|| Member {
-            stored: StoredWorker { name: name.to_owned(), number, ..StoredWorker::default() },
+            stored: StoredWorker {
+                name: name.to_owned(),
+                number,
+                is_traced: true,
+                ..StoredWorker::default()
+            },
             ..Member::default()
         });
         let changed = change(&mut member.stored);
@@ -104,6 +114,50 @@ impl Roster {
         if let Some(member) = self.members.get_mut(name) {
             (member.last_heard, member.stored.last_contact) = (Some(now), self.date);
         }
+    }
+
+    pub(super) fn note_lease(&mut self, name: &str, job: u64) {
+        if let Some(member) = self.members.get_mut(name).filter(|its| !its.leases.contains(&job)) {
+            member.leases.push(job);
+        }
+    }
+
+    pub(super) fn owed_audit(&self, name: &str) -> Option<(u64, Duration)> {
+        self.members.get(name)?.owed_audit
+    }
+
+    pub(super) fn set_owed_audit(&mut self, name: &str, job: u64, now: Duration) {
+        if let Some(member) = self.members.get_mut(name) {
+            member.owed_audit = Some((job, now));
+        }
+    }
+
+    /// Forgets the jobs that it no longer holds, and gives the others.
+    pub(super) fn keep_leases(&mut self, name: &str, is_held: impl Fn(u64) -> bool) -> &[u64] {
+        let Some(member) = self.members.get_mut(name) else { return &[] };
+        member.leases.retain(|&job| is_held(job));
+        &member.leases
+    }
+
+    pub(super) fn set_at_lease_limit(&mut self, name: &str, is_at_limit: bool) {
+        if let Some(member) = self.members.get_mut(name) {
+            member.is_at_lease_limit = is_at_limit;
+        }
+    }
+
+    pub(super) fn is_at_lease_limit(&self, name: &str) -> bool {
+        self.members.get(name).is_some_and(|member| member.is_at_lease_limit)
+    }
+
+    /// The names of those that may play, and have not called since the coordinator started.
+    pub(super) fn unheard(&self) -> impl Iterator<Item = &str> {
+        let is_unheard =
+            |its: &&Member| its.last_heard.is_none() && its.stored.quarantine.is_none();
+        self.members.values().filter(is_unheard).map(|member| member.stored.name.as_str())
+    }
+
+    pub(super) fn is_connected(&self, name: &str, since: Duration) -> bool {
+        self.members.get(name).is_some_and(|member| member.is_connected(since))
     }
 
     /// Notes that a job of `nodes` took `time`. The mean is geometric, to follow a fall as fast as a rise.

@@ -1,6 +1,6 @@
 //! When to train, with which learner, and what to change when candidates keep failing.
 
-use pawl_proto::v1::{BatchRange, Rehearsal, StoredRun, StoredSchedule};
+use pawl_proto::v1::{BatchRange, Rehearsal, StoredGeneration, StoredRun, StoredSchedule};
 
 use crate::policy::{Learner, Plateau, Policy, growth};
 
@@ -71,9 +71,15 @@ impl Schedule {
         (self.0.stale_batches, self.0.stale_positions) = (run.batches, run.positions);
     }
 
-    /// Failures against one champion say nothing about another.
-    pub(super) fn note_roll_back(&mut self, positions: u64) {
-        (self.0.trained_at, self.0.failures) = (positions, 0);
+    /// Failures against one champion say nothing about another, and the leaps that came after the
+    /// `promotion` that is returned to are undone. Generation 0 has none.
+    pub(super) fn note_roll_back(&mut self, positions: u64, promotion: Option<&StoredGeneration>) {
+        self.0.trained_at = positions;
+        self.0.failures = 0;
+        if let Some(batches) = promotion.map_or(Some(0), |promotion| promotion.stale_batches) {
+            self.0.stale_batches = batches;
+            self.0.stale_positions = promotion.map_or(0, |promotion| promotion.stale_positions);
+        }
     }
 
     /// The batches that are worth training on, of those before `end`.

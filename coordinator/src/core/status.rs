@@ -6,12 +6,13 @@ use pawl_proto::v1::{
 use pawl_proto::{counted, thousands};
 use pawl_rating::Pentanomial;
 
+use super::doubt::{doubt_of, is_in_doubt};
 use super::gates::pentanomial;
 use super::history::evidence;
 use super::{Core, Match};
 
 impl Core {
-    /// The size of the archive is left to the caller.
+    /// The size of the archive and the damaged files are left to the caller.
     pub(crate) fn status(&self) -> Status {
         let mut workers = self.roster.describe(self.lately(), &self.open_audits());
         for worker in workers.iter_mut().filter(|worker| worker.connected) {
@@ -35,7 +36,8 @@ impl Core {
             paused: self.run.paused,
             events: self.events.iter().cloned().collect(),
             archive_bytes: 0,
-            damage: self.damage.iter().cloned().collect(),
+            damage: Vec::new(),
+            doubt: self.describe_doubt(),
             advice: self.advice(),
             growth_advice: self.growth_advice(),
             measurements: self.measurements.clone(),
@@ -61,7 +63,8 @@ impl Core {
             parent: stored.parent,
             promoted: stored.verdict() == Verdict::Promoted,
             verdict: stored.verdict,
-            reason: reason(stored),
+            reason: reason(stored) + &doubt_of(stored),
+            in_doubt: is_in_doubt(stored),
             train_loss: last_epoch.map(|epoch| epoch.train_loss),
             holdout_loss: last_epoch.and_then(|epoch| epoch.holdout_loss),
             quantised_loss: last_epoch.and_then(|epoch| epoch.quantised_loss),
@@ -79,7 +82,7 @@ impl Core {
 
     pub(super) fn activity(&self) -> Activity {
         let activity = if self.is_paused() {
-            let why = self.hold.as_deref().unwrap_or("`pawl admin resume` goes on");
+            let why = self.hindrance().unwrap_or("`pawl admin resume` goes on");
             Activity {
                 stage: Stage::Paused.into(),
                 description: format!("paused; {why}"),
@@ -106,11 +109,12 @@ impl Core {
             GamesKind::Selection => (Stage::Selection, "selection"),
             _ => (Stage::Verification, "verification"),
         };
+        let wait = if gate.end.is_some() { ", whose verdict waits for audits" } else { "" };
         let training = self.run.candidate.as_ref().and_then(|candidate| candidate.training.clone());
         Activity {
             stage: stage.into(),
             learner: gate.first.kind.clone(),
-            description: format!("{name} against generation {}", gate.second.generation),
+            description: format!("{name} against generation {}{wait}", gate.second.generation),
             done: gate.result().pairs(),
             total: gate.max_pairs(&self.terms.policy).into(),
             result: Some(gate.result()).filter(|result| result.pairs() > 0).map(match_result),

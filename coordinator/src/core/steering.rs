@@ -1,11 +1,11 @@
 //! What the admin can do to a run.
 
+use std::sync::Arc;
+
+use pawl_games::Book;
 use pawl_proto::v1::{NetInfo, Verdict};
 
 use super::{Buffer, Core, Damaged, Records, Refusal, Terms};
-
-/// The status names no more damaged files than this.
-const MAX_DAMAGE: usize = 20;
 
 impl Core {
     /// An order names its run, or is for whichever is current.
@@ -25,9 +25,11 @@ impl Core {
         self.hold = reason;
     }
 
-    /// Notes what is wrong with a file, and says whether that is news.
-    pub(crate) fn note_damage(&mut self, what: String) -> bool {
-        self.damage.len() < MAX_DAMAGE && self.damage.insert(what)
+    /// Takes the run's book, which could not be read before.
+    pub(crate) fn recover_book(&mut self, book: Arc<Book>) {
+        self.terms.book = book;
+        self.terms.book_fault = None;
+        self.note_event("The book is back".into());
     }
 
     /// Goes on under other terms. `records` must hold all earlier effects.
@@ -59,22 +61,25 @@ impl Core {
         if let Some(gate) = gate.and_then(|number| self.close_match(number)) {
             self.judge(&gate, Verdict::Withdrawn);
         }
-        self.effects.discards.extend(std::mem::take(&mut self.run.checkpoints).into_values());
-        self.schedule.note_roll_back(self.run.intake);
+        self.run.checkpoints.clear();
+        let index = (champion.generation as usize).checked_sub(1);
+        self.schedule.note_roll_back(self.run.intake, index.map(|index| &self.generations[index]));
         let (from, to) = (self.champion.generation, champion.generation);
         self.note_event(format!("The champion is rolled back from generation {from} to {to}"));
-        self.champion = champion;
-        self.anchor_champion();
+        self.crown(champion);
     }
 
     pub(crate) fn drop_games(&mut self, worker: &str) -> Result<(), Refusal> {
-        self.check_worker(worker).map(|()| self.discard_games_of(worker))
+        self.check_worker(worker)?;
+        self.discard_games_of(worker);
+        self.recount_matches();
+        Ok(())
     }
 
     pub(crate) fn quarantine(&mut self, worker: &str) -> Result<(), Refusal> {
         self.check_worker(worker)?;
         if self.roster.admit(worker).is_ok() {
-            self.isolate(worker, "the admin ordered it".into());
+            self.isolate(&[worker], "the admin ordered it");
         }
         Ok(())
     }
@@ -96,7 +101,7 @@ impl Core {
         for worker in earlier.roster.all() {
             match worker.quarantine.clone() {
                 Some(why) if self.roster.admit(&worker.name).is_ok() => {
-                    self.isolate(&worker.name, why)
+                    self.isolate(&[&worker.name], &why)
                 }
                 Some(_) => {}
                 None => drop(self.pardon(&worker.name)),

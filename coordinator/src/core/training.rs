@@ -93,8 +93,7 @@ impl Core {
         self.withdraw_training();
         match trained {
             Trained::Candidate { net, checkpoint } => {
-                let superseded = self.run.checkpoints.insert(learner, checkpoint.clone());
-                self.effects.discards.extend(superseded.filter(|old| *old != checkpoint));
+                self.run.checkpoints.insert(learner, checkpoint);
                 self.open_gates(StoredCandidate {
                     net: Some(net),
                     training: Some(report),

@@ -16,6 +16,7 @@ use tokio::sync::{oneshot, watch};
 pub(crate) use self::orders::Declined;
 use crate::core::Core;
 use crate::net_check::NetCheck;
+use crate::storage::Hold;
 use crate::{Error, Revise, Storage};
 
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
@@ -27,6 +28,7 @@ type Order = Box<dyn FnOnce(&mut Keeper) -> Result<Reply, Error> + Send>;
 enum Request {
     Event(Box<dyn FnOnce(&mut Core) -> Reply + Send>),
     Order(Order),
+    Query(Order),
     Stop(Result<(), Error>),
 }
 
@@ -46,13 +48,42 @@ impl Handle {
         answer.await.map_err(|_| stopping())
     }
 
+    /// The same for an `event` that may name a new file, which `hold` keeps until then.
+    pub(crate) async fn ask_holding<T: Send + 'static>(
+        &self,
+        hold: Option<Hold>,
+        event: impl FnOnce(&mut Core) -> T + Send + 'static,
+    ) -> Result<T, tonic::Status> {
+        self.ask(move |core| {
+            let _until_the_event_is_over = hold;
+            event(core)
+        })
+        .await
+    }
+
     /// Runs `order` with all earlier effects on disk, and returns once its own are, and are published.
     pub(crate) async fn order<T: Send + 'static>(
         &self,
         order: impl FnOnce(&mut Keeper) -> Result<T, Declined> + Send + 'static,
     ) -> Result<T, tonic::Status> {
+        self.send(Request::Order, order).await
+    }
+
+    /// The same for a `query` that changes nothing, and so has nothing to publish.
+    pub(crate) async fn query<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&mut Keeper) -> Result<T, Declined> + Send + 'static,
+    ) -> Result<T, tonic::Status> {
+        self.send(Request::Query, query).await
+    }
+
+    async fn send<T: Send + 'static>(
+        &self,
+        kind: fn(Order) -> Request,
+        order: impl FnOnce(&mut Keeper) -> Result<T, Declined> + Send + 'static,
+    ) -> Result<T, tonic::Status> {
         let (sender, answer) = oneshot::channel();
-        let request = Request::Order(Box::new(move |keeper| match order(keeper) {
+        let request = kind(Box::new(move |keeper| match order(keeper) {
             Err(Declined::Fatal(error)) => Err(error),
             outcome => Ok(reply(sender, outcome)),
         }));
@@ -83,6 +114,9 @@ pub(crate) struct Keeper {
     status: watch::Sender<Arc<Status>>,
     /// When the core was restored.
     began: Instant,
+    looked_at_damage: Instant,
+    /// Whether the last try to write the derived files failed.
+    is_unpublished: bool,
 }
 
 impl Keeper {
@@ -94,8 +128,17 @@ impl Keeper {
         check_net: NetCheck,
     ) -> Result<(Self, Handle), Error> {
         let (sender, requests) = mpsc::channel();
-        let (status, began) = (watch::Sender::default(), Instant::now());
-        let mut keeper = Self { core, storage, revise, check_net, requests, status, began };
+        let mut keeper = Self {
+            core,
+            storage,
+            revise,
+            check_net,
+            requests,
+            status: watch::Sender::default(),
+            began: Instant::now(),
+            looked_at_damage: Instant::now(),
+            is_unpublished: false,
+        };
         keeper.commit()?;
         keeper.keep_up()?;
         Ok((keeper, Handle(sender)))
@@ -140,6 +183,10 @@ impl Keeper {
                     replies.push(order(self)?);
                     self.commit()?;
                     self.keep_up()?;
+                }
+                Request::Query(query) => {
+                    self.commit()?;
+                    replies.push(query(self)?);
                 }
                 Request::Stop(outcome) => stop = stop.or(Some(outcome)),
             }

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use pawl_proto::v1::StoredRun;
+
 use super::Keeper;
 use crate::core::{Core, Refusal, Terms};
 use crate::{Error, Occasion, Plan};
@@ -44,7 +46,7 @@ impl Keeper {
 
     pub(crate) fn roll_back(&mut self, run: &str, generation: u32) -> Result<(), Declined> {
         let champion = self.core_of(run)?.earlier_champion(generation)?;
-        let file = self.storage.files.folder.read_file(&champion.id);
+        let file = self.storage.files.read(&champion.id);
         file.map_err(|damage| Declined::Invalid(damage.to_string()))?;
         self.core.roll_back(champion);
         Ok(())
@@ -61,7 +63,9 @@ impl Keeper {
 
     pub(crate) fn switch_run(&mut self, run: &str) -> Result<(), Declined> {
         if run != self.core.run_id() {
-            self.hand_over(self.earlier_core(run)?);
+            let (run, plan) = self.stored_run(run)?;
+            let terms = plan.terms(&self.storage.files, self.core.terms().clone());
+            self.hand_over(self.storage.restore(run, terms)?);
         }
         Ok(())
     }
@@ -71,26 +75,40 @@ impl Keeper {
         (self.core, self.began) = (next, Instant::now());
     }
 
+    /// For looking at: it has no book.
     pub(super) fn earlier_core(&self, id: &str) -> Result<Core, Declined> {
+        let (run, plan) = self.stored_run(id)?;
+        Ok(self.storage.restore(run, plan.terms_without_book(self.core.terms().clone()))?)
+    }
+
+    fn stored_run(&self, id: &str) -> Result<(StoredRun, Plan), Declined> {
         let run = self.storage.runs()?.into_iter().find(|run| run.id == id);
         let run = run.ok_or_else(|| Declined::UnknownRun(id.to_owned()))?;
-        let terms = self.terms(self.plan(&run.settings, &[], Occasion::SameRun)?)?;
-        Ok(self.storage.restore(run, terms)?)
+        let plan = self.plan(&run.settings, &[], Occasion::SameRun)?;
+        Ok((run, plan))
     }
 
     fn plan(&self, stored: &str, changes: &[String], on: Occasion) -> Result<Plan, Declined> {
         (self.revise)(stored, changes, on).map_err(Declined::Invalid)
     }
 
+    /// A new book must be usable. That the run has lost its own stops no other change.
     fn terms(&self, plan: Plan) -> Result<Terms, Declined> {
-        plan.terms(&self.storage.files, self.core.terms().clone()).map_err(declined)
+        let terms = plan.terms(&self.storage.files, self.core.terms().clone());
+        match &terms.book_fault {
+            Some(fault) if terms.book_id != self.core.terms().book_id => {
+                Err(Declined::Invalid(fault.clone()))
+            }
+            _ => Ok(terms),
+        }
     }
 }
 
 /// Settings that name a file that cannot be used are the admin's mistake, and end nothing.
 fn declined(error: Error) -> Declined {
     match error {
-        Error::Start(_) | Error::Book(_) => Declined::Invalid(error.to_string()),
+        _ if error.is_shortage() => Declined::Invalid(error.to_string()),
+        Error::Start(_) => Declined::Invalid(error.to_string()),
         fatal => fatal.into(),
     }
 }

@@ -135,6 +135,19 @@ mod tests {
 
     use super::*;
 
+    /// The bytes are those that the `tensorboard` package's own writer gives for this event.
+    #[test]
+    fn a_record_is_what_tensorboard_writes() {
+        let scalar = Scalar { tag: "elo/rating".into(), value: Some(12.5) };
+        let summary = Some(Summary { values: vec![scalar] });
+        let event = Event { wall_time: 1.5, step: 7, file_version: None, summary };
+        let written: String = record(&event).iter().map(|byte| format!("{byte:02x}")).collect();
+        assert_eq!(
+            written,
+            "200000000000000029eda95009000000000000f83f10072a130a110a0a656c6f2f726174696e6715000048417de1a7ba"
+        );
+    }
+
     #[test]
     fn each_verdict_and_rating_is_written_once_even_after_a_torn_write() {
         let folder = tempfile::tempdir().unwrap();

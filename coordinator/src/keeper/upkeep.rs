@@ -1,26 +1,34 @@
 //! What the keeper does between requests: it minds the disk, and publishes the run.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use pawl_proto::v1::Status;
-use pawl_proto::{FileId, FolderError};
+use pawl_proto::{FileId, thousands};
 use tracing::warn;
 
 use super::{Keeper, tensorboard};
 use crate::Error;
+use crate::plan::read_book;
+use crate::storage::space::{self, MEGABYTE};
 
-const MEGABYTE: u64 = 1_000_000;
+/// The status has no more lines about damaged files than this.
+const MAX_DAMAGE: usize = 20;
+const DAMAGE_INTERVAL: Duration = Duration::from_secs(2);
 
 impl Keeper {
     pub(super) fn keep_up(&mut self) -> Result<(), Error> {
+        self.mind_damage();
+        self.commit()?;
         let disk = self.core.terms().policy.disk.clone();
         let needed = self.core.oldest_needed_batch();
         self.storage.prune(disk.archive_mb * MEGABYTE, self.core.run_id(), needed)?;
 
-        // Waiting while there is still room leaves enough for the jobs in hand, and for sled to open.
         let folder = self.storage.files.folder.path();
-        let is_full =
-            fs4::available_space(folder).is_ok_and(|free| free < disk.min_free_mb * MEGABYTE);
+        space::drop_ballast_if_full(folder);
+        space::take_on_ballast(folder);
+        // Waiting while there is still room leaves enough for the jobs in hand.
+        let is_full = space::has_less_free_than(folder, disk.min_free_mb * MEGABYTE);
         self.core.hold(is_full.then(|| {
             format!(
                 "the disk of {} has under {} MB free; it goes on once you make room or lower \
@@ -29,50 +37,105 @@ impl Keeper {
                 disk.min_free_mb
             )
         }));
-        self.publish()
+        self.publish();
+        Ok(())
     }
 
     pub(super) fn has_new_champion(&self) -> bool {
         self.status.borrow().champion.as_ref() != Some(self.core.champion())
     }
 
-    /// The files come first, so whoever hears of a status finds them no older.
-    fn publish(&mut self) -> Result<(), Error> {
+    /// Notices the files that have been put back, and mends the champion from its copy.
+    fn mind_damage(&mut self) {
+        let files = &self.storage.files;
+        if self.looked_at_damage.elapsed() >= DAMAGE_INTERVAL {
+            files.look_at_damage_again();
+            self.looked_at_damage = Instant::now();
+        }
+        let champion = &self.core.champion().id;
         if self.has_new_champion() {
-            self.publish_champion()?;
+            files.read(champion).ok();
         }
-        let status = Status { archive_bytes: self.storage.archive_bytes(), ..self.core.status() };
-        if **self.status.borrow() != status {
-            self.storage.files.publish_status(&status)?;
-            let before = self.status.borrow().clone();
-            if (&before.run, &before.generations) != (&status.run, &status.generations) {
-                let folder = self.storage.files.folder.path().join("tensorboard");
-                tensorboard::extend(&folder, &status, self.core.first_being_rated())
-                    .unwrap_or_else(|why| warn!("Cannot write to {}: {why}", folder.display()));
-            }
-            self.status.send_replace(Arc::new(status));
+        let copy_path = files.folder.champion_path();
+        if files.is_damaged(champion)
+            && let Ok(copy) = std::fs::read(&copy_path)
+            && FileId::of(&copy).to_string() == *champion
+            && files.put(&copy).is_ok()
+        {
+            warn!(
+                "The champion's file was lost or damaged, and is restored from {}",
+                copy_path.display()
+            );
         }
-        Ok(())
+        let terms = self.core.terms();
+        if terms.book_fault.is_some()
+            && !files.is_damaged(&terms.book_id)
+            && let Ok(book) = read_book(files, &terms.book_id)
+        {
+            self.core.recover_book(book);
+        }
     }
 
-    /// A champion that is lost does not stop the coordinator, which is needed to roll it back.
-    fn publish_champion(&mut self) -> Result<(), Error> {
-        let (files, id) = (&self.storage.files, &self.core.champion().id);
-        let copy_path = files.folder.champion_path();
-        let damage: FolderError = match files.folder.read_file(id) {
-            Ok(net) => return files.publish(&copy_path, &net),
-            Err(damage) => damage,
+    /// The files come first, so whoever hears of a status finds them no older. They are derived from
+    /// the records, so a failure to write them ends nothing, and is made good at the next upkeep.
+    fn publish(&mut self) {
+        let status = Status {
+            archive_bytes: self.storage.archive_bytes(),
+            damage: self.describe_damage(),
+            ..self.core.status()
         };
-        match std::fs::read(&copy_path) {
-            Ok(copy) if FileId::of(&copy).to_string() == *id => {
-                warn!("{damage}; it is mended from {}", copy_path.display());
-                files.put(&copy).map(drop)
-            }
-            _ => {
-                warn!("{damage}. It is the champion: copy it from a backup, or roll back");
-                self.core.note_damage(damage.to_string());
-                Ok(())
-            }
+        let before = self.status.borrow().clone();
+        if *before == status && !self.is_unpublished {
+            return;
         }
+        let has_new_champion = self.is_unpublished || before.champion != status.champion;
+        let published = self.write_derived_files(&status, has_new_champion);
+        if let Err(error) = &published
+            && !self.is_unpublished
+        {
+            warn!("{error}; trying again");
+        }
+        self.is_unpublished = published.is_err();
+        if (&before.run, &before.generations) != (&status.run, &status.generations) {
+            let folder = self.storage.files.folder.path().join("tensorboard");
+            tensorboard::extend(&folder, &status, self.core.first_being_rated())
+                .unwrap_or_else(|why| warn!("Cannot write to {}: {why}", folder.display()));
+        }
+        for news in status.damage.iter().filter(|line| !before.damage.contains(line)) {
+            warn!("{news}");
+        }
+        self.status.send_replace(Arc::new(status));
+    }
+
+    fn write_derived_files(&self, status: &Status, has_new_champion: bool) -> Result<(), Error> {
+        let files = &self.storage.files;
+        // A champion that is lost does not stop the coordinator, which is needed to roll it back.
+        if has_new_champion && let Ok(net) = files.read(&self.core.champion().id) {
+            files.publish(&files.folder.champion_path(), &net)?;
+        }
+        files.publish_status(status)
+    }
+
+    fn describe_damage(&self) -> Vec<String> {
+        let champion = &self.core.champion().id;
+        let book = &self.core.terms().book_id;
+        let (count, listed) = self.storage.files.damage(&[champion, book], MAX_DAMAGE);
+        let line = |(id, what): (String, String)| {
+            let way_out = if id == *champion {
+                "It is the champion: copy it from a backup, or go back with `pawl admin rollback`"
+            } else if id == *book {
+                "It is the book: give it again with `pawl admin settings book=FILE`, or set book=none"
+            } else {
+                "Copy it from a backup, or if it was imported, import its file again; the run goes on without it"
+            };
+            format!("{what}. {way_out}")
+        };
+        let mut lines: Vec<_> = listed.into_iter().map(line).collect();
+        if count > MAX_DAMAGE {
+            let more = thousands((count - MAX_DAMAGE + 1) as u64);
+            lines[MAX_DAMAGE - 1] =
+                format!("{more} more files are missing or damaged; `pawl check` lists them");
+        }
+        lines
     }
 }

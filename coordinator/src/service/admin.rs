@@ -1,5 +1,6 @@
 //! What the dashboard and `pawl admin` call.
 
+use pawl_proto::check_name;
 use pawl_proto::v1::admin_server::Admin;
 use pawl_proto::v1::{
     self, AddMeasurementRequest, Done, GenerationDetail, GenerationRef, ImportRequest, Join,
@@ -7,15 +8,13 @@ use pawl_proto::v1::{
     SettingsRequest, SnapshotPart, SnapshotRequest, StartMatchRequest, SubmitNetRequest, Token,
     TokenRef, Tokens, WatchStatusRequest, WorkerRef,
 };
-use pawl_proto::{Role, check_name};
 use prost::Message;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::WatchStream;
 use tonic::{Request, Response, Status};
 use tracing::info;
 
-use super::auth::{require, unknown_token};
-use super::{Replies, Reply, Service, one_line, stream};
+use super::{Replies, Reply, Service, one_line};
 use crate::core::{Core, Refusal};
 use crate::keyring::{Keyring, TokenError};
 
@@ -32,23 +31,20 @@ impl Admin for Service {
         if run.is_empty() || run == current.run {
             return Ok(Response::new(v1::Status::clone(&current)));
         }
-        self.core.order(move |keeper| keeper.status_of(&run)).await.map(Response::new)
+        self.core.query(move |keeper| keeper.status_of(&run)).await.map(Response::new)
     }
 
     async fn watch_status(
         &self,
         request: Request<WatchStatusRequest>,
     ) -> Reply<Replies<v1::Status>> {
-        let (caller, keyring) = (require(&request, &[Role::Admin])?, self.keyring.clone());
-        Ok(Response::new(Box::pin(WatchStream::new(self.status.clone()).map(move |status| {
-            let is_admitted = keyring.still_admits(&caller);
-            is_admitted.then(|| v1::Status::clone(&status)).ok_or_else(unknown_token)
-        }))))
+        let changes = WatchStream::new(self.status.clone());
+        self.stream(&request, changes.map(|status| Ok(v1::Status::clone(&status))))
     }
 
     async fn get_generation(&self, request: Request<GenerationRef>) -> Reply<GenerationDetail> {
         let GenerationRef { run, generation } = request.into_inner();
-        self.core.order(move |keeper| keeper.generation(&run, generation)).await.map(Response::new)
+        self.core.query(move |keeper| keeper.generation(&run, generation)).await.map(Response::new)
     }
 
     async fn add_measurement(&self, request: Request<AddMeasurementRequest>) -> Reply<Done> {
@@ -121,7 +117,7 @@ impl Admin for Service {
     }
 
     async fn get_match(&self, request: Request<MatchRef>) -> Reply<MatchState> {
-        self.core.order(move |keeper| keeper.exhibition(request.get_ref())).await.map(Response::new)
+        self.core.query(move |keeper| keeper.exhibition(request.get_ref())).await.map(Response::new)
     }
 
     async fn close_match(&self, request: Request<MatchRef>) -> Reply<Done> {
@@ -139,7 +135,7 @@ impl Admin for Service {
     }
 
     async fn list_runs(&self, _: Request<ListRunsRequest>) -> Reply<Runs> {
-        Ok(Response::new(Runs { runs: self.core.order(|keeper| keeper.runs()).await? }))
+        Ok(Response::new(Runs { runs: self.core.query(|keeper| keeper.runs()).await? }))
     }
 
     async fn switch_run(&self, request: Request<RunRef>) -> Reply<Done> {
@@ -183,7 +179,7 @@ impl Admin for Service {
         self.change_token(&request.get_ref().name, "revoked", Keyring::revoke).await.map(done)
     }
 
-    async fn snapshot(&self, _: Request<SnapshotRequest>) -> Reply<Replies<SnapshotPart>> {
+    async fn snapshot(&self, request: Request<SnapshotRequest>) -> Reply<Replies<SnapshotPart>> {
         let (snapshot, pin) = self.core.order(|keeper| keeper.snapshot()).await?;
         let mut records = snapshot.records.into_iter();
         let parts = std::iter::from_fn(move || {
@@ -197,10 +193,11 @@ impl Admin for Service {
             part.last = records.len() == 0;
             (!part.records.is_empty()).then_some(part)
         });
-        stream(tokio_stream::iter(parts).chain(tokio_stream::pending()).map(move |part| {
+        let parts = tokio_stream::iter(parts).chain(tokio_stream::pending()).map(move |part| {
             let _held_as_long_as_the_stream = &pin;
-            part
-        }))
+            Ok(part)
+        });
+        self.stream(&request, parts)
     }
 }
 

@@ -2,24 +2,28 @@
 
 use std::sync::Arc;
 
+use futures_util::{StreamExt, stream};
 use pawl_proto::v1::Holder;
 use pawl_proto::{Role, check_name};
+use tokio_stream::Stream;
 use tonic::service::Interceptor;
-use tonic::{Request, Status};
+use tonic::{Request, Response, Status};
 
-use super::Service;
+use super::connections::Quotas;
+use super::{Replies, Reply, Service};
 use crate::keyring::{Caller, Keyring};
 
 /// Lets in the admin and the given roles, and notes the caller in the request.
 #[derive(Clone)]
 pub(super) struct Guard {
     keyring: Arc<Keyring>,
+    quotas: Quotas,
     roles: &'static [Role],
 }
 
 impl Guard {
-    pub(super) fn new(keyring: Arc<Keyring>, roles: &'static [Role]) -> Self {
-        Self { keyring, roles }
+    pub(super) fn new(keyring: Arc<Keyring>, quotas: Quotas, roles: &'static [Role]) -> Self {
+        Self { keyring, quotas, roles }
     }
 }
 
@@ -28,13 +32,14 @@ impl Interceptor for Guard {
         let header = request.metadata().get("authorization").map(|value| value.as_bytes());
         let shown = header.and_then(|header| header.strip_prefix(b"Bearer ")).unwrap_or_default();
         let caller = self.keyring.identify(shown).ok_or_else(unknown_token)?;
+        self.quotas.admit(&request, &caller)?;
         request.extensions_mut().insert(caller);
         require(&request, self.roles)?;
         Ok(request)
     }
 }
 
-pub(super) fn unknown_token() -> Status {
+fn unknown_token() -> Status {
     Status::unauthenticated(
         "its token is unknown or revoked; `pawl admin join` gives a join string",
     )
@@ -54,6 +59,24 @@ pub(super) fn require<T>(request: &Request<T>, roles: &[Role]) -> Result<Caller,
 }
 
 impl Service {
+    /// Answers `request` with `items`, until its token is revoked or replaced.
+    pub(super) fn stream<R, T: Send + 'static>(
+        &self,
+        request: &Request<R>,
+        items: impl Stream<Item = Result<T, Status>> + Send + 'static,
+    ) -> Reply<Replies<T>> {
+        let caller = require(request, &Role::ALL)?;
+        let keyring = self.keyring.clone();
+        let is_shut_out = {
+            let caller = caller.clone();
+            let keyring = keyring.clone();
+            async move { keyring.shuts_out(&caller).await }
+        };
+        let ending = stream::once(async move { keyring.still_admits(&caller) })
+            .filter_map(async |is_admitted| (!is_admitted).then(|| Err(unknown_token())));
+        Ok(Response::new(Box::pin(items.take_until(is_shut_out).chain(ending))))
+    }
+
     /// The message of `request`, and its holder under the name that the caller's token allows.
     pub(super) fn signed<T>(
         &self,

@@ -2,23 +2,23 @@
 
 use pawl_proto::v1::files_server::Files;
 use pawl_proto::v1::{Chunk, FileRef, NetInfo};
-use pawl_proto::{FolderError, MAX_FILE_BYTES, Role, chunks};
-use tonic::{Request, Response, Status, Streaming};
-use tracing::warn;
+use pawl_proto::{FolderError, MAX_FILE_BYTES, Role, chunks, is_out_of_descriptors};
+use tonic::{Code, Request, Response, Status, Streaming};
 
 use super::auth::require;
-use super::{Replies, Reply, Service, stream};
+use super::{Replies, Reply, Service};
 
 #[tonic::async_trait]
 impl Files for Service {
     type DownloadStream = Replies<Chunk>;
 
     async fn download(&self, request: Request<FileRef>) -> Reply<Replies<Chunk>> {
-        stream(tokio_stream::iter(chunks(&self.load(&request.get_ref().id).await?)))
+        let chunks = chunks(&self.load(&request.get_ref().id).await?);
+        self.stream(&request, tokio_stream::iter(chunks.into_iter().map(Ok)))
     }
 
     async fn upload(&self, request: Request<Streaming<Chunk>>) -> Reply<FileRef> {
-        require(&request, &[Role::Trainer])?;
+        let caller = require(&request, &[Role::Trainer])?;
         let (mut stream, mut bytes) = (request.into_inner(), Vec::new());
         while let Some(chunk) = stream.message().await? {
             bytes.extend(chunk.data);
@@ -28,8 +28,17 @@ impl Files for Service {
                 )));
             }
         }
-        let id = self.blocking(move |service| service.store(&bytes)).await?;
-        Ok(Response::new(FileRef { id }))
+        let store = move |service: &Self| {
+            service.check_room(bytes.len(), 0)?;
+            service.files.upload(&bytes).map_err(|error| service.fail(error))
+        };
+        match self.blocking(store).await {
+            // A trainer waits for room, but a person should not.
+            Err(full) if full.code() == Code::ResourceExhausted && caller.role == Role::Admin => {
+                Err(Status::out_of_range(full.message()))
+            }
+            stored => Ok(Response::new(FileRef { id: stored? })),
+        }
     }
 }
 
@@ -44,21 +53,18 @@ impl Service {
         Ok(NetInfo { id: id.to_owned(), ..self.blocking(check).await? })
     }
 
-    /// A file whose hash is not its name is reported to the admin as well as to the caller.
+    /// A file that is missing or damaged is reported to the admin as well as to the caller.
     pub(super) async fn load(&self, id: &str) -> Result<Vec<u8>, Status> {
         let id = id.to_owned();
-        let read = self.blocking(move |service| match service.files.contains(&id) {
-            true => Ok(service.files.folder.read_file(&id)),
-            false => Err(Status::not_found(format!("there is no file {id:.64?}"))),
-        });
-        let damage: FolderError = match read.await? {
-            Ok(bytes) => return Ok(bytes),
-            Err(damage) => damage,
-        };
-        let what = damage.to_string();
-        if self.core.ask(move |core| core.note_damage(what)).await? {
-            warn!("{damage}; copy it from a backup, if there is one");
-        }
-        Err(Status::not_found(damage.to_string()))
+        self.blocking(move |service| {
+            service.files.read(&id).map_err(|error| match &error {
+                FolderError::Unreadable { cause, .. } if is_out_of_descriptors(cause) => {
+                    Status::resource_exhausted(error.to_string())
+                }
+                _ if service.files.is_named(&id) => Status::not_found(error.to_string()),
+                _ => Status::not_found(format!("there is no file {id:.64?}")),
+            })
+        })
+        .await
     }
 }

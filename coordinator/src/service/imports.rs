@@ -4,26 +4,47 @@ use pawl_games::{Entry, GameKind};
 use pawl_proto::v1::{Batch, Holder, ImportRequest, Ply, SubmitScoresRequest};
 use pawl_proto::{BATCH_VERSION, FileId};
 use prost::Message;
-use tonic::Status;
+use tonic::{Code, Status};
 
 use super::{Service, one_line};
-use crate::core::Played;
+use crate::core::{Core, HeldScoring, Played};
+use crate::storage::Hold;
+
+/// The run that a part is for, and what it has of that part.
+struct Destination {
+    run: String,
+    game: GameKind,
+    min_free_mb: u64,
+    is_known: bool,
+    known_file: Option<String>,
+}
 
 impl Service {
     /// Says whether the part counts.
-    pub(super) async fn import_part(&self, request: ImportRequest) -> Result<bool, Status> {
+    pub(crate) async fn import_part(&self, request: ImportRequest) -> Result<bool, Status> {
         let ImportRequest { run, source, part, scorer } = request;
         let Batch { games, positions, .. } = part.unwrap_or_default();
         let part = Batch { games, positions, ..Batch::default() };
         let digest = FileId::of(&part.encode_to_vec()).to_string();
         let (asked, by) = (digest.clone(), scorer.clone());
-        let (run, game, is_known) = (self.core.ask(move |core| {
-            let answer =
-                (core.run_id().to_owned(), core.game(), core.has_imported(&asked, by.as_ref()));
-            core.check_run(&run).map(|()| answer)
-        }))
-        .await??;
-        if is_known {
+        let look_up = self.core.ask(move |core| {
+            core.check_run(&run).map(|()| Destination {
+                run: core.run_id().to_owned(),
+                game: core.game(),
+                min_free_mb: core.terms().policy.disk.min_free_mb,
+                is_known: core.has_imported(&asked, by.as_ref()),
+                known_file: core.imported_file(&asked),
+            })
+        });
+        let Destination { run, game, min_free_mb, is_known, known_file } = look_up.await??;
+        let lost_file = match known_file {
+            Some(file) if !self.is_whole(&file).await? => Some(file),
+            _ => None,
+        };
+        if let Some(scorer) = &scorer {
+            self.files.renew_upload(&scorer.net);
+        }
+        if is_known && lost_file.is_none() {
             return Ok(false);
         }
         if let Some(scorer) = &scorer {
@@ -41,14 +62,32 @@ impl Service {
             ..part
         };
         let searches = batch.searches() as u32;
-        let part = self.blocking(move |service| service.store_part(game, digest, &batch)).await?;
-        let accept = self.core.ask(move |core| {
-            core.check_run(&run).map(|()| match scorer {
-                Some(scorer) => core.accept_unscored(part, searches, scorer),
-                None => core.accept_import(part),
+        let store = move |service: &Self| {
+            service.check_room(batch.encoded_len(), min_free_mb)?;
+            service.store_part(game, digest, &batch)
+        };
+        let (part, hold) = self.blocking(store).await?;
+        let accept = self.core.ask_holding(Some(hold), move |core| {
+            core.check_run(&run).map(|()| {
+                if let Some(file) = lost_file {
+                    core.forget_import(&part.digest, &file);
+                }
+                match scorer {
+                    Some(scorer) => core.accept_unscored(part, searches, scorer),
+                    None => core.accept_import(part),
+                }
             })
         });
         Ok(accept.await??)
+    }
+
+    /// Whether a file is neither pruned, missing nor damaged.
+    async fn is_whole(&self, file: &str) -> Result<bool, Status> {
+        match self.load(file).await {
+            Ok(_) => Ok(self.files.is_named(file)),
+            Err(lost) if lost.code() == Code::NotFound => Ok(false),
+            Err(other) => Err(other),
+        }
     }
 
     /// Says whether the scores count.
@@ -61,7 +100,7 @@ impl Service {
         let (asked, worker) = (job.clone(), holder.name.clone());
         let (game, held) =
             self.core.ask(move |core| (core.game(), core.held_scoring(&asked, &worker))).await?;
-        let Some(scoring) = held? else { return Ok(false) };
+        let Some(HeldScoring { job: scoring, is_audit }) = held? else { return Ok(false) };
         let unscored = Batch::decode(&*self.load(&scoring.batch).await?);
         let mut batch = unscored.map_err(|error| Status::not_found(error.to_string()))?;
         if choices.len() != batch.searches() {
@@ -70,16 +109,28 @@ impl Service {
                 "the job has {wanted} positions, not {given}"
             )));
         }
+        let encoded = choices.iter().flat_map(Message::encode_length_delimited_to_vec);
+        let digest = FileId::of(&encoded.collect::<Vec<_>>()).to_string();
         apply(&choices, &mut batch);
         batch.engine_id.clone_from(&self.engine_id);
         (batch.job, batch.worker, batch.conditions) =
             (scoring.id.unwrap_or_default().number, holder.name.clone(), scoring.conditions);
-        let part =
-            self.blocking(move |service| service.store_part(game, String::new(), &batch)).await?;
-        Ok(self.core.ask(move |core| core.accept_scored(&job, &holder.name, part)).await??)
+        let (part, hold) = if is_audit {
+            (Played::of_entries(digest, &[]), None)
+        } else {
+            let store = move |service: &Self| service.store_part(game, digest, &batch);
+            self.blocking(store).await.map(|(part, hold)| (part, Some(hold)))?
+        };
+        let accept = move |core: &mut Core| core.accept_scored(&job, &holder.name, part);
+        Ok(self.core.ask_holding(hold, accept).await??)
     }
 
-    fn store_part(&self, game: GameKind, digest: String, batch: &Batch) -> Result<Played, Status> {
+    fn store_part(
+        &self,
+        game: GameKind,
+        digest: String,
+        batch: &Batch,
+    ) -> Result<(Played, Hold), Status> {
         let check = |entry: Result<Entry, _>| -> Result<Entry, Box<dyn std::error::Error>> {
             let entry = entry?;
             if let Entry::Game(record) = &entry {
@@ -92,8 +143,9 @@ impl Service {
             Status::invalid_argument(format!("a game or position is unusable: {why}"))
         })?;
         let (mut part, bytes) = (Played::of_entries(digest, &entries), batch.encode_to_vec());
-        part.file = Some((self.store(&bytes)?, bytes.len() as u64));
-        Ok(part)
+        let hold = self.store(&bytes)?;
+        part.file = Some((hold.id(), bytes.len() as u64));
+        Ok((part, hold))
     }
 }
 

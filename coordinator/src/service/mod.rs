@@ -2,6 +2,7 @@
 
 mod admin;
 mod auth;
+mod connections;
 mod files;
 mod imports;
 mod refusals;
@@ -19,24 +20,27 @@ use pawl_proto::v1::work_server::WorkServer;
 use pawl_proto::{DESCRIPTORS, Role, v1};
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, watch};
-use tokio_stream::{Stream, StreamExt};
+use tokio_stream::Stream;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
 use tonic::{Response, Status};
 use tonic_health::ServingStatus;
 
 use self::auth::Guard;
+use self::connections::{Quotas, incoming};
 use crate::Error;
 use crate::keeper::{Handle, stopping};
 use crate::keyring::Keyring;
 use crate::net_check::NetCheck;
-use crate::storage::Files;
+use crate::storage::space::{LEAST_FREE, MEGABYTE, has_less_free_than};
+use crate::storage::{Files, Hold};
 
 /// Pings find the connections whose other end has vanished.
 const PING_INTERVAL: Duration = Duration::from_secs(30);
 /// Enough for the disk to sync many files at once, and few enough to keep a fleet's burst in bounds.
 const MAX_BLOCKING: usize = 32;
+/// A client keeps further calls waiting.
+const MAX_CALLS_PER_CONNECTION: u32 = 200;
 const SERVICES: [&str; 4] = ["Admin", "Files", "Training", "Work"];
 
 type Reply<T> = Result<Response<T>, Status>;
@@ -46,7 +50,7 @@ type Replies<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
 pub(crate) struct Service {
     pub(crate) core: Handle,
     pub(crate) keyring: Arc<Keyring>,
-    files: Files,
+    pub(crate) files: Files,
     status: watch::Receiver<Arc<v1::Status>>,
     engine_id: String,
     check_net: NetCheck,
@@ -68,7 +72,8 @@ impl Service {
 
     /// Only the health service needs no token. It answers for as long as the keeper lives.
     pub(crate) async fn serve(self, listener: TcpListener) -> Result<(), Error> {
-        let guard = |roles| Guard::new(self.keyring.clone(), roles);
+        let quotas = Quotas::default();
+        let guard = |roles| Guard::new(self.keyring.clone(), quotas.clone(), roles);
         let (health, health_service) = tonic_health::server::health_reporter();
         for name in SERVICES {
             health.set_service_status(format!("pawl.v1.{name}"), ServingStatus::Serving).await;
@@ -83,6 +88,7 @@ impl Service {
             .tls_config(self.keyring.certificate().server_config())
             .map_err(failed)?
             .http2_keepalive_interval(Some(PING_INTERVAL))
+            .max_concurrent_streams(MAX_CALLS_PER_CONNECTION)
             .add_service(health_service)
             .add_service(InterceptedService::new(current.map_err(failed)?, guard(&Role::ALL)))
             .add_service(InterceptedService::new(older.map_err(failed)?, guard(&Role::ALL)))
@@ -90,7 +96,7 @@ impl Service {
             .add_service(TrainingServer::with_interceptor(self.clone(), guard(&[Role::Trainer])))
             .add_service(FilesServer::with_interceptor(self.clone(), guard(&Role::ALL)))
             .add_service(AdminServer::with_interceptor(self.clone(), guard(&[Role::Admin])))
-            .serve_with_incoming(TcpIncoming::from(listener).with_nodelay(Some(true)))
+            .serve_with_incoming(incoming(listener))
             .await
             .map_err(failed)
     }
@@ -104,12 +110,29 @@ impl Service {
         tokio::task::spawn_blocking(move || work(&service)).await.map_err(|_| stopping())?
     }
 
-    fn store(&self, bytes: &[u8]) -> Result<String, Status> {
+    fn store(&self, bytes: &[u8]) -> Result<Hold, Status> {
+        self.check_room(bytes.len(), 0)?;
         self.files.put(bytes).map_err(|error| self.fail(error))
     }
 
-    /// A disk that fails stops the coordinator, and the caller tries again later.
+    /// Refuses a file that would leave less than `min_free_mb` free, or too little for the database.
+    fn check_room(&self, bytes: usize, min_free_mb: u64) -> Result<(), Status> {
+        let least = (min_free_mb * MEGABYTE).max(LEAST_FREE);
+        if has_less_free_than(self.files.folder.path(), least.saturating_add(bytes as u64)) {
+            return Err(Status::resource_exhausted(format!(
+                "the run's disk would have under {} MB free; make room, or lower disk.archive_mb or \
+                 disk.min_free_mb",
+                least / MEGABYTE
+            )));
+        }
+        Ok(())
+    }
+
+    /// The caller tries again later. A disk that fails also stops the coordinator.
     fn fail(&self, error: Error) -> Status {
+        if error.is_shortage() {
+            return Status::resource_exhausted(error.to_string());
+        }
         self.core.stop(Err(error));
         Status::unavailable("the coordinator cannot write to its disk")
     }
@@ -123,8 +146,4 @@ fn one_line(text: &str) -> String {
 
 fn failed(error: impl ToString) -> Error {
     Error::Server(error.to_string())
-}
-
-fn stream<T: Send + 'static>(items: impl Stream<Item = T> + Send + 'static) -> Reply<Replies<T>> {
-    Ok(Response::new(Box::pin(items.map(Ok))))
 }

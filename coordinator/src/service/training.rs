@@ -3,14 +3,14 @@
 use pawl_proto::v1::submit_candidate_request::Outcome;
 use pawl_proto::v1::training_server::Training;
 use pawl_proto::v1::{
-    ArchivedBatches, BatchFile, Epoch, FileIds, LeaseTrainingRequest, LeaseTrainingResponse,
-    ListArchiveRequest, ListBatchesRequest, NetInfo, Receipt, Renewal, SubmitCandidateRequest,
-    TrainedFiles, TrainingProgress,
+    ArchivedBatches, BatchFile, Epoch, FileIds, Holder, LeaseTrainingRequest,
+    LeaseTrainingResponse, ListArchiveRequest, ListBatchesRequest, NetInfo, Receipt, Renewal,
+    SubmitCandidateRequest, TrainedFiles, TrainingProgress,
 };
 use tokio_stream::StreamExt;
 use tonic::{Code, Request, Response, Status};
 
-use super::{Replies, Reply, Service, one_line, stream};
+use super::{Replies, Reply, Service, one_line};
 use crate::core::Trained;
 
 /// This keeps a generation's record small.
@@ -33,7 +33,7 @@ impl Training for Service {
     }
 
     async fn list_batches(&self, request: Request<ListBatchesRequest>) -> Reply<Replies<FileIds>> {
-        let ListBatchesRequest { run, batches, newest } = request.into_inner();
+        let ListBatchesRequest { run, batches, newest } = request.get_ref().clone();
         let range = batches.unwrap_or_default();
         let files =
             self.core.ask(move |core| core.check_run(&run).map(|()| core.batch_files(range)));
@@ -43,28 +43,30 @@ impl Training for Service {
             .chunks(IDS_PER_MESSAGE)
             .map(|ids| FileIds { ids: ids.to_vec() })
             .collect();
-        stream(tokio_stream::iter(pages))
+        self.stream(&request, tokio_stream::iter(pages).map(Ok))
     }
 
     async fn list_archive(
         &self,
         request: Request<ListArchiveRequest>,
     ) -> Reply<Replies<ArchivedBatches>> {
-        let batches = self.core.order(move |keeper| keeper.archive(request.get_ref())).await?;
+        let asked = request.get_ref().clone();
+        let batches = self.core.query(move |keeper| keeper.archive(&asked)).await?;
         let page = |batches: &[_]| ArchivedBatches { batches: batches.to_vec() };
-        stream(tokio_stream::iter(batches.chunks(IDS_PER_MESSAGE).map(page).collect::<Vec<_>>()))
+        let pages: Vec<_> = batches.chunks(IDS_PER_MESSAGE).map(page).collect();
+        self.stream(&request, tokio_stream::iter(pages).map(Ok))
     }
 
     async fn fetch_batches(&self, request: Request<FileIds>) -> Reply<Replies<BatchFile>> {
         let service = self.clone();
-        let loaded = tokio_stream::iter(request.into_inner().ids).then(move |id| {
+        let loaded = tokio_stream::iter(request.get_ref().ids.clone()).then(move |id| {
             let service = service.clone();
             async move { service.load(&id).await.map(|batch| BatchFile { id, batch }) }
         });
         // One lost batch must not stop all training until it has left the buffer.
         let is_lost = |error: &Status| error.code() == Code::NotFound;
         let whole = loaded.filter(move |loaded| !loaded.as_ref().is_err_and(is_lost));
-        Ok(Response::new(Box::pin(whole)))
+        self.stream(&request, whole)
     }
 
     async fn report_training(&self, request: Request<TrainingProgress>) -> Reply<Renewal> {
@@ -78,11 +80,28 @@ impl Training for Service {
     }
 
     async fn submit_candidate(&self, request: Request<SubmitCandidateRequest>) -> Reply<Receipt> {
-        let (SubmitCandidateRequest { job, report, outcome, .. }, holder) =
-            self.signed(request, |request| request.holder.take())?;
+        let (request, holder) = self.signed(request, |request| request.holder.take())?;
+        let outcome = request.outcome.clone();
+        let counted = self.take_candidate(request, holder).await?;
+        if let Some(Outcome::Trained(TrainedFiles { net, checkpoint })) = outcome {
+            self.files.end_upload(&net);
+            self.files.end_upload(&checkpoint);
+        }
+        Ok(Response::new(Receipt { counted }))
+    }
+}
+
+impl Service {
+    /// Says whether it counts.
+    async fn take_candidate(
+        &self,
+        request: SubmitCandidateRequest,
+        holder: Holder,
+    ) -> Result<bool, Status> {
+        let SubmitCandidateRequest { job, report, outcome, .. } = request;
         let (asked, name) = (job.clone(), holder.name.clone());
         if self.core.ask(move |core| core.held_training(&asked, &name)).await??.is_none() {
-            return Ok(Response::new(Receipt { counted: false }));
+            return Ok(false);
         }
         let mut report = report.unwrap_or_default();
         keep_reportable(&mut report.epochs);
@@ -92,18 +111,15 @@ impl Training for Service {
         };
         let accept =
             self.core.ask(move |core| core.accept_training(&job, &holder.name, report, trained));
-        Ok(Response::new(Receipt { counted: accept.await?? }))
+        Ok(accept.await??)
     }
-}
 
-impl Service {
     async fn check_candidate(&self, files: TrainedFiles) -> Result<Trained, Status> {
         let TrainedFiles { net, checkpoint } = files;
         let (bytes, saved) = (self.load(&net).await?, self.load(&checkpoint).await?);
         let game = self.core.ask(|core| core.game()).await?;
         self.blocking(move |service| {
             Ok(match service.check_net.describe(game, &bytes) {
-                // A checkpoint is deleted once the next has come, which must never happen to a net.
                 Ok(_) if service.check_net.describe(game, &saved).is_ok() => {
                     Trained::Unusable("its checkpoint is a net".into())
                 }

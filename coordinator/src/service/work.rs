@@ -13,7 +13,8 @@ use prost::Message;
 use tonic::{Request, Response, Status};
 
 use super::{Reply, Service, one_line};
-use crate::core::{Assignment, Offer, Played};
+use crate::core::{Assignment, Core, Offer, Played};
+use crate::storage::Hold;
 
 const MAX_ENGINES: usize = 64;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -68,8 +69,10 @@ impl Work for Service {
             return Ok(Response::new(Receipt { counted: false }));
         };
         let name = holder.name.clone();
-        let played = self.blocking(move |service| service.take_in(&offer, name, games)).await?;
-        let counted = self.core.ask(move |core| core.accept_games(&job, &holder, played)).await??;
+        let (played, hold) =
+            self.blocking(move |service| service.take_in(&offer, name, games)).await?;
+        let accept = move |core: &mut Core| core.accept_games(&job, &holder, played);
+        let counted = self.core.ask_holding(hold, accept).await??;
         Ok(Response::new(Receipt { counted }))
     }
 }
@@ -81,12 +84,15 @@ impl Service {
         offer: &Offer,
         worker: String,
         games: Vec<GameRecord>,
-    ) -> Result<Played, Status> {
+    ) -> Result<(Played, Option<Hold>), Status> {
         let job = offer.job();
         let records = check_games(&job, &games).map_err(Status::invalid_argument)?;
+        let pair_digests = games.chunks(2).filter(|_| job.paired).map(digest_of_pair).collect();
         // Messages that are joined read as one, so the games are encoded once for both purposes.
         let games = Batch { games, ..Batch::default() }.encode_to_vec();
         let mut played = Played::of(FileId::of(&games).to_string(), records, job.paired);
+        played.pair_digests = pair_digests;
+        let mut hold = None;
         if !offer.is_audit() {
             let id = job.id.unwrap_or_default();
             let header = Batch {
@@ -101,10 +107,16 @@ impl Service {
                 ..Batch::default()
             };
             let batch = [header.encode_to_vec(), games].concat();
-            played.file = Some((self.store(&batch)?, batch.len() as u64));
+            played.file = Some((hold.insert(self.store(&batch)?).id(), batch.len() as u64));
         }
-        Ok(played)
+        Ok((played, hold))
     }
+}
+
+/// The start of the hash of two games. It need only be too long to guess without playing them.
+fn digest_of_pair(games: &[GameRecord]) -> u32 {
+    let bytes: Vec<u8> = games.iter().flat_map(Message::encode_length_delimited_to_vec).collect();
+    u32::from_str_radix(&FileId::of(&bytes).to_string()[..8], 16).expect("a hash is hexadecimal")
 }
 
 /// Why a worker's engine is not `ours`, and which side to upgrade.

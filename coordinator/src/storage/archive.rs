@@ -1,5 +1,4 @@
-//! Deleting files: the oldest games beyond the disk limit, and what the core has discarded. Nets are
-//! never deleted.
+//! The archive of batches: reading it, and pruning the oldest games beyond the disk limit.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -54,21 +53,20 @@ impl Storage {
         batches.map_err(|error| self.database.failure(error))
     }
 
-    /// Gives up the file of the batch at `key`, whose record is about to be deleted, unless it is pruned.
+    /// Gives up the space of the batch at `key`, whose record is about to be deleted, unless it is pruned.
     pub(super) fn release_batch(&mut self, key: &str) -> Result<(), Error> {
         let Some(value) = self.database.get(key)? else { return Ok(()) };
         let batch = StoredBatch::decode(&*value).map_err(|error| self.database.failure(error))?;
         self.folder.archive_bytes = self.folder.archive_bytes.saturating_sub(batch.bytes);
-        self.discards.push(batch.file);
         Ok(())
     }
 
-    /// Deletes the oldest batches until the archive fits `limit`, but none of `current` from `needed` on.
+    /// Deletes the oldest batches until the archive fits `limit`, but none of `current` from `needed` on;
+    /// and then every file that nothing names.
     pub(crate) fn prune(&mut self, limit: u64, current: &str, needed: u64) -> Result<(), Error> {
         if Arc::strong_count(&self.pins) > 1 {
             return Ok(());
         }
-        self.discards.drain(..).for_each(|id| self.files.discard(&id));
         let mut deletions = Vec::new();
         let earlier = self.folder.runs.iter().map(String::as_str).filter(|run| *run != current);
         for run in earlier.chain([current]) {
@@ -82,12 +80,14 @@ impl Storage {
                 if run == current && batch.number >= needed {
                     break;
                 }
-                // The file goes first: after a crash its record is pruned again, and nothing leaks.
-                self.files.discard(&batch.file);
                 self.folder.archive_bytes = self.folder.archive_bytes.saturating_sub(batch.bytes);
                 deletions.push((run_key(run, &Key::numbered(Table::Batch, batch.number)), None));
             }
         }
-        if deletions.is_empty() { Ok(()) } else { self.write(deletions) }
+        if !deletions.is_empty() {
+            self.write(deletions)?;
+        }
+        self.files.delete_unwanted();
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, FileId, FolderError, Role};
 
-use super::files::write_synced;
+use super::writing::write_synced;
 use super::{Snapshot, Storage, is_marked, write_secret};
 use crate::Error;
 use crate::keyring::check_secrets;
@@ -78,7 +78,7 @@ impl Backup {
         let gone = here.records.iter().map(|record| (record.key.clone(), None));
         let records = snapshot.records.iter().map(|r| (r.key.clone(), Some(r.value.clone())));
         self.destination.database.write(gone.chain(records))?;
-        here.files().difference(&named).for_each(|id| files.discard(&id.to_string()));
+        files.on_disk().difference(&named).for_each(|&id| files.delete(id));
 
         if let Some(status) = status {
             if let Some(Ok(net)) =

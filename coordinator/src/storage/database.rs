@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use pawl_proto::v1::SnapshotRecord;
 
-use super::files::sync_folder;
+use super::writing::{sync_folder, with_descriptors};
 use crate::Error;
 use crate::core::{Damaged, Key, Records, Table};
 
@@ -65,13 +65,18 @@ impl Database {
         values.map_err(|error| self.failure(error))
     }
 
+    /// Every key with its value.
+    pub(super) fn each(&self) -> impl Iterator<Item = Result<(String, sled::IVec), Error>> {
+        self.tree.iter().map(|found| {
+            let (key, value) = found.map_err(|error| self.failure(error))?;
+            Ok((String::from_utf8_lossy(&key).into_owned(), value))
+        })
+    }
+
     pub(super) fn all(&self) -> Result<Vec<SnapshotRecord>, Error> {
-        let record = |(key, value): (sled::IVec, sled::IVec)| SnapshotRecord {
-            key: String::from_utf8_lossy(&key).into_owned(),
-            value: value.to_vec(),
-        };
-        let all: Result<_, _> = self.tree.iter().map(|found| found.map(record)).collect();
-        all.map_err(|error| self.failure(error))
+        let record =
+            |(key, value): (String, sled::IVec)| SnapshotRecord { key, value: value.to_vec() };
+        self.each().map(|found| found.map(record)).collect()
     }
 
     pub(super) fn records(&self, run: &str) -> impl Records + use<> {
@@ -89,7 +94,7 @@ impl Database {
         }
         let written = self.tree.apply_batch(batch).and_then(|()| self.tree.flush());
         written.map_err(|error| sled_failure(&self.path, error))?;
-        self.sync().map_err(Error::unwritable(&self.path))
+        with_descriptors(|| self.sync()).map_err(Error::unwritable(&self.path))
     }
 
     /// sled puts a large page in a file of its own, and never syncs that.

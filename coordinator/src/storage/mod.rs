@@ -4,8 +4,15 @@ mod archive;
 mod backup;
 mod database;
 mod files;
+mod ledger;
 mod lock;
+mod losses;
+mod names;
 mod snapshot;
+pub(crate) mod space;
+#[cfg(test)]
+mod tests;
+mod writing;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,9 +25,14 @@ use prost::Message;
 pub(crate) use self::archive::Pin;
 pub use self::backup::Backup;
 use self::database::{Database, Write, run_key};
-pub(crate) use self::files::{Files, write_secret};
+pub(crate) use self::files::{Files, Hold};
 use self::lock::Lock;
+use self::losses::{WriteCount, check_nothing_is_lost};
+use self::names::files_named_at;
+#[cfg(test)]
+pub(crate) use self::names::files_named_by;
 pub use self::snapshot::Snapshot;
+pub(crate) use self::writing::write_secret;
 use crate::Error;
 use crate::core::{Core, Effects, Table, Terms, stored_run};
 
@@ -32,8 +44,8 @@ pub struct Storage {
     pub(crate) files: Files,
     database: Database,
     folder: StoredFolder,
-    /// Files that nothing names any more, and that wait for the pins to go.
-    discards: Vec<String>,
+    /// A backup has none.
+    write_count: Option<WriteCount>,
     pins: Arc<()>,
     _lock: Lock,
 }
@@ -41,8 +53,9 @@ pub struct Storage {
 impl Storage {
     /// Opens the folder at `path`, and makes it if there is none.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let (mut storage, mark) = (Self::hold(path)?, path.join(backup::MARK));
-        check_nothing_is_lost(&storage.files.folder, &storage.runs()?)?;
+        let mut storage = Self::hold(path)?;
+        let mark = path.join(backup::MARK);
+        check_nothing_is_lost(&storage.files.folder, &storage.folder, &storage.runs()?)?;
         if mark.is_file() || storage.folder.id.is_empty() {
             storage.folder.id = random_hex::<8>();
         }
@@ -51,9 +64,11 @@ impl Storage {
                 return Err(Error::UnfinishedBackup(path.to_owned()));
             }
             fs::remove_file(mark)
-                .and_then(|()| files::sync_folder(path))
+                .and_then(|()| writing::sync_folder(path))
                 .map_err(Error::unwritable(path))?;
         }
+        storage.take_stock()?;
+        storage.write_count = Some(WriteCount::open(&storage.files.folder)?);
         Ok(storage)
     }
 
@@ -69,26 +84,26 @@ impl Storage {
 
     /// Stores a file that the run's settings name by its hash.
     pub fn keep(&self, bytes: &[u8]) -> Result<(), Error> {
-        self.files.put(bytes).map(drop)
+        self.files.upload(bytes).map(drop)
     }
 
     fn hold(path: &Path) -> Result<Self, Error> {
         fs::create_dir_all(path).map_err(Error::unwritable(path))?;
         let paths = DataFolder::new(path);
         if !is_marked(&paths)? {
-            files::write_synced(
+            writing::write_synced(
                 &paths.format_path(),
                 format!("{}\n", DataFolder::FORMAT).as_bytes(),
             )
             .map_err(Error::unwritable(path))?;
         }
         let lock = Lock::take(&paths)?;
+        space::drop_ballast_if_full(path);
         let files = Files::open(paths)?;
         let database = Database::open(&path.join("db"))?;
         let folder = StoredFolder::decode(&*database.get(FOLDER_KEY)?.unwrap_or_default());
         let folder = folder.map_err(|error| database.failure(error))?;
-        let (discards, pins) = Default::default();
-        Ok(Self { files, database, folder, discards, pins, _lock: lock })
+        Ok(Self { files, database, folder, write_count: None, pins: Arc::default(), _lock: lock })
     }
 
     pub(crate) fn current_run(&self) -> Result<Option<StoredRun>, Error> {
@@ -137,7 +152,6 @@ impl Storage {
             }
             self.write(effects.writes.into_iter().map(|(key, value)| (run_key(run, &key), value)))?;
         }
-        self.discards.extend(effects.discards);
         Ok(())
     }
 
@@ -145,24 +159,29 @@ impl Storage {
         stored_run(&self.database.records(id)).map_err(|error| self.database.failure(error))
     }
 
+    /// A file that these leave without a name is deleted by the next [`Storage::prune`].
     fn write(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
+        let mut writes: Vec<_> = writes.into_iter().collect();
+        let mut gained = Vec::new();
+        let mut lost = Vec::new();
+        for (key, value) in &writes {
+            let named_by = |record: &Option<Vec<u8>>| {
+                let named = record.as_ref().map_or(Ok(Vec::new()), |it| files_named_at(key, it));
+                named.map_err(|error| self.database.failure(error))
+            };
+            gained.extend(named_by(value)?);
+            lost.extend(named_by(&self.database.get(key)?)?);
+        }
         self.folder.writes += 1;
-        let folder = (FOLDER_KEY.to_owned(), Some(self.folder.encode_to_vec()));
-        self.database.write(writes.into_iter().chain([folder]))
-    }
-}
-
-/// sled takes damage in its log for the log's end, and opens without a word. But the status is
-/// published only after its records are on disk, so it must never be ahead of them.
-fn check_nothing_is_lost(folder: &DataFolder, runs: &[StoredRun]) -> Result<(), Error> {
-    let Ok(status) = folder.read_status() else { return Ok(()) };
-    match runs.iter().find(|run| run.id == status.run).map(|run| run.games) {
-        Some(kept) if kept >= status.games => Ok(()),
-        kept => Err(Error::Rewound {
-            path: folder.path().to_owned(),
-            kept: kept.unwrap_or(0),
-            had: status.games,
-        }),
+        writes.push((FOLDER_KEY.to_owned(), Some(self.folder.encode_to_vec())));
+        self.database.write(writes)?;
+        if let Some(count) = &mut self.write_count {
+            count.set(self.folder.writes);
+        }
+        let mut ledger = self.files.ledger();
+        gained.into_iter().for_each(|id| ledger.add_name(id));
+        lost.into_iter().for_each(|id| ledger.remove_name(id));
+        Ok(())
     }
 }
 

@@ -3,18 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pawl_proto::v1::stored_job::Task;
-use pawl_proto::v1::{
-    NetInfo, SnapshotRecord, StoredBatch, StoredFolder, StoredGeneration, StoredJob, StoredMatch,
-    StoredRun,
-};
+use pawl_proto::v1::{SnapshotRecord, StoredBatch, StoredFolder, StoredRun};
 use pawl_proto::{DataFolder, FileId, FolderError};
 use prost::Message;
 
 use super::database::{Database, prefix, table_of};
-use super::{FOLDER_KEY, Lock, check_nothing_is_lost, is_marked};
+use super::{FOLDER_KEY, Lock, check_nothing_is_lost, files_named_at, is_marked};
 use crate::Error;
-use crate::core::{Damaged, Records, Table, buffered_files};
+use crate::core::{Damaged, Records, Table, buffered_files, undropped_batches};
 use crate::keyring::check_secrets;
 
 /// All of a folder's records at one moment.
@@ -41,7 +37,7 @@ impl Snapshot {
         let copy = tempfile::tempdir_in(scratch).map_err(Error::unwritable(scratch))?;
         let records = Database::open_copy(&folder.path().join("db"), copy.path())?.all()?;
         let snapshot = Self { records, _lock: Some(lock) };
-        check_nothing_is_lost(folder, &snapshot.runs().collect::<Vec<_>>())?;
+        check_nothing_is_lost(folder, &snapshot.folder(), &snapshot.runs().collect::<Vec<_>>())?;
         if snapshot.records.is_empty() {
             return Err(FolderError::NoRun(folder.path().to_owned()).into());
         }
@@ -73,9 +69,9 @@ impl Snapshot {
         states.filter_map(|record| StoredRun::decode(&*record.value).ok())
     }
 
-    /// The current run's batches that are not pruned, oldest first.
+    /// The current run's batches that are neither pruned nor dropped, oldest first.
     pub fn archive(&self) -> Result<Vec<StoredBatch>, Error> {
-        self.last(Table::Batch, usize::MAX).map_err(unreadable)
+        undropped_batches(self).map_err(unreadable)
     }
 
     /// The files of those that a replay buffer of `capacity` holds.
@@ -85,30 +81,8 @@ impl Snapshot {
 
     /// The nets, checkpoints, books and batches that the records name.
     pub fn files(&self) -> BTreeSet<FileId> {
-        let ids = |nets: Vec<Option<NetInfo>>| nets.into_iter().flatten().map(|net| net.id);
-        let named = |SnapshotRecord { key, value }: &SnapshotRecord| -> Option<Vec<String>> {
-            Some(match table_of(key)? {
-                Table::State => {
-                    let run = StoredRun::decode(&**value).ok()?;
-                    let candidates = run.candidate.into_iter().chain(run.submissions);
-                    let nets =
-                        ids(candidates.map(|candidate| candidate.net).chain([run.start]).collect());
-                    nets.chain(run.checkpoints.into_values()).chain([run.book]).collect()
-                }
-                Table::Generation => vec![StoredGeneration::decode(&**value).ok()?.net?],
-                Table::Batch => vec![StoredBatch::decode(&**value).ok()?.file],
-                Table::Match => {
-                    let open = StoredMatch::decode(&**value).ok()?;
-                    ids(vec![open.first, open.second]).collect()
-                }
-                Table::Job => match StoredJob::decode(&**value).ok()?.task? {
-                    Task::Scoring(scoring) => vec![scoring.file, scoring.net],
-                    Task::Games(_) | Task::Training(_) => return None,
-                },
-                Table::Event | Table::Measurement | Table::Worker | Table::Import => return None,
-            })
-        };
-        self.records.iter().filter_map(named).flatten().filter_map(|id| id.parse().ok()).collect()
+        let named = |record: &SnapshotRecord| files_named_at(&record.key, &record.value).ok();
+        self.records.iter().filter_map(named).flatten().collect()
     }
 }
 

@@ -7,10 +7,10 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
+use futures_util::StreamExt;
 use pawl_games::Record;
 use pawl_proto::v1::{ListRunsRequest, Runs, Status};
 use serde::Serialize;
-use tokio_stream::StreamExt;
 use tokio_stream::wrappers::WatchStream;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
@@ -52,7 +52,7 @@ async fn status(State(app): State<App>) -> Result<impl IntoResponse, Problem> {
 )]
 async fn events(State(app): State<App>, headers: HeaderMap) -> impl IntoResponse {
     let (mut sent, changes): (Latest, _) = (None, WatchStream::new(app.feed.clone()));
-    let events = changes.take_while(move |_| app.gate.may_watch(&headers)).map(move |latest| {
+    let events = changes.take_until(app.gate.shuts_out(headers)).map(move |latest| {
         let event = match (&latest, &sent) {
             (Some(now), Some(then)) if now.has_history_of(then) => {
                 Event::default().event("progress").data(&now.json_without_history)

@@ -45,7 +45,7 @@ async fn session(
         may_steer: visitor.is_admin,
         may_name_engine: visitor.is_admin && visitor.is_local,
         has_login: gate.access != Access::Trusted,
-        has_run: gate.link.is_some(),
+        has_run: gate.tokens.is_some(),
     })
 }
 
@@ -68,7 +68,7 @@ async fn log_in(
 ) -> Result<impl IntoResponse, Problem> {
     let text = login.0.token;
     let token = text.parse().map_or_else(|_| text.trim().to_owned(), |join: JoinString| join.token);
-    if !gate.is_admins(&token) {
+    if !gate.is_admins(&token).await {
         return Err(Problem::new(StatusCode::UNAUTHORIZED, "that is not the admin's token"));
     }
     Ok(cookie(&token, COOKIE_SECONDS))

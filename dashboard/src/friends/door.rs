@@ -19,6 +19,7 @@ use utoipa_axum::routes;
 use crate::headers::{confined, cookies, is_from_another_site, text};
 use crate::off_thread;
 use crate::problem::{Answer, Problem};
+use crate::server::Client;
 
 /// The room's id follows.
 const COOKIE: &str = "pawl_room_";
@@ -125,7 +126,10 @@ impl FromRequestParts<Door> for Guest {
         let name = format!("{COOKIE}{room}");
         let secret = cookies(&parts.headers).find(|&(each, _)| each == name).unwrap_or_default().1;
         match door.admit(secret).await? {
-            Some(member) if member.room() == room => Ok(Self { club: door.club.clone(), member }),
+            Some(member) if member.room() == room => {
+                Client::of(&parts.extensions).admit();
+                Ok(Self { club: door.club.clone(), member })
+            }
             _ => Err(Problem::new(StatusCode::UNAUTHORIZED, "open your own link to play here")),
         }
     }

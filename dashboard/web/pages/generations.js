@@ -34,7 +34,7 @@ export function generationsPage({ status, path }) {
     [
       "Verdict",
       "",
-      (each) => ({ text: verdictName(each), className: each.promoted ? "good" : "faint" }),
+      (each) => ({ text: verdictName(each), className: each.promoted && !each.in_doubt ? "good" : "faint" }),
     ],
     [
       "Rating",

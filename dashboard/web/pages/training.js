@@ -56,8 +56,8 @@ function headPart() {
     elements: [figures.element, notices],
     update(status) {
       figures.show(keyFigures(status));
-      const advice = [status.advice, status.growth_advice].flatMap((text) => text ?? []);
-      showNotices([...advice, ...status.damage]);
+      const texts = [status.doubt, status.advice, status.growth_advice, ...status.damage];
+      showNotices(texts.flatMap((text) => text ?? []));
     },
   };
 }

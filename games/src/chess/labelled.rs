@@ -70,6 +70,16 @@ impl LabelledPosition {
         f32::from(self.outlook) / f32::from(u16::MAX)
     }
 
+    /// Multiplies its score by `factor`, and the centipawns that its TD(λ) target stands for too.
+    #[doc(hidden)]
+    pub fn rescale(&mut self, factor: f32) {
+        if let Some(score) = self.mover_score() {
+            self.score = ((f32::from(score) * factor).round() as i16).max(-i16::MAX);
+            let odds_against = (1.0 / self.mover_outlook() - 1.0).powf(factor);
+            self.outlook = pack_share(1.0 / (1.0 + odds_against));
+        }
+    }
+
     /// Every man on the board.
     pub fn men(&self) -> impl Iterator<Item = (Color, Piece, Square)> {
         self.placement.men_on(BitBoard::FULL)

@@ -36,7 +36,7 @@ impl Match {
         &self,
         folder: &DataFolder,
     ) -> anyhow::Result<(Pentanomial, Scoresheet)> {
-        if !self.join.is_given() && !folder.is_live() {
+        if !self.join.is_given() && !folder.is_running() {
             bail!(
                 "no run is going in {}; start it, or leave --cluster out to play here",
                 folder.path().display()

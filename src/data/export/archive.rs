@@ -1,6 +1,8 @@
 //! Going through batches of the archive, and writing a file of what is in them.
 
-use anyhow::Context;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Context, ensure};
 use pawl_proto::v1::Batch;
 use pawl_proto::{DataFolder, counted, thousands};
 use prost::Message;
@@ -9,6 +11,7 @@ use tracing::warn;
 
 use super::{Destination, Written};
 use crate::data::sink::Sink;
+use crate::runtime::interruption_flag;
 use crate::terminal::bars::Progress;
 
 /// A file of games or positions, while it is written.
@@ -22,6 +25,8 @@ pub(super) struct Extract {
 
 impl Extract {
     pub(super) fn to(destination: &Destination) -> anyhow::Result<Self> {
+        // From here on Ctrl-C is an error, on whose way out the unfinished file is deleted.
+        interruption_flag();
         Ok(Self {
             sink: Sink::create(&destination.output)?,
             written: 0,
@@ -39,6 +44,7 @@ impl Extract {
     ) -> anyhow::Result<()> {
         let mut bar = Progress::new("exporting");
         for (place, file) in files.iter().enumerate() {
+            ensure!(!interruption_flag().load(Relaxed), "the export was stopped");
             match folder.read_file(file) {
                 Ok(bytes) => write(
                     self,

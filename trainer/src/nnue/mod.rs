@@ -144,13 +144,14 @@ fn pretrained_model(
     shape: Shape,
     recipe: &NnueRecipe,
 ) -> Result<Model, Failure> {
-    let Lesson { train, champion, rng, monitor, device, .. } = lesson;
+    let Lesson { train, champion, champion_factor, rng, monitor, device, .. } = lesson;
     let mut model = Model::random(shape, recipe.weight_decay, rng).moved_to(*device);
     if champion.is_blank() || recipe.pretrain_positions == 0 {
         return Ok(model);
     }
     let examples = recipe.pretrain_positions;
-    let imitations = pretrain::imitation_set(&train.held, examples, champion, rng, monitor)?;
+    let mut imitations = pretrain::imitation_set(&train.held, examples, champion, rng, monitor)?;
+    imitations.iter_mut().for_each(|position| position.rescale(*champion_factor));
     let epochs = recipe.pretrain_epochs;
     let rate = LearningRate::cosine(recipe.pretrain_learning_rate);
     let course = course(imitations.len(), epochs, recipe.batch, LEAST_PRETRAINING_STEPS, rate);

@@ -1,7 +1,8 @@
-use pawl_proto::v1::{GamesJob, Stage, Worker};
+use pawl_proto::v1::{GamesJob, Scorer, Stage, Worker};
 
 use super::world::{World, holder, learner, lie, play};
-use crate::core::Refusal;
+use crate::core::audit::MAX_WAITING_AUDITS;
+use crate::core::{Assignment, Played, Refusal};
 
 fn world(share: f64, newcomer_share: f64) -> World {
     World::new(1, |terms| {
@@ -60,10 +61,10 @@ fn a_dispute_between_the_only_two_workers_convicts_neither() {
 fn a_lone_worker_never_audits_itself_and_its_audits_do_not_pile_up() {
     let mut world = world(1.0, 1.0);
     let first = take_turn(&mut world, 1, true);
-    for _ in 0..30 {
+    for _ in 0..10 * MAX_WAITING_AUDITS {
         assert_ne!(take_turn(&mut world, 1, true).openings, first.openings);
     }
-    assert!(world.core.jobs.len() < 10);
+    assert_eq!(world.core.jobs.len(), MAX_WAITING_AUDITS);
 }
 
 #[test]
@@ -117,4 +118,40 @@ fn dropped_games_stay_out_of_training_and_later_ones_come_in() {
     assert_eq!(world.buffered_workers(), [holder(2).name]);
     take_turn(&mut world, 1, true);
     assert_eq!(world.buffered_workers(), [holder(2).name, holder(1).name]);
+}
+
+#[test]
+fn lies_that_come_after_a_long_honest_time_alone_are_audited_when_others_come() {
+    for seed in 0..20 {
+        let mut world = World::new(seed, |terms| {
+            terms.learners = vec![learner("texel", u64::MAX, 1)];
+            terms.policy.audit.share = 0.01;
+        });
+        world.speed = 1;
+        (0..500).for_each(|job| drop(take_turn(&mut world, 1, job < 350)));
+        world.restart();
+        (0..2 * MAX_WAITING_AUDITS as u64)
+            .for_each(|job| drop(take_turn(&mut world, 2 + job % 2, true)));
+        assert!(worker(&world, 1).quarantine.is_some(), "seed {seed}");
+    }
+}
+
+#[test]
+fn false_scores_are_found_out_and_their_part_can_be_imported_again() {
+    let mut world = world(1.0, 1.0);
+    let part = |digest: &str| Played { digest: digest.into(), positions: 9, ..Played::default() };
+    let scorer = Scorer { net: "net".into(), nodes: 10 };
+    assert!(world.core.accept_unscored(part("part"), 9, scorer.clone()));
+    for (process, scores) in [(1, "false"), (2, "true"), (3, "true")] {
+        let leased = world.core.lease_work(&holder(process), &world.request());
+        let Ok(Some(Assignment::Scoring(job))) = leased else { panic!("{process} does not score") };
+        assert_eq!(
+            world.core.accept_scored(&job.id, &holder(process).name, part(scores)),
+            Ok(true)
+        );
+        assert_eq!(world.core.status().imports.unwrap().unscored, 0);
+    }
+    assert!(worker(&world, 1).quarantine.is_some());
+    assert_eq!(world.core.buffer.size().positions, 0);
+    assert!(world.core.accept_unscored(part("part"), 9, scorer));
 }

@@ -97,9 +97,9 @@ fn passes(positions: u64, elo: impl Fn(f64) -> f64) -> usize {
 #[test]
 fn verification_keeps_its_error_rates_as_its_bounds_shrink() {
     let threshold = Policy::default().gates.growth_positions;
-    // The cap on the pairs fails some true gains too, so the power is nearer 83% than 90%.
-    let expected = 249;
-    let three_deviations = 20;
+    // The cap on the pairs fails some true gains too, so the power is about 77% and not 90%.
+    let expected = 231;
+    let three_deviations = 22;
     for positions in [0, 4 * threshold, 100 * threshold] {
         assert!(passes(positions, |_| 0.0) <= 22, "{positions}");
         let passed = passes(positions, |elo1| elo1);

@@ -61,7 +61,8 @@ fn a_part_counts_once_and_its_scored_form_replaces_it() {
         (0, Some(Imports { games: 3, positions: 600, unscored: 0 }))
     );
     assert_eq!(world.core.batch_files(BatchRange { first: 0, end: 9 }), ["scored"]);
-    assert_eq!((rescore(&mut world), world.discarded.concat()), (false, "unscored".into()));
+    assert!(!rescore(&mut world));
+    assert_eq!(["plain", "unscored", "scored"].map(|file| world.names(file)), [false, false, true]);
     for nodes in [20, 30] {
         assert!(world.core.accept_unscored(
             part("again", 500),

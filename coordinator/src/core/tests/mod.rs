@@ -10,4 +10,5 @@ mod leases;
 mod outside;
 mod schedule;
 mod steering;
-mod world;
+mod verdicts;
+pub(crate) mod world;

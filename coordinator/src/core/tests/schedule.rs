@@ -81,9 +81,9 @@ fn a_checkpoint_outlives_a_rejection_and_a_restart() {
     world.restart();
     let job = world.next_training();
     assert_eq!(job.checkpoint.as_deref(), Some("checkpoint 1"));
-    assert!(world.discarded.is_empty());
+    assert!(world.names("checkpoint 1"));
     world.hand_in_candidate(&job);
-    assert_eq!(world.discarded, ["checkpoint 1"]);
+    assert!(!world.names("checkpoint 1") && world.names("checkpoint 2"));
 }
 
 #[test]

@@ -14,6 +14,7 @@ use crate::core::{
     stored_run,
 };
 use crate::policy::{Learner, Policy};
+use crate::storage::files_named_by;
 
 pub(super) const POSITIONS_PER_GAME: u32 = 100;
 const DRAW_RATE: f64 = 0.3;
@@ -39,18 +40,17 @@ pub(super) struct World {
     pub(super) gain: f64,
     /// The speed that workers claim, which sizes their jobs.
     pub(super) speed: u64,
-    pub(super) discarded: Vec<String>,
     /// The games that were counted, in self-play and in matches.
     pub(super) games: [usize; 2],
     pub(super) disk: Disk,
     now: Duration,
 }
 
-pub(super) fn learner(name: &str, first_positions: u64, fresh_positions: u64) -> Learner {
+pub(crate) fn learner(name: &str, first_positions: u64, fresh_positions: u64) -> Learner {
     Learner::new(name, first_positions, fresh_positions, String::new())
 }
 
-pub(super) fn holder(process: u64) -> Holder {
+pub(crate) fn holder(process: u64) -> Holder {
     Holder { name: format!("machine-{process}"), process }
 }
 
@@ -85,12 +85,11 @@ impl World {
         adjust(&mut terms);
         let start =
             NetInfo { id: "net 0 rated 0".into(), kind: "texel".into(), ..NetInfo::default() };
-        let (run, disk) =
-            (Core::new_run("run".into(), GameKind::Chess, seed, !seed, start), Disk::default());
+        let run = Core::new_run("run".into(), GameKind::Chess, seed, !seed, start);
+        let disk = Disk::default();
         let core = Core::restore(run, &disk, terms.clone()).unwrap();
-        let (discarded, now) = (Vec::new(), Duration::ZERO);
-        let mut world =
-            Self { core, terms, gain: 0.0, speed: 1_500_000, discarded, games: [0; 2], disk, now };
+        let now = Duration::ZERO;
+        let mut world = Self { core, terms, gain: 0.0, speed: 1_500_000, games: [0; 2], disk, now };
         world.commit();
         world
     }
@@ -103,7 +102,24 @@ impl World {
                 None => self.disk.0.remove(&key),
             };
         }
-        self.discarded.extend(effects.discards);
+    }
+
+    /// Whether a record on the disk names `file`, which keeps it alive.
+    pub(super) fn names(&self, file: &str) -> bool {
+        let named_by = |(key, record): (&Key, &Vec<u8>)| files_named_by(key.table, record).unwrap();
+        self.disk.0.iter().flat_map(named_by).any(|named| named == file)
+    }
+
+    /// Goes on with the run on `disk`, or with a new one if that is empty. Gives the earlier run's disk.
+    pub(super) fn switch_to(&mut self, disk: Disk) -> Disk {
+        let start = self.core.run.start.clone().unwrap();
+        let new = Core::new_run("other".into(), GameKind::Chess, !self.core.run.seed, 7, start);
+        let run = stored_run(&disk).unwrap().unwrap_or(new);
+        let mut next = Core::restore(run, &disk, self.terms.clone()).unwrap();
+        next.inherit_quarantines(&self.core);
+        self.core = next;
+        self.now = Duration::ZERO;
+        std::mem::replace(&mut self.disk, disk)
     }
 
     /// Kills the coordinator, losing whatever was not committed, and starts it again.
@@ -121,7 +137,7 @@ impl World {
 
     pub(super) fn request(&self) -> LeaseGamesRequest {
         let nodes_per_second = [(self.core.run.game.clone(), self.speed)].into();
-        LeaseGamesRequest { nodes_per_second, ..Default::default() }
+        LeaseGamesRequest { nodes_per_second, threads: 64, ..Default::default() }
     }
 
     pub(super) fn lease(&mut self, process: u64) -> Option<GamesJob> {
@@ -227,9 +243,9 @@ impl World {
     }
 }
 
-/// A net's true Elo, which its id spells out.
+/// A net's true Elo, which its id spells out. An outside engine has no net, and an Elo of 0.
 pub(super) fn strength(net: &str) -> f64 {
-    net.rsplit(' ').next().unwrap().parse().unwrap()
+    net.rsplit_once(' ').map_or(0.0, |(_, elo)| elo.parse().unwrap())
 }
 
 /// What a trainer makes of `job`: a net that is truly `gain` Elo above the champion.
@@ -246,11 +262,16 @@ pub(super) fn candidate(job: &TrainingJob, gain: f64) -> Trained {
 
 /// Legal games, all won by the first player.
 pub(super) fn lie(job: &GamesJob) -> Played {
-    Played { digest: "false".into(), pair_half_points: vec![4; job.openings.len()], ..play(job) }
+    Played {
+        digest: "false".into(),
+        pair_half_points: vec![4; job.openings.len()],
+        pair_digests: vec![0xbad; job.openings.len()],
+        ..play(job)
+    }
 }
 
 /// Like real games, these depend on the job alone.
-pub(super) fn play(job: &GamesJob) -> Played {
+pub(crate) fn play(job: &GamesJob) -> Played {
     let lead = strength(&job.first) - strength(&job.second);
     let expected = 1.0 / (1.0 + 10f64.powf(-lead / 400.0));
     let draws = DRAW_RATE.min(2.0 * expected).min(2.0 * (1.0 - expected));
@@ -271,6 +292,7 @@ pub(super) fn play(job: &GamesJob) -> Played {
         positions: games * POSITIONS_PER_GAME,
         holdout: games * POSITIONS_PER_GAME / 20,
         pair_half_points: job.openings.iter().map(pair).collect(),
+        pair_digests: vec![0; job.openings.len()],
         forfeits: [0; 2],
     }
 }

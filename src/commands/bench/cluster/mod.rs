@@ -37,7 +37,7 @@ struct Cost {
 
 impl Cluster {
     pub(super) fn execute(self) -> anyhow::Result<()> {
-        rlimit::increase_nofile_limit(u64::MAX).ok();
+        pawl_proto::listener::descriptor_limit();
         let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
         let folder = DataFolder::new(scratch.path().join("data"));
         let wanted = u64::from(self.millions) * 1_000_000;
