@@ -20,7 +20,7 @@ impl Api {
         let mut dashboard = stage.start(&format!("{command} --port 0"));
         let url = dashboard.wait_for_word("http://").replace("localhost", "127.0.0.1");
         let run = stage.json("status")["run"].as_str().unwrap().to_owned();
-        Self { url: url.trim_end_matches('/').to_owned(), run, _dashboard: dashboard }
+        Self { url: url.trim_end_matches(['/', '.']).to_owned(), run, _dashboard: dashboard }
     }
 
     fn call(&self, route: &str, headers: &[(&str, &str)], body: Value) -> (u16, String) {
@@ -66,16 +66,16 @@ impl Api {
 /// The rows of the table in `docs/security.md`.
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
-    ToAll,
-    ToNone,
-    ToWatchers,
+    Fully,
+    Never,
+    ForWatching,
 }
 
 const ROWS: [(&str, Open); 4] = [
-    ("", Open::ToAll),
-    ("--bind 0.0.0.0", Open::ToNone),
-    ("--bind 0.0.0.0 --public", Open::ToWatchers),
-    ("--bind 0.0.0.0 --private-network", Open::ToAll),
+    ("", Open::Fully),
+    ("--bind 0.0.0.0", Open::Never),
+    ("--bind 0.0.0.0 --public", Open::ForWatching),
+    ("--bind 0.0.0.0 --private-network", Open::Fully),
 ];
 
 /// A paused run's dashboard, in the run's own process or in another.
@@ -107,12 +107,12 @@ fn each_route_is_open_to_those_whom_the_dashboard_is_open_to_and_to_no_other_sit
             let code = |headers: &[(&str, &str)]| api.call(route, headers, json!(null)).0;
             let as_admin = ("Authorization", admin.as_str());
             assert_eq!(code(&[as_admin, ("Origin", "http://elsewhere.example")]), 403, "{case}");
-            if open == Open::ToAll {
+            if open == Open::Fully {
                 assert_eq!(code(&[("Host", "elsewhere.example")]), 403, "{case}");
             }
             let is_secret = !route.starts_with("GET")
                 || ["/join", "/stockfish", "/club/"].iter().any(|part| route.contains(part));
-            let is_refused = open == Open::ToNone || open == Open::ToWatchers && is_secret;
+            let is_refused = open == Open::Never || open == Open::ForWatching && is_secret;
             assert_eq!(code(&[]) == 401, is_refused, "{case}");
             assert_eq!(code(&[("Authorization", &worker)]) == 401, is_refused, "{case}");
             assert!(![401, 403, 405, 500].contains(&code(&[as_admin])), "{case}");

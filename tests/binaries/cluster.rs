@@ -175,7 +175,7 @@ fn training_on_the_archive_generalises_to_positions_that_it_has_not_seen() {
     std::fs::write(stage.path("a.txt"), crate::stage::labelled_positions(40_000)).unwrap();
     stage.stdout("import a.txt");
     let settings =
-        "buffer.positions=10k nnue.first_positions=1 nnue.pretrain_positions=0 nnue.width=32";
+        "buffer.positions=10k nnue.first_positions=1k nnue.pretrain_positions=0 nnue.width=32";
     let settings = settings.replace(' ', " --set ");
     let mut coordinator =
         stage.start(&format!("coordinator --learner nnue --seed 1 --set {settings}"));

@@ -120,8 +120,8 @@ fn a_game_is_resumed_after_cuts_and_each_move_is_played_once() {
     game.send(
         json!({ "type": "chatLine", "username": "Guest", "text": "hello", "room": "player" }),
     );
-    scene.assert_no_move("g", &mut game);
 
+    // It is not the bot's turn, and a move would come before the requests that are expected next.
     drop(scene.events);
     scene.events = scene.server.expect("GET /api/stream/event").answer(200, "");
     scene.start("g");

@@ -16,11 +16,8 @@ pub(super) const MAX_PAIRS_PER_JOB: u32 = 10;
 const MAX_GAMES_AHEAD: u64 = 1000;
 /// Even then, other work gets a job after this many of theirs.
 const MAX_MATCH_STREAK: u32 = 3;
-/// A process needs one lease for each thread, and a few more for the jobs that it has given up.
-const LEASES_PER_THREAD: usize = 4;
-const LEAST_LEASES: usize = 16;
-/// For all the processes that go by one name.
-const MAX_LEASES: usize = 4096;
+/// For all the threads of all the processes that go by one name. A worker could claim any number of those.
+const MAX_LEASES: usize = 2048;
 
 pub(crate) enum Assignment {
     Games(Box<Offer>),
@@ -39,7 +36,7 @@ impl Core {
         let timed = self.roster.greet(&holder.name, worker, self.now, &mut self.effects);
         let claimed = worker.nodes_per_second.get(&self.run.game).map(|&speed| speed as f64);
         let speed = timed.or(claimed).unwrap_or(0.0).max(1.0);
-        if self.is_paused() || self.holds_too_many(holder, worker.threads) {
+        if self.is_paused() || self.holds_too_many(&holder.name) {
             return Ok(None);
         }
         self.review_waiting_matches_if_due();
@@ -65,24 +62,20 @@ impl Core {
     /// Why some jobs pass `worker` by.
     pub(crate) fn notices(&self, worker: &str) -> Vec<String> {
         let mut notices = self.engine_notices(worker);
-        if self.roster.is_at_lease_limit(worker) {
+        if self.roster.leases(worker) >= MAX_LEASES {
             notices.push("it holds as many jobs as it may, and has not handed them in".into());
         }
         notices
     }
 
-    fn holds_too_many(&mut self, holder: &Holder, threads: u32) -> bool {
-        let lease_of = |number: u64| {
-            let job = self.jobs.get(&number).filter(|job| job.is_held_at(self.now))?;
-            job.lease.as_ref().filter(|_| job.stored.holders.last() == Some(&holder.name))
+    fn holds_too_many(&mut self, worker: &str) -> bool {
+        let is_held = |number| {
+            self.jobs.get(&number).is_some_and(|job| {
+                job.is_held_at(self.now) && job.stored.holders.last().is_some_and(|by| by == worker)
+            })
         };
-        let held = self.roster.keep_leases(&holder.name, |number| lease_of(number).is_some());
-        let by_process = held.iter().filter_map(|&number| lease_of(number));
-        let by_process = by_process.filter(|lease| lease.is_held_by(holder)).count();
-        let limit = (LEASES_PER_THREAD * threads as usize).max(LEAST_LEASES);
-        let is_at_limit = by_process >= limit || held.len() >= MAX_LEASES;
-        self.roster.set_at_lease_limit(&holder.name, is_at_limit);
-        is_at_limit
+        self.roster.keep_leases(worker, is_held);
+        self.roster.leases(worker) >= MAX_LEASES
     }
 
     fn next_of_the_runs_matches(&mut self, worker: &str, speed: f64) -> Option<u64> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pawl_games::{Book, GameKind, Purpose, Rng};
-use pawl_proto::v1::{GamesJob, GamesKind, JobRef, NetInfo, StoredGames};
+use pawl_proto::v1::{GamesJob, GamesKind, JobRef, NetInfo, Opening, StoredGames};
 
 pub(crate) struct Offer {
     pub(super) id: JobRef,
@@ -25,17 +25,16 @@ impl Offer {
 
     /// Nothing in it tells an audit from any other job.
     pub(crate) fn job(&self) -> GamesJob {
-        let games = &self.games;
-        let purpose = match games.kind() {
-            GamesKind::SelfPlay => Purpose::SelfPlay,
-            GamesKind::Selection | GamesKind::Reverification => Purpose::Selection,
-            GamesKind::Verification => Purpose::Verification,
-            _ => Purpose::Rating,
-        };
+        let purpose = self.purpose();
         let opening = |index: u32| {
-            let seed = Rng::mix([self.seed, games.series, index.into()]);
+            let seed = Rng::mix([self.seed, self.games.series, index.into()]);
             (&self.game.opening(&self.book, purpose, self.line(purpose, index), seed)).into()
         };
+        self.job_with((self.games.from..self.games.end).map(opening).collect())
+    }
+
+    pub(super) fn job_with(&self, openings: Vec<Opening>) -> GamesJob {
+        let games = &self.games;
         let id = |net: &Option<NetInfo>| net.clone().unwrap_or_default().id;
         GamesJob {
             id: Some(self.id.clone()),
@@ -43,10 +42,19 @@ impl Offer {
             conditions: games.conditions,
             first: id(&games.first),
             second: id(&games.second),
-            openings: (games.from..games.end).map(opening).collect(),
-            paired: purpose != Purpose::SelfPlay,
+            openings,
+            paired: self.purpose() != Purpose::SelfPlay,
             lineup: games.lineup.clone(),
             report_millis: self.report_interval.as_millis() as u32,
+        }
+    }
+
+    fn purpose(&self) -> Purpose {
+        match self.games.kind() {
+            GamesKind::SelfPlay => Purpose::SelfPlay,
+            GamesKind::Selection | GamesKind::Reverification => Purpose::Selection,
+            GamesKind::Verification => Purpose::Verification,
+            _ => Purpose::Rating,
         }
     }
 

@@ -27,7 +27,6 @@ struct Member {
     pace: Option<f64>,
     /// The jobs that it was given, among which are all that it holds.
     leases: Vec<u64>,
-    is_at_lease_limit: bool,
     /// The oldest audit that it was given and that may still be open, and when that was.
     owed_audit: Option<(u64, Duration)>,
 }
@@ -132,21 +131,15 @@ impl Roster {
         }
     }
 
-    /// Forgets the jobs that it no longer holds, and gives the others.
-    pub(super) fn keep_leases(&mut self, name: &str, is_held: impl Fn(u64) -> bool) -> &[u64] {
-        let Some(member) = self.members.get_mut(name) else { return &[] };
-        member.leases.retain(|&job| is_held(job));
-        &member.leases
-    }
-
-    pub(super) fn set_at_lease_limit(&mut self, name: &str, is_at_limit: bool) {
+    /// Forgets the jobs that it no longer holds.
+    pub(super) fn keep_leases(&mut self, name: &str, is_held: impl Fn(u64) -> bool) {
         if let Some(member) = self.members.get_mut(name) {
-            member.is_at_lease_limit = is_at_limit;
+            member.leases.retain(|&job| is_held(job));
         }
     }
 
-    pub(super) fn is_at_lease_limit(&self, name: &str) -> bool {
-        self.members.get(name).is_some_and(|member| member.is_at_lease_limit)
+    pub(super) fn leases(&self, name: &str) -> usize {
+        self.members.get(name).map_or(0, |member| member.leases.len())
     }
 
     /// The names of those that may play, and have not called since the coordinator started.

@@ -34,7 +34,10 @@ export function generationsPage({ status, path }) {
     [
       "Verdict",
       "",
-      (each) => ({ text: verdictName(each), className: each.promoted && !each.in_doubt ? "good" : "faint" }),
+      (each) => ({
+        text: verdictName(each),
+        className: each.promoted && !each.in_doubt ? "good" : "faint",
+      }),
     ],
     [
       "Rating",

@@ -131,15 +131,16 @@ fn a_job_that_kills_every_worker_or_trainer_is_given_up_and_the_run_goes_on() {
 }
 
 #[test]
-fn a_process_and_a_name_hold_only_so_many_jobs_and_others_are_still_served() {
+fn a_worker_holds_only_so_many_jobs_in_all_its_processes_and_others_are_still_served() {
     let mut world = World::new(1, |_| ());
-    world.speed = 1;
-    let mut hoard = |process, threads| {
+    let mut hoard = |process| {
         let from = pawl_proto::v1::Holder { process, ..holder(1) };
-        let request = pawl_proto::v1::LeaseGamesRequest { threads, ..world.request() };
+        let request = world.request();
         std::iter::from_fn(|| world.core.lease_work(&from, &request).unwrap()).count()
     };
-    assert_eq!([hoard(1, 1), hoard(2, 10), hoard(3, u32::MAX), hoard(4, 1)], [16, 40, 4040, 0]);
+    assert_eq!([hoard(1), hoard(2)], [2048, 0]);
     assert!(world.core.notices(&holder(1).name)[0].contains("as many jobs as it may"));
     assert!(world.lease(2).is_some());
+    world.wait(31);
+    assert!(world.lease(1).is_some());
 }

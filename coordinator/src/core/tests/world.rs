@@ -137,7 +137,7 @@ impl World {
 
     pub(super) fn request(&self) -> LeaseGamesRequest {
         let nodes_per_second = [(self.core.run.game.clone(), self.speed)].into();
-        LeaseGamesRequest { nodes_per_second, threads: 64, ..Default::default() }
+        LeaseGamesRequest { nodes_per_second, ..Default::default() }
     }
 
     pub(super) fn lease(&mut self, process: u64) -> Option<GamesJob> {

@@ -1,12 +1,14 @@
 //! What workers and trainers send, and what becomes of it.
 
+use pawl_games::Rng;
 use pawl_proto::v1::{
-    EngineCopy, GamesJob, Holder, JobRef, LeaseGamesRequest, Progress, ScoringJob, TrainingJob,
+    EngineCopy, GamesJob, Holder, JobRef, LeaseGamesRequest, Opening, Progress, ScoringJob,
+    TrainingJob,
 };
 
 use super::super::world::{candidate, holder, lie, play};
 use super::{LIAR, Schedule};
-use crate::core::{Assignment, Played, Trained};
+use crate::core::{Assignment, Offer, Played, Trained};
 
 /// Each must be done, and count, in some schedules.
 pub(super) const JOBS: &[&str] = &[
@@ -95,7 +97,7 @@ impl Schedule {
         self.asked.insert(from.name.clone(), self.world.core.now);
         let engine = self.world.terms.engine_id.clone();
         Some(match assignment? {
-            Assignment::Games(offer) => Message::Games(from, offer.job(), engine),
+            Assignment::Games(offer) => Message::Games(from, quick_job(&offer), engine),
             Assignment::Scoring(job) => Message::Scoring(from, job, engine),
         })
     }
@@ -151,4 +153,13 @@ impl Schedule {
             self.count(if fails { "failed training" } else { "training" });
         }
     }
+}
+
+/// Real openings would take most of the simulation's time, and any that differ will do.
+fn quick_job(offer: &Offer) -> GamesJob {
+    let opening = |index: u32| {
+        let name = Rng::mix([offer.seed, offer.games.series, index.into()]);
+        Opening { moves: vec![name as u32], ..Opening::default() }
+    };
+    offer.job_with((offer.games.from..offer.games.end).map(opening).collect())
 }
