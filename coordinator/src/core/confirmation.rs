@@ -152,12 +152,16 @@ impl Core {
 
         let audits = self.jobs.values().filter_map(Job::games);
         let audits = audits.filter(|games| games.for_verdict && games.series == open.number);
-        let mut under_way: BTreeSet<_> = audits.map(|games| games.from).collect();
+        // A pair that was struck and played anew may still have an audit of its earlier player's games.
+        let mut under_way = BTreeSet::new();
+        for games in audits {
+            under_way.extend(games.testimonies.iter().map(|it| (games.from, it.worker.as_str())));
+        }
         for &(pair, score, source) in needed {
             let worker = workers.get(&source.player).filter(|worker| can_be_checked(worker));
             let Some(worker) = worker.filter(|_| !source.is_confirmed) else { continue };
             obstacles.waits = true;
-            if under_way.insert(pair) {
+            if under_way.insert((pair, &worker.name)) {
                 let digest = pair_digest(score.half_points(), source.digest);
                 let first = StoredTestimony { worker: worker.name.clone(), digest, lot: 0.0 };
                 obstacles.audits.push(StoredGames {

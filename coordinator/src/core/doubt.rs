@@ -37,7 +37,6 @@ impl Core {
         if !doubted.is_empty() {
             self.note_event(format!("{}, because of the quarantine of {name}", in_doubt(&doubted)));
         }
-        self.refit_ratings();
         self.verify_champion_again();
     }
 
@@ -109,19 +108,22 @@ impl Core {
         promotions.find(|promotion| is_in_doubt(promotion) && promotion.reverified.is_none())
     }
 
-    /// Strikes the `unwanted` rating matches of generation `number`, and has them played again.
+    /// Has the `unwanted` rating matches of generation `number` played again. Each stands until then.
     fn rate_again(&mut self, number: u32, unwanted: impl Fn(&StoredRatingMatch) -> bool) {
         let played = &self.generations[number as usize - 1].rating_matches;
         let opponents = played.iter().filter(|played| unwanted(played)).map(|m| m.opponent);
         for opponent in opponents.collect::<Vec<_>>() {
-            self.change_generation(number, |generation| {
-                generation.rating_matches.retain(|played| played.opponent != opponent);
-            });
-            if let Some((net, opponent)) = self.champion_of(number).zip(self.champion_of(opponent))
+            if !self.is_being_rated(number, opponent)
+                && let Some(players) = self.champion_of(number).zip(self.champion_of(opponent))
             {
-                self.open_match(GamesKind::Rating, [net, opponent]);
+                self.open_match(GamesKind::Rating, players.into());
             }
         }
+    }
+
+    pub(super) fn is_being_rated(&self, number: u32, opponent: u32) -> bool {
+        let mut rating = self.matches.values().filter(|open| open.kind == GamesKind::Rating);
+        rating.any(|open| open.first.generation == number && open.second.generation == opponent)
     }
 }
 

@@ -57,10 +57,11 @@ impl Core {
 
     /// Ends a match that cannot go on. Pairs count in order, so none can be left out.
     pub(super) fn abandon_match(&mut self, number: u64) {
-        if let Some(gate) = self.close_match(number).filter(Match::is_gate) {
-            self.judge(&gate, Verdict::Unusable);
+        match self.close_match(number) {
+            Some(gate) if gate.is_gate() => self.judge(&gate, Verdict::Unusable),
+            Some(rating) if rating.kind == GamesKind::Rating => self.rate(&rating),
+            _ => self.verify_champion_again(),
         }
-        self.verify_champion_again();
     }
 
     /// Sends the candidate back to selection, if it won that with the pairs of worker number `player`.
@@ -238,13 +239,18 @@ impl Core {
         std::iter::successors(Some(self.champion.clone()), parent).collect()
     }
 
+    /// It replaces an earlier match between the two, even if it was abandoned without a result.
     fn rate(&mut self, ended: &Match) {
-        let played = StoredRatingMatch {
-            opponent: ended.second.generation,
+        let opponent = ended.second.generation;
+        let played = ended.end.map(|_| StoredRatingMatch {
+            opponent,
             pentanomial: ended.result().0.to_vec(),
             players: ended.players().into_iter().collect(),
-        };
-        self.change_generation(ended.first.generation, |rated| rated.rating_matches.push(played));
+        });
+        self.change_generation(ended.first.generation, |rated| {
+            rated.rating_matches.retain(|earlier| earlier.opponent != opponent);
+            rated.rating_matches.extend(played);
+        });
         self.refit_ratings();
     }
 

@@ -1,6 +1,6 @@
 //! The audits that a verdict waits for, and what a conviction does to it.
 
-use pawl_proto::v1::{BatchRange, GamesKind, NetInfo, Progress, Stage, Verdict};
+use pawl_proto::v1::{BatchRange, NetInfo, Progress, Stage, Verdict};
 
 use super::world::{World, holder, learner, lie, play};
 use crate::core::Core;
@@ -149,16 +149,17 @@ fn a_conviction_puts_earlier_promotions_in_doubt_and_only_the_true_ones_stand() 
     world.commit();
     world.restart();
     let status = world.core.status();
-    assert!(status.generations.iter().all(|g| g.in_doubt && g.rating.is_none()));
+    assert!(status.generations.iter().all(|g| g.in_doubt));
+    let false_rating = status.generations[1].rating.unwrap().elo;
     let doubt = status.doubt.unwrap();
     assert!(doubt.contains("generations 1, 2 and 3") && doubt.contains("against generation 2"));
 
-    let is_settled = |core: &Core| core.matches.values().all(|m| m.kind == GamesKind::SelfPlay);
+    let is_settled = |core: &Core| core.matches.is_empty();
     assert!(play_until(&mut world, &[1], is_settled));
     let status = world.core.status();
     assert_eq!(status.champion.unwrap().generation, 1);
     let in_doubt: Vec<_> = status.generations.iter().map(|g| g.in_doubt).collect();
     assert_eq!(in_doubt, [false, true, false]);
-    assert!(status.generations[1].rating.unwrap().elo < -300.0);
+    assert!(status.generations[1].rating.unwrap().elo < false_rating.min(0.0) - 300.0);
     assert_eq!(trained_on(&world), BatchRange { first: 0, end: 9 });
 }

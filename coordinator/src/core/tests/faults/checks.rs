@@ -129,7 +129,9 @@ impl Schedule {
             assert!(core.run.candidate.iter().all(|it| !it.players.contains(&worker.number)));
             for (stored, shown) in core.generations.iter().zip(&status.generations) {
                 assert!(shown.in_doubt || !stored.players.contains(&worker.number));
-                assert!(stored.rating_matches.iter().all(|m| !m.players.contains(&worker.number)));
+                let mut its =
+                    stored.rating_matches.iter().filter(|m| m.players.contains(&worker.number));
+                assert!(its.all(|played| core.is_being_rated(stored.number, played.opponent)));
             }
         }
         let index = (core.champion.generation as usize).checked_sub(1);

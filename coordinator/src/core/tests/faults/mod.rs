@@ -16,6 +16,7 @@ use self::messages::Message;
 use super::world::{Disk, World, holder, learner};
 
 const USUAL_SCHEDULES: u64 = 1000;
+const SEEDS_THAT_FOUND_FAULTS: [u64; 1] = [6241];
 const EVENTS: usize = 700;
 const WORKERS: u64 = 4;
 const LIAR: u64 = 3;
@@ -164,11 +165,10 @@ impl Drop for Seed {
     }
 }
 
-#[test]
-fn no_schedule_of_faults_loses_or_doubles_work_believes_a_liar_or_stalls_the_run() {
-    let schedules = std::env::var("PAWL_SCHEDULES").map_or(USUAL_SCHEDULES, |n| n.parse().unwrap());
-    let mut tally = BTreeMap::<String, u64>::new();
-    for seed in 0..schedules {
+/// Gives the tally of what happened in them.
+fn run_schedules(seeds: &[u64]) -> BTreeMap<String, u64> {
+    let mut tally = BTreeMap::new();
+    for &seed in seeds {
         let _named_if_it_fails = Seed(seed);
         let mut schedule = Schedule::new(seed);
         for event in 1..=EVENTS {
@@ -185,6 +185,22 @@ fn no_schedule_of_faults_loses_or_doubles_work_believes_a_liar_or_stalls_the_run
             *tally.entry(what).or_default() += count;
         }
     }
+    tally
+}
+
+#[test]
+fn no_schedule_of_faults_loses_or_doubles_work_believes_a_liar_or_stalls_the_run() {
+    let schedules = std::env::var("PAWL_SCHEDULES").map_or(USUAL_SCHEDULES, |n| n.parse().unwrap());
+    let seeds: Vec<_> = SEEDS_THAT_FOUND_FAULTS.into_iter().chain(0..schedules).collect();
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut tally = BTreeMap::<String, u64>::new();
+    std::thread::scope(|scope| {
+        let shares = seeds.chunks(seeds.len().div_ceil(threads));
+        let runs: Vec<_> = shares.map(|seeds| scope.spawn(|| run_schedules(seeds))).collect();
+        for (what, count) in runs.into_iter().flat_map(|run| run.join().unwrap()) {
+            *tally.entry(what).or_default() += count;
+        }
+    });
     println!("{tally:#?}");
     let often = ["promotion", "conviction"].map(|what| (what, schedules / 2));
     let at_times = [checks::OUTCOMES, messages::JOBS, commands::COMMANDS].concat();
