@@ -62,10 +62,9 @@ fn a_connection_that_never_finishes_its_handshake_or_its_headers_is_closed() {
 #[tokio::test]
 async fn an_invited_machine_has_only_so_many_connections_and_others_still_get_in() {
     let stage = Stage::new();
-    start_confined(&stage, "coordinator --for 0s").wait();
-    let join = stage.stdout("admin invite guest");
     let mut coordinator = start_confined(&stage, "coordinator");
     coordinator.wait_for_word("Listening");
+    let join = stage.stdout("admin invite guest");
     let call = async |source| {
         let link = Link::open(source).await.unwrap();
         let progress =
