@@ -134,7 +134,10 @@ fn a_worker_lets_others_go_first_and_ends_on_sigterm_even_without_its_coordinato
         Process::of(stage.command(PAWL, "worker --threads 1").env_remove("PAWL_NORMAL_PRIORITY"));
     let mut coordinator = stage.start("coordinator --preset quick");
     worker.wait_for_word("Playing");
-    for thread in std::fs::read_dir(format!("/proc/{}/task", worker.id())).unwrap() {
+    let children = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", worker.id()));
+    let processes = format!("{} {}", worker.id(), children.unwrap_or_default());
+    let threads_of = |process| std::fs::read_dir(format!("/proc/{process}/task")).unwrap();
+    for thread in processes.split_whitespace().flat_map(threads_of) {
         let Ok(stat) = std::fs::read_to_string(thread.unwrap().path().join("stat")) else {
             continue;
         };
@@ -182,7 +185,7 @@ fn training_on_the_archive_generalises_to_positions_that_it_has_not_seen() {
     let _trainer = stage.start("trainer --threads 1");
     let status = stage.status_when(&mut coordinator, |now| now["activity"]["stage"] == "selection");
     let epochs = status["activity"]["epochs"].as_array().unwrap();
-    // A net that gives every position one score has a loss of 0.018.
+    // A net that gives every position one score has a loss of 0.023.
     let loss = epochs.last().unwrap()["holdout_loss"].as_f64().unwrap();
     assert!(epochs.len() == 16 && loss < 0.001, "{epochs:?}");
 }
