@@ -20,7 +20,7 @@ const AUDIT_PATIENCE: u32 = 4;
 /// What stands between a match's end and its verdict.
 #[derive(Default)]
 struct Obstacles {
-    /// Whether it waits for an audit that is under way.
+    /// Whether it waits for an audit, be that under way or among `audits`.
     waits: bool,
     /// Audits that it needs and that are not under way.
     audits: Vec<StoredGames>,
@@ -34,11 +34,10 @@ impl Core {
     pub(super) fn confirm_end(&mut self, number: u64) -> bool {
         let Obstacles { waits, audits, unreliable } = self.obstacles(&self.matches[&number]);
         if unreliable.is_empty() {
-            let is_clear = !waits && audits.is_empty();
             for games in audits {
                 self.issue_job(Task::Games(games));
             }
-            return is_clear;
+            return !waits;
         }
         for player in unreliable {
             if self.matches.get(&number).is_some_and(Match::is_gate) {

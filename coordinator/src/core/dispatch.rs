@@ -49,8 +49,7 @@ impl Core {
         Ok(number.and_then(|number| {
             self.lease_job(number, holder);
             self.roster.note_lease(&holder.name, number);
-            let is_audit = !self.jobs[&number].testimonies().is_empty();
-            if is_audit && self.owes_audit_since(&holder.name).is_none() {
+            if self.jobs[&number].is_audit() && self.owes_audit_since(&holder.name).is_none() {
                 self.roster.set_owed_audit(&holder.name, number, self.now);
             }
             self.offer(number)

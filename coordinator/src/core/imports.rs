@@ -84,7 +84,7 @@ impl Core {
     ) -> Result<Option<HeldScoring>, Refusal> {
         self.roster.admit(worker)?;
         Ok(self.held_job(job, worker)?.and_then(|number| {
-            let is_audit = !self.jobs[&number].testimonies().is_empty();
+            let is_audit = self.jobs[&number].is_audit();
             Some(HeldScoring { job: self.scoring_job(number)?, is_audit })
         }))
     }
@@ -114,7 +114,7 @@ impl Core {
 
     /// Another engine gives other scores, so none of the old one's may be compared with its own.
     pub(super) fn restart_scoring(&mut self) {
-        self.withdraw_jobs(|job| job.scoring().is_some() && job.new_scoring().is_none());
+        self.withdraw_jobs(|job| job.scoring().is_some() && job.is_audit());
         let held = self.jobs.values().filter(|job| !job.stored.holders.is_empty());
         let held = held.filter_map(|job| Some((job.stored.number, job.scoring()?.clone())));
         for (number, scoring) in held.collect::<Vec<_>>() {

@@ -78,6 +78,10 @@ impl Job {
         }
     }
 
+    pub(super) fn is_audit(&self) -> bool {
+        !self.testimonies().is_empty()
+    }
+
     pub(super) fn testimonies_mut(&mut self) -> Option<&mut Vec<StoredTestimony>> {
         testimonies_in(self.stored.task.as_mut()?)
     }

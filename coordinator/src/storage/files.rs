@@ -105,7 +105,7 @@ impl Files {
         read
     }
 
-    pub(super) fn note_damage(&self, id: FileId, what: String) {
+    fn note_damage(&self, id: FileId, what: String) {
         let modified = self.modified(id);
         let mut ledger = self.ledger();
         if ledger.is_named(id) {
