@@ -2,11 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use burn::tensor::Tensor;
 use pawl_games::Rng;
 
 use crate::lesson::Failure;
 use crate::monitor::Monitor;
+use crate::parameters::floats;
 use crate::schedule::LearningRate;
+
+/// Reading a loss waits for the GPU, so it is done only once in this many steps. That is also as far
+/// as the CPU gets ahead.
+const UNREAD_LOSSES: usize = 16;
 
 pub(crate) struct Descent<'m> {
     order: Vec<u32>,
@@ -14,13 +20,41 @@ pub(crate) struct Descent<'m> {
     rate: LearningRate,
     steps: usize,
     taken: usize,
-    taken_in_epoch: usize,
-    /// The sum of those steps' losses.
-    loss: f64,
+    losses: Losses,
     began: Instant,
     time: Duration,
     rng: Rng,
     monitor: &'m Monitor,
+}
+
+/// The losses of an epoch's batches.
+#[derive(Default)]
+struct Losses {
+    count: usize,
+    sum: f64,
+    unread: Vec<Tensor<1>>,
+}
+
+impl Losses {
+    fn add(&mut self, loss: Tensor<1>) {
+        self.count += 1;
+        self.unread.push(loss);
+        if self.unread.len() == UNREAD_LOSSES {
+            self.read();
+        }
+    }
+
+    fn read(&mut self) {
+        if !self.unread.is_empty() {
+            let losses = floats(Tensor::cat(std::mem::take(&mut self.unread), 0));
+            self.sum += losses.into_iter().map(f64::from).sum::<f64>();
+        }
+    }
+
+    fn mean(mut self) -> f64 {
+        self.read();
+        self.sum / self.count as f64
+    }
 }
 
 /// How long and how fast to descend.
@@ -54,19 +88,16 @@ impl<'m> Descent<'m> {
         let batch = course.batch.clamp(1, course.examples);
         let steps = course.epochs * (course.examples / batch);
         monitor.begin(name, steps);
-        let (order, rng, rate) = (Vec::new(), Rng::new(rng.next_u64()), course.rate);
-        let (taken, taken_in_epoch, began, time) = (0, 0, Instant::now(), Duration::MAX);
         Ok(Self {
-            order,
+            order: Vec::new(),
             batch,
-            rate,
+            rate: course.rate,
             steps,
-            taken,
-            taken_in_epoch,
-            loss: 0.0,
-            began,
-            time,
-            rng,
+            taken: 0,
+            losses: Losses::default(),
+            began: Instant::now(),
+            time: Duration::MAX,
+            rng: Rng::new(rng.next_u64()),
             monitor,
         })
     }
@@ -85,7 +116,7 @@ impl<'m> Descent<'m> {
     pub(crate) fn pass(
         &mut self,
         examples: usize,
-        mut step: impl FnMut(&[u32], Step) -> f32,
+        mut step: impl FnMut(&[u32], Step) -> Tensor<1>,
     ) -> Result<(), Failure> {
         if self.order.len() != examples {
             self.order = (0..examples as u32).collect();
@@ -95,8 +126,8 @@ impl<'m> Descent<'m> {
             let spent = self.began.elapsed().div_duration_f64(self.time);
             let done = (self.taken as f64 / self.steps as f64).max(spent).min(1.0);
             let rate = self.rate.at(self.taken, self.steps, done);
-            self.loss += f64::from(step(batch, Step { rate, done }));
-            (self.taken, self.taken_in_epoch) = (self.taken + 1, self.taken_in_epoch + 1);
+            self.losses.add(step(batch, Step { rate, done }));
+            self.taken += 1;
             self.monitor.advance()?;
             if self.is_out_of_time() {
                 break;
@@ -107,7 +138,7 @@ impl<'m> Descent<'m> {
 
     /// The mean loss of the batches since this was last called.
     pub(crate) fn end_epoch(&mut self) -> Result<f64, Failure> {
-        let mean = std::mem::take(&mut self.loss) / std::mem::take(&mut self.taken_in_epoch) as f64;
+        let mean = std::mem::take(&mut self.losses).mean();
         if mean.is_finite() { Ok(mean) } else { Err(Failure::Diverged) }
     }
 }

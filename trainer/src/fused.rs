@@ -1,18 +1,13 @@
-//! The custom burn operation that the chess learners use: from parameters to a batch's loss in one step.
+//! How the chess learners' kernels join burn: from parameters to a batch's loss in one step.
 //!
 //! A position turns on about 30 of hundreds of inputs. burn's own operations either multiply the
 //! zeros or make large temporary tensors, and are over ten times slower. A kernel finds the loss and
 //! its gradient in one pass over the batch, and this hands that gradient to burn's autodiff.
 
-use burn::backend::autodiff::checkpoint::base::Checkpointer;
-use burn::backend::autodiff::checkpoint::strategy::CheckpointStrategy;
-use burn::backend::autodiff::grads::Gradients;
-use burn::backend::autodiff::ops::{Backward, Ops, OpsKind, unary};
-use burn::backend::ops::FloatTensorOps;
-use burn::backend::tensor::FloatTensor;
-use burn::backend::{Autodiff, Backend, Dispatch, Flex, backend_extension};
-use burn::tensor::{Tensor, TensorData};
+use burn::tensor::Tensor;
 use rayon::prelude::*;
+
+use crate::parameters::{floats, tensor};
 
 /// A loss, and its derivative by each parameter.
 pub(crate) struct Slope {
@@ -40,56 +35,18 @@ impl Slope {
     }
 }
 
-type Kernel<'k> = &'k dyn Fn(&[f32]) -> Slope;
-
-/// The loss that `kernel` gives for `parameters`, as a tensor that can be differentiated.
-pub(crate) fn fused_loss(parameters: Tensor<1>, kernel: Kernel) -> Tensor<1> {
-    Tensor::from_dispatch(Dispatch::fused_loss(parameters.into_dispatch(), kernel))
+/// The loss that `kernel` gives for `parameters` on the CPU, as a tensor that can be differentiated.
+pub(crate) fn fused_loss(parameters: Tensor<1>, kernel: &dyn Fn(&[f32]) -> Slope) -> Tensor<1> {
+    let Slope { loss, gradient } = kernel(&floats(parameters.clone()));
+    known_gradient(parameters, tensor(vec![loss]), tensor(gradient))
 }
 
-#[backend_extension(Flex, Autodiff)]
-trait Fused: Backend {
-    fn fused_loss(parameters: FloatTensor<Self>, kernel: Kernel<'_>) -> FloatTensor<Self>;
-}
-
-impl Fused for Flex {
-    fn fused_loss(parameters: FloatTensor<Self>, kernel: Kernel<'_>) -> FloatTensor<Self> {
-        run(&parameters, kernel).0
-    }
-}
-
-impl<C: CheckpointStrategy> Fused for Autodiff<Flex, C> {
-    fn fused_loss(parameters: FloatTensor<Self>, kernel: Kernel<'_>) -> FloatTensor<Self> {
-        let (loss, gradient) = run(parameters.primitive(), kernel);
-        match KnownGradient.prepare::<C>([parameters.node()]).compute_bound().stateful() {
-            OpsKind::Tracked(operation) => operation.finish(gradient, loss),
-            OpsKind::UnTracked(operation) => operation.finish(loss),
-        }
-    }
-}
-
-fn run(parameters: &FloatTensor<Flex>, kernel: Kernel) -> (FloatTensor<Flex>, FloatTensor<Flex>) {
-    let tensor = |values: Vec<f32>| {
-        let shape = [values.len()];
-        FloatTensor::<Flex>::from_data(TensorData::new(values, shape))
-    };
-    let parameters = parameters.to_contiguous();
-    let slope = kernel(parameters.as_slice().expect("it is contiguous"));
-    (tensor(vec![slope.loss]), tensor(slope.gradient))
-}
-
-#[derive(Debug)]
-struct KnownGradient;
-
-impl Backward<Flex, 1> for KnownGradient {
-    type State = FloatTensor<Flex>;
-
-    fn backward(self, ops: Ops<Self::State, 1>, grads: &mut Gradients, _: &mut Checkpointer) {
-        unary::<Flex, _>(ops.parents, ops.node, grads, |upstream| {
-            Flex::float_mul_scalar(
-                ops.state,
-                upstream.into_data().iter::<f32>().sum::<f32>().into(),
-            )
-        });
-    }
+/// A tensor whose value is `loss`, and whose derivative by `parameters` is `gradient`.
+pub(crate) fn known_gradient(
+    parameters: Tensor<1>,
+    loss: Tensor<1>,
+    gradient: Tensor<1>,
+) -> Tensor<1> {
+    let zeros = parameters.clone() - parameters.detach();
+    (zeros * Tensor::from_inner(gradient)).sum() + Tensor::from_inner(loss)
 }

@@ -95,18 +95,21 @@ impl<const N: usize> Parameters<N> {
         self.values.clone()
     }
 
-    /// Takes one step down `loss`, and keeps each value within `limit` of zero.
+    /// Takes one step down `loss`, and keeps each value within `limit` of zero. It gives the loss
+    /// before the step.
     pub(crate) fn step(
         &mut self,
         rate: f64,
         limit: f32,
         loss: impl FnOnce([Tensor<1>; N]) -> Tensor<1>,
-    ) {
+    ) -> Tensor<1> {
         let leaves = self.values().map(|values| Tensor::from_inner(values).require_grad());
-        let mut gradients = loss(leaves.clone()).backward();
+        let loss = loss(leaves.clone());
+        let mut gradients = loss.backward();
         let gradient =
             |leaf: Tensor<1>| leaf.grad_remove(&mut gradients).expect("the loss uses every tensor");
         self.descend(rate, limit, leaves.map(gradient));
+        loss.inner()
     }
 
     /// The same, given the loss's gradients.

@@ -43,6 +43,11 @@ pub(crate) fn lesson(positions: usize, champion: Net) -> Lesson<'static> {
     }
 }
 
+#[cfg(feature = "wgpu")]
+pub(crate) fn gpu() -> Device {
+    "wgpu".parse().unwrap_or_else(|error| panic!("{error}"))
+}
+
 pub(crate) fn noise(count: usize, size: f32) -> Vec<f32> {
     let mut rng = Rng::new(3);
     (0..count).map(|_| size * (2.0 * rng.fraction() as f32 - 1.0)).collect()

@@ -4,6 +4,7 @@ use burn::tensor::Tensor;
 use burn::tensor::activation::log_softmax;
 use pawl_games::janggi::Square;
 use pawl_mcts::net::View;
+use rayon::prelude::*;
 
 use super::examples::{Example, Labelled};
 use super::model::{Input, Model, Output};
@@ -12,6 +13,8 @@ use crate::parameters::floats;
 
 /// Added to a logit, it leaves no probability.
 const IMPOSSIBLE: f32 = -1e4;
+/// A GPU takes a whole batch at once, whose games the threads replay in parts of this size.
+const LABELLED_AT_ONCE: usize = 16;
 
 pub(super) struct Batch {
     input: Input,
@@ -32,7 +35,8 @@ pub(super) struct Totals {
 
 impl Batch {
     pub(super) fn of(examples: &[Example], recipe: &MctsRecipe) -> Self {
-        let labelled: Vec<Labelled> = examples.iter().map(|each| each.labelled(recipe)).collect();
+        let parts = examples.par_iter().with_min_len(LABELLED_AT_ONCE);
+        let labelled: Vec<Labelled> = parts.map(|each| each.labelled(recipe)).collect();
         let positions =
             examples.iter().zip(&labelled).map(|(example, Labelled { position, moves, .. })| {
                 (

@@ -92,7 +92,7 @@ impl Lesson {
                     monitor.offer_net(net);
                     offered = Instant::now();
                 }
-                loss
+                tensor(vec![loss])
             })?;
             let train_loss = descent.end_epoch()?;
             monitor.add_epoch(Epoch { train_loss, ..student.examine(&holdout) }, student.net()?);

@@ -97,12 +97,12 @@ impl Model {
 
     /// `loss` has come from this model's output.
     pub(super) fn slope(self, loss: Tensor<1>) -> Slope {
-        let (mut gradients, mut gradient) = (loss.clone().backward(), Vec::new());
-        for leaf in self.tensors {
-            gradient.extend(floats(
-                leaf.grad_remove(&mut gradients).expect("the loss uses every tensor"),
-            ));
-        }
+        let mut gradients = loss.backward();
+        let of_leaf = |leaf: Tensor<2>| -> Tensor<1> {
+            leaf.grad_remove(&mut gradients).expect("the loss uses every tensor").flatten(0, 1)
+        };
+        // Each reading waits for a GPU, so there is only one.
+        let gradient = floats(Tensor::cat(self.tensors.into_iter().map(of_leaf).collect(), 0));
         Slope { loss: loss.into_scalar(), gradient }
     }
 

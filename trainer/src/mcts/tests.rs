@@ -44,24 +44,35 @@ fn the_workers_inference_agrees_with_burn() {
     }
 }
 
-#[test]
-fn the_custom_convolution_has_the_gradients_of_burns() {
+fn assert_burn_has_the_gradients_of_the_custom_convolution(device: Device) {
     let games = games(0..1, true);
     let examples: Vec<_> = games.0[0].examples().step_by(13).collect();
     for (trunk, head) in DESIGNS {
         let net = noisy(trunk, head, 16);
-        let [own, theirs] = [Kernels::Own, Kernels::Burn].map(|kernels| {
-            let model =
-                Model::new(net.shape(), net.values(), &Device::default().burn(), kernels).tracked();
+        let slope = |device: Device, kernels| {
+            let model = Model::new(net.shape(), net.values(), &device.burn(), kernels).tracked();
             let (loss, _) = Batch::of(&examples, &MctsRecipe::default()).loss(&model, 1.0);
             model.slope(loss)
-        });
+        };
+        let own = slope(Device::default(), Kernels::Own);
+        let theirs = slope(device, Kernels::Burn);
         assert!((own.loss - theirs.loss).abs() < 1e-3);
         assert!(theirs.gradient.iter().filter(|slope| slope.abs() > 1e-2).count() > 1000);
         for (own, theirs) in own.gradient.iter().zip(theirs.gradient) {
             assert!((own - theirs).abs() < 1e-3 * (1.0 + theirs.abs()), "{own} {theirs}");
         }
     }
+}
+
+#[test]
+fn the_custom_convolution_has_the_gradients_of_burns() {
+    assert_burn_has_the_gradients_of_the_custom_convolution(Device::default());
+}
+
+#[test]
+#[cfg(feature = "wgpu")]
+fn the_gpu_has_the_gradients_of_the_cpu() {
+    assert_burn_has_the_gradients_of_the_custom_convolution(crate::test_positions::gpu());
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Training the NNUE. A new net first imitates the champion; after that each generation goes on from
 //! the last one's checkpoint, so what was learnt from games that have left the buffer is kept.
 
-mod dense;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod growth;
 mod kernel;
 mod model;

@@ -6,9 +6,9 @@ use pawl_games::Rng;
 use pawl_nnue::{INPUTS, NetError, Network, Shape};
 use pawl_proto::v1::Checkpoint;
 
+use super::NAME;
 use super::kernel::Planes;
 use super::stretch::Stretch;
-use super::{NAME, dense};
 use crate::Device;
 use crate::fused::{Slope, fused_loss};
 use crate::parameters::{Parameters, SHAPED_CHECKPOINT_VERSION, floats};
@@ -92,24 +92,16 @@ impl Model {
     }
 
     /// One step of training on `batch`, and the batch's loss before it.
-    pub(super) fn step(&mut self, batch: &[Stretch], blend: Blend, rate: f64) -> f32 {
+    pub(super) fn step(&mut self, batch: &[Stretch], blend: Blend, rate: f64) -> Tensor<1> {
         let Self { shape, device, parameters } = self;
-        let positions = batch.iter().map(|stretch| stretch.positions.len()).sum();
-        let mut batch_loss = 0.0;
         parameters.step(rate, weight_limit(shape), |tensors| {
             let flat = fold(tensors, shape);
-            let loss = if device.is_cpu() {
-                fused_loss(flat, &|flat| {
-                    let net = Planes::new(shape, flat);
-                    Slope::summed(batch, |part| net.slope(part, blend, positions))
-                })
-            } else {
-                dense::loss(flat, shape, batch, blend)
-            };
-            batch_loss = loss.clone().into_scalar();
-            loss
-        });
-        batch_loss
+            match device.is_cpu() {
+                #[cfg(feature = "gpu")]
+                false => super::gpu::loss(flat, shape, batch, blend),
+                _ => loss_on_cpu(flat, shape, batch, blend),
+            }
+        })
     }
 
     pub(super) fn flat(&self) -> Vec<f32> {
@@ -119,6 +111,14 @@ impl Model {
     pub(super) fn quantise(&self) -> Result<Network, NetError> {
         Network::from_floats(self.shape.clone(), &self.flat())
     }
+}
+
+fn loss_on_cpu(flat: Tensor<1>, shape: &Shape, batch: &[Stretch], blend: Blend) -> Tensor<1> {
+    let positions = batch.iter().map(|stretch| stretch.positions.len()).sum();
+    fused_loss(flat, &|flat| {
+        let net = Planes::new(shape, flat);
+        Slope::summed(batch, |part| net.slope(part, blend, positions))
+    })
 }
 
 fn factoriser_size(shape: &Shape) -> usize {

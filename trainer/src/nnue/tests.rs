@@ -11,7 +11,7 @@ use crate::fused::{Slope, fused_loss};
 use crate::parameters::tensor;
 use crate::test_positions::{assert_same_slope, lesson, noise, random_positions};
 
-const BLEND: Blend = Blend { result: 0.25, outlook: 0.0 };
+pub(super) const BLEND: Blend = Blend { result: 0.25, outlook: 0.0 };
 
 fn small_recipe() -> NnueRecipe {
     NnueRecipe {
@@ -27,14 +27,14 @@ fn small_recipe() -> NnueRecipe {
 }
 
 /// Every other one is mirrored.
-fn stretches(positions: &[LabelledPosition]) -> Vec<Stretch<'_>> {
+pub(super) fn stretches(positions: &[LabelledPosition]) -> Vec<Stretch<'_>> {
     let stretch = |(positions, mirrored)| Stretch { positions, mirrored };
     positions.chunks(stretch::LENGTH).zip([false, true].into_iter().cycle()).map(stretch).collect()
 }
 
 const KING_BUCKETS: &str = "0 0 1 1 2 2 2 2 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3";
 
-fn shapes() -> [Shape; 4] {
+pub(super) fn shapes() -> [Shape; 4] {
     let by_file = "0 0 0 1 1 2 2 2 ".repeat(8);
     [
         "width = 64".to_owned(),
@@ -45,7 +45,7 @@ fn shapes() -> [Shape; 4] {
     .map(|text| Shape::from_toml(&text).unwrap())
 }
 
-fn recipe_for(shape: &Shape) -> NnueRecipe {
+pub(super) fn recipe_for(shape: &Shape) -> NnueRecipe {
     let Shape { width, mirrored, output_buckets, activation, qa, qb, scale, .. } = *shape;
     let king_buckets = shape.king_buckets.clone();
     NnueRecipe {
@@ -113,7 +113,7 @@ fn loss_by_definition(flat: Tensor<1>, shape: &Shape, positions: &[LabelledPosit
 }
 
 #[test]
-fn the_kernel_and_the_gpu_path_have_the_gradient_of_the_definition_for_every_shape() {
+fn the_kernel_has_the_gradient_of_the_definition_for_every_shape() {
     let positions = random_positions(150);
     let batch = stretches(&positions);
     for shape in &shapes() {
@@ -124,8 +124,7 @@ fn the_kernel_and_the_gpu_path_have_the_gradient_of_the_definition_for_every_sha
         };
         // Weights of this size put sums below, inside and above the clipped range.
         let parameters = noise(shape.value_count(), 0.25);
-        assert_same_slope(parameters.clone(), |flat| fused_loss(flat, &kernel), definition);
-        assert_same_slope(parameters, |flat| dense::loss(flat, shape, &batch, BLEND), definition);
+        assert_same_slope(parameters, |flat| fused_loss(flat, &kernel), definition);
     }
 }
 

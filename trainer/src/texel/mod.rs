@@ -54,15 +54,15 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, 
             let streamed = is_streamed.then(|| Examples::newest(window, usize::MAX, blend));
             let train = streamed.as_ref().unwrap_or(&held);
             descent.pass(train.len(), |batch, Step { rate, .. }| {
-                let mut batch_loss = 0.0;
+                let mut batch_loss = None;
                 parameters.step(rate, WEIGHT_LIMIT, |[weights]| {
                     let fit = fused_loss(weights.clone(), &|weights| {
                         Slope::summed(batch, |part| train.slope(weights, part, batch.len()))
                     });
-                    batch_loss = fit.clone().into_scalar();
+                    batch_loss = Some(fit.clone().inner());
                     fit + ((weights - anchor.clone()).square() * stiffness.clone()).sum()
                 });
-                batch_loss
+                batch_loss.expect("the step has asked for the loss")
             })
         })?;
         let (train_loss, weights) = (descent.end_epoch()?, current(&parameters));
