@@ -1,14 +1,10 @@
-//! How a command ends: 0 on success, 2 for a wrong call, and 1 otherwise.
+//! How a command ends: 0 on success, 2 for a usage error, and 1 otherwise.
 
 use std::io;
 use std::process::ExitCode;
 
-use crate::terminal;
-
-/// A mistake in how the command was called, which its flags' parser could not see.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct WrongCall(pub(crate) String);
+use pawl_arena::PlayerError;
+use pawl_data::UsageError;
 
 pub(crate) fn after(command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
     let Err(error) = command() else { return ExitCode::SUCCESS };
@@ -16,6 +12,8 @@ pub(crate) fn after(command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    terminal::report(&error);
-    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+    pawl_console::report_error(&error);
+    let is_other_game =
+        matches!(error.downcast_ref(), Some(PlayerError::NotChess | PlayerError::NotJanggi));
+    ExitCode::from(if error.is::<UsageError>() || is_other_game { 2 } else { 1 })
 }

@@ -1,4 +1,4 @@
-//! The `pawl` command: flags and wiring, no logic.
+//! The `pawl` command: flags, wiring and printing. It decides nothing about games, nets or runs.
 //!
 //! `cli` lists the commands. Those that make up a cluster are in `cluster`, those that look after
 //! one in `admin`, those for files in `data`, and the others in `commands`.
@@ -15,18 +15,11 @@ mod cluster;
 mod commands;
 #[cfg(feature = "cluster")]
 mod data;
-mod engines;
 mod exit;
 mod flags;
 mod heartbeat;
 mod member;
-mod net_file;
-mod player;
 mod runtime;
-#[cfg(feature = "cluster")]
-mod settings;
-mod settings_file;
-mod terminal;
 mod uci;
 mod worker;
 

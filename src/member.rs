@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use pawl_data::UsageError;
 use pawl_proto::{DataFolder, JoinSource, Link, NameError, Role, check_name};
 
-use crate::exit::WrongCall;
 use crate::heartbeat;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub(crate) struct Join {
     /// The coordinator's join string, pawl://TOKEN@HOST:PORT#FINGERPRINT
     #[arg(long, global = true, env = "PAWL_JOIN", hide_env_values = true, value_name = "STRING")]
@@ -27,27 +27,25 @@ pub(crate) struct Join {
 }
 
 impl Join {
+    /// The way to the coordinator, for a command that a person waits for.
     #[cfg(feature = "cluster")]
-    pub(crate) fn is_given(&self) -> bool {
-        self.join.is_some() || self.join_file.is_some()
-    }
-
-    /// For a command that a person waits for: a missing join file is an error.
-    #[cfg(feature = "cluster")]
-    pub(crate) async fn link_now(&self, folder: &DataFolder, role: Role) -> anyhow::Result<Link> {
-        let source = self.source(folder, role)?;
-        if let Some(path) = source.file().filter(|path| !path.metadata().is_ok_and(|f| f.len() > 0))
-        {
-            anyhow::bail!("there is no join string in {}", path.display());
-        }
-        Ok(Link::open(source).await?)
+    pub(crate) fn access(
+        &self,
+        folder: &DataFolder,
+        role: Role,
+    ) -> anyhow::Result<pawl_admin::Access> {
+        Ok(pawl_admin::Access {
+            folder: folder.clone(),
+            source: self.source(folder, role)?,
+            is_remote: self.join.is_some() || self.join_file.is_some(),
+        })
     }
 
     fn source(&self, folder: &DataFolder, role: Role) -> anyhow::Result<JoinSource> {
         // The string is read here, not by clap, whose message would quote the token.
         let source = match (&self.join, &self.join_file) {
             (Some(text), _) => {
-                JoinSource::Given(text.parse().map_err(|why| WrongCall(format!("--join: {why}")))?)
+                JoinSource::Given(text.parse().map_err(|why| UsageError(format!("--join: {why}")))?)
             }
             (None, Some(path)) => JoinSource::File(path.clone()),
             (None, None) => {
@@ -57,7 +55,7 @@ impl Join {
         };
         match &self.via {
             Some(address) => source.by_way_of(address).map_err(|_| {
-                WrongCall(format!(
+                UsageError(format!(
                     "--via takes HOST:PORT, such as 127.0.0.1:7295, not {address:.60?}"
                 ))
                 .into()

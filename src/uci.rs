@@ -5,10 +5,11 @@ use std::path::absolute;
 
 use pawl_alphabeta::Net;
 use pawl_alphabeta::uci::{NetChoice, serve};
+use pawl_arena::PlayerName;
+use pawl_data::Players;
 use pawl_proto::{DataFolder, FileId};
 
 use crate::flags::Common;
-use crate::player::{NET_HELP, Player};
 
 const EXAMPLES: &str = "Examples:\n  pawl-uci\n  pawl-uci --data ~/pawl/data --net gen:9";
 
@@ -30,8 +31,9 @@ impl Standalone {
 
 #[derive(clap::Args)]
 pub(crate) struct Uci {
-    #[arg(long, value_name = "PLAYER", help = NET_HELP)]
-    net: Option<Player>,
+    /// champion, gen:N, builtin, classical or a net file [default: champion, or builtin without a run]
+    #[arg(long, value_name = "PLAYER")]
+    net: Option<PlayerName>,
 }
 
 impl Uci {
@@ -50,17 +52,17 @@ fn load(choice: &NetChoice) -> anyhow::Result<(Net, String)> {
     let folder = DataFolder::new(absolute(path)?);
     let place = folder.path().display();
     let (player, why) = match choice.eval_file.as_str() {
-        "" => match Player::default_in(&folder) {
-            Player::Builtin => {
-                (Player::Builtin, format!(", as there is no run of chess in {place}"))
+        "" => match folder.default_player() {
+            PlayerName::Builtin => {
+                (PlayerName::Builtin, format!(", as there is no run of chess in {place}"))
             }
             player => (player, String::new()),
         },
         text => (text.parse()?, String::new()),
     };
-    let player = player.pinned(&folder)?;
-    let net = player.net(&folder)?;
-    let run = if let Player::Generation(_) = player { format!(" of {place}") } else { why };
+    let player = folder.pinned(&player)?;
+    let net = folder.chess_net(&player)?;
+    let run = if let PlayerName::Generation(_) = player { format!(" of {place}") } else { why };
     let id = FileId::of(&net.to_bytes()).to_string();
     let name = format!("{player} ({} {id:.12}){run}", net.kind());
     Ok((net, name))

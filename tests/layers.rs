@@ -11,21 +11,27 @@ const ENGINES: &str = "alphabeta mate mcts";
 /// Each crate, without its `pawl-`, and those that it may use. That includes what those may use.
 const MAY_USE: &[(&str, &[&str])] = &[
     ("games", &[]),
+    ("numbers", &[]),
     ("rating", &[]),
     ("simd", &[]),
-    ("proto", &["games"]),
+    ("proto", &["games numbers"]),
     ("mate", &["games"]),
     ("mcts", &["games simd"]),
     ("nnue", &["games simd"]),
     ("alphabeta", &["games mate nnue"]),
     ("arena", &[ENGINES, "rating"]),
     ("coordinator", &["proto rating"]),
+    ("console", &["proto rating"]),
+    ("data", &["proto arena"]),
     ("worker", &["proto arena"]),
     ("trainer", &[ENGINES, "proto"]),
     ("club", &["arena"]),
-    ("dashboard", &["proto club"]),
+    ("dashboard", &["club data"]),
+    ("settings", &["club coordinator data trainer worker"]),
+    ("admin", &["settings"]),
+    ("bench", &["settings"]),
     ("fuzz", &[ENGINES, "proto"]),
-    ("pawl", &["coordinator worker trainer dashboard"]),
+    ("pawl", &["admin bench console dashboard"]),
 ];
 
 /// Libraries that are kept to some crates, and those crates.
@@ -34,9 +40,11 @@ const KEPT_TO: &[(&str, &str)] = &[
     ("sled", "coordinator"),
     ("rusqlite", "club"),
     ("axum", "dashboard"),
-    ("anyhow", "pawl"),
-    ("clap", "pawl"),
-    ("tokio", "proto coordinator worker trainer dashboard pawl"),
+    ("anyhow", "data settings admin bench pawl"),
+    ("clap", "console data settings pawl"),
+    ("indicatif", "console"),
+    ("encoding", "games"),
+    ("tokio", "proto coordinator worker trainer dashboard console admin bench pawl"),
     ("tonic", "proto coordinator worker trainer dashboard pawl"),
     ("hyper", "dashboard pawl"),
     ("rustls", "proto club"),
@@ -68,8 +76,8 @@ fn may_use(user: &str, library: &str) -> bool {
         return allowed(user).contains(ours);
     }
     let family = library.split(['-', '_']).next().unwrap();
-    let keepers = KEPT_TO.iter().find(|(name, _)| *name == family);
-    keepers.is_none_or(|(_, keepers)| keepers.split(' ').any(|keeper| keeper == user))
+    let allowed = KEPT_TO.iter().find(|(name, _)| *name == family);
+    allowed.is_none_or(|(_, allowed)| allowed.split(' ').any(|name| name == user))
 }
 
 #[test]
@@ -93,6 +101,11 @@ fn the_rules_forbid_what_the_design_forbids() {
         ("club", "axum"),
         ("worker", "burn-flex"),
         ("arena", "tokio-util"),
+        ("arena", "pawl-proto"),
+        ("coordinator", "pawl-settings"),
+        ("data", "pawl-coordinator"),
+        ("data", "pawl-console"),
+        ("console", "pawl-arena"),
     ] {
         assert!(!may_use(user, library), "{user} may use {library}");
     }

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # The tests that need more than Rust: the pages in Chromium, matches against Stockfish, the Compose
 # cluster in Docker, and the Kubernetes manifests on an API server. A missing tool is a failure.
-# Usage: tests/with-tools.sh [browser | compose | kubernetes]...
+# The part `gpu`, which tests the trainer's GPU kernels, runs only if it is named.
+# Usage: tests/with-tools.sh [browser | compose | kubernetes | gpu]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -25,7 +26,8 @@ for part in "$@"; do
         docker buildx version >/dev/null 2>&1 || missing+=("docker buildx")
         ;;
     kubernetes) need etcd kube-apiserver kubectl jq openssl ;;
-    *) echo "There is no part '$part'; choose browser, compose or kubernetes." >&2 && exit 2 ;;
+    gpu) ;;
+    *) echo "There is no part '$part'; choose browser, compose, kubernetes or gpu." >&2 && exit 2 ;;
     esac
 done
 if ((${#missing[@]} > 0)); then
@@ -38,6 +40,7 @@ for part in "$@"; do
     printf '\n== %s\n' "$part"
     case $part in
     browser) cargo test --workspace -- --ignored ;;
+    gpu) cargo test --workspace --features wgpu --lib gpu ;;
     *) "deploy/tests/$part.sh" ;;
     esac
 done

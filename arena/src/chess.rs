@@ -1,4 +1,4 @@
-//! Pawl's own player of chess.
+//! Pawl's chess engine as a player.
 
 use std::time::Duration;
 
@@ -6,21 +6,21 @@ use pawl_alphabeta::{Clock, Engine, Limits, Net, Simd};
 use pawl_games::Game;
 use pawl_games::chess::Chess;
 
-use crate::{Choice, Forfeit, Player, Turn};
+use crate::players::{Choice, Forfeit, Player, Turn};
 
-/// What it keeps in hand, for when the machine is busy.
+/// The move overhead, which covers delays on a busy machine.
 const OVERHEAD: Duration = Duration::from_millis(10);
 
 const LEAST_TABLE_BYTES: usize = 256 << 10;
-/// As in UCI.
-const CLOCK_TABLE_BYTES: usize = 16 << 20;
+/// This is the default of the UCI option `Hash`.
+pub(crate) const CLOCK_TABLE_BYTES: usize = 16 << 20;
 
 /// Pawl's alpha-beta engine.
 pub struct EnginePlayer {
     name: String,
     engine: Engine,
     limits: Limits,
-    can_judge: bool,
+    has_evaluation: bool,
 }
 
 impl EnginePlayer {
@@ -41,7 +41,7 @@ impl EnginePlayer {
     /// Plays with `net` and a table of `table_bytes`, within `limits` and any clock.
     pub fn new(name: String, net: &Net, table_bytes: usize, limits: Limits) -> Self {
         let engine = Engine::new(net, table_bytes, Simd::best());
-        Self { name, engine, limits, can_judge: !net.is_blank() }
+        Self { name, engine, limits, has_evaluation: !net.is_blank() }
     }
 }
 
@@ -63,9 +63,9 @@ impl Player<Chess> for EnginePlayer {
             moves_to_go: clocks.moves_to_go(side),
             overhead: OVERHEAD,
         });
-        let finding = self.engine.search(turn.game, &self.limits).expect("the game has not ended");
-        let proven = finding.score().is_decisive();
-        let score = (self.can_judge || proven).then(|| finding.score().to_i16());
-        Ok(Choice { mv: finding.best_move(), score, proven })
+        let result = self.engine.search(turn.game, &self.limits).expect("the game has not ended");
+        let proven = result.score().is_decisive();
+        let score = (self.has_evaluation || proven).then(|| result.score().to_i16());
+        Ok(Choice { mv: result.best_move(), score, proven })
     }
 }

@@ -89,7 +89,7 @@ impl Clocks {
     }
 
     /// Charges `side` for a move, and says whether it was in time.
-    pub(crate) fn punch(&mut self, side: Side, used: Duration) -> bool {
+    pub(crate) fn charge(&mut self, side: Side, used: Duration) -> bool {
         let Some(left) = self.left(side).checked_sub(used) else { return false };
         let renewed = self.moves_to_go(side) == Some(1);
         let gained =
@@ -118,17 +118,18 @@ mod tests {
 
     #[test]
     fn a_clock_gains_its_increment_and_its_next_period_and_can_run_out() {
-        let (mut clocks, seconds) = (Clocks::new("2/10+1".parse().unwrap()), Duration::from_secs);
-        assert!(clocks.punch(Side::First, seconds(4)));
+        let mut clocks = Clocks::new("2/10+1".parse().unwrap());
+        let seconds = Duration::from_secs;
+        assert!(clocks.charge(Side::First, seconds(4)));
         assert_eq!(
             (clocks.left(Side::First), clocks.moves_to_go(Side::First)),
             (seconds(7), Some(1))
         );
-        assert!(clocks.punch(Side::First, seconds(7)));
+        assert!(clocks.charge(Side::First, seconds(7)));
         assert_eq!(
             (clocks.left(Side::First), clocks.moves_to_go(Side::First)),
             (seconds(11), Some(2))
         );
-        assert!(!clocks.punch(Side::Second, seconds(11)));
+        assert!(!clocks.charge(Side::Second, seconds(11)));
     }
 }

@@ -1,7 +1,9 @@
 //! One budget of cores for all the roles in a process, so that they take turns, not time slices.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 /// Who goes first when several wait.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +28,7 @@ struct Shared {
 
 #[derive(Debug)]
 struct Queue {
-    /// It is above the total after a seizure.
+    /// This can exceed the total after [`Cores::seize`].
     taken: usize,
     tickets: u64,
     waiting: BTreeSet<(Priority, u64)>,
@@ -60,7 +62,7 @@ impl Cores {
         let place = (priority, queue.tickets);
         queue.waiting.insert(place);
         while queue.taken + count > self.0.total || queue.waiting.first() != Some(&place) {
-            queue = self.0.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            self.0.changed.wait(&mut queue);
         }
         queue.waiting.remove(&place);
         queue.taken += count;
@@ -76,7 +78,7 @@ impl Cores {
     }
 
     fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.0.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.queue.lock()
     }
 }
 
@@ -110,15 +112,17 @@ mod tests {
 
     #[test]
     fn urgent_work_overtakes_the_queue_and_the_rest_keep_their_order() {
-        let (cores, served) = (Cores::new(1), Mutex::new(Vec::new()));
+        let cores = Cores::new(1);
+        let served = Mutex::new(Vec::new());
         let held = cores.take(1, Priority::Background);
         std::thread::scope(|scope| {
             let arrivals = [Priority::Background, Priority::Background, Priority::Urgent];
             for (arrival, priority) in arrivals.into_iter().enumerate() {
-                let (cores, served) = (&cores, &served);
+                let cores = &cores;
+                let served = &served;
                 scope.spawn(move || {
                     let _permit = cores.take(1, priority);
-                    served.lock().unwrap().push(arrival);
+                    served.lock().push(arrival);
                 });
                 while cores.lock().waiting.len() <= arrival {
                     std::thread::yield_now();
@@ -126,6 +130,6 @@ mod tests {
             }
             drop(held);
         });
-        assert_eq!(*served.lock().unwrap(), [2, 0, 1]);
+        assert_eq!(*served.lock(), [2, 0, 1]);
     }
 }

@@ -5,7 +5,7 @@ use pawl_games::{Game, Policy, Rng};
 use pawl_mcts::net::{Inference, Network};
 use pawl_mcts::{Budget, Search, Simd, centipawns, minimax};
 
-use crate::{Choice, Forfeit, Player, Turn};
+use crate::players::{Choice, Forfeit, Player, Turn};
 
 /// A record keeps the shares of this many moves at most.
 const POLICY_MOVES: usize = 16;
@@ -40,7 +40,8 @@ impl TreePlayer {
             return self.budget;
         };
         let side = turn.game.side_to_move();
-        let (left, moves) = (clocks.left(side), clocks.moves_to_go(side).unwrap_or(MOVES_AHEAD));
+        let left = clocks.left(side);
+        let moves = clocks.moves_to_go(side).unwrap_or(MOVES_AHEAD);
         Budget::Time((left / (moves + 1) + clocks.increment() * 3 / 4).min(left / 2))
     }
 }
@@ -59,7 +60,8 @@ impl Player<Janggi> for TreePlayer {
     fn choose(&mut self, turn: &Turn<Janggi>) -> Result<Choice<Move>, Forfeit> {
         turn.plies[self.followed..].iter().for_each(|ply| self.search.advance(ply.mv));
         self.followed = turn.plies.len();
-        let (budget, noise) = (self.budget(turn), self.explores.then(|| turn.seed()));
+        let budget = self.budget(turn);
+        let noise = self.explores.then(|| turn.seed());
         let mut found = self.search.run(turn.game, budget, noise).expect("the game has not ended");
         found.policy.sort_by(|a, b| b.1.total_cmp(&a.1));
         let shares = found.policy.into_iter().take(POLICY_MOVES);
@@ -100,7 +102,7 @@ impl Player<Janggi> for MinimaxPlayer {
     }
 
     fn choose(&mut self, turn: &Turn<Janggi>) -> Result<Choice<Move>, Forfeit> {
-        let mv = minimax(turn.game, self.depth, &Janggi::mover_lead, &mut Rng::new(turn.seed()));
+        let mv = minimax(turn.game, self.depth, &Janggi::material_lead, &mut Rng::new(turn.seed()));
         Ok(Choice { mv: mv.expect("the game has not ended"), score: None, proven: false })
     }
 }

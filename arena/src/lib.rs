@@ -1,26 +1,46 @@
-//! Games and local matches between two players, and the cores that they run on.
+//! Players, and the games and tests that they play on this machine.
 //!
-//! The worker and `pawl match` both play through it. It has no async, and knows nothing of the
-//! network or of what a game is for.
+//! `name` reads a PLAYER, `spec` builds a player, and `referee` plays one game. A `Test` plays game
+//! pairs until its rule ends it. Gauntlets, round robins and the dashboard's runner are made of tests.
+//! The crate has no async code, and knows nothing of the network or of what a game is for.
 
 mod chess;
 mod clock;
+mod compat;
 mod cores;
-mod duel;
+mod gauntlet;
 mod janggi;
-mod ladder;
+mod levels;
+mod live;
+mod name;
 mod nets;
 mod outside;
+mod pairs;
 mod players;
 mod referee;
+mod round_robin;
+mod runner;
+mod spec;
+mod test;
 
 pub use chess::EnginePlayer;
 pub use clock::{Clocks, TimeControl, TimeControlError};
+pub use compat::{Duel, Ladder, LadderError};
 pub use cores::{Cores, Permit, Priority};
-pub use duel::{Duel, Seats};
 pub use janggi::{MinimaxPlayer, TreePlayer};
-pub use ladder::{Ladder, LadderError};
 pub use nets::{AnyNet, AnyNetError, Fingerprint};
 pub use outside::{EngineError, Identity, OutsideEngine};
+pub use pairs::Seats;
 pub use players::{Choice, Forfeit, Player, RandomPlayer, Turn};
 pub use referee::{Abandoned, Referee};
+#[doc(hidden)]
+pub use {
+    gauntlet::{Gauntlet, GauntletConfig, Opponent, RatedEngine},
+    levels::{Levels, LevelsError},
+    live::LiveGame,
+    name::{ENGINE_NAME_RULE, PlayerName, engine_name},
+    round_robin::RoundRobin,
+    runner::{Busy, Point, Runner, Standing, TestKind},
+    spec::{Limit, Playable, PlayerError, PlayerSpec, UciOption},
+    test::{StartedTest, Test, distinct_names},
+};

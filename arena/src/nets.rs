@@ -78,7 +78,7 @@ impl AnyNet {
         }
     }
 
-    /// The same, if it plays `wanted`.
+    /// Returns the net if it plays `wanted`.
     pub fn of_game(self, wanted: GameKind) -> Result<Self, AnyNetError> {
         if self.game() == wanted { Ok(self) } else { Err(self.unfit_for(wanted)) }
     }

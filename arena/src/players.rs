@@ -2,7 +2,7 @@
 
 use pawl_games::{Game, Opening, Ply, Policy, Rng};
 
-use crate::Clocks;
+use crate::clock::Clocks;
 
 /// What a player is told when it must move, in a game that has not ended.
 pub struct Turn<'a, G> {
@@ -28,7 +28,7 @@ impl<G: Game> Turn<'_, G> {
 pub struct Choice<M> {
     /// A legal move.
     pub mv: M,
-    /// The score in centipawns for the player, if it can judge.
+    /// The score in centipawns for the player, if it has an evaluation.
     pub score: Option<i16>,
     /// Whether the player has searched to the end of the game, so that the score is no estimate.
     pub proven: bool,
@@ -58,7 +58,7 @@ pub trait Player<G: Game>: Send {
     /// Chooses a move.
     fn choose(&mut self, turn: &Turn<G>) -> Result<Choice<G::Move>, Forfeit>;
 
-    /// What it made of each move when it last chose, if its search can tell.
+    /// The policy of its last search, which is empty if the search gives none.
     fn policy(&self) -> Policy {
         Policy::new()
     }

@@ -3,11 +3,12 @@
 use std::time::Instant;
 
 use pawl_games::{
-    Conclusion, Cutoffs, Ending, Game, Opening, Outcome, Ply, Record, RecordError, Side,
+    Adjudication, Ending, Game, GameResult, Opening, Outcome, Ply, Record, RecordError, Side,
 };
 use tracing::warn;
 
-use crate::{Choice, Clocks, Forfeit, Player, TimeControl, Turn};
+use crate::clock::{Clocks, TimeControl};
+use crate::players::{Choice, Forfeit, Player, Turn};
 
 /// Why a game has no record.
 #[derive(Debug, thiserror::Error)]
@@ -24,8 +25,8 @@ pub enum Abandoned {
 /// The rules that a game is played under, beyond the game's own.
 #[derive(Debug, Clone, Copy)]
 pub struct Referee {
-    /// When a game is stopped early.
-    pub cutoffs: Cutoffs,
+    /// The adjudication rules, which end a game early.
+    pub cutoffs: Adjudication,
     /// The players' time, if they have clocks.
     pub time_control: Option<TimeControl>,
 }
@@ -39,17 +40,18 @@ impl Referee {
         mut go_on: impl FnMut() -> bool,
     ) -> Result<Record, Abandoned> {
         let mut game: G = opening.play_out()?;
-        let (mut plies, mut clocks) = (Vec::new(), self.time_control.map(Clocks::new));
+        let mut plies = Vec::new();
+        let mut clocks = self.time_control.map(Clocks::new);
         let mut policies = Vec::new();
-        let mut conclusion = [Side::First, Side::Second].into_iter().find_map(|side| {
+        let mut forfeited = [Side::First, Side::Second].into_iter().find_map(|side| {
             let player = &mut players[side as usize];
             player.new_game(&game).err().map(|why| forfeit(side, player.name(), &why))
         });
-        let conclusion = loop {
+        let result = loop {
             let side = game.side_to_move();
-            let ended = conclusion.or_else(|| game.conclusion());
-            if let Some(conclusion) = ended.or_else(|| self.cutoffs.conclusion(&plies, &game)) {
-                break conclusion;
+            let ended = forfeited.or_else(|| game.conclusion());
+            if let Some(result) = ended.or_else(|| self.cutoffs.adjudicate(&plies, &game)) {
+                break result;
             }
             if !go_on() {
                 return Err(Abandoned::CalledOff);
@@ -63,14 +65,14 @@ impl Referee {
                     policies.push(player.policy());
                     game.play(mv);
                 }
-                Err(why) => conclusion = Some(forfeit(side, player.name(), &why)),
+                Err(why) => forfeited = Some(forfeit(side, player.name(), &why)),
             }
         };
         let players = players.map(|player| player.name().to_owned());
         if policies.iter().all(Vec::is_empty) {
             policies.clear();
         }
-        Ok(Record { players, opening: opening.clone(), plies, policies, conclusion })
+        Ok(Record { players, opening: opening.clone(), plies, policies, conclusion: result })
     }
 }
 
@@ -82,16 +84,16 @@ fn ask<G: Game>(
     let Some(clocks) = clocks else { return player.choose(turn) };
     let began = Instant::now();
     let choice = player.choose(turn)?;
-    let in_time = clocks.punch(turn.game.side_to_move(), began.elapsed());
+    let in_time = clocks.charge(turn.game.side_to_move(), began.elapsed());
     if in_time { Ok(choice) } else { Err(Forfeit::OutOfTime) }
 }
 
-fn forfeit(side: Side, name: &str, why: &Forfeit) -> Conclusion {
+fn forfeit(side: Side, name: &str, why: &Forfeit) -> GameResult {
     warn!("{name} loses a game: {why}");
     let ending = match why {
         Forfeit::OutOfTime => Ending::OutOfTime,
         Forfeit::IllegalMove(_) => Ending::IllegalMove,
         Forfeit::Abandonment(_) => Ending::Abandonment,
     };
-    Conclusion { outcome: Outcome::Win(!side), ending }
+    GameResult { outcome: Outcome::Win(!side), ending }
 }

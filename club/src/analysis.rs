@@ -1,58 +1,50 @@
 //! A search without an end, which also judges the move that led to its position.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use pawl_alphabeta::{Engine, Finding, Limits, Net, Signals, Simd};
+use pawl_alphabeta::{Engine, Limits, Net, SearchResult, Signals, Simd};
 use pawl_games::chess::Chess;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::Result;
-use crate::judgement::{Class, Judgement, Opinion};
+use crate::judgement::{Class, Evaluation, Judgement};
 use crate::line::Line;
-use crate::sitting::Sitting;
+use crate::session::GameSession;
+use crate::state::Club;
 use crate::thinking::{TABLE_BYTES, Thinking};
-use crate::{Club, lock};
 
 const LINES: usize = 3;
-/// One more ends the oldest.
-const MAX_ANALYSES: usize = 4;
 /// How long the position before the last move is searched, if nothing is known of it.
 const LOOK_BACK: Duration = Duration::from_millis(250);
 /// Shallower iterations pass in a moment, and would only flicker.
 const LEAST_DEPTH_SHOWN: u32 = 6;
 
-/// What is to be analysed.
+/// The position that is to be analysed.
 #[derive(Debug, Deserialize, ToSchema)]
-pub struct Question {
+#[schema(as = Question)]
+pub struct AnalysisRequest {
     #[serde(flatten)]
     line: Line,
-    /// What an earlier analysis made of the position before the last move.
-    before: Option<Opinion>,
+    /// An earlier analysis's evaluation of the position before the last move.
+    before: Option<Evaluation>,
 }
 
 /// What an analysis has found so far.
 #[derive(Debug, Serialize, ToSchema)]
-pub struct Report {
-    /// In centipawns for White; ±(32,000 − plies) for a mate.
+#[schema(as = Report)]
+pub struct AnalysisUpdate {
+    /// The score in centipawns for White; ±(32,000 − plies) for a mate.
     score: i16,
-    /// Null if the game has ended.
+    /// The state of the search; null if the game has ended.
     thinking: Option<Thinking>,
-    /// Of the last move.
+    /// The judgement of the last move.
     judgement: Option<Judgement>,
 }
 
-/// It goes on until it is dropped.
+/// A running analysis. Dropping it stops the search.
 pub struct Analysis(Arc<Signals>);
-
-#[derive(Default)]
-pub(crate) struct Analysts {
-    working: Mutex<VecDeque<Arc<Signals>>>,
-    /// Their tables still hold the neighbours of the next position that will be asked about.
-    idle: Mutex<Vec<Engine>>,
-}
 
 impl Drop for Analysis {
     fn drop(&mut self) {
@@ -61,74 +53,54 @@ impl Drop for Analysis {
 }
 
 impl Club {
-    /// Has `net` analyse on a thread of its own, and tell `report` each time that it sees further.
+    /// Analyses with `net` on a thread of its own, and calls `report` after each new depth.
     pub fn analyse(
         self: &Arc<Self>,
-        question: Question,
+        request: AnalysisRequest,
         net: Net,
-        report: impl FnMut(Report) + Send + 'static,
+        report: impl FnMut(AnalysisUpdate) + Send + 'static,
     ) -> Result<Analysis> {
-        let sitting = question.line.sitting()?;
-        self.refuse_help(&sitting)?;
+        let session = request.line.session()?;
+        self.check_fair_play(&session)?;
         let club = self.clone();
-        let signals = self.analysts.enrol();
+        let signals = self.engine_pool.register();
         let analysis = Analysis(signals.clone());
         std::thread::spawn(move || {
             let _core = club.cores.seize();
-            let idle = lock(&club.analysts.idle).pop();
+            let idle = club.engine_pool.take_idle();
             let mut engine = idle.unwrap_or_else(|| Engine::new(&net, TABLE_BYTES, Simd::best()));
             engine.set_net(&net);
-            analyse(&mut engine, &sitting, question.before, &signals, report);
-            club.analysts.release(engine, &signals);
+            analyse(&mut engine, &session, request.before, &signals, report);
+            club.engine_pool.release(engine, &signals);
         });
         Ok(analysis)
     }
 }
 
-impl Analysts {
-    fn enrol(&self) -> Arc<Signals> {
-        let mut working = lock(&self.working);
-        let signals = Arc::<Signals>::default();
-        working.push_back(signals.clone());
-        if working.len() > MAX_ANALYSES {
-            working.pop_front().inspect(|oldest| oldest.stop());
-        }
-        signals
-    }
-
-    fn release(&self, engine: Engine, signals: &Arc<Signals>) {
-        lock(&self.working).retain(|other| !Arc::ptr_eq(other, signals));
-        let mut idle = lock(&self.idle);
-        if idle.len() < MAX_ANALYSES {
-            idle.push(engine);
-        }
-    }
-}
-
 fn analyse(
     engine: &mut Engine,
-    sitting: &Sitting,
-    before: Option<Opinion>,
+    session: &GameSession,
+    before: Option<Evaluation>,
     signals: &Signals,
-    mut report: impl FnMut(Report),
+    mut report: impl FnMut(AnalysisUpdate),
 ) {
-    let last = sitting.moves().next_back().and_then(|(game, mv)| {
+    let last = session.moves().next_back().and_then(|(game, mv)| {
         Some((game, mv, before.or_else(|| look_back(engine, game, signals))?))
     });
-    let mut tell = |score, thinking| {
+    let mut send = |score, thinking| {
         let judgement = last.as_ref().map(|(game, mv, before)| {
             Judgement::new(Class::of(game, *mv, before, score), game, before)
         });
-        report(Report { score, thinking, judgement });
+        report(AnalysisUpdate { score, thinking, judgement });
     };
-    let game = sitting.game();
-    if let Some(verdict) = Opinion::by_the_rules(game) {
-        return tell(verdict.score, None);
+    let game = session.game();
+    if let Some(verdict) = Evaluation::by_the_rules(game) {
+        return send(verdict.score, None);
     }
-    let mut show = |finding: &Finding| {
-        if finding.depth >= LEAST_DEPTH_SHOWN {
-            let thinking = Thinking::of(game.board(), finding, finding.lines());
-            tell(thinking.lines[0].score, Some(thinking));
+    let mut show = |result: &SearchResult| {
+        if result.depth >= LEAST_DEPTH_SHOWN {
+            let thinking = Thinking::of(game.board(), result, result.lines());
+            send(thinking.lines[0].score, Some(thinking));
         }
     };
     let mut limits = Limits::default();
@@ -136,8 +108,8 @@ fn analyse(
     engine.analyse(game, &limits, signals, Some(&mut show));
 }
 
-fn look_back(engine: &mut Engine, game: &Chess, signals: &Signals) -> Option<Opinion> {
-    let finding = engine.analyse(game, &Limits::time(LOOK_BACK), signals, None)?;
-    let best = Thinking::of(game.board(), &finding, finding.lines()).lines.swap_remove(0);
-    Some(Opinion { score: best.score, best: Some(best.uci) })
+fn look_back(engine: &mut Engine, game: &Chess, signals: &Signals) -> Option<Evaluation> {
+    let result = engine.analyse(game, &Limits::time(LOOK_BACK), signals, None)?;
+    let best = Thinking::of(game.board(), &result, result.lines()).lines.swap_remove(0);
+    Some(Evaluation { score: best.score, best: Some(best.uci) })
 }

@@ -7,23 +7,23 @@ use pawl_games::{Game, Outcome, Side};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::Club;
 use crate::error::{Error, Result};
-use crate::line::{Colour, Position, Step, Verdict, legal_move};
-use crate::sitting::Sitting;
+use crate::line::{Colour, Position, Verdict, legal_move};
+use crate::session::GameSession;
+use crate::step::Step;
 
-/// Between two people, each has this many in a game.
+/// In a game between two people, each player has this many takebacks.
 const TAKEBACKS: u8 = 2;
 
 pub(crate) struct StoredGame {
     pub(crate) id: i64,
-    /// None against the engine.
+    /// A game against the engine has no room.
     pub(crate) room: Option<i64>,
     pub(crate) players: [String; 2],
-    pub(crate) sitting: Sitting,
+    pub(crate) session: GameSession,
     /// The thinking time of each move.
     pub(crate) millis: Vec<i64>,
-    /// It grows whenever the position or the result changes.
+    /// The revision grows whenever the position or the result changes.
     pub(crate) revision: i64,
     pub(crate) began: i64,
     pub(crate) turn_began: i64,
@@ -31,9 +31,10 @@ pub(crate) struct StoredGame {
     pub(crate) takebacks_used: [u8; 2],
 }
 
-/// What a player does, and in which state of which game they believe that they do it.
+/// A player's action, with the game and the revision that it is meant for.
 #[derive(Debug, Deserialize, ToSchema)]
-pub struct Order {
+#[schema(as = Order)]
+pub struct GameCommand {
     /// The game's id.
     pub(crate) game: i64,
     /// The game's revision, as the player last saw it.
@@ -49,18 +50,18 @@ pub struct Order {
 pub(crate) enum Action {
     /// Play a move.
     Move {
-        /// In coordinates.
+        /// The move, in UCI's coordinates.
         uci: String,
     },
     /// Go back to before their own last move.
     TakeBack,
-    /// Give up.
+    /// Resign the game.
     Resign,
-    /// The offer stands until the other answers or moves.
+    /// Offer a draw. The offer stands until the opponent answers or moves.
     OfferDraw,
-    /// Take the other's offer.
+    /// Accept the opponent's offer of a draw.
     AcceptDraw,
-    /// Refuse it.
+    /// Decline the opponent's offer of a draw.
     DeclineDraw,
 }
 
@@ -76,7 +77,7 @@ pub struct GameView {
     position: Position,
     /// Who offers a draw.
     draw_offer: Option<Colour>,
-    /// White's and Black's; null if there is no limit.
+    /// The takebacks that White and Black have left; null if there is no limit.
     takebacks_left: Option<[u8; 2]>,
     pgn: String,
 }
@@ -95,33 +96,21 @@ pub struct GameSummary {
     pub(crate) id: i64,
     pub(crate) white: String,
     pub(crate) black: String,
-    /// In milliseconds since 1970.
+    /// When it began, in milliseconds since 1970.
     pub(crate) began: i64,
     pub(crate) plies: u32,
     pub(crate) verdict: Option<Verdict>,
 }
 
-impl Club {
-    /// Any stored game.
-    pub fn game(&self, id: i64) -> Result<GameView> {
-        self.store.read(|books| Ok(books.game(id)?.view()))
-    }
-
-    /// The newest is first.
-    pub fn games_against_engine(&self) -> Result<Vec<GameSummary>> {
-        self.store.read(|books| books.games(None))
-    }
-}
-
 impl StoredGame {
-    /// The store gives it its id.
+    /// A new game. It gets its id when it is added to the store.
     pub(crate) fn new(room: Option<i64>, players: [String; 2], start: Board) -> Self {
         let began = now();
         Self {
             id: 0,
             room,
             players,
-            sitting: Sitting::new(start),
+            session: GameSession::new(start),
             millis: Vec::new(),
             revision: 0,
             began,
@@ -132,26 +121,28 @@ impl StoredGame {
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.sitting.conclusion().is_some()
+        self.session.conclusion().is_some()
     }
 
     pub(crate) fn waits_for(&self, side: Side) -> bool {
-        !self.is_over() && self.sitting.game().side_to_move() == side
+        !self.is_over() && self.session.game().side_to_move() == side
     }
 
-    pub(crate) fn obey(&mut self, side: Side, order: &Order) -> Result<()> {
-        if (order.game, order.revision) != (self.id, self.revision) {
+    pub(crate) fn apply(&mut self, side: Side, command: &GameCommand) -> Result<()> {
+        if (command.game, command.revision) != (self.id, self.revision) {
             return Err(Error::conflict("the game has changed since this page showed it; refresh"));
         }
-        match &order.action {
+        match &command.action {
             Action::TakeBack if self.room.is_none() || !self.is_over() => self.take_back(side)?,
             _ if self.is_over() => return Err(Error::conflict("the game is over")),
             Action::Move { uci } if self.waits_for(side) => {
-                self.play(legal_move(self.sitting.game().board(), uci)?);
+                self.play(legal_move(self.session.game().board(), uci)?);
             }
             Action::Move { .. } => return Err(Error::conflict("it is not your turn")),
             Action::Resign => self.declare(Outcome::Win(!side)),
-            _ if self.room.is_none() => return Err(Error::conflict("the engine plays on")),
+            _ if self.room.is_none() => {
+                return Err(Error::conflict("the engine does not agree to draws"));
+            }
             Action::OfferDraw | Action::AcceptDraw if self.draw_offer == Some(!side) => {
                 self.declare(Outcome::Draw);
             }
@@ -162,12 +153,12 @@ impl StoredGame {
         Ok(())
     }
 
-    /// `mv` is legal.
+    /// Plays `mv`, which must be legal.
     pub(crate) fn play(&mut self, mv: Move) {
-        let mover = self.sitting.game().side_to_move();
-        self.sitting.play(mv, None);
+        let side_to_move = self.session.game().side_to_move();
+        self.session.play(mv, None);
         self.millis.push((now() - self.turn_began).max(0));
-        self.draw_offer = self.draw_offer.filter(|&side| side == mover && !self.is_over());
+        self.draw_offer = self.draw_offer.filter(|&side| side == side_to_move && !self.is_over());
         self.advance();
     }
 
@@ -176,18 +167,18 @@ impl StoredGame {
         if self.room.is_some() && *used >= TAKEBACKS {
             return Err(Error::conflict("you have no takeback left in this game"));
         }
-        if !self.sitting.take_back(side) {
+        if !self.session.take_back(side) {
             return Err(Error::conflict("you have made no move to take back"));
         }
         *used = used.saturating_add(1);
-        self.millis.truncate(self.sitting.moves().len());
+        self.millis.truncate(self.session.moves().len());
         self.draw_offer = None;
         self.advance();
         Ok(())
     }
 
     fn declare(&mut self, outcome: Outcome) {
-        self.sitting.declare(outcome);
+        self.session.declare(outcome);
         self.draw_offer = None;
         self.advance();
     }
@@ -199,8 +190,8 @@ impl StoredGame {
 
     pub(crate) fn view(&self) -> GameView {
         let [white, black] = self.players.clone();
-        let timed = self.sitting.steps().zip(&self.millis);
-        let mut position = Position::of(&self.sitting);
+        let timed = self.session.steps().zip(&self.millis);
+        let mut position = Position::of(&self.session);
         if self.is_over() {
             position.legal.clear();
         }
@@ -210,33 +201,33 @@ impl StoredGame {
             revision: self.revision,
             white,
             black,
-            start: self.sitting.start().to_owned(),
+            start: self.session.start().to_owned(),
             moves: timed.map(|(step, &millis)| TimedStep { step, millis }).collect(),
             position,
             draw_offer: self.draw_offer.map(Colour::from),
             takebacks_left: self
                 .room
                 .map(|_| self.takebacks_used.map(|used| TAKEBACKS.saturating_sub(used))),
-            pgn: self.sitting.pgn(self.players.clone(), began),
+            pgn: self.session.pgn(self.players.clone(), began),
         }
     }
 }
 
-/// The side that was asked for, or else either.
-pub(crate) fn side_or_lot(colour: Option<Colour>) -> Side {
-    let lot =
+/// The side that was asked for, or else a random one.
+pub(crate) fn side_or_random(colour: Option<Colour>) -> Side {
+    let random =
         || if getrandom::u32().is_ok_and(|n| n % 2 == 1) { Side::Second } else { Side::First };
-    colour.map_or_else(lot, Side::from)
+    colour.map_or_else(random, Side::from)
 }
 
-/// White and Black, if `one` takes `side`.
-pub(crate) fn seated(one: &str, side: Side, other: &str) -> [String; 2] {
+/// The names of White and Black, if `one` takes `side`.
+pub(crate) fn player_names(one: &str, side: Side, other: &str) -> [String; 2] {
     let mut players = [one, other].map(str::to_owned);
     players.rotate_left(side as usize);
     players
 }
 
-/// In milliseconds since 1970.
+/// The time in milliseconds since 1970.
 pub(crate) fn now() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }

@@ -8,9 +8,10 @@ use ureq::http::Uri;
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Proxy};
 
-const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
-/// Lichess speaks every 7 seconds. A cut cable gives no error, only silence.
-const SILENCE: Duration = Duration::from_secs(20);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Lichess sends something every 7 seconds. A broken connection gives no error, so it is found by
+/// this timeout.
+const READ_WRITE_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// A client for `url`. There is none unless a secret is safe on the way there: by TLS, or on this machine.
 pub(crate) fn agent_for(url: &str) -> Option<Agent> {
@@ -28,10 +29,10 @@ pub(crate) fn agent_for(url: &str) -> Option<Agent> {
         .user_agent(concat!("Pawl/", env!("CARGO_PKG_VERSION")))
         .http_status_as_error(false)
         .max_redirects(0)
-        .timeout_resolve(Some(CONNECT_PATIENCE))
-        .timeout_connect(Some(CONNECT_PATIENCE))
-        .timeout_per_read(Some(SILENCE))
-        .timeout_per_write(Some(SILENCE));
+        .timeout_resolve(Some(CONNECT_TIMEOUT))
+        .timeout_connect(Some(CONNECT_TIMEOUT))
+        .timeout_per_read(Some(READ_WRITE_TIMEOUT))
+        .timeout_per_write(Some(READ_WRITE_TIMEOUT));
     Some(config.build().into())
 }
 

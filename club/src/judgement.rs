@@ -6,7 +6,7 @@ use pawl_games::{Game, Outcome, Ply};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::line::Step;
+use crate::step::Step;
 use crate::thinking::signed_for;
 
 /// A lead of this many centipawns is worth 73% of the points between people.
@@ -17,7 +17,8 @@ const LOSSES: [(Class, f64); 3] =
 
 /// What an engine thinks of a position.
 #[derive(Debug, Clone, Deserialize, ToSchema)]
-pub(crate) struct Opinion {
+#[schema(as = Opinion)]
+pub(crate) struct Evaluation {
     /// In centipawns for White; ±(32,000 − plies) for a mate.
     pub(crate) score: i16,
     /// The move that it would play, in coordinates.
@@ -41,7 +42,7 @@ pub(crate) struct Judgement {
     preferred: Option<Step>,
 }
 
-impl Opinion {
+impl Evaluation {
     /// What the rules say, if the game has ended.
     pub(crate) fn by_the_rules(game: &Chess) -> Option<Self> {
         let score = match game.conclusion()?.outcome {
@@ -66,22 +67,24 @@ impl Class {
         all.into_iter().find(|class| class.name() == name)
     }
 
-    /// Of `mv` in `game`, which was judged as `before`, and after it had `score` for White.
-    pub(crate) fn of(game: &Chess, mv: Move, before: &Opinion, score: i16) -> Self {
-        let mover = game.side_to_move();
-        let mates = i32::from(signed_for(mover, score)) == Ply::MATE;
+    /// The class of `mv` in `game`. The position was evaluated as `before`, and has `score` for
+    /// White after the move.
+    pub(crate) fn of(game: &Chess, mv: Move, before: &Evaluation, score: i16) -> Self {
+        let side_to_move = game.side_to_move();
+        let mates = i32::from(signed_for(side_to_move, score)) == Ply::MATE;
         if mates || before.best_move(game) == Some(mv) {
             return Self::Best;
         }
-        let chances =
-            |score| 100.0 / (1.0 + (-f64::from(signed_for(mover, score)) / SCORE_SCALE).exp());
+        let chances = |score| {
+            100.0 / (1.0 + (-f64::from(signed_for(side_to_move, score)) / SCORE_SCALE).exp())
+        };
         let loss = chances(before.score) - chances(score);
         LOSSES.into_iter().find(|&(_, least)| loss >= least).map_or(Self::Good, |(class, _)| class)
     }
 }
 
 impl Judgement {
-    pub(crate) fn new(class: Class, game: &Chess, before: &Opinion) -> Self {
+    pub(crate) fn new(class: Class, game: &Chess, before: &Evaluation) -> Self {
         let preferred = before.best_move(game).filter(|_| class != Class::Best);
         Self { class, preferred: preferred.map(|mv| Step::new(game.board(), mv)) }
     }
@@ -107,8 +110,8 @@ mod tests {
             (-31_997, 0, Class::Blunder),
             (-31_999, -32_000, Class::Best),
         ] {
-            let opinion = Opinion { score: before, best: Some("e7e5".into()) };
-            let of = |mv: &str| Class::of(&black, mv.parse().unwrap(), &opinion, after);
+            let evaluation = Evaluation { score: before, best: Some("e7e5".into()) };
+            let of = |mv: &str| Class::of(&black, mv.parse().unwrap(), &evaluation, after);
             assert_eq!((of("a7a6"), of("e7e5")), (class, Class::Best), "{before} to {after}");
         }
     }

@@ -5,7 +5,9 @@
 //! in `play`, `analysis`, `review` and `friends`.
 
 mod analysis;
+mod compat;
 mod discord;
+mod engine_pool;
 mod error;
 mod friends;
 mod game;
@@ -14,59 +16,34 @@ pub mod janggi;
 mod judgement;
 pub mod lichess;
 mod line;
+mod member;
 #[cfg(test)]
 mod mock;
+mod opponent;
 mod picture;
 mod play;
 mod proof;
 mod review;
-mod sitting;
+mod session;
+mod state;
+mod step;
 mod store;
 pub mod terminal;
 mod thinking;
 
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-pub use analysis::{Analysis, Question, Report};
+pub use analysis::{Analysis, AnalysisRequest, AnalysisUpdate};
+#[allow(deprecated, reason = "these are the names of version 0.1.0")]
+pub use compat::{Claim, Order, Question, Report, Subject, Terms};
 pub use discord::Webhook;
 pub use error::Error;
-pub use friends::{Challenge, History, Member, PastGame, Room, RoomView};
-pub use game::{GameSummary, GameView, Order};
-pub use line::{Line, Position, Step, Transcript};
-use pawl_arena::Cores;
+pub use friends::{Challenge, History, PastGame, Room, RoomView};
+pub use game::{GameCommand, GameSummary, GameView};
+pub use line::{Line, Position, Transcript};
+pub use member::Member;
 pub use picture::PIECES;
-pub use play::{Play, Terms};
-pub use proof::{Claim, Proof};
-pub use review::{Review, ReviewSummary, Subject};
-pub use store::{back_up, check};
-
-/// The games, analyses and reviews of one folder.
-pub struct Club {
-    store: store::Store,
-    cores: Cores,
-    opponent: Mutex<Option<Arc<play::Thought>>>,
-    analysts: analysis::Analysts,
-    /// The review that is being made.
-    reviewing: Mutex<Option<i64>>,
-    herald: Option<discord::Herald>,
-}
-
-impl Club {
-    /// The club that keeps its store in `folder`, which is not touched until it is needed. Each
-    /// search takes one of `cores`.
-    pub fn new(folder: &Path, cores: Cores, webhook: Option<Webhook>) -> Arc<Self> {
-        Arc::new(Self {
-            store: store::Store::new(folder),
-            cores,
-            opponent: Mutex::default(),
-            analysts: analysis::Analysts::default(),
-            reviewing: Mutex::default(),
-            herald: webhook.map(discord::Herald::start),
-        })
-    }
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use play::{GameConfig, Play};
+pub use proof::{Proof, ProofRequest};
+pub use review::{Review, ReviewRequest};
+pub use state::Club;
+pub use step::Step;
+pub use store::{ReviewSummary, back_up, check};

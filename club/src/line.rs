@@ -1,15 +1,15 @@
 //! Positions and moves as a page shows them, so that no page needs the rules of chess.
 
-use cozy_chess::util::display_san_move;
-use cozy_chess::{Board, Move, Square};
-use pawl_games::chess::{Chess, captured_piece, read_fen, read_move, write_fen, write_move};
+use cozy_chess::{Board, Move};
+use pawl_games::chess::{Chess, read_fen, read_move, write_fen};
 use pawl_games::files::Reader;
-use pawl_games::{Conclusion, Ending, Entry, Game, GameKind, Opening, Outcome, Side};
+use pawl_games::{Ending, Entry, Game, GameKind, GameResult, Opening, Outcome, Side};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
-use crate::sitting::Sitting;
+use crate::session::GameSession;
+use crate::step::{Step, checked_king};
 
 const MAX_PLIES: usize = 2000;
 
@@ -27,21 +27,9 @@ pub struct Line {
     /// A FEN; empty for the usual start.
     #[serde(default)]
     pub(crate) start: String,
-    /// In UCI's coordinates.
+    /// The moves, in UCI's coordinates.
     #[serde(default)]
     pub(crate) moves: Vec<String>,
-}
-
-/// A move, and what it leads to.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
-pub struct Step {
-    pub(crate) san: String,
-    pub(crate) uci: String,
-    /// The position after it.
-    pub(crate) fen: String,
-    /// The square of a king that it checks.
-    pub(crate) check: Option<String>,
-    pub(crate) capture: bool,
 }
 
 /// All that a board needs to let someone move.
@@ -52,7 +40,7 @@ pub struct Position {
     /// The square of a king that is in check.
     pub(crate) check: Option<String>,
     pub(crate) legal: Vec<Step>,
-    /// Null until the game has ended.
+    /// How the game has ended; null until it has.
     pub(crate) verdict: Option<Verdict>,
 }
 
@@ -87,56 +75,41 @@ impl From<Colour> for Side {
 }
 
 impl Line {
-    /// Where it leads.
+    /// The position at the end of the line.
     pub fn position(&self) -> Result<Position> {
-        Ok(Position::of(&self.sitting()?))
+        Ok(Position::of(&self.session()?))
     }
 
-    pub(crate) fn sitting(&self) -> Result<Sitting> {
+    pub(crate) fn session(&self) -> Result<GameSession> {
         check_length(self.moves.len())?;
-        self.sitting_of_any_length()
+        self.session_of_any_length()
     }
 
-    pub(crate) fn sitting_of_any_length(&self) -> Result<Sitting> {
-        let mut sitting = Sitting::new(read_start(&self.start)?);
+    pub(crate) fn session_of_any_length(&self) -> Result<GameSession> {
+        let mut session = GameSession::new(read_start(&self.start)?);
         for text in &self.moves {
-            sitting.play(legal_move(sitting.game().board(), text)?, None);
+            session.play(legal_move(session.game().board(), text)?, None);
         }
-        Ok(sitting)
-    }
-}
-
-impl Step {
-    /// `mv` is legal on `board`.
-    pub fn new(board: &Board, mv: Move) -> Self {
-        let mut after = board.clone();
-        after.play_unchecked(mv);
-        Self {
-            san: display_san_move(board, mv).to_string(),
-            uci: write_move(board, mv, false),
-            fen: write_fen(&after),
-            check: checked_king(&after).map(|square| square.to_string()),
-            capture: captured_piece(board, mv).is_some(),
-        }
+        Ok(session)
     }
 }
 
 impl Position {
-    pub(crate) fn of(sitting: &Sitting) -> Self {
-        let game = sitting.game();
+    pub(crate) fn of(session: &GameSession) -> Self {
+        let game = session.game();
         let board = game.board();
         Self {
             fen: write_fen(board),
             turn: game.side_to_move().into(),
             check: checked_king(board).map(|square| square.to_string()),
             legal: game.legal_moves().into_iter().map(|mv| Step::new(board, mv)).collect(),
-            verdict: sitting.conclusion().map(Verdict::from),
+            verdict: session.conclusion().map(Verdict::from),
         }
     }
 }
 
-impl From<Conclusion> for Verdict {
-    fn from(Conclusion { outcome, ending }: Conclusion) -> Self {
+impl From<GameResult> for Verdict {
+    fn from(GameResult { outcome, ending }: GameResult) -> Self {
         let ending = match (ending, outcome) {
             (Ending::Declared, Outcome::Draw) => "agreement",
             (Ending::Declared, _) => "resignation",
@@ -154,7 +127,7 @@ impl Transcript {
         let first = first.ok_or_else(|| Error::invalid("there is no FEN or PGN to load"))?;
         if first.matches('/').count() > 1 || first == "startpos" {
             let start = read_start(text.trim().lines().next().unwrap_or_default())?;
-            return Ok(Self::of(Default::default(), &Sitting::new(start)));
+            return Ok(Self::of(Default::default(), &GameSession::new(start)));
         }
         let entry = Reader::of_game(file, GameKind::Chess).map_err(Error::invalid)?.next();
         let entry = entry.ok_or_else(|| Error::invalid("that is neither a FEN nor a PGN"))?;
@@ -165,15 +138,15 @@ impl Transcript {
         };
         let Opening { start, moves } = entry.into();
         check_length(moves.len())?;
-        let mut sitting = Sitting::new(read_start(&start)?);
+        let mut session = GameSession::new(read_start(&start)?);
         for code in moves {
-            sitting.play(sitting.game().decode(code).expect("the reader has played it"), None);
+            session.play(session.game().decode(code).expect("the reader has played it"), None);
         }
-        Ok(Self::of(players, &sitting))
+        Ok(Self::of(players, &session))
     }
 
-    pub(crate) fn of([white, black]: [String; 2], sitting: &Sitting) -> Self {
-        Self { white, black, start: sitting.start().to_owned(), moves: sitting.steps().collect() }
+    pub(crate) fn of([white, black]: [String; 2], session: &GameSession) -> Self {
+        Self { white, black, start: session.start().to_owned(), moves: session.steps().collect() }
     }
 }
 
@@ -199,9 +172,4 @@ fn read_start(fen: &str) -> Result<Board> {
 pub(crate) fn check_length(plies: usize) -> Result<()> {
     let too_long = || Error::Invalid(format!("a line has at most {MAX_PLIES} plies"));
     (plies <= MAX_PLIES).then_some(()).ok_or_else(too_long)
-}
-
-/// The square of a king that is in check.
-pub(crate) fn checked_king(board: &Board) -> Option<Square> {
-    (!board.checkers().is_empty()).then(|| board.king(board.side_to_move()))
 }

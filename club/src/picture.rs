@@ -4,7 +4,7 @@ use cozy_chess::{Board, Color, Square};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
-use crate::line::checked_king;
+use crate::step::checked_king;
 
 /// The drawings of the pieces: an SVG with a symbol for each letter of `pnbrqk`.
 pub const PIECES: &str = include_str!("../pieces.svg");
@@ -35,9 +35,9 @@ const DIGITS: [&str; 8] = [
     "M5 6.5a3.5 3.2 0 1 1 .1 0M5 6.5a4.1 3.8 0 1 0 .1 0",
 ];
 
-/// `board` as `viewer` sits at it, with `moved` and a check marked.
-pub(crate) fn png(board: &Board, viewer: Color, moved: &[Square]) -> Vec<u8> {
-    let squares: String = Square::ALL.map(|at| square(board, at, viewer, moved)).concat();
+/// Draws `board` from the `perspective` of one side, with `moved` and a check marked.
+pub(crate) fn png(board: &Board, perspective: Color, moved: &[Square]) -> Vec<u8> {
+    let squares: String = Square::ALL.map(|at| square(board, at, perspective, moved)).concat();
     let drawing = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{PIXELS}" height="{PIXELS}" viewBox="0 0 {0} {0}"
             stroke-linecap="round" stroke-linejoin="round">{PIECES}{squares}</svg>"#,
@@ -49,9 +49,11 @@ pub(crate) fn png(board: &Board, viewer: Color, moved: &[Square]) -> Vec<u8> {
     pixels.encode_png().expect("it is written to memory")
 }
 
-fn square(board: &Board, at: Square, viewer: Color, moved: &[Square]) -> String {
-    let (file, rank) = (at.file() as usize, at.rank() as usize);
-    let (column, row) = if viewer == Color::White { (file, 7 - rank) } else { (7 - file, rank) };
+fn square(board: &Board, at: Square, perspective: Color, moved: &[Square]) -> String {
+    let file = at.file() as usize;
+    let rank = at.rank() as usize;
+    let (column, row) =
+        if perspective == Color::White { (file, 7 - rank) } else { (7 - file, rank) };
     let shade = SHADES[(file + rank) % 2];
     let ink = SHADES[(file + rank + 1) % 2];
     let fill = |colour: &str| format!(r#"<rect width="{SIDE}" height="{SIDE}" fill="{colour}"/>"#);
@@ -87,9 +89,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_viewers_own_men_stand_at_the_bottom() {
-        let brightness_of_the_lower_left_rook = |viewer| {
-            let pixels = Pixmap::decode_png(&png(&Board::default(), viewer, &[])).unwrap();
+    fn the_pieces_of_the_chosen_perspective_stand_at_the_bottom() {
+        let brightness_of_the_lower_left_rook = |perspective| {
+            let pixels = Pixmap::decode_png(&png(&Board::default(), perspective, &[])).unwrap();
             pixels.pixel(PIXELS / 16, PIXELS - PIXELS / 20).unwrap().red()
         };
         assert_eq!(

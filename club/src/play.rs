@@ -1,30 +1,32 @@
 //! A person's game against the engine, which thinks on a thread of its own.
 
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Arc;
 
-use pawl_alphabeta::{Engine, Finding, Limits, Net, Signals, Simd, Skill};
-use pawl_games::{Rng, Side};
+use pawl_alphabeta::{Net, Skill};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
-use crate::game::{GameView, Order, StoredGame, now, seated, side_or_lot};
+use crate::game::{
+    GameCommand, GameSummary, GameView, StoredGame, now, player_names, side_or_random,
+};
 use crate::line::{Colour, playable};
-use crate::thinking::{TABLE_BYTES, Thinking, move_time};
-use crate::{Club, lock};
+use crate::opponent::{MoveSearch, Opponent};
+use crate::state::Club;
+use crate::thinking::{Thinking, move_time};
 
 /// What the records call the person.
 const PERSON: &str = "You";
 
 /// What a person chooses for a game against the engine.
 #[derive(Debug, Deserialize, ToSchema)]
-pub struct Terms {
-    /// The person's; null to draw lots.
+#[schema(as = Terms)]
+pub struct GameConfig {
+    /// The person's colour; null for a random one.
     colour: Option<Colour>,
     /// The engine's time for a move.
     millis: u32,
-    /// From 0 to 20; null for full strength, which is 20.
+    /// The skill level, from 0 to 20; null for full strength, which is 20.
     skill: Option<u8>,
     /// A FEN; empty for the usual start.
     #[serde(default)]
@@ -36,138 +38,99 @@ pub struct Terms {
 pub struct Play {
     game: GameView,
     you: Colour,
-    /// About the move that the engine is looking for, or else its last.
+    /// The engine's running search, or else its last one.
     thinking: Option<Thinking>,
 }
 
-pub(crate) struct Opponent {
-    pub(crate) side: Side,
-    pub(crate) time: Duration,
-    pub(crate) skill: Skill,
-    pub(crate) net: Net,
-}
-
-/// The engine's search for one move.
-pub(crate) struct Thought {
-    game: i64,
-    /// Of the game, when the search began.
-    revision: i64,
-    plies: usize,
-    signals: Signals,
-    latest: Mutex<Option<Thinking>>,
-    /// Why its move could not be stored.
-    failure: Mutex<Option<Error>>,
-}
-
 impl Club {
-    /// Begins a game against `net`, which people know as `name`. One that was going stays unfinished.
-    pub fn challenge_engine(self: &Arc<Self>, terms: &Terms, name: &str, net: Net) -> Result<Play> {
-        let start = playable(&terms.start)?;
-        let person = side_or_lot(terms.colour);
-        let skill = terms.skill.map_or(Skill::FULL, Skill::new);
-        if terms.skill.is_some_and(|level| level != skill.level()) {
+    /// Begins a game against `net`, which is shown as `name`. A game in progress stays unfinished.
+    pub fn challenge_engine(
+        self: &Arc<Self>,
+        config: &GameConfig,
+        name: &str,
+        net: Net,
+    ) -> Result<Play> {
+        let start = playable(&config.start)?;
+        let person = side_or_random(config.colour);
+        let skill = config.skill.map_or(Skill::FULL, Skill::new);
+        if config.skill.is_some_and(|level| level != skill.level()) {
             return Err(Error::Invalid(format!("the skill is from 0 to {}", Skill::FULL.level())));
         }
         let name = match skill {
             Skill::FULL => name.to_owned(),
             _ => format!("{name}, skill {}", skill.level()),
         };
-        let opponent = Opponent { side: !person, time: move_time(terms.millis)?, skill, net };
-        let mut game = StoredGame::new(None, seated(PERSON, person, &name), start);
-        self.refuse_help(&game.sitting)?;
-        self.store.write(|books| {
-            books.add_game(&mut game)?;
-            books.set_opponent(game.id, &opponent)
+        let opponent = Opponent { side: !person, time: move_time(config.millis)?, skill, net };
+        let mut game = StoredGame::new(None, player_names(PERSON, person, &name), start);
+        self.check_fair_play(&game.session)?;
+        self.store.write(|tables| {
+            tables.add_game(&mut game)?;
+            tables.set_opponent(game.id, &opponent)
         })?;
         self.play()?.ok_or(Error::NotFound("game"))
     }
 
-    /// Does what the person orders in that game.
-    pub fn order_against_engine(self: &Arc<Self>, order: &Order) -> Result<Play> {
-        self.store.write(|books| {
-            let mut game = books.newest_game(None)?.ok_or(Error::NotFound("game"))?;
-            game.obey(!books.opponent_side()?, order)?;
-            books.save(&game)
+    /// Applies the person's command to the newest game against the engine.
+    pub fn command_against_engine(self: &Arc<Self>, command: &GameCommand) -> Result<Play> {
+        self.store.write(|tables| {
+            let mut game = tables.newest_game(None)?.ok_or(Error::NotFound("game"))?;
+            game.apply(!tables.opponent_side()?, command)?;
+            tables.save(&game)
         })?;
         self.play()?.ok_or(Error::NotFound("game"))
     }
 
-    /// That game, if there has been one. If the engine is to move, it thinks, also after a restart.
+    /// The newest game against the engine, if there has been one. If the engine is to move, this
+    /// starts its search, also after a restart.
     pub fn play(self: &Arc<Self>) -> Result<Option<Play>> {
-        let mut current = lock(&self.opponent);
-        if let Some(failure) = current.as_ref().and_then(|thought| lock(&thought.failure).take()) {
+        let mut current = self.opponent.lock();
+        if let Some(failure) = current.as_ref().and_then(|search| search.failure.lock().take()) {
             *current = None;
             return Err(failure);
         }
-        self.store.read(|books| {
-            let Some(game) = books.newest_game(None)? else { return Ok(None) };
-            let side = books.opponent_side()?;
+        self.store.read(|tables| {
+            let Some(game) = tables.newest_game(None)? else { return Ok(None) };
+            let side = tables.opponent_side()?;
             let view = game.view();
             let is_due = game.waits_for(side);
-            if let Some(outdated) = current.take_if(|thought| !thought.is_about(&game)) {
+            if let Some(outdated) = current.take_if(|search| !search.is_about(&game)) {
                 outdated.signals.stop();
             }
             if is_due && current.is_none() {
-                *current = Some(self.think(game, books.opponent()?));
+                *current = Some(self.start_search(game, tables.opponent()?));
             }
-            let thinking = current.as_ref().and_then(|thought| lock(&thought.latest).clone());
+            let thinking = current.as_ref().and_then(|search| search.latest.lock().clone());
             Ok(Some(Play { game: view, you: (!side).into(), thinking }))
         })
     }
 
-    fn think(self: &Arc<Self>, mut game: StoredGame, opponent: Opponent) -> Arc<Thought> {
-        let thought = Arc::new(Thought {
-            game: game.id,
-            revision: game.revision,
-            plies: game.sitting.moves().len(),
-            signals: Signals::default(),
-            latest: Mutex::default(),
-            failure: Mutex::default(),
-        });
+    /// Any stored game.
+    pub fn game(&self, id: i64) -> Result<GameView> {
+        self.store.read(|tables| Ok(tables.game(id)?.view()))
+    }
+
+    /// The games against the engine, newest first.
+    pub fn games_against_engine(&self) -> Result<Vec<GameSummary>> {
+        self.store.read(|tables| tables.games(None))
+    }
+
+    fn start_search(self: &Arc<Self>, mut game: StoredGame, opponent: Opponent) -> Arc<MoveSearch> {
+        let search = Arc::new(MoveSearch::new(&game));
         let club = self.clone();
-        let own = thought.clone();
+        let own = search.clone();
         std::thread::spawn(move || {
             let core = club.cores.seize();
             game.turn_began = now();
             game.play(opponent.choose(&game, &own));
             drop(core);
-            let stored = club.store.write(|books| match books.newest_game(None)? {
+            let stored = club.store.write(|tables| match tables.newest_game(None)? {
                 Some(newest) if (newest.id, newest.revision) == (own.game, own.revision) => {
-                    books.save(&game)
+                    tables.save(&game)
                 }
                 _ => Ok(()),
             });
-            *lock(&own.failure) = stored.err();
+            *own.failure.lock() = stored.err();
         });
-        thought
-    }
-}
-
-impl Thought {
-    /// Whether nothing has happened in `game` since the search began, or only its move.
-    fn is_about(&self, game: &StoredGame) -> bool {
-        let now = (game.revision, game.sitting.moves().len());
-        let before_its_move = (self.revision, self.plies);
-        let after_its_move = (self.revision + 1, self.plies + 1);
-        game.id == self.game && (now == before_its_move || now == after_its_move)
-    }
-}
-
-impl Opponent {
-    fn choose(&self, game: &StoredGame, thought: &Thought) -> cozy_chess::Move {
-        let game = game.sitting.game();
-        let mut limits = Limits::time(self.time);
-        self.skill.restrict(&mut limits);
-        let show = |finding: &Finding, line| {
-            let shown = Thinking::of(game.board(), finding, std::slice::from_ref(&line));
-            *lock(&thought.latest) = Some(shown);
-        };
-        let mut report = |finding: &Finding| show(finding, finding.lines()[0].clone());
-        let finding = Engine::new(&self.net, TABLE_BYTES, Simd::best())
-            .analyse(game, &limits, &thought.signals, Some(&mut report))
-            .expect("the game has not ended");
-        let chosen = self.skill.choose(&finding, &mut Rng::new(now().unsigned_abs()));
-        show(&finding, chosen.clone());
-        chosen.first
+        search
     }
 }

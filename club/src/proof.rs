@@ -7,42 +7,44 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
-use crate::line::{Line, Step};
+use crate::line::Line;
+use crate::step::Step;
 
 const MAX_SECONDS: u64 = 20;
 const HASH_MB: usize = 256;
 
-/// That the side to move mates.
+/// A request to prove that the side to move mates.
 #[derive(Debug, Deserialize, ToSchema)]
-pub struct Claim {
+#[schema(as = Claim)]
+pub struct ProofRequest {
     #[serde(flatten)]
     line: Line,
-    /// How long to try: 1 to 20.
+    /// How long to try, from 1 to 20 seconds.
     seconds: u64,
 }
 
-/// What became of a claim.
+/// The solver's answer.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Proof {
     /// `mate`, `no_mate` or `unknown`.
     result: &'static str,
     line: Vec<Step>,
-    /// No defence lasts longer.
+    /// The length of the mate against the longest defence.
     plies: Option<u16>,
     /// Whether it is proven that no mate is quicker.
     shortest: bool,
 }
 
-impl Claim {
-    /// Blocks for up to its seconds.
-    pub fn examine(&self) -> Result<Proof> {
+impl ProofRequest {
+    /// Runs the solver. This blocks for up to the request's `seconds`.
+    pub fn solve(&self) -> Result<Proof> {
         if !(1..=MAX_SECONDS).contains(&self.seconds) {
             return Err(Error::Invalid(format!("a proof may take 1 to {MAX_SECONDS} seconds")));
         }
         let mut options = Options::default();
         options.hash_mb = HASH_MB;
         options.time = Some(Duration::from_secs(self.seconds));
-        let problem = ChessProblem::new(self.line.sitting()?.game().board().clone(), false);
+        let problem = ChessProblem::new(self.line.session()?.game().board().clone(), false);
         let without_mate =
             |result| Proof { result, line: Vec::new(), plies: None, shortest: false };
         Ok(match solve(&problem, &options, &|| false, &mut |_| {}).verdict {

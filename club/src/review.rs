@@ -11,17 +11,19 @@ use utoipa::ToSchema;
 
 use crate::error::{Error, Result, bounded};
 use crate::game::now;
-use crate::judgement::{Class, Judgement, Opinion};
+use crate::judgement::{Class, Evaluation, Judgement};
 use crate::line::{Line, Transcript};
-use crate::sitting::Sitting;
+use crate::session::GameSession;
+use crate::state::Club;
+use crate::store::ReviewSummary;
 use crate::thinking::{move_time, signed_for};
-use crate::{Club, lock};
 
 const MAX_NAME: usize = 300;
 
 /// A game that is to be reviewed.
 #[derive(Debug, Deserialize, ToSchema)]
-pub struct Subject {
+#[schema(as = Subject)]
+pub struct ReviewRequest {
     #[serde(flatten)]
     line: Line,
     #[serde(default)]
@@ -32,20 +34,6 @@ pub struct Subject {
     millis: u32,
 }
 
-/// A review in a list.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct ReviewSummary {
-    pub(crate) id: i64,
-    /// When it began, in milliseconds since 1970.
-    pub(crate) time: i64,
-    pub(crate) white: String,
-    pub(crate) black: String,
-    pub(crate) reviewer: String,
-    pub(crate) millis: u32,
-    /// Why it ended early.
-    pub(crate) failure: Option<String>,
-}
-
 /// A review, as far as it has come.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Review {
@@ -53,120 +41,130 @@ pub struct Review {
     summary: ReviewSummary,
     game: Transcript,
     running: bool,
-    /// The first is of the start, and each later one of a move.
+    /// The first mark is for the starting position, and each later one is for a move.
     marks: Vec<Mark>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
 struct Mark {
-    /// Of the position after the move, in centipawns for White; ±(32,000 − plies) for a mate.
+    /// The score after the move, in centipawns for White; ±(32,000 − plies) for a mate.
     score: i16,
     judgement: Option<Judgement>,
 }
 
-impl Subject {
-    /// What the reviewer must be limited to.
+impl ReviewRequest {
+    /// The time for each position, which the reviewer must be limited to.
     pub fn move_time(&self) -> Result<Duration> {
         move_time(self.millis)
     }
 }
 
 impl Club {
-    /// Has `reviewer` go through `subject` on a thread of its own. One review is made at a time.
+    /// Reviews a game with `reviewer` on a thread of its own. Only one review runs at a time.
     pub fn start_review(
         self: &Arc<Self>,
-        subject: &Subject,
+        request: &ReviewRequest,
         mut reviewer: Box<dyn Player<Chess>>,
     ) -> Result<Review> {
-        let sitting = subject.line.sitting()?;
-        if sitting.last_move().is_none() {
+        let session = request.line.session()?;
+        if session.last_move().is_none() {
             return Err(Error::invalid("there are no moves to review"));
         }
-        self.refuse_help(&sitting)?;
+        self.check_fair_play(&session)?;
         let summary = ReviewSummary {
             id: 0,
             time: now(),
-            white: bounded("a name", &subject.white, MAX_NAME)?.to_owned(),
-            black: bounded("a name", &subject.black, MAX_NAME)?.to_owned(),
+            white: bounded("a name", &request.white, MAX_NAME)?.to_owned(),
+            black: bounded("a name", &request.black, MAX_NAME)?.to_owned(),
             reviewer: reviewer.name().to_owned(),
-            millis: subject.millis,
+            millis: request.millis,
             failure: None,
         };
-        let moves = sitting.steps().map(|step| step.uci).collect();
-        let line = Line { start: sitting.start().to_owned(), moves };
+        let moves = session.steps().map(|step| step.uci).collect();
+        let line = Line { start: session.start().to_owned(), moves };
 
-        let mut reviewing = lock(&self.reviewing);
+        let mut reviewing = self.reviewing.lock();
         if reviewing.is_some() {
             return Err(Error::conflict("a review is being made; wait for it, or delete it"));
         }
-        let id = *reviewing.insert(self.store.write(|books| books.add_review(&summary, &line))?);
+        let id = *reviewing.insert(self.store.write(|tables| tables.add_review(&summary, &line))?);
         drop(reviewing);
         let club = self.clone();
         std::thread::spawn(move || {
             let _core = club.cores.seize();
-            if let Err(error) = club.go_through(id, &sitting, &mut *reviewer) {
-                club.store.write(|books| books.fail_review(id, &error.to_string())).ok();
+            if let Err(error) = club.run_review(id, &session, &mut *reviewer) {
+                club.store.write(|tables| tables.fail_review(id, &error.to_string())).ok();
             }
-            lock(&club.reviewing).take_if(|current| *current == id);
+            club.reviewing.lock().take_if(|current| *current == id);
         });
         self.review(id)
     }
 
     /// The stored reviews, newest first.
     pub fn reviews(&self) -> Result<Vec<ReviewSummary>> {
-        self.store.read(|books| books.reviews())
+        self.store.read(|tables| tables.reviews())
     }
 
-    /// One of them.
+    /// One stored review.
     pub fn review(&self, id: i64) -> Result<Review> {
-        let running = *lock(&self.reviewing) == Some(id);
-        let ((summary, line), opinions) =
-            self.store.read(|books| Ok((books.review(id)?, books.opinions(id)?)))?;
-        let sitting = line.sitting()?;
-        let earlier = sitting.positions().zip(&opinions).map(Some);
-        let marks = opinions.iter().zip([None].into_iter().chain(earlier));
-        let marks = marks.map(|((opinion, class), before)| Mark {
-            score: opinion.score,
+        let running = *self.reviewing.lock() == Some(id);
+        let ((summary, line), evaluations) =
+            self.store.read(|tables| Ok((tables.review(id)?, tables.evaluations(id)?)))?;
+        let session = line.session()?;
+        let earlier = session.positions().zip(&evaluations).map(Some);
+        let marks = evaluations.iter().zip([None].into_iter().chain(earlier));
+        let marks = marks.map(|((evaluation, class), before)| Mark {
+            score: evaluation.score,
             judgement: class
                 .zip(before)
                 .map(|(class, (game, (before, _)))| Judgement::new(class, game, before)),
         });
-        let game = Transcript::of([summary.white.clone(), summary.black.clone()], &sitting);
+        let game = Transcript::of([summary.white.clone(), summary.black.clone()], &session);
         Ok(Review { summary, game, running, marks: marks.collect() })
     }
 
-    /// Deletes it, which also stops it.
+    /// Deletes a review, which also stops it.
     pub fn delete_review(&self, id: i64) -> Result<()> {
-        self.store.write(|books| books.delete_review(id))?;
-        lock(&self.reviewing).take_if(|current| *current == id);
+        self.store.write(|tables| tables.delete_review(id))?;
+        self.reviewing.lock().take_if(|current| *current == id);
         Ok(())
     }
 
-    fn go_through(&self, id: i64, whole: &Sitting, reviewer: &mut dyn Player<Chess>) -> Result<()> {
+    fn run_review(
+        &self,
+        id: i64,
+        whole: &GameSession,
+        reviewer: &mut dyn Player<Chess>,
+    ) -> Result<()> {
         let start = whole.positions().next().expect("there is a start");
         reviewer.new_game(start).map_err(Error::invalid)?;
-        let mut sitting = Sitting::new(start.board().clone());
-        let mut before = opinion(&sitting, false, reviewer)?;
-        self.store.write(|books| books.add_opinion(id, 0, &before, None))?;
+        let mut session = GameSession::new(start.board().clone());
+        let mut before = evaluate(&session, false, reviewer)?;
+        self.store.write(|tables| tables.add_evaluation(id, 0, &before, None))?;
         for ((game, mv), ply) in whole.moves().zip(1..) {
-            sitting.play(mv, None);
-            let after = opinion(&sitting, ply == whole.moves().len(), reviewer)?;
+            session.play(mv, None);
+            let after = evaluate(&session, ply == whole.moves().len(), reviewer)?;
             let class = Class::of(game, mv, &before, after.score);
-            self.store.write(|books| books.add_opinion(id, ply, &after, Some(class)))?;
+            self.store.write(|tables| tables.add_evaluation(id, ply, &after, Some(class)))?;
             before = after;
         }
         Ok(())
     }
 }
 
-/// A draw that the players did not claim is none.
-fn opinion(sitting: &Sitting, is_last: bool, reviewer: &mut dyn Player<Chess>) -> Result<Opinion> {
-    let game = sitting.game();
-    if let Some(verdict) = Opinion::by_the_rules(game).filter(|_| is_last) {
+/// The rules score only the last position, since the players may have played on past a draw that
+/// they could have claimed.
+fn evaluate(
+    session: &GameSession,
+    is_last: bool,
+    reviewer: &mut dyn Player<Chess>,
+) -> Result<Evaluation> {
+    let game = session.game();
+    if let Some(verdict) = Evaluation::by_the_rules(game).filter(|_| is_last) {
         return Ok(verdict);
     }
-    let choice = sitting.ask(reviewer).map_err(Error::invalid)?;
-    Ok(Opinion {
+    let choice = session.ask(reviewer).map_err(Error::invalid)?;
+    Ok(Evaluation {
         score: signed_for(game.side_to_move(), choice.score.unwrap_or(0)),
         best: Some(write_move(game.board(), choice.mv, false)),
     })

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use cozy_chess::Board;
-use pawl_alphabeta::Finding;
+use pawl_alphabeta::SearchResult;
 use pawl_games::Side;
 use pawl_games::chess::{numbered, write_move};
 use serde::Serialize;
@@ -19,33 +19,33 @@ pub(crate) struct Thinking {
     depth: u32,
     nodes: u64,
     nodes_per_second: u64,
-    /// The best first.
+    /// The principal variations, best first.
     pub(crate) lines: Vec<Variation>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub(crate) struct Variation {
-    /// In centipawns for White; ±(32,000 − plies) for a mate.
+    /// The score in centipawns for White; ±(32,000 − plies) for a mate.
     pub(crate) score: i16,
     /// Its first move.
     pub(crate) uci: String,
-    /// All of it, in SAN with move numbers.
+    /// The whole variation, in SAN with move numbers.
     text: String,
 }
 
 impl Thinking {
-    /// Shows `lines` of `finding`.
-    pub(crate) fn of(board: &Board, finding: &Finding, lines: &[pawl_alphabeta::Line]) -> Self {
+    /// Shows `lines` of `result`.
+    pub(crate) fn of(board: &Board, result: &SearchResult, lines: &[pawl_alphabeta::Line]) -> Self {
         let variation = |line: &pawl_alphabeta::Line| Variation {
             score: signed_for(board.side_to_move().into(), line.score.to_i16()),
             uci: write_move(board, line.first, false),
             text: numbered(board, [line.first].into_iter().chain(line.rest.iter().copied())),
         };
-        let seconds = finding.time.as_secs_f64().max(1e-6);
+        let seconds = result.time.as_secs_f64().max(1e-6);
         Self {
-            depth: finding.depth,
-            nodes: finding.nodes,
-            nodes_per_second: (finding.nodes as f64 / seconds) as u64,
+            depth: result.depth,
+            nodes: result.nodes,
+            nodes_per_second: (result.nodes as f64 / seconds) as u64,
             lines: lines.iter().map(variation).collect(),
         }
     }

@@ -10,14 +10,16 @@ use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use crate::core::Terms;
-use crate::keeper::Keeper;
+use crate::actor::Actor;
+use crate::core::Config;
+use crate::error::Error;
 use crate::keyring::{Announcement, Keyring};
-use crate::net_check::NetCheck;
+use crate::net_check::{CheckNet, NetCheck, NetCost};
+use crate::plan::{Plan, Revise};
 use crate::service::Service;
-use crate::{CheckNet, Error, NetCost, Plan, Revise, Storage};
+use crate::storage::Storage;
 
-/// What a coordinator is told.
+/// What a coordinator is started with.
 #[non_exhaustive]
 pub struct Setup {
     /// The run's settings.
@@ -37,7 +39,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// For a coordinator that only this process can reach, and that never stops by itself.
+    /// Makes the setup of a coordinator that only this process can reach, and that never stops by itself.
     pub fn new(plan: Plan, revise: Revise, check_net: CheckNet, engine_id: String) -> Self {
         let net_cost = |_: &[u8]| 100;
         Self {
@@ -71,7 +73,7 @@ pub enum Reach {
 
 /// A coordinator that has its run, its port and its join files, and is ready to serve.
 pub struct Coordinator {
-    keeper: Keeper,
+    actor: Actor,
     pub(crate) service: Service,
     listener: TcpListener,
     address: SocketAddr,
@@ -93,10 +95,11 @@ impl Coordinator {
             Some(run) => run,
             None => StoredRun { provisional, ..plan.new_run(&files, check_net)? },
         };
-        let terms = Terms { engine_id: engine_id.clone(), generations, ..Terms::default() };
-        let core = storage.restore(run, plan.terms(&files, terms))?;
+        let config = Config { engine_id: engine_id.clone(), generations, ..Config::default() };
+        let core = storage.restore(run, plan.config(&files, config))?;
 
-        let (host, port) = (local_host(address), address.port());
+        let host = local_host(address);
+        let port = address.port();
         let announcement = match reach {
             Reach::Announced { advertise, join_copies, .. } => {
                 let line = format!("{host}:{port}\n");
@@ -111,16 +114,17 @@ impl Coordinator {
             }
         };
         let keyring = Arc::new(Keyring::open(files.clone(), announcement)?);
-        // The keeper publishes the status, and whoever finds that must find the join files too.
-        let (keeper, core) = Keeper::new(core, storage, revise, check_net)?;
-        let status = keeper.watch_status();
+        // The actor publishes the status, and whoever finds that must find the join files too.
+        let (actor, core) = Actor::new(core, storage, revise, check_net)?;
+        let status = actor.watch_status();
         let service = Service::new(core, files, status, keyring, engine_id, check_net);
-        Ok(Self { keeper, service, listener, address })
+        Ok(Self { actor, service, listener, address })
     }
 
     /// A join string for this process, which holds until it ends.
     pub fn own_join(&self, role: Role) -> JoinString {
-        let (host, port) = (local_host(self.address), self.address.port());
+        let host = local_host(self.address);
+        let port = self.address.port();
         JoinString { host, port, ..self.service.keyring.own_join(role) }
     }
 
@@ -131,18 +135,18 @@ impl Coordinator {
 
     /// The status, as it changes.
     pub fn watch_status(&self) -> watch::Receiver<Arc<Status>> {
-        self.keeper.watch_status()
+        self.actor.watch_status()
     }
 
     /// Serves until `stop` is cancelled or the last generation that was asked for is rated.
     pub async fn run(self, stop: CancellationToken) -> Result<(), Error> {
         let core = self.service.core.clone();
-        let mut keeper = tokio::task::spawn_blocking(|| self.keeper.run());
+        let mut actor = tokio::task::spawn_blocking(|| self.actor.run());
         let ended = tokio::select! {
-            ended = &mut keeper => ended,
+            ended = &mut actor => ended,
             served = stop.run_until_cancelled(self.service.serve(self.listener)) => {
                 core.stop(served.unwrap_or(Ok(())));
-                keeper.await
+                actor.await
             }
         };
         ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))

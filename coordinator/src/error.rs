@@ -14,7 +14,7 @@ const ACCEPTING_A_LOSS: &str = "or delete status.json there to go on from what i
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
-    #[error("cannot write to {path}: {cause}; {}", way_out(cause))]
+    #[error("cannot write to {path}: {cause}; {}", remedy(cause))]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("another Pawl is running on {0}; stop it, or name another folder with --data")]
     Busy(PathBuf),
@@ -67,7 +67,7 @@ impl Error {
     }
 }
 
-fn way_out(cause: &io::Error) -> &'static str {
+fn remedy(cause: &io::Error) -> &'static str {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
     match cause.kind() {
         StorageFull | QuotaExceeded | FileTooLarge => {

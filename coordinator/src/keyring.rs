@@ -2,30 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
-use std::{fs, io};
 
+use parking_lot::{RwLock, RwLockReadGuard};
 use pawl_proto::v1::Token;
-use pawl_proto::{Certificate, DataFolder, FileId, FolderError, JoinString, Role, random_hex};
-use serde::{Deserialize, Serialize};
+use pawl_proto::{Certificate, FileId, JoinString, Role};
 use tokio::sync::watch;
 
-use crate::Error;
+use crate::error::Error;
+use crate::storage::secrets::{Grant, Secrets, read_secrets};
 use crate::storage::{Files, write_secret};
-
-/// What `secrets.json` holds.
-#[derive(Clone, Serialize, Deserialize)]
-struct Secrets {
-    certificate: Certificate,
-    /// Each role's shared token is under the role's name, and each machine's under its own.
-    tokens: BTreeMap<String, Grant>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Grant {
-    role: Role,
-    token: String,
-}
 
 /// Whoever has shown a token.
 #[derive(Clone)]
@@ -76,12 +61,6 @@ struct State {
     callers: HashMap<FileId, Caller>,
 }
 
-impl Grant {
-    fn new(role: Role) -> Self {
-        Self { role, token: random_hex::<16>() }
-    }
-}
-
 impl State {
     fn new(secrets: Secrets, own_tokens: &[Grant]) -> Self {
         let named = secrets.tokens.iter().map(|(name, grant)| (Some(name), grant));
@@ -105,8 +84,8 @@ impl Keyring {
         for role in Role::ALL {
             secrets.tokens.entry(role.to_string()).or_insert_with(|| Grant::new(role));
         }
-        let (fingerprint, own_tokens) =
-            (secrets.certificate.fingerprint()?, Role::ALL.map(Grant::new));
+        let fingerprint = secrets.certificate.fingerprint()?;
+        let own_tokens = Role::ALL.map(Grant::new);
         let state = RwLock::new(State::new(secrets, &own_tokens));
         let keyring = Self {
             files,
@@ -187,7 +166,7 @@ impl Keyring {
         &self,
         change: impl FnOnce(&mut BTreeMap<String, Grant>) -> Result<(), TokenError>,
     ) -> Result<(), TokenError> {
-        let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.write();
         let mut secrets = state.secrets.clone();
         change(&mut secrets.tokens)?;
         self.save(&secrets)?;
@@ -212,32 +191,16 @@ impl Keyring {
     }
 
     fn join_string(&self, grant: &Grant) -> JoinString {
-        let (host, port) = (self.announcement.host.clone(), self.announcement.port);
+        let host = self.announcement.host.clone();
+        let port = self.announcement.port;
         JoinString { token: grant.token.clone(), host, port, fingerprint: self.fingerprint }
     }
 
     fn read(&self) -> RwLockReadGuard<'_, State> {
-        self.state.read().unwrap_or_else(PoisonError::into_inner)
+        self.state.read()
     }
 }
 
 fn is_shared(name: &str) -> bool {
     Role::ALL.iter().any(|role| role.to_string() == name)
-}
-
-pub(crate) fn check_secrets(folder: &DataFolder) -> Result<(), FolderError> {
-    read_secrets(folder).map(drop)
-}
-
-fn read_secrets(folder: &DataFolder) -> Result<Option<Secrets>, FolderError> {
-    let path = folder.secrets_path();
-    match fs::read(&path) {
-        Ok(json) => serde_json::from_slice(&json).map_err(|error| {
-            let reason =
-                format!("{error}; without a backup of it, delete it to get new join strings");
-            FolderError::Damaged { path, reason }
-        }),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(cause) => Err(FolderError::Unreadable { path, cause }),
-    }
 }

@@ -6,22 +6,22 @@ use pawl_games::{Book, GameKind};
 use pawl_proto::v1::{NetInfo, StoredRun};
 use pawl_proto::{decode_book, random_hex, random_u64};
 
-use crate::Error;
-use crate::core::{Core, Terms};
+use crate::core::{Config, Core};
+use crate::error::Error;
 use crate::net_check::NetCheck;
 use crate::policy::{Learner, Policy};
 use crate::storage::Files;
 
-/// What a run's settings come to.
+/// A run's settings, parsed into what the coordinator needs.
 #[non_exhaustive]
 pub struct Plan {
     /// The settings as text, which is kept with the run.
     pub settings: String,
     /// For a new run: what it plays.
     pub game: GameKind,
-    /// The numbers to decide by.
+    /// The settings that the coordinator decides by.
     pub policy: Policy,
-    /// At least one. Each takes over from those before it once the run has its first positions.
+    /// There is at least one learner. Each takes over from those before it once the run has its first positions.
     pub learners: Vec<Learner>,
     /// For a new run: fixes the openings and the order of training.
     pub seed: u64,
@@ -29,7 +29,7 @@ pub struct Plan {
     pub start: Origin,
     /// The id of the book's file, which the folder must have.
     pub book: Option<String>,
-    /// The kind of net that an outside engine can be handed.
+    /// The kind of net that an outside engine can load.
     pub outside_kind: String,
 }
 
@@ -55,38 +55,46 @@ pub enum Occasion {
 pub type Revise = fn(&str, &[String], Occasion) -> Result<Plan, String>;
 
 impl Plan {
-    /// With the default policy, and no book.
+    /// Makes a plan with the default policy and no book.
     pub fn new(game: GameKind, start: Origin, learners: Vec<Learner>) -> Self {
-        let (settings, policy, seed, book, outside_kind) = Default::default();
-        Self { settings, game, policy, learners, seed, start, book, outside_kind }
+        Self {
+            settings: String::new(),
+            game,
+            policy: Policy::default(),
+            learners,
+            seed: 0,
+            start,
+            book: None,
+            outside_kind: String::new(),
+        }
     }
 
-    /// Reads the book, unless it is that of the `earlier` terms. If it cannot be read, the terms say why.
-    pub(crate) fn terms(self, files: &Files, earlier: Terms) -> Terms {
+    /// Reads the book, unless it is that of the `earlier` config. If it cannot be read, the config says why.
+    pub(crate) fn config(self, files: &Files, earlier: Config) -> Config {
         let known =
             earlier.book_fault.is_none().then(|| (earlier.book_id.clone(), earlier.book.clone()));
-        let terms = self.terms_without_book(earlier);
+        let config = self.config_without_book(earlier);
         let book = match known {
-            _ if terms.book_id.is_empty() => Ok(Arc::default()),
-            Some((id, book)) if id == terms.book_id => Ok(book),
-            _ => read_book(files, &terms.book_id),
+            _ if config.book_id.is_empty() => Ok(Arc::default()),
+            Some((id, book)) if id == config.book_id => Ok(book),
+            _ => read_book(files, &config.book_id),
         };
         match book {
-            Ok(book) => Terms { book, ..terms },
+            Ok(book) => Config { book, ..config },
             Err(why) => {
                 let fault = format!(
                     "its book is unusable ({why}); give it again with `pawl admin settings book=FILE`, \
                      or go on with book=none"
                 );
-                Terms { book_fault: Some(fault), ..terms }
+                Config { book_fault: Some(fault), ..config }
             }
         }
     }
 
-    /// For a run that is only looked at: a book takes long to read.
-    pub(crate) fn terms_without_book(self, earlier: Terms) -> Terms {
+    /// Makes the config of a run that is only inspected. It leaves out the book, which is slow to read.
+    pub(crate) fn config_without_book(self, earlier: Config) -> Config {
         let Self { settings, policy, learners, outside_kind, book, .. } = self;
-        Terms {
+        Config {
             settings,
             policy,
             learners,

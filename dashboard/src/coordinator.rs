@@ -13,7 +13,7 @@ use tonic::{Code, Response};
 
 use crate::problem::Problem;
 
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Clone)]
 pub(crate) struct Coordinator(pub(crate) Link);
@@ -33,7 +33,7 @@ impl Coordinator {
                 }
                 answer => answer.map(|answer| Ok(answer.into_inner())),
             });
-        soon(answer).await?
+        with_timeout(answer).await?
     }
 
     pub(crate) async fn status(&self, run: String) -> Result<Status, Problem> {
@@ -41,7 +41,7 @@ impl Coordinator {
     }
 
     pub(crate) async fn file(&self, id: &str) -> Result<Vec<u8>, Problem> {
-        soon(self.0.download(id)).await
+        with_timeout(self.0.download(id)).await
     }
 
     pub(crate) async fn net(&self, id: &str) -> Result<Net, Problem> {
@@ -62,12 +62,13 @@ impl Coordinator {
     ) -> Result<Vec<Batch>, Problem> {
         let batches = Some(BatchRange { first: 0, end: u64::MAX });
         let ids =
-            soon(self.0.list_batches(ListBatchesRequest { run, batches, newest: count })).await?;
+            with_timeout(self.0.list_batches(ListBatchesRequest { run, batches, newest: count }))
+                .await?;
         self.batches(&ids).await
     }
 
     async fn batches(&self, ids: &[String]) -> Result<Vec<Batch>, Problem> {
-        let files = soon(self.0.fetch_batches(ids)).await?;
+        let files = with_timeout(self.0.fetch_batches(ids)).await?;
         Ok(files.iter().filter_map(|file| Batch::decode(&*file.batch).ok()).collect())
     }
 }
@@ -83,6 +84,6 @@ pub(crate) fn net_id(status: &Status, number: u32) -> Result<String, Problem> {
     id.ok_or_else(|| Problem::not_found(format!("the run has no net of generation {number}")))
 }
 
-async fn soon<T>(call: impl Future<Output = Result<T, LinkError>>) -> Result<T, Problem> {
-    Ok(tokio::time::timeout(PATIENCE, call).await.map_err(|_| Problem::out_of_reach())??)
+async fn with_timeout<T>(call: impl Future<Output = Result<T, LinkError>>) -> Result<T, Problem> {
+    Ok(tokio::time::timeout(TIMEOUT, call).await.map_err(|_| Problem::out_of_reach())??)
 }

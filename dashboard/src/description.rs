@@ -13,7 +13,7 @@ use crate::problem::Problem;
 /// What a site's routes do not say of it.
 pub(crate) struct Description {
     pub(crate) title: &'static str,
-    /// Who may have to show one, and how.
+    /// The name of the site's security scheme, and the scheme.
     pub(crate) credential: (&'static str, SecurityScheme),
 }
 

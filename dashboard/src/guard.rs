@@ -11,40 +11,40 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use pawl_proto::Link;
 
-use crate::headers::{confined, cookies, is_from_another_site, text};
+use crate::headers::{cookies, is_from_another_site, text, with_security_headers};
 use crate::problem::Problem;
-use crate::ration::Ration;
+use crate::rate_limit::RateLimit;
 use crate::server::Client;
 use crate::tokens::{CHECK_INTERVAL, Tokens};
 
 pub(crate) const COOKIE: &str = "pawl_admin";
-/// Whoever is not the admin yet can still learn that, and log in.
+/// This route is open to all, so that a visitor can see that they are logged out, and log in.
 const SESSION: &str = "/api/v1/session";
-/// It holds people's games and secret links, so even reading it is for the admin alone.
+/// The club holds people's games and secret links, so even reading it is for the admin alone.
 const CLUB: &str = "/api/v1/club/";
 /// The routes that ask the coordinator, or compute. All others answer from the dashboard's memory.
 const COSTLY: [&str; 2] = ["/api/v1/runs", "/api/v1/batches"];
 /// A request may show a cookie and a header, and a browser may have kept a cookie too many.
-const MAX_TOKENS_SHOWN: usize = 3;
+const MAX_TOKENS_PRESENTED: usize = 3;
 
 /// What those who can reach the dashboard's port may do without the admin's token.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Access {
-    /// Everything: only the admin can reach it, as on loopback.
+    /// They may do everything, since only the admin can reach the port, as on loopback.
     Trusted,
-    /// Watch.
+    /// They may watch.
     Public,
-    /// Nothing.
+    /// They may do nothing.
     Locked,
 }
 
 #[derive(Clone)]
-pub(crate) struct Gate {
+pub(crate) struct Auth {
     pub(crate) access: Access,
-    /// There are none without a run.
+    /// Without a run there are no tokens.
     pub(crate) tokens: Option<Arc<Tokens>>,
-    ration: Arc<Ration>,
+    rate_limit: Arc<RateLimit>,
 }
 
 /// What the sender of a request may do.
@@ -56,28 +56,32 @@ pub(crate) struct Visitor {
     pub(crate) is_local: bool,
 }
 
-pub(crate) async fn guard(State(gate): State<Gate>, request: Request, next: Next) -> Response {
+pub(crate) async fn guard(State(auth): State<Auth>, request: Request, next: Next) -> Response {
     let (mut parts, body) = request.into_parts();
-    let visitor = match admit(&gate, &parts).await {
+    let visitor = match admit(&auth, &parts).await {
         Ok(visitor) => visitor,
-        Err(problem) => return confined(problem.into_response()),
+        Err(problem) => return with_security_headers(problem.into_response()),
     };
     parts.extensions.insert(visitor);
     if visitor.is_admin {
         Client::of(&parts.extensions).admit();
     }
-    let is_rationed = !visitor.is_admin && COSTLY.iter().any(|it| parts.uri.path().starts_with(it));
+    let is_limited = !visitor.is_admin && COSTLY.iter().any(|it| parts.uri.path().starts_with(it));
     let answer = next.run(Request::from_parts(parts, body));
-    confined(if is_rationed { gate.ration.serve(answer).await } else { answer.await })
+    with_security_headers(if is_limited {
+        auth.rate_limit.serve(answer).await
+    } else {
+        answer.await
+    })
 }
 
-async fn admit(gate: &Gate, request: &Parts) -> Result<Visitor, Problem> {
+async fn admit(auth: &Auth, request: &Parts) -> Result<Visitor, Problem> {
     let headers = &request.headers;
     let path = request.uri.path();
     let forbidden = |why| Err(Problem::new(StatusCode::FORBIDDEN, why));
     let host = text(headers, "host").unwrap_or_default();
     // A site can point its own name at this machine. That gains it nothing where a token is needed.
-    if gate.access == Access::Trusted && !is_own_host(host) {
+    if auth.access == Access::Trusted && !is_own_host(host) {
         return forbidden("open the dashboard as localhost, or by its IP address");
     }
     if is_from_another_site(headers, host) {
@@ -86,10 +90,10 @@ async fn admit(gate: &Gate, request: &Parts) -> Result<Visitor, Problem> {
     let is_relayed = ["forwarded", "x-forwarded-for", "x-real-ip"]
         .iter()
         .any(|name| headers.contains_key(*name));
-    let is_admin = gate.is_admin(headers).await;
+    let is_admin = auth.is_admin(headers).await;
     let peer = Client::of(&request.extensions).peer.address();
     let visitor = Visitor {
-        may_watch: is_admin || gate.access == Access::Public,
+        may_watch: is_admin || auth.access == Access::Public,
         is_admin,
         is_local: peer.ip().to_canonical().is_loopback() && !is_relayed,
     };
@@ -101,13 +105,17 @@ async fn admit(gate: &Gate, request: &Parts) -> Result<Visitor, Problem> {
     if is_allowed { Ok(visitor) } else { Err(needs_token()) }
 }
 
-impl Gate {
+impl Auth {
     pub(crate) fn new(access: Access, link: Option<Link>) -> Self {
-        Self { access, tokens: link.map(|link| Tokens::new(link).into()), ration: Arc::default() }
+        Self {
+            access,
+            tokens: link.map(|link| Tokens::new(link).into()),
+            rate_limit: Arc::default(),
+        }
     }
 
     /// Returns once whoever sent `headers` may no longer watch.
-    pub(crate) async fn shuts_out(self, headers: HeaderMap) {
+    pub(crate) async fn access_revoked(self, headers: HeaderMap) {
         while self.access == Access::Public || self.is_admin(&headers).await {
             tokio::time::sleep(CHECK_INTERVAL).await;
         }
@@ -124,7 +132,7 @@ impl Gate {
         if self.access == Access::Trusted {
             return true;
         }
-        for token in shown_tokens(headers) {
+        for token in presented_tokens(headers) {
             if self.is_admins(token).await {
                 return true;
             }
@@ -143,12 +151,14 @@ fn needs_token() -> Problem {
     Problem::new(StatusCode::UNAUTHORIZED, "this needs the admin's token")
 }
 
-fn shown_tokens(headers: &HeaderMap) -> Vec<&str> {
+fn presented_tokens(headers: &HeaderMap) -> Vec<&str> {
     let bearer = text(headers, "authorization").and_then(|value| value.split_once(' '));
     let bearer =
         bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
-    let kept = cookies(headers).filter(|&(name, _)| name == COOKIE).map(|(_, token)| token);
-    bearer.into_iter().chain(kept).take(MAX_TOKENS_SHOWN).collect()
+    let kept = cookies(headers)
+        .filter(|cookie| cookie.name() == COOKIE)
+        .filter_map(|cookie| cookie.value_raw());
+    bearer.into_iter().chain(kept).take(MAX_TOKENS_PRESENTED).collect()
 }
 
 fn is_own_host(host: &str) -> bool {

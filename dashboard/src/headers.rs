@@ -2,12 +2,13 @@
 
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::Response;
+use cookie::Cookie;
 
 /// Nothing is loaded from elsewhere, and nothing inline is run or styled.
 const CONTENT_POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub(crate) fn confined(mut response: Response) -> Response {
+pub(crate) fn with_security_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     headers.extend([
@@ -21,11 +22,12 @@ pub(crate) fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
     headers.get(name)?.to_str().ok()
 }
 
-/// Another program on the same host may have set one that is not text.
-pub(crate) fn cookies(headers: &HeaderMap) -> impl Iterator<Item = (&str, &str)> {
+/// The request's cookies. Another program on the same host may have set one that is not UTF-8, so
+/// each is decoded by itself.
+pub(crate) fn cookies(headers: &HeaderMap) -> impl Iterator<Item = Cookie<'_>> {
     let lines = headers.get_all(header::COOKIE).into_iter();
     let cookies = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
-    cookies.filter_map(|cookie| str::from_utf8(cookie).ok()?.trim().split_once('='))
+    cookies.filter_map(|cookie| Cookie::parse(str::from_utf8(cookie).ok()?.trim()).ok())
 }
 
 pub(crate) fn is_from_another_site(headers: &HeaderMap, host: &str) -> bool {
@@ -41,6 +43,14 @@ fn is_own_origin(origin: &str, host: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_foreign_cookie_that_is_malformed_does_not_hide_the_others() {
+        let line = HeaderValue::from_bytes(b"a=1; other=\xff; bare;  b=x=y").unwrap();
+        let headers = HeaderMap::from_iter([(header::COOKIE, line)]);
+        let found: Vec<_> = cookies(&headers).map(|cookie| cookie.to_string()).collect();
+        assert_eq!(found, ["a=1", "b=x=y"]);
+    }
 
     #[test]
     fn another_port_of_the_same_machine_is_another_origin() {

@@ -6,38 +6,40 @@
 //! `friends` is a second, much smaller site, on its own listener.
 
 mod api;
-mod contest;
+mod app;
+mod blocking;
 mod coordinator;
 mod description;
 mod feed;
 mod friends;
 mod guard;
 mod headers;
-mod health;
+mod matches;
 mod metrics;
 mod nets;
 mod pages;
 mod probe;
 mod problem;
-mod ration;
+mod rate_limit;
 mod replay;
 mod server;
 mod throughput;
 mod tokens;
 
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use axum::routing::get;
 use axum::{Router, middleware};
-use pawl_arena::Cores;
+use pawl_arena::{Cores, Runner};
 use pawl_club::Club;
 use pawl_proto::{DataFolder, Link};
 use tokio::net::TcpListener;
 
-use crate::api::Clubhouse;
+use crate::api::ClubState;
+use crate::app::App;
 pub use crate::guard::Access;
-use crate::guard::Gate;
+use crate::guard::Auth;
 use crate::nets::Nets;
 
 /// Where the pages are served, and to whom.
@@ -47,17 +49,6 @@ pub struct Site {
     club: Arc<Club>,
     friends: TcpListener,
     friends_url: String,
-}
-
-/// What every route about a run can reach.
-#[derive(Clone)]
-struct App {
-    coordinator: coordinator::Coordinator,
-    feed: feed::Feed,
-    gate: Gate,
-    contests: Arc<contest::Contests>,
-    probes: Arc<probe::Probes>,
-    throughput: Arc<throughput::Throughput>,
 }
 
 impl Site {
@@ -80,16 +71,16 @@ impl Site {
         let app = App {
             coordinator: coordinator::Coordinator(link.clone()),
             feed,
-            gate: Gate::new(self.access, Some(link.clone())),
-            contests: Arc::new(contest::Contests::new(cores)),
+            auth: Auth::new(self.access, Some(link.clone())),
+            runner: Arc::new(Runner::new(cores)),
             probes: Arc::default(),
             throughput: Arc::default(),
         };
-        let clubhouse = self.clubhouse(Nets::Run(app.coordinator.clone()));
-        let routes = api::routes(&app.gate, clubhouse, Some(&app))
+        let club_state = self.club_state(Nets::Run(app.coordinator.clone()));
+        let routes = api::routes(&app.auth, club_state, Some(&app))
             .route("/metrics", get(metrics::metrics).with_state(app.clone()));
         tokio::select! {
-            served = self.answer(routes, app.gate.clone()) => served,
+            served = self.answer(routes, app.auth.clone()) => served,
             error = feed::follow(&link, sender) => Err(io::Error::other(error)),
             never = app.throughput.follow(&app.feed) => match never {},
         }
@@ -97,36 +88,26 @@ impl Site {
 
     /// Serves the club's pages alone, with the nets that are in `folder`.
     pub async fn serve_club(self, folder: DataFolder) -> io::Result<()> {
-        let gate = Gate::new(self.access, None);
-        let routes = api::routes(&gate, self.clubhouse(Nets::Folder(folder)), None);
-        self.answer(routes, gate).await
+        let auth = Auth::new(self.access, None);
+        let routes = api::routes(&auth, self.club_state(Nets::Folder(folder)), None);
+        self.answer(routes, auth).await
     }
 
-    fn clubhouse(&self, nets: Nets) -> Clubhouse {
-        Clubhouse { club: self.club.clone(), nets, friends_url: self.friends_url.clone() }
+    fn club_state(&self, nets: Nets) -> ClubState {
+        ClubState { club: self.club.clone(), nets, friends_url: self.friends_url.clone() }
     }
 
-    async fn answer(self, routes: Router, gate: Gate) -> io::Result<()> {
+    async fn answer(self, routes: Router, auth: Auth) -> io::Result<()> {
         let routes = routes
             .fallback(pages::for_the_dashboard)
             .layer(middleware::map_response(problem::explain))
-            .layer(middleware::from_fn_with_state(gate, guard::guard));
+            .layer(middleware::from_fn_with_state(auth, guard::guard));
         let for_friends = friends::routes(self.club, self.friends_url);
         tokio::select! {
             never = server::serve(self.listener, routes) => match never {},
             never = server::serve(self.friends, for_friends) => match never {},
         }
     }
-}
-
-/// Does work that takes a while away from the async threads.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    let done = tokio::task::spawn_blocking(work).await;
-    done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
@@ -138,6 +119,7 @@ mod tests {
     use serde_json::Value;
 
     use super::*;
+    use crate::blocking::off_thread;
 
     fn description(address: SocketAddr) -> Value {
         let mut stream = TcpStream::connect(address).unwrap();

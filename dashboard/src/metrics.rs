@@ -11,7 +11,7 @@ use prometheus_client::encoding::{DescriptorEncoder, text};
 use prometheus_client::metrics::MetricType::{self, Counter, Gauge};
 use prometheus_client::registry::Registry;
 
-use crate::App;
+use crate::app::App;
 use crate::feed::Latest;
 
 const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -68,7 +68,8 @@ fn metrics_of(status: &Status) -> Vec<Metric> {
             |worker: &Worker| (vec![("worker", worker.name.clone())], value(worker) as f64);
         status.workers.iter().map(sample).collect()
     };
-    let (train, holdout) = newest.map_or((None, None), |g| (g.train_loss, g.holdout_loss));
+    let train = newest.and_then(|generation| generation.train_loss);
+    let holdout = newest.and_then(|generation| generation.holdout_loss);
     vec![
         Metric(Gauge, "run", "The current run, and its stage", vec![(info, 1.0)]),
         Metric(Counter, "games", "Games that have entered the buffer", count(status.games)),

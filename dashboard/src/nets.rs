@@ -1,7 +1,7 @@
 //! Finding a net by the name that a page gives it.
 
 use pawl_alphabeta::Net;
-use pawl_arena::AnyNet;
+use pawl_arena::{AnyNet, PlayerName};
 use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, FolderError};
 
@@ -18,7 +18,7 @@ pub(crate) enum Nets {
 }
 
 impl Nets {
-    /// [`Self::load_any`], for chess.
+    /// Does what [`Self::load_any`] does, for a net that must play chess.
     pub(crate) async fn load(&self, run: &str, name: &str) -> Result<(String, Net), Problem> {
         let (name, net) = self.load_any(run, name).await?;
         Ok((name, net.chess().map_err(Problem::invalid)?))
@@ -31,11 +31,15 @@ impl Nets {
         name: &str,
     ) -> Result<(String, AnyNet), Problem> {
         let (run, player) = name.split_once('/').unwrap_or((run, name));
-        let number = match (player, player.strip_prefix("gen:").map(str::parse)) {
-            ("builtin", _) => return Ok((player.to_owned(), AnyNet::Chess(Net::builtin()))),
-            ("classical", _) => return Ok((player.to_owned(), AnyNet::Chess(Net::classical()))),
-            ("champion", _) => None,
-            (_, Some(Ok(number))) => Some(number),
+        let Ok(player) = player.parse();
+        let number = match player {
+            PlayerName::Builtin => return Ok((player.to_string(), AnyNet::Chess(Net::builtin()))),
+            PlayerName::Classical => {
+                return Ok((player.to_string(), AnyNet::Chess(Net::classical())));
+            }
+            PlayerName::Champion => None,
+            PlayerName::Generation(number) => Some(number),
+            // A page may not name a file or a program.
             _ => {
                 return Err(Problem::invalid(format!(
                     "a net is builtin, classical, champion, gen:N or RUN/gen:N, not {name:.60?}"

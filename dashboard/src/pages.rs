@@ -9,46 +9,50 @@ use rust_embed::Embed;
 
 use crate::problem::Problem;
 
-/// The club draws its pictures with them too.
+/// The pieces come from the club's crate, which draws its pictures with them too.
 const PIECES: &str = "board/pieces.svg";
-/// What the page of two players is not made of.
-const DASHBOARDS_OWN: [&str; 8] =
+/// The files that the site for two players does not serve.
+const DASHBOARD_ONLY: [&str; 8] =
     ["index.html", "main.js", "names.js", "status.js", "pages/", "club/", "charts/", "janggi/"];
 
 #[derive(Embed)]
 #[folder = "web"]
 struct Web;
 
-pub(crate) async fn for_the_dashboard(method: Method, uri: Uri, asked: HeaderMap) -> Response {
-    answer(Some(path(&uri, "index.html")), &method, &asked)
+pub(crate) async fn for_the_dashboard(
+    method: Method,
+    uri: Uri,
+    request_headers: HeaderMap,
+) -> Response {
+    answer(Some(path(&uri, "index.html")), &method, &request_headers)
 }
 
-pub(crate) async fn for_friends(method: Method, uri: Uri, asked: HeaderMap) -> Response {
+pub(crate) async fn for_friends(method: Method, uri: Uri, request_headers: HeaderMap) -> Response {
     let is_theirs = |path: &&str| {
-        !path.contains("..") && !DASHBOARDS_OWN.iter().any(|own| path.starts_with(own))
+        !path.contains("..") && !DASHBOARD_ONLY.iter().any(|own| path.starts_with(own))
     };
-    answer(Some(path(&uri, "friends/index.html")).filter(is_theirs), &method, &asked)
+    answer(Some(path(&uri, "friends/index.html")).filter(is_theirs), &method, &request_headers)
 }
 
 fn path<'u>(uri: &'u Uri, home: &'u str) -> &'u str {
     Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or(home)
 }
 
-fn answer(path: Option<&str>, method: &Method, asked: &HeaderMap) -> Response {
+fn answer(path: Option<&str>, method: &Method, request_headers: &HeaderMap) -> Response {
     let Some((kind, bytes)) = path.filter(|_| method.is_safe()).and_then(file) else {
         return Problem::not_found("there is no such page").into_response();
     };
     let tag = format!("\"{}\"", FileId::of(&bytes));
     let headers =
         [(header::ETAG, &*tag), (header::CACHE_CONTROL, "no-cache"), (header::CONTENT_TYPE, &kind)];
-    if asked.get(header::IF_NONE_MATCH).is_some_and(|known| *known == *tag) {
+    if request_headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == *tag) {
         (StatusCode::NOT_MODIFIED, headers).into_response()
     } else {
         (headers, bytes).into_response()
     }
 }
 
-/// Its content type, and its bytes.
+/// The content type and the bytes of the file at `path`.
 fn file(path: &str) -> Option<(String, Cow<'static, [u8]>)> {
     match path {
         PIECES => Some(("image/svg+xml".to_owned(), pawl_club::PIECES.as_bytes().into())),

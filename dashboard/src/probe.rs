@@ -2,19 +2,20 @@
 //! set of ordinary positions, and the rise in the evaluation is averaged. That works for any net.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex};
+use std::sync::LazyLock;
 
 use cozy_chess::{Board, BoardBuilder, Color, Piece, Square};
+use parking_lot::Mutex;
 use pawl_alphabeta::{Limits, Net, Simd};
 use pawl_arena::{EnginePlayer, Referee};
 use pawl_games::chess::Chess;
-use pawl_games::{Cutoffs, Opening, Purpose};
+use pawl_games::{Adjudication, Opening, Purpose};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::blocking::off_thread;
 use crate::coordinator::Coordinator;
 use crate::problem::Problem;
-use crate::{lock, off_thread};
 
 const SAMPLE_GAMES: u64 = 60;
 const SAMPLE_NODES: u64 = 200;
@@ -24,11 +25,12 @@ const PIECES: [u32; 2] = [12, 4];
 const MAX_LEAD: i16 = 300;
 const MAX_KEPT: usize = 500;
 
-/// For the middlegame and for the endgame.
+/// The sample positions for the middlegame and for the endgame.
 static SAMPLES: LazyLock<[Vec<Board>; 2]> = LazyLock::new(samples);
 
 #[derive(Clone, Serialize, ToSchema)]
-pub(crate) struct Learnt {
+#[schema(as = Learnt)]
+pub(crate) struct PieceMaps {
     pub(crate) middlegame: Vec<PieceMap>,
     pub(crate) endgame: Vec<PieceMap>,
 }
@@ -44,29 +46,29 @@ pub(crate) struct PieceMap {
 
 /// The nets that have been probed, by id.
 #[derive(Default)]
-pub(crate) struct Probes(Mutex<HashMap<String, Learnt>>);
+pub(crate) struct Probes(Mutex<HashMap<String, PieceMaps>>);
 
 impl Probes {
     pub(crate) async fn get(
         &self,
         coordinator: &Coordinator,
         id: String,
-    ) -> Result<Learnt, Problem> {
-        if let Some(learnt) = lock(&self.0).get(&id) {
-            return Ok(learnt.clone());
+    ) -> Result<PieceMaps, Problem> {
+        if let Some(maps) = self.0.lock().get(&id) {
+            return Ok(maps.clone());
         }
         let net = coordinator.net(&id).await?;
-        let learnt = off_thread(move || Learnt::of(&net)).await;
-        let mut kept = lock(&self.0);
+        let maps = off_thread(move || PieceMaps::of(&net)).await;
+        let mut kept = self.0.lock();
         if kept.len() >= MAX_KEPT {
             kept.clear();
         }
-        kept.insert(id, learnt.clone());
-        Ok(learnt)
+        kept.insert(id, maps.clone());
+        Ok(maps)
     }
 }
 
-impl Learnt {
+impl PieceMaps {
     fn of(net: &Net) -> Self {
         let mut evaluate = net.evaluation(Simd::best());
         let mut for_white = |board: &Board| {
@@ -120,7 +122,8 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
-/// From games of the hand-written weights, so they are the same for every net and on every machine.
+/// The samples come from games of the hand-written weights, so they are the same for every net and
+/// on every machine.
 fn samples() -> [Vec<Board>; 2] {
     let player = || {
         EnginePlayer::new(
@@ -133,7 +136,7 @@ fn samples() -> [Vec<Board>; 2] {
     let mut white = player();
     let mut black = player();
     let referee = Referee {
-        cutoffs: Cutoffs { max_plies: 160, win_score: 600, draw_plies: 0 },
+        cutoffs: Adjudication { max_plies: 160, win_score: 600, draw_plies: 0 },
         time_control: None,
     };
     let mut samples = [Vec::new(), Vec::new()];
@@ -164,7 +167,8 @@ fn samples() -> [Vec<Board>; 2] {
     samples
 }
 
-/// With the files swapped, so that the squares which the usual king's side hides are free too.
+/// `board` with its files reversed, so that the squares that a castled king usually occupies are
+/// sampled too.
 fn mirrored(board: &Board) -> Board {
     let mut setup = BoardBuilder::empty();
     setup.side_to_move = board.side_to_move();
@@ -179,14 +183,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn probing_finds_the_old_wisdom_in_both_kinds_of_net_and_nothing_in_a_blank_one() {
+    fn probing_finds_the_usual_piece_values_in_both_kinds_of_net_and_nothing_in_a_blank_one() {
         assert!(
             SAMPLES.iter().all(|boards| boards.len() >= 10),
             "{:?}",
             SAMPLES.each_ref().map(Vec::len)
         );
         for net in [Net::classical(), Net::builtin()] {
-            let Learnt { middlegame, endgame } = Learnt::of(&net);
+            let PieceMaps { middlegame, endgame } = PieceMaps::of(&net);
             let value = |piece: Piece| middlegame[piece as usize].value;
             assert!([Piece::Pawn, Piece::Knight, Piece::Rook, Piece::Queen].map(value).is_sorted());
             let on =
@@ -195,6 +199,6 @@ mod tests {
             assert!(on(Piece::Pawn, Square::B7) > on(Piece::Pawn, Square::B2));
             assert_eq!(on(Piece::Pawn, Square::B8), None);
         }
-        assert!(Learnt::of(&Net::zero()).endgame.iter().all(|piece| piece.value == 0));
+        assert!(PieceMaps::of(&Net::zero()).endgame.iter().all(|piece| piece.value == 0));
     }
 }

@@ -7,10 +7,10 @@ use pawl_proto::LinkError;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-/// What a route gives that has something to tell.
+/// The result of a route that answers with JSON.
 pub(crate) type Answer<T> = Result<Json<T>, Problem>;
-/// What a route gives that has nothing to tell.
-pub(crate) type Obeyed = Result<StatusCode, Problem>;
+/// The result of a route that answers with a status alone.
+pub(crate) type NoContent = Result<StatusCode, Problem>;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Problem {
@@ -33,6 +33,14 @@ impl Problem {
         Self::new(StatusCode::NOT_FOUND, error)
     }
 
+    /// Refuses the field `name` of a request unless its `value` is from 1 to `most`.
+    pub(crate) fn check_range(name: &str, value: impl Into<u64>, most: u64) -> Result<(), Self> {
+        match (1..=most).contains(&value.into()) {
+            true => Ok(()),
+            false => Err(Self::invalid(format!("{name} is from 1 to {most}"))),
+        }
+    }
+
     pub(crate) fn out_of_reach() -> Self {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, "the coordinator is out of reach")
     }
@@ -41,6 +49,12 @@ impl Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         (self.code, Json(self)).into_response()
+    }
+}
+
+impl From<pawl_arena::Busy> for Problem {
+    fn from(busy: pawl_arena::Busy) -> Self {
+        Self::new(StatusCode::CONFLICT, busy)
     }
 }
 

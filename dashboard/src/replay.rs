@@ -3,7 +3,7 @@
 use pawl_club::{Step, janggi};
 use pawl_games::chess::{Chess, write_fen};
 use pawl_games::janggi::Janggi;
-use pawl_games::{Conclusion, Game, GameKind, Opening, Ply, Record, Side};
+use pawl_games::{Game, GameKind, GameResult, Opening, Ply, Record, Side};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -54,7 +54,8 @@ pub(crate) struct Replay {
 struct ScoredStep {
     #[serde(flatten)]
     step: Step,
-    /// The mover's search score, in centipawns for White; ±(32,000 − plies) for a mate.
+    /// The score of the search that chose the move, in centipawns for White; ±(32,000 − plies) for
+    /// a mate.
     score: Option<i32>,
     /// Whether it belongs to the opening, which the players were given.
     opening: bool,
@@ -66,7 +67,7 @@ impl Replay {
             GameKind::Chess => Self::so_far::<Chess>,
             GameKind::Janggi => Self::so_far::<Janggi>,
         };
-        let Conclusion { outcome, ending } = record.conclusion;
+        let GameResult { outcome, ending } = record.conclusion;
         let result = Some(outcome.to_string());
         let ending = Some(ending.name());
         Ok(Self { result, ending, ..so_far(&record.players, &record.opening, &record.plies)? })

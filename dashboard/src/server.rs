@@ -16,8 +16,9 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
-/// For a request's headers. It also ends a connection that is idle between requests.
-const HEADER_PATIENCE: Duration = Duration::from_secs(10);
+/// The time allowed for a request's headers. It also ends a connection that is idle between
+/// requests.
+const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_HEADER_BYTES: usize = 64 << 10;
 /// Of each port's connections that have shown a credential, this many are safe from being pushed out.
 const MAX_ADMITTED: usize = 256;
@@ -35,7 +36,8 @@ impl Client {
         extensions.get().expect("the server adds it to each request")
     }
 
-    /// Notes that it has shown a credential. Without a free place it is served as a stranger's is.
+    /// Records that the connection has shown a credential. Without a free place it is still treated
+    /// as anonymous.
     pub(crate) fn admit(&self) {
         self.peer.admit(|| self.places.clone().try_acquire_owned().map(|place| vec![place])).ok();
     }
@@ -48,7 +50,7 @@ pub(crate) async fn serve(socket: TcpListener, routes: Router) -> Infallible {
     let places = Arc::new(Semaphore::new(places));
     let routes = TowerToHyperService::new(routes);
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_PATIENCE);
+    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
     builder.max_buf_size(MAX_HEADER_BYTES);
     let mut connections = JoinSet::new();
     loop {

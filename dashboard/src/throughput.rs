@@ -2,14 +2,13 @@
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::sync::Mutex;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::feed::Feed;
-use crate::lock;
 
 const INTERVAL: Duration = Duration::from_secs(5);
 /// Games come in bursts, so a rate is taken over this many intervals.
@@ -19,9 +18,9 @@ const MAX_SAMPLES: usize = 2000;
 
 #[derive(Clone, Copy, Serialize, ToSchema)]
 pub(crate) struct Sample {
-    /// In seconds since 1970.
+    /// The time of the sample, in seconds since 1970.
     time: u64,
-    /// Over the half minute before.
+    /// The mean rate over the half minute before.
     positions_per_second: f64,
 }
 
@@ -30,7 +29,7 @@ pub(crate) struct Throughput(Mutex<Vec<Sample>>);
 
 impl Throughput {
     pub(crate) fn samples(&self) -> Vec<Sample> {
-        lock(&self.0).clone()
+        self.0.lock().clone()
     }
 
     pub(crate) async fn follow(&self, feed: &Feed) -> Infallible {
@@ -52,7 +51,7 @@ impl Throughput {
     }
 
     fn add(&self, positions_per_second: f64) {
-        let mut samples = lock(&self.0);
+        let mut samples = self.0.lock();
         let time = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         samples.push(Sample { time, positions_per_second });
         if samples.len() > MAX_SAMPLES {

@@ -1,7 +1,7 @@
 // Calls to /api/v1. A failure is thrown as an error whose message is for the reader.
 
-/** A cut cable gives no error, only silence. */
-const PATIENCE_MILLIS = 60_000;
+/** A broken connection gives no error, so it is found by this timeout. */
+const TIMEOUT_MILLIS = 60_000;
 
 /**
  * @param {string} method
@@ -10,7 +10,7 @@ const PATIENCE_MILLIS = 60_000;
  * @returns {Promise<any>}
  */
 export async function send(method, path, body) {
-  const response = await call(method, path, body, AbortSignal.timeout(PATIENCE_MILLIS));
+  const response = await call(method, path, body, AbortSignal.timeout(TIMEOUT_MILLIS));
   return response.status === 204 ? null : response.json();
 }
 

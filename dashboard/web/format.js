@@ -134,7 +134,7 @@ export function duration(seconds) {
  * @param {number | null} millis
  * @returns {string} a thinking time
  */
-export function thought(millis) {
+export function thinkingTime(millis) {
   if (millis === null) {
     return NONE;
   }

@@ -4,7 +4,7 @@
 
 import { get } from "./api.js";
 
-/** The server speaks every 15 seconds. A cut cable gives no error, only silence. */
+/** The server sends an event every 15 seconds, so a longer silence means a broken connection. */
 const SILENCE_MILLIS = 25_000;
 const RETRY_MILLIS = 1500;
 

@@ -3,7 +3,7 @@
 /** @typedef {{ elo: number, margin: number }} Estimate */
 /** @typedef {Estimate & { pentanomial: number[] }} MatchResult */
 /** @typedef {{ id: string, kind: string, generation: number }} Net */
-/** @typedef {{ llr: number, lower: number, upper: number }} Evidence */
+/** @typedef {{ llr: number, lower: number, upper: number }} SprtState */
 /** @typedef {{ train_loss: number, holdout_loss: number | null, accuracy: number | null }} Epoch */
 /** @typedef {{ train_positions: number, holdout_positions: number, epochs: Epoch[] }} Training */
 /** @typedef {{ number: number, seconds: number, text: string }} RunEvent */
@@ -50,7 +50,7 @@
  * @property {Generation} generation
  * @property {Record<string, string>} settings
  * @property {number[]} llr_path
- * @property {Evidence | null} evidence
+ * @property {SprtState | null} evidence
  * @property {Batch[]} batches
  */
 
@@ -63,7 +63,7 @@
  * @property {number} done
  * @property {number} total
  * @property {MatchResult | null} result
- * @property {Evidence | null} evidence
+ * @property {SprtState | null} evidence
  * @property {Epoch[]} epochs
  */
 
@@ -184,7 +184,7 @@
  */
 
 /**
- * @typedef {object} Contest
+ * @typedef {object} MatchProgress
  * @property {"measure" | "match"} kind
  * @property {string} title
  * @property {boolean} running
@@ -206,6 +206,23 @@
  * @property {number} positions
  * @property {number} duplicate_positions
  * @property {number} duplicate_games
+ */
+
+/** @typedef {"best" | "good" | "inaccuracy" | "mistake" | "blunder"} Class */
+/** @typedef {{ class: Class, preferred: Step | null, isReviewed?: boolean }} Judgement */
+
+/**
+ * @typedef {object} Review
+ * @property {number} id
+ * @property {number} time
+ * @property {string} white
+ * @property {string} black
+ * @property {string} reviewer
+ * @property {number} millis
+ * @property {string | null} failure
+ * @property {Transcript} game
+ * @property {boolean} running
+ * @property {{ score: number, judgement: Judgement | null }[]} marks
  */
 
 export {};

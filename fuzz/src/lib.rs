@@ -1,5 +1,7 @@
 //! A fuzz target for each parser. No input may make one panic, and what a parser accepts must read
 //! back the same once it is written. `fuzz/run` runs them under libFuzzer; the tests run them briefly.
+//!
+//! The targets know only the public interfaces of the crates that they test.
 
 use pawl_alphabeta::uci::{NetChoice, serve};
 use pawl_alphabeta::{Engine, Limits, Net, Simd, nnue};
@@ -39,10 +41,10 @@ fn fen(input: &[u8]) {
     let Ok(board) = read_fen(&String::from_utf8_lossy(input)) else { return };
     assert_eq!(read_fen(&write_fen(&board)).as_ref(), Ok(&board));
     let game = Chess::from(board);
-    let finding = Engine::new(&Net::classical(), 1 << 10, Simd::best())
+    let result = Engine::new(&Net::classical(), 1 << 10, Simd::best())
         .search(&game, &Limits::nodes(20, 200));
-    assert_eq!(finding.is_some(), !game.legal_moves().is_empty());
-    assert!(finding.is_none_or(|finding| game.board().is_legal(finding.best_move())));
+    assert_eq!(result.is_some(), !game.legal_moves().is_empty());
+    assert!(result.is_none_or(|result| game.board().is_legal(result.best_move())));
 }
 
 fn file(input: &[u8]) {
@@ -83,7 +85,8 @@ fn gib(input: &[u8]) {
         let Entry::Game(back) = only(&write_gib(&game, "").expect("it is legal")) else {
             panic!("a record is a game")
         };
-        assert_eq!((back.plies, back.conclusion.outcome), (game.plies, game.conclusion.outcome));
+        assert_eq!(back.plies, game.plies);
+        assert_eq!(back.conclusion.outcome, game.conclusion.outcome);
     }
 }
 

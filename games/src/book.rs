@@ -7,7 +7,7 @@ use crate::{Game, Opening, Purpose, Rng};
 /// A line is extended until its share could give about this many different openings.
 const VARIETY_IN_MATCHES: u64 = 10_000_000;
 const VARIETY_IN_SELF_PLAY: u64 = 100_000_000;
-const LEAST_RANDOM_PLIES: u32 = 2;
+const MIN_RANDOM_PLIES: u32 = 2;
 const MOVES_IN_A_POSITION: u64 = 20;
 /// A share whose lines cannot be extended in this many tries never will be.
 const MAX_TRIES: u32 = 1000;
@@ -45,7 +45,8 @@ impl Book {
 
     /// The same lines in an order that `seed` fixes, all for one `purpose`.
     pub fn all_for(self, purpose: Purpose, seed: u64) -> Self {
-        let (mut lines, mut book) = (self.shares.concat(), Self::default());
+        let mut lines = self.shares.concat();
+        let mut book = Self::default();
         Rng::new(seed).shuffle(&mut lines);
         book.shares[purpose as usize] = lines;
         book
@@ -75,7 +76,7 @@ impl Book {
         let variety =
             if purpose == Purpose::SelfPlay { VARIETY_IN_SELF_PLAY } else { VARIETY_IN_MATCHES };
         let per_root = variety / roots.len() as u64;
-        let plies = (per_root.ilog(MOVES_IN_A_POSITION) + 1).max(LEAST_RANDOM_PLIES);
+        let plies = (per_root.ilog(MOVES_IN_A_POSITION) + 1).max(MIN_RANDOM_PLIES);
         let mut rng = Rng::new(seed);
         (0..MAX_TRIES).find_map(|_| {
             let mut opening = roots[rng.below(roots.len())].clone();

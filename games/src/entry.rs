@@ -16,7 +16,7 @@ impl Entry {
     pub fn quiet_positions(&self) -> usize {
         match self {
             Self::Game(game) => game.quiet_positions(),
-            Self::Position(position) => position.teaches().into(),
+            Self::Position(position) => position.is_trainable().into(),
         }
     }
 
@@ -33,17 +33,17 @@ impl Entry {
         match self {
             Self::Game(game) => positions.extend(labelled_positions(game)?),
             Self::Position(lone) => {
-                positions.extend(lone.teaches().then(|| LabelledPosition::from(lone)))
+                positions.extend(lone.is_trainable().then(|| LabelledPosition::from(lone)))
             }
         }
         Ok(())
     }
 
-    /// Those positions whole, with their rights and counters.
+    /// The same positions unpacked, with their rights and counters.
     pub fn lone_positions(self) -> Result<Vec<LonePosition>, RecordError> {
         let mut positions = Vec::new();
         match self {
-            Self::Position(lone) => positions.extend(Some(lone).filter(LonePosition::teaches)),
+            Self::Position(lone) => positions.extend(Some(lone).filter(LonePosition::is_trainable)),
             Self::Game(record) => {
                 let outcome = record.label();
                 record.replay(|game: &Chess, _, ply| {
@@ -52,7 +52,7 @@ impl Entry {
                         mover_score: ply.mover_score,
                         outcome,
                     };
-                    positions.extend(record.teaches(ply).then(lone));
+                    positions.extend(record.is_trainable(ply).then(lone));
                 })?;
             }
         }

@@ -1,28 +1,6 @@
 //! What every two-player game offers.
 
-use std::ops::Not;
-
-use crate::{Conclusion, Outcome, Rng};
-
-/// A player, by who moves first from the usual start: `First` is White in chess.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    /// White in chess, and Cho in Janggi.
-    First,
-    /// Black in chess, and Han in Janggi.
-    Second,
-}
-
-impl Not for Side {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        match self {
-            Self::First => Self::Second,
-            Self::Second => Self::First,
-        }
-    }
-}
+use crate::{GameResult, Outcome, Rng, Side};
 
 /// A move as records store it. Each game defines its own encoding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,8 +37,8 @@ pub trait Game: Clone + Default {
         after
     }
 
-    /// How the rules end the game here, if they do.
-    fn conclusion(&self) -> Option<Conclusion>;
+    /// The game result, if the rules end the game here.
+    fn conclusion(&self) -> Option<GameResult>;
 
     /// The outcome if the game is stopped here for its length.
     fn outcome_at_limit(&self) -> Outcome {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::chess::Chess;
 use crate::janggi::Janggi;
-use crate::{Book, Cutoffs, Opening, Purpose, Record, RecordError};
+use crate::{Adjudication, Book, Opening, Purpose, Record, RecordError};
 
 /// The games that Pawl knows.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -41,10 +41,10 @@ impl GameKind {
     }
 
     /// [`Record::verify`] for this game.
-    pub fn verify(self, record: &Record, cutoffs: &Cutoffs) -> Result<(), RecordError> {
+    pub fn verify(self, record: &Record, adjudication: &Adjudication) -> Result<(), RecordError> {
         match self {
-            Self::Chess => record.verify::<Chess>(cutoffs),
-            Self::Janggi => record.verify::<Janggi>(cutoffs),
+            Self::Chess => record.verify::<Chess>(adjudication),
+            Self::Janggi => record.verify::<Janggi>(adjudication),
         }
     }
 }

@@ -3,29 +3,38 @@
 //! Everything here is pure: no engines, no async, no network. Crates that should not care which
 //! game is played use [`GameKind`], [`Opening`] and [`Record`]; the rest use the [`Game`] trait.
 
+mod adjudication;
 mod book;
 pub mod chess;
-mod conclusion;
-mod cutoffs;
+mod compat;
 mod entry;
 pub mod files;
 mod game;
+mod game_result;
 pub mod janggi;
 mod kind;
 mod opening;
 mod perft;
+mod ply;
 mod record;
+mod record_error;
 mod rng;
 pub mod shogi;
+mod side;
 pub mod text;
 
+pub use adjudication::Adjudication;
 pub use book::Book;
-pub use conclusion::{Conclusion, Ending, Outcome};
-pub use cutoffs::Cutoffs;
+#[allow(deprecated, reason = "the released names stay reachable")]
+pub use compat::{Conclusion, Cutoffs};
 pub use entry::Entry;
-pub use game::{Game, MoveCode, Side};
+pub use game::{Game, MoveCode};
+pub use game_result::{Ending, GameResult, Outcome};
 pub use kind::{GameKind, UnknownGame};
 pub use opening::{Opening, Purpose};
 pub use perft::perft;
-pub use record::{Ply, Policy, Record, RecordError};
+pub use ply::Ply;
+pub use record::{Policy, Record};
+pub use record_error::RecordError;
 pub use rng::Rng;
+pub use side::Side;

@@ -1,6 +1,8 @@
 //! The one record of a game, from which labelled positions and replays derive.
 
-use crate::{Conclusion, Cutoffs, Game, MoveCode, Opening, Outcome, Rng, Side};
+use crate::{
+    Adjudication, Game, GameResult, MoveCode, Opening, Outcome, Ply, RecordError, Rng, Side,
+};
 
 /// One game in this many is held out of training.
 pub(crate) const HOLDOUT_ONE_IN: u64 = 20;
@@ -14,56 +16,14 @@ pub struct Record {
     pub opening: Opening,
     /// The moves that they chose.
     pub plies: Vec<Ply>,
-    /// What their searches made of each move, for each of `plies`; or none, if they do not say.
+    /// The search policy at each of `plies`. It is empty if the players do not report one.
     pub policies: Vec<Policy>,
-    /// How it ended.
-    pub conclusion: Conclusion,
+    /// The game result.
+    pub conclusion: GameResult,
 }
 
-/// The best moves of a position, each with its share of the search's favour, in thousandths.
+/// The best moves of a position, each with its probability in the search policy, in thousandths.
 pub type Policy = Vec<(MoveCode, u16)>;
-
-/// A move, and what is known about the position before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Ply {
-    /// The move.
-    pub mv: MoveCode,
-    /// The search score in centipawns for the side that moved, if the player knew enough to judge.
-    pub mover_score: Option<i16>,
-    /// Whether the position is fit to train on: see [`Game::is_quiet`].
-    pub quiet: bool,
-}
-
-impl Ply {
-    /// The score of a mate is ±(this − its distance in plies).
-    pub const MATE: i32 = 32_000;
-    /// No mate's score has a greater distance.
-    pub const LONGEST_MATE: i32 = 500;
-
-    /// Whether `score` is a mate's.
-    pub fn is_mate(score: i16) -> bool {
-        Self::MATE - i32::from(score).abs() <= Self::LONGEST_MATE
-    }
-}
-
-/// Why a record is not a game that was really played.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-#[non_exhaustive]
-pub enum RecordError {
-    #[error("its start position is unreadable: {0}")]
-    Start(String),
-    #[error("ply {ply} is illegal")]
-    IllegalMove { ply: usize },
-    #[error("ply {ply} was played after the game had ended")]
-    PlayedOn { ply: usize },
-    #[error("ply {ply} is marked quiet and is not")]
-    NotQuiet { ply: usize },
-    #[error("its policies do not fit its moves")]
-    Policies,
-    #[error("its result does not follow from its moves")]
-    WrongConclusion,
-}
 
 impl Record {
     /// Whether the game is never trained on. That depends on its moves alone, so it holds in every
@@ -81,20 +41,20 @@ impl Record {
 
     /// How many labelled positions the game gives.
     pub fn quiet_positions(&self) -> usize {
-        self.plies.iter().filter(|ply| self.teaches(ply)).count()
+        self.plies.iter().filter(|ply| self.is_trainable(ply)).count()
     }
 
     /// Whether the position before `ply` is quiet, and has a score or a result to be learnt.
-    pub fn teaches(&self, ply: &Ply) -> bool {
+    pub fn is_trainable(&self, ply: &Ply) -> bool {
         ply.quiet && (ply.mover_score.is_some() || self.label() != Outcome::Unknown)
     }
 
-    /// The outcome as a label. That of a game which was lost off the board says nothing about it.
+    /// The outcome as a label. It is unknown for a forfeit, which says nothing about the positions.
     pub fn label(&self) -> Outcome {
         if self.conclusion.ending.is_forfeit() { Outcome::Unknown } else { self.conclusion.outcome }
     }
 
-    /// What a player scored, in half points, who was the first side and then the second in a pair.
+    /// The half points of the player who had the first side and then the second in a pair.
     pub fn pair_half_points([as_first, as_second]: &[Self; 2]) -> u8 {
         let games = [(as_first, Side::First), (as_second, Side::Second)];
         games.into_iter().filter_map(|(game, side)| game.conclusion.outcome.half_points(side)).sum()
@@ -124,13 +84,14 @@ impl Record {
         Ok(game)
     }
 
-    /// Checks that every move is legal, and that the game ended when and as the rules and `cutoffs`
-    /// say, or earlier by a forfeit.
-    pub fn verify<G: Game>(&self, cutoffs: &Cutoffs) -> Result<(), RecordError> {
+    /// Checks that every move is legal, and that the game ended when and as the rules and
+    /// `adjudication` say, or earlier by a forfeit.
+    pub fn verify<G: Game>(&self, adjudication: &Adjudication) -> Result<(), RecordError> {
         let ended = |game: &G, played| {
-            game.conclusion().or_else(|| cutoffs.conclusion(&self.plies[..played], game))
+            game.conclusion().or_else(|| adjudication.adjudicate(&self.plies[..played], game))
         };
-        let (mut played, mut overrun) = (0, None);
+        let mut played = 0;
+        let mut overrun = None;
         let mut policies_fit = [0, self.plies.len()].contains(&self.policies.len());
         let end = self.follow(G::decode, |game: &G, _, _| {
             let mut policy = self.policies.get(played).into_iter().flatten();

@@ -32,15 +32,15 @@ fn perft_gives_the_published_counts() {
 
 #[test]
 fn untidy_fens_read_like_the_clean_one() {
-    let men = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
+    let pieces = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
     for text in [
-        format!("{men} w KQkq -"),
-        format!("{men} w KQkq"),
-        format!("\u{feff}  {men}\tw  KQkq - 0 1 \r\n"),
-        format!("\"{men} W qkQK \u{2013} 0 0\""),
-        format!("{men}/ w HAha - bm e4; id \"one\";"),
-        format!("{men}_w_KQkq_-_0_1"),
-        format!("{men}\u{a0}w\u{a0}KQkq e6 0 1"),
+        format!("{pieces} w KQkq -"),
+        format!("{pieces} w KQkq"),
+        format!("\u{feff}  {pieces}\tw  KQkq - 0 1 \r\n"),
+        format!("\"{pieces} W qkQK \u{2013} 0 0\""),
+        format!("{pieces}/ w HAha - bm e4; id \"one\";"),
+        format!("{pieces}_w_KQkq_-_0_1"),
+        format!("{pieces}\u{a0}w\u{a0}KQkq e6 0 1"),
         "startpos".to_owned(),
     ] {
         assert_eq!(read_fen(&text).map(|board| board.to_string()), Ok(START.into()), "{text}");
@@ -54,9 +54,9 @@ fn halfmove_clock_past_the_limit_is_a_draw() {
 
 #[test]
 fn chess960_rights_may_be_written_as_kqkq() {
-    let men = "bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN";
-    let board = read_fen(&format!("{men} w KQkq - 0 1")).unwrap();
-    assert_eq!(format!("{board:#}"), format!("{men} w GEge - 0 1"));
+    let pieces = "bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN";
+    let board = read_fen(&format!("{pieces} w KQkq - 0 1")).unwrap();
+    assert_eq!(format!("{board:#}"), format!("{pieces} w GEge - 0 1"));
 }
 
 #[test]

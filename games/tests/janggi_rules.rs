@@ -1,7 +1,7 @@
 //! The rules of Janggi.
 
 use pawl_games::janggi::Janggi;
-use pawl_games::{Conclusion, Ending, Game, Outcome, Rng, Side, perft};
+use pawl_games::{Ending, Game, GameResult, Outcome, Rng, Side, perft};
 
 fn after(fen: &str, moves: &str) -> Janggi {
     let mut game = Janggi::from_notation(fen).unwrap();
@@ -20,8 +20,8 @@ fn targets(fen: &str, from: &str) -> String {
     targets.join(" ")
 }
 
-fn won(winner: Side, ending: Ending) -> Option<Conclusion> {
-    Some(Conclusion { outcome: Outcome::Win(winner), ending })
+fn won(winner: Side, ending: Ending) -> Option<GameResult> {
+    Some(GameResult { outcome: Outcome::Win(winner), ending })
 }
 
 #[test]
@@ -87,7 +87,8 @@ fn positions_and_moves_of_random_games_read_back() {
                 break;
             }
             let read = Janggi::from_notation(&game.fen()).unwrap();
-            assert_eq!((read.fen(), read.key()), (game.fen(), game.key()));
+            assert_eq!(read.fen(), game.fen());
+            assert_eq!(read.key(), game.key());
         }
     }
 }

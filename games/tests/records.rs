@@ -19,7 +19,7 @@ fn black_wins(opening_plies: usize) -> Record {
         players: ["a".into(), "b".into()],
         opening: Opening { start: String::new(), moves: opening.to_vec() },
         plies: played.iter().map(|&mv| Ply { mv, mover_score: Some(7), quiet: true }).collect(),
-        conclusion: Conclusion { outcome: Outcome::Win(Side::Second), ending: Ending::Checkmate },
+        conclusion: GameResult { outcome: Outcome::Win(Side::Second), ending: Ending::Checkmate },
     }
 }
 
@@ -52,7 +52,7 @@ fn a_labelled_position_gives_its_board_back() {
 }
 
 #[test]
-fn an_outlook_fades_from_the_result_into_the_later_scores() {
+fn the_td_lambda_target_fades_from_the_result_into_the_later_scores() {
     let mut record = black_wins(8);
     record.plies.iter_mut().for_each(|ply| ply.mover_score = Some(0));
     record.plies[1].quiet = false;
@@ -61,22 +61,22 @@ fn an_outlook_fades_from_the_result_into_the_later_scores() {
     let expected = [0.5 - 0.5 * 0.85f32.powi(3), 0.5 - 0.5 * 0.85, 1.0];
     assert_eq!(positions.len(), expected.len());
     for (position, expected) in positions.iter().zip(expected) {
-        assert!((position.mover_outlook() - expected).abs() < 1e-4, "{position:?}");
+        assert!((position.td_target() - expected).abs() < 1e-4, "{position:?}");
     }
 }
 
 #[test]
 fn an_adjudication_must_come_exactly_when_the_scores_call_for_it() {
-    let cutoffs = Cutoffs { win_score: 500, ..Cutoffs::NONE };
+    let adjudication = Adjudication { win_score: 500, ..Adjudication::NONE };
     let mut record = black_wins(6);
     for (ply, score) in record.plies.iter_mut().zip([-600, 600].into_iter().cycle()) {
         ply.mover_score = Some(score);
     }
-    assert_eq!(record.verify::<Chess>(&cutoffs), Err(RecordError::PlayedOn { ply: 11 }));
+    assert_eq!(record.verify::<Chess>(&adjudication), Err(RecordError::PlayedOn { ply: 11 }));
     record.plies.truncate(4);
     record.conclusion.ending = Ending::Adjudication;
-    assert_eq!(record.verify::<Chess>(&cutoffs), Ok(()));
-    assert_eq!(record.verify::<Chess>(&Cutoffs::NONE), Err(RecordError::WrongConclusion));
+    assert_eq!(record.verify::<Chess>(&adjudication), Ok(()));
+    assert_eq!(record.verify::<Chess>(&Adjudication::NONE), Err(RecordError::WrongConclusion));
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn false_records_are_refused() {
     let verify = |change: fn(&mut Record)| {
         let mut record = black_wins(8);
         change(&mut record);
-        GameKind::Chess.verify(&record, &Cutoffs::NONE)
+        GameKind::Chess.verify(&record, &Adjudication::NONE)
     };
     assert_eq!(verify(|_| ()), Ok(()));
     assert_eq!(verify(|r| r.plies[1].mv = code("e7e4")), Err(RecordError::IllegalMove { ply: 10 }));

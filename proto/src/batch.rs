@@ -2,7 +2,8 @@
 
 use pawl_games::Entry;
 
-use crate::{MalformedRecord, v1};
+use crate::records::MalformedRecord;
+use crate::v1;
 
 /// The version of [`v1::Batch`] that this Pawl writes.
 pub const BATCH_VERSION: u32 = 1;
@@ -22,7 +23,7 @@ impl v1::Batch {
         }
     }
 
-    /// How many positions scoring it takes a search of.
+    /// How many positions must be searched to score it.
     pub fn searches(&self) -> usize {
         self.games.iter().map(|game| game.plies.len()).sum::<usize>() + self.positions.len()
     }

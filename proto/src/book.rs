@@ -3,7 +3,8 @@
 use pawl_games::{Book, Opening};
 use prost::Message;
 
-use crate::{MalformedRecord, v1};
+use crate::records::MalformedRecord;
+use crate::v1;
 
 const VERSION: u32 = 1;
 

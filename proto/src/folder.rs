@@ -4,8 +4,9 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind::NotADirectory, ErrorKind::NotFound};
 use std::path::{Path, PathBuf};
 
+use crate::file_id::FileId;
+use crate::role::Role;
 use crate::v1::Status;
-use crate::{FileId, Role};
 
 /// The paths in a data folder. `docs/formats.md` describes what they hold.
 #[derive(Debug, Clone)]

@@ -1,6 +1,6 @@
 //! How a worker or a trainer names itself.
 
-use crate::random_u64;
+use crate::random::random_u64;
 use crate::v1::Holder;
 
 const MAX_NAME_CHARS: usize = 64;
@@ -17,7 +17,7 @@ pub fn check_name(name: &str) -> Result<(), NameError> {
 }
 
 impl Holder {
-    /// A holder that no other process is, even one of the same name.
+    /// Makes a holder that differs from every other process, even one of the same name.
     pub fn new(name: String) -> Self {
         Self { name, process: random_u64() }
     }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use tonic::transport::Uri;
 
-use crate::FileId;
+use crate::file_id::FileId;
 
 const SCHEME: &str = "pawl://";
 const MAX_FILE_BYTES: u64 = 4096;
@@ -45,7 +45,8 @@ impl FromStr for JoinString {
 
     fn from_str(text: &str) -> Result<Self, JoinError> {
         let wrong = JoinError::Malformed;
-        let text = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'".contains(c));
+        let text =
+            text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}\"'".contains(c));
         let rest = text.strip_prefix(SCHEME).ok_or(wrong("it does not start with pawl://"))?;
         let (token, rest) = rest
             .split_once('@')
@@ -66,7 +67,7 @@ impl FromStr for JoinString {
 }
 
 impl JoinString {
-    /// Reads a join file. There is none to give while it does not exist or is still empty.
+    /// Reads a join file. Returns `None` while the file does not exist or is still empty.
     pub fn read(path: &Path) -> Result<Option<Self>, JoinError> {
         let failed = |reason: String| JoinError::File { path: path.to_owned(), reason };
         let mut bytes = Vec::new();
@@ -76,9 +77,7 @@ impl JoinString {
             Err(error) => Err(failed(error.to_string())),
             Ok(0) => Ok(None),
             Ok(_) => {
-                // A join string is ASCII, so this also reads UTF-16 and drops byte-order marks.
-                bytes.retain(|&byte| byte.is_ascii() && !matches!(byte, 0 | 0x1a));
-                let join = String::from_utf8_lossy(&bytes).parse();
+                let join = pawl_games::text::decode(&bytes).parse();
                 join.map(Some).map_err(|error: JoinError| failed(error.to_string()))
             }
         }

@@ -2,20 +2,21 @@
 
 use std::path::PathBuf;
 
-use crate::join::split_address;
-use crate::{DataFolder, JoinError, JoinString, Role};
+use crate::folder::DataFolder;
+use crate::join::{JoinError, JoinString, split_address};
+use crate::role::Role;
 
 /// Where a process gets its join string.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum JoinSource {
-    /// It has it.
+    /// The string was given directly.
     Given(JoinString),
-    /// From a file, which may not exist yet, and is read again when the coordinator is lost.
+    /// It is read from a file, which may not exist yet, and is read again when the coordinator is lost.
     File(PathBuf),
-    /// Likewise from a data folder on this machine, which also says how this machine reaches it.
+    /// It is read in the same way from a data folder on this machine, which also says how this machine reaches it.
     Folder(DataFolder, Role),
-    /// From another source, but by way of this `HOST:PORT`.
+    /// It comes from another source, but the coordinator is reached at this `HOST:PORT`.
     Rerouted(Box<JoinSource>, String),
 }
 

@@ -3,9 +3,12 @@
 
 mod batch;
 mod book;
+mod compat;
 mod file_id;
 mod folder;
 mod holder;
+#[doc(hidden)]
+pub mod ids;
 mod join;
 mod join_source;
 mod json;
@@ -14,7 +17,6 @@ mod link;
 #[doc(hidden)]
 pub mod listener;
 mod names;
-mod numbers;
 mod random;
 mod records;
 mod role;
@@ -23,6 +25,8 @@ mod transfer;
 
 pub use batch::BATCH_VERSION;
 pub use book::{decode_book, encode_book};
+#[allow(deprecated)]
+pub use compat::{counted, thousands};
 pub use file_id::{FileId, FileIdError};
 pub use folder::{DataFolder, FolderError};
 pub use holder::{NameError, check_name};
@@ -31,7 +35,6 @@ pub use join_source::JoinSource;
 pub use link::{Link, LinkError, Transport, admin_client};
 #[doc(hidden)]
 pub use listener::is_out_of_descriptors;
-pub use numbers::{counted, thousands};
 pub use random::{random_hex, random_u64};
 pub use records::MalformedRecord;
 pub use role::{Role, UnknownRole};

@@ -1,9 +1,11 @@
 //! A client's connection to the coordinator, which outlasts the coordinator's restarts.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::{Mutex, MutexGuard};
+use subtle::ConstantTimeEq;
 use tonic::metadata::AsciiMetadataValue;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
@@ -14,11 +16,12 @@ use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 use tracing::{info, warn};
 
+use crate::join::{JoinError, JoinString};
+use crate::join_source::JoinSource;
 use crate::random::random_bytes;
 use crate::tls::{Pin, SERVER_NAME};
 use crate::v1::ListTokensRequest;
 use crate::v1::admin_client::AdminClient;
-use crate::{FileId, JoinError, JoinSource, JoinString};
 
 // tonic has no time limits of its own: without these a cut cable hangs a call for ever.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -139,12 +142,12 @@ impl Link {
         self.connection().join.address()
     }
 
-    /// Whether `token` is the one that this link shows. The time it takes tells nothing about that one.
+    /// Whether `token` is the one that this link shows. The comparison takes constant time.
     pub fn shows(&self, token: &str) -> bool {
-        FileId::of(token.as_bytes()) == FileId::of(self.connection().join.token.as_bytes())
+        token.as_bytes().ct_eq(self.connection().join.token.as_bytes()).into()
     }
 
-    /// Whether the coordinator takes `token` for an admin's; none if it is out of reach.
+    /// Whether the coordinator accepts `token` as an admin's, or `None` if it cannot be reached.
     #[doc(hidden)]
     pub async fn is_admins(&self, token: &str) -> Option<bool> {
         let Some(bearer) = Bearer::of(token) else { return Some(false) };
@@ -189,7 +192,8 @@ impl Link {
                 return Err(error);
             }
             if !self.cut_off.swap(true, Relaxed) {
-                let (address, cause) = (connection.join.address(), root_cause(&status));
+                let address = connection.join.address();
+                let cause = root_cause(&status);
                 match status.code() {
                     Code::ResourceExhausted => {
                         warn!("The coordinator has no room ({cause}); trying again")
@@ -204,7 +208,7 @@ impl Link {
         }
     }
 
-    /// Makes a call once, for a person who is waiting or an order that must not be repeated.
+    /// Makes a call once, for a person who is waiting or a command that must not be repeated.
     pub async fn call_once<T, F>(&self, call: impl FnOnce(Transport) -> F) -> Result<T, LinkError>
     where
         F: Future<Output = Result<T, Status>>,
@@ -241,7 +245,7 @@ impl Link {
     }
 
     fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+        self.connection.lock()
     }
 
     /// Switches to the join file's string, and says so, if that is no longer the one that `failed`.

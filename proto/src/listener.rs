@@ -8,11 +8,12 @@ use std::collections::BTreeMap;
 use std::io;
 use std::net::SocketAddr;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -26,7 +27,7 @@ const DESCRIPTORS_PER_ANONYMOUS: usize = 10;
 const MAX_ANONYMOUS_GRPC: usize = 4096;
 const MAX_ANONYMOUS_HTTP: usize = 1024;
 /// How long a gRPC connection may stay anonymous.
-const TOKEN_PATIENCE: Duration = Duration::from_secs(30);
+const TOKEN_TIMEOUT: Duration = Duration::from_secs(30);
 /// After a failure to accept, which at once would only fail again.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 /// What is assumed where the system has no limit, or does not say.
@@ -39,7 +40,7 @@ pub struct Listener {
     anonymous: Arc<Mutex<BTreeMap<u64, CancellationToken>>>,
     accepted: AtomicU64,
     /// How long a connection may stay anonymous, if not for ever.
-    patience: Option<Duration>,
+    timeout: Option<Duration>,
 }
 
 /// An accepted connection. Once it is pushed out, reading and writing fail.
@@ -69,7 +70,7 @@ struct Standing {
 impl Listener {
     /// For a port on which every caller should soon show a token.
     pub fn for_grpc(socket: TcpListener) -> Self {
-        Self::new(socket, MAX_ANONYMOUS_GRPC, Some(TOKEN_PATIENCE))
+        Self::new(socket, MAX_ANONYMOUS_GRPC, Some(TOKEN_TIMEOUT))
     }
 
     /// For a port on which people may watch without a credential.
@@ -77,14 +78,14 @@ impl Listener {
         Self::new(socket, MAX_ANONYMOUS_HTTP, None)
     }
 
-    fn new(socket: TcpListener, most: usize, patience: Option<Duration>) -> Self {
+    fn new(socket: TcpListener, most: usize, timeout: Option<Duration>) -> Self {
         let places = (descriptor_limit() / DESCRIPTORS_PER_ANONYMOUS).clamp(1, most);
         Self {
             socket,
             places: Arc::new(Semaphore::new(places)),
             anonymous: Arc::default(),
             accepted: AtomicU64::new(0),
-            patience,
+            timeout,
         }
     }
 
@@ -101,12 +102,12 @@ impl Listener {
         let place = self.take_place().await;
         let close = CancellationToken::new();
         let number = self.accepted.fetch_add(1, Relaxed);
-        lock(&self.anonymous).insert(number, close.clone());
-        if let Some(patience) = self.patience {
+        self.anonymous.lock().insert(number, close.clone());
+        if let Some(timeout) = self.timeout {
             let anonymous = self.anonymous.clone();
             tokio::spawn(close.clone().run_until_cancelled_owned(async move {
-                tokio::time::sleep(patience).await;
-                lock(&anonymous).remove(&number).inspect(CancellationToken::cancel);
+                tokio::time::sleep(timeout).await;
+                anonymous.lock().remove(&number).inspect(CancellationToken::cancel);
             }));
         }
         let state = PeerState {
@@ -122,7 +123,7 @@ impl Listener {
     async fn take_place(&self) -> OwnedSemaphorePermit {
         loop {
             if self.places.available_permits() == 0 {
-                let oldest = lock(&self.anonymous).pop_first();
+                let oldest = self.anonymous.lock().pop_first();
                 oldest.inspect(|(_, close)| close.cancel());
             }
             let free = self.places.clone().acquire_owned();
@@ -145,10 +146,10 @@ impl Peer {
         &self,
         take_places: impl FnOnce() -> Result<Vec<OwnedSemaphorePermit>, E>,
     ) -> Result<(), E> {
-        let mut standing = lock(&self.0.standing);
+        let mut standing = self.0.standing.lock();
         if !standing.is_admitted {
             *standing = Standing { is_admitted: true, _places: take_places()? };
-            lock(&self.0.anonymous).remove(&self.0.number);
+            self.0.anonymous.lock().remove(&self.0.number);
         }
         Ok(())
     }
@@ -176,8 +177,8 @@ impl Connection {
 impl Drop for Connection {
     fn drop(&mut self) {
         let PeerState { number, anonymous, standing, .. } = &*self.peer.0;
-        lock(anonymous).remove(number).inspect(CancellationToken::cancel);
-        *lock(standing) = Standing { is_admitted: true, _places: Vec::new() };
+        anonymous.lock().remove(number).inspect(CancellationToken::cancel);
+        *standing.lock() = Standing { is_admitted: true, _places: Vec::new() };
     }
 }
 
@@ -230,10 +231,6 @@ pub fn is_out_of_descriptors(error: &io::Error) -> bool {
     cfg!(unix) && error.raw_os_error().is_some_and(|code| CODES.contains(&code))
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 #[cfg(test)]
 mod tests {
     use std::convert::Infallible;
@@ -243,10 +240,10 @@ mod tests {
     use super::*;
 
     /// Echoes a byte at a time, and admits a connection that sends a `!`.
-    async fn echo_server(places: usize, patience: Option<Duration>) -> SocketAddr {
+    async fn echo_server(places: usize, timeout: Option<Duration>) -> SocketAddr {
         let socket = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = socket.local_addr().unwrap();
-        let listener = Listener::new(socket, places, patience);
+        let listener = Listener::new(socket, places, timeout);
         tokio::spawn(async move {
             loop {
                 let mut connection = listener.accept().await;

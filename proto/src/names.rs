@@ -1,6 +1,6 @@
-//! What things in the messages are called.
+//! Looking things up in the messages.
 
-use crate::v1::{GamesKind, Status};
+use crate::v1::{GamesKind, MatchResult, Status};
 
 impl Status {
     /// The id of the net of generation `number`, if it has one.
@@ -12,8 +12,16 @@ impl Status {
     }
 }
 
+impl MatchResult {
+    /// How many pairs scored 0, ½, 1, 1½ and 2 points.
+    #[doc(hidden)]
+    pub fn counts(&self) -> [u32; 5] {
+        self.pentanomial.as_slice().try_into().unwrap_or_default()
+    }
+}
+
 impl GamesKind {
-    /// Such as `self-play`.
+    /// Its name for people, such as `self-play`.
     pub fn name(self) -> String {
         self.as_str_name().trim_start_matches("GAMES_KIND_").to_lowercase().replace('_', "-")
     }

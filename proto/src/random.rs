@@ -11,7 +11,7 @@ pub fn random_hex<const N: usize>() -> String {
     hex::encode(random_bytes::<N>())
 }
 
-/// A number that nobody chose.
+/// An unguessable number.
 pub fn random_u64() -> u64 {
     u64::from_le_bytes(random_bytes())
 }

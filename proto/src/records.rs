@@ -2,7 +2,7 @@
 
 use pawl_games::chess::{LonePosition, read_fen, write_fen};
 use pawl_games::{
-    Conclusion, Cutoffs, Ending, MoveCode, Opening, Outcome, Ply, Policy, Record, Side,
+    Adjudication, Ending, GameResult, MoveCode, Opening, Outcome, Ply, Policy, Record, Side,
 };
 
 use crate::v1;
@@ -80,7 +80,7 @@ impl TryFrom<&v1::LonePosition> for LonePosition {
     }
 }
 
-impl From<v1::Conditions> for Cutoffs {
+impl From<v1::Conditions> for Adjudication {
     fn from(conditions: v1::Conditions) -> Self {
         Self {
             max_plies: conditions.max_plies as usize,
@@ -175,7 +175,7 @@ impl TryFrom<&v1::GameRecord> for Record {
             opening: record.opening.as_ref().ok_or(MalformedRecord("opening"))?.try_into()?,
             plies: record.plies.iter().map(ply).collect::<Result<_, _>>()?,
             policies: record.policies.iter().map(read_policy).collect::<Result<_, _>>()?,
-            conclusion: Conclusion { outcome, ending },
+            conclusion: GameResult { outcome, ending },
         })
     }
 }

@@ -13,7 +13,7 @@ use rustls::{DigitallySignedStruct, SignatureScheme};
 use serde::{Deserialize, Serialize};
 use tonic::transport::{Identity, ServerTlsConfig};
 
-use crate::FileId;
+use crate::file_id::FileId;
 
 /// The name in the certificate. Nobody checks it, so the coordinator may move.
 pub(crate) const SERVER_NAME: &str = "pawl";
@@ -69,7 +69,7 @@ impl Pin {
     }
 
     /// Whether the last server showed another certificate. tonic reports that like any failure to
-    /// connect, though waiting will not mend it.
+    /// connect, though waiting will not fix it.
     pub(crate) fn mismatched(&self) -> bool {
         self.mismatched.load(Relaxed)
     }

@@ -3,12 +3,13 @@
 use tokio_stream::StreamExt;
 use tonic::Status;
 
+use crate::file_id::FileId;
+use crate::link::{Link, LinkError};
 use crate::v1::files_client::FilesClient;
 use crate::v1::training_client::TrainingClient;
 use crate::v1::{
     ArchivedBatch, BatchFile, Chunk, FileIds, FileRef, ListArchiveRequest, ListBatchesRequest,
 };
-use crate::{FileId, Link, LinkError};
 
 const CHUNK_BYTES: usize = 256 << 10;
 
@@ -51,7 +52,7 @@ impl Link {
         .await
     }
 
-    /// The batches that a rehearsal passes over, oldest first.
+    /// Lists the batches for training on the archive, oldest first.
     pub async fn list_archive(
         &self,
         request: ListArchiveRequest,

@@ -13,14 +13,14 @@ const MAX_STEPS: usize = 200;
 const MAX_STEP_ELO: f64 = 150.0;
 const CONVERGED_ELO: f64 = 1e-6;
 
-/// A match between two players, who are numbered from 0.
+/// The result of a match between two players, who are numbered from 0.
 #[derive(Debug, Clone, Copy)]
-pub struct Encounter {
+pub struct Matchup {
     /// The player from whose view `result` is.
     pub first: usize,
     /// The opponent.
     pub second: usize,
-    /// How it went.
+    /// The counts of its pairs.
     pub result: Pentanomial,
 }
 
@@ -34,21 +34,20 @@ struct Link {
 }
 
 impl Link {
-    fn new(encounter: &Encounter) -> Self {
-        let counts = std::array::from_fn(|i| f64::from(encounter.result.0[i]) + PRIOR_PAIR[i]);
+    fn new(played: &Matchup) -> Self {
+        let counts = std::array::from_fn(|i| f64::from(played.result.0[i]) + PRIOR_PAIR[i]);
         let distribution = Distribution::of(counts);
         let score = distribution.mean();
         let weight = distribution.pairs * score * (1.0 - score) / distribution.variance();
-        Self { first: encounter.first, second: encounter.second, score, weight }
+        Self { first: played.first, second: played.second, score, weight }
     }
 }
 
 /// The maximum-likelihood Elo of each of `players` above player 0, with its 95% margin. A player
 /// whom no chain of matches links to player 0 has none, and a match against oneself says nothing.
-pub fn fit_ratings(players: usize, encounters: &[Encounter]) -> Vec<Option<Estimate>> {
-    let played = encounters
-        .iter()
-        .filter(|encounter| encounter.first != encounter.second && encounter.result.pairs() > 0);
+pub fn fit_ratings(players: usize, results: &[Matchup]) -> Vec<Option<Estimate>> {
+    let played =
+        results.iter().filter(|played| played.first != played.second && played.result.pairs() > 0);
     let mut links: Vec<Link> = played.map(Link::new).collect();
     let linked = linked_to_anchor(players, &links);
     links.retain(|link| linked[link.first]);
@@ -58,8 +57,8 @@ pub fn fit_ratings(players: usize, encounters: &[Encounter]) -> Vec<Option<Estim
         let (information, mut step) = linearise(&elos, &links, &linked);
         information.solve(&mut step);
         // Newton's method overshoots on the logistic curve's flat ends, so long steps are damped.
-        let stretches = links.iter().map(|link| (step[link.first] - step[link.second]).abs());
-        let longest = ELO_PER_LOGIT * stretches.fold(0.0, f64::max);
+        let changes = links.iter().map(|link| (step[link.first] - step[link.second]).abs());
+        let longest = ELO_PER_LOGIT * changes.fold(0.0, f64::max);
         if longest < CONVERGED_ELO {
             break;
         }

@@ -3,17 +3,23 @@
 //! It knows nothing of games or players. Transcendental functions come from `libm`, so a verdict
 //! is the same on every platform.
 
+mod compat;
 mod elo;
 mod fit;
 mod pairs;
 mod pentanomial;
 mod performance;
+mod rule;
 mod skyline;
 mod sprt;
 
+#[allow(deprecated, reason = "the released names stay reachable")]
+pub use compat::Encounter;
 pub use elo::Estimate;
-pub use fit::{Encounter, fit_ratings};
-pub use pairs::{PairLog, PairScore};
-pub use pentanomial::{Pentanomial, PentanomialError};
+pub use fit::{Matchup, fit_ratings};
+pub use pairs::PairLog;
+pub use pentanomial::{PairScore, Pentanomial, PentanomialError};
 pub use performance::performance;
+#[doc(hidden)]
+pub use rule::{Decision, Rule};
 pub use sprt::{Hypothesis, Sprt};

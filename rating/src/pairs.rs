@@ -2,23 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::Pentanomial;
-
-/// What the first player scored in the two games of a pair.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct PairScore(u8);
-
-impl PairScore {
-    /// A score from 0 (both games lost) to 4 (both won).
-    pub fn from_half_points(half_points: u8) -> Option<Self> {
-        (half_points <= 4).then_some(Self(half_points))
-    }
-
-    /// The score, from 0 to 4.
-    pub fn half_points(self) -> u8 {
-        self.0
-    }
-}
+use crate::{PairScore, Pentanomial};
 
 /// The results of a match's pairs, which arrive in any order.
 ///

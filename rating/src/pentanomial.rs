@@ -5,14 +5,30 @@ use std::f64::consts::SQRT_2;
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Estimate;
 use crate::elo::{Z_95, elo_of_score};
-use crate::{Estimate, PairScore};
 
 /// A result that never occurred counts as this many pairs, which keeps every variance positive.
 const EMPTY_CELL: f64 = 0.001;
 
 /// The score per game of each kind of pair.
 pub(crate) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+
+/// What the first player scored in the two games of a pair.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PairScore(u8);
+
+impl PairScore {
+    /// A score from 0 (both games lost) to 4 (both won).
+    pub fn from_half_points(half_points: u8) -> Option<Self> {
+        (half_points <= 4).then_some(Self(half_points))
+    }
+
+    /// The score, from 0 to 4.
+    pub fn half_points(self) -> u8 {
+        self.0
+    }
+}
 
 /// How many pairs gave the first player 0, ½, 1, 1½ and 2 points.
 ///
@@ -78,7 +94,8 @@ impl Pentanomial {
     /// How much stronger the first player is.
     pub fn estimate(&self) -> Estimate {
         let distribution = self.distribution();
-        let (mean, reach) = (distribution.mean(), Z_95 * distribution.standard_error());
+        let mean = distribution.mean();
+        let reach = Z_95 * distribution.standard_error();
         let margin = (elo_of_score(mean + reach) - elo_of_score(mean - reach)) / 2.0;
         Estimate { elo: elo_of_score(self.score()), margin }
     }

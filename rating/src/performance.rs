@@ -4,8 +4,8 @@ use crate::elo::{ELO_PER_LOGIT, Z_95, expected_score};
 use crate::{Estimate, Pentanomial};
 
 /// No rating is looked for further than this from the opponents'.
-const REACH: f64 = 2000.0;
-const HALVINGS: usize = 50;
+const SEARCH_RANGE: f64 = 2000.0;
+const BISECTIONS: usize = 50;
 
 /// The rating at which the points that were won are the points that were to be expected, given each
 /// opponent's rating and the result against it. There is none without a pair.
@@ -26,8 +26,9 @@ pub fn performance(matches: &[(f64, Pentanomial)]) -> Option<Estimate> {
         terms.map(|(theirs, score, n)| n * term(*score, expected_score(rating - theirs))).sum()
     };
 
-    let (mut low, mut high) = (average - REACH, average + REACH);
-    for _ in 0..HALVINGS {
+    let mut low = average - SEARCH_RANGE;
+    let mut high = average + SEARCH_RANGE;
+    for _ in 0..BISECTIONS {
         let middle = (low + high) / 2.0;
         let surplus = sum(middle, |score, expected| score - expected);
         if surplus > 0.0 {
@@ -48,7 +49,8 @@ mod tests {
     #[test]
     fn one_opponent_gives_its_rating_plus_the_matchs_elo() {
         let result = Pentanomial([20, 100, 300, 380, 200]);
-        let (rating, own) = (performance(&[(2000.0, result)]).unwrap(), result.estimate());
+        let rating = performance(&[(2000.0, result)]).unwrap();
+        let own = result.estimate();
         assert!((rating.elo - 2000.0 - own.elo).abs() < 0.5, "{rating:?} {own:?}");
         assert!((rating.margin - own.margin).abs() < 0.5, "{rating:?} {own:?}");
     }

@@ -21,7 +21,8 @@ impl Skyline {
 
     /// Adds `value` to an element and, by symmetry, to its mirror image.
     pub(crate) fn add(&mut self, a: usize, b: usize, value: f64) {
-        let (row, column) = (a.max(b), a.min(b));
+        let row = a.max(b);
+        let column = a.min(b);
         let missing = self.first_column(row).saturating_sub(column);
         self.rows[row].splice(0..0, std::iter::repeat_n(0.0, missing));
         let first = self.first_column(row);

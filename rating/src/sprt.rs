@@ -65,7 +65,8 @@ impl Sprt {
 
     fn ratio(&self, result: &Pentanomial, fit: impl Fn(&Distribution, f64) -> [f64; 5]) -> f64 {
         let observed = result.distribution();
-        let (null, alternative) = (fit(&observed, self.elo0), fit(&observed, self.elo1));
+        let null = fit(&observed, self.elo0);
+        let alternative = fit(&observed, self.elo1);
         let per_pair = (0..5).map(|i| observed.shares[i] * libm::log(alternative[i] / null[i]));
         observed.pairs * per_pair.sum::<f64>()
     }
@@ -99,7 +100,8 @@ fn best_fit_with_t_value(observed: &Distribution, t: f64) -> [f64; 5] {
     let mut shares = [0.2; 5];
     for _ in 0..NORMALIZED_ITERATIONS {
         let guess = Distribution::of(shares);
-        let (mean, deviation) = (guess.mean(), guess.variance().sqrt());
+        let mean = guess.mean();
+        let deviation = guess.variance().sqrt();
         let offsets = PAIR_SCORES.map(|score| {
             let z = (score - mean) / deviation;
             score - 0.5 - t * deviation * (1.0 + z * z) / 2.0

@@ -83,7 +83,7 @@ const PLUS_100: Pentanomial = Pentanomial([200, 1000, 3600, 3400, 1800]);
 #[test]
 fn ratings_add_up_along_a_chain_and_so_do_variances() {
     let chain: Vec<_> =
-        (1..1000).map(|n| Encounter { first: n, second: n - 1, result: PLUS_100 }).collect();
+        (1..1000).map(|n| Matchup { first: n, second: n - 1, result: PLUS_100 }).collect();
     let ratings = fit_ratings(1000, &chain);
     assert_eq!(ratings[0], Some(Estimate { elo: 0.0, margin: 0.0 }));
     assert_near(ratings[900].unwrap().elo, 90_000.0, 90.0);
@@ -94,7 +94,7 @@ fn ratings_add_up_along_a_chain_and_so_do_variances() {
 fn triangle_narrows_the_margin_as_parallel_resistors_do() {
     let even = Pentanomial([1000, 2000, 4000, 2000, 1000]);
     let sides =
-        [(1, 0), (2, 1), (2, 0)].map(|(first, second)| Encounter { first, second, result: even });
+        [(1, 0), (2, 1), (2, 0)].map(|(first, second)| Matchup { first, second, result: even });
     let rating = fit_ratings(3, &sides)[2].unwrap();
     assert_near(rating.elo, 0.0, 1e-6);
     assert_near(rating.margin, even.estimate().margin * (2.0f64 / 3.0).sqrt(), 0.01);
@@ -102,13 +102,13 @@ fn triangle_narrows_the_margin_as_parallel_resistors_do() {
 
 #[test]
 fn a_match_against_oneself_changes_no_rating() {
-    let [real, mirror] = [0, 1].map(|second| Encounter { first: 1, second, result: PLUS_100 });
+    let [real, mirror] = [0, 1].map(|second| Matchup { first: 1, second, result: PLUS_100 });
     assert_eq!(fit_ratings(2, &[real, mirror]), fit_ratings(2, &[real]));
 }
 
 #[test]
 fn player_without_a_link_to_the_anchor_has_no_rating() {
-    let ratings = fit_ratings(3, &[Encounter { first: 2, second: 1, result: PLUS_100 }]);
+    let ratings = fit_ratings(3, &[Matchup { first: 2, second: 1, result: PLUS_100 }]);
     assert_eq!(ratings[1..], [None, None]);
 }
 
@@ -136,15 +136,15 @@ proptest! {
             1..12,
         ),
     ) {
-        let encounters: Vec<_> = matches
+        let results: Vec<_> = matches
             .into_iter()
-            .map(|(first, back, counts)| Encounter {
+            .map(|(first, back, counts)| Matchup {
                 first,
                 second: first.saturating_sub(back),
                 result: Pentanomial(counts),
             })
             .collect();
-        for rating in fit_ratings(6, &encounters).into_iter().flatten() {
+        for rating in fit_ratings(6, &results).into_iter().flatten() {
             prop_assert!(rating.elo.abs() < 10_000.0 && rating.margin.is_finite());
         }
     }

@@ -1,18 +1,16 @@
 //! `pawl backup` and `pawl check`, which both go through every file that a folder's records name.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
-use pawl_coordinator::Snapshot;
-use pawl_proto::v1::SnapshotRequest;
-use pawl_proto::{DataFolder, FolderError, thousands};
+use anyhow::bail;
+use pawl_admin::Access;
+use pawl_console::Progress;
+use pawl_numbers::thousands;
+use pawl_proto::{DataFolder, FolderError};
 use serde_json::json;
 
-use super::access::{call, reach_holder};
-use crate::commands::Output;
-use crate::member::Join;
+use crate::flags::Output;
 use crate::runtime::block_on;
-use crate::terminal::bars::Progress;
 
 #[derive(clap::Args)]
 pub(crate) struct Backup {
@@ -37,10 +35,10 @@ impl Backup {
             Default::default()
         } else {
             let backup = pawl_coordinator::Backup::open(folder, &self.destination)?;
-            with_snapshot(folder, &backup.scratch(), |snapshot| {
+            block_on(Access::to(folder).with_snapshot(&backup.scratch(), |snapshot| {
                 let files = snapshot.files().len();
                 Ok((files, backup.copy(snapshot, status.as_ref(), counter("copying", files))?))
-            })?
+            }))?
         };
         let club = pawl_club::back_up(
             &folder.club_path(),
@@ -58,10 +56,10 @@ impl Check {
         let (files, damage) = if has_only_a_club(folder) {
             Default::default()
         } else {
-            with_snapshot(folder, &std::env::temp_dir(), |snapshot| {
+            block_on(Access::to(folder).with_snapshot(&std::env::temp_dir(), |snapshot| {
                 let files = snapshot.files().len();
                 Ok((files, snapshot.damage_in(folder, counter("checking", files))))
-            })?
+            }))?
         };
         let club = pawl_club::check(&folder.club_path());
         report(&self.output, format!("Checked {}", folder.path().display()), files, &damage, club)
@@ -73,30 +71,9 @@ fn has_only_a_club(folder: &DataFolder) -> bool {
     folder.club_path().exists() && !folder.lock_path().exists() && !folder.status_path().exists()
 }
 
-/// No file of the snapshot is deleted until `work` returns.
-pub(crate) fn with_snapshot<T>(
-    folder: &DataFolder,
-    scratch: &Path,
-    work: impl FnOnce(&Snapshot) -> anyhow::Result<T>,
-) -> anyhow::Result<T> {
-    block_on(async {
-        let Some(link) = reach_holder(&Join::default(), folder).await? else {
-            return work(&Snapshot::of_stopped(folder, scratch)?);
-        };
-        let (mut parts, mut records) = (call!(link, snapshot, SnapshotRequest {})?, Vec::new());
-        loop {
-            let part = parts.message().await.ok().flatten();
-            let part = part.context("the coordinator has stopped; try again")?;
-            records.extend(part.records);
-            if part.last {
-                return work(&records.into());
-            }
-        }
-    })
-}
-
 fn counter(verb: &'static str, total: usize) -> impl FnMut() {
-    let (mut bar, mut done) = (Progress::new(""), 0);
+    let mut bar = Progress::new("");
+    let mut done = 0;
     move || {
         done += 1;
         bar.show(f64::from(done) / total as f64, format!("{verb} file {done} of {total}"));

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use pawl_proto::{DataFolder, Role};
 use serde_json::json;
 
-use crate::commands::Output;
+use crate::flags::Output;
 use crate::member::Member;
 use crate::runtime::block_on;
 
@@ -26,7 +26,7 @@ impl Health {
         match &self.member.heartbeat {
             Some(path) => check_heartbeat(path)?,
             None => block_on(async {
-                let link = self.member.join.link_now(folder, Role::Worker).await?;
+                let link = self.member.join.access(folder, Role::Worker)?.link().await?;
                 Ok(link.check_health().await?)
             })?,
         }

@@ -1,19 +1,15 @@
 //! The commands that steer a run and look after its folder.
 
-pub(crate) mod access;
 mod backup;
 mod health;
-mod orders;
+mod steering;
 mod tokens;
 
-pub(crate) use access::{call, upload, with_admin, with_admin_of_any_run};
-pub(crate) use backup::{Backup, Check, with_snapshot};
+pub(crate) use backup::{Backup, Check};
 pub(crate) use health::Health;
-use pawl_proto::DataFolder;
-use pawl_proto::v1::{AddMeasurementRequest, Measurement};
-use serde_json::Value;
+use pawl_proto::{DataFolder, Role};
 
-use crate::commands::Output;
+use crate::flags::Output;
 use crate::member::Join;
 use crate::runtime::block_on;
 
@@ -30,33 +26,18 @@ pub(crate) struct Admin {
 #[derive(clap::Subcommand)]
 enum Command {
     #[command(flatten)]
-    Order(orders::Order),
+    Steering(steering::Steering),
     #[command(flatten)]
-    Token(tokens::TokenOrder),
+    Token(tokens::TokenCommand),
 }
-
-/// What a command prints: as JSON, and for people.
-type Answer = (Value, String);
 
 impl Admin {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let (json, text) =
-            block_on(access::with_admin(&self.join, folder, async |link| match self.command {
-                Command::Order(order) => order.give(&link, folder).await,
-                Command::Token(order) => order.give(&link).await,
-            }))?;
+        let access = self.join.access(folder, Role::Admin)?;
+        let (json, text) = block_on(access.with_run(async |link| match self.command {
+            Command::Steering(command) => command.send(&link, folder).await,
+            Command::Token(command) => command.send(&link).await,
+        }))?;
         self.output.print(json, text)
     }
-}
-
-/// Keeps a rating with `run`, whose Elo curve then shows it.
-pub(crate) fn record_measurement(
-    folder: &DataFolder,
-    run: String,
-    measurement: Measurement,
-) -> anyhow::Result<()> {
-    let request = AddMeasurementRequest { run, measurement: Some(measurement) };
-    block_on(access::with_admin(&Join::default(), folder, async |link| {
-        access::call!(link, add_measurement, request).map(drop)
-    }))
 }

@@ -1,15 +1,15 @@
 //! The parts of `pawl admin` that decide who may join.
 
+use pawl_admin::call;
 use pawl_proto::v1::{Join, ListTokensRequest, Token, TokenRef};
 use pawl_proto::{Link, Role};
 use serde_json::json;
 use tracing::warn;
 
-use super::Answer;
-use super::access::call;
+use crate::flags::Answer;
 
 #[derive(clap::Subcommand)]
-pub(super) enum TokenOrder {
+pub(super) enum TokenCommand {
     /// Print a join string
     Join {
         /// worker, trainer, admin, or an invited machine
@@ -34,8 +34,8 @@ pub(super) enum TokenOrder {
     Tokens,
 }
 
-impl TokenOrder {
-    pub(super) async fn give(self, link: &Link) -> anyhow::Result<Answer> {
+impl TokenCommand {
+    pub(super) async fn send(self, link: &Link) -> anyhow::Result<Answer> {
         Ok(match self {
             Self::Join { name } => shown(call!(link, get_join, TokenRef { name })?),
             Self::Invite { name, role } => {

@@ -4,8 +4,6 @@ use std::io::{self, Write};
 
 use clap_complete::Shell;
 
-use super::Cli;
-
 #[derive(clap::Args)]
 pub(super) struct Completions {
     /// The shell that is to read it
@@ -13,10 +11,10 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub(super) fn execute(self) -> anyhow::Result<()> {
+    pub(super) fn execute(self, mut parser: clap::Command) -> anyhow::Result<()> {
         // The generator would panic if the reader left early.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::parser(), "pawl", &mut script);
+        clap_complete::generate(self.shell, &mut parser, "pawl", &mut script);
         Ok(io::stdout().write_all(&script)?)
     }
 }

@@ -115,7 +115,7 @@ impl Cli {
             Command::Backup(backup) => backup.execute(&folder),
             Command::Check(check) => check.execute(&folder),
             Command::Health(health) => health.execute(&folder),
-            Command::Match(duel) => duel.execute(&folder),
+            Command::Match(test) => test.execute(&folder),
             Command::Measure(measure) => measure.execute(&folder),
             Command::Import(import) => import.execute(&folder),
             Command::Export(export) => export.execute(&folder),
@@ -135,7 +135,7 @@ impl Cli {
             Command::Solve(solve) => solve.execute(),
             Command::Usi(usi) => usi.execute(),
             Command::Perft(perft) => perft.execute(),
-            Command::Completions(completions) => completions.execute(),
+            Command::Completions(completions) => completions.execute(Self::parser()),
         }
     }
 }

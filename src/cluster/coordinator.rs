@@ -5,17 +5,15 @@ use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pawl_alphabeta::Simd;
-use pawl_arena::{AnyNet, Fingerprint};
-use pawl_coordinator::{Occasion, Reach, Setup, Storage};
-use pawl_proto::{DataFolder, JoinString, Role, counted};
+use pawl_console::{phrases, report_progress};
+use pawl_coordinator::{Occasion, Reach, Storage};
+use pawl_numbers::counted;
+use pawl_proto::{DataFolder, JoinString, Role};
 use tokio_util::sync::CancellationToken;
 use tracing::info;
 
+use super::settings::SettingFlags;
 use crate::runtime::{block_on, interruption};
-use crate::settings::{self, SettingFlags, Settings};
-use crate::terminal::narrator::narrate;
-use crate::terminal::phrases;
 
 #[derive(clap::Args)]
 pub(crate) struct Coordinator {
@@ -61,7 +59,7 @@ impl Coordinator {
         let open_to_all = self.listen.is_some_and(|address| address.ip().is_unspecified());
         let host_name =
             || host(&gethostname::gethostname().to_string_lossy()).ok().filter(|_| open_to_all);
-        let mut setup = setup(&settings);
+        let mut setup = settings.coordinator_setup();
         setup.generations = self.generations;
         setup.reach = Reach::Announced {
             listen: self.listen,
@@ -69,10 +67,8 @@ impl Coordinator {
             join_copies: self.join_copies.clone(),
         };
         let coordinator = pawl_coordinator::Coordinator::start(storage, setup).await?;
-        let (verb, run) = (
-            if has_started { "Resuming" } else { "Starting" },
-            coordinator.watch_status().borrow().run.clone(),
-        );
+        let verb = if has_started { "Resuming" } else { "Starting" };
+        let run = coordinator.watch_status().borrow().run.clone();
         info!("{verb} run {run} in {}, with seed {}", folder.path().display(), settings.seed);
         info!("Listening on {}. {}", coordinator.address(), invitation(folder));
         Ok(coordinator)
@@ -84,8 +80,9 @@ impl Coordinator {
         coordinator: pawl_coordinator::Coordinator,
         companions: impl Future<Output = anyhow::Result<()>>,
     ) -> anyhow::Result<()> {
-        let (status, stop) = (coordinator.watch_status(), CancellationToken::new());
-        let narrator = tokio::spawn(narrate(status.clone()));
+        let status = coordinator.watch_status();
+        let stop = CancellationToken::new();
+        let reporter = tokio::spawn(report_progress(status.clone()));
         let serving = async {
             let _stop_the_others = stop.drop_guard_ref();
             coordinator.run(stop.clone()).await
@@ -100,7 +97,7 @@ impl Coordinator {
             }
         };
         let (served, accompanied) = tokio::join!(serving, accompanying);
-        narrator.await?;
+        reporter.await?;
         served?;
         accompanied?;
         let status = status.borrow();
@@ -111,18 +108,6 @@ impl Coordinator {
         );
         Ok(())
     }
-}
-
-/// A coordinator that only this process can reach, and that never stops by itself.
-pub(crate) fn setup(settings: &Settings) -> Setup {
-    let check_net = |game, bytes: &[u8]| {
-        let net = AnyNet::from_bytes(bytes).and_then(|net| net.of_game(game));
-        net.map(|net| net.kind()).map_err(|why| why.to_string())
-    };
-    let engine_id = Fingerprint::take(Simd::best()).engine_id;
-    let mut setup = Setup::new(settings.plan(), settings::revise, check_net, engine_id);
-    setup.net_cost = |bytes| AnyNet::from_bytes(bytes).map_or(0, |net| net.cost_percent());
-    setup
 }
 
 /// How to add a machine. The token is shown to a person, but kept out of logs.

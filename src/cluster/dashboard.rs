@@ -3,11 +3,11 @@
 use anyhow::bail;
 use pawl_arena::Cores;
 use pawl_dashboard::Access;
+use pawl_data::UsageError;
 use pawl_proto::{DataFolder, Role};
 use tracing::info;
 
 use super::site::{Browser, SiteFlags};
-use crate::exit::WrongCall;
 use crate::flags::Threads;
 use crate::member::Member;
 use crate::runtime::{block_on, interruption};
@@ -48,7 +48,7 @@ impl Dashboard {
 impl Club {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         if self.site.access() != Access::Trusted {
-            bail!(WrongCall(
+            bail!(UsageError(
                 "without a run there is no token to log in with, so the club is for this machine \
                  alone; to let a friend in, use --friends"
                     .into()

@@ -6,9 +6,8 @@ use std::ops::RangeInclusive;
 use anyhow::Context;
 use clap::builder::FalseyValueParser;
 use pawl_club::Webhook;
+use pawl_data::UsageError;
 use tokio::net::TcpListener;
-
-use crate::exit::WrongCall;
 
 const USUAL_PORTS: RangeInclusive<u16> = 8090..=8099;
 const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
@@ -49,10 +48,10 @@ impl FriendsFlags {
         Ok((listener, url))
     }
 
-    pub(super) fn webhook(&self, link: &str) -> Result<Option<Webhook>, WrongCall> {
+    pub(super) fn webhook(&self, link: &str) -> Result<Option<Webhook>, UsageError> {
         let given = std::env::var(WEBHOOK).ok().filter(|url| !url.trim().is_empty());
         let webhook = given.map(|url| Webhook::new(&url, link, !self.no_discord_pictures));
-        webhook.transpose().map_err(|why| WrongCall(format!("{WEBHOOK}: {why}")))
+        webhook.transpose().map_err(|why| UsageError(format!("{WEBHOOK}: {why}")))
     }
 }
 

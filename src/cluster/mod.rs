@@ -4,10 +4,11 @@ mod coordinator;
 mod dashboard;
 mod friends;
 mod run;
+mod settings;
 mod site;
 mod trainer;
 
-pub(crate) use coordinator::{Coordinator, setup};
+pub(crate) use coordinator::Coordinator;
 pub(crate) use dashboard::{Club, Dashboard};
 pub(crate) use run::Run;
 pub(crate) use trainer::Trainer;

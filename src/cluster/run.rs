@@ -13,10 +13,9 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
-use super::Coordinator;
+use super::coordinator::Coordinator;
 use super::site::{Browser, SiteFlags};
-use crate::engines::EngineFlags;
-use crate::flags::{Device, Threads};
+use crate::flags::{Device, EngineFlags, Threads};
 use crate::member::Name;
 use crate::runtime::block_on;
 
@@ -42,13 +41,15 @@ impl Run {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let engines = self.engines.examine(&self.coordinator.settings.config)?;
         block_on(async {
-            let (name, cores) = (self.name.or_host(), Cores::new(self.threads.count()));
+            let name = self.name.or_host();
+            let cores = Cores::new(self.threads.count());
             let (site, url) = self.site.open(folder, &cores).await?;
             let coordinator = self.coordinator.start(folder).await?;
             let link = |role| Link::open(JoinSource::Given(coordinator.own_join(role)));
 
             // Self-play goes on beside training, on the other half of the cores.
-            let (budget, share) = (cores.clone(), (cores.total() / 2).max(1));
+            let budget = cores.clone();
+            let share = (cores.total() / 2).max(1);
             let reserve: Reservation =
                 Arc::new(move || Box::new(budget.take(share, Priority::Urgent)));
             let trainer = Trainer::new(

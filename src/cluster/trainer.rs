@@ -25,7 +25,8 @@ impl Trainer {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         block_on(async {
             let link = self.member.link(folder, Role::Trainer).await?;
-            let (name, threads) = (self.name.or_host(), self.threads.count());
+            let name = self.name.or_host();
+            let threads = self.threads.count();
             info!(
                 "Training as {name} on {threads} of this machine's threads, for {}",
                 link.address()

@@ -2,14 +2,14 @@
 
 use pawl_alphabeta::Simd;
 use pawl_arena::AnyNet;
+use pawl_data::UsageError;
 use pawl_games::chess::Chess;
 use pawl_games::{Game, GameKind};
-use pawl_mcts::{Judge, centipawns};
+use pawl_mcts::{Evaluator, centipawns};
 use pawl_proto::DataFolder;
 use serde_json::json;
 
-use super::{NetChoice, Output};
-use crate::exit::WrongCall;
+use crate::flags::{NetChoice, Output};
 
 #[derive(clap::Args)]
 pub(crate) struct Eval {
@@ -27,8 +27,8 @@ pub(crate) struct Eval {
 
 impl Eval {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let ((player, net), fen) =
-            (self.net.load_any(folder, Some(self.game))?, self.fen.join(" "));
+        let (player, net) = self.net.load_any(folder, Some(self.game))?;
+        let fen = self.fen.join(" ");
         let score = match &net {
             AnyNet::Chess(net) => {
                 net.evaluation(Simd::best())(position::<Chess>(&fen)?.board()).to_i16()
@@ -44,6 +44,6 @@ impl Eval {
     }
 }
 
-pub(super) fn position<G: Game>(fen: &str) -> Result<G, WrongCall> {
-    G::from_notation(fen).map_err(|why| WrongCall(format!("cannot read the FEN: {why}")))
+pub(super) fn position<G: Game>(fen: &str) -> Result<G, UsageError> {
+    G::from_notation(fen).map_err(|why| UsageError(format!("cannot read the FEN: {why}")))
 }

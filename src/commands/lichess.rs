@@ -1,19 +1,19 @@
 //! `pawl lichess`.
 
 use std::io::{self, Write};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::bail;
+use parking_lot::Mutex;
 use pawl_alphabeta::Net;
 use pawl_club::lichess::{self, NetSource, Settings};
+use pawl_data::Players;
+use pawl_data::UsageError;
 use pawl_proto::DataFolder;
+use pawl_settings::SettingsFile;
 use tracing::warn;
 
-use super::NetChoice;
-use crate::exit::WrongCall;
-use crate::flags::Threads;
+use crate::flags::{ConfigFlag, NetChoice, Threads};
 use crate::runtime::interruption_flag;
-use crate::settings_file::{ConfigFlag, LICHESS, mistake};
 
 /// The second is the one that lichess-bot reads.
 const TOKENS: [&str; 2] = ["PAWL_LICHESS_TOKEN", "LICHESS_BOT_TOKEN"];
@@ -68,7 +68,7 @@ impl Lichess {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let mut tokens = TOKENS.iter().filter_map(|name| std::env::var(name).ok());
         let Some(token) = tokens.find(|token| !token.trim().is_empty()) else {
-            bail!(WrongCall(format!(
+            bail!(UsageError(format!(
                 "set {} to a token with the scope bot:play, from lichess.org/account/oauth/token",
                 TOKENS[0]
             )));
@@ -77,7 +77,8 @@ impl Lichess {
         if let Some(Step::Upgrade { confirm }) = self.step {
             return upgrade(&server, confirm);
         }
-        let (settings, threads) = (self.settings()?, self.threads.count());
+        let settings = self.settings()?;
+        let threads = self.threads.count();
         Ok(lichess::play(
             server,
             settings,
@@ -88,19 +89,14 @@ impl Lichess {
     }
 
     fn settings(&self) -> anyhow::Result<Settings> {
-        let mut settings = Settings::default();
-        if let Some((path, mut table)) = self.config.read()?
-            && let Some(section) = table.remove(LICHESS)
-        {
-            settings = section.try_into().map_err(|error| mistake(path, &error))?;
-        }
+        let mut settings: Settings = self.config.read()?.section(SettingsFile::LICHESS)?;
         settings.speeds = self.speeds.clone().unwrap_or(settings.speeds);
         settings.variants = self.variants.clone().unwrap_or(settings.variants);
         settings.modes = self.modes.clone().unwrap_or(settings.modes);
         settings.opponents = self.opponents.clone().unwrap_or(settings.opponents);
         settings.games = self.games.unwrap_or(settings.games);
         settings.ponder &= !self.no_ponder;
-        settings.check().map_err(WrongCall)?;
+        settings.check().map_err(UsageError)?;
         Ok(settings)
     }
 }
@@ -108,12 +104,12 @@ impl Lichess {
 /// Reads the net again for each game, and keeps the last one if that fails.
 fn newest(choice: NetChoice, folder: DataFolder) -> anyhow::Result<NetSource> {
     let load = move || -> anyhow::Result<(Net, String)> {
-        let player = choice.player(&folder).pinned(&folder)?;
-        Ok((player.net(&folder)?, player.to_string()))
+        let player = folder.pinned(&choice.player(&folder))?;
+        Ok((folder.chess_net(&player)?, player.to_string()))
     };
     let last = Mutex::new(load()?);
     Ok(Box::new(move || {
-        let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = last.lock();
         match load() {
             Ok(newer) => *last = newer,
             Err(error) => warn!("{} plays on: {error:#}", last.1),

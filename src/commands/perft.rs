@@ -1,14 +1,14 @@
 //! `pawl perft`.
 
+use pawl_data::UsageError;
 use pawl_games::chess::{self, Chess};
 use pawl_games::janggi::Janggi;
 use pawl_games::perft;
 use pawl_games::shogi::Shogi;
 use serde_json::json;
 
-use super::Output;
 use super::eval::position;
-use crate::exit::WrongCall;
+use crate::flags::Output;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Game {
@@ -39,7 +39,7 @@ impl Perft {
             Game::Chess => chess::perft(position::<Chess>(fen)?.board(), self.depth),
             Game::Janggi => perft(&position::<Janggi>(fen)?, self.depth),
             Game::Shogi => Shogi::from_sfen(fen)
-                .map_err(|why| WrongCall(format!("cannot read the SFEN: {why}")))?
+                .map_err(|why| UsageError(format!("cannot read the SFEN: {why}")))?
                 .perft(self.depth),
         };
         self.output.print(json!({ "depth": self.depth, "nodes": nodes }), nodes)

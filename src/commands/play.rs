@@ -3,26 +3,21 @@
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use pawl_alphabeta::Limits;
-use pawl_arena::{EnginePlayer, RandomPlayer};
+use pawl_arena::{Limit, Player, PlayerName, PlayerSpec};
 use pawl_club::terminal::Table;
+use pawl_data::{Players, UsageError};
 use pawl_games::chess::Chess;
 use pawl_games::{GameKind, Side};
 use pawl_proto::DataFolder;
 
-use super::NetChoice;
-use super::contestant::Seated;
 use super::eval::position;
-use crate::exit::WrongCall;
-use crate::player::Player;
-
-const TABLE_BYTES: usize = 16 << 20;
+use crate::flags::NetChoice;
 
 #[derive(clap::Args)]
 pub(crate) struct Play {
     #[command(flatten)]
     net: NetChoice,
-    /// Take the black men
+    /// Play Black
     #[arg(long)]
     black: bool,
     /// Start from this position
@@ -42,7 +37,7 @@ pub(crate) struct Play {
 impl Play {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         if self.game != GameKind::Chess {
-            anyhow::bail!(WrongCall(format!(
+            anyhow::bail!(UsageError(format!(
                 "the terminal has only chess; `pawl club` has a board for {}",
                 self.game
             )));
@@ -58,15 +53,15 @@ impl Play {
         Ok(table.play(io::stdin().lock(), io::stdout())?)
     }
 
-    fn opponent(&self, folder: &DataFolder) -> anyhow::Result<Seated<Chess>> {
-        let player = self.net.player(folder).pinned(folder)?;
-        if player == Player::Random {
-            return Ok(Box::new(RandomPlayer));
-        }
-        let (name, net) = (player.to_string(), player.net(folder)?);
-        Ok(Box::new(match self.nodes {
-            Some(nodes) => EnginePlayer::at_nodes(name, &net, nodes),
-            None => EnginePlayer::new(name, &net, TABLE_BYTES, Limits::time(self.time)),
-        }))
+    fn opponent(&self, folder: &DataFolder) -> anyhow::Result<Box<dyn Player<Chess>>> {
+        let player = folder.pinned(&self.net.player(folder))?;
+        let spec = match player {
+            PlayerName::Random => PlayerSpec::Random,
+            _ => PlayerSpec::Net {
+                name: player.to_string(),
+                net: folder.net_for(&player, GameKind::Chess)?,
+            },
+        };
+        Ok(spec.build(self.nodes.map_or(Limit::MoveTime(self.time), Limit::Nodes))?)
     }
 }

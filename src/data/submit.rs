@@ -1,20 +1,21 @@
 //! `pawl submit`.
 
-use pawl_proto::DataFolder;
+use pawl_admin::{call, upload};
+use pawl_arena::PlayerName;
+use pawl_data::Players;
 use pawl_proto::v1::SubmitNetRequest;
+use pawl_proto::{DataFolder, Role};
 use serde_json::json;
 
-use crate::admin::{call, upload, with_admin};
-use crate::commands::Output;
+use crate::flags::Output;
 use crate::member::Join;
-use crate::player::Player;
 use crate::runtime::block_on;
 
 #[derive(clap::Args)]
 pub(crate) struct Submit {
     /// A net in Pawl's format or bullet's layout, classical weights in TOML, or builtin, classical or gen:N
     #[arg(value_name = "NET")]
-    net: Player,
+    net: PlayerName,
     /// What the status calls it [default: NET]
     #[arg(long)]
     name: Option<String>,
@@ -26,11 +27,12 @@ pub(crate) struct Submit {
 
 impl Submit {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let (bytes, name) =
-            (self.net.any_net(folder)?.to_bytes(), self.name.unwrap_or(self.net.to_string()));
+        let bytes = folder.net(&self.net)?.to_bytes();
+        let name = self.name.unwrap_or(self.net.to_string());
+        let access = self.join.access(folder, Role::Admin)?;
         let when =
-            if self.join.is_given() || folder.is_running() { "" } else { " once the run goes on" };
-        let queued = block_on(with_admin(&self.join, folder, async |link| {
+            if access.is_remote || folder.is_running() { "" } else { " once the run goes on" };
+        let queued = block_on(access.with_run(async |link| {
             let net = upload(&link, &bytes).await?;
             call!(
                 link,

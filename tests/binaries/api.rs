@@ -148,21 +148,21 @@ fn an_engines_path_is_taken_only_on_the_machine_itself_and_bad_input_is_explaine
     let mut coordinator = stage.start("coordinator");
     coordinator.wait_for_word("Listening");
     let api = Api::start(&stage, "");
-    let order =
+    let request =
         json!({ "generation": 0, "games": 2, "time_control": "1+0", "engine": "./missing" });
     let relayed = api.call(
         "POST /api/v1/runs/{run}/measure",
         &[("X-Forwarded-For", "192.0.2.1")],
-        order.clone(),
+        request.clone(),
     );
     assert_eq!(relayed.0, 403);
 
-    let duel =
+    let match_request =
         |first, pairs| json!({ "first": first, "second": "builtin", "pairs": pairs, "nodes": 1 });
     for (route, body, code, cause) in [
-        ("POST /api/v1/runs/{run}/measure", order, 400, "cannot find the engine"),
-        ("POST /api/v1/runs/{run}/match", duel("/etc/passwd", 1), 400, "a net is builtin"),
-        ("POST /api/v1/runs/{run}/match", duel("gen:0", 0), 400, "pairs is from 1"),
+        ("POST /api/v1/runs/{run}/measure", request, 400, "cannot find the engine"),
+        ("POST /api/v1/runs/{run}/match", match_request("/etc/passwd", 1), 400, "a net is builtin"),
+        ("POST /api/v1/runs/{run}/match", match_request("gen:0", 0), 400, "pairs is from 1"),
         ("POST /api/v1/runs/{run}/rollback", json!({}), 422, "missing field `generation`"),
         ("POST /api/v1/runs/stale/pause", json!({}), 409, "not the current run"),
         ("GET /api/v1/runs/{run}/generations/7", json!({}), 404, "no generation 7"),

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 
 use serde_json::{Value, json};
 
-use crate::stage::{PATIENCE, PAWL, Process, Stage};
+use crate::stage::{PAWL, Process, Stage, TIMEOUT};
 
 const SECRET: &str = "lip_S3cr3tT0k3n";
 
@@ -51,7 +51,8 @@ pub(crate) fn cookie_of(link: &str) -> String {
 
 /// A server that gives every request the same answer, and tells the first line of each.
 fn answering(status: u16, body: Value) -> (String, Receiver<String>) {
-    let (listener, (sender, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (sender, requests) = channel();
     let url = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
@@ -59,7 +60,8 @@ fn answering(status: u16, body: Value) -> (String, Receiver<String>) {
             let lines = (&mut reader).lines().map_while(Result::ok);
             let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
             sender.send(head[0].clone()).ok();
-            let (body, length) = (body.to_string(), body.to_string().len());
+            let body = body.to_string();
+            let length = body.len();
             let head = format!("Connection: close\r\nContent-Length: {length}");
             write!(stream, "HTTP/1.1 {status} Mock\r\n{head}\r\n\r\n{body}").ok();
             std::io::copy(&mut reader, &mut std::io::sink()).ok();
@@ -73,7 +75,8 @@ fn a_link_becomes_a_cookie_that_opens_its_own_pair_and_nothing_else() {
     let stage = Stage::new();
     let mut club = stage.start("club --port 0 --no-open");
     let dashboard = club.wait_for_word("http://");
-    let ((friends, [link, _]), _strangers) = (new_room(&dashboard), new_room(&dashboard));
+    let (friends, [link, _]) = new_room(&dashboard);
+    let _strangers = new_room(&dashboard);
     let joined = ask(&link, &[], None);
     assert_eq!((joined.status, &*joined.location), (303, "../#1"));
     assert!(joined.cookie.contains("HttpOnly"), "{}", joined.cookie);
@@ -107,7 +110,8 @@ fn those_who_may_only_watch_get_no_secrets_and_no_cores() {
 
 #[test]
 fn a_failing_webhook_fails_no_move_and_a_backup_holds_the_game() {
-    let (stage, (discord, requests)) = (Stage::new(), answering(400, json!({})));
+    let stage = Stage::new();
+    let (discord, requests) = answering(400, json!({}));
     let mut command = stage.command(PAWL, "club --port 0 --no-open");
     command.env("PAWL_DISCORD_WEBHOOK", format!("{discord}/api/webhooks/1/{SECRET}"));
     let mut club = Process::of(command.env("PAWL_LOG", "trace"));
@@ -117,12 +121,13 @@ fn a_failing_webhook_fails_no_move_and_a_backup_holds_the_game() {
         ask(&format!("{friends}api/v1/rooms/1/{part}"), &[("cookie", &cookie)], Some(body))
     };
     post("games", json!({ "colour": "white" }));
-    let order = json!({ "game": 1, "revision": 0, "action": "move", "uci": "e2e4" });
-    assert_eq!(post("orders", order.clone()).status, 200);
-    assert_eq!(post("orders", order).status, 409);
-    assert!(requests.recv_timeout(PATIENCE).unwrap().contains(SECRET));
+    let request = json!({ "game": 1, "revision": 0, "action": "move", "uci": "e2e4" });
+    assert_eq!(post("orders", request.clone()).status, 200);
+    assert_eq!(post("orders", request).status, 409);
+    assert!(requests.recv_timeout(TIMEOUT).unwrap().contains(SECRET));
     club.wait_for_word("400");
-    let (log, secret) = (club.log(), link.rsplit('/').next().unwrap());
+    let log = club.log();
+    let secret = link.rsplit('/').next().unwrap();
     assert!(!log.contains(SECRET) && !log.contains(secret), "{log}");
 
     stage.stdout("backup copy");
@@ -141,7 +146,8 @@ fn a_lichess_account_is_upgraded_only_by_name_and_its_token_is_never_shown() {
         let mut command = stage.command(PAWL, &format!("lichess {arguments} --url {url}"));
         let mut process =
             Process::of(command.env("PAWL_LICHESS_TOKEN", SECRET).env("PAWL_LOG", "trace"));
-        let (status, log) = (process.wait(), process.log());
+        let status = process.wait();
+        let log = process.log();
         assert!(log.contains(message) && !log.contains(&SECRET[4..]), "{log}");
         let upgrades = requests.try_iter().filter(|request| request.contains("/upgrade"));
         (status.success(), upgrades.count())

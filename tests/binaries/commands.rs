@@ -122,8 +122,9 @@ fn play_reads_a_pipe_and_answers_with_weights_that_were_written_by_hand() {
 
 #[test]
 fn config_prints_a_settings_file_that_works_as_it_is_and_with_every_default_switched_on() {
-    let (stage, example) = (Stage::new(), include_str!("../../docs/pawl.toml"));
-    assert_eq!(stage.stdout("config"), example, "`pawl config > docs/pawl.toml` mends this");
+    let stage = Stage::new();
+    let example = include_str!("../../docs/pawl.toml");
+    assert_eq!(stage.stdout("config"), example, "`pawl config > docs/pawl.toml` updates the file");
     let of_no_engine = example.split("# [engines").next().unwrap();
     let switched_on = of_no_engine.replace("\n# seed =", "\n#").replace("\n# ", "\n");
     let [plain, explicit] = [("plain", example), ("explicit", &switched_on)].map(|(name, text)| {
@@ -149,7 +150,8 @@ fn help_ends_with_examples_and_completions_know_the_commands() {
 
 #[test]
 fn a_busy_port_is_named_with_the_flag_that_chooses_another() {
-    let (stage, taken) = (Stage::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let stage = Stage::new();
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
     for (arguments, flag) in [
         (format!("run --no-open --port {port}"), "--port"),

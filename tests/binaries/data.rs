@@ -50,7 +50,8 @@ fn imported_games_are_rescored_and_trained_on() {
             && count(&exported, "positions") >= count(&status["imports"], "positions"),
         "{exported}"
     );
-    let _others = (stage.start("trainer --threads 1"), stage.start("worker --threads 1"));
+    let _trainer = stage.start("trainer --threads 1");
+    let _worker = stage.start("worker --threads 1");
     let status = stage.status_when(&mut run, |status| status["generations"][0].is_object());
     assert!(status["generations"][0]["train_loss"].is_f64(), "{status}");
     assert_eq!(stage.json("check")["damage"], json!([]));
@@ -64,10 +65,8 @@ fn a_net_that_is_trained_on_a_file_is_submitted_and_gated() {
     let loss =
         |report: &Value, epoch: usize| report["epochs"][epoch]["train_loss"].as_f64().unwrap();
     for file in ["mine.toml", "mine.bin --set nnue.width=32"] {
-        let (held, streamed) = (
-            train(&format!("--epochs 3 -o {file}")),
-            train(&format!("--epochs 3 --window 2000 -o {file}")),
-        );
+        let held = train(&format!("--epochs 3 -o {file}"));
+        let streamed = train(&format!("--epochs 3 --window 2000 -o {file}"));
         assert!(
             loss(&streamed, 2) < loss(&streamed, 0) && loss(&streamed, 2) < 1.5 * loss(&held, 2),
             "{held} {streamed}"
@@ -110,8 +109,8 @@ fn what_is_exported_is_imported_again() {
         assert_eq!(stage.json(&format!("import {file} --dry-run"))["positions"], read["positions"]);
     }
     let export = |rest: &str| count(&stage.json(&format!("export positions {rest}")), "positions");
-    let (train, holdout) =
-        (export("--split train -o train.txt.gz"), export("--split holdout -o holdout.bin"));
+    let train = export("--split train -o train.txt.gz");
+    let holdout = export("--split holdout -o holdout.bin");
     assert!(holdout > 0 && train + holdout == count(&read, "positions"));
     assert_eq!(
         stage.json("import train.txt.gz holdout.bin --data other")["positions"],

@@ -107,7 +107,7 @@ fn a_write_that_fails_stops_the_run_with_its_cause_and_nothing_is_lost() {
 }
 
 #[test]
-fn a_damaged_file_is_named_and_a_champion_is_mended_from_its_copy() {
+fn a_damaged_file_is_named_and_a_champion_is_restored_from_its_copy() {
     let stage = Stage::new();
     stage.stdout("coordinator --for 0s");
     let champion = file_of(&stage, &stage.json("status")["champion"]);

@@ -84,15 +84,15 @@ fn a_wrong_setting_is_found_before_a_folder_is_made() {
 }
 
 #[test]
-fn an_order_waits_for_a_coordinator_that_has_the_lock_and_is_not_serving_yet() {
+fn a_command_waits_for_a_coordinator_that_has_the_lock_and_is_not_serving_yet() {
     let stage = Stage::new();
     stage.stdout("coordinator --for 0s");
     assert!(fs::remove_file(stage.path("data/join/admin")).is_ok());
     let lock = fs::File::open(stage.path("data/lock")).unwrap();
     lock.lock().unwrap();
-    let mut order = stage.start("admin pause");
-    order.wait_for_word("Waiting");
+    let mut command = stage.start("admin pause");
+    command.wait_for_word("Waiting");
     lock.unlock().unwrap();
-    assert!(order.wait().success(), "{}", order.log());
+    assert!(command.wait().success(), "{}", command.log());
     assert_eq!(stage.json("status")["paused"], true);
 }

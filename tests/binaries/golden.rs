@@ -15,7 +15,8 @@ use crate::stage::{Stage, count};
 /// A stage with the golden folder of `format` as its `data`, and what was written down about it.
 fn unpack(format: u32) -> (Stage, Value) {
     let name = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/format-{format}"));
-    let (stage, packed) = (Stage::new(), File::open(name.with_extension("tar.gz")).unwrap());
+    let stage = Stage::new();
+    let packed = File::open(name.with_extension("tar.gz")).unwrap();
     tar::Archive::new(flate2::read::GzDecoder::new(packed)).unpack(stage.path("")).unwrap();
     (stage, serde_json::from_slice(&fs::read(name.with_extension("json")).unwrap()).unwrap())
 }
@@ -40,7 +41,8 @@ fn assert_kept(now: &Value, then: &Value, path: &str) {
             }
         }
         Value::Number(then) => {
-            let (now, then) = (now.as_f64().expect(path), then.as_f64().unwrap());
+            let now = now.as_f64().expect(path);
+            let then = then.as_f64().unwrap();
             assert!((now - then).abs() <= 1e-9 * then.abs(), "{path} was {then}, and is {now}");
         }
         _ => assert_eq!(now, then, "{path}"),
@@ -90,7 +92,8 @@ fn every_learner_goes_on_from_its_checkpoint() {
     for (stage, facts) in every_format() {
         for (run, learner) in [(0, "texel"), (0, "nnue"), (1, "mcts")] {
             switch_to(&stage, &facts["runs"][run]);
-            let (before, steps_before) = (stage.json("status"), steps(&stage, learner));
+            let before = stage.json("status");
+            let steps_before = steps(&stage, learner);
             let mut process =
                 stage.start(&format!("run --port 0 --no-open --threads 2 --learner {learner}"));
             // A candidate may have been at the gates, so the one after it is the first that is surely new.

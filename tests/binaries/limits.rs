@@ -7,7 +7,7 @@ use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{Holder, Progress};
 use pawl_proto::{JoinSource, Link, LinkError};
 
-use crate::stage::{PATIENCE, PAWL, Process, QUICK_RUN, Stage, count, get};
+use crate::stage::{PAWL, Process, QUICK_RUN, Stage, TIMEOUT, count, get};
 
 /// It may have only 256 files open.
 fn start_confined(stage: &Stage, arguments: &str) -> Process {
@@ -52,7 +52,7 @@ fn a_connection_that_never_finishes_its_handshake_or_its_headers_is_closed() {
     for mut stream in beginnings.map(|(address, beginning)| {
         let mut stream = TcpStream::connect(address).unwrap();
         stream.write_all(beginning.as_bytes()).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream
     }) {
         stream.read_to_end(&mut Vec::new()).unwrap();

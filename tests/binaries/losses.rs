@@ -37,8 +37,8 @@ fn a_lost_import_is_reported_with_its_way_out_which_works() {
     let status = stage.status_when(&mut coordinator, |status| status["damage"][0].is_string());
     assert!(status["damage"][0].as_str().unwrap().contains("import its file again"));
     assert_eq!(stage.json("import a.txt")["added"]["lone_positions"], 1000);
-    let mended = stage.status_when(&mut coordinator, |status| status["damage"][0].is_null());
-    assert_eq!(mended["imports"], status["imports"]);
+    let repaired = stage.status_when(&mut coordinator, |status| status["damage"][0].is_null());
+    assert_eq!(repaired["imports"], status["imports"]);
     stage.stdout("check");
 }
 

@@ -99,13 +99,17 @@ fn what_a_hung_engine_started_ends_with_it() {
 #[test]
 fn an_interrupted_match_gives_its_result_so_far_and_tells_namesakes_apart() {
     let stage = Stage::new();
-    let mut duel =
+    let mut running =
         stage.start("match classical classical --nodes 100 --pairs 99999 --threads 1 --pgn out");
-    duel.wait_for(|_| {
+    running.wait_for(|_| {
         fs::read_to_string(stage.path("out")).ok().filter(|pgn| pgn.contains("classical (B)"))
     });
-    duel.interrupt();
-    assert!(duel.wait().success() && duel.log().contains("Score  50.0%"), "{}", duel.log());
+    running.interrupt();
+    assert!(
+        running.wait().success() && running.log().contains("Score  50.0%"),
+        "{}",
+        running.log()
+    );
 }
 
 #[test]

@@ -152,8 +152,8 @@ async fn a_candidate_that_is_malformed_or_overflows_is_rejected_with_its_reason(
                 None => tokio::time::sleep(Duration::from_millis(50)).await,
             }
         };
-        let (net, checkpoint) =
-            (link.upload(bytes).await.unwrap(), link.upload(b"state").await.unwrap());
+        let net = link.upload(bytes).await.unwrap();
+        let checkpoint = link.upload(b"state").await.unwrap();
         let outcome =
             Some(submit_candidate_request::Outcome::Trained(TrainedFiles { net, checkpoint }));
         let request = SubmitCandidateRequest { job, report: None, outcome, holder: holder.clone() };

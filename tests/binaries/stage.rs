@@ -11,7 +11,7 @@ use serde_json::Value;
 pub(crate) const PAWL: &str = env!("CARGO_BIN_EXE_pawl");
 pub(crate) const QUICK_RUN: &str = "run --preset quick --seed 1 --port 0 --no-open --threads 2";
 /// Long enough for a loaded machine. Tests wait for events, and measure no speed.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(400);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(400);
 
 pub(crate) struct Stage(tempfile::TempDir);
 
@@ -64,7 +64,8 @@ impl Stage {
     #[track_caller]
     pub(crate) fn assert_fails(&self, arguments: &str, code: i32, message: &str) {
         let mut process = self.start(arguments);
-        let (status, log) = (process.wait(), process.log());
+        let status = process.wait();
+        let log = process.log();
         assert!(
             status.code() == Some(code) && log.contains(message),
             "{arguments}: {status}: {log}"
@@ -126,7 +127,7 @@ impl Process {
             if let Some(found) = probe(self) {
                 return found;
             }
-            assert!(ended.is_none() && began.elapsed() < PATIENCE, "{ended:?}: {}", self.log());
+            assert!(ended.is_none() && began.elapsed() < TIMEOUT, "{ended:?}: {}", self.log());
             std::thread::sleep(Duration::from_millis(50));
         }
     }

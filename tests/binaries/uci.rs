@@ -144,7 +144,8 @@ fn a_script_gets_all_its_searches_in_order() {
 
 #[test]
 fn it_says_which_net_plays_and_takes_up_a_new_champion_at_a_new_game() {
-    let (stage, elsewhere) = (Stage::new(), Stage::new());
+    let stage = Stage::new();
+    let elsewhere = Stage::new();
     let mut gui = Gui::new(&elsewhere);
     assert!(gui.ask("go depth 1", "bestmove").contains("playing with builtin"));
 
@@ -152,7 +153,8 @@ fn it_says_which_net_plays_and_takes_up_a_new_champion_at_a_new_game() {
     coordinator.wait_for_word("Listening");
     let option = format!("setoption name DataDir value {}", stage.path("data").display());
     assert!(gui.ask(option + "\nisready", "readyok").contains("now playing with gen:0"));
-    let _others = (stage.start("worker --threads 1"), stage.start("trainer --threads 1"));
+    let _worker = stage.start("worker --threads 1");
+    let _trainer = stage.start("trainer --threads 1");
     stage.status_when(&mut coordinator, |status| status["champion"]["generation"] != 0);
     assert!(gui.ask("go depth 1", "bestmove").contains("playing with gen:0"));
     let said = gui.ask("ucinewgame\ngo depth 1", "bestmove");
@@ -170,7 +172,8 @@ fn no_line_of_input_crashes_it() {
         7k/8/6K1/8/8/8/8/R7 8/8/8/8/8/8/8/8 w b - KQkq é 0000 ponder ponderhit infinite depth nodes \
         mate movetime wtime btime winc binc movestogo searchmoves 0 1 -5 1e400 nan 99999999999999999999 \
         setoption name value MultiPV UCI_Chess960 true EvalFile SyzygyPath \0 ucinewgame";
-    let (words, mut rng): (Vec<&str>, _) = (words.split(' ').collect(), Rng::new(1));
+    let words: Vec<&str> = words.split(' ').collect();
+    let mut rng = Rng::new(1);
     let stage = Stage::new();
     let mut gui = Gui::new(&stage);
     for _ in 0..500 {

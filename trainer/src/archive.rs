@@ -2,9 +2,10 @@
 //! up to a limit, and the rest are fetched again for each epoch, so memory does not grow with the archive.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use pawl_games::Rng;
 use pawl_games::chess::{LabelledPosition, PackedPositions};
 use pawl_proto::Link;
@@ -13,12 +14,12 @@ use rayon::prelude::*;
 use tokio::runtime::Handle;
 
 use crate::calibration::Span;
-use crate::lesson::Failure;
+use crate::failure::Failure;
+use crate::loader::{DataLoader, Learn};
 use crate::monitor::Monitor;
-use crate::replay::{FETCHED_AT_ONCE, Material, Positions};
-use crate::supply::{Learn, Supply};
+use crate::replay::{FETCHED_AT_ONCE, Positions, TrainingData};
 
-/// About 45 million positions.
+/// This holds about 45 million positions.
 const CACHE_BYTES: usize = 420_000_000;
 
 /// The batches that stay in memory from one epoch and one training to the next. Clones share them.
@@ -27,15 +28,9 @@ pub(crate) struct Cache(Arc<Mutex<Packed>>);
 
 #[derive(Default)]
 struct Packed {
-    /// By the ids of their files.
+    /// The batches are keyed by the ids of their files.
     batches: HashMap<String, (PackedPositions, Vec<Span>)>,
     bytes: usize,
-}
-
-impl Cache {
-    fn lock(&self) -> MutexGuard<'_, Packed> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Packed {
@@ -46,7 +41,7 @@ impl Packed {
     }
 
     /// Every epoch reads every batch, so no batch is worth pushing out for another.
-    fn offer(&mut self, id: String, positions: &Positions, limit: usize) {
+    fn insert_if_room(&mut self, id: String, positions: &Positions, limit: usize) {
         if self.bytes < limit {
             let packed = PackedPositions::new(&positions.train);
             self.bytes += packed.bytes();
@@ -67,10 +62,10 @@ pub(crate) struct Archive {
 }
 
 impl Archive {
-    /// `buffer` is what a new net imitates the champion on. It must be called within the runtime, and
-    /// read outside it.
-    pub(crate) fn supply(self, buffer: Vec<LabelledPosition>) -> Supply<'static> {
-        self.cache.lock().keep_only(&self.batches);
+    /// A new net imitates the champion on the positions of `buffer`. Call this within the runtime,
+    /// and read the loader outside it.
+    pub(crate) fn into_loader(self, buffer: Vec<LabelledPosition>) -> DataLoader<'static> {
+        self.cache.0.lock().keep_only(&self.batches);
         let count = positions_in(&self.batches);
         let runtime = Handle::current();
         let passes = AtomicU64::new(0);
@@ -78,7 +73,7 @@ impl Archive {
             let seed = Rng::mix([self.seed, passes.fetch_add(1, Ordering::Relaxed)]);
             self.pass(&runtime, &mut Rng::new(seed), learn)
         };
-        Supply { held: buffer, stream: Some((count, Box::new(reread))) }
+        DataLoader { held: buffer, stream: Some((count, Box::new(reread))) }
     }
 
     /// Each window is a random draw from the whole archive.
@@ -107,7 +102,7 @@ impl Archive {
     /// The positions of each of `batches`, in their order, so that the cache changes no result.
     fn read(&self, runtime: &Handle, batches: &[ArchivedBatch]) -> Result<Vec<Positions>, Failure> {
         self.monitor.renew()?;
-        let mut cache = self.cache.lock();
+        let mut cache = self.cache.0.lock();
         let ids = || batches.iter().map(|batch| &batch.id);
         let lacking: Vec<_> =
             ids().filter(|id| !cache.batches.contains_key(*id)).cloned().collect();
@@ -122,7 +117,7 @@ impl Archive {
             cached.into_par_iter().map(|batch| batch.map(unpack).unwrap_or_default()).collect();
         for (id, positions) in ids().zip(&mut read) {
             if let Some((id, new)) = fetched.remove_entry(id) {
-                cache.offer(id, &new, CACHE_BYTES);
+                cache.insert_if_room(id, &new, CACHE_BYTES);
                 *positions = new;
             }
         }
@@ -139,7 +134,7 @@ impl Archive {
             return Ok(HashMap::new());
         }
         let fetching = self.monitor.stop.run_until_cancelled(self.link.fetch_batches(ids));
-        let fetched = runtime.block_on(fetching).ok_or(Failure::CalledOff)?;
+        let fetched = runtime.block_on(fetching).ok_or(Failure::Cancelled)?;
         let files = fetched.map_err(|error| Failure::Files(error.to_string()))?;
         let (ids, encoded): (Vec<_>, Vec<_>) =
             files.into_iter().map(|file| (file.id, file.batch)).unzip();
@@ -176,12 +171,12 @@ mod tests {
         let positions = Positions { train: random_positions(1000), ..Positions::default() };
         let limit = 10 * PackedPositions::new(&positions.train).bytes();
         let mut cache = Packed::default();
-        (0..100).for_each(|id| cache.offer(id.to_string(), &positions, limit));
+        (0..100).for_each(|id| cache.insert_if_room(id.to_string(), &positions, limit));
         assert_eq!((cache.batches.len(), cache.bytes), (10, limit));
 
         let batch = |id: u32| ArchivedBatch { id: id.to_string(), train_positions: 1000 };
         cache.keep_only(&(7..100).map(batch).collect::<Vec<_>>());
-        (50..100).for_each(|id| cache.offer(id.to_string(), &positions, limit));
+        (50..100).for_each(|id| cache.insert_if_room(id.to_string(), &positions, limit));
         assert_eq!((cache.batches.len(), cache.bytes), (10, limit));
         assert_eq!(cache.batches["7"].0.unpack(), positions.train);
         assert!(cache.batches.contains_key("56") && !cache.batches.contains_key("6"));

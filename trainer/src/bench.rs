@@ -9,9 +9,9 @@ use pawl_proto::v1::Batch;
 use prost::Message;
 use rayon::ThreadPoolBuilder;
 
-use crate::lesson::Lesson;
+use crate::input::TrainingInput;
 use crate::monitor::Monitor;
-use crate::replay::{Material, Positions};
+use crate::replay::{Positions, TrainingData};
 use crate::{Device, NnueRecipe, nnue};
 
 /// The outcome of [`bench`].
@@ -34,7 +34,7 @@ pub fn bench(
     bench_recipe(&NnueRecipe::default(), games, positions, threads, device)
 }
 
-/// The same by any `recipe`.
+/// Does what [`bench`] does, by any `recipe`.
 #[doc(hidden)]
 pub fn bench_recipe(
     recipe: &NnueRecipe,
@@ -49,13 +49,13 @@ pub fn bench_recipe(
     let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
 
     let began = Instant::now();
-    let learnt = pool.install(|| -> Result<_, Box<dyn Error + Send + Sync>> {
+    let candidate = pool.install(|| -> Result<_, Box<dyn Error + Send + Sync>> {
         let batches: Result<Vec<_>, _> = Positions::of_batches(&copies).into_iter().collect();
         let Positions { train, holdout, .. } = Positions::joined(batches?.iter());
-        let lesson = Lesson {
+        let input = TrainingInput {
             train: train.into(),
             holdout,
-            is_rehearsal: false,
+            is_archive: false,
             champion_factor: 1.0,
             champion: Net::zero(),
             checkpoint: None,
@@ -63,7 +63,7 @@ pub fn bench_recipe(
             monitor: Monitor::default(),
             device,
         };
-        Ok(nnue::learn(lesson, recipe)?)
+        Ok(nnue::learn(input, recipe)?)
     })?;
-    Ok(Bench { positions: learnt.train_positions * recipe.epochs, time: began.elapsed() })
+    Ok(Bench { positions: candidate.train_positions * recipe.epochs, time: began.elapsed() })
 }

@@ -9,14 +9,14 @@ use pawl_games::chess::{LabelledPosition, expected_score};
 
 const BINS: usize = 64;
 const BIN_CENTIPAWNS: usize = 32;
-/// Outside these a net's scores say next to nothing about its games.
+/// A factor outside these bounds would mean that a net's scores say almost nothing about its games.
 const LEAST_FACTOR: f32 = 0.5;
 const MOST_FACTOR: f32 = 4.0;
 const FACTOR_STEP: f32 = 1.01;
 /// A net with few games leans on those of all nets, as if they were this many positions of its own.
 const PRIOR_POSITIONS: f32 = 20_000.0;
 
-/// What came of the positions of some games, by the size of their scores.
+/// The results of some games' positions, binned by the size of their scores.
 #[derive(Clone, Default)]
 pub(crate) struct Outcomes(Vec<Bin>);
 
@@ -28,7 +28,7 @@ struct Bin {
     points: f32,
 }
 
-/// The positions of one batch, among others.
+/// The part of a list of positions that comes from one batch.
 #[derive(Clone, Default)]
 pub(crate) struct Span {
     /// The net that played it. Imported scores are taken as they are, and have none.
@@ -44,7 +44,7 @@ pub(crate) struct Calibration(HashMap<String, f32>);
 impl Outcomes {
     pub(crate) fn of(positions: &[LabelledPosition]) -> Self {
         let mut bins = vec![Bin::default(); BINS];
-        let labels = |it: &LabelledPosition| it.mover_score().zip(it.mover_half_points);
+        let labels = |it: &LabelledPosition| it.stm_score().zip(it.mover_half_points);
         for (score, half_points) in positions.iter().filter_map(labels) {
             let lead = score.unsigned_abs();
             if let Some(bin) = bins.get_mut(usize::from(lead) / BIN_CENTIPAWNS) {
@@ -70,7 +70,7 @@ impl Outcomes {
         self.0.iter().map(|bin| bin.positions).sum()
     }
 
-    /// The factor that gives the least squared error. Without evidence it is 1.
+    /// The factor that gives the least squared error. Without any results it is 1.
     fn best_factor(&self) -> f32 {
         let error = |factor: f32| -> f32 {
             let of_bin = |bin: &Bin| {
@@ -109,7 +109,7 @@ impl Calibration {
         self.0.get(net).copied().unwrap_or(1.0)
     }
 
-    /// Rescales `positions`, of which each of `spans` in turn has as many as `length` says.
+    /// Rescales `positions`. Each of `spans` in turn covers as many of them as `length` says.
     pub(crate) fn apply(
         &self,
         spans: &[Span],
@@ -117,7 +117,8 @@ impl Calibration {
         mut positions: &mut [LabelledPosition],
     ) {
         for span in spans {
-            let own = positions.split_off_mut(..length(span)).expect("the spans are of these");
+            let own =
+                positions.split_off_mut(..length(span)).expect("the spans cover these positions");
             if let Some(net) = &span.net {
                 let factor = self.factor(net);
                 own.iter_mut().for_each(|position| position.rescale(factor));
@@ -158,7 +159,7 @@ mod tests {
         Calibration::fit(&spans).apply(&spans, |span| span.train, &mut positions);
         let size = |all: &[LabelledPosition], batch: usize| -> f32 {
             let own = all[300_000 * batch..][..1000].iter();
-            own.map(|position| f32::from(position.mover_score().unwrap().abs())).sum()
+            own.map(|position| f32::from(position.stm_score().unwrap().abs())).sum()
         };
         for (batch, expected) in [2.0, 1.0, 0.8].into_iter().enumerate() {
             let factor = size(&positions, batch) / size(&before, batch);
@@ -166,8 +167,7 @@ mod tests {
         }
         let first = positions[0];
         assert!(
-            (first.mover_outlook() - expected_score(first.mover_score().unwrap().into())).abs()
-                < 0.002
+            (first.td_target() - expected_score(first.stm_score().unwrap().into())).abs() < 0.002
         );
     }
 

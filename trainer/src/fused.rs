@@ -10,12 +10,12 @@ use rayon::prelude::*;
 use crate::parameters::{floats, tensor};
 
 /// A loss, and its derivative by each parameter.
-pub(crate) struct Slope {
+pub(crate) struct LossGradient {
     pub(crate) loss: f32,
     pub(crate) gradient: Vec<f32>,
 }
 
-impl Slope {
+impl LossGradient {
     /// Splits `batch` among the pool's threads, and adds up what `kernel` finds for each part.
     pub(crate) fn summed<T: Sync>(
         batch: &[T],
@@ -36,8 +36,11 @@ impl Slope {
 }
 
 /// The loss that `kernel` gives for `parameters` on the CPU, as a tensor that can be differentiated.
-pub(crate) fn fused_loss(parameters: Tensor<1>, kernel: &dyn Fn(&[f32]) -> Slope) -> Tensor<1> {
-    let Slope { loss, gradient } = kernel(&floats(parameters.clone()));
+pub(crate) fn fused_loss(
+    parameters: Tensor<1>,
+    kernel: &dyn Fn(&[f32]) -> LossGradient,
+) -> Tensor<1> {
+    let LossGradient { loss, gradient } = kernel(&floats(parameters.clone()));
     known_gradient(parameters, tensor(vec![loss]), tensor(gradient))
 }
 

@@ -18,10 +18,12 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing::warn;
 
 use crate::archive::{Archive, Cache};
-use crate::lesson::{Failure, Learnt, Lesson};
+use crate::candidate::Candidate;
+use crate::failure::Failure;
+use crate::input::TrainingInput;
 use crate::monitor::Monitor;
 use crate::replay::{Positions, Replay};
-use crate::{Device, mcts};
+use crate::{Device, chess, mcts};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const REPORT_INTERVAL: Duration = Duration::from_millis(500);
@@ -37,9 +39,9 @@ struct Replays {
     janggi: Replay<mcts::Games>,
 }
 
-type Trained = Result<Learnt<Vec<u8>>, Failure>;
+type Trained = Result<Candidate<Vec<u8>>, Failure>;
 
-/// A trainer.
+/// A trainer, which takes its jobs from a coordinator.
 pub struct Trainer {
     link: Link,
     holder: Holder,
@@ -94,8 +96,8 @@ impl Trainer {
         replay: &mut Replays,
         monitor: &Monitor,
     ) -> Result<(), LinkError> {
-        let learnt = match self.train(job, replay, monitor).await? {
-            Ok(learnt) => learnt,
+        let candidate = match self.train(job, replay, monitor).await? {
+            Ok(candidate) => candidate,
             Err(failure) => {
                 let report =
                     TrainingReport { epochs: monitor.progress().epochs, ..Default::default() };
@@ -103,10 +105,10 @@ impl Trainer {
             }
         };
         let hand_in = async || {
-            let net = self.link.upload(&learnt.net).await?;
-            let checkpoint = self.link.upload(&learnt.checkpoint.encode_to_vec()).await?;
+            let net = self.link.upload(&candidate.net).await?;
+            let checkpoint = self.link.upload(&candidate.checkpoint.encode_to_vec()).await?;
             let outcome = Outcome::Trained(TrainedFiles { net, checkpoint });
-            self.submit(job, outcome, learnt.report(monitor)).await
+            self.submit(job, outcome, candidate.report(monitor)).await
         };
         match hand_in().await {
             // A coordinator that has restarted in between has deleted the uploads.
@@ -139,20 +141,22 @@ impl Trainer {
         replay: &mut Replays,
         monitor: &Monitor,
     ) -> Result<Trained, LinkError> {
-        let (champion, checkpoint) =
-            (self.link.download(&job.champion).await?, self.checkpoint(job).await?);
+        let champion = self.link.download(&job.champion).await?;
+        let checkpoint = self.checkpoint(job).await?;
         let run = job.id.clone().unwrap_or_default().run;
         let request = ListBatchesRequest { run, batches: job.batches, newest: 0 };
         let TrainingJob { learner, recipe, seed, .. } = job.clone();
-        let (rng, monitor, device) = (Rng::new(seed), monitor.clone(), self.device);
+        let rng = Rng::new(seed);
+        let monitor = monitor.clone();
+        let device = self.device;
         Ok(if learner == Network::KIND {
             let champion = Some(Network::from_bytes(&champion).map_err(unusable)?);
             replay.chess = Replay::default();
             replay.chess_archive = Cache::default();
             let games =
                 replay.janggi.positions(&self.link, &self.threads, request, &monitor).await?;
-            let lesson = mcts::Lesson { games, champion, checkpoint, rng, monitor, device };
-            self.on_its_threads(move || lesson.learn(&serde_json::from_str(&recipe)?)).await
+            let input = mcts::TrainingInput { games, champion, checkpoint, rng, monitor, device };
+            self.on_own_threads(move || input.learn(&serde_json::from_str(&recipe)?)).await
         } else {
             let champion = Net::from_bytes(&champion).map_err(unusable)?;
             replay.janggi = Replay::default();
@@ -161,20 +165,20 @@ impl Trainer {
             let champion_factor =
                 if calibrates(job) { positions.calibrate().factor(&job.champion) } else { 1.0 };
             let Positions { train, holdout, .. } = positions;
-            let is_rehearsal = job.rehearsal.is_some();
+            let is_archive = job.rehearsal.is_some();
             let train = match job.rehearsal {
-                Some(rehearsal) => {
-                    // The window takes this copy's place in memory.
+                Some(range) => {
+                    // The copy of the buffer is dropped to make room for the archive's window.
                     replay.chess = Replay::default();
                     let cache = replay.chess_archive.clone();
-                    self.archive(job, rehearsal, cache, &monitor).await?.supply(train)
+                    self.archive(job, range, cache, &monitor).await?.into_loader(train)
                 }
                 None => train.into(),
             };
-            let lesson = Lesson {
+            let input = TrainingInput {
                 train,
                 holdout,
-                is_rehearsal,
+                is_archive,
                 champion,
                 champion_factor,
                 checkpoint,
@@ -182,7 +186,7 @@ impl Trainer {
                 monitor,
                 device,
             };
-            self.on_its_threads(move || lesson.learn(&learner, &recipe)).await
+            self.on_own_threads(move || chess::learn(input, &learner, &recipe)).await
         })
     }
 
@@ -206,8 +210,9 @@ impl Trainer {
         })
     }
 
-    async fn on_its_threads(&self, learn: impl FnOnce() -> Trained + Send + 'static) -> Trained {
-        let (threads, reserve) = (self.threads.clone(), self.reserve.clone());
+    async fn on_own_threads(&self, learn: impl FnOnce() -> Trained + Send + 'static) -> Trained {
+        let threads = self.threads.clone();
+        let reserve = self.reserve.clone();
         let training = tokio::task::spawn_blocking(move || {
             let _cores = reserve();
             threads.install(learn)
@@ -215,7 +220,7 @@ impl Trainer {
         training.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
     }
 
-    /// A checkpoint that is lost costs what it knew, but must not stop the run.
+    /// A lost checkpoint must not stop the run, so training then starts from the champion.
     async fn checkpoint(&self, job: &TrainingJob) -> Result<Option<Checkpoint>, LinkError> {
         let Some(id) = &job.checkpoint else { return Ok(None) };
         let read = match self.link.download(id).await {
@@ -232,7 +237,8 @@ impl Trainer {
             tokio::time::sleep(REPORT_INTERVAL).await;
             let mut report = monitor.progress();
             let progress = report.progress.get_or_insert_default();
-            (progress.job, progress.holder) = (job.id.clone(), Some(self.holder.clone()));
+            progress.job = job.id.clone();
+            progress.holder = Some(self.holder.clone());
             let renewal = TrainingClient::new(self.link.transport()).report_training(report).await;
             if renewal.is_ok_and(|renewal| !renewal.get_ref().wanted) {
                 return;

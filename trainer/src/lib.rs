@@ -1,19 +1,24 @@
 //! Learning: a trainer leases the training job, fits a candidate to the replay buffer and hands it
 //! in. This is the only crate with burn.
 //!
-//! `job` talks to the coordinator, and `solo` does without one; `texel`, `nnue` and `mcts` are the
-//! learners, which share `descent`, the loop over the data.
-//! It decides nothing about a candidate, and keeps nothing that it cannot lose:
-//! float weights and optimiser state go to the coordinator as a checkpoint.
+//! `job` talks to the coordinator, and `solo` trains without one. `texel`, `nnue` and `mcts` are
+//! the learners, and they share `epoch_loop`. The crate does not know how a candidate is tested or
+//! promoted, and keeps nothing that it cannot lose: float weights and optimiser state go to the
+//! coordinator as a checkpoint.
 
 mod archive;
 mod bench;
 mod calibration;
-mod descent;
+mod candidate;
+mod chess;
 mod device;
+mod epoch_loop;
+mod failure;
 mod fused;
+mod growth;
+mod input;
 mod job;
-mod lesson;
+mod loader;
 mod mcts;
 mod monitor;
 mod nnue;
@@ -22,7 +27,6 @@ mod recipe;
 mod replay;
 mod schedule;
 mod solo;
-mod supply;
 mod target;
 #[cfg(test)]
 mod test_positions;

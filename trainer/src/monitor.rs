@@ -1,56 +1,56 @@
-//! The line between the thread that trains and the task that reports on it.
+//! The state that the training thread shares with the task that reports on it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use pawl_proto::v1::{Epoch, TrainingProgress};
 use tokio_util::sync::CancellationToken;
 
-use crate::lesson::Failure;
+use crate::failure::Failure;
 
 #[derive(Clone, Default)]
 pub(crate) struct Monitor {
     progress: Arc<Mutex<TrainingProgress>>,
-    /// The file of the newest, until it is taken.
+    /// The file of the newest net, until it is taken.
     net: Arc<Mutex<Option<Vec<u8>>>>,
     pub(crate) stop: CancellationToken,
 }
 
 impl Monitor {
     pub(crate) fn begin(&self, step: &str, total: usize) {
-        let mut progress = self.lock();
-        (progress.step, progress.step_done, progress.step_total) = (step.into(), 0, total as u64);
+        let mut progress = self.progress.lock();
+        progress.step = step.into();
+        progress.step_done = 0;
+        progress.step_total = total as u64;
     }
 
-    /// Counts one unit of the current step, and fails if the work has been called off.
+    /// Counts one unit of the current step, and fails if the training has been cancelled.
     pub(crate) fn advance(&self) -> Result<(), Failure> {
-        self.lock().step_done += 1;
+        self.progress.lock().step_done += 1;
         self.renew()
     }
 
-    /// Counts work that keeps the lease but is no unit of the step, and fails likewise.
+    /// Counts work that renews the lease but is not a unit of the step. It also fails if the
+    /// training has been cancelled.
     pub(crate) fn renew(&self) -> Result<(), Failure> {
-        self.lock().progress.get_or_insert_default().done += 1;
-        if self.stop.is_cancelled() { Err(Failure::CalledOff) } else { Ok(()) }
+        self.progress.lock().progress.get_or_insert_default().done += 1;
+        if self.stop.is_cancelled() { Err(Failure::Cancelled) } else { Ok(()) }
     }
 
     pub(crate) fn add_epoch(&self, epoch: Epoch, net: Vec<u8>) {
-        self.offer_net(net);
-        self.lock().epochs.push(epoch);
+        self.publish_net(net);
+        self.progress.lock().epochs.push(epoch);
     }
 
-    pub(crate) fn offer_net(&self, net: Vec<u8>) {
-        *self.net.lock().unwrap_or_else(PoisonError::into_inner) = Some(net);
+    pub(crate) fn publish_net(&self, net: Vec<u8>) {
+        *self.net.lock() = Some(net);
     }
 
     pub(crate) fn take_net(&self) -> Option<Vec<u8>> {
-        self.net.lock().unwrap_or_else(PoisonError::into_inner).take()
+        self.net.lock().take()
     }
 
     pub(crate) fn progress(&self) -> TrainingProgress {
-        self.lock().clone()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, TrainingProgress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        self.progress.lock().clone()
     }
 }

@@ -5,7 +5,7 @@ use burn::tensor::{Device, Tensor, TensorData};
 use pawl_proto::v1::{Checkpoint, CheckpointTensor};
 
 const CHECKPOINT_VERSION: u32 = 1;
-/// That of a checkpoint that names the shape of its NNUE.
+/// The version of a checkpoint that names the shape of its NNUE.
 pub(crate) const SHAPED_CHECKPOINT_VERSION: u32 = 2;
 /// burn's default of 1e-5 is larger than the gradients of rare inputs.
 const EPSILON: f32 = 1e-8;
@@ -108,17 +108,18 @@ impl<const N: usize> Parameters<N> {
         let mut gradients = loss.backward();
         let gradient =
             |leaf: Tensor<1>| leaf.grad_remove(&mut gradients).expect("the loss uses every tensor");
-        self.descend(rate, limit, leaves.map(gradient));
+        self.apply_gradients(rate, limit, leaves.map(gradient));
         loss.inner()
     }
 
-    /// The same, given the loss's gradients.
-    pub(crate) fn descend(&mut self, rate: f64, limit: f32, gradients: [Tensor<1>; N]) {
+    /// Takes one step against `gradients`, and keeps each value within `limit` of zero.
+    pub(crate) fn apply_gradients(&mut self, rate: f64, limit: f32, gradients: [Tensor<1>; N]) {
         for ((gradient, values), state) in
             gradients.into_iter().zip(&mut self.values).zip(&mut self.states)
         {
             let (stepped, next) = self.optimiser.step(rate, values.clone(), gradient, state.take());
-            (*values, *state) = (stepped.clamp(-limit, limit), next);
+            *values = stepped.clamp(-limit, limit);
+            *state = next;
         }
     }
 }

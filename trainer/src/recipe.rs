@@ -1,164 +1,204 @@
-//! Each learner's settings. `pawl config` gives their ranges.
+//! The declarations of each learner's settings. `pawl config` prints each field's comment, default
+//! and range, and the `pawl-settings` crate explains the attributes.
 
 use pawl_mcts::net::{Head, NetError, Shape, Trunk};
-use pawl_nnue::{Activation, KingBuckets};
+use pawl_nnue::{Activation, KingBuckets, Shape as NnueShape};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
-use crate::{Schedule, nnue};
+use crate::growth;
+use crate::schedule::Schedule;
 
 /// How classical weights are fitted.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct TexelRecipe {
     /// The positions that the run must have before the first fit.
+    #[default(20_000)]
+    #[schemars(range(min = 1000, max = 50_000_000))]
     pub first_positions: u64,
     /// The fresh positions that each later fit waits for.
+    #[default(40_000)]
+    #[schemars(range(min = 1000, max = 50_000_000))]
     pub fresh_positions: u64,
-    /// How many of the buffer's newest usable positions it is fitted to.
+    /// How many of the newest usable positions are fitted.
+    #[default(100_000)]
+    #[schemars(range(min = 1000, max = 5_000_000))]
     pub window: usize,
-    /// Passes over them.
+    /// Epochs: passes over the window.
+    #[default(10)]
+    #[schemars(range(min = 1, max = 200))]
     pub epochs: usize,
-    /// Positions in a step.
+    /// The batch size, in positions.
+    #[default(512)]
+    #[schemars(range(min = 16, max = 1_048_576))]
     pub batch: usize,
-    /// Adam's first step size, in centipawns.
+    /// Adam's learning rate at the start of a fit, in centipawns.
+    #[default(5.0)]
+    #[schemars(range(min = 0.001, max = 100.0))]
     pub learning_rate: f64,
-    /// The share of the target that is the game's result.
+    /// The WDL weight: the game result's share of the target.
+    #[default(0.5)]
+    #[schemars(range(min = 0.0, max = 1.0), extend("name" = "wdl_weight"))]
     pub result_weight: f32,
-    /// The share that is the scores of the next moves. The rest is the position's own score.
+    /// The TD(λ) target's share of the target, as far as the WDL weight leaves room. It is made of
+    /// the scores of the later plies. The rest is the search score.
+    #[default(0.0)]
+    #[schemars(range(min = 0.0, max = 1.0), extend("name" = "td_weight"))]
     pub outlook_weight: f32,
-    /// How strongly the weights are pulled toward the current ones.
+    /// L2 regularisation: how strongly the weights are pulled toward the champion's.
+    #[default(30.0)]
+    #[schemars(range(min = 0.0, max = 1_000_000.0))]
     pub pull: f32,
 }
 
-impl Default for TexelRecipe {
-    fn default() -> Self {
-        Self {
-            first_positions: 20_000,
-            fresh_positions: 40_000,
-            window: 100_000,
-            epochs: 10,
-            batch: 512,
-            learning_rate: 5.0,
-            result_weight: 0.5,
-            outlook_weight: 0.0,
-            pull: 30.0,
-        }
-    }
-}
-
 /// How an NNUE is trained.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct NnueRecipe {
     /// The positions that the run must have before the first training.
+    #[default(1_000_000)]
+    #[schemars(range(min = 1000, max = 50_000_000))]
     pub first_positions: u64,
     /// The fresh positions that each later training waits for.
+    #[default(1_000_000)]
+    #[schemars(range(min = 1000, max = 50_000_000))]
     pub fresh_positions: u64,
-    /// Neurons for each side.
+    /// Neurons for each side, a multiple of 32. A larger shape goes on from what the net has
+    /// learnt; any other starts a new net, which first imitates the champion.
+    #[default(NnueShape::default().width)]
+    #[schemars(range(min = 32, max = 2048))]
     pub width: usize,
-    /// Whether the files are reversed for a side whose king is on e to h.
+    /// Whether the files are reversed for a side whose king is on e to h (horizontal mirroring).
+    #[default(NnueShape::default().mirrored)]
     pub mirrored: bool,
-    /// Which first layer a side uses, by where its king stands.
+    /// Which first layer a side uses, by where its king stands. Training adds a factoriser that all
+    /// the buckets share.
+    #[default(NnueShape::default().king_buckets)]
+    #[schemars(with = "String", extend("format" = "king-buckets"))]
     pub king_buckets: KingBuckets,
-    /// How many outputs there are. The number of pieces chooses one.
+    /// How many outputs the net has. The number of pieces chooses one.
+    #[default(NnueShape::default().output_buckets)]
+    #[schemars(range(min = *NnueShape::OUTPUT_BUCKETS.start(), max = *NnueShape::OUTPUT_BUCKETS.end()))]
     pub output_buckets: usize,
-    /// What a neuron gives for its accumulator.
+    /// SCReLU (the squared clipped ReLU) or CReLU (the clipped ReLU).
+    #[default(NnueShape::default().activation)]
+    #[schemars(with = "String", extend("enum" = ["screlu", "crelu"]))]
     pub activation: Activation,
-    /// The integer that stands for 1.0 in the first layer.
+    /// QA, the quantisation of the first layer: the integer that stands for 1.0.
+    #[default(NnueShape::default().qa)]
+    #[schemars(range(min = *NnueShape::QUANTISATIONS.start(), max = *NnueShape::QUANTISATIONS.end()))]
     pub qa: i32,
-    /// The integer that stands for 1.0 in the output weights.
+    /// QB, the quantisation of the output weights: the integer that stands for 1.0.
+    #[default(NnueShape::default().qb)]
+    #[schemars(range(min = *NnueShape::QUANTISATIONS.start(), max = *NnueShape::QUANTISATIONS.end()))]
     pub qb: i32,
-    /// Centipawns for one unit of the output.
+    /// Centipawns for one unit of the net's output.
+    #[default(NnueShape::default().scale)]
+    #[schemars(range(min = *NnueShape::SCALES.start(), max = *NnueShape::SCALES.end()))]
     pub scale: i32,
-    /// Whether it goes on to larger shapes when there are enough positions for them.
+    /// Whether the run goes on to larger shapes once it has the positions for them. Each must win
+    /// the gates at equal cost.
+    #[default(false)]
     pub grow: bool,
-    /// Passes over the buffer.
+    /// Epochs: passes over the buffer.
+    #[default(4)]
+    #[schemars(range(min = 1, max = 200))]
     pub epochs: usize,
-    /// The most positions in a step.
+    /// The largest batch size, in positions. An epoch has at least 100 steps, and in pre-training
+    /// 700.
+    #[default(65_536)]
+    #[schemars(range(min = 16, max = 1_048_576))]
     pub batch: usize,
-    /// The highest learning rate of a training.
+    /// AdamW's highest learning rate in a training.
+    #[default(0.008)]
+    #[schemars(range(min = 0.000_001, max = 1.0))]
     pub learning_rate: f64,
-    /// How the learning rate falls within a training.
+    /// How the learning rate (LR) falls within a training. step drops it twice, after a third and
+    /// after two thirds.
+    #[default(Schedule::Cosine)]
+    #[schemars(with = "String")]
+    #[schemars(extend("enum" = ["cosine", "linear", "exponential", "step", "constant"]))]
     pub lr_schedule: Schedule,
-    /// The share of `learning_rate` that it ends at.
+    /// The share of the learning rate that a training ends at.
+    #[default(0.01)]
+    #[schemars(range(min = 0.000_001, max = 1.0))]
     pub final_lr_share: f64,
-    /// The learning rate first rises from zero over this many steps.
+    /// The learning rate first rises from zero over this many steps, or over a tenth of a shorter
+    /// training.
+    #[default(50)]
+    #[schemars(range(min = 0, max = 1_000_000), extend("in_older_runs" = 0))]
     pub warmup_steps: usize,
-    /// Once the net has taken this many steps, their size falls with the square root of their number.
+    /// Once the net has taken this many steps, the learning rate falls with the square root of
+    /// their number, to a tenth. Training on the archive always has the full rate.
+    #[default(300)]
+    #[schemars(range(min = 1, max = 1_000_000_000))]
     pub settle_steps: u64,
     /// AdamW's weight decay.
+    #[default(0.1)]
+    #[schemars(range(min = 0.0, max = 10.0))]
     pub weight_decay: f32,
-    /// The share of the target that is the game's result.
+    /// The WDL weight: the game result's share of the target, as bullet's wdl.
+    #[default(0.05)]
+    #[schemars(range(min = 0.0, max = 1.0), extend("name" = "wdl_weight"))]
     pub result_weight: f32,
-    /// The share that is the scores of the next moves. The rest is the position's own score.
+    /// The TD(λ) target's share of the target, as far as the WDL weight leaves room. It is made of
+    /// the scores of the later plies. The rest is the search score.
+    #[default(0.65)]
+    #[schemars(range(min = 0.0, max = 1.0), extend("name" = "td_weight"))]
     pub outlook_weight: f32,
-    /// Whether a run multiplies each net's scores by the factor with which they best predict its results.
+    /// Whether each net's search scores are multiplied by the factor with which they best predict
+    /// the results of its games, which holds the scale steady. Imported scores, and those of `pawl
+    /// train`, are taken as they are.
+    #[default(true)]
+    #[schemars(extend("in_older_runs" = false))]
     pub calibrate: bool,
-    /// How the result's share moves from `result_weight` within a training.
+    /// How the WDL weight moves within a training, from wdl_weight to final_wdl_weight.
+    #[default(Schedule::Constant)]
+    #[schemars(with = "String", extend("enum" = ["constant", "linear", "cosine"]))]
     pub wdl_schedule: Schedule,
-    /// The result's share that it ends at, unless that schedule is constant.
-    pub final_result_weight: f32,
-    /// How many positions a new net first learns the champion's static evaluation on.
+    /// The WDL weight that a training ends at, unless its schedule is constant.
+    #[default(0.0)]
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub final_wdl_weight: f32,
+    /// The positions on which a new net first learns the champion's static evaluation.
+    #[default(3_000_000)]
+    #[schemars(range(min = 0, max = 50_000_000))]
     pub pretrain_positions: usize,
-    /// Passes over those.
+    /// Passes over the positions of pre-training.
+    #[default(2)]
+    #[schemars(range(min = 1, max = 200))]
     pub pretrain_epochs: usize,
-    /// Adam's first step size on those.
+    /// AdamW's learning rate at the start of pre-training.
+    #[default(0.003)]
+    #[schemars(range(min = 0.000_001, max = 1.0))]
     pub pretrain_learning_rate: f64,
-    /// The most of the archive's positions that a rehearsal passes over; 0 for no rehearsals.
+    /// Once the archive would fill the buffer twice, each training passes over up to this many of
+    /// the archive's newest positions, a bufferful at a time. 0 trains on the buffer alone.
+    #[default(1_000_000_000)]
+    #[schemars(range(min = 0, max = 1_000_000_000), extend("name" = "archive_positions"))]
     pub rehearsal_positions: u64,
-    /// A rehearsal waits for this share of the last one's positions in fresh ones.
+    /// Training on the archive waits until the archive has grown by this share.
+    #[default(0.3)]
+    #[schemars(range(min = 0.0, max = 10.0), extend("name" = "archive_growth"))]
     pub rehearsal_growth: f64,
-    /// Passes over them.
+    /// Passes over the archive in each training on it.
+    #[default(16)]
+    #[schemars(range(min = 1, max = 200), extend("name" = "archive_epochs"))]
     pub rehearsal_epochs: usize,
-    /// The share of the run's positions, from the newest back, that training on the archive reads.
+    /// Training on the archive reads this share of the run's positions, and leaves out the oldest.
+    #[default(0.7)]
+    #[schemars(range(min = 0.01, max = 1.0), extend("in_older_runs" = 1.0))]
     pub archive_share: f64,
-}
-
-impl Default for NnueRecipe {
-    fn default() -> Self {
-        let shape = pawl_nnue::Shape::default();
-        Self {
-            first_positions: 1_000_000,
-            fresh_positions: 1_000_000,
-            width: shape.width,
-            mirrored: shape.mirrored,
-            king_buckets: shape.king_buckets,
-            output_buckets: shape.output_buckets,
-            activation: shape.activation,
-            qa: shape.qa,
-            qb: shape.qb,
-            scale: shape.scale,
-            grow: false,
-            epochs: 4,
-            batch: 65_536,
-            learning_rate: 0.008,
-            lr_schedule: Schedule::Cosine,
-            final_lr_share: 0.01,
-            warmup_steps: 50,
-            settle_steps: 300,
-            weight_decay: 0.1,
-            result_weight: 0.05,
-            outlook_weight: 0.65,
-            calibrate: true,
-            wdl_schedule: Schedule::Constant,
-            final_result_weight: 0.0,
-            pretrain_positions: 3_000_000,
-            pretrain_epochs: 2,
-            pretrain_learning_rate: 0.003,
-            rehearsal_positions: 1_000_000_000,
-            rehearsal_growth: 0.3,
-            rehearsal_epochs: 16,
-            archive_share: 0.7,
-        }
-    }
 }
 
 impl NnueRecipe {
     /// The net that it trains, or starts from if it may grow.
-    pub fn shape(&self) -> Result<pawl_nnue::Shape, pawl_nnue::NetError> {
-        let mut shape = pawl_nnue::Shape::plain(self.width);
+    pub fn shape(&self) -> Result<NnueShape, pawl_nnue::NetError> {
+        let mut shape = NnueShape::plain(self.width);
         shape.mirrored = self.mirrored;
         shape.king_buckets = self.king_buckets.clone();
         shape.output_buckets = self.output_buckets;
@@ -166,76 +206,87 @@ impl NnueRecipe {
         shape.qa = self.qa;
         shape.qb = self.qb;
         shape.scale = self.scale;
-        nnue::check_trainable(&shape).map(|()| shape)
+        growth::check_trainable(&shape).map(|()| shape)
     }
 
     /// Each shape that it would grow into, with the training positions that it needs.
     #[doc(hidden)]
-    pub fn larger_shapes(&self) -> Vec<(u64, pawl_nnue::Shape)> {
-        self.shape().map_or(Vec::new(), |shape| nnue::larger_shapes(&shape))
+    pub fn larger_shapes(&self) -> Vec<(u64, NnueShape)> {
+        self.shape().map_or(Vec::new(), |shape| growth::larger_shapes(&shape))
     }
 }
 
 /// How a policy and value net is trained.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct MctsRecipe {
     /// The positions that the run must have before the first training.
+    #[default(20_000)]
+    #[schemars(range(min = 1000, max = 50_000_000))]
     pub first_positions: u64,
     /// The fresh positions that each later training waits for.
+    #[default(40_000)]
+    #[schemars(range(min = 1000, max = 50_000_000))]
     pub fresh_positions: u64,
-    /// `residual` or `plain`.
+    /// The kind of trunk of Janggi's net. A change to it, the head, the blocks or the width starts
+    /// a new net.
+    #[default("residual")]
+    #[schemars(extend("enum" = ["residual", "plain"]))]
     pub trunk: String,
-    /// The policy's: `moves` or `squares`.
+    /// The kind of policy head.
+    #[default("moves")]
+    #[schemars(extend("enum" = ["moves", "squares"]))]
     pub head: String,
     /// The trunk's depth, in blocks of two convolutions.
+    #[default(Shape::default().blocks())]
+    #[schemars(range(min = 1, max = Shape::MAX_BLOCKS))]
     pub blocks: usize,
-    /// Its channels.
+    /// The trunk's channels, a multiple of 16.
+    #[default(Shape::default().width())]
+    #[schemars(range(min = 16, max = Shape::MAX_WIDTH))]
     pub width: usize,
     /// Passes over imported records, in all trainings together, before self-play is learnt from.
+    #[default(6)]
+    #[schemars(range(min = 0, max = 200))]
     pub record_epochs: usize,
-    /// How many of the buffer's newest positions it learns from after that.
+    /// How many of the newest positions the net learns from, after any imported records.
+    #[default(160_000)]
+    #[schemars(range(min = 1000, max = 50_000_000))]
     pub window: usize,
-    /// Passes over those.
+    /// Epochs: passes over the window.
+    #[default(1)]
+    #[schemars(range(min = 1, max = 200))]
     pub epochs: usize,
-    /// One training takes no longer than this.
+    /// The most minutes that one training takes.
+    #[default(8.0)]
+    #[schemars(range(min = 0.01, max = 9.0))]
     pub minutes: f64,
-    /// Positions in a step.
+    /// The batch size, in positions.
+    #[default(128)]
+    #[schemars(range(min = 16, max = 16_384))]
     pub batch: usize,
-    /// Adam's first step size.
+    /// AdamW's learning rate at the start of a training.
+    #[default(0.003)]
+    #[schemars(range(min = 0.000_001, max = 1.0))]
     pub learning_rate: f64,
     /// AdamW's weight decay.
+    #[default(0.02)]
+    #[schemars(range(min = 0.0, max = 10.0))]
     pub weight_decay: f32,
-    /// How much the value's loss counts beside the policy's.
+    /// The weight of the value loss beside the policy loss.
+    #[default(4.0)]
+    #[schemars(range(min = 0.0, max = 100.0))]
     pub value_weight: f32,
-    /// The share of the value's target that is the game's result.
+    /// The WDL weight: the game result's share of the value target.
+    #[default(0.15)]
+    #[schemars(range(min = 0.0, max = 1.0), extend("name" = "wdl_weight"))]
     pub result_weight: f32,
-    /// The share that is the material and the scores of the next moves. The rest is the position's own score.
+    /// The TD(λ) target's share of the value target. It is made of the material and the values of
+    /// the next moves. The rest is the search's value.
+    #[default(0.6)]
+    #[schemars(range(min = 0.0, max = 1.0), extend("name" = "td_weight"))]
     pub outlook_weight: f32,
-}
-
-impl Default for MctsRecipe {
-    fn default() -> Self {
-        Self {
-            first_positions: 20_000,
-            fresh_positions: 40_000,
-            trunk: "residual".into(),
-            head: "moves".into(),
-            blocks: Shape::default().blocks(),
-            width: Shape::default().width(),
-            record_epochs: 6,
-            window: 160_000,
-            epochs: 1,
-            minutes: 8.0,
-            batch: 128,
-            learning_rate: 0.003,
-            weight_decay: 0.02,
-            value_weight: 4.0,
-            result_weight: 0.15,
-            outlook_weight: 0.6,
-        }
-    }
 }
 
 impl MctsRecipe {

@@ -14,7 +14,8 @@ use tracing::{debug, warn};
 use crate::calibration::{Calibration, Outcomes, Span};
 use crate::monitor::Monitor;
 
-/// Each such fetch renews the lease, so it must be quick on a slow line too.
+/// The batches in one fetch. Each fetch renews the lease, so it must be quick on a slow connection
+/// too.
 pub(crate) const FETCHED_AT_ONCE: usize = 32;
 
 /// Labelled positions, split by whether their games are held out.
@@ -22,7 +23,7 @@ pub(crate) const FETCHED_AT_ONCE: usize = 32;
 pub(crate) struct Positions {
     pub(crate) train: Vec<LabelledPosition>,
     pub(crate) holdout: Vec<LabelledPosition>,
-    /// The batches that both are made of, in order.
+    /// The batches that `train` and `holdout` are made of, in order.
     pub(crate) spans: Vec<Span>,
 }
 
@@ -45,7 +46,7 @@ impl Positions {
 pub(crate) type Unreadable = Box<dyn std::error::Error + Send + Sync>;
 
 /// Batches in the form that a learner takes.
-pub(crate) trait Material: Sized + Send {
+pub(crate) trait TrainingData: Sized + Send {
     fn of_batch(batch: &Batch) -> Result<Self, Unreadable>;
 
     fn joined<'p>(parts: impl Iterator<Item = &'p Self>) -> Self
@@ -58,7 +59,7 @@ pub(crate) trait Material: Sized + Send {
     }
 }
 
-impl Material for Positions {
+impl TrainingData for Positions {
     fn of_batch(batch: &Batch) -> Result<Self, Unreadable> {
         let mut positions = Self::default();
         for entry in batch.entries() {
@@ -97,7 +98,7 @@ impl Material for Positions {
 #[derive(Default)]
 pub(crate) struct Replay<M>(HashMap<String, M>);
 
-impl<M: Material> Replay<M> {
+impl<M: TrainingData> Replay<M> {
     /// The positions of the batches that `request` lists, oldest first.
     pub(crate) async fn positions(
         &mut self,

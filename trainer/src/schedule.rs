@@ -1,10 +1,10 @@
-//! How a number moves in the course of a training.
+//! Schedules, by which the learning rate and the WDL weight change during a training.
 
 use std::f64::consts::PI;
 
 use serde::{Deserialize, Serialize};
 
-/// The way from a first value to a final one.
+/// How a value moves from its first value to its final one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -56,8 +56,8 @@ impl LearningRate {
     /// For step number `step` of `steps`, once the share `done` of the training is over.
     pub(crate) fn at(&self, step: usize, steps: usize, done: f64) -> f64 {
         let warmup_steps = self.warmup_steps.min(steps / 10).max(1);
-        let warmth = ((step + 1) as f64 / warmup_steps as f64).min(1.0);
-        warmth * self.schedule.between(self.peak, self.peak * self.final_share, done)
+        let warmup = ((step + 1) as f64 / warmup_steps as f64).min(1.0);
+        warmup * self.schedule.between(self.peak, self.peak * self.final_share, done)
     }
 }
 

@@ -11,22 +11,24 @@ use pawl_mcts::net::Network;
 use pawl_proto::v1::{TrainingProgress, TrainingReport};
 use rayon::ThreadPoolBuilder;
 
-use crate::Device;
-use crate::lesson::{Failure, Learnt, Lesson};
-use crate::mcts::{self, Games, StudiedGame};
+use crate::candidate::Candidate;
+use crate::failure::Failure;
+use crate::input::TrainingInput;
+use crate::loader::{DataLoader, Learn, Reread};
+use crate::mcts::{self, Games, TrainingGame};
 use crate::monitor::Monitor;
-use crate::supply::{Learn, Reread, Supply};
+use crate::{Device, chess};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 /// The loss is measured on no more held-out positions than this.
 const MAX_HOLDOUT: usize = 200_000;
 
 type Failed = Box<dyn Error + Send + Sync>;
-type Learning<'c> = Box<dyn FnOnce() -> Result<Learnt<Vec<u8>>, Failure> + Send + 'c>;
+type Learning<'c> = Box<dyn FnOnce() -> Result<Candidate<Vec<u8>>, Failure> + Send + 'c>;
 
 /// The data of a [`Solo`].
 pub trait Corpus: Sync {
-    /// Shows `take` every entry, in the same order each time, until it gives false.
+    /// Passes every entry to `take`, in the same order each time, until `take` returns false.
     fn read(&self, take: &mut dyn FnMut(Entry) -> bool)
     -> Result<(), Box<dyn Error + Send + Sync>>;
 }
@@ -35,7 +37,7 @@ pub trait Corpus: Sync {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Solo {
-    /// `texel`, `nnue` or `mcts`.
+    /// The learner's name: `texel`, `nnue` or `mcts`.
     pub learner: String,
     /// Its recipe, such as an [`NnueRecipe`](crate::NnueRecipe), as JSON.
     pub recipe: String,
@@ -47,19 +49,26 @@ pub struct Solo {
     pub window: usize,
     /// How many threads train.
     pub threads: usize,
-    /// What they train on.
+    /// The device that trains.
     pub device: Device,
 }
 
 impl Solo {
-    /// From no net, on one thread of the CPU, with all positions in memory.
+    /// A training that starts from no net, on one thread of the CPU, with all positions in memory.
     pub fn new(learner: String, recipe: String, seed: u64) -> Self {
-        let (start, window, threads, device) = (None, usize::MAX, 1, Device::default());
-        Self { learner, recipe, start, seed, window, threads, device }
+        Self {
+            learner,
+            recipe,
+            start: None,
+            seed,
+            window: usize::MAX,
+            threads: 1,
+            device: Device::default(),
+        }
     }
 
-    /// Trains. `watch` is shown the progress often, and each new net's file once; an error from
-    /// it ends the training.
+    /// Trains on `corpus`. `watch` gets the progress often, and each new net's file once. An error
+    /// from `watch` ends the training.
     pub fn train(
         self,
         corpus: &impl Corpus,
@@ -72,8 +81,8 @@ impl Solo {
         let monitor = Monitor::default();
         let learn = self.prepare(corpus, monitor.clone())?;
         std::thread::scope(|scope| -> Result<_, Failed> {
-            let (_stop_when_dropped, (sender, ended)) =
-                (monitor.stop.drop_guard_ref(), mpsc::channel());
+            let _stop_when_dropped = monitor.stop.drop_guard_ref();
+            let (sender, ended) = mpsc::channel();
             scope.spawn(move || sender.send(pool.install(learn)).ok());
             loop {
                 let outcome = ended.recv_timeout(WATCH_INTERVAL);
@@ -92,19 +101,26 @@ impl Solo {
         monitor: Monitor,
     ) -> Result<Learning<'c>, Failed> {
         let Self { learner, recipe, start, seed, window, device, .. } = self;
-        let (rng, checkpoint) = (Rng::new(seed), None);
+        let rng = Rng::new(seed);
+        let checkpoint = None;
         Ok(if learner == Network::KIND {
             let champion = start.map(|bytes| Network::from_bytes(&bytes)).transpose()?;
-            let lesson =
-                mcts::Lesson { games: study(corpus)?, champion, checkpoint, rng, monitor, device };
-            Box::new(move || lesson.learn(&serde_json::from_str(&recipe)?))
+            let input = mcts::TrainingInput {
+                games: read_games(corpus)?,
+                champion,
+                checkpoint,
+                rng,
+                monitor,
+                device,
+            };
+            Box::new(move || input.learn(&serde_json::from_str(&recipe)?))
         } else {
             let champion = start.map_or(Ok(Net::zero()), |bytes| Net::from_bytes(&bytes))?;
-            let (train, holdout) = survey(corpus, window)?;
-            let lesson = Lesson {
+            let (train, holdout) = scan(corpus, window)?;
+            let input = TrainingInput {
                 train,
                 holdout,
-                is_rehearsal: false,
+                is_archive: false,
                 champion_factor: 1.0,
                 champion,
                 checkpoint,
@@ -112,16 +128,16 @@ impl Solo {
                 monitor,
                 device,
             };
-            Box::new(move || lesson.learn(&learner, &recipe))
+            Box::new(move || chess::learn(input, &learner, &recipe))
         })
     }
 }
 
-fn study(corpus: &impl Corpus) -> Result<Games, Failed> {
+fn read_games(corpus: &impl Corpus) -> Result<Games, Failed> {
     let mut games = Games::default();
     corpus.read(&mut |entry| {
         if let Entry::Game(record) = entry {
-            games.0.extend(StudiedGame::of(record, true).map(Into::into));
+            games.0.extend(TrainingGame::of(record, true).map(Into::into));
         }
         true
     })?;
@@ -129,14 +145,16 @@ fn study(corpus: &impl Corpus) -> Result<Games, Failed> {
 }
 
 /// Reads everything once, to count it and to set the holdout aside.
-fn survey(
+fn scan(
     corpus: &impl Corpus,
     window: usize,
-) -> Result<(Supply<'_>, Vec<LabelledPosition>), Failed> {
-    let (mut held, mut holdout, mut count) = (Vec::new(), Sample::default(), 0);
+) -> Result<(DataLoader<'_>, Vec<LabelledPosition>), Failed> {
+    let mut held = Vec::new();
+    let mut holdout = Sample::default();
+    let mut count = 0;
     corpus.read(&mut |entry| {
         if entry.is_holdout() {
-            holdout.offer(&entry);
+            holdout.add(&entry);
         } else {
             count += entry.quiet_positions();
             if held.len() < window {
@@ -147,7 +165,7 @@ fn survey(
     })?;
     let reread: Reread = Box::new(move |learn| read_in_windows(corpus, window, learn));
     Ok((
-        Supply { stream: (count > held.len()).then_some((count, reread)), held },
+        DataLoader { stream: (count > held.len()).then_some((count, reread)), held },
         holdout.positions,
     ))
 }
@@ -178,15 +196,15 @@ fn read_in_windows(corpus: &impl Corpus, window: usize, learn: Learn) -> Result<
 #[derive(Default)]
 struct Sample {
     positions: Vec<LabelledPosition>,
-    offered: u64,
+    seen: u64,
     /// One entry in two to this power is taken.
     halvings: u32,
 }
 
 impl Sample {
-    fn offer(&mut self, entry: &Entry) {
-        self.offered += 1;
-        if self.offered.trailing_zeros() >= self.halvings {
+    fn add(&mut self, entry: &Entry) {
+        self.seen += 1;
+        if self.seen.trailing_zeros() >= self.halvings {
             entry.label(&mut self.positions).ok();
         }
         if self.positions.len() > MAX_HOLDOUT {
@@ -205,10 +223,11 @@ mod tests {
 
     #[test]
     fn the_holdout_comes_from_all_of_a_long_file() {
-        let (mut sample, board) = (Sample::default(), cozy_chess::Board::default());
+        let mut sample = Sample::default();
+        let board = cozy_chess::Board::default();
         for index in 0..5 * MAX_HOLDOUT {
             let mover_score = Some((index / MAX_HOLDOUT) as i16);
-            sample.offer(&Entry::Position(LonePosition {
+            sample.add(&Entry::Position(LonePosition {
                 board: board.clone(),
                 mover_score,
                 outcome: Outcome::Draw,
@@ -216,7 +235,7 @@ mod tests {
         }
         for fifth in 0..5 {
             let kept =
-                sample.positions.iter().filter(|position| position.mover_score() == Some(fifth));
+                sample.positions.iter().filter(|position| position.stm_score() == Some(fifth));
             assert!(kept.count().abs_diff(MAX_HOLDOUT / 8) < 10);
         }
     }

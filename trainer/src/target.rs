@@ -14,33 +14,33 @@ pub(crate) fn logit_scale(shape: &Shape) -> f32 {
     shape.scale as f32 / SCALE as f32
 }
 
-/// The shares of a target that come from later in the game. The rest is the search score.
+/// The weights of the game's result (WDL) and of the TD(λ) target. The search score has the rest.
 #[derive(Clone, Copy)]
 pub(crate) struct Blend {
-    pub(crate) result: f32,
-    pub(crate) outlook: f32,
+    pub(crate) wdl: f32,
+    pub(crate) td: f32,
 }
 
 impl Blend {
-    pub(crate) const SCORE: Self = Self { result: 0.0, outlook: 0.0 };
+    pub(crate) const SCORE: Self = Self { wdl: 0.0, td: 0.0 };
 
-    /// The result comes first: the TD(λ) target gets no more than that leaves.
-    pub(crate) fn new(result: f32, outlook: f32) -> Self {
-        Self { result, outlook: outlook.min(1.0 - result) }
+    /// The WDL weight comes first: the TD(λ) target gets no more than it leaves.
+    pub(crate) fn new(wdl: f32, td: f32) -> Self {
+        Self { wdl, td: td.min(1.0 - wdl) }
     }
 }
 
-/// The blend for the mover, or the result alone if the position has no score. Where the result is
-/// unknown, the outlook stands in for it.
+/// The blended target for the side to move, or the result alone if the position has no score. Where
+/// the result is unknown, the TD(λ) target stands in for it.
 #[inline(always)]
 pub(crate) fn target(position: &LabelledPosition, blend: Blend) -> f32 {
     let result = position
         .mover_half_points
-        .map_or(position.mover_outlook(), |half_points| f32::from(half_points) / 2.0);
-    position.mover_score().map_or(result, |score| {
-        (1.0 - blend.result - blend.outlook) * expected_score(score.into())
-            + blend.outlook * position.mover_outlook()
-            + blend.result * result
+        .map_or(position.td_target(), |half_points| f32::from(half_points) / 2.0);
+    position.stm_score().map_or(result, |score| {
+        (1.0 - blend.wdl - blend.td) * expected_score(score.into())
+            + blend.td * position.td_target()
+            + blend.wdl * result
     })
 }
 

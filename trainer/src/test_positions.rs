@@ -7,13 +7,14 @@ use pawl_games::Rng;
 use pawl_games::chess::{LabelledPosition, legal_moves};
 
 use crate::Device;
-use crate::lesson::Lesson;
+use crate::input::TrainingInput;
 use crate::monitor::Monitor;
 use crate::parameters::{floats, tensor};
 
 /// Positions of random games, scored by the hand-written evaluation, whose sign is the result.
 pub(crate) fn random_positions(count: usize) -> Vec<LabelledPosition> {
-    let (mut board, mut rng) = (Board::default(), Rng::new(1));
+    let mut board = Board::default();
+    let mut rng = Rng::new(1);
     let mut evaluate = Net::classical().evaluation(Simd::best());
     let next = || {
         match rng.choose(&legal_moves(&board)).filter(|_| board.fullmove_number() < 50) {
@@ -26,12 +27,12 @@ pub(crate) fn random_positions(count: usize) -> Vec<LabelledPosition> {
     std::iter::repeat_with(next).take(count).collect()
 }
 
-/// A lesson on random positions, of which the last tenth is held out.
-pub(crate) fn lesson(positions: usize, champion: Net) -> Lesson<'static> {
+/// A training input of random positions, of which the last tenth is held out.
+pub(crate) fn training_input(positions: usize, champion: Net) -> TrainingInput<'static> {
     let mut train = random_positions(positions);
     let holdout = train.split_off(positions / 10 * 9);
-    Lesson {
-        is_rehearsal: false,
+    TrainingInput {
+        is_archive: false,
         champion_factor: 1.0,
         train: train.into(),
         holdout,
@@ -54,7 +55,7 @@ pub(crate) fn noise(count: usize, size: f32) -> Vec<f32> {
 }
 
 /// Checks that two losses, and their gradients, agree at `parameters`.
-pub(crate) fn assert_same_slope(
+pub(crate) fn assert_same_gradient(
     parameters: Vec<f32>,
     fused: impl FnOnce(Tensor<1>) -> Tensor<1>,
     dense: impl FnOnce(Tensor<1>) -> Tensor<1>,
@@ -63,7 +64,7 @@ pub(crate) fn assert_same_slope(
     // Scaling the loss checks that the fused operation passes on the gradient from above.
     let losses = [fused(leaves[0].clone()) * 3.0, dense(leaves[1].clone()) * 3.0];
     let [found, expected] = [0, 1].map(|i| floats(leaves[i].grad(&losses[i].backward()).unwrap()));
-    let largest = expected.iter().fold(0.0f32, |largest, slope| largest.max(slope.abs()));
+    let largest = expected.iter().fold(0.0f32, |largest, value| largest.max(value.abs()));
     assert!(largest > 0.0);
     assert_eq!(found.len(), expected.len());
     for (index, (found, expected)) in found.iter().zip(&expected).enumerate() {

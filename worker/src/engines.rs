@@ -4,9 +4,9 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
+use parking_lot::Mutex;
 use pawl_alphabeta::Net;
 use pawl_arena::{EngineError, OutsideEngine};
 use pawl_nnue::Shape;
@@ -31,12 +31,12 @@ pub struct EngineSetting {
     pub options: Vec<(String, String)>,
     /// The UCI option that takes the path of a net in bullet's layout.
     pub net_option: String,
-    /// Copies with the same version count as one, whatever their programs and options.
+    /// Builds with the same version count as one, whatever their programs and options.
     pub version: Option<String>,
 }
 
 impl EngineSetting {
-    /// Without options, and taking nets by `EvalFile`.
+    /// Makes a setting without options, whose engine loads nets through `EvalFile`.
     pub fn new(name: String, program: PathBuf) -> Self {
         Self { name, program, options: Vec::new(), net_option: "EvalFile".into(), version: None }
     }
@@ -80,7 +80,7 @@ pub enum EnginesError {
     Io(#[from] io::Error),
     #[error("this machine has no engine {0:.64?}")]
     Unknown(String),
-    #[error("an outside engine can be handed only an NNUE")]
+    #[error("an outside engine can load only an NNUE")]
     NotNnue,
 }
 
@@ -96,7 +96,7 @@ struct Installed {
     modified: Option<SystemTime>,
     examined: Instant,
     /// None while its program does not work, as in the middle of a build.
-    copy: Option<EngineCopy>,
+    build: Option<EngineCopy>,
 }
 
 /// A process keeps the net that it was started with, since many engines cannot change theirs.
@@ -114,7 +114,7 @@ impl Engines {
             Ok(Installed {
                 modified: setting.modified(),
                 examined: Instant::now(),
-                copy: Some(setting.examine()?),
+                build: Some(setting.examine()?),
                 setting,
             })
         };
@@ -122,13 +122,13 @@ impl Engines {
         Ok(Self { installed: Mutex::new(installed?), idle: Mutex::default() })
     }
 
-    /// An engine that has been built anew is another copy.
-    pub(crate) fn copies(&self) -> Vec<EngineCopy> {
-        let mut installed = lock(&self.installed);
-        for Installed { setting, modified, examined, copy } in installed.iter_mut() {
+    /// The build of each engine that works. One that has been compiled again is a new build.
+    pub(crate) fn builds(&self) -> Vec<EngineCopy> {
+        let mut installed = self.installed.lock();
+        for Installed { setting, modified, examined, build } in installed.iter_mut() {
             let is_new = std::mem::replace(modified, setting.modified()) != *modified;
-            if is_new || copy.is_none() && examined.elapsed() > RETRY_INTERVAL {
-                *copy = setting
+            if is_new || build.is_none() && examined.elapsed() > RETRY_INTERVAL {
+                *build = setting
                     .examine()
                     .inspect_err(|why| {
                         if is_new {
@@ -139,7 +139,7 @@ impl Engines {
                 *examined = Instant::now();
             }
         }
-        installed.iter().filter_map(|engine| engine.copy.clone()).collect()
+        installed.iter().filter_map(|engine| engine.build.clone()).collect()
     }
 
     /// A process of the engine `name` that has the net with this id, or else its own.
@@ -148,12 +148,13 @@ impl Engines {
         name: &str,
         net: Option<(&str, &Net)>,
     ) -> Result<Running, EnginesError> {
-        let found = lock(&self.installed).iter().find_map(|Installed { setting, copy, .. }| {
-            Some((setting.clone(), copy.clone().filter(|copy| copy.name == name)?))
-        });
-        let (setting, copy) = found.ok_or_else(|| EnginesError::Unknown(name.to_owned()))?;
-        let key = [copy.name, copy.fingerprint, net.map_or("", |(id, _)| id).to_owned()];
-        let mut idle = lock(&self.idle);
+        let found =
+            self.installed.lock().iter().find_map(|Installed { setting, build, .. }| {
+                Some((setting.clone(), build.clone().filter(|build| build.name == name)?))
+            });
+        let (setting, build) = found.ok_or_else(|| EnginesError::Unknown(name.to_owned()))?;
+        let key = [build.name, build.fingerprint, net.map_or("", |(id, _)| id).to_owned()];
+        let mut idle = self.idle.lock();
         if let Some(running) =
             idle.iter().position(|running| running.key == key).and_then(|at| idle.remove(at))
         {
@@ -170,11 +171,13 @@ impl Engines {
 
     /// Keeps a process for a later job, and ends the oldest beyond `most`.
     pub(crate) fn put_back(&self, running: Running, most: usize) {
-        let mut idle = lock(&self.idle);
+        let mut idle = self.idle.lock();
         idle.push_front(running);
         let kept = most.min(idle.len());
         let ended = idle.split_off(kept);
-        drop((idle, ended));
+        // Ending a process takes time, which others must not spend waiting for the lock.
+        drop(idle);
+        drop(ended);
     }
 }
 
@@ -186,8 +189,4 @@ fn write_net(net: &Net) -> Result<TempDir, EnginesError> {
     std::fs::write(&path, network.to_bullet())?;
     std::fs::write(Shape::path_beside(&path), network.shape().to_toml())?;
     Ok(folder)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

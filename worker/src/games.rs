@@ -1,31 +1,32 @@
 //! Playing a job's games. Without an outside engine or a clock they depend on the job alone.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use pawl_arena::{AnyNet, Cores, EnginePlayer, Player, Priority, Referee, TreePlayer};
+use pawl_arena::{AnyNet, Cores, Limit, Playable, Player, PlayerSpec, Priority, Referee};
 use pawl_games::chess::Chess;
+use pawl_games::janggi::Janggi;
 use pawl_games::{Game, GameKind, Opening, Record};
-use pawl_mcts::Budget;
 use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{Conditions, GameRecord, GamesJob, SubmitGamesRequest};
 
 use crate::Worker;
 use crate::engines::{Engines, Running};
-use crate::job::{JobError, Pulse, limits_of, table_bytes};
+use crate::error::JobError;
+use crate::heartbeat::Heartbeat;
+use crate::limits::table_bytes;
 
-/// A thread's two players for self-play, and two for a match.
+/// Each thread keeps two players for self-play, and two for a match.
 const IDLE_ENGINES_PER_THREAD: usize = 4;
 
-enum Seat {
-    Pawl(EnginePlayer),
-    Outside(Running),
+enum ChessPlayer {
+    Pawl(Box<dyn Player<Chess>>),
+    Outside(Box<Running>),
 }
 
-impl Seat {
-    fn player(&mut self) -> &mut dyn Player<Chess> {
+impl ChessPlayer {
+    fn as_dyn(&mut self) -> &mut dyn Player<Chess> {
         match self {
-            Self::Pawl(player) => player,
+            Self::Pawl(player) => &mut **player,
             Self::Outside(running) => &mut running.engine,
         }
     }
@@ -40,10 +41,13 @@ impl Worker {
         {
             *net = Some(self.nets.get(&self.link, id).await?);
         }
-        let (id, cores, engines) = (job.id.clone(), self.cores.clone(), Arc::clone(&self.engines));
-        let pulse = Pulse::new(job.report_millis, clock(&job).is_some());
-        let played =
-            self.while_wanted(&id, pulse, move |pulse| play(&job, nets, &engines, &cores, pulse));
+        let id = job.id.clone();
+        let cores = self.cores.clone();
+        let engines = Arc::clone(&self.engines);
+        let heartbeat = Heartbeat::new(job.report_millis, clock(&job).is_some());
+        let played = self.while_wanted(&id, heartbeat, move |heartbeat| {
+            play(&job, nets, &engines, &cores, heartbeat)
+        });
         let Some(games) = played.await? else { return Ok(()) };
         let request = SubmitGamesRequest { job: id, holder: self.request.holder.clone(), games };
         self.link
@@ -58,24 +62,26 @@ fn play(
     nets: [Option<AnyNet>; 2],
     engines: &Engines,
     cores: &Cores,
-    pulse: &Pulse,
+    heartbeat: &Heartbeat,
 ) -> Result<Vec<GameRecord>, JobError> {
     let [first, second] = nets;
     match job.game.parse()? {
         GameKind::Chess => {
-            let mut seats = [seat(job, 0, first, engines)?, seat(job, 1, second, engines)?];
-            let games = play_out(job, seats.each_mut().map(Seat::player), cores, pulse)?;
-            for seat in seats {
-                if let Seat::Outside(running) = seat {
-                    engines.put_back(running, IDLE_ENGINES_PER_THREAD * cores.total());
+            let mut players =
+                [chess_player(job, 0, first, engines)?, chess_player(job, 1, second, engines)?];
+            let games =
+                play_out(job, players.each_mut().map(ChessPlayer::as_dyn), cores, heartbeat)?;
+            for player in players {
+                if let ChessPlayer::Outside(running) = player {
+                    engines.put_back(*running, IDLE_ENGINES_PER_THREAD * cores.total());
                 }
             }
             Ok(games)
         }
         GameKind::Janggi => {
-            let (mut first, mut second) =
-                (tree_player(job, 0, first)?, tree_player(job, 1, second)?);
-            play_out(job, [&mut first, &mut second], cores, pulse)
+            let mut first = own_player::<Janggi>(job, 0, first)?;
+            let mut second = own_player::<Janggi>(job, 1, second)?;
+            play_out(job, [&mut *first, &mut *second], cores, heartbeat)
         }
     }
 }
@@ -84,7 +90,7 @@ fn play_out<G: Game>(
     job: &GamesJob,
     [first, second]: [&mut dyn Player<G>; 2],
     cores: &Cores,
-    pulse: &Pulse,
+    heartbeat: &Heartbeat,
 ) -> Result<Vec<GameRecord>, JobError> {
     let time_control = clock(job).map(str::parse).transpose()?;
     let referee = Referee { cutoffs: job.conditions.unwrap_or_default().into(), time_control };
@@ -97,7 +103,7 @@ fn play_out<G: Game>(
             let mut names = job.players();
             players.rotate_left(swaps);
             names.rotate_left(swaps);
-            let game = referee.play(&opening, players, || pulse.beat())?;
+            let game = referee.play(&opening, players, || heartbeat.beat())?;
             games.push(GameRecord::from(&Record { players: names, ..game }));
         }
     }
@@ -105,46 +111,53 @@ fn play_out<G: Game>(
 }
 
 fn clock(job: &GamesJob) -> Option<&str> {
-    job.lineup.as_ref().map(|lineup| lineup.time_control.as_str()).filter(|text| !text.is_empty())
+    job.lineup.as_ref().map(|players| players.time_control.as_str()).filter(|text| !text.is_empty())
 }
 
-/// Those of the job's first player, or its second.
-fn conditions(job: &GamesJob, index: usize) -> Conditions {
-    let mut conditions = job.conditions.unwrap_or_default();
+/// The limits of the job's first player (`index` 0) or its second (1).
+fn player_limits(job: &GamesJob, index: usize) -> Conditions {
+    let mut limits = job.conditions.unwrap_or_default();
     if let Some(nodes) = job.lineup.as_ref().and_then(|all| all.second_nodes).filter(|_| index == 1)
     {
-        let factor = conditions.hard_nodes / conditions.soft_nodes.max(1);
-        (conditions.soft_nodes, conditions.hard_nodes) = (nodes, nodes.saturating_mul(factor));
+        let factor = limits.hard_nodes / limits.soft_nodes.max(1);
+        limits.soft_nodes = nodes;
+        limits.hard_nodes = nodes.saturating_mul(factor);
     }
-    conditions
+    limits
 }
 
-fn seat(
+fn chess_player(
     job: &GamesJob,
     index: usize,
     net: Option<AnyNet>,
     engines: &Engines,
-) -> Result<Seat, JobError> {
-    let (id, conditions) = ([&job.first, &job.second][index], conditions(job, index));
+) -> Result<ChessPlayer, JobError> {
+    let Some(name) = job.lineup.as_ref().and_then(|players| players.engines()[index]) else {
+        return own_player(job, index, net).map(ChessPlayer::Pawl);
+    };
+    let id = [&job.first, &job.second][index];
     let net = net.map(AnyNet::chess).transpose()?;
-    if let Some(name) = job.lineup.as_ref().and_then(|lineup| lineup.engines()[index]) {
-        let mut running = engines.take(name, net.as_ref().map(|net| (id.as_str(), net)))?;
-        running.engine.set_nodes(conditions.soft_nodes);
-        return Ok(Seat::Outside(running));
-    }
-    let (name, net) = (id.clone(), &net.ok_or(JobError::NoNet)?);
-    Ok(Seat::Pawl(match clock(job) {
-        Some(_) => EnginePlayer::on_a_clock(name, net),
-        None => EnginePlayer::new(name, net, table_bytes(conditions), limits_of(conditions)),
-    }))
+    let mut running = engines.take(name, net.as_ref().map(|net| (id.as_str(), net)))?;
+    running.engine.set_nodes(player_limits(job, index).soft_nodes);
+    Ok(ChessPlayer::Outside(running.into()))
 }
 
-fn tree_player(job: &GamesJob, index: usize, net: Option<AnyNet>) -> Result<TreePlayer, JobError> {
-    let (id, conditions) = ([&job.first, &job.second][index], conditions(job, index));
-    let budget = match clock(job) {
-        Some(_) => Budget::Time(Duration::MAX),
-        None => Budget::Simulations(conditions.soft_nodes.try_into().unwrap_or(u32::MAX)),
+/// Pawl's own engine with `net`, as the job's first player (`index` 0) or its second (1).
+fn own_player<G: Playable>(
+    job: &GamesJob,
+    index: usize,
+    net: Option<AnyNet>,
+) -> Result<Box<dyn Player<G>>, JobError> {
+    let name = [&job.first, &job.second][index].clone();
+    let spec = PlayerSpec::Net { name, net: net.ok_or(JobError::NoNet)? };
+    let limits = player_limits(job, index);
+    let limit = match clock(job) {
+        Some(_) => Limit::Clock,
+        None => Limit::Exact {
+            soft_nodes: limits.soft_nodes,
+            hard_nodes: limits.hard_nodes,
+            table_bytes: table_bytes(limits),
+        },
     };
-    let network = net.ok_or(JobError::NoNet)?.janggi()?;
-    Ok(TreePlayer::new(id.clone(), &network, budget).exploring(conditions.explore))
+    Ok(G::player(&spec, limit, limits.explore)?)
 }

@@ -4,14 +4,20 @@
 //! for: self-play and matches look the same from here.
 
 mod engines;
+mod error;
 mod games;
+mod heartbeat;
+#[doc(hidden)]
+pub mod host;
 mod job;
+mod limits;
 mod nets;
 mod scores;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use pawl_alphabeta::Simd;
 use pawl_arena::{Cores, Fingerprint};
 use pawl_proto::v1::work_client::WorkClient;
@@ -23,14 +29,14 @@ use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
 pub use crate::engines::{EngineSetting, Engines, EnginesError};
-use crate::job::JobError;
+use crate::error::JobError;
 use crate::nets::Nets;
 
 /// How long to wait before asking again, when there was no job or the last one failed.
 const IDLE_PAUSE: Duration = Duration::from_secs(1);
 
 /// How long a draining worker waits for a coordinator that is out of reach.
-const DRAIN_PATIENCE: Duration = Duration::from_secs(3);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// A worker with a thread for each of its cores.
 pub struct Worker {
@@ -38,7 +44,7 @@ pub struct Worker {
     cores: Cores,
     nets: Nets,
     engines: Arc<Engines>,
-    /// What the coordinator last had to say, which is logged when it changes.
+    /// The coordinator's last notices. Each is logged only when it is new.
     notices: Mutex<Vec<String>>,
     /// How the worker describes itself when it asks for a job.
     request: LeaseGamesRequest,
@@ -46,7 +52,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Takes a moment, to find out which engine this is and how fast.
+    /// Makes a worker. This takes a moment, since it measures the engine's id and its speed.
     pub fn new(link: Link, name: String, cores: Cores) -> Self {
         let simd = Simd::best();
         let Fingerprint { engine_id, speeds, .. } = Fingerprint::take(simd);
@@ -62,16 +68,23 @@ impl Worker {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             engines: Vec::new(),
         };
-        let (nets, engines, notices) = Default::default();
-        Self { link, cores, nets, engines, notices, request, resting: watch::channel(false).1 }
+        Self {
+            link,
+            cores,
+            nets: Nets::default(),
+            engines: Arc::default(),
+            notices: Mutex::default(),
+            request,
+            resting: watch::channel(false).1,
+        }
     }
 
-    /// Lets it take the jobs that ask for one of `engines`.
+    /// Lets the worker take the jobs that ask for one of `engines`.
     pub fn with_engines(self, engines: Arc<Engines>) -> Self {
         Self { engines, ..self }
     }
 
-    /// Makes it take no new jobs while `resting` is true.
+    /// Makes the worker take no new jobs while `resting` is true.
     pub fn resting_while(self, resting: watch::Receiver<bool>) -> Self {
         Self { resting, ..self }
     }
@@ -82,7 +95,8 @@ impl Worker {
         let worker = Arc::new(self);
         let mut slots = JoinSet::new();
         for _ in 0..worker.cores.total() {
-            let (worker, drain) = (worker.clone(), drain.clone());
+            let worker = worker.clone();
+            let drain = drain.clone();
             slots.spawn(async move { worker.take_jobs(&drain).await });
         }
         while let Some(ended) = slots.join_next().await {
@@ -96,7 +110,7 @@ impl Worker {
             self.resting.clone().wait_for(|resting| !resting).await.ok();
             let engines = self.engines.clone();
             let engines =
-                tokio::task::spawn_blocking(move || engines.copies()).await.unwrap_or_default();
+                tokio::task::spawn_blocking(move || engines.builds()).await.unwrap_or_default();
             let request = LeaseGamesRequest { engines, ..self.request.clone() };
             let ask =
                 async |transport| WorkClient::new(transport).lease_games(request.clone()).await;
@@ -104,7 +118,7 @@ impl Worker {
         };
         while let Some(reply) = drain.run_until_cancelled(lease()).await {
             let LeaseGamesResponse { job, scoring, notices } = reply?.into_inner();
-            self.tell(notices);
+            self.log_new_notices(notices);
             if job.is_some() || scoring.is_some() {
                 let complete = async {
                     match job {
@@ -114,7 +128,7 @@ impl Worker {
                 };
                 let completed = tokio::select! {
                     completed = complete => completed,
-                    () = self.drained_in_vain(drain) => break,
+                    () = self.drain_timed_out(drain) => break,
                 };
                 match completed {
                     Ok(()) => continue,
@@ -129,20 +143,20 @@ impl Worker {
         Ok(())
     }
 
-    fn tell(&self, notices: Vec<String>) {
-        let mut told = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
-        for notice in notices.iter().filter(|notice| !told.contains(notice)) {
-            warn!("Some jobs pass this worker by, because {notice}");
+    fn log_new_notices(&self, notices: Vec<String>) {
+        let mut logged = self.notices.lock();
+        for notice in notices.iter().filter(|notice| !logged.contains(notice)) {
+            warn!("This worker cannot take some jobs, because {notice}");
         }
-        *told = notices;
+        *logged = notices;
     }
 
-    /// Returns if the worker is to end and has nobody to hand its job to.
-    async fn drained_in_vain(&self, drain: &CancellationToken) {
+    /// Returns once the worker is draining and the coordinator has stayed out of reach.
+    async fn drain_timed_out(&self, drain: &CancellationToken) {
         drain.cancelled().await;
         loop {
             let was_cut_off = self.link.is_cut_off();
-            tokio::time::sleep(DRAIN_PATIENCE).await;
+            tokio::time::sleep(DRAIN_TIMEOUT).await;
             if was_cut_off && self.link.is_cut_off() {
                 return warn!("Dropped a job, which another worker will play");
             }

@@ -6,9 +6,9 @@ use pawl_arena::AnyNet;
 use pawl_proto::Link;
 use tokio::sync::Mutex;
 
-use crate::job::JobError;
+use crate::error::JobError;
 
-/// Enough for the champion, a candidate and the opponents of rating matches.
+/// This is enough for the champion, a candidate and the opponents of rating matches.
 const KEPT: usize = 8;
 
 #[derive(Default)]

@@ -9,17 +9,20 @@ use pawl_proto::v1::{Batch, Conditions, Ply, ScoringJob, SubmitScoresRequest};
 use prost::Message;
 
 use crate::Worker;
-use crate::job::{JobError, Pulse, limits_of, table_bytes};
+use crate::error::JobError;
+use crate::heartbeat::Heartbeat;
+use crate::limits::{search_limits, table_bytes};
 
 impl Worker {
     /// Scores the positions of `job` and hands that in, unless the coordinator withdraws it first.
     pub(crate) async fn score(&self, job: ScoringJob) -> Result<(), JobError> {
         let net = self.nets.get(&self.link, &job.net).await?.chess()?;
         let batch = Batch::decode(&*self.link.download(&job.batch).await?)?;
-        let (cores, conditions) = (self.cores.clone(), job.conditions.unwrap_or_default());
-        let pulse = Pulse::new(job.report_millis, false);
-        let searched = self.while_wanted(&job.id, pulse, move |pulse| {
-            search(&batch, &net, conditions, &cores, pulse)
+        let cores = self.cores.clone();
+        let limits = job.conditions.unwrap_or_default();
+        let heartbeat = Heartbeat::new(job.report_millis, false);
+        let searched = self.while_wanted(&job.id, heartbeat, move |heartbeat| {
+            search(&batch, &net, limits, &cores, heartbeat)
         });
         let Some(choices) = searched.await? else { return Ok(()) };
         let request =
@@ -34,28 +37,28 @@ impl Worker {
 fn search(
     batch: &Batch,
     net: &Net,
-    conditions: Conditions,
+    limits: Conditions,
     cores: &Cores,
-    pulse: &Pulse,
+    heartbeat: &Heartbeat,
 ) -> Result<Vec<Ply>, JobError> {
-    let (mut engine, limits) =
-        (Engine::new(net, table_bytes(conditions), Simd::best()), limits_of(conditions));
+    let mut engine = Engine::new(net, table_bytes(limits), Simd::best());
+    let limits = search_limits(limits);
     let mut choices = Vec::with_capacity(batch.searches());
-    let mut judge = |game: &Chess| {
-        let finding = pulse.beat().then(|| engine.search(game, &limits)).flatten();
-        choices.push(finding.map_or_else(Ply::default, |finding| Ply {
-            r#move: Chess::encode(finding.best_move()).0.into(),
-            mover_score: Some(finding.score().to_i16().into()),
-            quiet: game.is_quiet(finding.best_move()) && !finding.score().is_decisive(),
+    let mut score = |game: &Chess| {
+        let result = heartbeat.beat().then(|| engine.search(game, &limits)).flatten();
+        choices.push(result.map_or_else(Ply::default, |result| Ply {
+            r#move: Chess::encode(result.best_move()).0.into(),
+            mover_score: Some(result.score().to_i16().into()),
+            quiet: game.is_quiet(result.best_move()) && !result.score().is_decisive(),
         }));
     };
     for entry in batch.entries() {
         let _core = cores.take(1, Priority::Background);
         match entry? {
             Entry::Game(record) => {
-                drop(record.replay(|game, _, _| judge(game)).map_err(Abandoned::from)?)
+                drop(record.replay(|game, _, _| score(game)).map_err(Abandoned::from)?)
             }
-            Entry::Position(lone) => judge(&lone.board.into()),
+            Entry::Position(lone) => score(&lone.board.into()),
         }
     }
     Ok(choices)

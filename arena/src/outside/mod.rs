@@ -12,23 +12,23 @@ use pawl_games::{Game, Ply, Side};
 use tracing::{debug, info};
 
 pub use self::identity::Identity;
-use self::process::{Process, Silence};
-use crate::{Choice, Forfeit, Player, Turn};
+use self::process::{Process, ReceiveError};
+use crate::players::{Choice, Forfeit, Player, Turn};
 
 /// How long an engine may take to start, or to get ready.
-const READY_PATIENCE: Duration = Duration::from_secs(20);
+const READY_TIMEOUT: Duration = Duration::from_secs(20);
 /// Without a clock a move may take this long, and more at the speed below.
-const MOVE_PATIENCE: Duration = Duration::from_secs(10);
+const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
 const SLOWEST_NODES_PER_SECOND: u64 = 1000;
 /// What an engine may print before it answers `uci` or `isready`.
 const MAX_BYTES_BEFORE_ANSWER: usize = 1 << 20;
-/// Of what it says to an option, this many lines are logged.
+/// At most this many lines of an engine's reply to an option are logged.
 const MAX_LINES_RELAYED: usize = 20;
 /// No move is written longer, and no more of an illegal one is kept.
 const MAX_MOVE_CHARS: usize = 20;
 /// Where packages put engines, which is often not on the `PATH`.
-const USUAL_FOLDERS: [&str; 4] =
-    ["/usr/games", "/usr/local/games", "/usr/local/bin", "/opt/homebrew/bin"];
+const USUAL_FOLDERS: [&str; 5] =
+    ["/usr/games", "/usr/local/games", "/usr/local/bin", "/opt/homebrew/bin", "."];
 
 /// Why an outside engine cannot play at all.
 #[derive(Debug, thiserror::Error)]
@@ -45,7 +45,7 @@ pub struct OutsideEngine {
     options: Vec<(String, String)>,
     /// Its limit in games without a clock.
     nodes: u64,
-    /// What replaces that limit.
+    /// The time for each move, which replaces the node limit if it is set.
     move_time: Option<Duration>,
     chess960: bool,
     quiet: bool,
@@ -56,17 +56,11 @@ pub struct OutsideEngine {
 impl OutsideEngine {
     /// The program that `name` means: a path, or a name on the `PATH` or where packages put engines.
     pub fn find(name: &str) -> Option<PathBuf> {
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let mut folders = Vec::new();
-        if Path::new(name).components().count() <= 1 {
-            folders.extend(std::env::split_paths(&path));
-            folders.extend(USUAL_FOLDERS.map(PathBuf::from));
-        }
-        folders.push(PathBuf::from("."));
-        let names = [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)];
-        let mut paths =
-            folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
-        paths.find(|path| path.is_file())
+        let here = std::env::current_dir().unwrap_or_default();
+        let usual = std::env::join_paths(USUAL_FOLDERS).ok();
+        let found = which::which(name).or_else(|_| which::which_in(name, usual, here));
+        // A file that is not executable is found too, so that starting it gives the real cause.
+        found.ok().or_else(|| Some(Path::new(".").join(name)).filter(|path| path.is_file()))
     }
 
     /// Starts `program`. It searches `nodes` a move in games without a clock.
@@ -144,14 +138,15 @@ impl OutsideEngine {
     fn go(&self, turn: &Turn<Chess>) -> (String, Duration) {
         let Some(clocks) = turn.clocks else {
             if let Some(time) = self.move_time {
-                return (format!("go movetime {}", time.as_millis()), MOVE_PATIENCE + time);
+                return (format!("go movetime {}", time.as_millis()), MOVE_TIMEOUT + time);
             }
             let searching = Duration::from_secs(self.nodes / SLOWEST_NODES_PER_SECOND);
-            return (format!("go nodes {}", self.nodes), MOVE_PATIENCE + searching);
+            return (format!("go nodes {}", self.nodes), MOVE_TIMEOUT + searching);
         };
         let [white, black] =
             [Side::First, Side::Second].map(|side| clocks.left(side).as_millis().max(1));
-        let (increment, side) = (clocks.increment().as_millis(), turn.game.side_to_move());
+        let increment = clocks.increment().as_millis();
+        let side = turn.game.side_to_move();
         let period = clocks.moves_to_go(side).map_or(String::new(), |n| format!(" movestogo {n}"));
         let go =
             format!("go wtime {white} btime {black} winc {increment} binc {increment}{period}");
@@ -171,7 +166,7 @@ impl Player<Chess> for OutsideEngine {
         if self.identity.has("UCI_Chess960") {
             send_option(&process, "UCI_Chess960", &self.chess960.to_string());
         }
-        process.say("ucinewgame");
+        process.send("ucinewgame");
         exchange(&process, "isready", "readyok", |_| ()).map_err(Forfeit::Abandonment)?;
         self.process = Some(process);
         Ok(())
@@ -180,16 +175,17 @@ impl Player<Chess> for OutsideEngine {
     fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
         let crashed = || Forfeit::Abandonment("it crashed".into());
         let process = self.process.take().ok_or_else(crashed)?;
-        let (go, patience) = self.go(turn);
-        process.say(&uci::position(turn, self.chess960));
-        process.say(&go);
-        let (deadline, mut score) = (Instant::now() + patience, None);
+        let (go, timeout) = self.go(turn);
+        process.send(&uci::position(turn, self.chess960));
+        process.send(&go);
+        let deadline = Instant::now() + timeout;
+        let mut score = None;
         let text = loop {
-            let line = process.hear(deadline).map_err(|silence| match silence {
-                Silence::Ended => crashed(),
-                Silence::TimedOut if turn.clocks.is_some() => Forfeit::OutOfTime,
-                Silence::TimedOut => {
-                    Forfeit::Abandonment(format!("it gave no move in {patience:?}"))
+            let line = process.receive(deadline).map_err(|error| match error {
+                ReceiveError::Ended => crashed(),
+                ReceiveError::TimedOut if turn.clocks.is_some() => Forfeit::OutOfTime,
+                ReceiveError::TimedOut => {
+                    Forfeit::Abandonment(format!("it gave no move in {timeout:?}"))
                 }
             })?;
             match line.split_whitespace().collect::<Vec<_>>()[..] {
@@ -214,18 +210,18 @@ fn launch(program: &Path) -> Result<(Process, Identity), String> {
     Ok((process, identity))
 }
 
-/// Says `question`, and shows `note` each line before the `answer`.
+/// Sends `question`, and passes to `note` each line that comes before the `answer`.
 fn exchange(
     process: &Process,
     question: &str,
     answer: &str,
     mut note: impl FnMut(&str),
 ) -> Result<(), String> {
-    process.say(question);
-    let deadline = Instant::now() + READY_PATIENCE;
+    process.send(question);
+    let deadline = Instant::now() + READY_TIMEOUT;
     let mut printed = 0;
     loop {
-        match process.hear(deadline) {
+        match process.receive(deadline) {
             Ok(line) if line == answer => return Ok(()),
             Ok(_) if printed > MAX_BYTES_BEFORE_ANSWER => {
                 return Err(format!("it printed more than 1 MiB without answering `{question}`"));
@@ -234,14 +230,16 @@ fn exchange(
                 printed += line.len() + 1;
                 note(&line);
             }
-            Err(Silence::Ended) => return Err(format!("it ended without answering `{question}`")),
-            Err(Silence::TimedOut) => {
-                return Err(format!("it did not answer `{question}` in {READY_PATIENCE:?}"));
+            Err(ReceiveError::Ended) => {
+                return Err(format!("it ended without answering `{question}`"));
+            }
+            Err(ReceiveError::TimedOut) => {
+                return Err(format!("it did not answer `{question}` in {READY_TIMEOUT:?}"));
             }
         }
     }
 }
 
 fn send_option(process: &Process, option: &str, value: &str) {
-    process.say(&format!("setoption name {option} value {value}"));
+    process.send(&format!("setoption name {option} value {value}"));
 }

@@ -1,4 +1,4 @@
-//! Another program, spoken to in lines. Nothing that it does can block the speaker for good.
+//! Another program, driven by lines of text. Nothing that it does can block the caller for ever.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 const MAX_LINE_BYTES: u64 = 1 << 16;
 const MAX_UNREAD_LINES: usize = 256;
-const QUIT_PATIENCE: Duration = Duration::from_millis(200);
+const QUIT_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Why no line came.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Silence {
+pub(super) enum ReceiveError {
     Ended,
     TimedOut,
 }
@@ -51,25 +51,26 @@ impl Process {
         Ok(Self { child, input, output })
     }
 
-    /// If the program has ended, the next [`Process::hear`] says so.
-    pub(super) fn say(&self, line: &str) {
+    /// If the program has ended, the next [`Process::receive`] says so.
+    pub(super) fn send(&self, line: &str) {
         self.input.send(line.replace(['\r', '\n'], " ") + "\n").ok();
     }
 
-    pub(super) fn hear(&self, deadline: Instant) -> Result<String, Silence> {
-        let patience = deadline.checked_duration_since(Instant::now()).ok_or(Silence::TimedOut)?;
-        self.output.recv_timeout(patience).map_err(|error| match error {
-            RecvTimeoutError::Timeout => Silence::TimedOut,
-            RecvTimeoutError::Disconnected => Silence::Ended,
+    pub(super) fn receive(&self, deadline: Instant) -> Result<String, ReceiveError> {
+        let timeout =
+            deadline.checked_duration_since(Instant::now()).ok_or(ReceiveError::TimedOut)?;
+        self.output.recv_timeout(timeout).map_err(|error| match error {
+            RecvTimeoutError::Timeout => ReceiveError::TimedOut,
+            RecvTimeoutError::Disconnected => ReceiveError::Ended,
         })
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.say("quit");
-        let deadline = Instant::now() + QUIT_PATIENCE;
-        while self.hear(deadline).is_ok() {}
+        self.send("quit");
+        let deadline = Instant::now() + QUIT_TIMEOUT;
+        while self.receive(deadline).is_ok() {}
         #[cfg(unix)]
         // SAFETY: the call touches no memory. The child is not reaped yet, so its id is still its own.
         unsafe {

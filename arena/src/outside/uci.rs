@@ -3,7 +3,7 @@
 use pawl_games::chess::{Chess, is_chess960, write_fen, write_move};
 use pawl_games::{Game, Opening, Ply};
 
-use crate::Turn;
+use crate::players::Turn;
 
 /// The `position` command, for an engine that is set to `chess960` or is not.
 pub(super) fn position(turn: &Turn<Chess>, chess960: bool) -> String {
@@ -35,7 +35,8 @@ pub(super) fn read_score(words: &[&str]) -> Option<i16> {
     if after("multipv").is_some_and(|rank| rank > 1) {
         return None;
     }
-    let (longest, largest) = (Ply::LONGEST_MATE / 2, Ply::MATE - Ply::LONGEST_MATE - 1);
+    let longest = Ply::LONGEST_MATE / 2;
+    let largest = Ply::MATE - Ply::LONGEST_MATE - 1;
     let score = match after("mate").map(|moves| moves.clamp(-longest, longest)) {
         Some(moves @ 1..) => Ply::MATE - (2 * moves - 1),
         Some(moves) => -Ply::MATE - 2 * moves,

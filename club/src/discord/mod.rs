@@ -1,6 +1,6 @@
 //! Telling a Discord channel of each move, in order, on a thread that no player waits for.
 
-mod news;
+mod notification;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tracing::warn;
 use ureq::Agent;
 
-pub(crate) use self::news::News;
+pub(crate) use self::notification::Notification;
 use crate::error::{Error, Result};
 use crate::{http, picture};
 
@@ -20,7 +20,7 @@ const MAX_WAITING: usize = 200;
 const TRIES: u32 = 5;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
-/// With two names and a move, it keeps a message within Discord's 2,000 characters.
+/// A link of this length, two names and a move still fit in Discord's 2,000 characters.
 const MAX_LINK_BYTES: usize = 1000;
 const BOUNDARY: &str = "pawl-5f0c7d1e9b3a4c68a2d7e4b1";
 
@@ -32,9 +32,9 @@ pub struct Webhook {
     pictures: bool,
 }
 
-pub(crate) struct Herald(SyncSender<(i64, News)>);
+pub(crate) struct Notifier(SyncSender<(i64, Notification)>);
 
-/// Discord no longer knows the webhook, and bans those who keep calling such a one.
+/// Discord no longer knows the webhook. It bans clients that keep calling a deleted one.
 struct Gone;
 
 impl Webhook {
@@ -50,23 +50,27 @@ impl Webhook {
         Ok(Self { agent, url, link: link.to_owned(), pictures })
     }
 
-    fn post_all(&self, waiting: impl IntoIterator<Item = (i64, News)>) {
-        if waiting.into_iter().try_for_each(|(room, news)| self.post(room, &news)).is_err() {
+    fn post_all(&self, waiting: impl IntoIterator<Item = (i64, Notification)>) {
+        if waiting
+            .into_iter()
+            .try_for_each(|(room, notification)| self.post(room, &notification))
+            .is_err()
+        {
             warn!("Discord does not know the webhook, so no more moves are announced");
         }
     }
 
-    fn post(&self, room: i64, news: &News) -> Result<(), Gone> {
-        let (kind, body) = self.message(room, news);
+    fn post(&self, room: i64, notification: &Notification) -> Result<(), Gone> {
+        let (kind, body) = self.message(room, notification);
         let user_agent = format!("DiscordBot ({}, {})", self.link, env!("CARGO_PKG_VERSION"));
-        let mut trouble = String::new();
+        let mut last_error = String::new();
         for tried in 0..TRIES {
             let mut pause = FIRST_PAUSE * 2u32.pow(tried);
             let request = self.agent.post(&self.url).header("User-Agent", &user_agent);
             match request.content_type(&kind).send(&body[..]) {
-                Err(error) => trouble = error.to_string().replace(&self.url, "the webhook"),
+                Err(error) => last_error = error.to_string().replace(&self.url, "the webhook"),
                 Ok(mut answer) => {
-                    trouble = format!("Discord answered {}", answer.status());
+                    last_error = format!("Discord answered {}", answer.status());
                     match answer.status().as_u16() {
                         200..300 => return Ok(()),
                         401 | 403 | 404 => return Err(Gone),
@@ -78,13 +82,13 @@ impl Webhook {
             }
             sleep(pause);
         }
-        warn!("A move was not announced: {trouble}");
+        warn!("A move was not announced: {last_error}");
         Ok(())
     }
 
-    /// Its content type, and its bytes.
-    fn message(&self, room: i64, news: &News) -> (String, Vec<u8>) {
-        let content = format!("{}\n<{}#{room}>", news.text, self.link);
+    /// The content type and the body of the request that posts `notification`.
+    fn message(&self, room: i64, notification: &Notification) -> (String, Vec<u8>) {
+        let content = format!("{}\n<{}#{room}>", notification.text, self.link);
         let payload =
             json!({ "content": content, "allowed_mentions": { "parse": [] } }).to_string();
         if !self.pictures {
@@ -100,7 +104,11 @@ impl Webhook {
             payload.as_bytes(),
             b"\r\n",
             part(r#"name="files[0]"; filename="board.png""#, "image/png").as_bytes(),
-            &picture::png(&news.board, news.board.side_to_move(), &news.moved),
+            &picture::png(
+                &notification.board,
+                notification.board.side_to_move(),
+                &notification.moved,
+            ),
             format!("\r\n--{BOUNDARY}--\r\n").as_bytes(),
         ]
         .concat();
@@ -121,15 +129,15 @@ fn retry_after(body: &mut ureq::Body) -> Option<Duration> {
     Some(Duration::try_from_secs_f64(answer["retry_after"].as_f64()?).ok()?.min(LONGEST_PAUSE))
 }
 
-impl Herald {
+impl Notifier {
     pub(crate) fn start(webhook: Webhook) -> Self {
-        let (sender, waiting) = sync_channel::<(i64, News)>(MAX_WAITING);
+        let (sender, waiting) = sync_channel::<(i64, Notification)>(MAX_WAITING);
         std::thread::spawn(move || webhook.post_all(waiting));
         Self(sender)
     }
 
-    pub(crate) fn announce(&self, room: i64, news: News) {
-        if let Err(TrySendError::Full(_)) = self.0.try_send((room, news)) {
+    pub(crate) fn announce(&self, room: i64, notification: Notification) {
+        if let Err(TrySendError::Full(_)) = self.0.try_send((room, notification)) {
             warn!("A move was not announced: {MAX_WAITING} others are waiting for Discord");
         }
     }

@@ -8,7 +8,7 @@ use super::*;
 use crate::game::Action;
 use crate::line::Colour;
 use crate::mock::Server;
-use crate::{Challenge, Club, Member, Order};
+use crate::{Challenge, Club, GameCommand, Member};
 
 const ROUTE: &str = "POST /api/v10/webhooks/1/key";
 
@@ -27,16 +27,16 @@ impl Table {
         let webhook = Webhook::new(&url, "https://chess.example/", pictures).unwrap();
         let club = Club::new(folder.path(), Cores::new(1), Some(webhook));
         club.add_room(&[white.into(), "Black".into()]).unwrap();
-        let members = club.store.read(|books| books.members()).unwrap();
+        let members = club.store.read(|tables| tables.members()).unwrap();
         let challenge = Challenge { colour: Some(Colour::White), start: String::new() };
         club.challenge_friend(&members[0], &challenge).unwrap();
         Self { club, members, discord, _folder: folder }
     }
 
     fn play(&self, ply: usize, uci: &str) {
-        let order =
-            Order { game: 1, revision: ply as i64, action: Action::Move { uci: uci.into() } };
-        self.club.order_against_friend(&self.members[ply % 2], &order).unwrap();
+        let command =
+            GameCommand { game: 1, revision: ply as i64, action: Action::Move { uci: uci.into() } };
+        self.club.command_against_friend(&self.members[ply % 2], &command).unwrap();
     }
 }
 
@@ -96,10 +96,17 @@ fn nothing_more_is_sent_to_a_webhook_that_discord_has_forgotten() {
     let url = format!("{}/api/v6/webhooks/1/key", discord.url);
     let webhook = Webhook::new(&url, "https://chess.example/", false).unwrap();
     let posting = std::thread::spawn(move || {
-        let news = |room| {
-            (room, News { text: "A move".into(), board: Default::default(), moved: Vec::new() })
+        let notification = |room| {
+            (
+                room,
+                Notification {
+                    text: "A move".into(),
+                    board: Default::default(),
+                    moved: Vec::new(),
+                },
+            )
         };
-        let mut waiting = (1..=3).map(news);
+        let mut waiting = (1..=3).map(notification);
         webhook.post_all(&mut waiting);
         waiting.count()
     });

@@ -5,17 +5,17 @@ use std::collections::HashSet;
 use pawl_games::Game;
 use pawl_games::chess::Chess;
 
-use crate::Club;
 use crate::error::{Error, Result};
 use crate::game::StoredGame;
-use crate::sitting::Sitting;
+use crate::session::GameSession;
+use crate::state::Club;
 
 impl Club {
-    /// Fails if `sitting` passes through, or next to, the position of a game between two people.
-    pub(crate) fn refuse_help(&self, sitting: &Sitting) -> Result<()> {
-        let asked: HashSet<u64> = sitting.positions().map(Chess::key).collect();
-        let going = self.store.read(|books| books.games_going_between_people())?;
-        match going.iter().find(|game| neighbours(&game.sitting).any(|key| asked.contains(&key))) {
+    /// Fails if `session` passes through, or next to, the position of a game between two people.
+    pub(crate) fn check_fair_play(&self, session: &GameSession) -> Result<()> {
+        let asked: HashSet<u64> = session.positions().map(Chess::key).collect();
+        let going = self.store.read(|tables| tables.games_going_between_people())?;
+        match going.iter().find(|game| neighbours(&game.session).any(|key| asked.contains(&key))) {
             None => Ok(()),
             Some(StoredGame { players: [white, black], .. }) => Err(Error::Conflict(format!(
                 "{white} and {black} are playing this position; the engine helps when their game is over"
@@ -24,10 +24,10 @@ impl Club {
     }
 }
 
-/// The keys of the current position, the one before, and those one move on. Every game passes the
-/// usual start, so that is no secret.
-fn neighbours(sitting: &Sitting) -> impl Iterator<Item = u64> {
-    let game = sitting.game();
+/// The keys of the current position, the one before, and those one move on. The usual start is left
+/// out, since every game passes through it.
+fn neighbours(session: &GameSession) -> impl Iterator<Item = u64> {
+    let game = session.game();
     let usual = Chess::default().key();
     let moves = if game.key() == usual { Vec::new() } else { game.legal_moves() };
     let next = moves.into_iter().map(|mv| {
@@ -35,5 +35,5 @@ fn neighbours(sitting: &Sitting) -> impl Iterator<Item = u64> {
         after.play(mv);
         after.key()
     });
-    sitting.positions().rev().take(2).map(Chess::key).chain(next).filter(move |&key| key != usual)
+    session.positions().rev().take(2).map(Chess::key).chain(next).filter(move |&key| key != usual)
 }

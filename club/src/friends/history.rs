@@ -3,38 +3,24 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Member;
-use crate::Club;
 use crate::error::{Error, Result, bounded};
 use crate::game::{GameSummary, GameView, StoredGame};
-use crate::store::Books;
+use crate::member::{Member, Statistics};
+use crate::state::Club;
+use crate::store::Tables;
 
 const MAX_NOTE: usize = 10_000;
 
 /// All that has been played in a room.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct History {
-    /// Newest first.
+    /// The games, newest first.
     games: Vec<GameSummary>,
-    /// The asker's, and then the other's.
+    /// The requesting member's statistics, and then the other member's.
     statistics: Vec<Statistics>,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
-pub(crate) struct Statistics {
-    pub(crate) name: String,
-    pub(crate) wins: u32,
-    pub(crate) losses: u32,
-    pub(crate) draws: u32,
-    pub(crate) moves: u32,
-    pub(crate) captures: u32,
-    pub(crate) checks: u32,
-    pub(crate) mean_millis: Option<f64>,
-    pub(crate) fastest_millis: Option<i64>,
-    pub(crate) slowest_millis: Option<i64>,
-}
-
-/// A game of a room, with the asker's own note on it.
+/// A game of a room, with the requesting member's own note on it.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct PastGame {
     game: GameView,
@@ -42,8 +28,8 @@ pub struct PastGame {
 }
 
 impl Member {
-    fn own_game(&self, books: &Books, id: i64) -> Result<StoredGame> {
-        Some(books.game(id)?)
+    fn own_game(&self, tables: &Tables, id: i64) -> Result<StoredGame> {
+        Some(tables.game(id)?)
             .filter(|game| game.room == Some(self.room))
             .ok_or(Error::NotFound("game"))
     }
@@ -52,23 +38,26 @@ impl Member {
 impl Club {
     /// The games and statistics of `member`'s room.
     pub fn history(&self, member: &Member) -> Result<History> {
-        self.store.read(|books| {
-            let of = |name| books.statistics(member.room, name);
+        self.store.read(|tables| {
+            let of = |name| tables.statistics(member.room, name);
             let statistics = vec![of(&member.name)?, of(&member.other)?];
-            Ok(History { games: books.games(Some(member.room))?, statistics })
+            Ok(History { games: tables.games(Some(member.room))?, statistics })
         })
     }
 
-    /// One of those games.
+    /// One game of `member`'s room.
     pub fn past_game(&self, member: &Member, id: i64) -> Result<PastGame> {
-        self.store.read(|books| {
-            Ok(PastGame { game: member.own_game(books, id)?.view(), note: books.note(member, id)? })
+        self.store.read(|tables| {
+            Ok(PastGame {
+                game: member.own_game(tables, id)?.view(),
+                note: tables.note(member, id)?,
+            })
         })
     }
 
-    /// Replaces their note on it, which the other does not see.
+    /// Replaces `member`'s note on a game. The other member does not see it.
     pub fn set_note(&self, member: &Member, id: i64, text: &str) -> Result<()> {
         let text = bounded("a note", text, MAX_NOTE)?;
-        self.store.write(|books| books.set_note(member, member.own_game(books, id)?.id, text))
+        self.store.write(|tables| tables.set_note(member, member.own_game(tables, id)?.id, text))
     }
 }

@@ -6,9 +6,9 @@ use pawl_games::{Entry, Game, GameKind, Record};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::step;
+use super::board::step;
 use crate::error::{Error, Result};
-use crate::line::Step;
+use crate::step::Step;
 
 const MAX_GAMES: usize = 500;
 
@@ -16,7 +16,7 @@ const MAX_GAMES: usize = 500;
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Records {
     games: Vec<RecordedGame>,
-    /// Why each of the others among them cannot be read.
+    /// For each record that was skipped, the reason why it cannot be read.
     skipped: Vec<String>,
     /// Whether the file goes on.
     has_more: bool,

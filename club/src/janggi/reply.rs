@@ -9,16 +9,17 @@ use pawl_mcts::{Budget, Node, Search, Simd, minimax};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{play_through, step};
+use super::board::{play_through, step};
 use crate::error::{Error, Result};
-use crate::line::{Line, Step};
+use crate::line::Line;
+use crate::step::Step;
 
-/// The tree has a node for each, and is sent whole.
+/// The tree has a node for each simulation, and is sent whole.
 const MAX_SIMULATIONS: u32 = 10_000;
-/// Deeper, a move can take minutes.
+/// At a greater depth a move can take minutes.
 const MAX_DEPTH: u32 = 4;
 
-/// Who is asked for a move.
+/// The engine that is asked for a move.
 pub enum Opponent {
     /// A net and its simulations. With none, its policy alone chooses.
     Tree(Network, u32),
@@ -49,7 +50,7 @@ struct Branch {
 }
 
 impl Opponent {
-    /// Its move after `line`.
+    /// The engine's move after `line`.
     pub fn reply(&self, line: &Line) -> Result<Reply> {
         let game = play_through(line)?;
         let ended = || Error::conflict("the game has ended");
@@ -63,7 +64,7 @@ impl Opponent {
                 (found.ok_or_else(ended)?.best, branches(&game, search.root(), 0))
             }
             Self::Minimax(depth @ 1..=MAX_DEPTH) => {
-                let mv = minimax(&game, depth, &Janggi::mover_lead, &mut Rng::new(game.key()));
+                let mv = minimax(&game, depth, &Janggi::material_lead, &mut Rng::new(game.key()));
                 (mv.ok_or_else(ended)?, Vec::new())
             }
             Self::Tree(..) => {

@@ -45,17 +45,17 @@ pub struct Lichess {
     pub(super) rate_limit_pause: Duration,
 }
 
-/// Whose a token is.
+/// The account that a token belongs to.
 #[derive(Debug, Deserialize)]
 pub struct Account {
     pub(super) id: String,
-    /// As people see it.
+    /// The name that Lichess shows.
     pub username: String,
     title: Option<String>,
 }
 
 impl Account {
-    /// Whether it has been upgraded.
+    /// Whether the account has been upgraded to a bot account.
     pub fn is_bot(&self) -> bool {
         self.title.as_deref() == Some("BOT")
     }
@@ -77,13 +77,14 @@ impl Lichess {
         })
     }
 
-    /// Asks whose the token is.
+    /// Fetches the account that the token belongs to.
     pub fn account(&self) -> Result<Account, Error> {
         let bytes = self.get("account")?.read_to_vec().map_err(out_of_reach)?;
         serde_json::from_slice(&bytes).map_err(out_of_reach)
     }
 
-    /// Makes it a bot's for good. Lichess allows that only if it has played no game.
+    /// Upgrades the account to a bot account, for good. Lichess allows that only if it has played
+    /// no game.
     pub fn upgrade(&self) -> Result<(), Error> {
         self.post("bot/account/upgrade", &[])
     }
@@ -120,7 +121,7 @@ impl Lichess {
         })
     }
 
-    /// A request that is one too many is made again after the pause.
+    /// Sends a request. One that hits the rate limit is sent again after the pause.
     fn call(
         &self,
         path: &str,

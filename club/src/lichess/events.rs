@@ -25,9 +25,9 @@ pub(super) struct GameRef {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Challenge {
-    /// Its game will have the same.
+    /// The challenge's game will have the same id.
     pub(super) id: String,
-    /// None for someone who is not logged in.
+    /// There is no challenger if they are not logged in.
     pub(super) challenger: Option<User>,
     pub(super) variant: Variant,
     pub(super) rated: bool,
@@ -35,7 +35,7 @@ pub(super) struct Challenge {
     pub(super) initial_fen: Option<String>,
 }
 
-/// Lichess's own engine has none of these.
+/// A player. Lichess's own engine has none of these fields.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct User {

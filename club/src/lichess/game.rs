@@ -8,52 +8,61 @@ use pawl_games::chess::write_move;
 use pawl_games::{Game, Side};
 use tracing::{info, warn};
 
-use super::Bot;
-use super::api::{Backoff, Error};
-use super::brain::Brain;
+use super::api::{Backoff, Error, Lichess};
+use super::engine::PonderingEngine;
 use super::events::{GameEvent, Setup, State};
-use super::settings::VARIANTS;
+use super::settings::{Settings, VARIANTS};
 use crate::line::Line;
 
 /// The clock is running, so the pauses stay short.
 const LONGEST_PAUSE: Duration = Duration::from_secs(4);
-/// For a first move, which Lichess does not wait long for, and for any in a game by correspondence.
+/// The time for a first move, which Lichess does not wait long for, and for any move in a
+/// correspondence game.
 const UNTIMED_MOVE: Duration = Duration::from_secs(5);
 /// An opponent who has not begun after this long has left.
-const FIRST_MOVE_PATIENCE: Duration = Duration::from_secs(60);
+const FIRST_MOVE_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub(super) struct Seat<'b> {
-    bot: &'b Bot,
+pub(super) struct BotGame<'b> {
+    lichess: &'b Lichess,
+    /// The id of the bot's account.
+    account: &'b str,
+    settings: &'b Settings,
     id: &'b str,
-    brain: Brain,
+    engine: PonderingEngine,
     /// The moves to which the bot has replied on this stream.
     answered: Option<String>,
     /// When to end the game without the opponent, and the call that does it.
     deadline: Option<(Instant, &'static str)>,
 }
 
-/// Why a stream is left.
-enum Leaving {
+/// Why the bot stops reading a game's stream.
+enum StreamEnd {
     GameOver,
     Reconnect(Error),
 }
 
-impl<'b> Seat<'b> {
-    pub(super) fn new(bot: &'b Bot, id: &'b str, brain: Brain) -> Self {
-        Self { bot, id, brain, answered: None, deadline: None }
+impl<'b> BotGame<'b> {
+    pub(super) fn new(
+        lichess: &'b Lichess,
+        account: &'b str,
+        settings: &'b Settings,
+        id: &'b str,
+        engine: PonderingEngine,
+    ) -> Self {
+        Self { lichess, account, settings, id, engine, answered: None, deadline: None }
     }
 
     pub(super) fn play(mut self) {
         let mut backoff = Backoff::up_to(LONGEST_PAUSE);
         loop {
-            let left = match self.bot.lichess.stream(&format!("bot/game/stream/{}", self.id)) {
+            let left = match self.lichess.stream(&format!("bot/game/stream/{}", self.id)) {
                 Ok(events) => self.follow(events, &mut backoff),
-                Err(error @ Error::OutOfReach(_)) => Leaving::Reconnect(error),
+                Err(error @ Error::OutOfReach(_)) => StreamEnd::Reconnect(error),
                 Err(error) => return warn!("Game {} is given up: {error}", self.id),
             };
             match left {
-                Leaving::GameOver => return,
-                Leaving::Reconnect(why) => warn!("Game {}: {why}; reconnecting", self.id),
+                StreamEnd::GameOver => return,
+                StreamEnd::Reconnect(why) => warn!("Game {}: {why}; reconnecting", self.id),
             }
             backoff.wait();
         }
@@ -63,7 +72,7 @@ impl<'b> Seat<'b> {
         &mut self,
         events: impl Iterator<Item = Option<GameEvent>>,
         backoff: &mut Backoff,
-    ) -> Leaving {
+    ) -> StreamEnd {
         let mut setup = None;
         self.answered = None;
         for event in events {
@@ -85,33 +94,33 @@ impl<'b> Seat<'b> {
                 }
                 _ => Continue(()),
             };
-            if let Break(leaving) = flow {
-                return leaving;
+            if let Break(end) = flow {
+                return end;
             }
             if let Some((_, call)) = self.deadline.take_if(|(due, _)| *due <= Instant::now()) {
                 self.post(call).unwrap_or_else(|error| warn!("Game {}: {error}", self.id));
             }
         }
-        Leaving::Reconnect(Error::OutOfReach("its stream has ended".into()))
+        StreamEnd::Reconnect(Error::OutOfReach("its stream has ended".into()))
     }
 
-    fn react(&mut self, setup: &Setup, state: &State) -> ControlFlow<Leaving> {
+    fn react(&mut self, setup: &Setup, state: &State) -> ControlFlow<StreamEnd> {
         if state.is_over() {
             let winner =
                 state.winner.as_deref().map_or(String::new(), |side| format!(", {side} wins"));
             info!("Game {} is over: {}{winner}", self.id, state.status);
-            return Break(Leaving::GameOver);
+            return Break(StreamEnd::GameOver);
         }
         let moves = state.moves.split_whitespace().map(str::to_owned).collect();
         let line = Line { start: setup.initial_fen.clone(), moves };
-        let sitting = line.sitting_of_any_length().ok();
-        let Some(sitting) = sitting.filter(|_| VARIANTS.contains(&&*setup.variant.key)) else {
+        let session = line.session_of_any_length().ok();
+        let Some(session) = session.filter(|_| VARIANTS.contains(&&*setup.variant.key)) else {
             warn!("Game {} is not chess as Pawl plays it, and is left", self.id);
             self.post("abort").or_else(|_| self.post("resign")).ok();
-            return Break(Leaving::GameOver);
+            return Break(StreamEnd::GameOver);
         };
-        let side = if setup.white.id == self.bot.account { Side::First } else { Side::Second };
-        let game = sitting.game();
+        let side = if setup.white.id == self.account { Side::First } else { Side::Second };
+        let game = session.game();
         let has_begun = line.moves.len() >= 2;
         let has_clock = setup.speed != "correspondence";
         if has_begun {
@@ -120,7 +129,7 @@ impl<'b> Seat<'b> {
         if game.side_to_move() != side {
             self.answered = None;
             if has_clock && !has_begun {
-                self.deadline.get_or_insert((Instant::now() + FIRST_MOVE_PATIENCE, "abort"));
+                self.deadline.get_or_insert((Instant::now() + FIRST_MOVE_TIMEOUT, "abort"));
             }
             return Continue(());
         }
@@ -131,14 +140,14 @@ impl<'b> Seat<'b> {
         let mut limits = self.limits(state, side, Duration::ZERO);
         limits.time = (!has_clock || !has_begun).then_some(UNTIMED_MOVE);
         let began = Instant::now();
-        let Some(finding) = self.brain.search(game, &limits) else { return Continue(()) };
-        let uci = write_move(game.board(), finding.best_move(), setup.variant.key == "chess960");
+        let Some(result) = self.engine.search(game, &limits) else { return Continue(()) };
+        let uci = write_move(game.board(), result.best_move(), setup.variant.key == "chess960");
         if let Err(error) = self.post(&format!("move/{uci}")) {
-            return Break(Leaving::Reconnect(error));
+            return Break(StreamEnd::Reconnect(error));
         }
-        if self.bot.settings.ponder && has_clock {
+        if self.settings.ponder && has_clock {
             let limits = self.limits(state, side, began.elapsed());
-            self.brain.ponder(game, &finding, limits);
+            self.engine.ponder(game, &result, limits);
         }
         Continue(())
     }
@@ -151,12 +160,12 @@ impl<'b> Seat<'b> {
             left: own([state.wtime, state.btime]).saturating_sub(spent),
             increment: own([state.winc, state.binc]),
             moves_to_go: None,
-            overhead: Duration::from_millis(self.bot.settings.overhead_ms.into()),
+            overhead: Duration::from_millis(self.settings.overhead_ms.into()),
         });
         limits
     }
 
     fn post(&self, call: &str) -> Result<(), Error> {
-        self.bot.lichess.post(&format!("bot/game/{}/{call}", self.id), &[])
+        self.lichess.post(&format!("bot/game/{}/{call}", self.id), &[])
     }
 }

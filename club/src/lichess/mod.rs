@@ -1,7 +1,7 @@
 //! A bot on Lichess: it answers challenges, and plays each game on a thread of its own.
 
 mod api;
-mod brain;
+mod engine;
 mod events;
 mod game;
 mod settings;
@@ -10,26 +10,26 @@ mod tests;
 mod turns;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use pawl_alphabeta::Net;
 use tracing::{info, warn};
 
 use self::api::Backoff;
 pub use self::api::{Account, Error, Lichess};
-use self::brain::Brain;
+use self::engine::PonderingEngine;
 use self::events::{Challenge, Event};
-use self::game::Seat;
+use self::game::BotGame;
 pub use self::settings::Settings;
-use crate::lock;
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-/// How long an accepted challenge keeps its place, if its game does not start.
-const START_PATIENCE: Duration = Duration::from_secs(30);
+/// How long an accepted challenge keeps its slot, if its game does not start.
+const START_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_UNANSWERED: usize = 100;
 const STOP_POLL: Duration = Duration::from_millis(50);
 
@@ -38,17 +38,17 @@ pub type NetSource = Box<dyn Fn() -> (Net, String) + Send + Sync>;
 
 struct Bot {
     lichess: Lichess,
-    /// Its id.
+    /// The id of the bot's account.
     account: String,
     settings: Settings,
     threads_per_game: usize,
     nets: NetSource,
-    places: Mutex<HashMap<String, Place>>,
+    slots: Mutex<HashMap<String, Slot>>,
     stopping: AtomicBool,
 }
 
 #[derive(PartialEq, Eq)]
-enum Place {
+enum Slot {
     AcceptedAt(Instant),
     Playing,
 }
@@ -73,17 +73,17 @@ pub fn play(
         threads_per_game: threads / settings.games.max(1),
         settings,
         nets,
-        places: Mutex::default(),
+        slots: Mutex::default(),
         stopping: AtomicBool::new(false),
     });
     let listening = bot.clone();
     let listener = thread::spawn(move || listening.listen());
     while !listener.is_finished() {
         if stop.load(Relaxed) {
-            let is_news = !bot.stopping.swap(true, Relaxed);
-            match bot.places_taken() {
+            let is_first = !bot.stopping.swap(true, Relaxed);
+            match bot.slots_taken() {
                 0 => return Ok(()),
-                _ if is_news => {
+                _ if is_first => {
                     info!("Finishing the games that are going. Ctrl-C again leaves them.")
                 }
                 _ => {}
@@ -107,7 +107,7 @@ impl Bot {
             }
         });
         let mut backoff = Backoff::up_to(LONGEST_PAUSE);
-        while !self.stopping.load(Relaxed) || self.places_taken() > 0 {
+        while !self.stopping.load(Relaxed) || self.slots_taken() > 0 {
             let opened = Instant::now();
             match self.lichess.stream("stream/event") {
                 Ok(events) => {
@@ -147,8 +147,8 @@ impl Bot {
             info!("Declining {name}'s challenge: {reason}");
             self.lichess.post(&format!("challenge/{id}/decline"), &[("reason", reason)])
         };
-        lock(&self.places).retain(|each, place| each != id || *place == Place::Playing);
-        let is_busy = self.stopping.load(Relaxed) || self.places_taken() >= self.settings.games;
+        self.slots.lock().retain(|each, slot| each != id || *slot == Slot::Playing);
+        let is_busy = self.stopping.load(Relaxed) || self.slots_taken() >= self.settings.games;
         if let Some(reason) = self.settings.objection(challenge).or(is_busy.then_some("later")) {
             return decline(reason);
         }
@@ -160,28 +160,29 @@ impl Bot {
             }
             accepted => accepted?,
         }
-        lock(&self.places).entry(id.clone()).or_insert(Place::AcceptedAt(Instant::now()));
+        self.slots.lock().entry(id.clone()).or_insert(Slot::AcceptedAt(Instant::now()));
         Ok(())
     }
 
     fn start(self: &Arc<Self>, id: String) {
-        if lock(&self.places).insert(id.clone(), Place::Playing) == Some(Place::Playing) {
+        if self.slots.lock().insert(id.clone(), Slot::Playing) == Some(Slot::Playing) {
             return;
         }
         let bot = self.clone();
         thread::spawn(move || {
             let (net, name) = (bot.nets)();
             info!("Game {id} is played by {name}");
-            Seat::new(&bot, &id, Brain::new(&net, bot.threads_per_game)).play();
-            lock(&bot.places).remove(&id);
+            let engine = PonderingEngine::new(&net, bot.threads_per_game);
+            BotGame::new(&bot.lichess, &bot.account, &bot.settings, &id, engine).play();
+            bot.slots.lock().remove(&id);
         });
     }
 
-    fn places_taken(&self) -> usize {
-        let mut places = lock(&self.places);
-        places.retain(
-            |_, place| !matches!(place, Place::AcceptedAt(at) if at.elapsed() > START_PATIENCE),
+    fn slots_taken(&self) -> usize {
+        let mut slots = self.slots.lock();
+        slots.retain(
+            |_, slot| !matches!(slot, Slot::AcceptedAt(at) if at.elapsed() > START_TIMEOUT),
         );
-        places.len()
+        slots.len()
     }
 }

@@ -1,6 +1,8 @@
 //! Which challenges the bot takes, and how it plays them.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use super::events::Challenge;
 use crate::line::Line;
@@ -15,39 +17,36 @@ const OPPONENTS: [&str; 2] = ["humans", "bots"];
 const MAX_GAMES: usize = 64;
 
 /// The `[lichess]` section of the settings.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Of `bullet`, `blitz`, `rapid`, `classical` and `correspondence`.
+    /// The speeds at which `pawl lichess` takes challenges: bullet, blitz, rapid, classical, and
+    /// correspondence, where it takes 5 seconds a move.
+    #[default(list(&SPEEDS[..4]))]
     pub speeds: Vec<String>,
-    /// Of `standard`, `chess960` and `fromPosition`.
+    /// The variants that it takes. It plays no others than these three.
+    #[default(list(&VARIANTS))]
     pub variants: Vec<String>,
-    /// Of `casual` and `rated`.
+    /// Whether it takes casual games, rated ones, or both.
+    #[default(list(&MODES))]
     pub modes: Vec<String>,
-    /// Of `humans` and `bots`.
+    /// Whether it plays humans, bots, or both.
+    #[default(list(&OPPONENTS))]
     pub opponents: Vec<String>,
-    /// How many games it plays at once.
+    /// How many games it plays at once, up to 64. They share the threads.
+    #[default(1)]
     pub games: usize,
     /// Whether it thinks on its opponent's time.
+    #[default(true)]
     pub ponder: bool,
-    /// What each move is taken to lose on its way to the clock.
+    /// The move overhead: the milliseconds that each move loses on its way to the clock.
+    #[default(300)]
     pub overhead_ms: u32,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        let list = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
-        Self {
-            speeds: list(&SPEEDS[..4]),
-            variants: list(&VARIANTS),
-            modes: list(&MODES),
-            opponents: list(&OPPONENTS),
-            games: 1,
-            ponder: true,
-            overhead_ms: 300,
-        }
-    }
+fn list(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
 }
 
 impl Settings {
@@ -76,7 +75,7 @@ impl Settings {
         let is_bot =
             challenge.challenger.as_ref().and_then(|user| user.title.as_deref()) == Some("BOT");
         let can_be_played = |start: &String| {
-            Line { start: start.clone(), moves: Vec::new() }.sitting_of_any_length().is_ok()
+            Line { start: start.clone(), moves: Vec::new() }.session_of_any_length().is_ok()
         };
         let rated = challenge.rated;
         if !has(&self.variants, &challenge.variant.key) {

@@ -12,7 +12,7 @@ const RATE_LIMIT_PAUSE: Duration = Duration::from_millis(700);
 /// White can mate at once, or castle first.
 const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1";
 
-struct Scene {
+struct Fixture {
     server: Server,
     events: Call,
     stop: Arc<AtomicBool>,
@@ -20,7 +20,7 @@ struct Scene {
     bot: thread::JoinHandle<Result<(), Error>>,
 }
 
-impl Scene {
+impl Fixture {
     fn new(settings: Settings) -> Self {
         Self::with_pause(settings, RATE_LIMIT_PAUSE)
     }
@@ -89,10 +89,10 @@ fn state(moves: &str, status: &str) -> Value {
 #[test]
 fn challenges_are_declined_with_the_reason_that_the_settings_give() {
     let settings = r#"{"speeds": ["ultraBullet", "Blitz", "classical"], "modes": ["casual"], "opponents": ["humans"]}"#;
-    let mut scene = Scene::new(serde_json::from_str(settings).unwrap());
-    scene.events.send("not JSON");
-    scene.events.send(json!({ "type": "somethingNew" }));
-    scene.challenge("own", json!({ "challenger": { "id": "pawl" } }));
+    let mut fixture = Fixture::new(serde_json::from_str(settings).unwrap());
+    fixture.events.send("not JSON");
+    fixture.events.send(json!({ "type": "somethingNew" }));
+    fixture.challenge("own", json!({ "challenger": { "id": "pawl" } }));
     for (changes, reason) in [
         (json!({ "variant": { "key": "atomic" } }), "variant"),
         (json!({ "initialFen": "8/8/8/8/8/8/8/KQ6 w - - 0 1" }), "variant"),
@@ -103,57 +103,57 @@ fn challenges_are_declined_with_the_reason_that_the_settings_give() {
         (json!({ "rated": true }), "casual"),
         (json!({ "challenger": { "id": "other", "title": "BOT" } }), "noBot"),
     ] {
-        scene.challenge("a", changes);
-        assert_eq!(scene.reason("a"), reason);
+        fixture.challenge("a", changes);
+        assert_eq!(fixture.reason("a"), reason);
     }
-    scene.challenge("b", json!({}));
-    scene.challenge("c", json!({}));
-    scene.server.expect("POST /api/challenge/b/accept").answer(200, OK);
-    assert_eq!(scene.reason("c"), "later");
+    fixture.challenge("b", json!({}));
+    fixture.challenge("c", json!({}));
+    fixture.server.expect("POST /api/challenge/b/accept").answer(200, OK);
+    assert_eq!(fixture.reason("c"), "later");
 }
 
 #[test]
 fn a_game_is_resumed_after_cuts_and_each_move_is_played_once() {
-    let mut scene = Scene::new(Settings::default());
-    scene.start("g");
-    let mut game = scene.open("g", BACK_RANK, "e1c1");
+    let mut fixture = Fixture::new(Settings::default());
+    fixture.start("g");
+    let mut game = fixture.open("g", BACK_RANK, "e1c1");
     game.send(
         json!({ "type": "chatLine", "username": "Guest", "text": "hello", "room": "player" }),
     );
 
     // It is not the bot's turn, and a move would come before the requests that are expected next.
-    drop(scene.events);
-    scene.events = scene.server.expect("GET /api/stream/event").answer(200, "");
-    scene.start("g");
+    drop(fixture.events);
+    fixture.events = fixture.server.expect("GET /api/stream/event").answer(200, "");
+    fixture.start("g");
     drop(game);
     // Castling may be written either way. The move is lost on its way, and so is sent again.
-    let _cut = scene.open("g", BACK_RANK, "e1a1 g8h8");
-    drop(scene.server.expect("POST /api/bot/game/g/move/d1d8"));
-    let mut game = scene.open("g", BACK_RANK, "e1c1 g8h8");
-    scene.server.expect("POST /api/bot/game/g/move/d1d8").answer(200, OK);
+    let _cut = fixture.open("g", BACK_RANK, "e1a1 g8h8");
+    drop(fixture.server.expect("POST /api/bot/game/g/move/d1d8"));
+    let mut game = fixture.open("g", BACK_RANK, "e1c1 g8h8");
+    fixture.server.expect("POST /api/bot/game/g/move/d1d8").answer(200, OK);
     game.send(state("e1c1 g8h8", "started"));
-    scene.assert_no_move("g", &mut game);
+    fixture.assert_no_move("g", &mut game);
 
-    scene.stop.store(true, Relaxed);
-    scene.assert_no_move("g", &mut game);
-    assert!(!scene.bot.is_finished());
+    fixture.stop.store(true, Relaxed);
+    fixture.assert_no_move("g", &mut game);
+    assert!(!fixture.bot.is_finished());
     game.send(state("e1c1 g8h8 d1d8", "mate"));
-    scene.bot.join().unwrap().unwrap();
-    assert_eq!(scene.nets_asked.load(Relaxed), 1);
+    fixture.bot.join().unwrap().unwrap();
+    assert_eq!(fixture.nets_asked.load(Relaxed), 1);
 }
 
 #[test]
 fn a_request_is_repeated_and_a_challenge_answered_only_after_the_pause_for_a_429() {
-    let mut scene = Scene::new(Settings::default());
-    scene.start("g");
-    let _game = scene.open("g", BACK_RANK, "");
-    let slow = scene.server.expect("POST /api/bot/game/g/move/a1a8");
-    scene.challenge("a", json!({}));
+    let mut fixture = Fixture::new(Settings::default());
+    fixture.start("g");
+    let _game = fixture.open("g", BACK_RANK, "");
+    let slow = fixture.server.expect("POST /api/bot/game/g/move/a1a8");
+    fixture.challenge("a", json!({}));
 
     let limited = Instant::now();
     slow.answer(429, "");
     let mut routes = [(); 2].map(|()| {
-        let call = scene.server.next();
+        let call = fixture.server.next();
         assert!(call.arrived - limited >= RATE_LIMIT_PAUSE);
         call.answer(200, OK).route
     });
@@ -164,49 +164,49 @@ fn a_request_is_repeated_and_a_challenge_answered_only_after_the_pause_for_a_429
 #[test]
 fn a_game_goes_on_while_an_answer_hangs_or_waits_after_a_429() {
     for is_limited in [false, true] {
-        let mut scene = Scene::with_pause(Settings::default(), Duration::from_secs(3600));
-        scene.challenge("a", json!({}));
-        let accept = scene.server.expect("POST /api/challenge/a/accept");
+        let mut fixture = Fixture::with_pause(Settings::default(), Duration::from_secs(3600));
+        fixture.challenge("a", json!({}));
+        let accept = fixture.server.expect("POST /api/challenge/a/accept");
         let _hanging = if is_limited {
             drop(accept.answer(429, ""));
             None
         } else {
             Some(accept)
         };
-        scene.start("g");
-        let _game = scene.open("g", BACK_RANK, "");
-        scene.server.expect("POST /api/bot/game/g/move/a1a8");
+        fixture.start("g");
+        let _game = fixture.open("g", BACK_RANK, "");
+        fixture.server.expect("POST /api/bot/game/g/move/a1a8");
     }
 }
 
 #[test]
 fn past_the_days_games_against_bots_a_challenge_is_declined_and_the_next_accepted() {
-    let mut scene = Scene::with_pause(Settings::default(), Duration::from_secs(3600));
-    scene.challenge("a", json!({ "challenger": { "id": "other", "title": "BOT" } }));
+    let mut fixture = Fixture::with_pause(Settings::default(), Duration::from_secs(3600));
+    fixture.challenge("a", json!({ "challenger": { "id": "other", "title": "BOT" } }));
     let limit =
         json!({ "error": "No more", "ratelimit": { "key": "bot.vsBot.day", "seconds": 600 } });
-    scene.server.expect("POST /api/challenge/a/accept").answer(429, limit);
-    assert_eq!(scene.reason("a"), "later");
-    scene.challenge("b", json!({ "challenger": null }));
-    scene.server.expect("POST /api/challenge/b/accept");
+    fixture.server.expect("POST /api/challenge/a/accept").answer(429, limit);
+    assert_eq!(fixture.reason("a"), "later");
+    fixture.challenge("b", json!({ "challenger": null }));
+    fixture.server.expect("POST /api/challenge/b/accept");
 }
 
 #[test]
 fn an_opponent_who_has_gone_loses_and_each_game_gets_the_newest_net() {
-    let mut scene = Scene::new(Settings::default());
+    let mut fixture = Fixture::new(Settings::default());
     for (id, nets) in [("g", 1), ("h", 2)] {
-        scene.start(id);
-        let mut game = scene.open(id, "startpos", "e2e4 e7e5 g1f3");
+        fixture.start(id);
+        let mut game = fixture.open(id, "startpos", "e2e4 e7e5 g1f3");
         game.send(json!({ "type": "opponentGone", "gone": true, "claimWinInSeconds": 0 }));
-        scene.server.expect(&format!("POST /api/bot/game/{id}/claim-victory")).answer(200, OK);
+        fixture.server.expect(&format!("POST /api/bot/game/{id}/claim-victory")).answer(200, OK);
         game.send(state("e2e4 e7e5 g1f3", "timeout"));
-        assert_eq!(scene.nets_asked.load(Relaxed), nets);
+        assert_eq!(fixture.nets_asked.load(Relaxed), nets);
     }
 }
 
 #[test]
 fn a_revoked_token_ends_the_bot() {
-    let Scene { server, events, bot, .. } = Scene::new(Settings::default());
+    let Fixture { server, events, bot, .. } = Fixture::new(Settings::default());
     drop(events);
     server.expect("GET /api/stream/event").answer(503, "");
     server.expect("GET /api/stream/event").answer(401, r#"{"error": "No such token"}"#);

@@ -1,13 +1,12 @@
-//! Whose turn it is to call Lichess, which wants one request at a time and a pause after too many.
-//! A game's clock is running, so its requests wait for neither for long.
+//! Lichess wants one request at a time, and a pause after too many. A game's clock is running, so
+//! its requests skip the pause and wait only briefly for their turn.
 
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::lock;
+use parking_lot::{Condvar, Mutex};
 
 /// How long a game's request waits for another to end.
-const GAME_PATIENCE: Duration = Duration::from_millis(500);
+const GAME_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Urgency {
@@ -35,7 +34,7 @@ impl State {
     fn wait_for(&self, urgency: Urgency, waited: Duration, now: Instant) -> Duration {
         match (urgency, self.in_flight) {
             (Urgency::Game, 0) => Duration::ZERO,
-            (Urgency::Game, _) => GAME_PATIENCE.saturating_sub(waited),
+            (Urgency::Game, _) => GAME_TIMEOUT.saturating_sub(waited),
             (Urgency::Other, 0) => self.paused_until.map_or(Duration::ZERO, |end| end - now),
             (Urgency::Other, _) => Duration::MAX,
         }
@@ -45,28 +44,27 @@ impl State {
 impl Turns {
     pub(super) fn take(&self, urgency: Urgency) -> Turn<'_> {
         let began = Instant::now();
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         loop {
             let wait = state.wait_for(urgency, began.elapsed(), Instant::now());
             if wait.is_zero() {
                 state.in_flight += 1;
                 return Turn(self);
             }
-            state =
-                self.changed.wait_timeout(state, wait).unwrap_or_else(PoisonError::into_inner).0;
+            self.changed.wait_for(&mut state, wait);
         }
     }
 }
 
 impl Turn<'_> {
     pub(super) fn end_with_pause(self, pause: Duration) {
-        lock(&self.0.state).paused_until = Some(Instant::now() + pause);
+        self.0.state.lock().paused_until = Some(Instant::now() + pause);
     }
 }
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        lock(&self.0.state).in_flight -= 1;
+        self.0.state.lock().in_flight -= 1;
         self.0.changed.notify_all();
     }
 }
@@ -85,7 +83,7 @@ mod tests {
         };
         assert_eq!(waits(0, None, Duration::ZERO), [Duration::ZERO; 2]);
         assert_eq!(waits(0, Some(now + minute), Duration::ZERO), [Duration::ZERO, minute]);
-        assert_eq!(waits(1, None, Duration::ZERO), [GAME_PATIENCE, Duration::MAX]);
+        assert_eq!(waits(1, None, Duration::ZERO), [GAME_TIMEOUT, Duration::MAX]);
         assert_eq!(waits(1, None, minute), [Duration::ZERO, Duration::MAX]);
     }
 }

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::failure;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The first takes an empty file to version 1, and each later one to the next version. One that
 /// turns on write-ahead logging must end with a checkpoint, for the sake of [`check_header`].
@@ -29,7 +28,7 @@ pub(super) fn check_header(path: &Path) -> Result<()> {
     }
 }
 
-/// Fails if it is newer than this Pawl's.
+/// Reads the store's version, and fails if it is newer than this Pawl's.
 pub(super) fn version(connection: &Connection) -> Result<usize> {
     known(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
 }
@@ -50,7 +49,7 @@ pub(super) fn bring_up_to_date(connection: &mut Connection) -> Result<()> {
 fn known(version: u32) -> Result<usize> {
     if version as usize > MIGRATIONS.len() {
         let why = format!("it was written by a newer Pawl (format {version}); upgrade to use it");
-        return Err(failure(why));
+        return Err(Error::store(why));
     }
     Ok(version as usize)
 }

@@ -6,19 +6,20 @@ use pawl_alphabeta::{Net, Skill};
 use pawl_games::{Game, Outcome, Side};
 use rusqlite::{ErrorCode, Row, params};
 
-use super::{Books, failure};
+use super::tables::Tables;
 use crate::error::{Error, Result};
 use crate::game::{GameSummary, StoredGame};
-use crate::line::{Line, Step, Verdict};
-use crate::play::Opponent;
+use crate::line::{Line, Verdict};
+use crate::opponent::Opponent;
+use crate::step::Step;
 
-impl Books<'_> {
+impl Tables<'_> {
     pub(crate) fn add_game(&self, game: &mut StoredGame) -> Result<()> {
         let [white, black] = &game.players;
         let added = self.0.execute(
             "INSERT INTO games (room, white, black, start, began, turn_began)
              VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
-            params![game.room, white, black, game.sitting.start(), game.began],
+            params![game.room, white, black, game.session.start(), game.began],
         );
         added.map_err(|error| match error.sqlite_error_code() {
             Some(ErrorCode::ConstraintViolation) => {
@@ -30,9 +31,9 @@ impl Books<'_> {
         Ok(())
     }
 
-    /// Since it was read, `game` has gained at most one move.
+    /// Saves `game`, which must have gained at most one move since it was read.
     pub(crate) fn save(&self, game: &StoredGame) -> Result<()> {
-        let verdict = game.sitting.conclusion().map(Verdict::from);
+        let verdict = game.session.conclusion().map(Verdict::from);
         let (result, ending) = verdict.map(|verdict| (verdict.result, verdict.ending)).unzip();
         let offer = game.draw_offer.map(|side| side as u8);
         let [white, black] = game.takebacks_used;
@@ -44,7 +45,7 @@ impl Books<'_> {
         )?;
         let plies = game.millis.len() as i64;
         self.change("DELETE FROM moves WHERE game = ? AND ply > ?", [game.id, plies])?;
-        if let Some((before, mv)) = game.sitting.moves().next_back() {
+        if let Some((before, mv)) = game.session.moves().next_back() {
             let step = Step::new(before.board(), mv);
             let side = before.side_to_move() as u8;
             self.change(
@@ -66,17 +67,17 @@ impl Books<'_> {
 
         let (moves, millis) = moves.into_iter().unzip();
         let line = Line { start: row.get("start")?, moves };
-        let mut sitting = line.sitting_of_any_length().map_err(failure)?;
+        let mut session = line.session_of_any_length().map_err(Error::store)?;
         let result: Option<String> = row.get("result")?;
         let outcomes = [Outcome::Win(Side::First), Outcome::Win(Side::Second), Outcome::Draw];
         if let Some(outcome) = outcomes.into_iter().find(|each| Some(each.to_string()) == result) {
-            sitting.declare(outcome);
+            session.declare(outcome);
         }
         Ok(StoredGame {
             id,
             room: row.get("room")?,
             players: [row.get("white")?, row.get("black")?],
-            sitting,
+            session,
             millis,
             revision: row.get("revision")?,
             began: row.get("began")?,
@@ -86,7 +87,7 @@ impl Books<'_> {
         })
     }
 
-    /// Of `room`, or else against the engine.
+    /// The newest game of `room`, or without a room the newest against the engine.
     pub(crate) fn newest_game(&self, room: Option<i64>) -> Result<Option<StoredGame>> {
         let query = "SELECT id FROM games WHERE room IS ? ORDER BY id DESC";
         self.first(query, [room], |row| row.get(0))?.map(|id| self.game(id)).transpose()
@@ -125,7 +126,7 @@ impl Books<'_> {
             side: self.opponent_side()?,
             time: Duration::from_millis(millis.into()),
             skill: Skill::new(skill),
-            net: Net::from_bytes(&net).map_err(failure)?,
+            net: Net::from_bytes(&net).map_err(Error::store)?,
         })
     }
 }
@@ -135,7 +136,8 @@ fn side(number: u8) -> Side {
 }
 
 fn summary(row: &Row) -> rusqlite::Result<GameSummary> {
-    let (result, ending): (Option<_>, Option<_>) = (row.get("result")?, row.get("ending")?);
+    let result: Option<String> = row.get("result")?;
+    let ending: Option<String> = row.get("ending")?;
     Ok(GameSummary {
         id: row.get("id")?,
         white: row.get("white")?,

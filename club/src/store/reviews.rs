@@ -1,14 +1,29 @@
 //! Reviews, which grow by a position at a time.
 
 use rusqlite::{Row, params};
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::Books;
+use super::tables::Tables;
 use crate::error::{Error, Result};
-use crate::judgement::{Class, Opinion};
+use crate::judgement::{Class, Evaluation};
 use crate::line::Line;
-use crate::review::ReviewSummary;
 
-impl Books<'_> {
+/// A review in a list.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ReviewSummary {
+    pub(crate) id: i64,
+    /// When it began, in milliseconds since 1970.
+    pub(crate) time: i64,
+    pub(crate) white: String,
+    pub(crate) black: String,
+    pub(crate) reviewer: String,
+    pub(crate) millis: u32,
+    /// Why it ended early.
+    pub(crate) failure: Option<String>,
+}
+
+impl Tables<'_> {
     pub(crate) fn add_review(&self, review: &ReviewSummary, line: &Line) -> Result<i64> {
         let ReviewSummary { time, white, black, reviewer, millis, .. } = review;
         self.change(
@@ -18,17 +33,17 @@ impl Books<'_> {
         )
     }
 
-    /// It fails once the review has been deleted.
-    pub(crate) fn add_opinion(
+    /// Adds the evaluation of one position. This fails once the review has been deleted.
+    pub(crate) fn add_evaluation(
         &self,
         review: i64,
         ply: usize,
-        opinion: &Opinion,
+        evaluation: &Evaluation,
         class: Option<Class>,
     ) -> Result<()> {
         self.change(
             "INSERT INTO opinions VALUES (?, ?, ?, ?, ?)",
-            params![review, ply as i64, opinion.score, opinion.best, class.map(Class::name)],
+            params![review, ply as i64, evaluation.score, evaluation.best, class.map(Class::name)],
         )
         .map(drop)
     }
@@ -53,11 +68,11 @@ impl Books<'_> {
         found.ok_or(Error::NotFound("review"))
     }
 
-    pub(crate) fn opinions(&self, review: i64) -> Result<Vec<(Opinion, Option<Class>)>> {
+    pub(crate) fn evaluations(&self, review: i64) -> Result<Vec<(Evaluation, Option<Class>)>> {
         let query = "SELECT score, best, class FROM opinions WHERE review = ? ORDER BY ply";
         self.all(query, [review], |row| {
             let (score, best, class): (_, _, Option<String>) = row.try_into()?;
-            Ok((Opinion { score, best }, class.as_deref().and_then(Class::named)))
+            Ok((Evaluation { score, best }, class.as_deref().and_then(Class::named)))
         })
     }
 }

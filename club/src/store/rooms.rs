@@ -2,15 +2,15 @@
 
 use rusqlite::{Row, params};
 
-use super::Books;
+use super::tables::Tables;
 use crate::error::{Error, Result};
-use crate::friends::{Member, Message, Statistics};
 use crate::game::now;
+use crate::member::{Member, Message, Statistics};
 
 const MEMBERS: &str = "SELECT me.id, me.room, me.name, other.name, me.secret
     FROM members me JOIN members other ON other.room = me.room AND other.id != me.id";
 
-impl Books<'_> {
+impl Tables<'_> {
     /// Each member is a name and a secret.
     pub(crate) fn add_room(&self, members: [(&str, String); 2]) -> Result<i64> {
         let room = self.change("INSERT INTO rooms DEFAULT VALUES", [])?;
@@ -53,7 +53,7 @@ impl Books<'_> {
         self.change(statement, params![member.id, now(), text]).map(drop)
     }
 
-    /// The newest `count`, oldest first.
+    /// The newest `count` messages, oldest first.
     pub(crate) fn chat(&self, room: i64, count: i64) -> Result<Vec<Message>> {
         let query = "SELECT name, time, text FROM chat JOIN members ON members.id = member
                      WHERE room = ? ORDER BY chat.id DESC LIMIT ?";

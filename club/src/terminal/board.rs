@@ -2,23 +2,23 @@
 
 use cozy_chess::{Board, Color, File, Move, Rank, Square};
 
-use crate::line::checked_king;
+use crate::step::checked_king;
 
 /// Backgrounds among a terminal's 256 colours: for a dark square, and a light one.
 const PLAIN: [u8; 2] = [137, 180];
 const MOVED: [u8; 2] = [142, 143];
 const CHECKED: u8 = 167;
-const WHITE_MAN: u8 = 231;
-const BLACK_MAN: u8 = 16;
+const WHITE_PIECE: u8 = 231;
+const BLACK_PIECE: u8 = 16;
 
-/// The board from the side of `viewer`: in colours and figurines, or else in plain letters.
-pub(super) fn draw(board: &Board, viewer: Color, last: Option<Move>, colours: bool) -> String {
+/// The board from the `perspective` of one side: in colours and figurines, or else in plain letters.
+pub(super) fn draw(board: &Board, perspective: Color, last: Option<Move>, colours: bool) -> String {
     let mut files = File::ALL;
-    if viewer == Color::Black {
+    if perspective == Color::Black {
         files.reverse();
     }
     let mut text = String::from("\n");
-    for rank in Rank::ALL.map(|rank| rank.relative_to(!viewer)) {
+    for rank in Rank::ALL.map(|rank| rank.relative_to(!perspective)) {
         let cell = |file| match Square::new(file, rank) {
             square if colours => coloured(board, square, last),
             square => format!(" {} ", letter(board, square)),
@@ -47,6 +47,6 @@ fn coloured(board: &Board, square: Square, last: Option<Move>) -> String {
     let figurine = board
         .piece_on(square)
         .map_or(" ", |piece| ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"][piece as usize]);
-    let ink = if board.colors(Color::White).has(square) { WHITE_MAN } else { BLACK_MAN };
+    let ink = if board.colors(Color::White).has(square) { WHITE_PIECE } else { BLACK_PIECE };
     format!("\x1b[48;5;{background};38;5;{ink}m {figurine} \x1b[0m")
 }

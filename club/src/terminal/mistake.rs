@@ -40,7 +40,7 @@ pub(super) fn explain(board: &Board, text: &str, error: SanError) -> String {
             }
         },
         (_, &[to]) if !board.generate_moves(|moves| moves.to.has(to)) => {
-            format!("{shown} is illegal: none of your men can go to {to}.")
+            format!("{shown} is illegal: none of your pieces can go to {to}.")
         }
         (_, &[to]) => {
             format!("{shown} is illegal. To {to} you can play {}.", listed(&|mv| mv.to == to))

@@ -9,22 +9,22 @@ use std::time::SystemTime;
 use cozy_chess::{Board, Color};
 use pawl_arena::Player;
 use pawl_games::chess::{Chess, legal_moves, read_san, write_fen, write_move};
-use pawl_games::{Conclusion, Ending, Game, Outcome, Side, text};
+use pawl_games::{Ending, Game, GameResult, Outcome, Side, text};
 
-use crate::game::seated;
-use crate::sitting::Sitting;
+use crate::game::player_names;
+use crate::session::GameSession;
 
 const MAX_LINE_BYTES: u64 = 1 << 16;
 const HELP: &str =
     "Type a move as e2e4 or Nf3, or one of: undo, moves, board, fen, pgn, resign, help, quit.";
 
-/// The terms of a game.
+/// The configuration of a game in a terminal.
 pub struct Table {
     /// The first position.
     pub start: Board,
     /// The person's side.
     pub person: Side,
-    /// Who plays the other.
+    /// The player of the other side.
     pub opponent: Box<dyn Player<Chess>>,
     /// Whether the board is drawn in colours.
     pub colours: bool,
@@ -33,21 +33,21 @@ pub struct Table {
     pub interactive: bool,
 }
 
-struct Dialogue<W> {
+struct Console<W> {
     table: Table,
-    sitting: Sitting,
+    session: GameSession,
     output: W,
 }
 
 impl Table {
     /// Plays until `quit` or the end of `input`.
     pub fn play(mut self, mut input: impl BufRead, output: impl Write) -> io::Result<()> {
-        let sitting = Sitting::new(self.start.clone());
-        self.opponent.new_game(sitting.game()).map_err(io::Error::other)?;
-        let mut dialogue = Dialogue { table: self, sitting, output };
-        dialogue.greet()?;
+        let session = GameSession::new(self.start.clone());
+        self.opponent.new_game(session.game()).map_err(io::Error::other)?;
+        let mut console = Console { table: self, session, output };
+        console.greet()?;
         loop {
-            dialogue.prompt()?;
+            console.prompt()?;
             let mut line = Vec::new();
             match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? as u64 {
                 0 => return Ok(()),
@@ -59,7 +59,7 @@ impl Table {
             for word in text::decode(&line).split(|c: char| c.is_whitespace() || c == ',') {
                 if ["quit", "exit"].contains(&word.to_lowercase().as_str()) {
                     return Ok(());
-                } else if !dialogue.obey(word)? {
+                } else if !console.apply(word)? {
                     break;
                 }
             }
@@ -67,7 +67,7 @@ impl Table {
     }
 }
 
-impl<W: Write> Dialogue<W> {
+impl<W: Write> Console<W> {
     fn greet(&mut self) -> io::Result<()> {
         let colour = if self.table.person == Side::First { "White" } else { "Black" };
         writeln!(self.output, "You are {colour}, against {}.\n{HELP}", self.table.opponent.name())?;
@@ -81,9 +81,9 @@ impl<W: Write> Dialogue<W> {
         self.output.flush()
     }
 
-    /// Says whether the rest of the line still makes sense.
-    fn obey(&mut self, word: &str) -> io::Result<bool> {
-        let board = self.sitting.game().board().clone();
+    /// Carries out one move or command, and returns whether the rest of the line still applies.
+    fn apply(&mut self, word: &str) -> io::Result<bool> {
+        let board = self.session.game().board().clone();
         let person = self.table.person;
         let unnumbered =
             word.rsplit_once('.').filter(|_| word.starts_with(|c: char| c.is_ascii_digit()));
@@ -97,24 +97,24 @@ impl<W: Write> Dialogue<W> {
                 writeln!(self.output, "{}", mistake::list(&board, legal_moves(&board).into_iter()))?
             }
             "pgn" => {
-                let players = seated("?", person, self.table.opponent.name());
-                write!(self.output, "{}", self.sitting.pgn(players, SystemTime::now()))?;
+                let players = player_names("?", person, self.table.opponent.name());
+                write!(self.output, "{}", self.session.pgn(players, SystemTime::now()))?;
             }
-            "undo" => match self.sitting.take_back(person) {
+            "undo" => match self.session.take_back(person) {
                 true => self.show()?,
                 false => return self.refuse("You have made no move to take back.".into()),
             },
-            _ if self.sitting.conclusion().is_some() => {
+            _ if self.session.conclusion().is_some() => {
                 return self
                     .refuse("The game is over. You can still type undo, pgn or quit.".into());
             }
             "resign" => {
-                self.sitting.declare(Outcome::Win(!person));
+                self.session.declare(Outcome::Win(!person));
                 self.reply()?;
             }
             _ => match read_san(&board, word) {
                 Ok(mv) => {
-                    self.sitting.play(mv, None);
+                    self.session.play(mv, None);
                     self.reply()?;
                 }
                 Err(error) => return self.refuse(mistake::explain(&board, word, error)),
@@ -132,28 +132,28 @@ impl<W: Write> Dialogue<W> {
 
     /// Lets the opponent move if it is its turn, and shows how things stand.
     fn reply(&mut self) -> io::Result<()> {
-        if self.sitting.conclusion().is_none()
-            && self.sitting.game().side_to_move() != self.table.person
+        if self.session.conclusion().is_none()
+            && self.session.game().side_to_move() != self.table.person
         {
             self.output.flush()?;
-            let choice = self.sitting.ask(&mut *self.table.opponent).map_err(io::Error::other)?;
-            let mv = write_move(self.sitting.game().board(), choice.mv, false);
-            self.sitting.play(choice.mv, choice.score);
+            let choice = self.session.ask(&mut *self.table.opponent).map_err(io::Error::other)?;
+            let mv = write_move(self.session.game().board(), choice.mv, false);
+            self.session.play(choice.mv, choice.score);
             writeln!(self.output, "{} plays {mv}", self.table.opponent.name())?;
         }
         self.show()
     }
 
     fn show(&mut self) -> io::Result<()> {
-        let board = self.sitting.game().board();
+        let board = self.session.game().board();
         let person = self.table.person;
-        let viewer = if person == Side::First { Color::White } else { Color::Black };
+        let perspective = if person == Side::First { Color::White } else { Color::Black };
         writeln!(
             self.output,
             "{}",
-            board::draw(board, viewer, self.sitting.last_move(), self.table.colours)
+            board::draw(board, perspective, self.session.last_move(), self.table.colours)
         )?;
-        match self.sitting.conclusion() {
+        match self.session.conclusion() {
             Some(conclusion) => writeln!(self.output, "{}", verdict(conclusion, person)),
             None if !board.checkers().is_empty() => writeln!(self.output, "Check."),
             None => Ok(()),
@@ -161,7 +161,7 @@ impl<W: Write> Dialogue<W> {
     }
 }
 
-fn verdict(Conclusion { outcome, ending }: Conclusion, person: Side) -> String {
+fn verdict(GameResult { outcome, ending }: GameResult, person: Side) -> String {
     let how = match ending {
         Ending::Checkmate => "checkmate",
         Ending::Stalemate => "stalemate",

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::friends::Table;
 use crate::scripted::scripted;
-use crate::{PATIENCE, assert_refused, eventually, given, new_club, open, sans, shown};
+use crate::{TIMEOUT, assert_refused, eventually, given, new_club, open, sans, shown};
 
 const FOOLS_MATE: &str = "f2f3 e7e5 g2g4 d8h4";
 
@@ -18,13 +18,13 @@ fn line(moves: &str) -> Value {
 }
 
 /// The analysis ends once it is dropped.
-fn first_report(club: &Arc<Club>, moves: &str) -> Result<Value, Error> {
-    let (sender, reports) = channel();
-    let tell = move |report| sender.send(report).unwrap_or_default();
+fn first_update(club: &Arc<Club>, moves: &str) -> Result<Value, Error> {
+    let (sender, updates) = channel();
+    let tell = move |update| sender.send(update).unwrap_or_default();
     let analysis = club.analyse(given(line(moves)), Net::classical(), tell)?;
-    let first = shown(Ok(reports.recv_timeout(PATIENCE).unwrap()));
+    let first = shown(Ok(updates.recv_timeout(TIMEOUT).unwrap()));
     drop(analysis);
-    let end = std::iter::repeat_with(|| reports.recv_timeout(PATIENCE)).find_map(Result::err);
+    let end = std::iter::repeat_with(|| updates.recv_timeout(TIMEOUT)).find_map(Result::err);
     assert_eq!(end, Some(RecvTimeoutError::Disconnected));
     Ok(first)
 }
@@ -41,16 +41,16 @@ fn finished(club: &Club, begun: Result<Review, Error>) -> Value {
 #[test]
 fn analysis_finds_the_mate_and_judges_the_move_that_allowed_it() {
     let (_folder, club) = new_club();
-    let report = first_report(&club, "f2f3 e7e5 g2g4").unwrap();
-    assert_eq!(report["score"], -31_999);
-    assert_eq!(report["thinking"]["lines"][0]["text"], "2… Qh4#");
-    assert_eq!(report["thinking"]["lines"].as_array().unwrap().len(), 3);
-    assert_eq!(report["judgement"]["class"], "blunder");
-    assert!(report["judgement"]["preferred"]["san"].is_string());
+    let update = first_update(&club, "f2f3 e7e5 g2g4").unwrap();
+    assert_eq!(update["score"], -31_999);
+    assert_eq!(update["thinking"]["lines"][0]["text"], "2… Qh4#");
+    assert_eq!(update["thinking"]["lines"].as_array().unwrap().len(), 3);
+    assert_eq!(update["judgement"]["class"], "blunder");
+    assert!(update["judgement"]["preferred"]["san"].is_string());
 
-    let report = first_report(&club, FOOLS_MATE).unwrap();
+    let update = first_update(&club, FOOLS_MATE).unwrap();
     assert_eq!(
-        (&report["score"], &report["judgement"]["class"]),
+        (&update["score"], &update["judgement"]["class"]),
         (&json!(-32_000), &json!("best"))
     );
 }
@@ -100,15 +100,15 @@ fn a_reviewer_that_fails_leaves_what_it_had_judged_and_the_cause() {
 fn the_engine_does_not_help_with_a_game_that_two_people_are_playing() {
     let (_folder, club) = new_club();
     let table = Table::new(&club);
-    first_report(&club, "e2e4").unwrap();
+    first_update(&club, "e2e4").unwrap();
     table.play("a2a3 h7h6 b2b3");
     for moves in ["a2a3 h7h6 b2b3", "b2b3 h7h6 a2a3", "a2a3 h7h6 b2b3 e7e5 e2e4"] {
-        assert_refused(first_report(&club, moves), "Ana and Bo are playing this position");
+        assert_refused(first_update(&club, moves), "Ana and Bo are playing this position");
         assert_refused(review(&club, moves, ""), "Ana and Bo are playing");
     }
-    let terms = given(json!({ "millis": 5, "start": table.game()["position"]["fen"] }));
-    assert_refused(club.challenge_engine(&terms, "", Net::classical()), "Ana and Bo are playing");
-    first_report(&club, "d2d4").unwrap();
+    let config = given(json!({ "millis": 5, "start": table.game()["position"]["fen"] }));
+    assert_refused(club.challenge_engine(&config, "", Net::classical()), "Ana and Bo are playing");
+    first_update(&club, "d2d4").unwrap();
     table.act(0, "resign").unwrap();
-    first_report(&club, "a2a3 h7h6 b2b3").unwrap();
+    first_update(&club, "a2a3 h7h6 b2b3").unwrap();
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pawl_club::{Club, Error, Member, RoomView};
 use serde_json::{Value, json};
 
-use crate::{assert_refused, given, new_club, open, order, sans, shown};
+use crate::{assert_refused, command, given, new_club, open, sans, shown};
 
 /// Two who have begun a game, in which the first has White.
 pub(crate) struct Table {
@@ -33,7 +33,7 @@ impl Table {
     }
 
     pub(crate) fn act(&self, seat: usize, what: &str) -> Result<RoomView, Error> {
-        self.club.order_against_friend(&self.members[seat], &order(&self.game(), what))
+        self.club.command_against_friend(&self.members[seat], &command(&self.game(), what))
     }
 
     pub(crate) fn play(&self, moves: &str) {
@@ -66,7 +66,10 @@ fn a_stale_or_untimely_move_changes_nothing() {
     table.play("e2e4");
     table.act(0, "take_back").unwrap();
     assert_eq!(table.game()["position"], stale["position"]);
-    assert_refused(club.order_against_friend(&table.members[0], &order(&stale, "d2d4")), "refresh");
+    assert_refused(
+        club.command_against_friend(&table.members[0], &command(&stale, "d2d4")),
+        "refresh",
+    );
     assert_eq!(sans(&table.game()), "");
 }
 

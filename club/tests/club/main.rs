@@ -13,13 +13,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pawl_arena::Cores;
-use pawl_club::{Club, Error, Order};
+use pawl_club::{Club, Error, GameCommand};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const PATIENCE: Duration = Duration::from_secs(200);
+const TIMEOUT: Duration = Duration::from_secs(200);
 
 fn open(folder: &TempDir) -> Arc<Club> {
     Club::new(folder.path(), Cores::new(2), None)
@@ -41,7 +41,7 @@ fn given<T: DeserializeOwned>(request: Value) -> T {
 }
 
 /// `what` is an action, or a move.
-fn order(game: &Value, what: &str) -> Order {
+fn command(game: &Value, what: &str) -> GameCommand {
     let action = if what.contains(char::is_numeric) { "move" } else { what };
     given(
         json!({ "game": game["id"], "revision": game["revision"], "action": action, "uci": what }),
@@ -66,7 +66,7 @@ fn eventually(probe: impl Fn() -> Value, holds: impl Fn(&Value) -> bool) -> Valu
         if holds(&now) {
             return now;
         }
-        assert!(began.elapsed() < PATIENCE, "{now}");
+        assert!(began.elapsed() < TIMEOUT, "{now}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

@@ -49,7 +49,7 @@ fn a_mistake_is_explained_and_changes_nothing() {
         ("Kd4", "To d4 you can play Nd4"),
         ("O-O", "is illegal here"),
         ("hlep Nc3", "hlep is not a move or a command"),
-        ("Nh7", "none of your men can go to h7"),
+        ("Nh7", "none of your pieces can go to h7"),
         ("undo", "no move to take back"),
     ] {
         let said = transcript(table(fen, Side::First, ""), &format!("{typed}\nfen"));

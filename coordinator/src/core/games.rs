@@ -1,193 +1,152 @@
-//! What the result of a job of games changes.
+//! Games that are to be played: by whom, within what limits, and what for.
 
-use std::time::Duration;
+use std::ops::Range;
 
-use pawl_games::{Entry, Record};
-use pawl_proto::v1::stored_job::Task;
-use pawl_proto::v1::{
-    GamesKind, Holder, JobRef, NetInfo, StoredBatch, StoredGames, StoredTestimony,
-};
+use pawl_proto::ids::{NetId, TestId};
+use pawl_proto::v1::{Conditions, GamesKind, Lineup, NetInfo};
 
-use super::audit::can_be_replayed;
-use super::buffer::teaches;
-use super::confirmation::pair_digest;
-use super::dispatch::work_in;
-use super::matches::PairSource;
-use super::{Core, Key, Offer, Refusal, Table};
+/// A game takes about this many times its soft nodes: 130 moves, each half again past the limit.
+pub(super) const SEARCHES_PER_GAME: f64 = 200.0;
 
-/// Each job reports this often, or less in a fleet so large that this many would come each second.
-const REPORT_INTERVAL: Duration = Duration::from_secs(1);
-const MAX_REPORTS_PER_SECOND: f64 = 500.0;
-
-/// What the core needs to know of a job's games, once they are checked.
-#[derive(Default)]
-pub(crate) struct Played {
-    /// The hash of the games or the scores alone, whoever made them.
-    pub(crate) digest: String,
-    /// The id and the size of the batch's file, once it is stored.
-    pub(crate) file: Option<(String, u64)>,
-    pub(super) games: u64,
-    pub(super) positions: u32,
-    pub(super) holdout: u32,
-    /// The first player's, for each two games in turn.
-    pub(super) pair_half_points: Vec<u8>,
-    /// A hash of each of those pairs.
-    pub(crate) pair_digests: Vec<u32>,
-    /// The games that each player lost off the board.
-    pub(super) forfeits: [u32; 2],
+/// A net, and what the run knows of it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Net {
+    pub(crate) id: NetId,
+    pub(crate) kind: String,
+    pub(crate) generation: u32,
+    /// The time that a node takes with it, in percent of the plain net's, or 0 if that is not known.
+    pub(crate) cost_percent: u32,
 }
 
-impl Played {
-    /// `paired` games change colours each time.
-    pub(crate) fn of(digest: String, games: Vec<Record>, paired: bool) -> Self {
-        let pair_half_points = games.as_chunks().0.iter().map(Record::pair_half_points).collect();
-        let mut forfeits = [0; 2];
-        for (index, game) in games.iter().enumerate() {
-            if let Some(side) = game.forfeited_by() {
-                forfeits[side as usize ^ (index % 2 * usize::from(paired))] += 1;
-            }
-        }
-        let entries: Vec<_> = games.into_iter().map(Entry::Game).collect();
-        Self { pair_half_points, forfeits, ..Self::of_entries(digest, &entries) }
+/// What games are played for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    SelfPlay,
+    Selection,
+    Verification,
+    /// The champion against the parent of a generation whose promotion is in doubt.
+    Reverification,
+    Rating,
+    /// A champion against the outside engine that anchors the ratings.
+    Anchor,
+    /// A match that the admin asked for.
+    Match,
+}
+
+/// Results are from the first player's view.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Players {
+    pub(crate) first: Net,
+    pub(crate) second: Net,
+    /// Their outside engines, clock or unequal nodes, if they have any.
+    pub(crate) setup: Option<Lineup>,
+}
+
+/// The games of one job.
+#[derive(Debug, Clone)]
+pub(crate) struct Games {
+    pub(crate) kind: Kind,
+    pub(crate) players: Players,
+    pub(crate) limits: Conditions,
+    /// Their test's number, or in self-play a number of their own. It seeds the openings.
+    pub(crate) series: u64,
+    /// The numbers of their openings within the series. A test plays each as a pair.
+    pub(crate) openings: Range<u32>,
+    /// The line of the book that the first opening of the series is.
+    pub(crate) first_line: u32,
+    /// Whether they are one pair, which is audited because a verdict waits for it.
+    pub(crate) for_verdict: bool,
+}
+
+impl Kind {
+    pub(crate) fn is_gate(self) -> bool {
+        matches!(self, Self::Selection | Self::Verification)
     }
 
-    pub(crate) fn of_entries(digest: String, entries: &[Entry]) -> Self {
-        let positions = |entry: &Entry| entry.quiet_positions() as u32;
-        Self {
-            digest,
-            games: entries.iter().filter(|entry| matches!(entry, Entry::Game(_))).count() as u64,
-            positions: entries.iter().map(positions).sum(),
-            holdout: entries.iter().filter(|entry| entry.is_holdout()).map(positions).sum(),
-            ..Self::default()
+    /// Whether a verdict rests on these games.
+    pub(crate) fn decides(self) -> bool {
+        self.is_gate() || self == Self::Reverification
+    }
+
+    pub(super) fn of_stored(kind: GamesKind) -> Option<Self> {
+        match kind {
+            GamesKind::SelfPlay => Some(Self::SelfPlay),
+            GamesKind::Selection => Some(Self::Selection),
+            GamesKind::Verification => Some(Self::Verification),
+            GamesKind::Reverification => Some(Self::Reverification),
+            GamesKind::Rating => Some(Self::Rating),
+            GamesKind::Anchor => Some(Self::Anchor),
+            GamesKind::Exhibition => Some(Self::Match),
+            GamesKind::Import | GamesKind::Unspecified => None,
+        }
+    }
+
+    pub(super) fn stored(self) -> GamesKind {
+        match self {
+            Self::SelfPlay => GamesKind::SelfPlay,
+            Self::Selection => GamesKind::Selection,
+            Self::Verification => GamesKind::Verification,
+            Self::Reverification => GamesKind::Reverification,
+            Self::Rating => GamesKind::Rating,
+            Self::Anchor => GamesKind::Anchor,
+            Self::Match => GamesKind::Exhibition,
         }
     }
 }
 
-impl Core {
-    /// What `job` asks of `worker`, while it has no result.
-    pub(crate) fn held_games(
-        &self,
-        job: &Option<JobRef>,
-        worker: &str,
-    ) -> Result<Option<Offer>, Refusal> {
-        self.roster.admit(worker)?;
-        Ok(self.held_job(job, worker)?.and_then(|number| self.offer(number)))
+impl Players {
+    /// Each one's outside engine, if it has one.
+    pub(crate) fn engines(&self) -> [Option<&str>; 2] {
+        self.setup.as_ref().map_or([None; 2], Lineup::engines)
     }
 
-    /// Takes a job's result, and says whether it counts. The first to come does, even if its lease
-    /// has passed on: the games are the same whoever plays them.
-    pub(crate) fn accept_games(
-        &mut self,
-        job: &Option<JobRef>,
-        holder: &Holder,
-        played: Played,
-    ) -> Result<bool, Refusal> {
-        let worker = holder.name.as_str();
-        self.roster.admit(worker)?;
-        let Some(number) = self.held_job(job, worker)? else { return Ok(false) };
-        let job = &self.jobs[&number];
-        let games = job.games().ok_or(Refusal::NeverLeased(number))?.clone();
-        let own_lease = job.lease.as_ref().filter(|lease| lease.is_held_by(holder));
-        if let Some(time) = own_lease.and_then(|lease| lease.age(self.now)) {
-            if matches!(games.kind(), GamesKind::SelfPlay) || games.lineup.is_none() {
-                self.roster.note_finished(worker, work_in(&games), time);
-            }
-            if games.kind() == GamesKind::Anchor {
-                self.charge_overrun(&games, self.roster.nodes_in(worker, time));
-            }
-            if games.kind() == GamesKind::SelfPlay {
-                self.roster.note_pace(worker, played.positions, time);
-            }
-        }
-        self.close_job(number);
-        let player = self.roster.update(worker, &mut self.effects, |stored| {
-            stored.games += played.games;
-            stored.number
-        });
+    /// Games of an outside engine, or on a clock, come out differently each time.
+    pub(crate) fn are_deterministic(&self) -> bool {
+        self.setup.as_ref().is_none_or(Lineup::is_deterministic)
+    }
 
-        let pairs = played.pair_half_points.iter().zip(&played.pair_digests);
-        let digest = match pairs.clone().next().filter(|_| games.for_verdict) {
-            Some((&half_points, &hash)) => pair_digest(half_points, hash),
-            None => played.digest.clone(),
+    pub(super) fn have_clocks(&self) -> bool {
+        self.setup.as_ref().is_some_and(|setup| !setup.time_control.is_empty())
+    }
+
+    /// The second player gets the nodes that cost what the first one's `nodes` do.
+    pub(super) fn at_equal_cost(self, nodes: u64) -> Self {
+        let cost = |net: &Net| match net.cost_percent {
+            0 => 100,
+            percent => u64::from(percent),
         };
-        let testimony = StoredTestimony { worker: worker.into(), digest, lot: 0.0 };
-        if !games.testimonies.is_empty() {
-            self.weigh(Task::Games(games), testimony);
-            return Ok(true);
+        let second_nodes = (nodes * cost(&self.first)).div_ceil(cost(&self.second));
+        if second_nodes == nodes {
+            return self;
         }
-        self.archive_games(&games, worker, &played);
-        if let Some(lineup) = &games.lineup {
-            self.note_forfeits(lineup, played.forfeits);
-        }
-        if can_be_replayed(&games) {
-            self.draw_for_audit(number, Task::Games(games.clone()), testimony);
-        }
-        if let Some(open) = self.matches.get_mut(&games.series) {
-            for (pair, (&half_points, &digest)) in (games.from..).zip(pairs) {
-                open.record(pair, half_points, PairSource { player, digest, is_confirmed: false });
-            }
-            match open.end {
-                Some(_) => open.save(&mut self.effects),
-                None => self.settle_match(games.series),
-            }
-        }
-        Ok(true)
+        let setup = Lineup { second_nodes: Some(second_nodes), ..self.setup.unwrap_or_default() };
+        Self { setup: Some(setup), ..self }
+    }
+}
+
+impl Games {
+    /// Self-play's series is the number of no test.
+    pub(crate) fn test(&self) -> TestId {
+        TestId(self.series)
     }
 
-    pub(super) fn report_interval(&self) -> Duration {
-        let crowded = Duration::from_secs_f64(self.jobs.len() as f64 / MAX_REPORTS_PER_SECOND);
-        REPORT_INTERVAL.max(crowded).min(self.lease_length() / 4)
+    /// About how many nodes they take.
+    pub(super) fn nodes(&self) -> f64 {
+        let per_opening = if self.kind == Kind::SelfPlay { 1 } else { 2 };
+        let games = per_opening * self.openings.len();
+        games as f64 * SEARCHES_PER_GAME * self.limits.soft_nodes as f64
     }
+}
 
-    pub(super) fn offer(&self, number: u64) -> Option<Offer> {
-        Some(Offer {
-            games: self.jobs.get(&number)?.games()?.clone(),
-            id: self.job_ref(number),
-            game: self.game,
-            seed: self.run.seed,
-            book: self.terms.book.clone(),
-            report_interval: self.report_interval(),
-        })
+impl From<NetInfo> for Net {
+    fn from(NetInfo { id, kind, generation, cost_percent }: NetInfo) -> Self {
+        Self { id: NetId(id), kind, generation, cost_percent }
     }
+}
 
-    fn archive_games(&mut self, games: &StoredGames, worker: &str, played: &Played) {
-        let generation = |net: &Option<NetInfo>| net.as_ref().map_or(0, |net| net.generation);
-        let origin = StoredBatch {
-            worker: worker.to_owned(),
-            kind: games.kind,
-            first: generation(&games.first),
-            second: generation(&games.second),
-            series: games.series,
-            ..StoredBatch::default()
-        };
-        self.archive(played, origin);
-        if teaches(games.kind()) {
-            self.run.games += played.games;
-            self.run.positions += u64::from(played.positions);
-        }
-    }
-
-    /// Adds a batch, of which `origin` says where it is from.
-    pub(super) fn archive(&mut self, played: &Played, origin: StoredBatch) -> StoredBatch {
-        let (file, bytes) = played.file.clone().unwrap_or_default();
-        let (number, games, Played { positions, holdout, .. }) =
-            (self.run.batches, played.games as u32, played);
-        let batch = StoredBatch {
-            number,
-            file,
-            bytes,
-            positions: *positions,
-            holdout: *holdout,
-            games,
-            ..origin
-        };
-        self.run.batches += 1;
-        self.effects.archived_bytes += bytes;
-        self.effects.put(Key::numbered(Table::Batch, number), &batch);
-        if teaches(batch.kind()) {
-            self.run.intake += u64::from(played.positions);
-            self.buffer.push(batch.clone());
-        }
-        batch
+impl From<&Net> for NetInfo {
+    fn from(net: &Net) -> Self {
+        let Net { id, kind, generation, cost_percent } = net.clone();
+        Self { id: id.0, kind, generation, cost_percent }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use prost::Message;
+use pawl_proto::v1::StoredRun;
+use prost::{DecodeError, Message};
 
 /// A kind of record. `store.proto` has a message for each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,20 +72,20 @@ pub(crate) struct Effects {
     pub(crate) archived_bytes: u64,
 }
 
-impl Effects {
-    pub(super) fn put(&mut self, key: Key, record: &impl Message) {
-        self.writes.insert(key, Some(record.encode_to_vec()));
-    }
-
-    pub(super) fn delete(&mut self, key: Key) {
-        self.writes.insert(key, None);
-    }
+/// Why a record cannot be read.
+#[derive(Debug)]
+pub(crate) enum Damaged {
+    /// What the database said.
+    Storage(String),
+    Unreadable(Table, DecodeError),
+    Incomplete(Table),
+    UnknownGame(String),
 }
 
-/// A record that cannot be read.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct Damaged(pub(crate) String);
+/// The run's main record, unless it has none yet.
+pub(crate) fn stored_run(records: &impl Records) -> Result<Option<StoredRun>, Damaged> {
+    records.newest_first(Table::State).next().transpose()
+}
 
 /// The records of one run, as earlier [`Effects`] left them.
 pub(crate) trait Records {
@@ -105,9 +106,7 @@ pub(crate) trait Records {
         table: Table,
     ) -> impl DoubleEndedIterator<Item = Result<M, Damaged>> {
         self.bytes_newest_first(table).map(move |bytes| {
-            M::decode(&*bytes?).map_err(|error| {
-                Damaged(format!("a {} record is unreadable: {error}", table.name()))
-            })
+            M::decode(&*bytes?).map_err(|error| Damaged::Unreadable(table, error))
         })
     }
 }

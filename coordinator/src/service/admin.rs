@@ -1,6 +1,7 @@
 //! What the dashboard and `pawl admin` call.
 
 use pawl_proto::check_name;
+use pawl_proto::ids::TestId;
 use pawl_proto::v1::admin_server::Admin;
 use pawl_proto::v1::{
     self, AddMeasurementRequest, Done, GenerationDetail, GenerationRef, ImportRequest, Join,
@@ -27,11 +28,12 @@ impl Admin for Service {
     type SnapshotStream = Replies<SnapshotPart>;
 
     async fn get_status(&self, request: Request<RunRef>) -> Reply<v1::Status> {
-        let (run, current) = (request.into_inner().run, self.status.borrow().clone());
+        let run = request.into_inner().run;
+        let current = self.status.borrow().clone();
         if run.is_empty() || run == current.run {
             return Ok(Response::new(v1::Status::clone(&current)));
         }
-        self.core.query(move |keeper| keeper.status_of(&run)).await.map(Response::new)
+        self.core.query(move |actor| actor.status_of(&run)).await.map(Response::new)
     }
 
     async fn watch_status(
@@ -44,7 +46,7 @@ impl Admin for Service {
 
     async fn get_generation(&self, request: Request<GenerationRef>) -> Reply<GenerationDetail> {
         let GenerationRef { run, generation } = request.into_inner();
-        self.core.query(move |keeper| keeper.generation(&run, generation)).await.map(Response::new)
+        self.core.query(move |actor| actor.generation(&run, generation)).await.map(Response::new)
     }
 
     async fn add_measurement(&self, request: Request<AddMeasurementRequest>) -> Reply<Done> {
@@ -55,10 +57,10 @@ impl Admin for Service {
         let measurement = measurement.filter(is_sound).ok_or_else(|| {
             Status::invalid_argument("the measurement is missing, too long or not finite")
         })?;
-        let order = self
+        let command = self
             .core
-            .order(move |keeper| Ok(keeper.core_of(&run)?.add_measurement(measurement)?));
-        order.await.map(done)
+            .command(move |actor| Ok(actor.core_of(&run)?.add_measurement(measurement)?));
+        command.await.map(done)
     }
 
     async fn pause(&self, request: Request<RunRef>) -> Reply<Done> {
@@ -71,13 +73,13 @@ impl Admin for Service {
 
     async fn change_settings(&self, request: Request<SettingsRequest>) -> Reply<Settings> {
         let SettingsRequest { run, changes } = request.into_inner();
-        let toml = self.core.order(move |keeper| keeper.change_settings(&run, &changes)).await?;
+        let toml = self.core.command(move |actor| actor.change_settings(&run, &changes)).await?;
         Ok(Response::new(Settings { toml }))
     }
 
     async fn roll_back(&self, request: Request<GenerationRef>) -> Reply<Done> {
         let GenerationRef { run, generation } = request.into_inner();
-        self.core.order(move |keeper| keeper.roll_back(&run, generation)).await.map(done)
+        self.core.command(move |actor| actor.roll_back(&run, generation)).await.map(done)
     }
 
     async fn import(&self, request: Request<ImportRequest>) -> Reply<Receipt> {
@@ -87,71 +89,72 @@ impl Admin for Service {
     async fn submit_net(&self, request: Request<SubmitNetRequest>) -> Reply<GenerationRef> {
         let SubmitNetRequest { run, net, name } = request.into_inner();
         let net = self.checked_net(&net).await?;
-        let order = self.core.order(move |keeper| {
-            let core = keeper.core_of(&run)?;
+        let command = self.core.command(move |actor| {
+            let core = actor.core_of(&run)?;
             Ok(GenerationRef {
                 generation: core.submit(net, one_line(&name))?,
-                run: core.run_id().to_owned(),
+                run: core.run.id.clone(),
             })
         });
-        order.await.map(Response::new)
+        command.await.map(Response::new)
     }
 
     async fn start_match(&self, request: Request<StartMatchRequest>) -> Reply<MatchRef> {
         let mut request = request.into_inner();
-        let lineup = request.lineup.clone().unwrap_or_default();
-        for (net, engine) in [&request.first, &request.second].into_iter().zip(lineup.engines()) {
+        let setup = request.lineup.clone().unwrap_or_default();
+        for (net, engine) in [&request.first, &request.second].into_iter().zip(setup.engines()) {
             if engine.is_none() || !net.is_empty() {
                 self.checked_net(net).await?;
             }
         }
-        if let Some(terms) = &mut request.exhibition {
-            terms.title = one_line(&terms.title);
+        if let Some(asked) = &mut request.exhibition {
+            asked.title = one_line(&asked.title);
         }
-        let order = self.core.order(move |keeper| {
-            let core = keeper.core_of(&request.run)?;
-            let (run, next_batch) = (core.run_id().to_owned(), core.next_batch());
-            Ok(MatchRef { run, number: core.start_exhibition(request)?, next_batch })
+        let command = self.core.command(move |actor| {
+            let core = actor.core_of(&request.run)?;
+            let run = core.run.id.clone();
+            let next_batch = core.buffer.counts().batches;
+            Ok(MatchRef { run, number: core.start_match(request)?.0, next_batch })
         });
-        order.await.map(Response::new)
+        command.await.map(Response::new)
     }
 
     async fn get_match(&self, request: Request<MatchRef>) -> Reply<MatchState> {
-        self.core.query(move |keeper| keeper.exhibition(request.get_ref())).await.map(Response::new)
+        self.core.query(move |actor| actor.match_state(request.get_ref())).await.map(Response::new)
     }
 
     async fn close_match(&self, request: Request<MatchRef>) -> Reply<Done> {
         let MatchRef { run, number, .. } = request.into_inner();
         self.core
-            .order(move |keeper| Ok(keeper.core_of(&run)?.close_exhibition(number)?))
+            .command(move |actor| Ok(actor.core_of(&run)?.close_match(TestId(number))?))
             .await
             .map(done)
     }
 
     async fn reset(&self, request: Request<SettingsRequest>) -> Reply<RunRef> {
         let SettingsRequest { run, changes } = request.into_inner();
-        let run = self.core.order(move |keeper| keeper.reset(&run, &changes)).await?;
+        let run = self.core.command(move |actor| actor.reset(&run, &changes)).await?;
         Ok(Response::new(RunRef { run }))
     }
 
     async fn list_runs(&self, _: Request<ListRunsRequest>) -> Reply<Runs> {
-        Ok(Response::new(Runs { runs: self.core.query(|keeper| keeper.runs()).await? }))
+        Ok(Response::new(Runs { runs: self.core.query(|actor| actor.runs()).await? }))
     }
 
     async fn switch_run(&self, request: Request<RunRef>) -> Reply<Done> {
-        self.core.order(move |keeper| keeper.switch_run(&request.get_ref().run)).await.map(done)
+        self.core.command(move |actor| actor.switch_run(&request.get_ref().run)).await.map(done)
     }
 
     async fn drop_games(&self, request: Request<WorkerRef>) -> Reply<Done> {
-        self.deal_with(request.into_inner(), Core::drop_games).await
+        self.act_on_worker(request.into_inner(), Core::drop_games).await
     }
 
     async fn quarantine(&self, request: Request<WorkerRef>) -> Reply<Done> {
-        self.deal_with(request.into_inner(), Core::quarantine).await
+        self.act_on_worker(request.into_inner(), Core::quarantine).await
     }
 
     async fn pardon(&self, request: Request<WorkerRef>) -> Reply<Done> {
-        self.deal_with(request.into_inner(), Core::pardon).await
+        self.act_on_worker(request.into_inner(), Core::pardon).await
     }
 
     async fn list_tokens(&self, _: Request<ListTokensRequest>) -> Reply<Tokens> {
@@ -180,10 +183,11 @@ impl Admin for Service {
     }
 
     async fn snapshot(&self, request: Request<SnapshotRequest>) -> Reply<Replies<SnapshotPart>> {
-        let (snapshot, pin) = self.core.order(|keeper| keeper.snapshot()).await?;
+        let (snapshot, pin) = self.core.command(|actor| actor.snapshot()).await?;
         let mut records = snapshot.records.into_iter();
         let parts = std::iter::from_fn(move || {
-            let (mut part, mut bytes) = (SnapshotPart::default(), 0);
+            let mut part = SnapshotPart::default();
+            let mut bytes = 0;
             while bytes < SNAPSHOT_PART_BYTES
                 && let Some(record) = records.next()
             {
@@ -203,17 +207,17 @@ impl Admin for Service {
 
 impl Service {
     async fn set_paused(&self, run: String, paused: bool) -> Reply<Done> {
-        let order =
-            self.core.order(move |keeper| keeper.core_of(&run).map(|core| core.set_paused(paused)));
-        order.await.map(done)
+        let command =
+            self.core.command(move |actor| actor.core_of(&run).map(|core| core.set_paused(paused)));
+        command.await.map(done)
     }
 
-    async fn deal_with(
+    async fn act_on_worker(
         &self,
         WorkerRef { run, name }: WorkerRef,
-        measure: fn(&mut Core, &str) -> Result<(), Refusal>,
+        action: fn(&mut Core, &str) -> Result<(), Refusal>,
     ) -> Reply<Done> {
-        self.core.order(move |keeper| Ok(measure(keeper.core_of(&run)?, &name)?)).await.map(done)
+        self.core.command(move |actor| Ok(action(actor.core_of(&run)?, &name)?)).await.map(done)
     }
 
     async fn change_token(

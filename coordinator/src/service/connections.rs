@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use pawl_proto::Role;
 use pawl_proto::listener::{Connection, Listener, Peer, descriptor_limit};
 use tokio::net::TcpListener;
@@ -14,10 +15,10 @@ use tonic::{Request, Status};
 
 use crate::keyring::Caller;
 
-/// For a token that was issued to one machine. Each of its processes needs one connection.
+/// The limit for a token that was issued to one machine. Each of its processes needs one connection.
 const MAX_PER_MACHINE: usize = 256;
 
-/// Workers are limited. The trainer and the admin are trusted, and must get in however many those are.
+/// Workers are limited. The trainer and the admin are trusted, and must get in however many workers there are.
 #[derive(Clone)]
 pub(super) struct Quotas {
     max_workers: usize,
@@ -45,7 +46,7 @@ impl Quotas {
             }
             if let Some(name) = &caller.machine {
                 let most = MAX_PER_MACHINE.min(self.max_workers / 4);
-                let mut machines = self.machines.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut machines = self.machines.lock();
                 let own = machines.entry(name.clone()).or_insert_with(|| Semaphore::new(most).into());
                 places.push(own.clone().try_acquire_owned().map_err(|_| {
                     Status::resource_exhausted(format!(

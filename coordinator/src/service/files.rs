@@ -19,7 +19,8 @@ impl Files for Service {
 
     async fn upload(&self, request: Request<Streaming<Chunk>>) -> Reply<FileRef> {
         let caller = require(&request, &[Role::Trainer])?;
-        let (mut stream, mut bytes) = (request.into_inner(), Vec::new());
+        let mut stream = request.into_inner();
+        let mut bytes = Vec::new();
         while let Some(chunk) = stream.message().await? {
             bytes.extend(chunk.data);
             if bytes.len() > MAX_FILE_BYTES {
@@ -47,7 +48,7 @@ impl Service {
     pub(super) async fn checked_net(&self, id: &str) -> Result<NetInfo, Status> {
         let bytes = self.load(id).await?;
         let unusable = |why| Status::invalid_argument(format!("the net is unusable: {why}"));
-        let game = self.core.ask(|core| core.game()).await?;
+        let game = self.core.ask(|core| core.run.game).await?;
         let check =
             move |service: &Self| service.check_net.describe(game, &bytes).map_err(unusable);
         Ok(NetInfo { id: id.to_owned(), ..self.blocking(check).await? })

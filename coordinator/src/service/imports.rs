@@ -7,7 +7,7 @@ use prost::Message;
 use tonic::{Code, Status};
 
 use super::{Service, one_line};
-use crate::core::{Core, HeldScoring, Played};
+use crate::core::{BatchSummary, Core, HeldScoring};
 use crate::storage::Hold;
 
 /// The run that a part is for, and what it has of that part.
@@ -26,12 +26,13 @@ impl Service {
         let Batch { games, positions, .. } = part.unwrap_or_default();
         let part = Batch { games, positions, ..Batch::default() };
         let digest = FileId::of(&part.encode_to_vec()).to_string();
-        let (asked, by) = (digest.clone(), scorer.clone());
+        let asked = digest.clone();
+        let by = scorer.clone();
         let look_up = self.core.ask(move |core| {
             core.check_run(&run).map(|()| Destination {
-                run: core.run_id().to_owned(),
-                game: core.game(),
-                min_free_mb: core.terms().policy.disk.min_free_mb,
+                run: core.run.id.clone(),
+                game: core.run.game,
+                min_free_mb: core.config.policy.disk.min_free_mb,
                 is_known: core.has_imported(&asked, by.as_ref()),
                 known_file: core.imported_file(&asked),
             })
@@ -97,14 +98,16 @@ impl Service {
         holder: Holder,
     ) -> Result<bool, Status> {
         let SubmitScoresRequest { job, choices, .. } = request;
-        let (asked, worker) = (job.clone(), holder.name.clone());
+        let asked = job.clone();
+        let worker = holder.name.clone();
         let (game, held) =
-            self.core.ask(move |core| (core.game(), core.held_scoring(&asked, &worker))).await?;
+            self.core.ask(move |core| (core.run.game, core.held_scoring(&asked, &worker))).await?;
         let Some(HeldScoring { job: scoring, is_audit }) = held? else { return Ok(false) };
         let unscored = Batch::decode(&*self.load(&scoring.batch).await?);
         let mut batch = unscored.map_err(|error| Status::not_found(error.to_string()))?;
         if choices.len() != batch.searches() {
-            let (wanted, given) = (batch.searches(), choices.len());
+            let wanted = batch.searches();
+            let given = choices.len();
             return Err(Status::invalid_argument(format!(
                 "the job has {wanted} positions, not {given}"
             )));
@@ -113,10 +116,11 @@ impl Service {
         let digest = FileId::of(&encoded.collect::<Vec<_>>()).to_string();
         apply(&choices, &mut batch);
         batch.engine_id.clone_from(&self.engine_id);
-        (batch.job, batch.worker, batch.conditions) =
-            (scoring.id.unwrap_or_default().number, holder.name.clone(), scoring.conditions);
+        batch.job = scoring.id.unwrap_or_default().number;
+        batch.worker = holder.name.clone();
+        batch.conditions = scoring.conditions;
         let (part, hold) = if is_audit {
-            (Played::of_entries(digest, &[]), None)
+            (BatchSummary::of_entries(digest, &[]), None)
         } else {
             let store = move |service: &Self| service.store_part(game, digest, &batch);
             self.blocking(store).await.map(|(part, hold)| (part, Some(hold)))?
@@ -130,7 +134,7 @@ impl Service {
         game: GameKind,
         digest: String,
         batch: &Batch,
-    ) -> Result<(Played, Hold), Status> {
+    ) -> Result<(BatchSummary, Hold), Status> {
         let check = |entry: Result<Entry, _>| -> Result<Entry, Box<dyn std::error::Error>> {
             let entry = entry?;
             if let Entry::Game(record) = &entry {
@@ -142,7 +146,8 @@ impl Service {
         let entries = entries.map_err(|why| {
             Status::invalid_argument(format!("a game or position is unusable: {why}"))
         })?;
-        let (mut part, bytes) = (Played::of_entries(digest, &entries), batch.encode_to_vec());
+        let mut part = BatchSummary::of_entries(digest, &entries);
+        let bytes = batch.encode_to_vec();
         let hold = self.store(&bytes)?;
         part.file = Some((hold.id(), bytes.len() as u64));
         Ok((part, hold))
@@ -153,7 +158,8 @@ impl Service {
 fn apply(choices: &[Ply], batch: &mut Batch) {
     let mut choices = choices.iter();
     for (ply, choice) in batch.games.iter_mut().flat_map(|game| &mut game.plies).zip(&mut choices) {
-        (ply.mover_score, ply.quiet) = (choice.mover_score, ply.quiet && choice.quiet);
+        ply.mover_score = choice.mover_score;
+        ply.quiet = ply.quiet && choice.quiet;
     }
     batch.positions.retain_mut(|lone| {
         let quiet = choices.next().filter(|choice| choice.quiet);

@@ -2,6 +2,7 @@
 
 mod admin;
 mod auth;
+mod callers;
 mod connections;
 mod files;
 mod imports;
@@ -28,8 +29,8 @@ use tonic_health::ServingStatus;
 
 use self::auth::Guard;
 use self::connections::{Quotas, incoming};
-use crate::Error;
-use crate::keeper::{Handle, stopping};
+use crate::actor::{Handle, stopping};
+use crate::error::Error;
 use crate::keyring::Keyring;
 use crate::net_check::NetCheck;
 use crate::storage::space::{LEAST_FREE, MEGABYTE, has_less_free_than};
@@ -39,7 +40,7 @@ use crate::storage::{Files, Hold};
 const PING_INTERVAL: Duration = Duration::from_secs(30);
 /// Enough for the disk to sync many files at once, and few enough to keep a fleet's burst in bounds.
 const MAX_BLOCKING: usize = 32;
-/// A client keeps further calls waiting.
+/// A client queues any calls beyond this many.
 const MAX_CALLS_PER_CONNECTION: u32 = 200;
 const SERVICES: [&str; 4] = ["Admin", "Files", "Training", "Work"];
 
@@ -70,7 +71,7 @@ impl Service {
         Self { core, keyring, files, status, engine_id, check_net, blocking }
     }
 
-    /// Only the health service needs no token. It answers for as long as the keeper lives.
+    /// Only the health service needs no token. It answers for as long as the actor lives.
     pub(crate) async fn serve(self, listener: TcpListener) -> Result<(), Error> {
         let quotas = Quotas::default();
         let guard = |roles| Guard::new(self.keyring.clone(), quotas.clone(), roles);
@@ -83,7 +84,8 @@ impl Service {
                 .register_encoded_file_descriptor_set(DESCRIPTORS)
                 .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
         };
-        let (current, older) = (reflection().build_v1(), reflection().build_v1alpha());
+        let current = reflection().build_v1();
+        let older = reflection().build_v1alpha();
         Server::builder()
             .tls_config(self.keyring.certificate().server_config())
             .map_err(failed)?
@@ -106,7 +108,8 @@ impl Service {
         &self,
         work: impl FnOnce(&Self) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let (service, _turn) = (self.clone(), self.blocking.acquire().await);
+        let service = self.clone();
+        let _turn = self.blocking.acquire().await;
         tokio::task::spawn_blocking(move || work(&service)).await.map_err(|_| stopping())?
     }
 
@@ -138,7 +141,7 @@ impl Service {
     }
 }
 
-/// Keeps a caller's text small, and off other lines.
+/// Shortens a caller's text, and replaces its control characters so that it stays on one line.
 fn one_line(text: &str) -> String {
     const MAX_CHARS: usize = 200;
     text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()

@@ -3,8 +3,8 @@
 
 use tonic::{Code, Status};
 
+use crate::actor::Declined;
 use crate::core::Refusal;
-use crate::keeper::Declined;
 
 impl From<Refusal> for Status {
     fn from(refusal: Refusal) -> Self {
@@ -17,7 +17,9 @@ impl From<Refusal> for Status {
             Refusal::NeverLeased(_)
             | Refusal::NeverChampion(_)
             | Refusal::AlreadyChampion(_)
-            | Refusal::Unmet(_) => Code::InvalidArgument,
+            | Refusal::TooManySubmissions(_)
+            | Refusal::MatchOutOfRange { .. }
+            | Refusal::LacksEngines(_) => Code::InvalidArgument,
         };
         Self::new(code, refusal.to_string())
     }

@@ -35,8 +35,9 @@ impl Training for Service {
     async fn list_batches(&self, request: Request<ListBatchesRequest>) -> Reply<Replies<FileIds>> {
         let ListBatchesRequest { run, batches, newest } = request.get_ref().clone();
         let range = batches.unwrap_or_default();
-        let files =
-            self.core.ask(move |core| core.check_run(&run).map(|()| core.batch_files(range)));
+        let files = self
+            .core
+            .ask(move |core| core.check_run(&run).map(|()| core.buffer.replay.files(range)));
         let files = files.await?.map_err(|other| Status::not_found(other.to_string()))?;
         let skipped = if newest > 0 { files.len().saturating_sub(newest as usize) } else { 0 };
         let pages: Vec<_> = files[skipped..]
@@ -51,7 +52,7 @@ impl Training for Service {
         request: Request<ListArchiveRequest>,
     ) -> Reply<Replies<ArchivedBatches>> {
         let asked = request.get_ref().clone();
-        let batches = self.core.query(move |keeper| keeper.archive(&asked)).await?;
+        let batches = self.core.query(move |actor| actor.archive(&asked)).await?;
         let page = |batches: &[_]| ArchivedBatches { batches: batches.to_vec() };
         let pages: Vec<_> = batches.chunks(IDS_PER_MESSAGE).map(page).collect();
         self.stream(&request, tokio_stream::iter(pages).map(Ok))
@@ -92,14 +93,15 @@ impl Training for Service {
 }
 
 impl Service {
-    /// Says whether it counts.
+    /// Hands a training result to the core, and says whether it counts.
     async fn take_candidate(
         &self,
         request: SubmitCandidateRequest,
         holder: Holder,
     ) -> Result<bool, Status> {
         let SubmitCandidateRequest { job, report, outcome, .. } = request;
-        let (asked, name) = (job.clone(), holder.name.clone());
+        let asked = job.clone();
+        let name = holder.name.clone();
         if self.core.ask(move |core| core.held_training(&asked, &name)).await??.is_none() {
             return Ok(false);
         }
@@ -116,8 +118,9 @@ impl Service {
 
     async fn check_candidate(&self, files: TrainedFiles) -> Result<Trained, Status> {
         let TrainedFiles { net, checkpoint } = files;
-        let (bytes, saved) = (self.load(&net).await?, self.load(&checkpoint).await?);
-        let game = self.core.ask(|core| core.game()).await?;
+        let bytes = self.load(&net).await?;
+        let saved = self.load(&checkpoint).await?;
+        let game = self.core.ask(|core| core.run.game).await?;
         self.blocking(move |service| {
             Ok(match service.check_net.describe(game, &bytes) {
                 Ok(_) if service.check_net.describe(game, &saved).is_ok() => {

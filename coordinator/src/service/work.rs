@@ -13,8 +13,9 @@ use prost::Message;
 use tonic::{Request, Response, Status};
 
 use super::{Reply, Service, one_line};
-use crate::core::{Assignment, Core, Offer, Played};
+use crate::core::{Assignment, BatchSummary, Core, JobSpec};
 use crate::storage::Hold;
+use crate::view::notices;
 
 const MAX_ENGINES: usize = 64;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -30,18 +31,18 @@ impl Work for Service {
             worker.simd.clear();
         }
         worker.engines.truncate(MAX_ENGINES);
-        for copy in &mut worker.engines {
-            for text in [&mut copy.name, &mut copy.identity, &mut copy.fingerprint] {
+        for build in &mut worker.engines {
+            for text in [&mut build.name, &mut build.identity, &mut build.fingerprint] {
                 *text = one_line(text);
             }
         }
         let ask = self
             .core
-            .ask(move |core| (core.lease_work(&holder, &worker), core.notices(&holder.name)));
+            .ask(move |core| (core.lease_work(&holder, &worker), notices(core, &holder.name)));
         let (assignment, notices) = ask.await?;
         let (job, scoring) = match assignment? {
-            Some(Assignment::Games(offer)) => {
-                (Some(self.blocking(move |_| Ok(offer.job())).await?), None)
+            Some(Assignment::Games(spec)) => {
+                (Some(self.blocking(move |_| Ok(spec.job())).await?), None)
             }
             Some(Assignment::Scoring(scoring)) => (None, Some(scoring)),
             None => (None, None),
@@ -64,13 +65,14 @@ impl Work for Service {
     async fn submit_games(&self, request: Request<SubmitGamesRequest>) -> Reply<Receipt> {
         let (SubmitGamesRequest { job, games, .. }, holder) =
             self.signed(request, |request| request.holder.take())?;
-        let (asked, name) = (job.clone(), holder.name.clone());
-        let Some(offer) = self.core.ask(move |core| core.held_games(&asked, &name)).await?? else {
+        let asked = job.clone();
+        let name = holder.name.clone();
+        let Some(spec) = self.core.ask(move |core| core.held_games(&asked, &name)).await?? else {
             return Ok(Response::new(Receipt { counted: false }));
         };
         let name = holder.name.clone();
         let (played, hold) =
-            self.blocking(move |service| service.take_in(&offer, name, games)).await?;
+            self.blocking(move |service| service.take_in(&spec, name, games)).await?;
         let accept = move |core: &mut Core| core.accept_games(&job, &holder, played);
         let counted = self.core.ask_holding(hold, accept).await??;
         Ok(Response::new(Receipt { counted }))
@@ -81,19 +83,19 @@ impl Service {
     /// Checks a job's games, and stores them as a batch unless they are an audit's.
     fn take_in(
         &self,
-        offer: &Offer,
+        spec: &JobSpec,
         worker: String,
         games: Vec<GameRecord>,
-    ) -> Result<(Played, Option<Hold>), Status> {
-        let job = offer.job();
+    ) -> Result<(BatchSummary, Option<Hold>), Status> {
+        let job = spec.job();
         let records = check_games(&job, &games).map_err(Status::invalid_argument)?;
         let pair_digests = games.chunks(2).filter(|_| job.paired).map(digest_of_pair).collect();
         // Messages that are joined read as one, so the games are encoded once for both purposes.
         let games = Batch { games, ..Batch::default() }.encode_to_vec();
-        let mut played = Played::of(FileId::of(&games).to_string(), records, job.paired);
+        let mut played = BatchSummary::of(FileId::of(&games).to_string(), records, job.paired);
         played.pair_digests = pair_digests;
         let mut hold = None;
-        if !offer.is_audit() {
+        if !spec.is_audit {
             let id = job.id.unwrap_or_default();
             let header = Batch {
                 version: BATCH_VERSION,
@@ -121,11 +123,11 @@ fn digest_of_pair(games: &[GameRecord]) -> u32 {
 
 /// Why a worker's engine is not `ours`, and which side to upgrade.
 fn mismatch(worker: &LeaseGamesRequest, ours: &str) -> String {
-    let numbers = |version: &str| -> Vec<u64> {
-        version.split(['.', '-']).map_while(|number| number.parse().ok()).collect()
-    };
-    let (theirs, engine) = (&worker.version, &worker.engine_id);
-    match numbers(theirs).cmp(&numbers(VERSION)) {
+    let theirs = &worker.version;
+    let engine = &worker.engine_id;
+    // A worker whose version cannot be read counts as older.
+    let parse = |version| semver::Version::parse(version).ok();
+    match parse(theirs).cmp(&parse(VERSION)) {
         Ordering::Less => format!(
             "this worker (Pawl {theirs:.20}) is too old; install the coordinator's version, {VERSION}"
         ),
@@ -147,12 +149,14 @@ fn check_games(job: &GamesJob, games: &[GameRecord]) -> Result<Vec<Record>, Stri
         return Err(format!("the job has {expected} games, not {}", games.len()));
     }
     let kind: GameKind = job.game.parse().map_err(|error| format!("{error}"))?;
-    let cutoffs = job.conditions.unwrap_or_default().into();
-    let (players, lineup) = (job.players(), job.lineup.clone().unwrap_or_default());
+    let adjudication = job.conditions.unwrap_or_default().into();
+    let players = job.players();
+    let setup = job.lineup.clone().unwrap_or_default();
     let may_forfeit =
-        lineup.engines().map(|engine| engine.is_some() || !lineup.time_control.is_empty());
+        setup.engines().map(|engine| engine.is_some() || !setup.time_control.is_empty());
     let check = |index: usize, game: &GameRecord| {
-        let (mut players, mut may_forfeit) = (players.each_ref(), may_forfeit);
+        let mut players = players.each_ref();
+        let mut may_forfeit = may_forfeit;
         players.rotate_left(index % per_opening);
         may_forfeit.rotate_left(index % per_opening);
         if players != [&game.first, &game.second] {
@@ -162,7 +166,7 @@ fn check_games(job: &GamesJob, games: &[GameRecord]) -> Result<Vec<Record>, Stri
             return Err("its opening is not the job's".to_owned());
         }
         let record = Record::try_from(game).map_err(|error| error.to_string())?;
-        kind.verify(&record, &cutoffs).map_err(|error| error.to_string())?;
+        kind.verify(&record, &adjudication).map_err(|error| error.to_string())?;
         if record.forfeited_by().is_some_and(|side| !may_forfeit[side as usize]) {
             return Err(RecordError::WrongConclusion.to_string());
         }

@@ -8,10 +8,10 @@ use prost::Message;
 
 use super::Storage;
 use super::database::run_key;
-use crate::Error;
 use crate::core::{Core, Key, Records, Table};
+use crate::error::Error;
 
-/// This keeps each pause of the keeper short; the rest go at the next.
+/// This keeps each pause of the actor short; the rest are pruned at the next upkeep.
 const MAX_PRUNED_AT_ONCE: usize = 2000;
 
 /// No file is deleted while one of these exists.
@@ -48,8 +48,7 @@ impl Storage {
         range: BatchRange,
         positions: u64,
     ) -> Result<Vec<ArchivedBatch>, Error> {
-        let batches =
-            core.archived_batches(&self.database.records(core.run_id()), range, positions);
+        let batches = core.archived_batches(&self.database.records(&core.run.id), range, positions);
         batches.map_err(|error| self.database.failure(error))
     }
 

@@ -1,20 +1,17 @@
 //! Copying a data folder into another, which a later backup brings up to date.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, FileId, FolderError, Role};
 
-use super::writing::write_synced;
-use super::{Snapshot, Storage, is_marked, write_secret};
-use crate::Error;
-use crate::keyring::check_secrets;
-
-/// The file that marks a folder as a backup. A coordinator removes it, since the folder then holds
-/// work of its own, which no backup may overwrite.
-pub(super) const MARK: &str = "backup";
+use super::Storage;
+use super::marks::{BACKUP_MARK, is_marked};
+use super::secrets::check_secrets;
+use super::snapshot::Snapshot;
+use super::writing::{write_secret, write_synced};
+use crate::error::Error;
 
 /// A folder that is being made a copy of another.
 pub struct Backup {
@@ -28,7 +25,7 @@ impl Backup {
         if !is_marked(source)? {
             return Err(FolderError::NoRun(source.path().to_owned()).into());
         }
-        let mark = destination.join(MARK);
+        let mark = destination.join(BACKUP_MARK);
         if fs::canonicalize(destination).ok() == fs::canonicalize(source.path()).ok() {
             return Err(Error::Occupied(destination.to_owned()));
         }
@@ -60,12 +57,14 @@ impl Backup {
         status: Option<&Status>,
         mut progress: impl FnMut(),
     ) -> Result<Vec<FolderError>, Error> {
-        let (files, here) = (self.destination.files.clone(), self.destination.snapshot()?);
+        let files = self.destination.files.clone();
+        let here = self.destination.snapshot()?;
         if !snapshot.follows(&here) {
             return Err(Error::Occupied(files.folder.path().to_owned()));
         }
 
-        let (named, mut damage): (BTreeSet<FileId>, _) = (snapshot.files(), Vec::new());
+        let named = snapshot.files();
+        let mut damage = Vec::new();
         for id in named.iter().map(FileId::to_string) {
             if files.folder.read_file(&id).is_err() {
                 match self.source.read_file(&id) {

@@ -10,10 +10,13 @@ use std::path::{Path, PathBuf};
 use pawl_proto::v1::SnapshotRecord;
 
 use super::writing::{sync_folder, with_descriptors};
-use crate::Error;
 use crate::core::{Damaged, Key, Records, Table};
+use crate::error::Error;
 
 const CACHE_BYTES: u64 = 16 << 20;
+
+/// The key of the one record that belongs to no run.
+pub(super) const FOLDER_KEY: &str = "folder";
 
 /// A key, and its new value unless it is deleted.
 pub(super) type Write = (String, Option<Vec<u8>>);
@@ -128,7 +131,9 @@ impl Records for RunRecords {
         table: Table,
     ) -> impl DoubleEndedIterator<Item = Result<Vec<u8>, Damaged>> {
         let values = self.tree.scan_prefix(prefix(&self.run, table)).values().rev();
-        values.map(|value| value.map(|bytes| bytes.to_vec()).map_err(|e| Damaged(e.to_string())))
+        values.map(|value| {
+            value.map(|bytes| bytes.to_vec()).map_err(|e| Damaged::Storage(e.to_string()))
+        })
     }
 }
 

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 use std::{fs, io};
 
+use parking_lot::{Mutex, MutexGuard};
 use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, FileId, FolderError, is_out_of_descriptors};
 
 use super::ledger::{Damage, Ledger};
 use super::writing::{Care, with_descriptors, write};
-use crate::Error;
+use crate::error::Error;
 
 #[derive(Clone)]
 pub(crate) struct Files {
@@ -20,7 +21,7 @@ pub(crate) struct Files {
     ledger: Arc<Mutex<Ledger>>,
 }
 
-/// Keeps a file that no record names yet. Drop it on the keeper's thread, once the core has heard of
+/// Keeps a file that no record names yet. Drop it on the actor's thread, once the core has heard of
 /// the file: nothing is deleted before that event's records are written.
 pub(crate) struct Hold {
     id: FileId,
@@ -68,7 +69,7 @@ impl Files {
         Ok(hold.id())
     }
 
-    /// Gives an upload its whole time again.
+    /// Restarts an upload's timeout.
     pub(crate) fn renew_upload(&self, id: &str) {
         if let Ok(id) = id.parse() {
             self.ledger().add_upload(id, Instant::now());
@@ -127,7 +128,7 @@ impl Files {
         (ledger.damage.len(), vital.iter().chain(others).filter_map(describe).take(most).collect())
     }
 
-    /// Reads those of them again that have changed, as when they are copied from a backup.
+    /// Reads again the damaged files that have changed, as when they are copied from a backup.
     pub(crate) fn look_at_damage_again(&self) {
         let known: Vec<_> =
             self.ledger().damage.iter().map(|(&id, damage)| (id, damage.modified)).collect();
@@ -171,7 +172,7 @@ impl Files {
     }
 
     pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        self.ledger.lock()
     }
 
     fn modified(&self, id: FileId) -> Option<SystemTime> {

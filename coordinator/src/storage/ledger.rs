@@ -7,17 +7,17 @@ use std::time::{Duration, Instant, SystemTime};
 use pawl_proto::FileId;
 
 /// An upload has this long to be named by a record.
-pub(super) const UPLOAD_PATIENCE: Duration = Duration::from_secs(600);
+pub(super) const UPLOAD_TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(Default)]
 pub(super) struct Ledger {
     /// How often records name each file.
     names: Counts,
-    /// The same for requests that have stored it, and have not reached the core yet.
+    /// How many requests have stored each file, and have not reached the core yet.
     holds: Counts,
-    /// When each upload is given up.
+    /// When each upload expires.
     uploads: HashMap<FileId, Instant>,
-    /// The files that may have lost the last of those.
+    /// The files that may have lost their last name, hold or upload.
     released: HashSet<FileId>,
     pub(super) damage: BTreeMap<FileId, Damage>,
 }
@@ -76,7 +76,7 @@ impl Ledger {
     }
 
     pub(super) fn add_upload(&mut self, id: FileId, now: Instant) {
-        self.uploads.insert(id, now + UPLOAD_PATIENCE);
+        self.uploads.insert(id, now + UPLOAD_TIMEOUT);
     }
 
     pub(super) fn remove_upload(&mut self, id: FileId) {
@@ -109,9 +109,9 @@ mod tests {
         ledger.add_upload(claimed, now);
         ledger.add_upload(forgotten, now);
         ledger.add_name(claimed);
-        assert_eq!(ledger.take_unwanted(now + UPLOAD_PATIENCE / 2), []);
-        assert_eq!(ledger.take_unwanted(now + UPLOAD_PATIENCE), [forgotten]);
+        assert_eq!(ledger.take_unwanted(now + UPLOAD_TIMEOUT / 2), []);
+        assert_eq!(ledger.take_unwanted(now + UPLOAD_TIMEOUT), [forgotten]);
         ledger.remove_name(claimed);
-        assert_eq!(ledger.take_unwanted(now + UPLOAD_PATIENCE), [claimed]);
+        assert_eq!(ledger.take_unwanted(now + UPLOAD_TIMEOUT), [claimed]);
     }
 }

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use pawl_proto::DataFolder;
 
-use crate::Error;
+use crate::error::Error;
 
 /// A killed coordinator takes a moment to let go of the lock, and `pawl status` tries it too.
-const PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(super) struct Lock {
     _file: File,
@@ -19,17 +19,18 @@ impl Lock {
         let file = File::options().create(true).read(true).append(true).open(folder.lock_path());
         // A read-only disk can still be backed up.
         let file = file.or_else(|error| File::open(folder.lock_path()).map_err(|_| error));
-        let (file, began) = (file.map_err(Error::unwritable(folder.path()))?, Instant::now());
+        let file = file.map_err(Error::unwritable(folder.path()))?;
+        let began = Instant::now();
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(Self { _file: file }),
                 Err(TryLockError::Error(cause)) => {
                     return Err(Error::unwritable(folder.path())(cause));
                 }
-                Err(TryLockError::WouldBlock) if began.elapsed() > PATIENCE => {
+                Err(TryLockError::WouldBlock) if began.elapsed() > LOCK_TIMEOUT => {
                     return Err(Error::Busy(folder.path().to_owned()));
                 }
-                Err(TryLockError::WouldBlock) => std::thread::sleep(PATIENCE / 40),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_TIMEOUT / 40),
             }
         }
     }

@@ -4,47 +4,48 @@ mod archive;
 mod backup;
 mod database;
 mod files;
+mod inventory;
 mod ledger;
 mod lock;
 mod losses;
+mod marks;
 mod names;
+pub(crate) mod secrets;
 mod snapshot;
 pub(crate) mod space;
 #[cfg(test)]
 mod tests;
 mod writing;
 
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-use std::{fs, io};
 
 use pawl_proto::v1::{StoredFolder, StoredRun};
-use pawl_proto::{DataFolder, FolderError, random_hex};
+use pawl_proto::{DataFolder, random_hex};
 use prost::Message;
 
 pub(crate) use self::archive::Pin;
 pub use self::backup::Backup;
-use self::database::{Database, Write, run_key};
+use self::database::{Database, FOLDER_KEY, Write, run_key};
 pub(crate) use self::files::{Files, Hold};
 use self::lock::Lock;
 use self::losses::{WriteCount, check_nothing_is_lost};
+use self::marks::{BACKUP_MARK, is_marked};
 use self::names::files_named_at;
 #[cfg(test)]
 pub(crate) use self::names::files_named_by;
 pub use self::snapshot::Snapshot;
 pub(crate) use self::writing::write_secret;
-use crate::Error;
-use crate::core::{Core, Effects, Table, Terms, stored_run};
-
-/// The key of the one record that belongs to no run.
-const FOLDER_KEY: &str = "folder";
+use crate::core::{Config, Core, Effects, Table, stored_run};
+use crate::error::Error;
 
 /// A data folder that this process alone may write.
 pub struct Storage {
     pub(crate) files: Files,
     database: Database,
     folder: StoredFolder,
-    /// A backup has none.
+    /// A backup has no write count.
     write_count: Option<WriteCount>,
     pins: Arc<()>,
     _lock: Lock,
@@ -54,7 +55,7 @@ impl Storage {
     /// Opens the folder at `path`, and makes it if there is none.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let mut storage = Self::hold(path)?;
-        let mark = path.join(backup::MARK);
+        let mark = path.join(BACKUP_MARK);
         check_nothing_is_lost(&storage.files.folder, &storage.folder, &storage.runs()?)?;
         if mark.is_file() || storage.folder.id.is_empty() {
             storage.folder.id = random_hex::<8>();
@@ -115,20 +116,20 @@ impl Storage {
         self.folder.runs.iter().filter_map(|id| self.run(id).transpose()).collect()
     }
 
-    pub(crate) fn restore(&self, run: StoredRun, terms: Terms) -> Result<Core, Error> {
+    pub(crate) fn restore(&self, run: StoredRun, config: Config) -> Result<Core, Error> {
         let records = self.database.records(&run.id);
-        Core::restore(run, &records, terms).map_err(|error| self.database.failure(error))
+        Core::restore(run, &records, config).map_err(|error| self.database.failure(error))
     }
 
     /// [`Core::revise`], on these records.
     pub(crate) fn revise(
         &self,
         core: &mut Core,
-        terms: Terms,
+        config: Config,
         changes: &[String],
     ) -> Result<(), Error> {
-        let records = self.database.records(core.run_id());
-        core.revise(terms, changes, &records).map_err(|error| self.database.failure(error))
+        let records = self.database.records(&core.run.id);
+        core.revise(config, changes, &records).map_err(|error| self.database.failure(error))
     }
 
     pub(crate) fn snapshot(&self) -> Result<Snapshot, Error> {
@@ -183,27 +184,4 @@ impl Storage {
         lost.into_iter().for_each(|id| ledger.remove_name(id));
         Ok(())
     }
-}
-
-/// Whether the folder is marked as one of this version's, and not empty. Any other is an error.
-fn is_marked(folder: &DataFolder) -> Result<bool, Error> {
-    folder.check_format()?;
-    let (path, folder) = (folder.format_path(), folder.path());
-    let text = match fs::read_to_string(&path) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-            return Err(FolderError::Unreadable { path, cause }.into());
-        }
-        text => text.unwrap_or_default(),
-    };
-    match text.trim().parse() {
-        Ok(DataFolder::FORMAT) => Ok(true),
-        _ if !text.is_empty() || holds_our_names(folder) => Err(Error::Foreign(folder.to_owned())),
-        _ => Ok(false),
-    }
-}
-
-/// Whether making a run here would overwrite something.
-fn holds_our_names(folder: &Path) -> bool {
-    let names = ["db", "files", "tmp", "status.json", "champion.net", "secrets.json", "address"];
-    names.iter().any(|name| folder.join(name).exists())
 }

@@ -7,11 +7,14 @@ use pawl_proto::v1::{SnapshotRecord, StoredBatch, StoredFolder, StoredRun};
 use pawl_proto::{DataFolder, FileId, FolderError};
 use prost::Message;
 
-use super::database::{Database, prefix, table_of};
-use super::{FOLDER_KEY, Lock, check_nothing_is_lost, files_named_at, is_marked};
-use crate::Error;
+use super::database::{Database, FOLDER_KEY, prefix, table_of};
+use super::lock::Lock;
+use super::losses::check_nothing_is_lost;
+use super::marks::is_marked;
+use super::names::files_named_at;
+use super::secrets::check_secrets;
 use crate::core::{Damaged, Records, Table, buffered_files, undropped_batches};
-use crate::keyring::check_secrets;
+use crate::error::Error;
 
 /// All of a folder's records at one moment.
 pub struct Snapshot {
@@ -27,8 +30,8 @@ impl From<Vec<SnapshotRecord>> for Snapshot {
 }
 
 impl Snapshot {
-    /// Of a folder that no coordinator holds; none can until this is dropped. sled writes when it
-    /// opens, and this disk may be full, so a copy of the database in `scratch` is read.
+    /// Reads a folder that no coordinator holds, and locks it until this is dropped. sled writes when
+    /// it opens, and this disk may be full, so a copy of the database in `scratch` is read.
     pub fn of_stopped(folder: &DataFolder, scratch: &Path) -> Result<Self, Error> {
         if !is_marked(folder)? {
             return Err(FolderError::NoRun(folder.path().to_owned()).into());
@@ -54,7 +57,8 @@ impl Snapshot {
 
     /// Whether it is of the same folder as `earlier`, and no older.
     pub(super) fn follows(&self, earlier: &Self) -> bool {
-        let (now, then) = (self.folder(), earlier.folder());
+        let now = self.folder();
+        let then = earlier.folder();
         earlier.records.is_empty() || (now.id == then.id && now.writes >= then.writes)
     }
 
@@ -86,7 +90,7 @@ impl Snapshot {
     }
 }
 
-/// Those of the current run.
+/// These are the records of the current run.
 impl Records for Snapshot {
     fn bytes_newest_first(
         &self,
@@ -99,6 +103,7 @@ impl Records for Snapshot {
     }
 }
 
-fn unreadable(Damaged(reason): Damaged) -> Error {
+fn unreadable(damage: Damaged) -> Error {
+    let reason = damage.to_string();
     Error::Database { path: "the data folder".into(), reason }
 }

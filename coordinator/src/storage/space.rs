@@ -11,7 +11,7 @@ pub(crate) const LEAST_FREE: u64 = 2 * MEGABYTE;
 const BALLAST: &str = "ballast";
 const BALLAST_BYTES: u64 = 4 * MEGABYTE;
 
-/// Whether the disk of `folder` has fewer than `bytes` free. One that does not say has room.
+/// Whether the disk of `folder` has fewer than `bytes` free. A disk that does not report its space counts as having room.
 pub(crate) fn has_less_free_than(folder: &Path, bytes: u64) -> bool {
     fs4::available_space(folder).is_ok_and(|free| free < bytes)
 }

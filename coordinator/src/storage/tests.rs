@@ -5,18 +5,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pawl_games::chess::Chess;
-use pawl_games::{Conclusion, Ending, Entry, GameKind, Opening, Outcome, Purpose, Record, Rng};
+use pawl_games::{Ending, Entry, GameKind, GameResult, Opening, Outcome, Purpose, Record, Rng};
 use pawl_proto::v1::{Batch, ImportRequest, LeaseGamesRequest, NetInfo};
 use pawl_proto::{DataFolder, FileId};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use super::{Backup, Snapshot, Storage};
-use crate::core::tests::world::{holder, learner, play};
+use crate::actor::{Actor, Declined};
+use crate::coordinator::{Coordinator, Setup};
+use crate::core::simulation::world::{holder, learner, play};
 use crate::core::{Assignment, Core, Trained};
-use crate::keeper::{Declined, Keeper};
+use crate::error::Error;
+use crate::plan::{Occasion, Origin, Plan};
 use crate::service::Service;
-use crate::{Coordinator, Error, Occasion, Origin, Plan, Setup};
 
 const SEQUENCES: u64 = 12;
 const STEPS: usize = 40;
@@ -61,11 +63,11 @@ impl Running {
         self.ended.await.unwrap().unwrap();
     }
 
-    async fn order<T: Send + 'static>(
+    async fn command<T: Send + 'static>(
         &self,
-        order: impl FnOnce(&mut Keeper) -> Result<T, Declined> + Send + 'static,
+        command: impl FnOnce(&mut Actor) -> Result<T, Declined> + Send + 'static,
     ) -> T {
-        self.service.core.order(order).await.unwrap()
+        self.service.core.command(command).await.unwrap()
     }
 
     async fn ask<T: Send + 'static>(
@@ -75,10 +77,10 @@ impl Running {
         self.service.core.ask(event).await.unwrap()
     }
 
-    /// The files that the records name, once the keeper has tidied up.
+    /// The files that the records name, once the actor has tidied up.
     async fn named(&self) -> BTreeSet<FileId> {
-        self.order(|_| Ok(())).await;
-        self.order(|keeper| Ok(keeper.snapshot()?.0.files())).await
+        self.command(|_| Ok(())).await;
+        self.command(|actor| Ok(actor.snapshot()?.0.files())).await
     }
 
     /// Says whether it counted.
@@ -89,7 +91,7 @@ impl Running {
             opening: Opening::random::<Chess>(Purpose::SelfPlay, number),
             plies: Vec::new(),
             policies: Vec::new(),
-            conclusion: Conclusion { outcome: Outcome::Draw, ending: Ending::Adjudication },
+            conclusion: GameResult { outcome: Outcome::Draw, ending: Ending::Adjudication },
         }));
         let request = ImportRequest { part: Some(part), ..ImportRequest::default() };
         self.service.import_part(request).await.unwrap()
@@ -98,8 +100,8 @@ impl Running {
     /// A worker plays a job, in which a candidate wins every game. It may be too late to count.
     async fn play(&self, name: u64, counts: bool) {
         let lease = |core: &mut Core| core.lease_work(&holder(1), &LeaseGamesRequest::default());
-        let Ok(Some(Assignment::Games(offer))) = self.ask(lease).await else { return };
-        let mut job = offer.job();
+        let Ok(Some(Assignment::Games(spec))) = self.ask(lease).await else { return };
+        let mut job = spec.job();
         job.first = "rated 9000".into();
         job.second = "rated 0".into();
         let hold = self.service.files.put(format!("games {name}").as_bytes()).unwrap();
@@ -151,27 +153,27 @@ async fn a_file_lives_as_long_as_a_record_names_it_and_every_loss_is_reported() 
             match rng.below(12) {
                 0 | 1 => {
                     let number = rng.below(2) as u64;
-                    let run = running.ask(|core| core.run_id().to_owned()).await;
+                    let run = running.ask(|core| core.run.id.clone()).await;
                     let counted = running.import(number).await;
                     imported_again += u32::from(!imported.insert((run, number)) && counted);
                     assert!(!running.import(number).await, "seed {seed}: a part counts twice");
                 }
-                2 => drop(running.order(|keeper| keeper.reset("", &[])).await),
+                2 => drop(running.command(|actor| actor.reset("", &[])).await),
                 3 => {
-                    let runs = running.order(|keeper| keeper.runs()).await;
+                    let runs = running.command(|actor| actor.runs()).await;
                     let run = runs[rng.below(runs.len())].run.clone();
-                    running.order(move |keeper| keeper.switch_run(&run)).await;
+                    running.command(move |actor| actor.switch_run(&run)).await;
                 }
                 4 => {
                     rollbacks +=
-                        u32::from(running.order(|keeper| Ok(keeper.roll_back("", 0).is_ok())).await)
+                        u32::from(running.command(|actor| Ok(actor.roll_back("", 0).is_ok())).await)
                 }
                 5 => {
                     let megabytes = [["0", "1", "1000"][rng.below(3)].to_owned()];
-                    running.order(move |keeper| keeper.change_settings("", &megabytes)).await;
+                    running.command(move |actor| actor.change_settings("", &megabytes)).await;
                 }
                 6 => {
-                    let (snapshot, _pin) = running.order(|keeper| keeper.snapshot()).await;
+                    let (snapshot, _pin) = running.command(|actor| actor.snapshot()).await;
                     let backup = Backup::open(&folder, &copy).unwrap();
                     let damage = backup.copy(&snapshot, None, || ()).unwrap();
                     assert!(on_disk(&copy).is_subset(&snapshot.files()), "seed {seed}");

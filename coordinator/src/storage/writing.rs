@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use pawl_proto::is_out_of_descriptors;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Connections that fill up the descriptors are closed sooner than this.
-const DESCRIPTOR_PATIENCE: Duration = Duration::from_secs(60);
+const DESCRIPTOR_TIMEOUT: Duration = Duration::from_secs(60);
 const DESCRIPTOR_PAUSE: Duration = Duration::from_millis(20);
 
 /// What a file needs beyond being whole.
@@ -20,7 +20,7 @@ pub(super) enum Care {
     Derived,
     /// It must survive a power cut.
     Durable,
-    /// That, and only its owner may read it.
+    /// It must survive a power cut, and only its owner may read it.
     Secret,
 }
 
@@ -83,9 +83,7 @@ pub(super) fn with_descriptors<T>(mut work: impl FnMut() -> io::Result<T>) -> io
     let began = Instant::now();
     loop {
         match work() {
-            Err(error)
-                if is_out_of_descriptors(&error) && began.elapsed() < DESCRIPTOR_PATIENCE =>
-            {
+            Err(error) if is_out_of_descriptors(&error) && began.elapsed() < DESCRIPTOR_TIMEOUT => {
                 std::thread::sleep(DESCRIPTOR_PAUSE);
             }
             outcome => return outcome,

@@ -12,8 +12,8 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::App;
-use crate::problem::{Answer, Obeyed};
+use crate::app::App;
+use crate::problem::{Answer, NoContent};
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -35,7 +35,7 @@ pub(super) fn done(_: Done) -> StatusCode {
     path = "/runs/{run}/pause",
     responses((status = NO_CONTENT, description = "It is done")),
 )]
-async fn pause(State(app): State<App>, Path(run): Path<String>) -> Obeyed {
+async fn pause(State(app): State<App>, Path(run): Path<String>) -> NoContent {
     app.coordinator.ask(async |mut admin| admin.pause(RunRef { run }).await).await.map(done)
 }
 
@@ -45,7 +45,7 @@ async fn pause(State(app): State<App>, Path(run): Path<String>) -> Obeyed {
     path = "/runs/{run}/resume",
     responses((status = NO_CONTENT, description = "It is done")),
 )]
-async fn resume(State(app): State<App>, Path(run): Path<String>) -> Obeyed {
+async fn resume(State(app): State<App>, Path(run): Path<String>) -> NoContent {
     app.coordinator.ask(async |mut admin| admin.resume(RunRef { run }).await).await.map(done)
 }
 
@@ -123,9 +123,9 @@ struct RollBack {
 async fn roll_back(
     State(app): State<App>,
     Path(run): Path<String>,
-    order: Json<RollBack>,
-) -> Obeyed {
-    let request = GenerationRef { run, generation: order.generation };
+    body: Json<RollBack>,
+) -> NoContent {
+    let request = GenerationRef { run, generation: body.generation };
     app.coordinator.ask(async |mut admin| admin.roll_back(request).await).await.map(done)
 }
 
@@ -157,6 +157,6 @@ async fn reset(
     path = "/runs/{run}/switch",
     responses((status = NO_CONTENT, description = "It is done")),
 )]
-async fn switch(State(app): State<App>, Path(run): Path<String>) -> Obeyed {
+async fn switch(State(app): State<App>, Path(run): Path<String>) -> NoContent {
     app.coordinator.ask(async |mut admin| admin.switch_run(RunRef { run }).await).await.map(done)
 }

@@ -2,6 +2,7 @@
 
 use axum::extract::{Path, State};
 use axum::{Extension, Json};
+use pawl_data::DataHealth;
 use pawl_games::chess::Chess;
 use pawl_games::janggi::Janggi;
 use pawl_games::{GameKind, Record};
@@ -13,12 +14,12 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::controls::done;
+use crate::app::App;
+use crate::blocking::off_thread;
 use crate::coordinator::game_named;
 use crate::guard::Visitor;
-use crate::health::DataHealth;
-use crate::problem::{Answer, Obeyed};
+use crate::problem::{Answer, NoContent};
 use crate::throughput::Sample;
-use crate::{App, off_thread};
 
 /// Data health is taken over this many of the newest batches.
 const BATCHES_EXAMINED: u32 = 20;
@@ -73,7 +74,8 @@ async fn data_health(State(app): State<App>, Path(run): Path<String>) -> Answer<
 }
 
 #[derive(Deserialize, ToSchema)]
-struct WorkerOrder {
+#[schema(as = WorkerOrder)]
+struct WorkerCommand {
     name: String,
     action: Action,
 }
@@ -91,20 +93,20 @@ enum Action {
 #[utoipa::path(
     post,
     path = "/runs/{run}/workers",
-    request_body = WorkerOrder,
+    request_body = WorkerCommand,
     responses((status = NO_CONTENT, description = "It is done")),
 )]
 async fn deal_with_worker(
     State(app): State<App>,
     Path(run): Path<String>,
-    order: Json<WorkerOrder>,
-) -> Obeyed {
-    let WorkerOrder { name, action } = order.0;
+    command: Json<WorkerCommand>,
+) -> NoContent {
+    let WorkerCommand { name, action } = command.0;
     let worker = WorkerRef { run, name };
-    let obeyed = app.coordinator.ask(async |mut admin| match action {
+    let answer = app.coordinator.ask(async |mut admin| match action {
         Action::Drop => admin.drop_games(worker).await,
         Action::Quarantine => admin.quarantine(worker).await,
         Action::Pardon => admin.pardon(worker).await,
     });
-    obeyed.await.map(done)
+    answer.await.map(done)
 }

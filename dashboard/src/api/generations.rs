@@ -12,9 +12,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::controls::Settings;
-use crate::App;
+use crate::app::App;
 use crate::coordinator::net_id;
-use crate::probe::{Learnt, PieceMap};
+use crate::probe::{PieceMap, PieceMaps};
 use crate::problem::{Answer, Problem};
 use crate::replay::Replay;
 
@@ -35,7 +35,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 #[derive(Serialize, ToSchema)]
 struct Detail {
     generation: Option<Generation>,
-    /// At its verdict.
+    /// The settings at the time of its verdict.
     settings: Settings,
     /// The log-likelihood ratio after each pair of verification.
     llr_path: Vec<f64>,
@@ -82,15 +82,15 @@ async fn net(State(app): State<App>, path: Numbered) -> Result<impl IntoResponse
     get,
     path = "/runs/{run}/generations/{number}/learnt",
     params(("run" = String, Path), ("number" = u32, Path)),
-    responses((status = OK, description = "The answer", body = Learnt)),
+    responses((status = OK, description = "The answer", body = PieceMaps)),
 )]
-async fn learnt(State(app): State<App>, path: Numbered) -> Answer<Learnt> {
+async fn learnt(State(app): State<App>, path: Numbered) -> Answer<PieceMaps> {
     let (run, number) = path.0;
     let id = net_id(&app.coordinator.status(run).await?, number)?;
     app.probes.get(&app.coordinator, id).await.map(Json)
 }
 
-/// In centipawns, in the order PNBRQ.
+/// A generation's piece values, in centipawns and in the order PNBRQ.
 #[derive(Serialize, ToSchema)]
 struct PieceValues {
     generation: u32,

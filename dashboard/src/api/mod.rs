@@ -1,10 +1,10 @@
 //! The routes under `/api/v1`, and their description.
 
 mod club;
-mod contests;
 mod controls;
 mod fleet;
 mod generations;
+mod matches;
 mod runs;
 mod session;
 
@@ -12,16 +12,16 @@ use axum::Router;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa_axum::router::OpenApiRouter;
 
-pub(crate) use self::club::Clubhouse;
-use crate::App;
+pub(crate) use self::club::ClubState;
+use crate::app::App;
 use crate::description::Description;
-use crate::guard::Gate;
+use crate::guard::Auth;
 
 /// Without an `app` there are no routes about runs.
-pub(crate) fn routes(gate: &Gate, clubhouse: Clubhouse, app: Option<&App>) -> Router {
+pub(crate) fn routes(auth: &Auth, club_state: ClubState, app: Option<&App>) -> Router {
     let mut api = OpenApiRouter::new()
-        .merge(session::routes().with_state(gate.clone()))
-        .nest("/club", club::routes().with_state(clubhouse));
+        .merge(session::routes().with_state(auth.clone()))
+        .nest("/club", club::routes().with_state(club_state));
     if let Some(app) = app {
         api = api.merge(about_runs().with_state(app.clone()));
     }
@@ -37,7 +37,7 @@ fn about_runs() -> OpenApiRouter<App> {
         .merge(controls::routes())
         .merge(generations::routes())
         .merge(fleet::routes())
-        .merge(contests::routes())
+        .merge(matches::routes())
 }
 
 #[cfg(test)]

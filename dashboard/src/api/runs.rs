@@ -16,7 +16,7 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::App;
+use crate::app::App;
 use crate::feed::Latest;
 use crate::problem::{Answer, Problem};
 use crate::replay::Replay;
@@ -51,8 +51,9 @@ async fn status(State(app): State<App>) -> Result<impl IntoResponse, Problem> {
     responses((status = OK, description = "The answer", content_type = "text/event-stream", body = String)),
 )]
 async fn events(State(app): State<App>, headers: HeaderMap) -> impl IntoResponse {
-    let (mut sent, changes): (Latest, _) = (None, WatchStream::new(app.feed.clone()));
-    let events = changes.take_until(app.gate.shuts_out(headers)).map(move |latest| {
+    let mut sent: Latest = None;
+    let changes = WatchStream::new(app.feed.clone());
+    let events = changes.take_until(app.auth.access_revoked(headers)).map(move |latest| {
         let event = match (&latest, &sent) {
             (Some(now), Some(then)) if now.has_history_of(then) => {
                 Event::default().event("progress").data(&now.json_without_history)

@@ -4,18 +4,20 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
 use pawl_proto::JoinString;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::guard::{Access, COOKIE, Gate, Visitor};
+use crate::guard::{Access, Auth, COOKIE, Visitor};
 use crate::problem::Problem;
 
-const COOKIE_SECONDS: u32 = 30 * 24 * 3600;
+const COOKIE_LIFETIME: Duration = Duration::days(30);
 
-pub(super) fn routes() -> OpenApiRouter<Gate> {
+pub(super) fn routes() -> OpenApiRouter<Auth> {
     OpenApiRouter::new().routes(routes!(session, log_in, log_out))
 }
 
@@ -37,15 +39,15 @@ struct Session {
     responses((status = OK, description = "The answer", body = Session)),
 )]
 async fn session(
-    State(gate): State<Gate>,
+    State(auth): State<Auth>,
     Extension(visitor): Extension<Visitor>,
 ) -> Json<Session> {
     Json(Session {
         may_watch: visitor.may_watch,
         may_steer: visitor.is_admin,
         may_name_engine: visitor.is_admin && visitor.is_local,
-        has_login: gate.access != Access::Trusted,
-        has_run: gate.tokens.is_some(),
+        has_login: auth.access != Access::Trusted,
+        has_run: auth.tokens.is_some(),
     })
 }
 
@@ -63,28 +65,32 @@ struct Login {
     responses((status = NO_CONTENT, description = "It is done")),
 )]
 async fn log_in(
-    State(gate): State<Gate>,
+    State(auth): State<Auth>,
     login: Json<Login>,
 ) -> Result<impl IntoResponse, Problem> {
     let text = login.0.token;
     let token = text.parse().map_or_else(|_| text.trim().to_owned(), |join: JoinString| join.token);
-    if !gate.is_admins(&token).await {
+    if !auth.is_admins(&token).await {
         return Err(Problem::new(StatusCode::UNAUTHORIZED, "that is not the admin's token"));
     }
-    Ok(cookie(&token, COOKIE_SECONDS))
+    Ok(set_cookie(&token, COOKIE_LIFETIME))
 }
 
-/// Drop that cookie.
+/// Delete the cookie with the admin's token.
 #[utoipa::path(
     delete,
     path = "/session",
     responses((status = NO_CONTENT, description = "It is done")),
 )]
 async fn log_out() -> impl IntoResponse {
-    cookie("", 0)
+    set_cookie("", Duration::ZERO)
 }
 
-fn cookie(token: &str, seconds: u32) -> impl IntoResponse + use<> {
-    let cookie = format!("{COOKIE}={token}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Strict");
-    (StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie)])
+fn set_cookie(token: &str, lifetime: Duration) -> impl IntoResponse + use<> {
+    let cookie = Cookie::build((COOKIE, token))
+        .path("/")
+        .max_age(lifetime)
+        .http_only(true)
+        .same_site(SameSite::Strict);
+    (StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie.to_string())])
 }

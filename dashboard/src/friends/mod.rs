@@ -1,7 +1,7 @@
 //! The site on which two people play each other. It reaches no run and no engine, so that opening
 //! it to a friend opens nothing else.
 
-mod door;
+mod auth;
 
 use std::sync::Arc;
 
@@ -9,36 +9,36 @@ use axum::extract::{DefaultBodyLimit, Path, Query};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router, middleware};
-use pawl_club::{Challenge, Club, History, Line, Order, PastGame, Position, RoomView};
+use pawl_club::{Challenge, Club, GameCommand, History, Line, PastGame, Position, RoomView};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use self::door::{Door, Guest};
+use self::auth::{FriendsState, Guest};
 use crate::description::Description;
-use crate::problem::{Answer, Obeyed, Problem};
+use crate::problem::{Answer, NoContent, Problem};
 use crate::{pages, problem};
 
-/// Enough for the longest note.
+/// This is enough for the longest note.
 const MAX_BODY_BYTES: usize = 128 << 10;
 
 /// `url` is where the players find the site.
 pub(crate) fn routes(club: Arc<Club>, url: String) -> Router {
-    let door = Door { club, url };
+    let state = FriendsState { club, url };
     let description =
-        Description { title: "Pawl for two players", credential: ("member", door::credential()) };
+        Description { title: "Pawl for two players", credential: ("member", auth::credential()) };
     description
         .serve_with(api())
         .fallback(pages::for_friends)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::map_response(problem::explain))
-        .layer(middleware::from_fn_with_state(door.clone(), door::guard))
-        .with_state(door)
+        .layer(middleware::from_fn_with_state(state.clone(), auth::guard))
+        .with_state(state)
 }
 
-fn api() -> OpenApiRouter<Door> {
-    door::routes()
+fn api() -> OpenApiRouter<FriendsState> {
+    auth::routes()
         .routes(routes!(room))
         .routes(routes!(position))
         .routes(routes!(order))
@@ -51,7 +51,7 @@ fn api() -> OpenApiRouter<Door> {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct Seen {
-    /// The room's revision, as the asker last saw it.
+    /// The room's revision, as the client last saw it.
     known: Option<i64>,
 }
 
@@ -109,11 +109,11 @@ async fn challenge(guest: Guest, Json(challenge): Json<Challenge>) -> Answer<Roo
     post,
     path = "/api/v1/rooms/{room}/orders",
     params(("room" = i64, Path)),
-    request_body = Order,
+    request_body = GameCommand,
     responses((status = OK, description = "The answer", body = RoomView)),
 )]
-async fn order(guest: Guest, Json(order): Json<Order>) -> Answer<RoomView> {
-    guest.ask(move |club, member| club.order_against_friend(member, &order)).await
+async fn order(guest: Guest, Json(command): Json<GameCommand>) -> Answer<RoomView> {
+    guest.ask(move |club, member| club.command_against_friend(member, &command)).await
 }
 
 /// Add to the chat.
@@ -139,7 +139,7 @@ async fn history(guest: Guest) -> Answer<History> {
     guest.ask(|club, member| club.history(member)).await
 }
 
-/// One of those games, with the asker's own note on it.
+/// One of the room's games, with the member's own note on it.
 #[utoipa::path(
     get,
     path = "/api/v1/rooms/{room}/games/{game}",
@@ -151,7 +151,7 @@ async fn past_game(guest: Guest, path: GamePath) -> Answer<PastGame> {
     guest.ask(move |club, member| club.past_game(member, game)).await
 }
 
-/// Replace that note.
+/// Replace the member's note on a game.
 #[utoipa::path(
     put,
     path = "/api/v1/rooms/{room}/games/{game}/note",
@@ -159,7 +159,7 @@ async fn past_game(guest: Guest, path: GamePath) -> Answer<PastGame> {
     request_body = Text,
     responses((status = NO_CONTENT, description = "It is done")),
 )]
-async fn set_note(guest: Guest, path: GamePath, Json(note): Json<Text>) -> Obeyed {
+async fn set_note(guest: Guest, path: GamePath, Json(note): Json<Text>) -> NoContent {
     let (_, game) = path.0;
     let set = guest.ask(move |club, member| club.set_note(member, game, &note.text));
     set.await.map(|_| StatusCode::NO_CONTENT)

@@ -1,25 +1,13 @@
 // The one board of every page.
 
 /** @import { Colour, Moves, Step } from "../types.js" */
+/** @import { Look } from "./look.js" */
 
 import { svg } from "../dom.js";
 import { CHESS } from "./chess.js";
-import { endsOf, menOf, SIDE } from "./fen.js";
+import { endsOf, piecesOf, SIDE } from "./fen.js";
 import { JANGGI } from "./janggi.js";
 import "./theme.js";
-
-/**
- * What sets one game's board apart. Places are the top left corners of squares.
- * @typedef {object} Look
- * @property {string} name
- * @property {string[]} squares in the order of a FEN
- * @property {number} files
- * @property {string} start
- * @property {() => SVGElement[]} ground
- * @property {(x: number, y: number, className: string) => SVGElement} tint
- * @property {(letter: string, x: number, y: number) => SVGElement} piece
- * @property {(facing: Colour) => SVGElement[]} coordinates
- */
 
 /** @typedef {"marks" | "hints" | "arrows" | "picker"} Layer */
 
@@ -34,7 +22,7 @@ import "./theme.js";
  * @property {(layer: Layer, draw: () => SVGElement[]) => void} draw it is called again on turning
  * @property {(square: string) => { x: number, y: number }} corner
  * @property {(square: string, className: string) => SVGElement} tint
- * @property {(square: string) => SVGElement | undefined} manOn
+ * @property {(square: string) => SVGElement | undefined} pieceOn
  */
 
 /**
@@ -51,11 +39,16 @@ export function lookOf(fen) {
  */
 export function createBoard(look = CHESS) {
   const { squares, files } = look;
-  const [marks, labels, hints, men, arrows, picker] = Array.from({ length: 6 }, () => svg("g", {}));
+  const marks = svg("g", {});
+  const labels = svg("g", {});
+  const hints = svg("g", {});
+  const pieces = svg("g", {});
+  const arrows = svg("g", {});
+  const picker = svg("g", {});
   const layers = { marks, hints, arrows, picker };
   /** @type {Map<Layer, () => SVGElement[]>} */
   const painters = new Map();
-  /** @type {Map<string, { letter: string, man: SVGElement }>} */
+  /** @type {Map<string, { letter: string, piece: SVGElement }>} */
   const drawn = new Map();
   /** @type {Colour} */
   let facing = "white";
@@ -77,20 +70,20 @@ export function createBoard(look = CHESS) {
   const element = svg(
     "svg",
     { class: `board ${look.name.toLowerCase()}`, viewBox, role: "img" },
-    ...[...look.ground(), marks, labels, hints, men, arrows, picker],
+    ...[...look.ground(), marks, labels, hints, pieces, arrows, picker],
   );
   let shownFen = look.start;
-  /** @type {() => void} a man that stays keeps its element, so that only the moved ones are drawn again */
-  const placeMen = () => {
-    const wanted = menOf(shownFen, squares);
+  /** @type {() => void} a piece that stays keeps its element, so that only the moved ones are drawn again */
+  const placePieces = () => {
+    const wanted = piecesOf(shownFen, squares);
     for (const square of squares) {
       const letter = wanted.get(square);
       const { x, y } = corner(square);
       if (drawn.get(square)?.letter !== letter) {
-        drawn.get(square)?.man.remove();
+        drawn.get(square)?.piece.remove();
         drawn.delete(square);
         if (letter) {
-          drawn.set(square, { letter, man: men.appendChild(look.piece(letter, x, y)) });
+          drawn.set(square, { letter, piece: pieces.appendChild(look.piece(letter, x, y)) });
         }
       }
     }
@@ -99,7 +92,7 @@ export function createBoard(look = CHESS) {
   /** @type {Board["show"]} */
   const show = (fen, last, check = last?.check) => {
     shownFen = fen;
-    placeMen();
+    placePieces();
     const moved = last ? endsOf(last.uci) : [];
     draw("marks", () => [
       ...moved.map((square) => tint(square, "moved")),
@@ -113,8 +106,8 @@ export function createBoard(look = CHESS) {
     element.dataset.facing = colour;
     labels.replaceChildren(...look.coordinates(colour));
     drawn.clear();
-    men.replaceChildren();
-    placeMen();
+    pieces.replaceChildren();
+    placePieces();
     for (const [layer, paint] of painters) {
       draw(layer, paint);
     }
@@ -132,7 +125,7 @@ export function createBoard(look = CHESS) {
     draw,
     corner,
     tint,
-    manOn: (square) => drawn.get(square)?.man,
+    pieceOn: (square) => drawn.get(square)?.piece,
   };
 }
 
@@ -147,7 +140,8 @@ export function showArrow(board, uci) {
       return [];
     }
     const [from, to] = endsOf(uci).map(board.corner);
-    const [across, down] = [to.x - from.x, to.y - from.y];
+    const across = to.x - from.x;
+    const down = to.y - from.y;
     const neck = Math.hypot(across, down) - 42;
     const angle = Math.atan2(down, across);
     const transform = `translate(${from.x + SIDE / 2} ${from.y + SIDE / 2}) rotate(${(180 * angle) / Math.PI})`;

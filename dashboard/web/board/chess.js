@@ -1,6 +1,6 @@
 // How a chess board and its pieces look.
 
-/** @import { Look } from "./board.js" */
+/** @import { Look } from "./look.js" */
 
 import { svg } from "../dom.js";
 import { FILES, SIDE, SQUARES, START } from "./fen.js";
@@ -13,7 +13,8 @@ export const CHESS = {
   start: START,
   ground: () =>
     SQUARES.map((_, index) => {
-      const [file, row] = [index % 8, Math.floor(index / 8)];
+      const file = index % 8;
+      const row = Math.floor(index / 8);
       return CHESS.tint(file * SIDE, row * SIDE, (file + row) % 2 ? "dark" : "light");
     }),
   tint: (x, y, className) => svg("rect", { class: className, x, y, width: SIDE, height: SIDE }),

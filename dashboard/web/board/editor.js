@@ -7,7 +7,7 @@ import { dialog } from "../parts/dialogs.js";
 import { field, form, select, tick } from "../parts/forms.js";
 import { createBoard } from "./board.js";
 import { piece } from "./chess.js";
-import { FILES, menOf, moverOf, placement, SIDE, START } from "./fen.js";
+import { FILES, piecesOf, placement, SIDE, START, sideToMoveOf } from "./fen.js";
 import { followGestures } from "./gestures.js";
 
 /** @typedef {(fen: string) => Promise<Position>} Examine fails if there is no such position */
@@ -24,7 +24,7 @@ const MOVE = "Move";
 const ERASE = "Erase";
 
 /**
- * Only the men and the side to move are taken from `fen`: every right must be ticked.
+ * Only the pieces and the side to move are taken from `fen`: every right must be ticked.
  * @param {string} fen
  * @param {Examine} examine
  * @param {(fen: string) => void} onDone
@@ -34,21 +34,21 @@ export function openEditor(fen, examine, onDone) {
   const board = createBoard();
   const rights = div("row");
   const written = remark();
-  const mover = select(
-    "mover",
+  const sideToMove = select(
+    "side_to_move",
     [
       ["white", "White"],
       ["black", "Black"],
     ],
-    moverOf(fen),
+    sideToMoveOf(fen),
   );
   /** @type {Set<string>} */
   const ticked = new Set();
-  let men = menOf(fen);
+  let pieces = piecesOf(fen);
   let tool = MOVE;
 
   const update = () => {
-    const possible = possibleRights(men, mover.value === "white");
+    const possible = possibleRights(pieces, sideToMove.value === "white");
     for (const right of [...ticked].filter((each) => !possible.has(each))) {
       ticked.delete(right);
     }
@@ -60,7 +60,7 @@ export function openEditor(fen, examine, onDone) {
     }
     const castling = CASTLINGS.map(([right]) => right).filter((right) => ticked.has(right));
     const passed = [...ticked].find(isSquare) ?? "-";
-    written.textContent = `${placement(men)} ${mover.value[0]} ${castling.join("") || "-"} ${passed} 0 1`;
+    written.textContent = `${placement(pieces)} ${sideToMove.value[0]} ${castling.join("") || "-"} ${passed} 0 1`;
     board.show(written.textContent);
   };
   /** @type {(right: string, label: string) => HTMLElement} */
@@ -76,34 +76,34 @@ export function openEditor(fen, examine, onDone) {
   /** @type {(square: string | undefined, letter?: string) => void} */
   const put = (square, letter) => {
     if (square && letter) {
-      men.set(square, letter);
+      pieces.set(square, letter);
     } else if (square) {
-      men.delete(square);
+      pieces.delete(square);
     }
     update();
   };
   const letGo = followGestures(board, {
     press(square) {
       if (tool !== MOVE) {
-        put(square, tool === ERASE || men.get(square) === tool ? undefined : tool);
+        put(square, tool === ERASE || pieces.get(square) === tool ? undefined : tool);
       }
       return tool !== MOVE;
     },
     mayLift: () => true,
     select: (square) => board.draw("hints", () => (square ? [board.tint(square, "selected")] : [])),
     move(from, to) {
-      put(to, men.get(from));
+      put(to, pieces.get(from));
       put(from);
       return true;
     },
   });
   /** @type {(start: string) => void} */
   const reset = (start) => {
-    men = menOf(start);
+    pieces = piecesOf(start);
     letGo();
     update();
   };
-  mover.onchange = update;
+  sideToMove.onchange = update;
   update();
 
   const use = form([button("Cancel", () => opened.close())], "Use this position", async () => {
@@ -117,7 +117,7 @@ export function openEditor(fen, examine, onDone) {
     }),
     div(
       "row",
-      field("To move", mover),
+      field("To move", sideToMove),
       button("Clear", () => reset("")),
       button("Usual start", () => reset(START)),
     ),
@@ -137,22 +137,26 @@ function isSquare(right) {
 }
 
 /**
- * @param {Map<string, string>} men
+ * @param {Map<string, string>} pieces
  * @param {boolean} isWhiteToMove
- * @returns {Map<string, string>} the label of each right that these men could have
+ * @returns {Map<string, string>} the label of each right that these pieces could have
  */
-function possibleRights(men, isWhiteToMove) {
+function possibleRights(pieces, isWhiteToMove) {
   const rights = new Map();
   for (const [right, label, king, rook] of CASTLINGS) {
-    if (`${men.get(king)}${men.get(rook)}` === (king === "e1" ? "KR" : "kr")) {
+    if (`${pieces.get(king)}${pieces.get(rook)}` === (king === "e1" ? "KR" : "kr")) {
       rights.set(right, label);
     }
   }
-  const [own, enemy, rank, passed, home] = isWhiteToMove ? "Pp567" : "pP432";
+  const own = isWhiteToMove ? "P" : "p";
+  const enemy = isWhiteToMove ? "p" : "P";
+  const rank = isWhiteToMove ? "5" : "4";
+  const passed = isWhiteToMove ? "6" : "3";
+  const home = isWhiteToMove ? "7" : "2";
   [...FILES].forEach((file, index) => {
-    const isBeside = [-1, 1].some((way) => men.get(FILES[index + way] + rank) === own);
+    const isBeside = [-1, 1].some((way) => pieces.get(FILES[index + way] + rank) === own);
     const hasJumped =
-      men.get(file + rank) === enemy && !men.has(file + passed) && !men.has(file + home);
+      pieces.get(file + rank) === enemy && !pieces.has(file + passed) && !pieces.has(file + home);
     if (isBeside && hasJumped) {
       rights.set(file + passed, `En passant on ${file}${passed}`);
     }
@@ -161,7 +165,7 @@ function possibleRights(men, isWhiteToMove) {
 }
 
 /**
- * @param {(tool: string) => void} onChoice it is given a man's letter, `MOVE` or `ERASE`
+ * @param {(tool: string) => void} onChoice it is given a piece's letter, `MOVE` or `ERASE`
  * @returns {HTMLElement}
  */
 function palette(onChoice) {
@@ -180,13 +184,17 @@ function palette(onChoice) {
     };
     return made;
   };
-  const men = ["White", "Black"].flatMap((side) =>
+  const pieces = ["White", "Black"].flatMap((side) =>
     Object.entries(NAMES).map(([kind, name]) => {
       const letter = side === "White" ? kind.toUpperCase() : kind;
       const face = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}` }, piece(letter, 0, 0));
       return choice(letter, `${side} ${name}`, face);
     }),
   );
-  const element = div("palette", ...men, ...[MOVE, ERASE].map((tool) => choice(tool, tool, tool)));
+  const element = div(
+    "palette",
+    ...pieces,
+    ...[MOVE, ERASE].map((tool) => choice(tool, tool, tool)),
+  );
   return element;
 }

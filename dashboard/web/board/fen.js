@@ -1,4 +1,4 @@
-// The little of a FEN that a page needs. The rules of chess are the server's.
+// The parts of a FEN that the pages need. Only the server knows the rules of chess.
 
 export const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 export const FILES = "abcdefgh";
@@ -29,7 +29,7 @@ export function endsOf(uci) {
  * @param {string[]} [squares]
  * @returns {Map<string, string>} the letter on each square that has one
  */
-export function menOf(fen, squares = SQUARES) {
+export function piecesOf(fen, squares = SQUARES) {
   const cells = fen
     .split(" ")[0]
     .replaceAll("/", "")
@@ -40,11 +40,11 @@ export function menOf(fen, squares = SQUARES) {
 }
 
 /**
- * @param {Map<string, string>} men
+ * @param {Map<string, string>} pieces
  * @returns {string} the first field of a FEN
  */
-export function placement(men) {
-  const cells = SQUARES.map((square) => men.get(square) ?? ".").join("");
+export function placement(pieces) {
+  const cells = SQUARES.map((square) => pieces.get(square) ?? ".").join("");
   return cells.replace(/.{8}(?=.)/g, "$&/").replace(/\.+/g, (gap) => String(gap.length));
 }
 
@@ -60,7 +60,7 @@ export function moveNumber(fen) {
  * @param {string} fen
  * @returns {"white" | "black"} who is to move
  */
-export function moverOf(fen) {
+export function sideToMoveOf(fen) {
   return fen.split(" ")[1] === "w" ? "white" : "black";
 }
 
@@ -71,7 +71,7 @@ export function moverOf(fen) {
  * @returns {string} such as `12… Nf6`
  */
 export function numbered(fen, san, followsOn = false) {
-  if (moverOf(fen) === "white") {
+  if (sideToMoveOf(fen) === "white") {
     return `${moveNumber(fen)}. ${san}`;
   }
   return followsOn ? san : `${moveNumber(fen)}… ${san}`;

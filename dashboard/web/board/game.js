@@ -8,14 +8,14 @@ import { card } from "../parts/card.js";
 import { confirm, copy } from "../parts/dialogs.js";
 import { failureView } from "../parts/messages.js";
 import { createBoard } from "./board.js";
-import { menOf, moveNumber } from "./fen.js";
+import { moveNumber, piecesOf } from "./fen.js";
 import { letMove } from "./moving.js";
 import { boardTools, moveList, steerByKeys } from "./stepping.js";
 
-/** @typedef {{ game: number, revision: number, action: string, uci?: string }} Order */
+/** @typedef {{ game: number, revision: number, action: string, uci?: string }} Command */
 
 /**
- * @typedef {object} Seat
+ * @typedef {object} GameView
  * @property {HTMLElement} board with the players' names and its tools
  * @property {HTMLElement} card how the game stands, its moves, and what can be done
  * @property {(game: Game, you: Colour) => void} show
@@ -32,12 +32,12 @@ export function outcome({ white, black }, verdict) {
 }
 
 /**
- * @param {(order: Order) => Promise<void>} obey
+ * @param {(command: Command) => Promise<void>} submit
  * @param {AbortSignal} signal
  * @param {...HTMLElement} extras more buttons
- * @returns {Seat}
+ * @returns {GameView}
  */
-export function createSeat(obey, signal, ...extras) {
+export function createGameView(submit, signal, ...extras) {
   const board = createBoard();
   const about = remark();
   const top = div("row apart name");
@@ -48,9 +48,9 @@ export function createSeat(obey, signal, ...extras) {
   let now;
 
   /** @type {(action: string, uci?: string) => Promise<void>} */
-  const order = async (action, uci) => {
+  const command = async (action, uci) => {
     error.clear();
-    await obey({ game: now?.game.id ?? 0, revision: now?.game.revision ?? 0, action, uci }).catch(
+    await submit({ game: now?.game.id ?? 0, revision: now?.game.revision ?? 0, action, uci }).catch(
       (failure) => {
         error.show(failure);
         list.ways.last();
@@ -60,7 +60,7 @@ export function createSeat(obey, signal, ...extras) {
   const allow = letMove(board, (step) => {
     board.show(step.fen, step);
     allow([]);
-    order("move", step.uci);
+    command("move", step.uci);
   });
   const list = moveList((ply) => {
     if (now && ply < now.game.moves.length) {
@@ -80,7 +80,7 @@ export function createSeat(obey, signal, ...extras) {
   board.element.addEventListener("turned", showNames);
   document.addEventListener("keydown", steerByKeys(list.ways), { signal });
 
-  const actions = actionButtons(order);
+  const actions = actionButtons(command);
   const pgn = button("Copy PGN", () => copy(now?.game.pgn ?? "", "The PGN"));
   const buttons = div("row", ...actions.buttons, pgn, ...extras);
   const summary = card(
@@ -93,7 +93,7 @@ export function createSeat(obey, signal, ...extras) {
     error.element,
   );
   summary.hidden = true;
-  // An offer of a draw must not take the man out of the reader's hand.
+  // An offer of a draw must not take the piece out of the reader's hand.
   const showMoves = whenChanged((/** @type {string} */ _key) => {
     if (now) {
       list.show(now.game, now.game.moves.length);
@@ -118,7 +118,7 @@ export function createSeat(obey, signal, ...extras) {
       setText(state, verdict ? outcome(game, verdict) : waiting + (check ? ": check" : ""));
       setText(
         about,
-        `${verdict?.result ?? `Move ${moveNumber(fen)}`} · ${menOf(fen).size} pieces left`,
+        `${verdict?.result ?? `Move ${moveNumber(fen)}`} · ${piecesOf(fen).size} pieces left`,
       );
     },
   };
@@ -131,7 +131,7 @@ export function createSeat(obey, signal, ...extras) {
  */
 function nameplate(game, colour) {
   const { fen, turn, verdict } = game.position;
-  const own = [...menOf(fen).values()].filter((letter) => letter < "a" === (colour === "white"));
+  const own = [...piecesOf(fen).values()].filter((letter) => letter < "a" === (colour === "white"));
   const className = turn === colour && !verdict ? "to-move" : "";
   return [
     h("strong", { className }, game[colour]),
@@ -140,21 +140,21 @@ function nameplate(game, colour) {
 }
 
 /**
- * @param {(action: string) => void} order
- * @returns {{ buttons: HTMLElement[], offer: HTMLElement, show: Seat["show"] }}
+ * @param {(action: string) => void} command
+ * @returns {{ buttons: HTMLElement[], offer: HTMLElement, show: GameView["show"] }}
  */
-function actionButtons(order) {
-  const takeBack = button("Take back", () => order("take_back"));
-  const draw = button("Offer a draw", () => order("offer_draw"));
+function actionButtons(command) {
+  const takeBack = button("Take back", () => command("take_back"));
+  const draw = button("Offer a draw", () => command("offer_draw"));
   const resign = button("Resign", async () => {
     if (await confirm("Resign this game?", "It counts as a loss.", "Resign")) {
-      order("resign");
+      command("resign");
     }
   });
   const offerer = h("span", {});
   const answers = [
-    button("Accept", () => order("accept_draw")),
-    button("Decline", () => order("decline_draw")),
+    button("Accept", () => command("accept_draw")),
+    button("Decline", () => command("decline_draw")),
   ];
   const offer = div("notice row apart", offerer, div("row", ...answers));
   return {

@@ -21,7 +21,7 @@ export function followGestures(board, rules) {
   const { element } = board;
   /** @type {string | undefined} */
   let selected;
-  /** @type {{ from: string, man: SVGElement, wasSelected: boolean } | undefined} */
+  /** @type {{ from: string, piece: SVGElement, wasSelected: boolean } | undefined} */
   let held;
 
   /** @type {(event: PointerEvent) => { x: number, y: number }} */
@@ -42,7 +42,7 @@ export function followGestures(board, rules) {
   };
   /** @type {(square?: string) => void} */
   const select = (square) => {
-    held?.man.removeAttribute("transform");
+    held?.piece.removeAttribute("transform");
     selected = square;
     held = undefined;
     rules.select(square);
@@ -59,10 +59,10 @@ export function followGestures(board, rules) {
     if (rules.press(square) || (before && before !== square && rules.move(before, square))) {
       return;
     }
-    const man = board.manOn(square);
-    if (man && rules.mayLift(square)) {
+    const piece = board.pieceOn(square);
+    if (piece && rules.mayLift(square)) {
       select(square);
-      held = { from: square, man, wasSelected: before === square };
+      held = { from: square, piece, wasSelected: before === square };
       element.setPointerCapture(event.pointerId);
     }
   };
@@ -70,12 +70,13 @@ export function followGestures(board, rules) {
     if (held && event.isPrimary) {
       const point = pointOf(event);
       const { x, y } = board.corner(held.from);
-      // The last is drawn on top.
-      if (held.man.nextSibling) {
-        held.man.parentNode?.append(held.man);
+      // The last element is drawn on top.
+      if (held.piece.nextSibling) {
+        held.piece.parentNode?.append(held.piece);
       }
-      const [across, down] = [point.x - x - SIDE / 2, point.y - y - SIDE / 2];
-      held.man.setAttribute("transform", `translate(${across} ${down})`);
+      const across = point.x - x - SIDE / 2;
+      const down = point.y - y - SIDE / 2;
+      held.piece.setAttribute("transform", `translate(${across} ${down})`);
     }
   };
   element.onpointerup = (event) => {
@@ -89,7 +90,7 @@ export function followGestures(board, rules) {
     }
   };
   element.onpointercancel = () => select();
-  // A finger on a man drags it; anywhere else it scrolls the page.
+  // A finger on a piece drags it; anywhere else it scrolls the page.
   element.addEventListener("touchstart", (event) => held && event.preventDefault(), {
     passive: false,
   });

@@ -1,6 +1,6 @@
 // How a Janggi board and its pieces look. Cho, who moves first, takes White's place.
 
-/** @import { Look } from "./board.js" */
+/** @import { Look } from "./look.js" */
 
 import { svg } from "../dom.js";
 import { SIDE, squaresOf } from "./fen.js";

@@ -1,7 +1,7 @@
 // The colours of every board, as the reader last chose them.
 
-import { recall, remember } from "../memory.js";
 import { select } from "../parts/forms.js";
+import { load, save } from "../storage.js";
 
 /** @type {[string, string][]} */
 const THEMES = [
@@ -12,7 +12,7 @@ const THEMES = [
 ];
 
 const root = document.documentElement;
-root.dataset.board = recall("theme") ?? THEMES[0][0];
+root.dataset.board = load("theme") ?? THEMES[0][0];
 
 /** @returns {HTMLElement} */
 export function themeChoice() {
@@ -20,7 +20,7 @@ export function themeChoice() {
   list.ariaLabel = "Board theme";
   list.onchange = () => {
     root.dataset.board = list.value;
-    remember("theme", list.value);
+    save("theme", list.value);
   };
   return list;
 }

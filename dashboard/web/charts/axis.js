@@ -14,12 +14,12 @@
  * @returns {Scale}
  */
 export function scale([from, to], [start, end]) {
-  const stretch = (end - start) / (to - from);
+  const pixelsPerUnit = (end - start) / (to - from);
   return {
     from,
     to,
-    place: (value) => start + (value - from) * stretch,
-    valueAt: (pixel) => from + (pixel - start) / stretch,
+    place: (value) => start + (value - from) * pixelsPerUnit,
+    valueAt: (pixel) => from + (pixel - start) / pixelsPerUnit,
   };
 }
 

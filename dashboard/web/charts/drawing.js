@@ -60,7 +60,8 @@ const LARGE = new Intl.NumberFormat("en", { notation: "compact", maximumSignific
  * @returns {{ element: SVGElement, x: Scale, y: Scale }}
  */
 export function drawing(figure, { width, height }, zoom) {
-  const [right, bottom] = [width - EDGE.right, height - EDGE.bottom];
+  const right = width - EDGE.right;
+  const bottom = height - EDGE.bottom;
   const points = figure.series.flatMap((series) => series.points);
   const across = zoom ?? rangeOf([...points.map(({ x }) => x), ...(figure.x.includes ?? [])], 0.02);
   const inView = points.filter(({ x }) => x >= across[0] && x <= across[1]);

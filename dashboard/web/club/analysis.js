@@ -10,20 +10,31 @@ import { openEditor } from "../board/editor.js";
 import { letMove } from "../board/moving.js";
 import { boardTools, markCurrent, moveButton, steerByKeys } from "../board/stepping.js";
 import { button, div, h, remark, setText } from "../dom.js";
-import { recall, remember } from "../memory.js";
 import { sleep } from "../page.js";
 import { card } from "../parts/card.js";
 import { copy } from "../parts/dialogs.js";
 import { field, form } from "../parts/forms.js";
 import { toastFailure } from "../parts/messages.js";
+import { load, save } from "../storage.js";
 import { createAnalyst } from "./analyst.js";
 import { examine } from "./engine.js";
 import { proofCard } from "./proof.js";
 import { reviewCard } from "./review.js";
-import { endOf, grow, lineTo, pack, pathTo, pgnOf, plant, promote, unpack, write } from "./tree.js";
+import {
+  addMove,
+  createTree,
+  endOf,
+  lineTo,
+  pack,
+  pathTo,
+  pgnOf,
+  promote,
+  unpack,
+  write,
+} from "./tree.js";
 
 const RETRY_MILLIS = 1500;
-/** The server takes no more. */
+/** The server takes no larger file. */
 const MAX_FILE_BYTES = 2 << 20;
 
 /**
@@ -35,11 +46,11 @@ export function analysisPage({ path, signal }) {
   const list = div("moves");
   const players = h("span", {});
   const ending = remark();
-  let tree = unpack(recall("analysis"));
+  let tree = unpack(load("analysis"));
   /** @type {Map<Node, HTMLElement>} */
   const buttons = new Map();
 
-  const keep = () => remember("analysis", pack(tree));
+  const keep = () => save("analysis", pack(tree));
   const showMoves = () => {
     buttons.clear();
     const moves = write(tree.root.children[0], {
@@ -85,10 +96,10 @@ export function analysisPage({ path, signal }) {
   /** @type {(next: Tree) => void} */
   const open = (next) => {
     if (next !== tree && tree.root.children.length > 0) {
-      remember("earlierAnalysis", pack(tree));
+      save("earlierAnalysis", pack(tree));
     }
     tree = next;
-    earlier.disabled = !recall("earlierAnalysis");
+    earlier.disabled = !load("earlierAnalysis");
     const { white, black } = tree;
     setText(
       players,
@@ -98,7 +109,7 @@ export function analysisPage({ path, signal }) {
     go(tree.current);
   };
 
-  const allow = letMove(board, (step) => go(grow(tree.current, step)));
+  const allow = letMove(board, (step) => go(addMove(tree.current, step)));
   const analyst = createAnalyst(board, signal, showMoves);
   const review = reviewCard(signal, {
     go,
@@ -123,7 +134,7 @@ export function analysisPage({ path, signal }) {
     parent?.children.splice(parent.children.indexOf(tree.current), 1);
     go(parent);
   });
-  const earlier = button("Earlier analysis", () => open(unpack(recall("earlierAnalysis"))));
+  const earlier = button("Earlier analysis", () => open(unpack(load("earlierAnalysis"))));
   document.addEventListener("keydown", steerByKeys(ways), { signal });
   board.element.addEventListener("turned", () => {
     tree.facing = board.facing();
@@ -136,7 +147,7 @@ export function analysisPage({ path, signal }) {
     history.replaceState(null, "", "#/analysis");
     get(`club/games/${Number(path[1])}`).then(
       (/** @type {Transcript} */ game) =>
-        open(plant(game, game.black === "You" ? "black" : "white")),
+        open(createTree(game, game.black === "You" ? "black" : "white")),
       toastFailure,
     );
   }
@@ -148,9 +159,9 @@ export function analysisPage({ path, signal }) {
     button("Copy FEN", () => copy(tree.current.fen, "The FEN")),
   );
   const others = [
-    button("Usual start", () => open(plant({}))),
+    button("Usual start", () => open(createTree({}))),
     button("Board editor", () =>
-      openEditor(tree.current.fen, examine, (start) => open(plant({ start }))),
+      openEditor(tree.current.fen, examine, (start) => open(createTree({ start }))),
     ),
     earlier,
   ];
@@ -186,7 +197,7 @@ function loadForm(open) {
     const read = send("POST", "club/read", given).finally(() => {
       file.value = "";
     });
-    open(plant(await read));
+    open(createTree(await read));
     made.reset();
     window.scrollTo(0, 0);
   });

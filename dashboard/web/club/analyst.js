@@ -1,26 +1,27 @@
 // The engine's view of the position on the analysis board, and of the move that led there.
 
 /** @import { Board } from "../board/board.js" */
+/** @import { Judgement } from "../types.js" */
 /** @import { Thinking } from "./engine.js" */
-/** @import { Judgement, Node, Tree } from "./tree.js" */
+/** @import { Node, Tree } from "./tree.js" */
 
 import { stream } from "../api.js";
 import { showArrow } from "../board/board.js";
 import { numbered } from "../board/fen.js";
 import { div, h, setText } from "../dom.js";
-import { recall, remember } from "../memory.js";
 import { sleep } from "../page.js";
 import { card } from "../parts/card.js";
 import { failureView } from "../parts/messages.js";
+import { load, save } from "../storage.js";
 import { hidingTick, netChoice, thinkingView } from "./engine.js";
 import { lineTo, nameOf } from "./tree.js";
 
-/** @typedef {{ thinking: Thinking | null, judgement: Judgement | null }} Report */
+/** @typedef {{ thinking: Thinking | null, judgement: Judgement | null }} AnalysisUpdate */
 
 const LINES = 3;
-/** What was seen less deeply is no ground for judging a move; the server then looks again. */
+/** A shallower search is not enough to judge a move by, so the server then searches again. */
 const SOUND_DEPTH = 13;
-/** A held key passes a position sooner than this. */
+/** Analysis waits this long, so that it skips the positions that a held key steps through. */
 const SETTLE_MILLIS = 60;
 const RETRY_MILLIS = 2000;
 const VERDICTS = {
@@ -39,7 +40,7 @@ const VERDICTS = {
  */
 export function createAnalyst(board, leaving, onJudged) {
   const view = thinkingView(LINES);
-  const net = netChoice("net", recall("analyst"));
+  const net = netChoice("net", load("analyst"));
   const verdict = h("p", { className: "judgement", role: "status" });
   const error = failureView("error");
   /** @type {WeakMap<Node, Thinking>} */
@@ -57,7 +58,7 @@ export function createAnalyst(board, leaving, onJudged) {
     verdict.className = `judgement ${tree?.current.judgement?.class ?? ""}`;
     setText(verdict, tree ? sentence(tree.current) : "");
   };
-  /** @type {(node: Node, report: Report) => void} */
+  /** @type {(node: Node, update: AnalysisUpdate) => void} */
   const take = (node, { thinking, judgement }) => {
     error.clear();
     if (thinking && thinking.depth >= (seen.get(node)?.depth ?? 0)) {
@@ -90,8 +91,8 @@ export function createAnalyst(board, leaving, onJudged) {
       const [best] = earlier && earlier.depth >= SOUND_DEPTH ? earlier.lines : [];
       const before = best ? { score: best.score, best: best.uci } : null;
       try {
-        const question = { ...lineTo(tree, node), net: net.list.value, before };
-        return await stream("club/analysis", question, signal, (report) => take(node, report));
+        const request = { ...lineTo(tree, node), net: net.list.value, before };
+        return await stream("club/analysis", request, signal, (update) => take(node, update));
       } catch (failure) {
         if (!signal.aborted) {
           error.show(failure);
@@ -103,7 +104,7 @@ export function createAnalyst(board, leaving, onJudged) {
 
   net.list.ariaLabel = "Net";
   net.list.onchange = () => {
-    remember("analyst", net.list.value);
+    save("analyst", net.list.value);
     seen = new WeakMap();
     net.list.blur();
     restart();

@@ -6,8 +6,8 @@
 import { get, send } from "../api.js";
 import { div, h, remark, setText } from "../dom.js";
 import * as format from "../format.js";
-import { recall, remember } from "../memory.js";
 import { offer, select, tick } from "../parts/forms.js";
+import { load, save } from "../storage.js";
 
 /**
  * @typedef {object} Thinking
@@ -85,11 +85,11 @@ export function thinkingView(count) {
  * @returns {HTMLElement} a tick that hides `element`
  */
 export function hidingTick(element, label, key, onChange) {
-  const isHidden = recall(key) === true;
+  const isHidden = load(key) === true;
   element.hidden = isHidden;
   return tick("hide", label, isHidden, (isTicked) => {
     element.hidden = isTicked;
-    remember(key, isTicked);
+    save(key, isTicked);
     onChange?.();
   });
 }

@@ -6,14 +6,14 @@
 
 import { get, send } from "../api.js";
 import { challengeFields } from "../board/challenge.js";
-import { createSeat } from "../board/game.js";
+import { createGameView } from "../board/game.js";
 import { gameList } from "../board/games.js";
 import { div, h, whenChanged } from "../dom.js";
-import { recall, remember } from "../memory.js";
 import { card } from "../parts/card.js";
 import { confirm } from "../parts/dialogs.js";
 import { field, form, select } from "../parts/forms.js";
 import { keepCurrent } from "../polling.js";
+import { load, save } from "../storage.js";
 import { examine, hidingTick, netChoice, thinkingView, times } from "./engine.js";
 
 /** @typedef {{ game: Game, you: Colour, thinking: Thinking | null }} Play */
@@ -29,8 +29,8 @@ const FULL_SKILL = 20;
  */
 export function playPage({ signal }) {
   const analyse = h("a", { className: "button" }, "Analyse");
-  const seat = createSeat(
-    (order) => change(send("POST", "club/play/orders", order)),
+  const view = createGameView(
+    (command) => change(send("POST", "club/play/orders", command)),
     signal,
     analyse,
   );
@@ -66,31 +66,31 @@ export function playPage({ signal }) {
       shown = play;
       engine.hidden = false;
       analyse.href = `#/analysis/game/${play.game.id}`;
-      seat.show(play.game, play.you);
+      view.show(play.game, play.you);
       thinking.show(play.thinking);
       listGames(`${play.game.id} ${play.game.revision}`);
     },
   );
-  const begin = newGameForm(async (terms) => {
+  const begin = newGameForm(async (config) => {
     const isGoing = shown && !shown.game.position.verdict && shown.game.moves.length > 1;
     const consequence = "It stays in the list, unfinished, and cannot be played on.";
     if (!isGoing || (await confirm("Leave this game?", consequence, "Leave it"))) {
-      await change(send("POST", "club/play", terms));
+      await change(send("POST", "club/play", config));
       window.scrollTo(0, 0);
     }
   });
-  const side = div("stack", seat.card, engine, card("New game", {}, begin));
+  const side = div("stack", view.card, engine, card("New game", {}, begin));
   return {
-    elements: [notice, div("at-board", seat.board, side), card("Your games", {}, games.element)],
+    elements: [notice, div("at-board", view.board, side), card("Your games", {}, games.element)],
   };
 }
 
 /**
- * @param {(terms: object) => Promise<void>} begin
+ * @param {(config: object) => Promise<void>} begin
  * @returns {HTMLElement}
  */
 function newGameForm(begin) {
-  const last = recall("terms") ?? {};
+  const last = load("terms") ?? {};
   const net = netChoice("net", last.net);
   const fields = challengeFields(examine);
   const millis = select(
@@ -114,8 +114,12 @@ function newGameForm(begin) {
   ];
   return form([...opponent, fields.colour, fields.start], "Play", async () => {
     await net.ready;
-    const terms = { net: net.list.value, millis: Number(millis.value), skill: Number(skill.value) };
-    remember("terms", terms);
-    await begin({ ...terms, ...fields.chosen() });
+    const config = {
+      net: net.list.value,
+      millis: Number(millis.value),
+      skill: Number(skill.value),
+    };
+    save("terms", config);
+    await begin({ ...config, ...fields.chosen() });
   });
 }

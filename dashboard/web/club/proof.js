@@ -4,11 +4,11 @@
 /** @import { Node, Tree } from "./tree.js" */
 
 import { send } from "../api.js";
-import { moverOf } from "../board/fen.js";
+import { sideToMoveOf } from "../board/fen.js";
 import { h } from "../dom.js";
 import { card } from "../parts/card.js";
 import { field, form, select } from "../parts/forms.js";
-import { grow, lineTo, nameOf } from "./tree.js";
+import { addMove, lineTo, nameOf } from "./tree.js";
 
 /** @typedef {{ result: string, line: Step[], plies: number | null, shortest: boolean }} Proof */
 
@@ -35,7 +35,7 @@ export function proofCard(currentTree, onGrowth) {
       ...lineTo(tree, from),
       seconds: Number(seconds.value),
     });
-    proof.line.reduce((node, step) => grow(node, step), from);
+    proof.line.reduce((node, step) => addMove(node, step), from);
     onGrowth();
     verdict.textContent = sentence(proof, from);
     verdict.hidden = false;
@@ -54,7 +54,7 @@ export function proofCard(currentTree, onGrowth) {
  * @returns {string}
  */
 function sentence({ result, plies, shortest }, from) {
-  const side = moverOf(from.fen) === "white" ? "White" : "Black";
+  const side = sideToMoveOf(from.fen) === "white" ? "White" : "Black";
   const where = from.parent ? `After ${nameOf(from)}, ${side}` : side;
   if (plies === null) {
     return result === "no_mate"

@@ -2,10 +2,9 @@
 
 /** @import { Point, Series } from "../charts/drawing.js" */
 /** @import { Column } from "../parts/table.js" */
-/** @import { Colour } from "../types.js" */
-/** @import { Review } from "./review.js" */
+/** @import { Colour, Review } from "../types.js" */
 
-import { moveNumber, moverOf } from "../board/fen.js";
+import { moveNumber, sideToMoveOf } from "../board/fen.js";
 import { moveName } from "../board/stepping.js";
 import { createChart } from "../charts/chart.js";
 import { div } from "../dom.js";
@@ -19,7 +18,7 @@ const HIGHEST = 10;
 /**
  * @param {AbortSignal} signal
  * @param {(ply: number) => void} onPick
- * @returns {{ element: HTMLElement, show: (review: Review, viewer: Colour, ply: number) => void }}
+ * @returns {{ element: HTMLElement, show: (review: Review, perspective: Colour, ply: number) => void }}
  */
 export function reviewFigures(signal, onPick) {
   let start = 0;
@@ -40,11 +39,11 @@ export function reviewFigures(signal, onPick) {
   );
   return {
     element: div("with-side", chart.element, counts.element),
-    show(review, viewer, ply) {
+    show(review, perspective, ply) {
       const { game, marks } = review;
       // White's nth move is drawn at n, and Black's reply half a step later.
-      start = moveNumber(game.start) - (moverOf(game.start) === "white" ? 0.5 : 0);
-      const points = pointsOf(review, viewer, start);
+      start = moveNumber(game.start) - (sideToMoveOf(game.start) === "white" ? 0.5 : 0);
+      const points = pointsOf(review, perspective, start);
       /** @type {(name: string) => Series} */
       const faults = (name) => ({
         name: format.capitalised(name),
@@ -54,7 +53,7 @@ export function reviewFigures(signal, onPick) {
           .filter((_, at) => marks[at].judgement?.class === name)
           .map(({ x, y }) => ({ x, y })),
       });
-      const name = `Pawns for ${format.capitalised(viewer)}`;
+      const name = `Pawns for ${format.capitalised(perspective)}`;
       chart.draw({
         series: [
           { name, colour: "series-4", line: "solid", points },
@@ -85,13 +84,13 @@ export function reviewFigures(signal, onPick) {
 
 /**
  * @param {Review} review
- * @param {Colour} viewer
+ * @param {Colour} perspective
  * @param {number} start
  * @returns {Point[]}
  */
-function pointsOf({ game, marks }, viewer, start) {
+function pointsOf({ game, marks }, perspective, start) {
   return marks.map(({ score, judgement }, ply) => {
-    const own = viewer === "white" ? score : -score;
+    const own = perspective === "white" ? score : -score;
     const isMate = game.moves[ply - 1]?.san.endsWith("#");
     const move = moveName(game, ply) + (judgement ? SIGNS[judgement.class] : "");
     return {

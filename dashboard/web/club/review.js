@@ -1,7 +1,7 @@
 // Having a whole game judged, and the reviews that are stored.
 
-/** @import { Transcript } from "../types.js" */
-/** @import { Judgement, Node, Tree } from "./tree.js" */
+/** @import { Review } from "../types.js" */
+/** @import { Node, Tree } from "./tree.js" */
 
 import { get, send } from "../api.js";
 import { button, div, h, remark, setText } from "../dom.js";
@@ -13,21 +13,7 @@ import { field, form, select } from "../parts/forms.js";
 import { toastFailure } from "../parts/messages.js";
 import { netChoice, times } from "./engine.js";
 import { reviewFigures } from "./review-figures.js";
-import { endOf, lineTo, plant } from "./tree.js";
-
-/**
- * @typedef {object} Review
- * @property {number} id
- * @property {number} time
- * @property {string} white
- * @property {string} black
- * @property {string} reviewer
- * @property {number} millis
- * @property {string | null} failure
- * @property {Transcript} game
- * @property {boolean} running
- * @property {{ score: number, judgement: Judgement | null }[]} marks
- */
+import { createTree, endOf, lineTo } from "./tree.js";
 
 /** @typedef {{ go: (node?: Node) => void, open: (tree: Tree) => void, onMarked: () => void }} Analysis */
 
@@ -39,7 +25,7 @@ const POLL_MILLIS = 500;
  * @returns {{ element: HTMLElement, follow: (tree: Tree) => void }}
  */
 export function reviewCard(signal, { go, open, onMarked }) {
-  let tree = plant({});
+  let tree = createTree({});
   /** @type {Review | undefined} */
   let review;
   const figures = reviewFigures(signal, (ply) => review && go(nodesOf(tree, review)[ply]));
@@ -84,7 +70,7 @@ export function reviewCard(signal, { go, open, onMarked }) {
   stored.onchange = () =>
     stored.value &&
     get(`club/reviews/${stored.value}`).then((/** @type {Review} */ chosen) => {
-      open(plant(chosen.game, chosen.black === "You" ? "black" : "white"));
+      open(createTree(chosen.game, chosen.black === "You" ? "black" : "white"));
       take(chosen);
       stored.blur();
     }, toastFailure);
@@ -105,9 +91,9 @@ export function reviewCard(signal, { go, open, onMarked }) {
   const fields = [field("Reviewer", reviewer.list), field("Time a move", millis)];
   const begin = form(fields, "Review the main line", async () => {
     await reviewer.ready;
-    const subject = { ...lineTo(tree, endOf(tree.root)), white: tree.white, black: tree.black };
-    const order = { ...subject, reviewer: reviewer.list.value, millis: Number(millis.value) };
-    take(await send("POST", "club/reviews", order));
+    const game = { ...lineTo(tree, endOf(tree.root)), white: tree.white, black: tree.black };
+    const request = { ...game, reviewer: reviewer.list.value, millis: Number(millis.value) };
+    take(await send("POST", "club/reviews", request));
     await listStored();
   });
   const about = "Each move is classed by the winning chances that it gave away.";

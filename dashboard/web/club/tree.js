@@ -1,11 +1,8 @@
 // The moves of an analysis, with their variations.
 
-/** @import { Colour, Step, Transcript } from "../types.js" */
+/** @import { Class, Colour, Judgement, Step, Transcript } from "../types.js" */
 
 import { numbered, START } from "../board/fen.js";
-
-/** @typedef {"best" | "good" | "inaccuracy" | "mistake" | "blunder"} Class */
-/** @typedef {{ class: Class, preferred: Step | null, isReviewed?: boolean }} Judgement */
 
 /**
  * A position. Its first child is the main line, and the others are variations.
@@ -30,7 +27,7 @@ import { numbered, START } from "../board/fen.js";
 /**
  * How moves are written out.
  * @template Text
- * @typedef {{ move: (node: Node, text: string) => Text, variation: (moves: Text[]) => Text }} Pen
+ * @typedef {{ move: (node: Node, text: string) => Text, variation: (moves: Text[]) => Text }} MoveWriter
  */
 
 /** @type {Record<Class, string>} */
@@ -41,10 +38,13 @@ export const SIGNS = { best: "", good: "", inaccuracy: "?!", mistake: "?", blund
  * @param {Colour} [facing]
  * @returns {Tree}
  */
-export function plant({ white = "", black = "", start = START, moves = [] }, facing = "white") {
+export function createTree(
+  { white = "", black = "", start = START, moves = [] },
+  facing = "white",
+) {
   /** @type {Node} */
   const root = { fen: start, children: [] };
-  moves.reduce(grow, root);
+  moves.reduce(addMove, root);
   return { white, black, root, current: root, facing };
 }
 
@@ -53,7 +53,7 @@ export function plant({ white = "", black = "", start = START, moves = [] }, fac
  * @param {Step} step
  * @returns {Node} where that move leads, which is new unless it has been played there before
  */
-export function grow(parent, step) {
+export function addMove(parent, step) {
   const known = parent.children.find((child) => child.step?.uci === step.uci);
   const child = known ?? { fen: step.fen, step, parent, children: [] };
   if (!known) {
@@ -120,16 +120,17 @@ export function nameOf({ parent, step, judgement }, followsOn) {
 /**
  * @template Text
  * @param {Node | undefined} first
- * @param {Pen<Text>} pen
+ * @param {MoveWriter<Text>} writer
  * @returns {Text[]} the line that begins with that move, and its variations in their places
  */
-export function write(first, pen) {
+export function write(first, writer) {
   const written = [];
   let followsOn = false;
   for (let node = first; node; node = node.children[0]) {
     const [main, ...others] = node.parent?.children ?? [];
-    const variations = main === node ? others.map((other) => pen.variation(write(other, pen))) : [];
-    written.push(pen.move(node, nameOf(node, followsOn)), ...variations);
+    const variations =
+      main === node ? others.map((other) => writer.variation(write(other, writer))) : [];
+    written.push(writer.move(node, nameOf(node, followsOn)), ...variations);
     followsOn = variations.length === 0;
   }
   return written;
@@ -173,10 +174,10 @@ export function pack({ root, current, ...about }) {
  */
 export function unpack(packed) {
   const { start, moves = [], current = 0, ...about } = packed ?? {};
-  const tree = plant({ start });
+  const tree = createTree({ start });
   const nodes = [tree.root];
   for (const { parent, step, judgement } of moves) {
-    nodes.push(Object.assign(grow(nodes[parent], step), { judgement }));
+    nodes.push(Object.assign(addMove(nodes[parent], step), { judgement }));
   }
   return { ...tree, ...about, current: nodes[current] };
 }

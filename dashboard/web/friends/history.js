@@ -38,9 +38,9 @@ const MEASURES = [
   ["Moves", ({ moves }) => format.count(moves)],
   ["Captures", ({ captures, moves }) => format.percent(captures, moves)],
   ["Checks", ({ checks, moves }) => format.percent(checks, moves)],
-  ["Mean thinking time", ({ mean_millis }) => format.thought(mean_millis)],
-  ["Fastest move", ({ fastest_millis }) => format.thought(fastest_millis)],
-  ["Slowest move", ({ slowest_millis }) => format.thought(slowest_millis)],
+  ["Mean thinking time", ({ mean_millis }) => format.thinkingTime(mean_millis)],
+  ["Fastest move", ({ fastest_millis }) => format.thinkingTime(fastest_millis)],
+  ["Slowest move", ({ slowest_millis }) => format.thinkingTime(slowest_millis)],
 ];
 
 /**
@@ -79,7 +79,7 @@ export async function pastGamePage(room, id, signal) {
   const replay = viewer(game, {
     title: `${game.white} – ${game.black}`,
     outcome: outcome(game, game.position.verdict),
-    notes: game.moves.map(({ millis }) => format.thought(millis)),
+    notes: game.moves.map(({ millis }) => format.thinkingTime(millis)),
     facing: game.white === you ? "white" : "black",
   });
 

@@ -4,7 +4,7 @@
 
 import { get, send } from "../api.js";
 import { challengeFields } from "../board/challenge.js";
-import { createSeat } from "../board/game.js";
+import { createGameView } from "../board/game.js";
 import { div, h, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
@@ -24,7 +24,7 @@ const POLL_MILLIS = 400;
 export function roomPage(room, signal) {
   /** @type {(part: string, body: object) => Promise<void>} */
   const post = (part, body) => change(send("POST", `rooms/${room}/${part}`, body));
-  const seat = createSeat((order) => post("orders", order), signal);
+  const view = createGameView((command) => post("orders", command), signal);
   const chat = chatCard((text) => post("chat", { text }));
   const fields = challengeFields((start) => send("POST", `rooms/${room}/position`, { start }));
   const begin = form([fields.colour, fields.start], "Play", async () => {
@@ -33,7 +33,7 @@ export function roomPage(room, signal) {
   });
   const against = h("span", {});
   const next = card("New game", { about: against }, begin);
-  const all = div("at-board", seat.board, div("stack", seat.card, next, chat.element));
+  const all = div("at-board", view.board, div("stack", view.card, next, chat.element));
   all.hidden = true;
 
   let known = "";
@@ -49,7 +49,7 @@ export function roomPage(room, signal) {
       against.textContent = `${you} against ${other}`;
       document.title = `${isGoing && game[game.position.turn] === you ? "Your move" : other} · Pawl`;
       if (game) {
-        seat.show(game, game.white === you ? "white" : "black");
+        view.show(game, game.white === you ? "white" : "black");
       }
       chat.show(messages);
     },

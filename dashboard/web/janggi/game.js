@@ -1,22 +1,22 @@
 // A game of Janggi against an engine. The browser keeps it; the server knows the rules.
 
 /** @import { Moves, Position, Step } from "../types.js" */
-/** @import { Terms } from "./terms.js" */
+/** @import { GameConfig } from "./config.js" */
 /** @import { Branch } from "./tree.js" */
 
 import { send } from "../api.js";
 import { createBoard } from "../board/board.js";
-import { moverOf } from "../board/fen.js";
+import { sideToMoveOf } from "../board/fen.js";
 import { JANGGI } from "../board/janggi.js";
 import { letMove } from "../board/moving.js";
 import { boardTools, moveList, steerByKeys } from "../board/stepping.js";
 import { button, div, h } from "../dom.js";
 import { cause } from "../format.js";
-import { recall, remember } from "../memory.js";
 import { card } from "../parts/card.js";
 import { confirm } from "../parts/dialogs.js";
+import { load, save } from "../storage.js";
 
-/** @typedef {Terms & Moves} Game */
+/** @typedef {GameConfig & Moves} Game */
 
 const WINNERS = new Map([
   ["1-0", "Cho wins"],
@@ -26,13 +26,13 @@ const WINNERS = new Map([
 /**
  * @param {(fen: string, tree: Branch[]) => void} onTree
  * @param {AbortSignal} signal
- * @returns {{ board: SVGElement, card: HTMLElement, begin: (terms: Terms) => Promise<void> }}
+ * @returns {{ board: SVGElement, card: HTMLElement, begin: (config: GameConfig) => Promise<void> }}
  */
 export function createGame(onTree, signal) {
   const board = createBoard(JANGGI);
   const state = h("span", { role: "status" }, "Choose an opponent, and press Play.");
   /** @type {Game | null} */
-  let game = recall("janggi");
+  let game = load("janggi");
   /** @type {Position | undefined} the last, once the server has told it */
   let position;
   let shownPly = 0;
@@ -69,7 +69,7 @@ export function createGame(onTree, signal) {
     game = next;
     position = undefined;
     again.hidden = true;
-    remember("janggi", next);
+    save("janggi", next);
     list.show(next, next.moves.length);
     const isCurrent = () => game === next && !signal.aborted;
     const line = { start: next.start, moves: next.moves.map(({ uci }) => uci) };
@@ -116,11 +116,11 @@ export function createGame(onTree, signal) {
   return {
     board: board.element,
     card: card("Game", { about: state }, list.element, ...tools),
-    async begin(terms) {
+    async begin(config) {
       const isGoing = game && game.moves.length > 1 && !position?.verdict;
       if (!isGoing || (await confirm("Leave this game?", "It is not kept.", "Leave it"))) {
-        board.face(terms.you);
-        change({ ...terms, moves: [] });
+        board.face(config.you);
+        change({ ...config, moves: [] });
         window.scrollTo(0, 0);
       }
     },
@@ -140,7 +140,7 @@ function isPass({ san }) {
  * @returns {number} −1 before your first move
  */
 function yourLastPly({ moves, you }) {
-  return moves.findLastIndex(({ fen }) => moverOf(fen) !== you);
+  return moves.findLastIndex(({ fen }) => sideToMoveOf(fen) !== you);
 }
 
 /**

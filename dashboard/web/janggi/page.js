@@ -4,9 +4,9 @@
 
 import { div } from "../dom.js";
 import { card } from "../parts/card.js";
+import { configForm } from "./config.js";
 import { createGame } from "./game.js";
 import { recordsCard } from "./records.js";
-import { termsForm } from "./terms.js";
 import { treeBrowser } from "./tree.js";
 
 /**
@@ -16,6 +16,6 @@ import { treeBrowser } from "./tree.js";
 export function janggiPage({ signal }) {
   const tree = treeBrowser();
   const game = createGame(tree.show, signal);
-  const side = div("stack", game.card, card("New game", {}, termsForm(game.begin)));
+  const side = div("stack", game.card, card("New game", {}, configForm(game.begin)));
   return { elements: [div("at-board", game.board, side), tree.card, recordsCard()] };
 }

@@ -26,9 +26,10 @@ export function recordsCard() {
   file.onchange = async () => {
     const chosen = file.files?.[0];
     if (chosen) {
-      const parts = await send("POST", "club/janggi/records", chosen).then(shelf, (failure) => [
-        warning(format.cause(failure)),
-      ]);
+      const parts = await send("POST", "club/janggi/records", chosen).then(
+        recordsView,
+        (failure) => [warning(format.cause(failure))],
+      );
       shown.replaceChildren(...parts);
     }
   };
@@ -39,7 +40,7 @@ export function recordsCard() {
  * @param {Records} records
  * @returns {HTMLElement[]}
  */
-function shelf({ games, skipped, has_more }) {
+function recordsView({ games, skipped, has_more }) {
   const titles = games.map(({ cho, han }) => `${cho || "Cho"} – ${han || "Han"}`);
   const choice = select(
     "record",

@@ -3,7 +3,7 @@
 /** @import { Step } from "../types.js" */
 
 import { createBoard } from "../board/board.js";
-import { moverOf } from "../board/fen.js";
+import { sideToMoveOf } from "../board/fen.js";
 import { JANGGI } from "../board/janggi.js";
 import { markCurrent, moveButton } from "../board/stepping.js";
 import { div, h, remark } from "../dom.js";
@@ -60,7 +60,7 @@ export function treeBrowser() {
     card: element,
     show(fen, tree) {
       element.hidden = tree.length === 0;
-      board.face(moverOf(fen) === "white" ? "black" : "white");
+      board.face(sideToMoveOf(fen) === "white" ? "black" : "white");
       open(fen, tree, []);
     },
   };

@@ -8,10 +8,10 @@ import { get } from "../api.js";
 import * as format from "../format.js";
 import { composed } from "../page.js";
 import { card } from "../parts/card.js";
-import { contestCard } from "../parts/contest.js";
+import { commandsPart } from "../parts/commands.js";
 import { loginForm, logoutForm } from "../parts/login.js";
 import { matchPart } from "../parts/match.js";
-import { ordersPart } from "../parts/orders.js";
+import { matchProgressCard } from "../parts/match-progress.js";
 import { settingsEditor } from "../parts/settings.js";
 import { table } from "../parts/table.js";
 
@@ -26,7 +26,7 @@ export function controlsPage(context) {
     return composed(
       [
         loginForm("Only the admin can steer the run."),
-        contestCard(context, "match"),
+        matchProgressCard(context, "match"),
         ...log.elements,
       ],
       log,
@@ -37,17 +37,17 @@ export function controlsPage(context) {
     ({ runs }) => runs.filter((/** @type {RunSummary} */ run) => !run.current).toReversed(),
     () => [],
   );
-  const orders = ordersPart(status, others);
+  const commands = commandsPart(status, others);
   const match = matchPart(status, others);
   const elements = [
-    ...orders.elements,
+    ...commands.elements,
     ...match.elements,
-    contestCard(context, "match"),
+    matchProgressCard(context, "match"),
     settingsEditor(status.run),
     ...log.elements,
     ...(session.has_login ? [logoutForm()] : []),
   ];
-  return composed(elements, orders, match, log);
+  return composed(elements, commands, match, log);
 }
 
 /** @returns {Page} */
@@ -57,7 +57,7 @@ function logPart() {
     ["Time", "", ({ seconds }) => format.clock(seconds)],
     ["Event", "wraps", ({ text }) => text],
   ];
-  const list = table(columns, "Orders and the findings of audits appear here.");
+  const list = table(columns, "The admin's commands and the results of audits appear here.");
   return {
     elements: [card("Log", {}, list.element)],
     update: ({ events }) => list.show(events.toReversed()),

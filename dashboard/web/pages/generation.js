@@ -2,7 +2,7 @@
 
 /** @import { Series } from "../charts/drawing.js" */
 /** @import { Context, Page } from "../page.js" */
-/** @import { Batch, Evidence, Generation, GenerationDetail, MatchResult } from "../types.js" */
+/** @import { Batch, SprtState, Generation, GenerationDetail, MatchResult } from "../types.js" */
 
 import { get } from "../api.js";
 import { replayViewer } from "../board/replay.js";
@@ -22,14 +22,16 @@ import { settingsList } from "../parts/settings.js";
 export function generationPage({ path: [run, number], signal }) {
   const body = div("stack");
   get(`runs/${run}/generations/${number}`).then(
-    (/** @type {GenerationDetail} */ { generation, settings, llr_path, evidence, batches }) => {
+    (
+      /** @type {GenerationDetail} */ { generation, settings, llr_path, evidence: sprt, batches },
+    ) => {
       const gates = [
         gate("Selection", generation.selection),
         gate("Verification", generation.verification),
       ];
       body.append(
         summary(run, generation),
-        div("columns", div("stack", ...gates), evidenceCard(llr_path, evidence, signal)),
+        div("columns", div("stack", ...gates), sprtCard(llr_path, sprt, signal)),
         games(generation, batches),
         card(
           "Settings",
@@ -108,11 +110,11 @@ function gate(name, result) {
 
 /**
  * @param {number[]} path
- * @param {Evidence | null} evidence
+ * @param {SprtState | null} sprt
  * @param {AbortSignal} signal
  * @returns {HTMLElement}
  */
-function evidenceCard(path, evidence, signal) {
+function sprtCard(path, sprt, signal) {
   const chart = createChart("The log-likelihood ratio after each pair", signal);
   /** @type {(name: string, colour: string, y?: number) => Series} */
   const bound = (name, colour, y = 0) => ({
@@ -129,14 +131,14 @@ function evidenceCard(path, evidence, signal) {
   chart.draw({
     series: [
       { name: "LLR", colour: "text", line: "solid", points },
-      bound("Promoted", "accent", evidence?.upper),
-      bound("Rejected", "bad", evidence?.lower),
+      bound("Promoted", "accent", sprt?.upper),
+      bound("Rejected", "bad", sprt?.lower),
     ],
     x: { title: "pairs", steps: [1] },
-    whenEmpty: evidence ? undefined : "Only verification has a test.",
+    whenEmpty: sprt ? undefined : "Only verification has a test.",
   });
   return card(
-    "Evidence",
+    "SPRT",
     { about: "Verification ends once the log-likelihood ratio passes a bound." },
     chart.element,
   );

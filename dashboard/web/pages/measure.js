@@ -10,9 +10,9 @@ import * as format from "../format.js";
 import { championNames } from "../names.js";
 import { composed } from "../page.js";
 import { card } from "../parts/card.js";
-import { contestCard } from "../parts/contest.js";
 import { countInput, field, form, offer, select } from "../parts/forms.js";
 import { loginForm } from "../parts/login.js";
+import { matchProgressCard } from "../parts/match-progress.js";
 import { table } from "../parts/table.js";
 
 const INSTALL =
@@ -35,8 +35,8 @@ const COLUMNS = [
  * @returns {Page}
  */
 export function measurePage(context) {
-  const order = context.session.may_steer
-    ? orderPart(context)
+  const starter = context.session.may_steer
+    ? formPart(context)
     : { elements: [loginForm("Only the admin can start a measurement.")] };
   const list = table(COLUMNS, "No generation of this run has been measured yet.");
   const about =
@@ -49,8 +49,8 @@ export function measurePage(context) {
     update: ({ measurements }) => list.show(measurements.toReversed()),
   };
   return composed(
-    [...order.elements, contestCard(context, "measure"), ...earlier.elements],
-    order,
+    [...starter.elements, matchProgressCard(context, "measure"), ...earlier.elements],
+    starter,
     earlier,
   );
 }
@@ -59,7 +59,7 @@ export function measurePage(context) {
  * @param {Context} context
  * @returns {Page}
  */
-function orderPart({ status, session }) {
+function formPart({ status, session }) {
   const generation = select("generation", []);
   const level = h("input", { name: "level", type: "number", placeholder: "automatic" });
   const games = countInput("games", 2, 100);

@@ -67,8 +67,8 @@ function headPart() {
  * @returns {Tile[]}
  */
 function keyFigures({ champion, generations, workers, games, nodes }) {
-  const reigning = generations[champion.generation - 1];
-  const rated = reigning?.rating ? reigning : generations[(reigning?.parent ?? 0) - 1];
+  const current = generations[champion.generation - 1];
+  const rated = current?.rating ? current : generations[(current?.parent ?? 0) - 1];
   const connected = workers.filter((worker) => worker.connected);
   const threads = connected.reduce((sum, worker) => sum + worker.threads, 0);
   const promotions = generations.filter(({ promoted }) => promoted).length;

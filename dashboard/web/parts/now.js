@@ -1,7 +1,7 @@
 // What is happening now: the next generation's stage, the running gate, and the buffer.
 
 /** @import { Page } from "../page.js" */
-/** @import { Activity, Evidence } from "../types.js" */
+/** @import { Activity, SprtState } from "../types.js" */
 
 import { div, h, remark, setText, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
@@ -25,8 +25,8 @@ export function nowPart() {
   const bufferDetail = remark();
   const progress = h("progress", { ariaLabel: "This stage", value: 0 });
   const buffer = h("progress", { ariaLabel: "The replay buffer", value: 0 });
-  const gauge = evidenceGauge();
-  const timeLeft = forecaster();
+  const gauge = llrGauge();
+  const timeLeft = timeLeftEstimator();
   const showTitle = whenChanged((/** @type {string} */ text) =>
     title.replaceChildren(...withCode(text)),
   );
@@ -81,7 +81,7 @@ function standing({ result, done, total }) {
 }
 
 /** @returns {(activity: Activity) => string} the time left, at the pace since the stage was first seen */
-function forecaster() {
+function timeLeftEstimator() {
   let first = { name: "", done: 0, time: 0 };
   return ({ generation, description, done, total, result }) => {
     const name = `${generation} ${description}`;
@@ -97,8 +97,8 @@ function forecaster() {
   };
 }
 
-/** @returns {{ element: HTMLElement, show: (evidence: Evidence | null) => void }} */
-function evidenceGauge() {
+/** @returns {{ element: HTMLElement, show: (sprt: SprtState | null) => void }} */
+function llrGauge() {
   const needle = div("needle");
   const figure = h("strong", {});
   const lower = remark();
@@ -111,16 +111,16 @@ function evidenceGauge() {
   const element = div("", figure, gauge, div("row apart", lower, upper));
   return {
     element,
-    show(evidence) {
-      element.hidden = !evidence;
-      if (evidence) {
-        const share = (evidence.llr - evidence.lower) / (evidence.upper - evidence.lower);
+    show(sprt) {
+      element.hidden = !sprt;
+      if (sprt) {
+        const share = (sprt.llr - sprt.lower) / (sprt.upper - sprt.lower);
         const place = 100 * Math.min(1, Math.max(0, share));
         needle.style.left = `${place}%`;
         gauge.ariaValueNow = place.toFixed();
-        setText(figure, `Evidence: LLR ${format.signed(evidence.llr, 2)}`);
-        setText(lower, `Rejected at ${format.signed(evidence.lower, 2)}`);
-        setText(upper, `Promoted at ${format.signed(evidence.upper, 2)}`);
+        setText(figure, `LLR ${format.signed(sprt.llr, 2)}`);
+        setText(lower, `Rejected at ${format.signed(sprt.lower, 2)}`);
+        setText(upper, `Promoted at ${format.signed(sprt.upper, 2)}`);
       }
     },
   };

@@ -1,13 +1,17 @@
 //! The engine as its users see it: give it a game and limits, get a move.
 
-use std::collections::TryReserveError;
 use std::thread;
 
+use aligned_vec::TryReserveError;
 use pawl_games::chess::Chess;
+use pawl_simd::Simd;
 
 use crate::evaluator::Evaluator;
-use crate::search::{History, Search, Shared, Table};
-use crate::{Finding, Limits, Net, Signals, Simd, Tablebases};
+use crate::limits::{Limits, Signals};
+use crate::net::Net;
+use crate::search::{History, Search, Shared, TranspositionTable};
+use crate::search_result::SearchResult;
+use crate::tablebases::Tablebases;
 
 /// A net with the tables that its searches share in the course of a game.
 ///
@@ -17,16 +21,16 @@ use crate::{Finding, Limits, Net, Signals, Simd, Tablebases};
 ///
 /// let game = Chess::from_notation("7k/8/6K1/8/8/8/8/R7 w - -").unwrap();
 /// let mut engine = Engine::new(&Net::classical(), 1 << 20, Simd::best());
-/// let finding = engine.search(&game, &Limits::depth(3)).unwrap();
-/// assert_eq!(finding.best_move().to_string(), "a1a8");
-/// assert_eq!(finding.score().moves_to_mate(), Some(1));
+/// let result = engine.search(&game, &Limits::depth(3)).unwrap();
+/// assert_eq!(result.best_move().to_string(), "a1a8");
+/// assert_eq!(result.score().moves_to_mate(), Some(1));
 /// ```
 pub struct Engine {
     net: Net,
     simd: Simd,
-    table: Table,
+    tt: TranspositionTable,
     tablebases: Option<Tablebases>,
-    /// What each thread keeps to itself. The first decides; the others only fill the table.
+    /// Each thread's own state. The main thread chooses the move, and the helpers only fill the TT.
     threads: Vec<(Evaluator, History)>,
 }
 
@@ -37,9 +41,8 @@ impl Engine {
     ///
     /// If there is no memory for the table.
     pub fn new(net: &Net, table_bytes: usize, simd: Simd) -> Self {
-        let table = Table::new(table_bytes).expect("there is memory for the table");
-        let mut engine =
-            Self { net: net.clone(), simd, table, tablebases: None, threads: Vec::new() };
+        let tt = TranspositionTable::new(table_bytes).expect("there is memory for the table");
+        let mut engine = Self { net: net.clone(), simd, tt, tablebases: None, threads: Vec::new() };
         engine.set_threads(1);
         engine
     }
@@ -60,8 +63,8 @@ impl Engine {
     }
 
     /// Replaces the transposition table, unless there is no memory for the new one.
-    pub(crate) fn resize_table(&mut self, bytes: usize) -> Result<(), TryReserveError> {
-        Table::new(bytes).map(|table| self.table = table)
+    pub(crate) fn resize_tt(&mut self, bytes: usize) -> Result<(), TryReserveError> {
+        TranspositionTable::new(bytes).map(|tt| self.tt = tt)
     }
 
     /// Uses these tablebases from now on.
@@ -71,36 +74,37 @@ impl Engine {
 
     /// Forgets all earlier searches.
     pub fn new_game(&mut self) {
-        self.table.clear();
+        self.tt.clear();
         self.threads.iter_mut().for_each(|(_, history)| history.clear());
     }
 
-    /// Searches the game's current position. There is no finding if it has no legal move.
-    pub fn search(&mut self, game: &Chess, limits: &Limits) -> Option<Finding> {
+    /// Searches the game's current position. There is no result if it has no legal move.
+    pub fn search(&mut self, game: &Chess, limits: &Limits) -> Option<SearchResult> {
         self.analyse(game, limits, &Signals::default(), None)
     }
 
-    /// Like [`Engine::search`], but it heeds `signals`, and shows `report` each iteration's finding.
+    /// Like [`Engine::search`], but it heeds `signals`, and passes each iteration's result to
+    /// `report`.
     pub fn analyse(
         &mut self,
         game: &Chess,
         limits: &Limits,
         signals: &Signals,
-        report: Option<&mut dyn FnMut(&Finding)>,
-    ) -> Option<Finding> {
-        self.table.start_search();
-        let shared = &Shared::new(game, &self.table, self.tablebases.as_ref(), limits, signals)?;
+        report: Option<&mut dyn FnMut(&SearchResult)>,
+    ) -> Option<SearchResult> {
+        self.tt.start_search();
+        let shared = &Shared::new(game, &self.tt, self.tablebases.as_ref(), limits, signals)?;
         let mut searches = self
             .threads
             .iter_mut()
             .map(|(evaluator, history)| Search::new(shared, evaluator, history, self.simd));
-        let leader = searches.next()?;
+        let main = searches.next()?;
         Some(thread::scope(|scope| {
             for helper in searches {
                 // If the system has no more threads to give, the search goes on with fewer.
-                thread::Builder::new().spawn_scoped(scope, || helper.help()).ok();
+                thread::Builder::new().spawn_scoped(scope, || helper.run_helper()).ok();
             }
-            leader.lead(report)
+            main.run_main(report)
         }))
     }
 }

@@ -17,13 +17,13 @@ pub struct Limits {
     pub(crate) hard_nodes: Option<u64>,
     /// The search stops after this long.
     pub time: Option<Duration>,
-    /// The mover's clock, of which the search takes what it thinks fit.
+    /// The clock of the side to move, from which time management sets the limits.
     pub clock: Option<Clock>,
     /// The search ends once it finds a mate in this many moves, for either side.
     pub(crate) mate: Option<u32>,
     /// The moves to choose from, unless none of them is legal.
     pub(crate) moves: Vec<Move>,
-    /// How many of the best moves get a line and a score; at least one does.
+    /// MultiPV: how many of the best moves get a PV and a score. At least one does.
     pub lines: usize,
 }
 
@@ -47,13 +47,13 @@ impl Limits {
 /// The clock of the side to move.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Clock {
-    /// What is on it.
+    /// The time that is left.
     pub left: Duration,
     /// What each move adds.
     pub increment: Duration,
     /// The moves until more time is added, if it ever is.
     pub moves_to_go: Option<u32>,
-    /// What each move loses on its way to the clock.
+    /// The move overhead: the time that each move loses to communication.
     pub overhead: Duration,
 }
 

@@ -17,7 +17,7 @@ impl Score {
     pub(crate) const INFINITE: Self = Self(32_001);
     const MATE: i32 = Ply::MATE;
     /// A win that tablebases prove ranks below every mate.
-    const KNOWN_WIN: i32 = 31_000;
+    const TB_WIN: i32 = 31_000;
     /// Scores beyond this are proven results, which no evaluation reaches.
     const MAX_EVALUATION: i32 = 30_000;
 
@@ -32,8 +32,8 @@ impl Score {
     }
 
     /// The score of a position, `ply` plies from the root, that tablebases say is won.
-    pub(crate) fn known_win(ply: usize) -> Self {
-        Self(Self::KNOWN_WIN - ply as i32)
+    pub(crate) fn tb_win(ply: usize) -> Self {
+        Self(Self::TB_WIN - ply as i32)
     }
 
     /// The chances of a win, a draw and a loss, in thousandths. They are fitted to the builtin net's
@@ -44,7 +44,8 @@ impl Score {
         let chance = |lead: i32| {
             (1000.0 / (1.0 + ((EVEN_CHANCE_OF_WINNING - f64::from(lead)) / SPREAD).exp())).round()
         };
-        let (win, loss) = (chance(self.0) as u32, chance(-self.0) as u32);
+        let win = chance(self.0) as u32;
+        let loss = chance(-self.0) as u32;
         [win, 1000u32.saturating_sub(win + loss), loss]
     }
 
@@ -69,12 +70,12 @@ impl Score {
     }
 
     /// The table counts a mate's distance from the position itself, the search from the root.
-    pub(crate) fn to_table(self, ply: usize) -> i16 {
+    pub(crate) fn to_tt(self, ply: usize) -> i16 {
         let shift = if self.is_decisive() { self.0.signum() * ply as i32 } else { 0 };
         (self.0 + shift) as i16
     }
 
-    pub(crate) fn from_table(stored: i16, ply: usize) -> Self {
+    pub(crate) fn from_tt(stored: i16, ply: usize) -> Self {
         let score = Self(stored.into());
         if score.is_decisive() { Self(score.0 - score.0.signum() * ply as i32) } else { score }
     }

@@ -2,14 +2,16 @@
 
 use pawl_games::Rng;
 
-use crate::{Finding, Limits, Line};
+use crate::limits::Limits;
+use crate::search_result::{Line, SearchResult};
 
 /// How many of the best moves a weakened engine chooses from.
 const CHOICES: usize = 5;
 /// For each level below the top, a move may pass for this many centipawns better than it is.
-const BLUR_PER_LEVEL: usize = 15;
+const NOISE_PER_LEVEL: usize = 15;
 
-/// A level of play, from 0 to [`Skill::FULL`]. A lower one looks less far, and judges less surely.
+/// A level of play, from 0 to [`Skill::FULL`]. A lower one searches less deeply, and adds noise to
+/// its scores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Skill(u8);
 
@@ -37,12 +39,12 @@ impl Skill {
     }
 
     /// The line to play, from a search that [`Skill::restrict`] limited.
-    pub fn choose<'f>(self, finding: &'f Finding, rng: &mut Rng) -> &'f Line {
-        let blur = BLUR_PER_LEVEL * usize::from(Self::FULL.0 - self.0);
-        let lines = finding.lines.iter().take(if blur == 0 { 1 } else { CHOICES });
+    pub fn choose<'f>(self, result: &'f SearchResult, rng: &mut Rng) -> &'f Line {
+        let noise = NOISE_PER_LEVEL * usize::from(Self::FULL.0 - self.0);
+        let lines = result.lines.iter().take(if noise == 0 { 1 } else { CHOICES });
         let seen = lines.rev().map(|line| {
-            (line.score + if line.score.is_decisive() { 0 } else { rng.below(blur) as i32 }, line)
+            (line.score + if line.score.is_decisive() { 0 } else { rng.below(noise) as i32 }, line)
         });
-        seen.max_by_key(|&(score, _)| score).map_or(&finding.lines[0], |(_, line)| line)
+        seen.max_by_key(|&(score, _)| score).map_or(&result.lines[0], |(_, line)| line)
     }
 }

@@ -1,17 +1,19 @@
 //! Syzygy endgame tablebases, through Fathom.
 
 use std::ffi::CString;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cozy_chess::{Color, Move, Piece, Square};
 use fathom_syzygy_sys as fathom;
+use parking_lot::Mutex;
 
-use crate::Score;
 use crate::position::Position;
+use crate::score::Score;
 
 /// Fathom keeps its tables in globals, so a process has one set at a time.
 static IN_USE: AtomicBool = AtomicBool::new(false);
+/// Fathom's root probe must not run on two threads at once.
+static ROOT_PROBE: Mutex<()> = Mutex::new(());
 /// Fathom's `TB_MAX_MOVES`: the results of a root probe, and the mark at their end.
 const MAX_RESULTS: usize = 193;
 
@@ -19,8 +21,6 @@ const MAX_RESULTS: usize = 193;
 #[derive(Debug)]
 pub(crate) struct Tablebases {
     largest: u32,
-    /// Fathom's root probe must not run on two threads at once.
-    root_probe: Mutex<()>,
 }
 
 /// Why there are no tablebases.
@@ -46,11 +46,11 @@ impl Tablebases {
             fathom::tb_init(paths.as_ptr().cast());
             (&raw const fathom::TB_LARGEST).read_volatile()
         };
-        let tablebases = Self { largest, root_probe: Mutex::default() };
+        let tablebases = Self { largest };
         if largest > 0 { Ok(tablebases) } else { Err(none_found()) }
     }
 
-    /// The most men that a table has.
+    /// The most pieces that a table has.
     pub(crate) fn largest(&self) -> u32 {
         self.largest
     }
@@ -74,8 +74,9 @@ impl Tablebases {
     /// most or the least progress. Gives that result, if the tables have it.
     pub(crate) fn keep_best(&self, position: &Position, moves: &mut Vec<Move>) -> Option<Score> {
         let ([w, b, k, q, r, bi, n, p], en_passant, turn) = self.describe(position)?;
-        let (clock, mut results) = (position.halfmove_clock().into(), [0; MAX_RESULTS]);
-        let _alone = self.root_probe.lock().ok()?;
+        let clock = position.halfmove_clock().into();
+        let mut results = [0; MAX_RESULTS];
+        let _guard = ROOT_PROBE.lock();
         // SAFETY: as in `probe`; the lock is held, and `results` has the length that Fathom asks for.
         let outcome = unsafe {
             fathom::tb_probe_root(
@@ -109,12 +110,17 @@ impl Tablebases {
         if position.occupied().len() > self.largest || position.may_castle() {
             return None;
         }
-        let (mover, [white, black]) = (position.mover(), Color::ALL.map(|c| position.men(c).0));
+        let stm = position.stm();
+        let [white, black] = Color::ALL.map(|c| position.colors(c).0);
         let [pawns, knights, bishops, rooks, queens, kings] =
             Piece::ALL.map(|p| position.pieces(p).0);
         let en_passant = position.en_passant().next_square();
-        let men = [white, black, kings, queens, rooks, bishops, knights, pawns];
-        Some((men, en_passant.map_or(0, |square| square as u32), (mover == Color::White).into()))
+        let bitboards = [white, black, kings, queens, rooks, bishops, knights, pawns];
+        Some((
+            bitboards,
+            en_passant.map_or(0, |square| square as u32),
+            (stm == Color::White).into(),
+        ))
     }
 }
 
@@ -130,8 +136,8 @@ impl Drop for Tablebases {
 /// A win that the fifty-move rule spoils is a draw.
 fn score(outcome: u32, ply: usize) -> Score {
     match outcome {
-        fathom::TB_WIN => Score::known_win(ply),
-        fathom::TB_LOSS => -Score::known_win(ply),
+        fathom::TB_WIN => Score::tb_win(ply),
+        fathom::TB_LOSS => -Score::tb_win(ply),
         _ => Score::DRAW,
     }
 }
@@ -147,8 +153,8 @@ fn rank(result: u32) -> ((u32, i32), Move) {
         to: Square::index(field(fathom::TB_RESULT_TO_SHIFT, 6)),
         promotion: promotion.and_then(|index| promotions.get(index).copied()),
     };
-    let (outcome, distance) =
-        (result & fathom::TB_RESULT_WDL_MASK, field(fathom::TB_RESULT_DTZ_SHIFT, 12));
+    let outcome = result & fathom::TB_RESULT_WDL_MASK;
+    let distance = field(fathom::TB_RESULT_DTZ_SHIFT, 12);
     let progress = if outcome > fathom::TB_DRAW { -(distance as i32) } else { distance as i32 };
     ((outcome, progress), mv)
 }

@@ -32,7 +32,8 @@ fn mirrored(board: &Board) -> Board {
 #[test]
 fn bullets_layout_is_known_by_its_size_whatever_its_padding() {
     let [_, net] = both_kinds();
-    let (bytes, values) = (net.to_bullet().unwrap(), 2 * Network::value_count(32).unwrap());
+    let bytes = net.to_bullet().unwrap();
+    let values = 2 * Network::value_count(32).unwrap();
     let repadded: Vec<u8> =
         bytes[..values].iter().chain(b"bullet".iter().cycle()).take(bytes.len()).copied().collect();
     for file in [&bytes[..values], &repadded] {
@@ -97,7 +98,8 @@ fn a_mistake_in_weights_is_named() {
 #[test]
 fn colour_mirror_evaluates_the_same() {
     for net in both_kinds() {
-        let (mut evaluate, mut rng) = (net.evaluation(Simd::best()), Rng::new(2));
+        let mut evaluate = net.evaluation(Simd::best());
+        let mut rng = Rng::new(2);
         for fen in ["4k3/8/8/8/8/8/1p6/4K3 b", "4k3/8/8/8/8/8/8/1q2K3 w", "startpos"] {
             let mut board = read_fen(fen).unwrap();
             for _ in 0..200 {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use cozy_chess::util::parse_uci_move;
-use pawl_alphabeta::{Engine, Finding, Limits, Net, Simd, Skill, engine_id};
+use pawl_alphabeta::{Engine, Limits, Net, SearchResult, Simd, Skill, engine_id};
 use pawl_games::chess::Chess;
 use pawl_games::{Ending, Game, Rng};
 
@@ -21,12 +21,13 @@ fn game(fen: &str, moves: &str) -> Chess {
     game
 }
 
-fn search(fen: &str, limits: &Limits) -> Finding {
+fn search(fen: &str, limits: &Limits) -> SearchResult {
     engine().search(&game(fen, ""), limits).unwrap()
 }
 
-fn assert_same(one: &Finding, other: &Finding) {
-    assert_eq!((one.lines(), one.nodes), (other.lines(), other.nodes));
+fn assert_same(one: &SearchResult, other: &SearchResult) {
+    assert_eq!(one.lines(), other.lines());
+    assert_eq!(one.nodes, other.nodes);
 }
 
 #[test]
@@ -46,12 +47,12 @@ fn quiet_checks_after_a_sacrifice_are_not_pruned_as_futile() {
     // After 1. Qg8+ Kxg8 White is a queen down, and mates by checks alone.
     let position = game("rnbqr2k/pppp1Qpp/8/b2NN3/2B1n3/8/PPPP1PPP/R1B1K2R w KQ", "");
     let mut engine = Engine::new(&Net::builtin(), 1 << 20, Simd::best());
-    let finding = engine.search(&position, &Limits::nodes(200_000, 200_000)).unwrap();
-    assert_eq!(finding.best_move().to_string(), "f7g8");
+    let result = engine.search(&position, &Limits::nodes(200_000, 200_000)).unwrap();
+    assert_eq!(result.best_move().to_string(), "f7g8");
 }
 
 #[test]
-fn finished_game_has_no_finding() {
+fn finished_game_has_no_search_result() {
     assert!(engine().search(&game("7k/5Q2/6K1/8/8/8/8/8 b", ""), &Limits::depth(3)).is_none());
 }
 
@@ -66,26 +67,27 @@ fn draws_score_zero_whatever_the_material() {
 fn a_position_from_the_game_is_a_draw_only_the_third_time() {
     let find = |moves| engine().search(&game("6k1/8/8/8/8/8/8/QR2K3 w", moves), &Limits::depth(4));
     assert!(find("e1e2 g8h7 e2e1").unwrap().score().to_i16() < -500);
-    let finding = find("e1e2 g8h7 e2e1 h7g8 e1e2 g8h7 e2e1").unwrap();
-    assert_eq!((finding.best_move().to_string().as_str(), finding.score().to_i16()), ("h7g8", 0));
+    let result = find("e1e2 g8h7 e2e1 h7g8 e1e2 g8h7 e2e1").unwrap();
+    assert_eq!(result.best_move().to_string(), "h7g8");
+    assert_eq!(result.score().to_i16(), 0);
 }
 
 #[test]
 fn hard_limit_is_never_passed_and_always_leaves_a_legal_move() {
     let position = game(MIDDLEGAME, "");
     for hard in [0, 1, 2, 10, 100, 5000] {
-        let finding = search(MIDDLEGAME, &Limits::nodes(u64::MAX, hard));
-        assert_eq!(finding.nodes, hard);
-        assert!(position.board().is_legal(finding.best_move()));
+        let result = search(MIDDLEGAME, &Limits::nodes(u64::MAX, hard));
+        assert_eq!(result.nodes, hard);
+        assert!(position.board().is_legal(result.best_move()));
     }
 }
 
 #[test]
 fn soft_limit_finishes_its_iteration() {
-    let finding = search(MIDDLEGAME, &Limits::nodes(2000, u64::MAX));
-    assert_same(&finding, &search(MIDDLEGAME, &Limits::depth(finding.depth)));
-    assert!(finding.nodes >= 2000);
-    assert!(search(MIDDLEGAME, &Limits::depth(finding.depth - 1)).nodes < 2000);
+    let result = search(MIDDLEGAME, &Limits::nodes(2000, u64::MAX));
+    assert_same(&result, &search(MIDDLEGAME, &Limits::depth(result.depth)));
+    assert!(result.nodes >= 2000);
+    assert!(search(MIDDLEGAME, &Limits::depth(result.depth - 1)).nodes < 2000);
 }
 
 #[test]
@@ -110,13 +112,14 @@ fn every_simd_path_is_the_same_engine() {
 
 #[test]
 fn mates_a_bare_king_with_legal_lines_all_the_way() {
-    let (mut game, mut engine) = (game("8/8/8/4k3/8/8/8/R3K3 w", ""), engine());
+    let mut game = game("8/8/8/4k3/8/8/8/R3K3 w", "");
+    let mut engine = engine();
     while game.conclusion().is_none() {
-        let finding = engine.search(&game, &Limits::nodes(20_000, 200_000)).unwrap();
+        let result = engine.search(&game, &Limits::nodes(20_000, 200_000)).unwrap();
         let mut board = game.board().clone();
-        let line = &finding.lines()[0];
+        let line = &result.lines()[0];
         assert!([line.first].iter().chain(&line.rest).all(|&mv| board.try_play(mv).is_ok()));
-        game.play(finding.best_move());
+        game.play(result.best_move());
     }
     assert_eq!(game.conclusion().unwrap().ending, Ending::Checkmate);
 }
@@ -126,32 +129,33 @@ fn several_lines_are_distinct_and_in_order_wherever_the_search_stops() {
     for hard in (1..40).map(|step| step * 211) {
         let mut limits = Limits::nodes(u64::MAX, hard);
         limits.lines = 4;
-        let finding = search(MIDDLEGAME, &limits);
-        let moves: HashSet<_> = finding.lines().iter().map(|line| line.first).collect();
+        let result = search(MIDDLEGAME, &limits);
+        let moves: HashSet<_> = result.lines().iter().map(|line| line.first).collect();
         assert_eq!(moves.len(), 4);
     }
     let mut limits = Limits::depth(6);
     limits.lines = 200;
-    let finding = search("7k/8/6K1/8/8/8/8/R7 w", &limits);
-    assert_eq!(finding.lines().len(), game("7k/8/6K1/8/8/8/8/R7 w", "").legal_moves().len());
-    assert!(finding.lines().is_sorted_by_key(|line| -line.score));
+    let result = search("7k/8/6K1/8/8/8/8/R7 w", &limits);
+    assert_eq!(result.lines().len(), game("7k/8/6K1/8/8/8/8/R7 w", "").legal_moves().len());
+    assert!(result.lines().is_sorted_by_key(|line| -line.score));
 }
 
 #[test]
-fn helper_threads_find_the_same_mate_and_end_with_the_leader() {
+fn helper_threads_find_the_same_mate_and_end_with_the_main_thread() {
     let mut engine = engine();
     engine.set_threads(4);
-    let finding = engine.search(&game("5r1k/6pp/7N/8/8/1Q6/8/7K w", ""), &Limits::depth(12));
-    assert_eq!(finding.unwrap().score().moves_to_mate(), Some(2));
+    let result = engine.search(&game("5r1k/6pp/7N/8/8/1Q6/8/7K w", ""), &Limits::depth(12));
+    assert_eq!(result.unwrap().score().moves_to_mate(), Some(2));
 }
 
 #[test]
 fn a_low_skill_varies_its_moves_but_takes_a_mate() {
     let moves = |fen, skill: Skill| -> HashSet<_> {
-        let (mut limits, mut rng) = (Limits::depth(4), Rng::new(1));
+        let mut limits = Limits::depth(4);
+        let mut rng = Rng::new(1);
         skill.restrict(&mut limits);
-        let finding = search(fen, &limits);
-        (0..50).map(|_| skill.choose(&finding, &mut rng).first).collect()
+        let result = search(fen, &limits);
+        (0..50).map(|_| skill.choose(&result, &mut rng).first).collect()
     };
     assert!(moves(MIDDLEGAME, Skill::new(0)).len() > 2);
     assert_eq!(moves(MIDDLEGAME, Skill::FULL).len(), 1);

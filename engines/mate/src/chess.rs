@@ -5,7 +5,7 @@ use cozy_chess::{
     get_knight_moves, get_pawn_attacks, get_rook_moves, get_rook_rays,
 };
 
-use crate::{Outlook, Problem};
+use crate::{Estimate, Problem};
 
 /// A position of chess, and who is to be mated.
 #[derive(Debug, Clone)]
@@ -34,21 +34,23 @@ impl ChessProblem {
     /// For each kind of piece, the squares on which it may check, and then the pieces that may check
     /// wherever they go.
     fn checking_squares(&self) -> ([BitBoard; Piece::NUM], BitBoard) {
-        let (board, mover) = (&self.board, self.board.side_to_move());
-        let (king, occupied) = (board.king(!mover), board.occupied());
-        let (diagonal, straight) =
-            (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
+        let board = &self.board;
+        let stm = self.board.side_to_move();
+        let king = board.king(!stm);
+        let occupied = board.occupied();
+        let diagonal = get_bishop_moves(king, occupied);
+        let straight = get_rook_moves(king, occupied);
         let queens = board.pieces(Piece::Queen);
         let snipers = (get_bishop_rays(king) & (board.pieces(Piece::Bishop) | queens))
             | (get_rook_rays(king) & (board.pieces(Piece::Rook) | queens));
-        let between = (snipers & board.colors(mover))
+        let between = (snipers & board.colors(stm))
             .into_iter()
             .map(|from| get_between_rays(from, king) & occupied);
         let screens =
             between.filter(|screen| screen.len() == 1).fold(BitBoard::EMPTY, |all, one| all | one);
-        let mut pawns = get_pawn_attacks(king, !mover) | Rank::Eighth.relative_to(mover).bitboard();
+        let mut pawns = get_pawn_attacks(king, !stm) | Rank::Eighth.relative_to(stm).bitboard();
         pawns |= board.en_passant().map_or(BitBoard::EMPTY, |file| file.bitboard());
-        let castling = board.colors(mover);
+        let castling = board.colors(stm);
         (
             [pawns, get_knight_moves(king), diagonal, straight, diagonal | straight, castling],
             screens,
@@ -101,10 +103,11 @@ impl Problem for ChessProblem {
             && !self.board.generate_moves(|_| true)
     }
 
-    fn outlook(&self, before: &Self) -> Outlook {
-        let (board, is_check) = (&self.board, !self.board.checkers().is_empty());
+    fn outlook(&self, before: &Self) -> Estimate {
+        let board = &self.board;
+        let is_check = !self.board.checkers().is_empty();
         if board.colors(self.attacker).len() == 1 {
-            return Outlook::Safe;
+            return Estimate::Safe;
         }
         if self.is_attackers_turn() {
             let was_capture = board.occupied().len() < before.board.occupied().len();
@@ -114,18 +117,19 @@ impl Problem for ChessProblem {
                 (false, true) => 3,
                 (false, false) => 4,
             };
-            return Outlook::Open { proof: 4, disproof };
+            return Estimate::Open { proof: 4, disproof };
         }
-        let (mut replies, mut flights) = (0, 0);
+        let mut replies = 0;
+        let mut flights = 0;
         board.generate_moves(|moves| {
             replies += moves.len() as u32;
             flights += if moves.piece == Piece::King { moves.len() as u32 } else { 0 };
             false
         });
         match replies {
-            0 if is_check => Outlook::Mated,
-            0 => Outlook::Safe,
-            _ => Outlook::Open { proof: 4 * replies + 8 * flights, disproof: 4 },
+            0 if is_check => Estimate::Mated,
+            0 => Estimate::Safe,
+            _ => Estimate::Open { proof: 4 * replies + 8 * flights, disproof: 4 },
         }
     }
 }

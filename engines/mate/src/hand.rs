@@ -27,9 +27,9 @@ impl Hand {
         Self(from_fn(|kind| (self.0[kind] + before.0[kind]).saturating_sub(after.0[kind])))
     }
 
-    /// With the counts of `actual` for the kinds that `mover` lacks: a verdict that rests on the
-    /// mover's having no such piece to drop holds only while that stays so.
-    pub(crate) fn pinned(self, actual: Self, mover: Self) -> Self {
-        Self(from_fn(|kind| if mover.0[kind] == 0 { actual.0[kind] } else { self.0[kind] }))
+    /// With the counts of `actual` for the kinds that `stm_hand` lacks: a verdict that depends on
+    /// the side to move having no such piece to drop holds only while that stays so.
+    pub(crate) fn pinned(self, actual: Self, stm_hand: Self) -> Self {
+        Self(from_fn(|kind| if stm_hand.0[kind] == 0 { actual.0[kind] } else { self.0[kind] }))
     }
 }

@@ -12,9 +12,10 @@
 //! ```
 
 mod chess;
+mod compat;
 mod hand;
-mod inquiry;
 mod line;
+mod mate_search;
 mod options;
 mod problem;
 mod prover;
@@ -22,13 +23,15 @@ mod search;
 mod shogi;
 mod solution;
 mod solver;
-mod table;
+mod tt;
 pub mod usi;
 
 pub use chess::ChessProblem;
+#[allow(deprecated, reason = "the released names stay reachable")]
+pub use compat::Outlook;
 pub use hand::Hand;
 pub use options::{Options, PostSearch, ScoreCalculation};
-pub use problem::{Outlook, Problem};
+pub use problem::{Estimate, Problem};
 pub use shogi::{ShogiProblem, ShogiRules};
 pub use solution::{Mate, Progress, Solution, Verdict};
 pub use solver::solve;

@@ -2,7 +2,7 @@
 
 use crate::Problem;
 use crate::prover::Prover;
-use crate::table::Fact;
+use crate::tt::ProofState;
 
 /// What a line is worth to the table, so that it outlasts the next collections.
 const WORK: u32 = 1 << 20;
@@ -16,10 +16,12 @@ impl<P: Problem> Prover<'_, P> {
         mut plies: u16,
         is_shortest: bool,
     ) -> Option<Vec<P::Move>> {
-        let (mut problem, mut line) = (root.clone(), Vec::new());
+        let mut problem = root.clone();
+        let mut line = Vec::new();
         while !problem.is_mated() {
             let (mv, left) = self.best_move(&problem, plies, is_shortest)?;
-            (problem, plies) = (problem.after(mv), left);
+            problem = problem.after(mv);
+            plies = left;
             line.push(mv);
         }
         Some(line)
@@ -32,9 +34,9 @@ impl<P: Problem> Prover<'_, P> {
         let mut length = 0;
         for (ply, (problem, _)) in steps.iter().enumerate().rev() {
             length = 1 + self.best_move(problem, plies - ply as u16, false)?.1;
-            self.table.store(
+            self.tt.store(
                 problem.key(),
-                Fact::mate(length, problem.hands()[0]),
+                ProofState::mate(length, problem.hands()[0]),
                 ply as u16,
                 WORK,
             );
@@ -42,13 +44,13 @@ impl<P: Problem> Prover<'_, P> {
         Some(length)
     }
 
-    /// With the plies that are left after it.
+    /// The best move, with the plies that are left after it.
     fn best_move(&mut self, problem: &P, plies: u16, is_exact: bool) -> Option<(P::Move, u16)> {
         let children = successors(problem);
         if problem.is_attackers_turn() {
             let quickest = |prover: &mut Self| {
                 let mates = children.iter().filter_map(|(mv, after)| {
-                    Some((*mv, prover.recall(after, plies - 1).filter(is_mate)?.plies))
+                    Some((*mv, prover.probe(after, plies - 1).filter(is_mate)?.plies))
                 });
                 mates.min_by_key(|&(_, plies)| plies)
             };
@@ -85,6 +87,6 @@ pub(crate) fn successors<P: Problem>(problem: &P) -> Vec<(P::Move, P)> {
     all
 }
 
-fn is_mate(fact: &Fact) -> bool {
-    fact.proof == 0
+fn is_mate(state: &ProofState) -> bool {
+    state.proof == 0
 }

@@ -76,7 +76,7 @@ pub enum ScoreCalculation {
 }
 
 impl ScoreCalculation {
-    /// For the attacker.
+    /// The score from the attacker's perspective.
     pub fn score(self, proof: u32, disproof: u32) -> i64 {
         match self {
             Self::None => 0,

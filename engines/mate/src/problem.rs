@@ -46,8 +46,9 @@ pub trait Problem: Clone + Send + Sync {
     /// Whether the defender is to move, and mated.
     fn is_mated(&self) -> bool;
 
-    /// A first guess, for a position that `before` leads to.
-    fn outlook(&self, before: &Self) -> Outlook;
+    /// The initial estimate of the proof and disproof numbers, for a position that `before` leads
+    /// to.
+    fn outlook(&self, before: &Self) -> Estimate;
 
     /// Moves of one family mostly stand or fall together, so only one of them is searched at a time.
     fn family(&self, _mv: Self::Move) -> Option<u16> {
@@ -58,7 +59,7 @@ pub trait Problem: Clone + Send + Sync {
 /// What can be said of a position without a search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Outlook {
+pub enum Estimate {
     /// The defender is mated.
     Mated,
     /// The defender can never be mated.

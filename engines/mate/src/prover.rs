@@ -4,18 +4,18 @@ use std::thread;
 use std::time::Instant;
 
 use crate::search::{MAX_DEPTH, Search};
-use crate::table::{Fact, Table};
+use crate::tt::{ProofState, TranspositionTable};
 use crate::{Options, Problem};
 
 /// Room for [`MAX_DEPTH`] calls. Only what is used is ever backed by memory.
 pub(crate) const STACK_BYTES: usize = MAX_DEPTH * (16 << 10);
 /// A slice of fewer nodes is not worth starting threads for.
-const LEAST_SHARED_SLICE: u64 = 20_000;
+const MIN_SHARED_SLICE: u64 = 20_000;
 pub(crate) const FIRST_SLICE: u64 = 2_000;
 pub(crate) const LONGEST_SLICE: u64 = 250_000;
 
 pub(crate) struct Prover<'a, P: Problem> {
-    pub(crate) table: &'a Table,
+    pub(crate) tt: &'a TranspositionTable,
     pub(crate) options: &'a Options,
     pub(crate) began: Instant,
     is_stopped: &'a (dyn Fn() -> bool + Sync),
@@ -26,13 +26,12 @@ pub(crate) struct Prover<'a, P: Problem> {
 
 impl<'a, P: Problem> Prover<'a, P> {
     pub(crate) fn new(
-        table: &'a Table,
+        tt: &'a TranspositionTable,
         options: &'a Options,
         is_stopped: &'a (dyn Fn() -> bool + Sync),
     ) -> Self {
-        let searches =
-            (0..options.threads.max(1) as u64).map(|id| Search::new(table, id)).collect();
-        Self { table, options, began: Instant::now(), is_stopped, searches, grace: 0 }
+        let searches = (0..options.threads.max(1) as u64).map(|id| Search::new(tt, id)).collect();
+        Self { tt, options, began: Instant::now(), is_stopped, searches, grace: 0 }
     }
 
     pub(crate) fn nodes(&self) -> u64 {
@@ -52,42 +51,43 @@ impl<'a, P: Problem> Prover<'a, P> {
     }
 
     pub(crate) fn must_stop(&self) -> bool {
-        let (nodes, Options { nodes: most, time, .. }) = (self.nodes(), self.options);
+        let nodes = self.nodes();
+        let Options { nodes: most, time, .. } = self.options;
         nodes >= self.grace
             && (most.is_some_and(|most| nodes >= most)
                 || time.is_some_and(|time| self.began.elapsed() >= time)
                 || (self.is_stopped)())
     }
 
-    pub(crate) fn recall(&mut self, problem: &P, plies: u16) -> Option<Fact> {
-        self.searches[0].recall(problem, plies)
+    pub(crate) fn probe(&mut self, problem: &P, plies: u16) -> Option<ProofState> {
+        self.searches[0].probe(problem, plies)
     }
 
     /// Searches for about `slice` nodes on each thread. `None` means that the lines are too long to follow.
-    pub(crate) fn advance(&mut self, problem: &P, plies: u16, slice: u64) -> Option<Fact> {
-        if let Some(fact) = self.recall(problem, plies) {
-            return Some(fact);
+    pub(crate) fn advance(&mut self, problem: &P, plies: u16, slice: u64) -> Option<ProofState> {
+        if let Some(state) = self.probe(problem, plies) {
+            return Some(state);
         }
         let left = self.options.nodes.map(|most| most.max(self.grace).saturating_sub(self.nodes()));
         let slice = slice.min(left.unwrap_or(u64::MAX).div_ceil(self.searches.len() as u64));
         let (main, helpers) = self.searches.split_first_mut().expect("there is a thread");
         let value = thread::scope(|scope| {
-            for helper in helpers.iter_mut().filter(|_| slice >= LEAST_SHARED_SLICE) {
+            for helper in helpers.iter_mut().filter(|_| slice >= MIN_SHARED_SLICE) {
                 // A thread that cannot start only leaves more to the others.
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
                 builder.spawn_scoped(scope, move || helper.run(problem, plies, slice)).ok();
             }
             main.run(problem, plies, slice)
         });
-        value.is_firm().then_some(value.fact)
+        value.is_path_independent().then_some(value.state)
     }
 
     /// Searches until the answer is known or a limit is reached.
-    pub(crate) fn settle(&mut self, problem: &P, plies: u16) -> Option<Fact> {
+    pub(crate) fn settle(&mut self, problem: &P, plies: u16) -> Option<ProofState> {
         let mut slice = FIRST_SLICE;
-        let mut known = self.recall(problem, plies);
+        let mut known = self.probe(problem, plies);
         while known.is_none() && !self.must_stop() {
-            known = Some(self.advance(problem, plies, slice)?).filter(|fact| !fact.is_open());
+            known = Some(self.advance(problem, plies, slice)?).filter(|state| !state.is_open());
             slice = LONGEST_SLICE.min(2 * slice);
         }
         known
@@ -95,7 +95,7 @@ impl<'a, P: Problem> Prover<'a, P> {
 
     /// Proves again, from its children, a mate that only the table vouches for.
     pub(crate) fn reprove(&mut self, problem: &P, plies: u16) -> Option<()> {
-        while self.searches[0].run(problem, plies, LONGEST_SLICE).fact.proof != 0 {
+        while self.searches[0].run(problem, plies, LONGEST_SLICE).state.proof != 0 {
             if self.must_stop() {
                 return None;
             }

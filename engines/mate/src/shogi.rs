@@ -2,7 +2,7 @@
 
 use pawl_games::shogi::{Color, Move, PieceKind, Shogi};
 
-use crate::{Hand, Outlook, Problem};
+use crate::{Estimate, Hand, Problem};
 
 /// Which moves and roles a problem has.
 #[derive(Debug, Clone, Copy)]
@@ -32,11 +32,11 @@ pub struct ShogiProblem {
 impl ShogiProblem {
     /// The owner of the only king defends. With two, the side to move attacks unless `rules` say otherwise.
     pub fn new(shogi: Shogi, rules: ShogiRules) -> Self {
-        let mover = shogi.side_to_move();
-        let defends = shogi.king(mover).is_some()
-            && (shogi.king(mover.flip()).is_none()
+        let stm = shogi.side_to_move();
+        let defends = shogi.king(stm).is_some()
+            && (shogi.king(stm.flip()).is_none()
                 || (rules.checked_root_defends && shogi.is_in_check()));
-        let attacker = if defends { mover.flip() } else { mover };
+        let attacker = if defends { stm.flip() } else { stm };
         Self { shogi, attacker, all_legal_moves: rules.all_legal_moves }
     }
 
@@ -48,12 +48,12 @@ impl ShogiProblem {
     /// Whether `mv` is one of a pair, of which the one that promotes only adds moves to its piece.
     fn gains_by_promoting(&self, mv: Move) -> bool {
         let Move::Normal { from, to, .. } = mv else { return false };
-        let mover = self.shogi.side_to_move();
+        let stm = self.shogi.side_to_move();
         match self.shogi.piece_on(from).map(|piece| piece.piece_kind()) {
             Some(PieceKind::Pawn | PieceKind::Bishop | PieceKind::Rook) => {
-                from.relative_rank(mover).min(to.relative_rank(mover)) <= 3
+                from.relative_rank(stm).min(to.relative_rank(stm)) <= 3
             }
-            Some(PieceKind::Lance) => to.relative_rank(mover) == 2,
+            Some(PieceKind::Lance) => to.relative_rank(stm) == 2,
             _ => false,
         }
     }
@@ -104,19 +104,20 @@ impl Problem for ShogiProblem {
         !self.is_attackers_turn() && !self.shogi.any_move(|_| true)
     }
 
-    fn outlook(&self, _before: &Self) -> Outlook {
+    fn outlook(&self, _before: &Self) -> Estimate {
         if self.is_attackers_turn() {
-            return Outlook::Open { proof: 2, disproof: 2 };
+            return Estimate::Open { proof: 2, disproof: 2 };
         }
-        let (mut replies, mut can_drop) = (0, false);
+        let mut replies = 0;
+        let mut can_drop = false;
         self.shogi.any_move(|mv| {
             replies += u32::from(!mv.is_drop());
             can_drop |= mv.is_drop();
             false
         });
         match replies + u32::from(can_drop) {
-            0 => Outlook::Mated,
-            replies => Outlook::Open { proof: 2 * replies, disproof: 2 },
+            0 => Estimate::Mated,
+            replies => Estimate::Open { proof: 2 * replies, disproof: 2 },
         }
     }
 

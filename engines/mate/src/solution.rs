@@ -7,7 +7,7 @@ use std::time::Duration;
 pub enum Verdict<M> {
     /// The attacker mates by force.
     Mate(Mate<M>),
-    /// It cannot, or not within [`Options::plies`](crate::Options::plies).
+    /// The attacker cannot mate, or not within [`Options::plies`](crate::Options::plies).
     NoMate,
     /// A limit was reached first.
     Unknown,
@@ -29,10 +29,10 @@ pub struct Mate<M> {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Solution<M> {
-    /// For the position.
+    /// The verdict on the position.
     pub verdict: Verdict<M>,
-    /// For up to [`Options::multi_pv`](crate::Options::multi_pv) − 1 other first moves, mates first.
-    /// Their lines begin with them.
+    /// The verdicts on up to [`Options::multi_pv`](crate::Options::multi_pv) − 1 other first moves,
+    /// mates first. Their lines begin with them.
     pub others: Vec<(M, Verdict<M>)>,
     /// The positions that it looked at.
     pub nodes: u64,

@@ -3,10 +3,10 @@
 use std::thread;
 use std::time::Instant;
 
-use crate::inquiry::Inquiry;
 use crate::line::successors;
+use crate::mate_search::MateSearch;
 use crate::prover::{Prover, STACK_BYTES};
-use crate::table::Table;
+use crate::tt::TranspositionTable;
 use crate::{Mate, Options, PostSearch, Problem, Progress, Solution, Verdict};
 
 type Report<'r, M> = dyn FnMut(&Progress<M>) + Send + 'r;
@@ -19,23 +19,23 @@ pub fn solve<P: Problem>(
     report: &mut Report<P::Move>,
 ) -> Solution<P::Move> {
     let work = || {
-        let table = Table::new(options.hash_mb << 20);
-        let mut prover = Prover::new(&table, options, is_stopped);
-        let mut inquiry = Inquiry::new(problem.clone(), options.plies, options.post_search);
+        let tt = TranspositionTable::new(options.hash_mb << 20);
+        let mut prover = Prover::new(&tt, options, is_stopped);
+        let mut mate_search = MateSearch::new(problem.clone(), options.plies, options.post_search);
         let mut reported = Instant::now();
-        while !inquiry.is_done && !prover.must_stop() {
-            inquiry.advance(&mut prover);
+        while !mate_search.is_done && !prover.must_stop() {
+            mate_search.advance(&mut prover);
             if options.interval.is_some_and(|interval| reported.elapsed() >= interval) {
                 reported = Instant::now();
-                report(&inquiry.progress(&prover));
+                report(&mate_search.progress(&prover));
             }
         }
-        let others = match &inquiry.verdict {
+        let others = match &mate_search.verdict {
             Verdict::Mate(mate) if options.multi_pv > 1 => other_moves(&mut prover, problem, mate),
             _ => Vec::new(),
         };
         Solution {
-            verdict: inquiry.verdict,
+            verdict: mate_search.verdict,
             others,
             nodes: prover.nodes(),
             time: prover.began.elapsed(),
@@ -56,24 +56,26 @@ fn other_moves<P: Problem>(
     problem: &P,
     best: &Mate<P::Move>,
 ) -> Vec<(P::Move, Verdict<P::Move>)> {
-    let (wanted, most) =
-        (prover.options.multi_pv - 1, prover.options.plies.map(|plies| plies.saturating_sub(1)));
+    let wanted = prover.options.multi_pv - 1;
+    let most = prover.options.plies.map(|plies| plies.saturating_sub(1));
     let others = successors(problem).into_iter().filter(|(mv, _)| best.line.first() != Some(mv));
-    let mut others: Vec<_> =
-        others.map(|(mv, after)| (mv, Inquiry::new(after, most, PostSearch::UpperBound))).collect();
-    let is_mate = |(_, inquiry): &&(_, Inquiry<P>)| matches!(inquiry.verdict, Verdict::Mate(_));
+    let mut others: Vec<_> = others
+        .map(|(mv, after)| (mv, MateSearch::new(after, most, PostSearch::UpperBound)))
+        .collect();
+    let is_mate =
+        |(_, mate_search): &&(_, MateSearch<P>)| matches!(mate_search.verdict, Verdict::Mate(_));
     while others.iter().filter(is_mate).count() < wanted
-        && others.iter().any(|(_, inquiry)| !inquiry.is_done)
+        && others.iter().any(|(_, mate_search)| !mate_search.is_done)
         && !prover.must_stop()
     {
-        for (_, inquiry) in others.iter_mut().filter(|(_, inquiry)| !inquiry.is_done) {
+        for (_, mate_search) in others.iter_mut().filter(|(_, mate_search)| !mate_search.is_done) {
             if !prover.must_stop() {
-                inquiry.advance(prover);
+                mate_search.advance(prover);
             }
         }
     }
     let mut verdicts: Vec<_> =
-        others.into_iter().map(|(mv, inquiry)| (mv, inquiry.verdict)).collect();
+        others.into_iter().map(|(mv, mate_search)| (mv, mate_search.verdict)).collect();
     for (mv, verdict) in &mut verdicts {
         if let Verdict::Mate(mate) = verdict {
             mate.line.insert(0, *mv);

@@ -48,7 +48,8 @@ impl BruteForce {
 
 fn solved<P: Problem>(problem: &P, change: impl FnOnce(&mut Options)) -> Solution<P::Move> {
     let mut options = Options::default();
-    (options.hash_mb, options.nodes) = (4, Some(100_000));
+    options.hash_mb = 4;
+    options.nodes = Some(100_000);
     change(&mut options);
     solve(problem, &options, &|| false, &mut |_| {})
 }
@@ -72,7 +73,8 @@ fn compare<P: Problem>(
     };
     assert!(mate.plies >= shortest.unwrap_or(horizon + 1), "{name}");
     assert!(!mate.is_shortest || shortest.is_none_or(|plies| plies == mate.plies), "{name}");
-    let (mut position, mut left) = (problem.clone(), mate.plies);
+    let mut position = problem.clone();
+    let mut left = mate.plies;
     for &mv in &mate.line {
         if mate.is_shortest && left <= horizon {
             assert_eq!(brute.shortest(&position, horizon), Some(left), "{name}");
@@ -85,7 +87,7 @@ fn compare<P: Problem>(
 }
 
 /// Ranks of `files` squares, with `pieces` strewn over the `crowded` top right corner.
-fn strewn(files: usize, crowded: usize, pieces: &[&str], rng: &mut Rng) -> String {
+fn scattered(files: usize, crowded: usize, pieces: &[&str], rng: &mut Rng) -> String {
     let mut squares = vec![vec!["1"; files]; files];
     for (index, piece) in pieces.iter().enumerate().rev() {
         let reach = if index == 0 { 2 } else { crowded };
@@ -109,7 +111,8 @@ fn random_tsume(rng: &mut Rng) -> (String, ShogiProblem) {
         let pieces =
             [vec!["k"], some(3, "P L N S G B R +B +R +P", rng), some(2, "p l n s g b", rng)];
         let hands = [some(2, "P L N S G B R", rng), some(1 + rng.below(3), "p l n s g", rng)];
-        let sfen = format!("{} b {}", strewn(9, 5, &pieces.concat(), rng), hands.concat().concat());
+        let sfen =
+            format!("{} b {}", scattered(9, 5, &pieces.concat(), rng), hands.concat().concat());
         if let Ok(shogi) = Shogi::from_sfen(&sfen) {
             return (sfen, ShogiProblem::new(shogi, ShogiRules::default()));
         }
@@ -122,11 +125,13 @@ fn tsume(sfen: &str) -> ShogiProblem {
 
 #[test]
 fn tsume_problems_get_the_verdict_of_brute_force_with_any_table_and_threads() {
-    let (mut rng, mut kinds) = (Rng::new(1), [0; 3]);
+    let mut rng = Rng::new(1);
+    let mut kinds = [0; 3];
     for round in 0..300 {
         let (sfen, problem) = random_tsume(&mut rng);
         kinds[compare(&problem, 7, &sfen, |options| {
-            (options.hash_mb, options.threads) = ([0, 4][round % 2], 1 + round / 2 % 2);
+            options.hash_mb = [0, 4][round % 2];
+            options.threads = 1 + round / 2 % 2;
         })] += 1;
     }
     assert!(kinds[0] > 60 && kinds[1] > 15, "{kinds:?}");
@@ -134,11 +139,12 @@ fn tsume_problems_get_the_verdict_of_brute_force_with_any_table_and_threads() {
 
 #[test]
 fn chess_problems_get_the_verdict_of_brute_force() {
-    let (mut rng, mut kinds) = (Rng::new(1), [0; 3]);
+    let mut rng = Rng::new(1);
+    let mut kinds = [0; 3];
     while kinds.iter().sum::<usize>() < 150 {
         let pieces =
             [vec!["k", "K"], some(3, "P N B R Q", &mut rng), some(2, "p p n b r", &mut rng)];
-        let fen = format!("{} w - -", strewn(8, 6, &pieces.concat(), &mut rng));
+        let fen = format!("{} w - -", scattered(8, 6, &pieces.concat(), &mut rng));
         if let Ok(board) = read_fen(&fen) {
             let problem = ChessProblem::new(board, rng.below(2) == 0);
             kinds[compare(&problem, 5, &fen, |_| {})] += 1;
@@ -209,8 +215,8 @@ fn the_owner_of_the_only_king_defends() {
 #[test]
 fn other_first_moves_are_judged_after_the_best_and_do_not_change_it() {
     let problem = ChessProblem::new(read_fen("7k/8/6K1/8/8/8/8/RR6 w - -").unwrap(), true);
-    let (alone, with_others) =
-        (solved(&problem, |_| {}), solved(&problem, |options| options.multi_pv = 9));
+    let alone = solved(&problem, |_| {});
+    let with_others = solved(&problem, |options| options.multi_pv = 9);
     assert_eq!(alone.verdict, with_others.verdict);
     assert_eq!(with_others.others.len(), 2);
     assert!(matches!(&with_others.others[0].1, Verdict::Mate(mate) if mate.plies == 1));
@@ -218,7 +224,8 @@ fn other_first_moves_are_judged_after_the_best_and_do_not_change_it() {
 
 #[test]
 fn an_upper_bound_comes_with_a_line_of_its_length() {
-    let (mut rng, mut mates) = (Rng::new(2), 0);
+    let mut rng = Rng::new(2);
+    let mut mates = 0;
     for _ in 0..300 {
         let (sfen, problem) = random_tsume(&mut rng);
         let solution = solved(&problem, |options| options.post_search = PostSearch::UpperBound);

@@ -37,7 +37,7 @@ fn a_plain_go_analyses_and_names_a_move() {
 }
 
 #[test]
-fn a_checked_mover_defends_only_if_the_option_says_so() {
+fn a_checked_side_to_move_defends_only_if_the_option_says_so() {
     let go = "position sfen 4k4/4G4/4P4/9/9/9/9/9/4K4 w - 1\ngo mate 1000";
     assert_eq!(answer(go), "checkmate nomate");
     assert_eq!(

@@ -16,7 +16,8 @@ const SIMULATIONS: u32 = 24;
 /// It also gives a rough speed, in simulations a second.
 pub fn engine_id(simd: Simd) -> (String, u64) {
     let network = Network::random(Shape::default(), 0);
-    let (mut search, began) = (Search::new(network.inference(simd)), Instant::now());
+    let mut search = Search::new(network.inference(simd));
+    let began = Instant::now();
     let found = search.run(&Janggi::default(), Budget::Simulations(SIMULATIONS), Some(0));
     let bits = found.map_or(0, |found| found.value.to_bits());
     let speed = f64::from(SIMULATIONS) / began.elapsed().as_secs_f64().max(1e-9);

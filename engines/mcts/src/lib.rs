@@ -5,11 +5,14 @@
 //! `exp` and `tanh` are libm's. The crate knows nothing of training or of the network.
 
 mod bench;
+mod compat;
 mod minimax;
 pub mod net;
 mod search;
 
 pub use bench::{engine_id, sample_games};
+#[allow(deprecated, reason = "the released names stay reachable")]
+pub use compat::{Finding, Judge};
 pub use minimax::minimax;
 pub use pawl_simd::Simd;
-pub use search::{Budget, Finding, Judge, Node, Search, centipawns};
+pub use search::{Budget, Evaluator, Node, Search, SearchResult, centipawns};

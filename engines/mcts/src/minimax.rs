@@ -28,7 +28,8 @@ fn best<G: Game>(
     for mv in moves {
         let score = -score(&game.after(mv), depth - 1, [-beta, -alpha], lead);
         if score > alpha {
-            (alpha, chosen) = (score, Some(mv));
+            alpha = score;
+            chosen = Some(mv);
         }
         if alpha >= beta {
             break;

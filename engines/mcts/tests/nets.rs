@@ -3,15 +3,15 @@
 use pawl_games::Game;
 use pawl_games::janggi::Janggi;
 use pawl_mcts::net::{Head, NetError, Network, Shape, Trunk};
-use pawl_mcts::{Judge, Simd, engine_id, sample_games};
+use pawl_mcts::{Evaluator, Simd, engine_id, sample_games};
 
 #[test]
 fn every_simd_path_gives_the_same_bits() {
     let network = Network::random(Shape::new(Trunk::Residual, Head::Moves, 1, 48).unwrap(), 1);
     for simd in Simd::available() {
         for game in sample_games(3) {
-            let judge = |simd| network.inference(simd).judge(&game, &game.legal_moves());
-            assert_eq!(judge(simd), judge(Simd::best()), "{simd}");
+            let evaluate = |simd| network.inference(simd).judge(&game, &game.legal_moves());
+            assert_eq!(evaluate(simd), evaluate(Simd::best()), "{simd}");
         }
         assert_eq!(engine_id(simd).0, engine_id(Simd::best()).0, "{simd}");
     }

@@ -1,6 +1,6 @@
 //! What can be wrong with a net.
 
-use crate::shape::{MAX_WIDTH, WIDTH_STEP};
+use crate::limits::{MAX_WIDTH, WIDTH_STEP};
 
 /// Why some bytes or numbers are not a usable net.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::shape::{MAX_WIDTH, WIDTH_STEP};
+use crate::limits::{MAX_WIDTH, WIDTH_STEP};
 use crate::{Activation, KingBuckets, NetError, Network, Shape};
 
 /// The first version holds plain nets, which are still written in it. The second holds any shape.

@@ -2,20 +2,18 @@
 
 use cozy_chess::{BitBoard, Board, Color, Piece, Square};
 
-use crate::Shape;
+use crate::{INPUTS, Shape};
 
-/// The number of inputs in a king bucket: two colours, six pieces, 64 squares.
-pub const INPUTS: usize = 768;
 /// XOR with this reverses the file of a square, or of an input.
 const FLIP_FILES: u16 = 7;
 
-/// The input that is on when `viewer` sees `owner`'s `piece` on `square`, in a net that is not
-/// mirrored and has no king buckets.
+/// The input that is on when the side `perspective` sees `owner`'s `piece` on `square`, in a net
+/// that is not mirrored and has no king buckets.
 #[inline(always)]
-pub const fn input(viewer: Color, owner: Color, piece: Piece, square: Square) -> usize {
-    384 * (owner as usize ^ viewer as usize)
+pub const fn input(perspective: Color, owner: Color, piece: Piece, square: Square) -> usize {
+    384 * (owner as usize ^ perspective as usize)
         + 64 * piece as usize
-        + square.relative_to(viewer) as usize
+        + square.relative_to(perspective) as usize
 }
 
 /// How one side sees the board while its king stays in one bucket and on one wing.

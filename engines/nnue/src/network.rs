@@ -2,7 +2,7 @@
 
 use aligned_vec::{ABox, AVec, ConstAlign};
 
-use crate::output::BLOCK;
+use crate::limits::BLOCK;
 use crate::{Activation, INPUTS, NetError, Shape};
 
 const CACHE_LINE: usize = 64;

@@ -1,9 +1,7 @@
 //! The output layer.
 
+use crate::limits::BLOCK;
 use crate::{Activation, Network, Shape};
-
-/// This many neurons are summed in 32 bits, and their sums in 64.
-pub(crate) const BLOCK: usize = 256;
 
 /// Centipawns for the side to move, whose accumulator is `ours`. `shape` is the network's: a caller
 /// that knows it at compile time gets unrolled loops and no division.

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{INPUTS, KingBuckets, NetError};
+use crate::limits::{MAX_WIDTH, WIDTH_STEP};
+use crate::{KingBuckets, NetError};
 
 /// The integer that stands for 1.0 in the plain net's first layer.
 pub const QA: i32 = 255;
@@ -14,9 +15,9 @@ pub const QB: i32 = 64;
 /// Centipawns for one unit of the plain net's output.
 pub const SCALE: i32 = 400;
 
-/// A width is a multiple of this.
-pub(crate) const WIDTH_STEP: usize = 32;
-pub(crate) const MAX_WIDTH: usize = 2048;
+/// The number of inputs in a king bucket: two colours, six pieces, 64 squares.
+pub const INPUTS: usize = 768;
+
 pub(crate) const PLAIN_WIDTH: usize = 128;
 /// A file of this many values is still under the 32 MiB that any net may have.
 const MAX_VALUES: usize = 16_000_000;

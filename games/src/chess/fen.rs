@@ -85,7 +85,7 @@ pub(crate) fn build_board(setup: &BoardBuilder) -> Result<Board, FenError> {
         Err(BoardBuilderError::InvalidCastlingRights) => {
             Err(FenError::Impossible("a castling right has no king or rook at home"))
         }
-        Err(_) => check_men(setup)
+        Err(_) => check_pieces(setup)
             .and(Err(FenError::Impossible("the side that is not to move is in check"))),
     }
 }
@@ -146,15 +146,17 @@ fn squares_of(setup: &BoardBuilder, piece: Piece, color: Color) -> Vec<Square> {
 }
 
 /// cozy-chess gives one error for all of these.
-fn check_men(setup: &BoardBuilder) -> Result<(), FenError> {
+fn check_pieces(setup: &BoardBuilder) -> Result<(), FenError> {
     for color in Color::ALL {
         let pawns = squares_of(setup, Piece::Pawn, color);
-        let men = setup.board.iter().flatten().filter(|(_, owner)| *owner == color).count();
+        let pieces = setup.board.iter().flatten().filter(|(_, owner)| *owner == color).count();
         if squares_of(setup, Piece::King, color).len() != 1 {
             return Err(FenError::Impossible("each side needs exactly one king"));
         }
-        if pawns.len() > 8 || men > 16 {
-            return Err(FenError::Impossible("a side has more than 8 pawns or 16 men"));
+        if pawns.len() > 8 || pieces > 16 {
+            return Err(FenError::Impossible(
+                "a side has more than 8 pawns or more than 16 pieces",
+            ));
         }
         if pawns.iter().any(|pawn| matches!(pawn.rank(), Rank::First | Rank::Eighth)) {
             return Err(FenError::Impossible("a pawn stands on the first or last rank"));
@@ -174,7 +176,8 @@ fn read_castling(field: &str, setup: &mut BoardBuilder) -> Result<(), FenError> 
             let at_home = squares.filter(|square| square.rank() == Rank::First.relative_to(color));
             at_home.map(Square::file).collect()
         };
-        let (king, rooks) = (home_files(Piece::King).pop(), home_files(Piece::Rook));
+        let king = home_files(Piece::King).pop();
+        let rooks = home_files(Piece::Rook);
         // K and Q name the outermost rook on that side of the king.
         let rook = match letter.to_ascii_lowercase() {
             'k' => rooks.last().copied().filter(|&rook| Some(rook) > king),

@@ -5,7 +5,8 @@ use cozy_chess::{Board, Color, Move};
 
 /// Such as `12… Nf6 13. e5`.
 pub fn numbered(board: &Board, moves: impl IntoIterator<Item = Move>) -> String {
-    let (mut board, mut words) = (board.clone(), Vec::new());
+    let mut board = board.clone();
+    let mut words = Vec::new();
     for mv in moves {
         if !board.is_legal(mv) {
             break;

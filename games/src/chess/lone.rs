@@ -10,15 +10,15 @@ use crate::{Outcome, Ply, Rng};
 pub struct LonePosition {
     /// The position.
     pub board: Board,
-    /// In centipawns, for the side to move.
+    /// The score in centipawns, for the side to move.
     pub mover_score: Option<i16>,
-    /// That of the game that it is from.
+    /// The outcome of the game that it is from.
     pub outcome: Outcome,
 }
 
 impl LonePosition {
     /// Whether it has a label, and is quiet as far as can be told without a search.
-    pub(crate) fn teaches(&self) -> bool {
+    pub(crate) fn is_trainable(&self) -> bool {
         self.board.checkers().is_empty()
             && self
                 .mover_score
@@ -26,8 +26,8 @@ impl LonePosition {
     }
 
     pub(crate) fn is_holdout(&self) -> bool {
-        let men = Piece::ALL.map(|piece| self.board.pieces(piece).0);
-        Rng::mix(men.into_iter().chain([self.board.colors(Color::White).0]))
+        let pieces = Piece::ALL.map(|piece| self.board.pieces(piece).0);
+        Rng::mix(pieces.into_iter().chain([self.board.colors(Color::White).0]))
             .is_multiple_of(HOLDOUT_ONE_IN)
     }
 }

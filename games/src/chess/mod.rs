@@ -10,8 +10,8 @@ mod packed;
 mod perft;
 mod placement;
 mod position;
+mod record_builder;
 mod san;
-mod transcript;
 
 use cozy_chess::{Board, Color, Move};
 
@@ -31,10 +31,10 @@ pub use perft::perft;
 pub use placement::Placement;
 pub use position::{en_passant_square, is_insufficient_material};
 use position::{has_insufficient_material, has_legal_move, repetition_key};
+pub(crate) use record_builder::RecordBuilder;
 pub use san::{SanError, read_san};
-pub(crate) use transcript::Transcript;
 
-use crate::{Conclusion, Ending, Game, MoveCode, Outcome, Side};
+use crate::{Ending, Game, GameResult, MoveCode, Outcome, Side};
 
 /// A game of chess in progress.
 ///
@@ -110,20 +110,20 @@ impl Game for Chess {
         }
     }
 
-    fn conclusion(&self) -> Option<Conclusion> {
+    fn conclusion(&self) -> Option<GameResult> {
         let can_move = has_legal_move(&self.board);
         // Mate comes first: it stands even when the mating move is the hundredth quiet ply.
         if !can_move && !self.board.checkers().is_empty() {
             let outcome = Outcome::Win(!self.side_to_move());
-            Some(Conclusion { outcome, ending: Ending::Checkmate })
+            Some(GameResult { outcome, ending: Ending::Checkmate })
         } else if !can_move {
-            Some(Conclusion::draw(Ending::Stalemate))
+            Some(GameResult::draw(Ending::Stalemate))
         } else if has_insufficient_material(&self.board) {
-            Some(Conclusion::draw(Ending::InsufficientMaterial))
+            Some(GameResult::draw(Ending::InsufficientMaterial))
         } else if self.board.halfmove_clock() >= 100 {
-            Some(Conclusion::draw(Ending::FiftyMoves))
+            Some(GameResult::draw(Ending::FiftyMoves))
         } else {
-            self.is_threefold().then_some(Conclusion::draw(Ending::Repetition))
+            self.is_threefold().then_some(GameResult::draw(Ending::Repetition))
         }
     }
 

@@ -17,7 +17,7 @@ const NOTHING: LabelledPosition = LabelledPosition {
     placement: Placement::EMPTY,
     mover: Color::White,
     score: 0,
-    outlook: 0,
+    td_target: 0,
     mover_half_points: None,
     halfmove_clock: 0,
 };
@@ -39,7 +39,7 @@ impl PackedPositions {
                 Some(word) => words.push(word),
                 None => write_squares(last, position, &mut words),
             }
-            words.extend([position.score as u16, position.outlook]);
+            words.extend([position.score as u16, position.td_target]);
             last = position;
         }
         Self { words: words.as_slice().into(), count: positions.len() }
@@ -63,7 +63,7 @@ impl PackedPositions {
                 read_squares(&mut position, first, &mut next);
             }
             position.score = next() as i16;
-            position.outlook = next();
+            position.td_target = next();
             position
         };
         (0..self.count).map(read).collect()
@@ -90,7 +90,7 @@ fn move_between(last: &LabelledPosition, next: &LabelledPosition) -> Option<u16>
     let from = changed.into_iter().find(|&square| next.placement.code(square as usize) == 0)?;
     let to = (changed - from.bitboard()).next_square()?;
     let word = MOVE | from as u16 | (to as u16) << 6;
-    let mut played = LabelledPosition { score: next.score, outlook: next.outlook, ..*last };
+    let mut played = LabelledPosition { score: next.score, td_target: next.td_target, ..*last };
     play(&mut played, word);
     (played == *next).then_some(word)
 }

@@ -1,8 +1,8 @@
-//! Where the men stand, in 32 bytes.
+//! Where the pieces stand, in 32 bytes.
 
 use cozy_chess::{BitBoard, Board, Color, Piece, Square};
 
-/// The men of a position. Two placements can be compared square by square in a few instructions.
+/// The pieces of a position. Two placements can be compared square by square in a few instructions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Placement {
     /// The bits of each square's number: 0 for empty, else 1 + its piece.
@@ -43,7 +43,7 @@ impl Placement {
         (self.bits[0] | self.bits[1] | self.bits[2]).len()
     }
 
-    /// The men on `board`.
+    /// The pieces on `board`.
     #[inline]
     pub fn of(board: &Board) -> Self {
         use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
@@ -59,9 +59,9 @@ impl Placement {
         (0..3).fold(self.black ^ other.black, |all, bit| all | (self.bits[bit] ^ other.bits[bit]))
     }
 
-    /// The men that stand on any of `squares`.
+    /// The pieces that stand on any of `squares`.
     #[inline(always)]
-    pub fn men_on(&self, squares: BitBoard) -> impl Iterator<Item = (Color, Piece, Square)> {
+    pub fn pieces_on(&self, squares: BitBoard) -> impl Iterator<Item = (Color, Piece, Square)> {
         use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
         let [ones, twos, fours] = self.bits;
         (squares & (ones | twos | fours)).into_iter().map(

@@ -29,7 +29,7 @@ pub(super) fn has_legal_move(board: &Board) -> bool {
     board.generate_moves(|_| true)
 }
 
-/// Whether no series of moves can end in mate, with these men on the board beside the kings: one
+/// Whether no series of moves can end in mate, with these pieces on the board beside the kings: one
 /// minor piece at most, or bishops of one colour.
 #[inline(always)]
 pub fn is_insufficient_material(others: BitBoard, knights: BitBoard, bishops: BitBoard) -> bool {

@@ -37,7 +37,8 @@ pub fn read_san(board: &Board, text: &str) -> Result<Move, SanError> {
     if matches!(text, "--" | "Z0" | "0000") {
         return Err(SanError::Null);
     }
-    let (mut signs, mut count) = ([0; MAX_SIGNS], 0);
+    let mut signs = [0; MAX_SIGNS];
+    let mut count = 0;
     for sign in text.chars().filter_map(sign) {
         *signs.get_mut(count).ok_or(SanError::NotAMove)? = sign;
         count += 1;
@@ -90,7 +91,7 @@ fn castling(board: &Board, rook: Option<File>) -> Result<Move, SanError> {
 }
 
 /// `signs` are any part of the origin, the destination, and any promotion.
-fn find(board: &Board, mover: Option<Piece>, signs: &[u8]) -> Result<Move, SanError> {
+fn find(board: &Board, moving: Option<Piece>, signs: &[u8]) -> Result<Move, SanError> {
     let file = |sign: u8| File::try_from(char::from(sign)).ok();
     let rank = |sign: u8| Rank::try_from(char::from(sign)).ok();
     let (signs, promotion) = match signs {
@@ -102,15 +103,15 @@ fn find(board: &Board, mover: Option<Piece>, signs: &[u8]) -> Result<Move, SanEr
     let (origin, &[to_file, to_rank]) = signs.split_last_chunk().ok_or(SanError::NotAMove)?;
     let to = file(to_file).zip(rank(to_rank)).map(|(file, rank)| Square::new(file, rank));
     let from = match *origin {
-        [] if mover.is_none() => to.map(|to| to.file().bitboard()),
+        [] if moving.is_none() => to.map(|to| to.file().bitboard()),
         [] => Some(BitBoard::FULL),
         [sign] => file(sign).map(File::bitboard).or(rank(sign).map(Rank::bitboard)),
         [first, second] => file(first).zip(rank(second)).map(|(f, r)| f.bitboard() & r.bitboard()),
         _ => None,
     };
     let (mut from, to) = from.zip(to).ok_or(SanError::NotAMove)?;
-    if mover.is_some() || from.len() > 1 {
-        from &= board.pieces(mover.unwrap_or(Piece::Pawn));
+    if moving.is_some() || from.len() > 1 {
+        from &= board.pieces(moving.unwrap_or(Piece::Pawn));
     }
 
     let mut found = Err(SanError::Illegal);
@@ -124,8 +125,8 @@ fn find(board: &Board, mover: Option<Piece>, signs: &[u8]) -> Result<Move, SanEr
         }
         false
     });
-    let (king, rights) =
-        (board.king(board.side_to_move()), board.castle_rights(board.side_to_move()));
+    let king = board.king(board.side_to_move());
+    let rights = board.castle_rights(board.side_to_move());
     let is_two_steps =
         from == king.bitboard() && king.file() == File::E && king.rank() == to.rank();
     match (found, to.file()) {

@@ -1,13 +1,13 @@
-//! bulletformat: 32 bytes a position, turned so that the mover is White.
+//! bulletformat: 32 bytes a position, turned so that the side to move is White.
 //!
-//! After the men come the mover's score and half points, the square of its king, that of the other
-//! king from its own side, and three spare bytes.
+//! After the pieces come the score and half points of the side to move, the square of its king,
+//! that of the other king from its own side, and three spare bytes.
 
 use std::io::BufRead;
 
 use cozy_chess::{BoardBuilder, Color, Piece, Square};
 
-use super::binary::{Decoded, MEN_BYTES, SECOND_SIDE, pack_men, unpack_men};
+use super::binary::{Decoded, PIECES_BYTES, SECOND_SIDE, pack_pieces, unpack_pieces};
 use crate::chess::{LonePosition, build_board};
 use crate::{Entry, Outcome, Side};
 
@@ -27,8 +27,9 @@ pub(super) fn read(input: &mut dyn BufRead) -> Decoded {
 
 fn decode(record: &[u8; RECORD_BYTES]) -> Result<LonePosition, String> {
     let mut setup = BoardBuilder::empty();
-    for (square, code) in unpack_men(record)? {
-        let piece = Piece::try_index(usize::from(code & 7)).ok_or("a man is no piece")?;
+    for (square, code) in unpack_pieces(record)? {
+        let piece =
+            Piece::try_index(usize::from(code & 7)).ok_or("it has an unknown piece code")?;
         let color = if code & SECOND_SIDE == 0 { Color::White } else { Color::Black };
         *setup.square_mut(square) = Some((piece, color));
     }
@@ -48,20 +49,30 @@ fn decode(record: &[u8; RECORD_BYTES]) -> Result<LonePosition, String> {
 
 /// The position in bulletformat, if it has both a score and a result.
 pub fn write_bullet(position: &LonePosition) -> Option<[u8; RECORD_BYTES]> {
-    let (board, mover) = (&position.board, position.board.side_to_move());
-    let (score, half_points) = (position.mover_score?, position.outcome.half_points(mover.into())?);
+    let board = &position.board;
+    let stm = position.board.side_to_move();
+    let score = position.mover_score?;
+    let half_points = position.outcome.half_points(stm.into())?;
     let code = |seen: Square| {
-        let square = seen.relative_to(mover);
-        let side = if board.colors(mover).has(square) { 0 } else { SECOND_SIDE };
+        let square = seen.relative_to(stm);
+        let side = if board.colors(stm).has(square) { 0 } else { SECOND_SIDE };
         board.piece_on(square).map_or(0, |piece| piece as u8 | side)
     };
     let occupied =
-        if mover == Color::White { board.occupied() } else { board.occupied().flip_ranks() };
-    let [our_king, their_king] =
-        [mover, !mover].map(|side| board.king(side).relative_to(side) as u8);
+        if stm == Color::White { board.occupied() } else { board.occupied().flip_ranks() };
+    let [our_king, their_king] = [stm, !stm].map(|side| board.king(side).relative_to(side) as u8);
     let [low, high] = score.to_le_bytes();
     let mut record = [0; RECORD_BYTES];
-    record[..MEN_BYTES].copy_from_slice(&pack_men(occupied, code));
-    record[MEN_BYTES..].copy_from_slice(&[low, high, half_points, our_king, their_king, 0, 0, 0]);
+    record[..PIECES_BYTES].copy_from_slice(&pack_pieces(occupied, code));
+    record[PIECES_BYTES..].copy_from_slice(&[
+        low,
+        high,
+        half_points,
+        our_king,
+        their_king,
+        0,
+        0,
+        0,
+    ]);
     Some(record)
 }

@@ -1,39 +1,34 @@
 //! A stream of text as numbered lines, whatever its encoding and its line ends.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use super::{Input, Skipped};
-use crate::text;
+use super::skipped::Skipped;
+use super::unpack::Input;
+use crate::text::{self, CodePage};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// A stream without a line end in this much is not searched further for one.
-const HOPELESS_BYTES: usize = 16 << 20;
+const GIVE_UP_BYTES: usize = 16 << 20;
 
 pub(super) struct Lines<'r> {
-    /// None after an error.
+    /// There is no input after an error.
     input: Option<BufReader<Input<'r>>>,
     bytes: Vec<u8>,
-    pub(super) decode: fn(&[u8]) -> Cow<str>,
+    pub(super) code_page: CodePage,
     /// Whether the last line ended with a carriage return, which a line feed may follow.
     after_return: bool,
-    /// That of the line that was read last.
+    /// The number of the line that was read last.
     pub(super) number: u64,
 }
 
 impl<'r> Lines<'r> {
     /// `head` is the start of `input`.
-    pub(super) fn new(mut input: Input<'r>, head: &[u8]) -> Self {
-        if let utf16 @ Some(_) = text::utf16(head) {
-            input = Box::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(input));
-        }
-        let input = Some(BufReader::with_capacity(1 << 16, input));
+    pub(super) fn new(input: Input<'r>, head: &[u8]) -> Self {
+        let input = Some(BufReader::with_capacity(1 << 16, text::without_utf16(input, head)));
         Self {
             input,
             bytes: Vec::new(),
-            decode: text::decode_narrow,
+            code_page: CodePage::Windows1252,
             after_return: false,
             number: 0,
         }
@@ -47,7 +42,8 @@ impl<'r> Lines<'r> {
             Ok(None) => None,
             Ok(Some(..=MAX_LINE_BYTES)) => {
                 let is_padding = |c: char| c.is_whitespace() || "\u{feff}\u{1a}\0".contains(c);
-                Some(Ok((self.decode)(&self.bytes).trim_matches(is_padding).to_owned()))
+                let text = text::decode_line(&self.bytes, self.code_page);
+                Some(Ok(text.trim_matches(is_padding).to_owned()))
             }
             Ok(Some(_)) => {
                 Some(Err(Skipped { line, reason: "the line is over 1 MiB long".into() }))
@@ -67,7 +63,7 @@ impl<'r> Lines<'r> {
         }
         self.bytes.clear();
         let mut length = 0;
-        while length < HOPELESS_BYTES {
+        while length < GIVE_UP_BYTES {
             let available = input.fill_buf()?;
             let end = available.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
             let part = &available[..end.unwrap_or(available.len())];

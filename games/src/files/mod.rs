@@ -9,6 +9,7 @@ mod gib;
 mod lines;
 mod pgn;
 mod positions;
+mod skipped;
 mod unpack;
 mod viri;
 
@@ -19,14 +20,13 @@ pub use bullet::write_bullet;
 pub use gib::write_gib;
 pub use pgn::{PgnHeader, write_pgn};
 pub use positions::write_position;
+pub use skipped::{MAX_PLIES, Skipped};
 pub use viri::write_viri;
 
 use self::lines::Lines;
-use self::unpack::{Input, peek, unpacked};
+use self::skipped::Found;
+use self::unpack::{peek, unpacked};
 use crate::{Entry, GameKind};
-
-/// No longer game is read.
-pub const MAX_PLIES: usize = 10_000;
 
 /// What a file holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,26 +62,6 @@ impl fmt::Display for Format {
         })
     }
 }
-
-/// A game or a position that could not be read.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {reason}")]
-#[non_exhaustive]
-pub struct Skipped {
-    /// From 1. In a binary file it is the number of the game or the position.
-    pub line: u64,
-    /// For people.
-    pub reason: String,
-}
-
-impl Skipped {
-    /// Nothing is read after this.
-    fn cut_short(line: u64, error: &io::Error) -> Self {
-        Self { line, reason: format!("the rest of the file is unreadable: {error}") }
-    }
-}
-
-type Found = Result<Entry, Skipped>;
 
 /// The games and positions of a file, in order.
 ///

@@ -5,7 +5,7 @@ use cozy_chess::Color;
 
 use super::lines::Lines;
 use super::pgn::read_result;
-use super::{Found, Skipped};
+use super::skipped::{Found, Skipped};
 use crate::chess::{LonePosition, centipawns_for, for_white, read_fen, write_fen};
 use crate::{Entry, Outcome, Side};
 
@@ -13,13 +13,13 @@ use crate::{Entry, Outcome, Side};
 const SEPARATORS: [char; 7] = [' ', '\t', '\u{a0}', ',', ';', '"', '\''];
 
 const NOT_A_SHARE: &str = "is not from 0 to 1";
-/// A text with fewer is no FEN, not even a mistyped one.
-const LEAST_STROKES: usize = 6;
+/// A text with fewer slashes is not a FEN, not even a mistyped one.
+const MIN_SLASHES: usize = 6;
 
 /// Whether a line starts with the ranks of a FEN, or nearly so.
 pub(super) fn is_one(line: &str) -> bool {
     let first = line.trim_start_matches(SEPARATORS).split(SEPARATORS).next().unwrap_or_default();
-    first.matches('/').count() >= LEAST_STROKES
+    first.matches('/').count() >= MIN_SLASHES
         && first.chars().all(|c| c == '/' || c.is_ascii_alphanumeric())
 }
 
@@ -46,7 +46,7 @@ pub(super) fn entries(mut lines: Lines<'_>) -> impl Iterator<Item = Found> + Sen
                 Ok(text) => text,
                 Err(skipped) => return Some(Err(skipped)),
             };
-            has_begun = has_begun || text.matches('/').count() >= LEAST_STROKES;
+            has_begun = has_begun || text.matches('/').count() >= MIN_SLASHES;
             let is_comment = text.starts_with(['#', '%', ';']) || text.starts_with("//");
             let text = text.trim_start_matches(SEPARATORS);
             if has_begun && !is_comment && text.contains(char::is_alphanumeric) {
@@ -60,7 +60,7 @@ pub(super) fn entries(mut lines: Lines<'_>) -> impl Iterator<Item = Found> + Sen
 fn read(line: &str) -> Result<LonePosition, String> {
     let (fen, labels) = split(line);
     let board = read_fen(fen).map_err(|error| format!("{:.200}", error.to_string()))?;
-    let mover = board.side_to_move();
+    let stm = board.side_to_move();
     let words = || labels.split(SEPARATORS).filter(|word| !word.is_empty());
     let operand = |opcode: &str| words().skip_while(|word| *word != opcode).nth(1);
     let (score, result, scorer) = if let Some(fields) = labels.strip_prefix('|') {
@@ -72,10 +72,10 @@ fn read(line: &str) -> Result<LonePosition, String> {
     } else if let Some(bracket) = labels.strip_prefix('[') {
         (None, bracket.split(']').next(), Color::White)
     } else if labels.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        (operand("ce"), operand("c9"), mover)
+        (operand("ce"), operand("c9"), stm)
     } else {
         match words().take(3).collect::<Vec<_>>()[..] {
-            [] => (None, None, mover),
+            [] => (None, None, stm),
             [result] => (None, Some(result), Color::White),
             [score, result] => (Some(score), Some(result), Color::White),
             _ => return Err(format!("{labels:.40?} are not a score and a result")),
@@ -84,7 +84,7 @@ fn read(line: &str) -> Result<LonePosition, String> {
     let score = score.map(read_score).transpose()?.map(|score| for_white(score, scorer));
     let (outcome, implied) = result.map_or(Ok((Outcome::Unknown, None)), read_label)?;
     Ok(LonePosition {
-        mover_score: score.or(implied).map(|score| for_white(score, mover)),
+        mover_score: score.or(implied).map(|score| for_white(score, stm)),
         board,
         outcome,
     })

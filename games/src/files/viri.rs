@@ -1,15 +1,15 @@
 //! viriformat: a board of 32 bytes, a move and White's score for each ply, and four zero bytes.
 //!
-//! After the men come the mover and the en passant square, the two counters, an unused score, White's
-//! half points and a spare byte.
+//! After the pieces come the side to move and the en passant square, the two counters, an unused
+//! score, White's half points and a spare byte.
 
 use std::io::{self, BufRead};
 
 use cozy_chess::{Board, BoardBuilder, Color, Move, Piece, Square};
 
-use super::MAX_PLIES;
-use super::binary::{Decoded, SECOND_SIDE, pack_men, unpack_men};
-use crate::chess::{Chess, Transcript, build_board, en_passant_square, for_white, is_castling};
+use super::binary::{Decoded, SECOND_SIDE, pack_pieces, unpack_pieces};
+use super::skipped::MAX_PLIES;
+use crate::chess::{Chess, RecordBuilder, build_board, en_passant_square, for_white, is_castling};
 use crate::{Ending, Entry, Game, Outcome, Record, RecordError, Side};
 
 const CASTLING_ROOK: u8 = 6;
@@ -43,20 +43,20 @@ pub(super) fn read(input: &mut dyn BufRead) -> Decoded {
 
 fn decode(header: &[u8; 32], plies: &[[u8; 4]]) -> Result<Record, String> {
     let (start, outcome) = decode_header(header)?;
-    let mut transcript = Transcript::new(start);
+    let mut builder = RecordBuilder::new(start);
     for (number, ply) in (1..).zip(plies) {
         let mv = decode_move(u16::from_le_bytes([ply[0], ply[1]]));
         let score = i16::from_le_bytes([ply[2], ply[3]]);
-        let mover = transcript.board().side_to_move();
-        if !transcript.board().is_legal(mv) {
+        let stm = builder.board().side_to_move();
+        if !builder.board().is_legal(mv) {
             return Err(format!("ply {number}, {mv}, is illegal"));
         }
-        transcript.play(mv);
+        builder.play(mv);
         if score.unsigned_abs() < NO_SCORE.unsigned_abs() {
-            transcript.score_last(for_white(score, mover));
+            builder.score_last(for_white(score, stm));
         }
     }
-    transcript.end(Default::default(), outcome, Ending::Declared)
+    builder.end(Default::default(), outcome, Ending::Declared)
 }
 
 fn decode_move(code: u16) -> Move {
@@ -67,8 +67,9 @@ fn decode_move(code: u16) -> Move {
 }
 
 fn decode_header(header: &[u8; 32]) -> Result<(Board, Outcome), String> {
-    let (mut setup, mut kings_passed) = (BoardBuilder::empty(), [false; Color::NUM]);
-    for (square, code) in unpack_men(header)? {
+    let mut setup = BoardBuilder::empty();
+    let mut kings_passed = [false; Color::NUM];
+    for (square, code) in unpack_pieces(header)? {
         let color = if code & SECOND_SIDE == 0 { Color::White } else { Color::Black };
         let piece = if code & 7 == CASTLING_ROOK {
             let rights = setup.castle_rights_mut(color);
@@ -79,7 +80,7 @@ fn decode_header(header: &[u8; 32]) -> Result<(Board, Outcome), String> {
             }
             Piece::Rook
         } else {
-            Piece::try_index(usize::from(code & 7)).ok_or("a man is no piece")?
+            Piece::try_index(usize::from(code & 7)).ok_or("it has an unknown piece code")?
         };
         kings_passed[color as usize] |= piece == Piece::King;
         *setup.square_mut(square) = Some((piece, color));
@@ -100,11 +101,9 @@ pub fn write_viri(record: &Record) -> Result<Option<Vec<u8>>, RecordError> {
     };
     let mut bytes = encode_header(record.opening.play_out::<Chess>()?.board(), half_points);
     record.replay(|game: &Chess, mv, ply| {
-        let mover = game.board().side_to_move();
+        let stm = game.board().side_to_move();
         bytes.extend(encode_move(game.board(), mv).to_le_bytes());
-        bytes.extend(
-            ply.mover_score.map_or(NO_SCORE, |score| for_white(score, mover)).to_le_bytes(),
-        );
+        bytes.extend(ply.mover_score.map_or(NO_SCORE, |score| for_white(score, stm)).to_le_bytes());
     })?;
     bytes.extend([0; 4]);
     Ok(Some(bytes))
@@ -127,7 +126,7 @@ fn encode_header(board: &Board, half_points: u8) -> Vec<u8> {
         | if board.side_to_move() == Color::White { 0 } else { BLACK_TO_MOVE };
     let [low, high] = board.fullmove_number().to_le_bytes();
     let rest = [turn, board.halfmove_clock(), low, high, 0, 0, half_points, 0];
-    [&pack_men(board.occupied(), code)[..], &rest].concat()
+    [&pack_pieces(board.occupied(), code)[..], &rest].concat()
 }
 
 fn encode_move(board: &Board, mv: Move) -> u16 {

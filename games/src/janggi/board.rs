@@ -14,14 +14,14 @@ pub struct Board {
     /// For each side, a bit for each square that it has a piece on.
     held: [u128; 2],
     kings: [Square; 2],
-    pub(super) mover: Side,
+    pub(super) stm: Side,
     key: u64,
 }
 
 impl Board {
     /// `pieces` are on different squares, and include `kings`.
-    pub(super) fn new(pieces: &[(Square, Piece)], kings: [Square; 2], mover: Side) -> Self {
-        let mut board = Self { pieces: [None; Square::COUNT], held: [0; 2], kings, mover, key: 0 };
+    pub(super) fn new(pieces: &[(Square, Piece)], kings: [Square; 2], stm: Side) -> Self {
+        let mut board = Self { pieces: [None; Square::COUNT], held: [0; 2], kings, stm, key: 0 };
         pieces.iter().for_each(|&(square, piece)| board.put(square, piece));
         board
     }
@@ -95,16 +95,16 @@ impl Board {
     }
 
     pub(super) fn key(&self) -> u64 {
-        self.key ^ if self.mover == Side::First { 0 } else { u64::MAX }
+        self.key ^ if self.stm == Side::First { 0 } else { u64::MAX }
     }
 
-    /// `mv` is the mover's, and takes no king.
+    /// The board after `mv`, which must be a move of the side to move that takes no king.
     pub(super) fn after(mut self, mv: Move) -> Self {
         if let Some(piece) = self.lift(mv.from) {
             self.lift(mv.to);
             self.put(mv.to, piece);
         }
-        self.mover = !self.mover;
+        self.stm = !self.stm;
         self
     }
 

@@ -36,7 +36,8 @@ pub(super) fn read(text: &str) -> Result<(Board, u32, u32), FenError> {
     }
     let mut pieces = Vec::new();
     for (rank, text) in ranks.into_iter().enumerate() {
-        let (mut file, misfit) = (0, || FenError::Rank(text.to_owned()));
+        let mut file = 0;
+        let misfit = || FenError::Rank(text.to_owned());
         for letter in text.chars() {
             if !letter.is_ascii_digit() {
                 pieces.push((Square::new(file, rank).ok_or_else(misfit)?, piece(letter)?));
@@ -47,18 +48,19 @@ pub(super) fn read(text: &str) -> Result<(Board, u32, u32), FenError> {
             return Err(misfit());
         }
     }
-    let mover = match fields.next().map(str::to_ascii_lowercase).as_deref() {
+    let stm = match fields.next().map(str::to_ascii_lowercase).as_deref() {
         Some("w") => Side::First,
         Some("b") => Side::Second,
         _ => return Err(FenError::Mover),
     };
     let mut counters = fields.filter_map(|field| field.parse::<u16>().ok()).map(u32::from);
-    let (quiet, number) = (counters.next().unwrap_or(0), counters.next().unwrap_or(1));
-    Ok((build(&pieces, mover)?, quiet, number.max(1)))
+    let quiet = counters.next().unwrap_or(0);
+    let number = counters.next().unwrap_or(1);
+    Ok((build(&pieces, stm)?, quiet, number.max(1)))
 }
 
 /// The board with `pieces`, which are on different squares, if play could go on from it.
-pub(crate) fn build(pieces: &[(Square, Piece)], mover: Side) -> Result<Board, FenError> {
+pub(crate) fn build(pieces: &[(Square, Piece)], stm: Side) -> Result<Board, FenError> {
     let check = |holds: bool, fault| holds.then_some(()).ok_or(FenError::Impossible(fault));
     for &(square, piece @ Piece { side, role }) in pieces {
         let count = pieces.iter().filter(|(_, other)| *other == piece).count();
@@ -70,10 +72,10 @@ pub(crate) fn build(pieces: &[(Square, Piece)], mover: Side) -> Result<Board, Fe
         let found = pieces.iter().find(|(_, piece)| *piece == Piece { side, role: Role::King });
         found.map(|&(square, _)| square).ok_or(FenError::Impossible("each side needs a king"))
     };
-    let board = Board::new(pieces, [king(Side::First)?, king(Side::Second)?], mover);
+    let board = Board::new(pieces, [king(Side::First)?, king(Side::Second)?], stm);
     // A pass that accepts bikjang may leave a check standing.
     check(
-        !board.is_in_check(!mover) || board.is_bikjang(),
+        !board.is_in_check(!stm) || board.is_bikjang(),
         "the side that is not to move is in check",
     )?;
     Ok(board)
@@ -98,8 +100,8 @@ pub(super) fn write(board: &Board, quiet_plies: u32, move_number: u32) -> String
         text
     };
     let ranks: Vec<String> = (0..Square::RANKS).rev().map(rank).collect();
-    let mover = ['w', 'b'][board.mover as usize];
-    format!("{} {mover} - - {quiet_plies} {move_number}", ranks.join("/"))
+    let stm = ['w', 'b'][board.stm as usize];
+    format!("{} {stm} - - {quiet_plies} {move_number}", ranks.join("/"))
 }
 
 /// Some programs write H for the horse and E for the elephant.

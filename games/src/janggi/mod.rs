@@ -2,44 +2,22 @@
 
 mod board;
 mod fen;
+mod moves;
 mod piece;
 mod set_up;
 mod square;
 
-use std::fmt;
-
 pub use self::board::Board;
 pub use self::fen::FenError;
 pub(crate) use self::fen::build as build_board;
+pub use self::moves::Move;
 pub(crate) use self::piece::Piece;
 pub use self::piece::Role;
 pub(crate) use self::set_up::SetUp;
 pub use self::square::Square;
-use crate::{Conclusion, Ending, Game, MoveCode, Outcome, Rng, Side};
+use crate::{Ending, Game, GameResult, MoveCode, Outcome, Rng, Side};
 
 const SQUARE_BITS: u32 = 7;
-
-/// A move. A pass goes from the mover's king to the same square.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it")]
-pub struct Move {
-    pub from: Square,
-    pub to: Square,
-}
-
-impl Move {
-    /// Whether nothing moves.
-    pub fn is_pass(self) -> bool {
-        self.from == self.to
-    }
-}
-
-/// As Fairy-Stockfish writes it, such as `b10c8`.
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.from, self.to)
-    }
-}
 
 /// A game of Janggi in progress.
 ///
@@ -59,7 +37,7 @@ pub struct Janggi {
     last_move: Option<Move>,
     /// How the last move, a pass, has ended the game.
     ended: Option<Ending>,
-    /// The key of each position since the last capture, and whether its mover was in check.
+    /// The key of each position since the last capture, and whether its side to move was in check.
     earlier: Vec<(u64, bool)>,
     quiet_plies: u32,
     move_number: u32,
@@ -70,8 +48,9 @@ impl Janggi {
     pub const MAX_QUIET_PLIES: u32 = 100;
 
     pub(crate) fn new(board: Board, quiet_plies: u32, move_number: u32) -> Self {
-        let (is_in_check, earlier) = (board.is_in_check(board.mover), Vec::new());
-        let ended = board.is_in_check(!board.mover).then_some(Ending::Bikjang);
+        let is_in_check = board.is_in_check(board.stm);
+        let earlier = Vec::new();
+        let ended = board.is_in_check(!board.stm).then_some(Ending::Bikjang);
         Self { board, is_in_check, last_move: None, ended, earlier, quiet_plies, move_number }
     }
 
@@ -96,8 +75,8 @@ impl Janggi {
     }
 
     /// By how many half points the side to move would win a count.
-    pub fn mover_lead(&self) -> i32 {
-        self.board.lead(self.board.mover)
+    pub fn material_lead(&self) -> i32 {
+        self.board.lead(self.board.stm)
     }
 
     /// Whether the position has stood before.
@@ -134,18 +113,19 @@ impl Janggi {
 
     /// The pass, and then every move that a piece could make if kings did not matter.
     fn pseudo_legal_moves(&self) -> Vec<Move> {
-        let (mover, mut moves) = (self.board.mover, Vec::with_capacity(64));
-        moves.push(Move { from: self.board.king(mover), to: self.board.king(mover) });
-        for (from, _) in self.board.pieces(mover) {
+        let stm = self.board.stm;
+        let mut moves = Vec::with_capacity(64);
+        moves.push(Move { from: self.board.king(stm), to: self.board.king(stm) });
+        for (from, _) in self.board.pieces(stm) {
             self.add_moves(from, |mv| moves.push(mv));
         }
         moves
     }
 
     fn add_moves(&self, from: Square, mut add: impl FnMut(Move)) {
-        let is_prey = |piece: Piece| piece.side != self.board.mover && piece.role != Role::King;
+        let is_capturable = |piece: Piece| piece.side != self.board.stm && piece.role != Role::King;
         self.board.reach(from, |to| {
-            if self.board.piece_on(to).is_none_or(is_prey) {
+            if self.board.piece_on(to).is_none_or(is_capturable) {
                 add(Move { from, to });
             }
         });
@@ -155,7 +135,7 @@ impl Janggi {
     fn is_safe(&self, mv: Move) -> bool {
         match mv.is_pass() {
             true => !self.is_in_check || self.board.is_bikjang(),
-            false => !self.board.after(mv).is_in_check(self.board.mover),
+            false => !self.board.after(mv).is_in_check(self.board.stm),
         }
     }
 
@@ -170,19 +150,19 @@ impl Janggi {
         (0..self.earlier.len()).rev().filter(|&place| self.earlier[place].0 == self.key())
     }
 
-    fn repetition(&self) -> Option<Conclusion> {
+    fn repetition(&self) -> Option<GameResult> {
         let checks = self.earlier[self.repetitions().nth(1)?..].iter().map(|&(_, check)| check);
         let always_checked = |skipped| checks.clone().skip(skipped).step_by(2).all(|check| check);
         let winner = match (always_checked(0), always_checked(1)) {
-            (true, false) => self.board.mover,
-            (false, true) => !self.board.mover,
+            (true, false) => self.board.stm,
+            (false, true) => !self.board.stm,
             _ => return Some(self.counted(Ending::Repetition)),
         };
-        Some(Conclusion { outcome: Outcome::Win(winner), ending: Ending::PerpetualCheck })
+        Some(GameResult { outcome: Outcome::Win(winner), ending: Ending::PerpetualCheck })
     }
 
-    fn counted(&self, ending: Ending) -> Conclusion {
-        Conclusion { outcome: self.outcome_at_limit(), ending }
+    fn counted(&self, ending: Ending) -> GameResult {
+        GameResult { outcome: self.outcome_at_limit(), ending }
     }
 }
 
@@ -209,7 +189,7 @@ impl Game for Janggi {
     }
 
     fn side_to_move(&self) -> Side {
-        self.board.mover
+        self.board.stm
     }
 
     fn legal_moves(&self) -> Vec<Move> {
@@ -226,16 +206,17 @@ impl Game for Janggi {
             self.earlier.clear();
             self.quiet_plies = 0;
         }
-        self.move_number += u32::from(self.board.mover == Side::Second);
-        (self.board, self.last_move) = (self.board.after(mv), Some(mv));
-        self.is_in_check = self.board.is_in_check(self.board.mover);
+        self.move_number += u32::from(self.board.stm == Side::Second);
+        self.board = self.board.after(mv);
+        self.last_move = Some(mv);
+        self.is_in_check = self.board.is_in_check(self.board.stm);
     }
 
-    fn conclusion(&self) -> Option<Conclusion> {
+    fn conclusion(&self) -> Option<GameResult> {
         if let Some(ending) = self.ended {
             Some(self.counted(ending))
         } else if self.is_in_check && self.legal_moves().is_empty() {
-            Some(Conclusion { outcome: Outcome::Win(!self.board.mover), ending: Ending::Checkmate })
+            Some(GameResult { outcome: Outcome::Win(!self.board.stm), ending: Ending::Checkmate })
         } else if self.quiet_plies >= Self::MAX_QUIET_PLIES {
             Some(self.counted(Ending::FiftyMoves))
         } else {
@@ -258,7 +239,7 @@ impl Game for Janggi {
     fn decode_recorded(&self, MoveCode(code): MoveCode) -> Option<Move> {
         let from = Square::from_index((code % (1 << SQUARE_BITS)).into())?;
         let mv = Move { from, to: Square::from_index((code >> SQUARE_BITS).into())? };
-        let piece = self.board.piece_on(from).filter(|piece| piece.side == self.board.mover)?;
+        let piece = self.board.piece_on(from).filter(|piece| piece.side == self.board.stm)?;
         let mut is_pseudo_legal = mv.is_pass() && piece.role == Role::King;
         self.add_moves(from, |each| is_pseudo_legal |= each == mv);
         (is_pseudo_legal && self.is_safe(mv)).then_some(mv)

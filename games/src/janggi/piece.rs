@@ -43,12 +43,12 @@ impl Role {
         [2, 2, 2, 2, 5, 2, 1][self as usize]
     }
 
-    /// Han's, in Fairy-Stockfish's FEN.
+    /// The letter of Han's piece in Fairy-Stockfish's FEN.
     pub(super) fn fen_letter(self) -> char {
         ['r', 'c', 'n', 'b', 'p', 'a', 'k'][self as usize]
     }
 
-    /// In moves that people read.
+    /// Its letter in the moves that people read.
     pub(super) fn initial(self) -> char {
         ['R', 'C', 'H', 'E', 'P', 'A', 'K'][self as usize]
     }

@@ -22,7 +22,7 @@ impl Square {
     /// How many points it has.
     pub const COUNT: usize = Self::FILES * Self::RANKS;
 
-    /// Both count from 0.
+    /// The square on `file` and `rank`, which both count from 0.
     pub fn new(file: usize, rank: usize) -> Option<Self> {
         (file < Self::FILES && rank < Self::RANKS).then(|| Self((rank * Self::FILES + file) as u8))
     }
@@ -36,12 +36,12 @@ impl Square {
         self.0.into()
     }
 
-    /// From 0.
+    /// Its file, from 0.
     pub fn file(self) -> usize {
         self.index() % Self::FILES
     }
 
-    /// From 0.
+    /// Its rank, from 0.
     pub fn rank(self) -> usize {
         self.index() / Self::FILES
     }

@@ -41,7 +41,7 @@ fn approach(
     std::iter::successors(next(&king), next)
 }
 
-/// How a king can be got at.
+/// The squares from which a king can be checked.
 struct Exposure {
     /// For each direction, the square next to the king, and all up to the first piece.
     lines: [(Bitboard, Bitboard); 8],
@@ -55,7 +55,8 @@ impl Exposure {
         let mut screens = Bitboard::EMPTY;
         let lines = std::array::from_fn(|direction| {
             let mut squares = approach(king, attacker, DIRECTIONS[direction]);
-            let (mut near, mut open) = (None, Bitboard::EMPTY);
+            let mut near = None;
+            let mut open = Bitboard::EMPTY;
             let first = squares.find(|&square| {
                 near.get_or_insert(square);
                 open |= Bitboard::single(square);
@@ -97,9 +98,9 @@ fn slides(piece: Piece, owner: Color, direction: usize) -> bool {
 impl Shogi {
     /// Visits the legal moves that check until `visit` returns true, and says whether it did.
     pub fn any_check(&self, mut visit: impl FnMut(Move) -> bool) -> bool {
-        let mover = self.side_to_move();
-        let Some(king) = self.king(mover.flip()) else { return false };
-        let exposure = Exposure::of(self, king, mover);
+        let stm = self.side_to_move();
+        let Some(king) = self.king(stm.flip()) else { return false };
+        let exposure = Exposure::of(self, king, stm);
         let flow = self.position.generate_moves(|set| {
             let is_done = match set {
                 MoveSet::Normal { from, .. } if exposure.screens.contains(from) => {

@@ -33,7 +33,7 @@ impl Shogi {
         Self { board_key: keys.fold(turn, |all, key| all ^ key), position }
     }
 
-    /// Black is sente.
+    /// The side to move. Black is sente.
     pub fn side_to_move(&self) -> Color {
         self.position.side_to_move()
     }
@@ -59,7 +59,7 @@ impl Shogi {
         self.board_key
     }
 
-    /// Whether the side to move is.
+    /// Whether the side to move is in check.
     pub fn is_in_check(&self) -> bool {
         self.position.in_check()
     }
@@ -78,7 +78,8 @@ impl Shogi {
 
     /// The position after a legal move.
     pub fn after(&self, mv: Move) -> Self {
-        let (mut after, to) = (self.clone(), mv.to());
+        let mut after = self.clone();
+        let to = mv.to();
         after.position.do_move(mv);
         after.board_key ^=
             TURN_KEY ^ key_of(self.piece_on(to), to) ^ key_of(after.piece_on(to), to);

@@ -33,7 +33,7 @@ impl Shogi {
     pub fn from_sfen(text: &str) -> Result<Self, SfenError> {
         let text = if text.trim() == "startpos" { START } else { text };
         let mut fields = text.split_whitespace().skip_while(|&word| word == "sfen");
-        let (Some(board), Some(mover), Some(hands)) = (fields.next(), fields.next(), fields.next())
+        let (Some(board), Some(stm), Some(hands)) = (fields.next(), fields.next(), fields.next())
         else {
             return refuse("an SFEN has a board, the side to move and the hands");
         };
@@ -62,16 +62,16 @@ impl Shogi {
             };
             *hand = more;
         }
-        let mover = match mover {
+        let stm = match stm {
             "b" => Color::Black,
             "w" => Color::White,
-            _ => return refuse(format!("the side to move is b or w, not {mover:.20?}")),
+            _ => return refuse(format!("the side to move is b or w, not {stm:.20?}")),
         };
-        position.side_to_move_set(mover.flip());
+        position.side_to_move_set(stm.flip());
         if Position::new(position.clone()).in_check() {
             return refuse("the side that is not to move is in check");
         }
-        position.side_to_move_set(mover);
+        position.side_to_move_set(stm);
         Ok(Self::new(Position::new(position)))
     }
 
@@ -104,7 +104,8 @@ fn read_board(text: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
     let mut pieces = Vec::new();
     for (rank, row) in (1..).zip(text.split('/')) {
         let uneven = || SfenError(format!("rank {rank} does not have nine squares"));
-        let (mut file, mut letters) = (9u8, row.chars());
+        let mut file = 9u8;
+        let mut letters = row.chars();
         while let Some(letter) = letters.next() {
             let piece = match letter {
                 '1'..='9' => {

@@ -31,7 +31,8 @@ fn an_epd_line_keeps_its_en_passant_right() {
 #[test]
 fn even_a_tiny_book_gives_each_purpose_its_own_varied_openings() {
     let book = book("1. e4 e5 *\n1. d4 d5 *\n1. c4 c5 *");
-    let (lines, mut owners) = (book.shares.concat(), HashMap::new());
+    let lines = book.shares.concat();
+    let mut owners = HashMap::new();
     for purpose in PURPOSES {
         for index in 0..200 {
             let opening = book.opening::<Chess>(purpose, Some(index), index as u64);

@@ -15,7 +15,8 @@ fn the_moves_are_the_ones_that_were_written() {
     let expected: Vec<_> = moves.split(' ').map(|mv| Chess::encode(mv.parse().unwrap())).collect();
     let game = game(CLEAN);
     assert_eq!(game.plies.iter().map(|ply| ply.mv).collect::<Vec<_>>(), expected);
-    assert_eq!((game.players[0].as_str(), game.conclusion.outcome), ("Réti", Outcome::Draw));
+    assert_eq!(game.players[0].as_str(), "Réti");
+    assert_eq!(game.conclusion.outcome, Outcome::Draw);
 }
 
 #[test]
@@ -138,12 +139,14 @@ fn scores_are_taken_from_the_right_side_and_for_the_right_position() {
 }
 
 #[test]
-fn an_unfinished_game_teaches_only_what_has_a_score() {
+fn an_unfinished_game_is_trained_on_only_where_it_has_a_score() {
     let game = game("1. e4 e5 {-1.00/9} 2. Nf3 {+1.00/9} Nc6 *");
-    assert_eq!((game.conclusion.ending, game.quiet_positions()), (Ending::Unfinished, 2));
+    assert_eq!(game.conclusion.ending, Ending::Unfinished);
+    assert_eq!(game.quiet_positions(), 2);
     let mut positions = Vec::new();
     Entry::Game(game).label(&mut positions).unwrap();
-    let (black, white) = (positions[0].mover_outlook(), positions[1].mover_outlook());
+    let black = positions[0].td_target();
+    let white = positions[1].td_target();
     assert!(
         (white - 0.562).abs() < 0.001 && (black + white - 1.0).abs() < 0.001,
         "{black} {white}"
@@ -155,7 +158,8 @@ fn an_unfinished_game_teaches_only_what_has_a_score() {
 fn a_result_is_learnt_from_in_any_format_unless_it_is_a_forfeit() {
     let [resigned, flagged] =
         ["normal", "Time forfeit"].map(|why| game(format!("[Termination \"{why}\"] 1. e4 e5 0-1")));
-    assert_eq!((resigned.quiet_positions(), flagged.quiet_positions()), (2, 0));
+    assert_eq!(resigned.quiet_positions(), 2);
+    assert_eq!(flagged.quiet_positions(), 0);
     assert_eq!(game(write_viri(&resigned).unwrap().unwrap()).quiet_positions(), 2);
     assert_eq!(write_viri(&flagged), Ok(None));
 }

@@ -7,7 +7,8 @@ const FEN: &str = "4k3/8/8/8/2pP4/8/8/R3K3 b Q d3";
 
 #[test]
 fn every_usual_way_to_label_a_position_is_read() {
-    let (white, unknown) = (Outcome::Win(Side::First), Outcome::Unknown);
+    let white = Outcome::Win(Side::First);
+    let unknown = Outcome::Unknown;
     for (labels, mover_score, outcome) in [
         (" c9 \"1-0\";", None, white),
         (" c9 1/2-1/2", None, Outcome::Draw),
@@ -47,7 +48,7 @@ fn a_bad_line_is_named_and_costs_no_other() {
 }
 
 #[test]
-fn a_position_in_check_or_without_a_label_teaches_nothing() {
+fn a_position_in_check_or_without_a_label_is_not_trained_on() {
     let file = format!("{FEN} [1.0]\n{FEN}\n4k3/8/8/8/8/8/8/K3R3 b [1.0]\n{FEN} | 31999 | 1.0");
     assert_eq!(entries(file).iter().map(Entry::quiet_positions).collect::<Vec<_>>(), [1, 0, 0, 0]);
 }

@@ -2,22 +2,24 @@ use bulletformat::{BulletFormat, ChessBoard};
 use cozy_chess::Board;
 use pawl_games::chess::{Chess, LonePosition, is_chess960, write_fen};
 use pawl_games::files::{PgnHeader, write_bullet, write_pgn, write_position, write_viri};
-use pawl_games::{Conclusion, Ending, Entry, Game, Opening, Outcome, Ply, Record, Rng, Side};
+use pawl_games::{Ending, Entry, Game, GameResult, Opening, Outcome, Ply, Record, Rng, Side};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::{entries, game, read};
 
-/// Half are of Chess960.
+/// A game of random moves. Half of the seeds give Chess960.
 fn random_game(seed: u64) -> Record {
     let mut rng = Rng::new(seed);
-    let (board, mut opening) =
-        (Board::chess960_startpos(rng.below(960) as u32), Opening::default());
+    let board = Board::chess960_startpos(rng.below(960) as u32);
+    let mut opening = Opening::default();
     if rng.below(2) == 0 && board != Board::default() {
         opening.start = write_fen(&board);
     }
-    let (mut game, mut plies): (Chess, _) = (opening.start_game().unwrap(), Vec::new());
-    let (given, length) = (rng.below(4), 4 + rng.below(200));
+    let mut game: Chess = opening.start_game().unwrap();
+    let mut plies = Vec::new();
+    let given = rng.below(4);
+    let length = 4 + rng.below(200);
     while plies.len() < length && game.conclusion().is_none() {
         let mv = rng.choose(&game.legal_moves()).unwrap();
         let mates =
@@ -34,7 +36,7 @@ fn random_game(seed: u64) -> Record {
         });
     }
     opening.moves = plies.drain(..given).map(|ply| ply.mv).collect();
-    let declared = Conclusion {
+    let declared = GameResult {
         outcome: [Outcome::Win(Side::Second), Outcome::Draw, Outcome::Win(Side::First)]
             [rng.below(3)],
         ending: Ending::Declared,
@@ -66,18 +68,20 @@ proptest! {
         let record = random_game(seed);
         let bytes = write_viri(&record).unwrap().unwrap();
         let back = game(&bytes);
-        prop_assert_eq!((&back.plies, back.conclusion.outcome), (&record.plies, record.conclusion.outcome));
+        prop_assert_eq!(&back.plies, &record.plies);
+        prop_assert_eq!(back.conclusion.outcome, record.conclusion.outcome);
 
-        let (mut expected, mut seen) = (Vec::new(), Vec::new());
-        let men = |fen: String| fen.split(' ').take(2).collect::<String>();
+        let mut expected = Vec::new();
+        let mut seen = Vec::new();
+        let pieces = |fen: String| fen.split(' ').take(2).collect::<String>();
         let end = record.replay(|game: &Chess, _, ply| {
             let score = pawl_games::chess::for_white(ply.mover_score.unwrap(), game.board().side_to_move());
-            expected.push((men(game.board().to_string()), i32::from(score)));
+            expected.push((pieces(game.board().to_string()), i32::from(score)));
         });
         let theirs = viriformat::dataformat::Game::deserialise_from(&mut &bytes[..], Vec::new()).unwrap();
         // Its board asserts that castling is the usual kind, unless the whole process is set to Chess960.
         if end.is_ok() && !is_chess960(record.opening.start_game::<Chess>().unwrap().board()) {
-            theirs.visit_positions(|board, score| seen.push((men(board.to_string()), score)));
+            theirs.visit_positions(|board, score| seen.push((pieces(board.to_string()), score)));
             prop_assert_eq!(seen, expected);
         }
     }
@@ -118,6 +122,7 @@ fn a_damaged_binary_record_is_named_by_its_number() {
             .filter_map(|entry| entry.as_ref().err())
             .map(|skipped| skipped.line)
             .collect();
-        assert_eq!((found.len(), &lines[..]), (4, &expected[..]));
+        assert_eq!(found.len(), 4);
+        assert_eq!(lines, expected);
     }
 }

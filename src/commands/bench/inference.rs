@@ -1,20 +1,22 @@
 //! `pawl bench inference`.
 
 use pawl_alphabeta::Simd;
+use pawl_arena::PlayerName;
+use pawl_data::Players;
+use pawl_games::GameKind;
 use pawl_mcts::net::{Network, Shape};
-use pawl_proto::{DataFolder, thousands};
+use pawl_numbers::thousands;
+use pawl_proto::DataFolder;
 use pawl_trainer::bench_inference;
 use serde_json::json;
 
-use crate::commands::Output;
-use crate::exit::WrongCall;
-use crate::player::Player;
+use crate::flags::Output;
 
 #[derive(clap::Args)]
 pub(super) struct Inference {
     /// A net for Janggi [default: random weights of the default shape]
     #[arg(long, value_name = "PLAYER")]
-    net: Option<Player>,
+    net: Option<PlayerName>,
     /// How many positions each of the two judges
     #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     positions: u32,
@@ -28,10 +30,7 @@ pub(super) struct Inference {
 impl Inference {
     pub(super) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let network = match &self.net {
-            Some(player) => {
-                let wrong = |why| WrongCall(format!("cannot use {player}: {why}"));
-                player.any_net(folder)?.janggi().map_err(wrong)?
-            }
+            Some(player) => folder.net_for(player, GameKind::Janggi)?.janggi()?,
             None => Network::random(Shape::default(), 0),
         };
         let simd = self.simd.unwrap_or_else(Simd::best);

@@ -1,7 +1,6 @@
 //! `pawl bench`: the speed of the search, or with a subcommand that of another part.
 
 mod cluster;
-mod grpc;
 mod inference;
 mod selfplay;
 mod train;
@@ -10,7 +9,7 @@ use pawl_alphabeta::{Simd, bench};
 use pawl_proto::DataFolder;
 use serde_json::json;
 
-use super::{NetChoice, Output};
+use crate::flags::{NetChoice, Output};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -61,9 +60,11 @@ impl Bench {
 
 impl Search {
     fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let ((player, net), simd) = (self.net.load(folder)?, self.simd.unwrap_or_else(Simd::best));
+        let (player, net) = self.net.load(folder)?;
+        let simd = self.simd.unwrap_or_else(Simd::best);
         let bench = bench(&net, simd, self.depth);
-        let (nodes, speed) = (bench.nodes, bench.nodes_per_second());
+        let nodes = bench.nodes;
+        let speed = bench.nodes_per_second();
         self.output.print(
             json!({ "nodes": nodes, "nodes_per_second": speed, "net": player.to_string(), "simd": simd.to_string() }),
             format!("{player} ({}) on {simd}, to depth {}\n{nodes} nodes {speed} nps", net.kind(), self.depth),

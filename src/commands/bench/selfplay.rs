@@ -1,18 +1,15 @@
 //! `pawl bench selfplay`.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use pawl_alphabeta::{Limits, Net};
-use pawl_arena::{EnginePlayer, Referee};
-use pawl_coordinator::policy::Games;
-use pawl_games::chess::Chess;
-use pawl_games::{Opening, Purpose, Record};
-use pawl_proto::{DataFolder, thousands};
+use pawl_bench::{play_through_grpc, random_openings, self_play};
+use pawl_games::Record;
+use pawl_numbers::thousands;
+use pawl_proto::DataFolder;
 use serde_json::json;
 
-use super::grpc;
-use crate::commands::{NetChoice, Output};
+use crate::flags::{NetChoice, Output};
+use crate::runtime::block_on;
 
 #[derive(clap::Args)]
 pub(super) struct SelfPlay {
@@ -36,16 +33,17 @@ pub(super) struct SelfPlay {
 
 impl SelfPlay {
     pub(super) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let ((player, net), threads) = (self.net.load(folder)?, usize::from(self.threads));
+        let (player, net) = self.net.load(folder)?;
+        let threads = usize::from(self.threads);
         let wanted = u64::from(self.games) * threads as u64;
         let (openings, grpc_time) = if self.grpc {
-            let (openings, time) = grpc::play(&net, self.nodes, wanted, threads)?;
+            let (openings, time) = block_on(play_through_grpc(&net, self.nodes, wanted, threads))?;
             (openings, Some(time))
         } else {
-            (openings(wanted), None)
+            (random_openings(wanted), None)
         };
         let began = Instant::now();
-        let games = play(&net, self.nodes, &openings, threads);
+        let games = self_play(&net, self.nodes, &openings, threads);
         let time = began.elapsed();
 
         let positions: usize = games.iter().map(Record::quiet_positions).sum();
@@ -73,28 +71,4 @@ impl SelfPlay {
             ),
         )
     }
-}
-
-pub(super) fn openings(count: u64) -> Vec<Opening> {
-    (0..count).map(|seed| Opening::random::<Chess>(Purpose::SelfPlay, seed)).collect()
-}
-
-/// Self-play as a run's workers do it, from each of `openings`.
-pub(super) fn play(net: &Net, nodes: u64, openings: &[Opening], threads: usize) -> Vec<Record> {
-    let (conditions, next) = (Games::default().conditions(nodes), AtomicUsize::new(0));
-    let referee = Referee { cutoffs: conditions.into(), time_control: None };
-    let player = || {
-        let limits = Limits::nodes(conditions.soft_nodes, conditions.hard_nodes);
-        EnginePlayer::new(String::new(), net, (conditions.table_kib as usize) << 10, limits)
-    };
-    let share = || {
-        let (mut white, mut black) = (player(), player());
-        std::iter::from_fn(|| openings.get(next.fetch_add(1, Relaxed)))
-            .flat_map(|opening| referee.play(opening, [&mut white, &mut black], || true))
-            .collect::<Vec<_>>()
-    };
-    std::thread::scope(|scope| {
-        let shares: Vec<_> = (0..threads).map(|_| scope.spawn(share)).collect();
-        shares.into_iter().flat_map(|share| share.join().expect("games do not panic")).collect()
-    })
 }

@@ -1,14 +1,12 @@
 //! `pawl bench train`.
 
 use pawl_alphabeta::Net;
-use pawl_proto::thousands;
+use pawl_bench::{random_openings, self_play};
+use pawl_numbers::thousands;
+use pawl_settings::Chosen;
 use serde_json::json;
 
-use super::selfplay;
-use crate::commands::Output;
-use crate::exit::WrongCall;
-use crate::flags::Device;
-use crate::settings::Chosen;
+use crate::flags::{Device, Output};
 
 /// The buffer is filled with copies of this many quick games.
 const GAMES: u64 = 400;
@@ -33,9 +31,10 @@ pub(super) struct Train {
 
 impl Train {
     pub(super) fn execute(self) -> anyhow::Result<()> {
-        let (threads, device) = (self.threads.into(), self.device.device);
-        let recipe = Chosen::of_pairs(&self.set).map_err(WrongCall)?.over(None)?.nnue;
-        let games = selfplay::play(&Net::builtin(), NODES, &selfplay::openings(GAMES), threads);
+        let threads = self.threads.into();
+        let device = self.device.device;
+        let recipe = Chosen::of_pairs(&self.set)?.over(None)?.nnue;
+        let games = self_play(&Net::builtin(), NODES, &random_openings(GAMES), threads);
         let bench =
             pawl_trainer::bench_recipe(&recipe, &games, self.positions as usize, threads, device)
                 .map_err(anyhow::Error::from_boxed)?;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use pawl_games::{chess, shogi};
 use pawl_mate::{ChessProblem, Problem, ShogiProblem, Solution, Verdict};
-use pawl_proto::thousands;
+use pawl_numbers::thousands;
 use serde::Serialize;
 
 pub(super) trait Notated: Problem {
@@ -48,14 +48,14 @@ impl Notated for ShogiProblem {
 pub(super) struct Answer {
     position: String,
     #[serde(flatten)]
-    best: Finding,
-    others: Vec<Finding>,
+    best: MoveResult,
+    others: Vec<MoveResult>,
     nodes: u64,
     seconds: f64,
 }
 
 #[derive(Serialize)]
-struct Finding {
+struct MoveResult {
     result: &'static str,
     /// Without a mate it is empty, or for one of `others` just that move.
     line: Vec<String>,
@@ -73,7 +73,7 @@ impl Answer {
         solution: &Solution<P::Move>,
         most_plies: Option<u16>,
     ) -> Self {
-        let finding = |verdict: &Verdict<P::Move>, first: &[P::Move]| {
+        let move_result = |verdict: &Verdict<P::Move>, first: &[P::Move]| {
             let mate = if let Verdict::Mate(mate) = verdict { Some(mate) } else { None };
             let (result, headline) = match (verdict, most_plies) {
                 (Verdict::Mate(mate), _) if mate.is_shortest => {
@@ -90,7 +90,7 @@ impl Answer {
                 (Verdict::Unknown, _) => ("unknown", "Unknown: the search stopped first".into()),
             };
             let line = mate.map_or(first, |mate| &mate.line);
-            Finding {
+            MoveResult {
                 result,
                 line: problem.along(line).map(|(problem, mv)| problem.write(mv)).collect(),
                 readable: problem.readable(line),
@@ -101,8 +101,12 @@ impl Answer {
         };
         Self {
             position: position.into(),
-            best: finding(&solution.verdict, &[]),
-            others: solution.others.iter().map(|(mv, verdict)| finding(verdict, &[*mv])).collect(),
+            best: move_result(&solution.verdict, &[]),
+            others: solution
+                .others
+                .iter()
+                .map(|(mv, verdict)| move_result(verdict, &[*mv]))
+                .collect(),
             nodes: solution.nodes,
             seconds: solution.time.as_secs_f64(),
         }

@@ -1,24 +1,23 @@
 //! `pawl solve` and `pawl usi`.
 
 mod answer;
-mod problems;
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
+use pawl_data::Problems;
+use pawl_data::UsageError;
 use pawl_games::chess::read_fen;
 use pawl_games::shogi::Shogi;
 use pawl_mate::{ChessProblem, ShogiProblem};
 use pawl_mate::{Options, PostSearch, Progress, ScoreCalculation, ShogiRules};
-use pawl_proto::thousands;
+use pawl_numbers::thousands;
 use serde_json::json;
 
 use self::answer::{Answer, Notated};
-use self::problems::Source;
-use super::Output;
-use crate::exit::WrongCall;
+use crate::flags::Output;
 use crate::runtime::interruption_flag;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -85,14 +84,15 @@ fn up_to(most: usize) -> RangedU64ValueParser<usize> {
 
 impl Solve {
     pub(crate) fn execute(self) -> anyhow::Result<()> {
-        let lines = match Source::open(&self.position)? {
-            Source::Position(text) => {
-                let answer = self.answer(&text).map_err(WrongCall)?;
+        let lines = match Problems::open(&self.position)? {
+            Problems::Position(text) => {
+                let answer = self.answer(&text).map_err(UsageError)?;
                 return self.output.print(&answer, &answer);
             }
-            Source::File(lines) => lines,
+            Problems::File(lines) => lines,
         };
-        let (mut answers, mut skipped) = (Vec::new(), Vec::new());
+        let mut answers = Vec::new();
+        let mut skipped = Vec::new();
         for (number, text) in lines.into_iter().take_while(|_| !interruption_flag().load(Relaxed)) {
             match self.answer(&text) {
                 Ok(answer) if self.output.json => answers.push(answer),
@@ -146,10 +146,12 @@ impl Solve {
 
     fn solve<P: Notated>(&self, text: &str, problem: &P) -> Answer {
         let mut options = Options::default();
-        (options.hash_mb, options.threads, options.multi_pv) =
-            (self.hash, self.threads, self.multi_pv);
-        (options.time, options.plies, options.post_search) =
-            (self.time, self.plies, self.post_search);
+        options.hash_mb = self.hash;
+        options.threads = self.threads;
+        options.multi_pv = self.multi_pv;
+        options.time = self.time;
+        options.plies = self.plies;
+        options.post_search = self.post_search;
         options.nodes = (self.nodes > 0).then_some(self.nodes);
         options.interval = match self.pv_interval {
             Some(millis) => (millis > 0).then(|| Duration::from_millis(millis)),
@@ -161,7 +163,8 @@ impl Solve {
                 Some(mate) => format!("shortening a mate in {}", P::length(mate.plies)),
                 None => format!("score {}", self.score_calculation.score(proof, disproof)),
             };
-            let (seconds, nodes) = (progress.time.as_secs_f64(), thousands(progress.nodes));
+            let seconds = progress.time.as_secs_f64();
+            let nodes = thousands(progress.nodes);
             eprintln!(
                 "{seconds:.1} s, {nodes} nodes, table {}% full: {standing}",
                 progress.hash_permille / 10

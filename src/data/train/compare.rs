@@ -2,60 +2,26 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use anyhow::ensure;
-use pawl_arena::{AnyNet, TimeControl};
-use pawl_games::GameKind;
-use pawl_proto::{counted, random_u64, thousands};
+use pawl_arena::{AnyNet, Limit, Referee, RoundRobin};
+use pawl_console::{Progress, phrases, table};
+use pawl_data::UsageError;
+use pawl_data::{TrainingFiles, numbered};
+use pawl_numbers::{counted, thousands};
+use pawl_proto::random_u64;
 use pawl_rating::fit_ratings;
+use pawl_settings::Preset;
 use serde::Serialize;
 use tracing::info;
 
+use super::variants::{CompareFlags, Variants};
 use super::{Task, Train};
-use crate::commands::RoundRobin;
-use crate::data::sink::numbered;
-use crate::exit::WrongCall;
-use crate::terminal::{phrases, table};
+use crate::runtime::interruption_flag;
 
-/// The matches grow with the square of the variants.
-const MAX_VARIANTS: usize = 16;
 const START: &str = "start";
-
-#[derive(clap::Args)]
-pub(super) struct CompareFlags {
-    /// Train a net for each value of a setting, play them off at equal cost, and print their Elo
-    #[arg(long, value_name = "KEY=A,B,…", value_parser = Variants::read)]
-    pub(super) compare: Option<Variants>,
-    /// For --compare: the openings of each match, played with both colours
-    #[arg(long, requires = "compare", value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    pairs: u32,
-    /// For --compare: nodes a move for the plain net; a costlier one gets fewer [default: 1000, or 200 in Janggi]
-    #[arg(long, requires = "compare", value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000_000))]
-    nodes: Option<u64>,
-    /// For --compare: play on a clock, in seconds, such as 1+0.01
-    #[arg(long, requires = "compare", value_name = "TIME", conflicts_with = "nodes")]
-    tc: Option<TimeControl>,
-}
-
-/// Each as `KEY=VALUE`.
-#[derive(Clone)]
-pub(super) struct Variants(Vec<String>);
-
-impl Variants {
-    fn read(text: &str) -> Result<Self, String> {
-        let expected =
-            || "expected a setting and its values, such as nnue.width=128,256".to_owned();
-        let (key, values) = text.split_once('=').ok_or_else(expected)?;
-        let values = values.split(',').map(str::trim).filter(|value| !value.is_empty());
-        let variants: Vec<_> = values.map(|value| format!("{}={value}", key.trim())).collect();
-        match variants.len() {
-            0 | 1 => Err(expected()),
-            2..=MAX_VARIANTS => Ok(Self(variants)),
-            count => Err(format!("it takes up to {MAX_VARIANTS} values, not {count}")),
-        }
-    }
-}
 
 #[derive(Serialize)]
 struct Comparison {
@@ -95,12 +61,12 @@ impl Train {
         // A mistake in the last variant must not wait for the others' trainings.
         let mut solos = Vec::new();
         for (variant, file) in variants.iter().zip(&files) {
-            self.check_output(file)?;
+            TrainingFiles::check(&self.files, file)?;
             solos.push(self.solo(task, &[format!("seed={seed}"), variant.clone()])?);
         }
         ensure!(
             solos.iter().any(|solo| (&solo.recipe, solo.seed) != (&solos[0].recipe, solos[0].seed)),
-            WrongCall(format!(
+            UsageError(format!(
                 "the values of --compare make no difference to training {}",
                 task.kind
             ))
@@ -127,11 +93,20 @@ impl Train {
         }
 
         let CompareFlags { pairs, nodes, tc, .. } = self.comparison;
-        let nodes = nodes.unwrap_or(if task.game == GameKind::Chess { 1000 } else { 200 });
+        let nodes = nodes.unwrap_or(Limit::default_nodes(task.game));
+        let limits = Preset::Default.settings(task.game)?.policy.games.conditions(nodes);
+        let referee = Referee { cutoffs: limits.into(), time_control: tc };
         let threads = self.threads.count();
-        let round_robin = RoundRobin { game: task.game, pairs, nodes, clock: tc, seed, threads };
-        let encounters = round_robin.play(&players)?;
-        let ratings = fit_ratings(players.len(), &encounters);
+        let round_robin = RoundRobin { game: task.game, pairs, nodes, referee, seed, threads };
+        let names: Vec<_> = players.iter().map(|(name, _)| name).collect();
+        let mut bar = Progress::new("playing the first pair");
+        let matchups = round_robin.play(&players, interruption_flag(), move |test| {
+            let title = format!("{} against {}", names[test.first], names[test.second]);
+            let share = test.result.pairs() as f64 / f64::from(pairs);
+            bar.show(share, format!("{title}: {}", phrases::score(&test.result)));
+        })?;
+        ensure!(!interruption_flag().load(Relaxed), "the matches were stopped; the nets are kept");
+        let ratings = fit_ratings(players.len(), &matchups);
         for ((row, rating), (_, net)) in rows.iter_mut().zip(ratings).zip(&players) {
             row.elo = rating.map_or(0.0, |rating| rating.elo);
             row.margin = rating.map_or(0.0, |rating| rating.margin);
@@ -142,10 +117,10 @@ impl Train {
         let (_, (best, net)) =
             trained.max_by(|a, b| a.0.elo.total_cmp(&b.0.elo)).expect("there are variants");
         task.format.save(net, &self.output)?;
-        let played = encounters.iter().map(|encounter| Played {
-            first: players[encounter.first].0.clone(),
-            second: players[encounter.second].0.clone(),
-            pentanomial: encounter.result.0,
+        let played = matchups.iter().map(|matchup| Played {
+            first: players[matchup.first].0.clone(),
+            second: players[matchup.second].0.clone(),
+            pentanomial: matchup.result.0,
         });
         let comparison = Comparison {
             matches: played.collect(),
@@ -164,7 +139,7 @@ impl fmt::Display for Comparison {
         let cells = |(index, row): (usize, &Row)| {
             [
                 Some(row.name.clone()),
-                Some(if index == 0 { "0".into() } else { phrases::elo(row.elo, row.margin) }),
+                Some(if index == 0 { "0".into() } else { pawl_numbers::elo(row.elo, row.margin) }),
                 row.nodes.map(thousands).or(self.time_control.clone()),
                 row.train_seconds.map(|seconds| format!("{seconds:.0} s")),
                 row.holdout_loss.map(|loss| format!("{loss:.5}")),

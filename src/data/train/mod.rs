@@ -1,31 +1,27 @@
 //! `pawl train`.
 
 mod compare;
+mod variants;
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
-use pawl_arena::AnyNet;
-use pawl_games::GameKind;
-use pawl_proto::v1::{Epoch, TrainingProgress, TrainingReport};
-use pawl_proto::{DataFolder, thousands};
-use pawl_trainer::Solo;
+use pawl_arena::{AnyNet, PlayerName};
+use pawl_console::{Progress, phrases::losses};
+use pawl_data::{NetFormat, Players, TrainingFiles, UsageError, inner_extension};
+use pawl_games::{Entry, GameKind};
+use pawl_numbers::{read_count, thousands};
+use pawl_proto::DataFolder;
+use pawl_proto::v1::{TrainingProgress, TrainingReport};
+use pawl_settings::{Chosen, shape_of};
+use pawl_trainer::{Corpus, Solo};
 use serde_json::json;
 use tracing::{info, warn};
 
-use self::compare::CompareFlags;
-use super::corpus::Files;
-use super::export::net::{FormatFlag, NetFormat};
-use super::sink::{STDOUT, Sink, inner_extension};
-use super::source::{Meter, Source};
-use crate::commands::Output;
-use crate::exit::WrongCall;
-use crate::flags::{Device, Threads};
-use crate::player::Player;
-use crate::settings::{Chosen, positions, shape_of};
-use crate::terminal::bars::Progress;
-use crate::terminal::phrases;
+use self::variants::CompareFlags;
+use crate::flags::{Device, Output, Threads};
 
 /// Fewer positions than this leave an NNUE's 99,000 weights mostly to chance.
 const FEW_FOR_AN_NNUE: u64 = 5_000_000;
@@ -38,14 +34,15 @@ pub(crate) struct Train {
     /// Where the net is written, after each epoch; with --compare the best one, and each as NAME-1, NAME-2 and so on
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    #[command(flatten)]
-    format: FormatFlag,
+    /// [default: bullet for .bin, toml for .toml, or else pawl]
+    #[arg(long)]
+    format: Option<NetFormat>,
     /// What is trained [default: mcts for Janggi, texel for a .toml, or else nnue]
     #[arg(long, value_parser = ["nnue", "texel", "mcts"])]
     learner: Option<String>,
     /// The net to go on from, or for a new NNUE to imitate first, such as classical [default: none]
     #[arg(long, alias = "net", value_name = "PLAYER")]
-    start: Option<Player>,
+    start: Option<PlayerName>,
     /// Passes over the files
     #[arg(long, value_name = "N", default_value_t = 10)]
     epochs: u32,
@@ -85,8 +82,7 @@ struct Task<'t> {
 
 impl Train {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        Meter::of(&self.files)?;
-        self.check_output(&self.output)?;
+        TrainingFiles::check(&self.files, &self.output)?;
         let task = self.task(folder)?;
         match &self.comparison.compare {
             Some(variants) => self.compare(&task, variants),
@@ -95,21 +91,19 @@ impl Train {
     }
 
     fn task(&self, folder: &DataFolder) -> anyhow::Result<Task<'_>> {
-        let first =
-            || Source::open(&self.files[0], &Meter::default(), None).map(|file| file.game());
-        let game = self.game.map_or_else(first, Ok)?;
+        let game = self.game.map_or_else(|| TrainingFiles::game_of(&self.files[0]), Ok)?;
         let kind = self.learner.as_deref().unwrap_or(match game {
             GameKind::Janggi => "mcts",
             GameKind::Chess if inner_extension(&self.output) == "toml" => "texel",
             GameKind::Chess => "nnue",
         });
-        let format = self.format.choose(&self.output, kind)?;
+        let format = NetFormat::choose(self.format, &self.output, kind)?;
         if self.duration.is_some() && game == GameKind::Chess {
-            bail!(WrongCall("--for is for Janggi; in chess, choose --epochs".into()));
+            bail!(UsageError("--for is for Janggi; in chess, choose --epochs".into()));
         }
         let start = self.start.as_ref().map(|player| {
-            let net = player.any_net(folder)?.of_game(game);
-            anyhow::Ok(net.map_err(|why| WrongCall(format!("cannot start from {player}: {why}")))?)
+            let net = folder.net(player)?.of_game(game);
+            anyhow::Ok(net.map_err(|why| UsageError(format!("cannot start from {player}: {why}")))?)
         });
         Ok(Task { game, kind, format, start: start.transpose()? })
     }
@@ -121,22 +115,22 @@ impl Train {
         solo: Solo,
         output: &Path,
     ) -> anyhow::Result<(TrainingReport, AnyNet)> {
-        let files = Files::new(&self.files, task.game);
-        let mut bar = None;
-        let mut told = 0;
+        let files = Files(TrainingFiles::new(&self.files, task.game, Progress::callback()));
+        let mut show = Progress::callback();
+        let mut logged = 0;
         let mut newest = None;
         let watch = |progress: &TrainingProgress, net: Option<Vec<u8>>| {
-            let (done, total) = (progress.step_done, progress.step_total);
+            let done = progress.step_done;
+            let total = progress.step_total;
             let text = format!("{}: {} of {}", progress.step, thousands(done), thousands(total));
-            bar.get_or_insert_with(|| Progress::new(""))
-                .show(done as f64 / total.max(1) as f64, text);
+            show(done as f64 / total.max(1) as f64, text);
             if let Some(bytes) = net {
                 let net = newest.insert(AnyNet::from_bytes(&bytes)?);
                 task.format.save(net, output).map_err(|error| format!("{error:#}"))?;
             }
-            for epoch in &progress.epochs[told..] {
-                told += 1;
-                info!("Epoch {told}: {}", losses(epoch));
+            for epoch in &progress.epochs[logged..] {
+                logged += 1;
+                info!("Epoch {logged}: {}", losses(epoch));
             }
             Ok(())
         };
@@ -154,8 +148,8 @@ impl Train {
                 "These are few positions for an NNUE. With --start classical it first learns the basics from those weights"
             );
         }
-        let (last, path) =
-            (report.epochs.last().copied().unwrap_or_default(), self.output.display());
+        let last = report.epochs.last().copied().unwrap_or_default();
+        let path = self.output.display();
         let [trained, held_out] = [report.train_positions, report.holdout_positions].map(thousands);
         let rival = if game == GameKind::Chess { "builtin" } else { "minimax:2" };
         self.print.print(
@@ -176,7 +170,7 @@ impl Train {
         )
     }
 
-    /// `last` are settings that override all others.
+    /// Prepares one training. The settings in `last` override all others.
     fn solo(&self, task: &Task, last: &[String]) -> anyhow::Result<Solo> {
         let Task { game, kind, ref start, .. } = *task;
         let window = self.window.unwrap_or(if kind == "texel" { 1_000_000 } else { 4_000_000 });
@@ -187,38 +181,30 @@ impl Train {
             .chain([format!("{kind}.epochs={}", self.epochs)])
             .chain(self.set.iter().chain(last).cloned())
             .collect();
-        let mut settings = Chosen::of_pairs(&changes).map_err(WrongCall)?.over(None)?;
-        // The files are all that there is, so the shape is the one that was asked for.
-        settings.nnue.grow = false;
-        settings.texel.window = usize::MAX;
-        settings.mcts.record_epochs = settings.mcts.epochs;
-        settings.mcts.minutes = self.duration.unwrap_or(Duration::MAX).as_secs_f64() / 60.0;
-        let learner = settings.learners().pop().filter(|learner| learner.name == kind);
-        let learner = learner.ok_or(WrongCall("choose the learner with --learner".into()))?;
-        let mut solo = Solo::new(learner.name, learner.recipe, settings.seed);
+        let settings = Chosen::of_pairs(&changes)?.over(None)?;
+        let mut solo = settings.training_on_files(kind, self.duration)?;
         solo.start = start.as_ref().map(AnyNet::to_bytes);
         solo.window = window;
         solo.threads = self.threads.count();
         solo.device = self.device.device;
         Ok(solo)
     }
+}
 
-    /// What would fail after the first epoch fails now.
-    fn check_output(&self, output: &Path) -> anyhow::Result<()> {
-        let existing = output.canonicalize().ok();
-        if output.as_os_str() == STDOUT || self.files.iter().any(|path| !path.is_file()) {
-            bail!(WrongCall(
-                "training reads and writes its files many times, so it cannot use pipes".into()
-            ));
-        } else if self.files.iter().any(|path| path.canonicalize().ok() == existing) {
-            bail!(WrongCall(format!("--output would overwrite the data in {}", output.display())));
-        }
-        Sink::create(output).map(drop)
+/// The files, as the trainer reads them.
+struct Files<'p>(TrainingFiles<'p>);
+
+impl Corpus for Files<'_> {
+    fn read(
+        &self,
+        take: &mut dyn FnMut(Entry) -> bool,
+    ) -> Result<(), Box<dyn Error + Send + Sync>> {
+        Ok(self.0.read(take).map_err(|error| format!("{error:#}"))?)
     }
 }
 
-fn losses(epoch: &Epoch) -> String {
-    let holdout = epoch.holdout_loss.map_or(String::new(), |loss| format!(", {loss:.5} holdout"));
-    let accuracy = epoch.accuracy.map_or(String::new(), phrases::accuracy);
-    format!("loss {:.5} training{holdout}{accuracy}", epoch.train_loss)
+fn positions(text: &str) -> Result<usize, &'static str> {
+    let count = read_count(text).filter(|count| (1000..=1_000_000_000).contains(count));
+    let count = count.ok_or("expected from 1,000 to a billion positions, such as 4m")?;
+    Ok(count as usize)
 }

@@ -28,7 +28,8 @@ impl Browser {
 
     /// The same by dragging a finger.
     pub(super) async fn drag(&self, from: &str, to: &str) {
-        let (from, to) = (self.over(&movable(), from).await, self.over(&movable(), to).await);
+        let from = self.over(&movable(), from).await;
+        let to = self.over(&movable(), to).await;
         let finger = TouchActions::new("finger".into()).then(from).then(DOWN).then(to).then(UP);
         self.client.perform_actions(finger).await.unwrap();
     }

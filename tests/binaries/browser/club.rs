@@ -106,9 +106,9 @@ async fn a_position_that_is_set_up_by_hand_has_only_the_rights_that_are_ticked()
     browser.press("Board editor", "Use this position").await;
     browser.see("Board editor", "each side needs exactly one king").await;
     browser.assert_no_errors_but("status of 400");
-    let men = [("White king", "e1"), ("White rook", "a1 h1"), ("White pawn", "b7")];
-    for (man, squares) in men.into_iter().chain([("Black king", "e8"), ("Black rook", "a8")]) {
-        browser.click(&format!("//button[@aria-label='{man}']")).await;
+    let pieces = [("White king", "e1"), ("White rook", "a1 h1"), ("White pawn", "b7")];
+    for (piece, squares) in pieces.into_iter().chain([("Black king", "e8"), ("Black rook", "a8")]) {
+        browser.click(&format!("//button[@aria-label='{piece}']")).await;
         browser.click_squares(&format!("//dialog{BOARD}"), squares).await;
     }
     browser.see("Board editor", "r3k3/1P6/8/8/8/8/8/R3K2R w - - 0 1").await;

@@ -9,7 +9,7 @@ use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 
-use crate::stage::{PATIENCE, Process, Stage, agent};
+use crate::stage::{Process, Stage, TIMEOUT, agent};
 
 pub(super) struct Browser {
     pub(super) client: Client,
@@ -62,7 +62,7 @@ impl Browser {
                     return done;
                 }
             }
-            if began.elapsed() > PATIENCE / 2 {
+            if began.elapsed() > TIMEOUT / 2 {
                 let text = self.run("return document.body.innerText").await;
                 panic!("no {xpath} in {text}; the console has {:?}", self.errors());
             }

@@ -50,8 +50,8 @@ async fn the_training_page_follows_a_run_from_its_first_second_through_a_restart
     browser.see("Loss", "Texel holdout").await;
     browser.press("Elo", "Time").await;
     browser.see("Elo", "of running").await;
-    let (plot, left) =
-        (format!("{}//div[@class='plot']", within("Loss")), char::from(Key::Left).to_string());
+    let plot = format!("{}//div[@class='plot']", within("Loss"));
+    let left = char::from(Key::Left).to_string();
     browser.on(&plot, async |plot| plot.send_keys(&left).await).await;
     browser.see("Loss", ", epoch ").await;
     browser.press("Live game", "Hold").await;
@@ -79,7 +79,7 @@ async fn generations_their_games_what_they_learnt_and_the_fleet_are_shown() {
     browser.go("Generations").await;
     browser.click(&format!("//td/a[starts-with(., '{champion} ')]")).await;
     browser.see("Generation ", "Promoted: it won selection").await;
-    browser.see("Evidence", "LLR").await;
+    browser.see("SPRT", "LLR").await;
     browser.see("Settings", "selection_pairs").await;
     let keys = [Key::End, Key::Left].map(char::from).iter().collect::<String>();
     browser.on("//div[@class='replay']", async |replay| replay.send_keys(&keys).await).await;

@@ -7,7 +7,7 @@ use burn::tensor::Device;
 use pawl_games::Game;
 use pawl_games::janggi::{Janggi, Move};
 use pawl_mcts::net::{Network, View};
-use pawl_mcts::{Judge, Simd, sample_games};
+use pawl_mcts::{Evaluator, Simd, sample_games};
 
 use super::model::{Input, Kernels, Model};
 use crate::parameters::floats;
@@ -27,7 +27,7 @@ pub struct InferenceBench {
     pub difference: f32,
 }
 
-/// Has both judge the same `positions`, from the board to the logits of the legal moves, on one thread.
+/// Times both on the same `positions`, from the board to the legal moves' logits, on one thread.
 pub fn bench_inference(network: &Network, simd: Simd, positions: usize) -> InferenceBench {
     let mut own = network.inference(simd);
     let model = Model::new(network.shape(), network.values(), &Device::flex(), Kernels::Burn);
@@ -46,7 +46,7 @@ pub fn bench_inference(network: &Network, simd: Simd, positions: usize) -> Infer
     bench
 }
 
-/// Gives all the values and logits.
+/// Adds the time that `judge` takes to `time`, and returns all the values and logits.
 fn timed(
     games: &[Janggi],
     time: &mut Duration,

@@ -70,8 +70,8 @@ impl Backward<Flex, 3> for Convolved {
     type State = [Matrix; 2];
 
     fn backward(self, ops: Ops<Self::State, 3>, grads: &mut Gradients, _: &mut Checkpointer) {
-        let ([input, weights], upstream) =
-            (&ops.state, grads.consume::<Flex>(&ops.node).to_contiguous());
+        let [input, weights] = &ops.state;
+        let upstream = grads.consume::<Flex>(&ops.node).to_contiguous();
         let gradients: [&dyn Fn() -> Matrix; 3] = [
             &|| by_input(&upstream, weights, columns(input)),
             &|| by_weights(&upstream, input, values(weights).len()),
@@ -86,7 +86,8 @@ impl Backward<Flex, 3> for Convolved {
 }
 
 fn apply(input: &Matrix, weights: &[f32], biases: &[f32]) -> Matrix {
-    let (inputs, outputs) = (columns(input), biases.len());
+    let inputs = columns(input);
+    let outputs = biases.len();
     let mut convolution = Convolution::new(Simd::best(), inputs, weights, biases);
     let mut output = vec![0.0; values(input).len() / inputs * outputs];
     let boards = values(input).chunks_exact(Square::COUNT * inputs);
@@ -96,9 +97,11 @@ fn apply(input: &Matrix, weights: &[f32], biases: &[f32]) -> Matrix {
     matrix(output, outputs)
 }
 
-/// It is a convolution too, with the window turned round and with inputs and outputs swapped.
+/// The gradient by the input is a convolution too, with the window reversed and with inputs and
+/// outputs swapped.
 fn by_input(upstream: &Matrix, weights: &Matrix, inputs: usize) -> Matrix {
-    let (outputs, mut turned) = (columns(upstream), Vec::with_capacity(values(weights).len()));
+    let outputs = columns(upstream);
+    let mut turned = Vec::with_capacity(values(weights).len());
     for tap in values(weights).chunks_exact(inputs * outputs).rev() {
         for output in 0..outputs {
             turned.extend(tap[output..].iter().step_by(outputs));
@@ -110,20 +113,24 @@ fn by_input(upstream: &Matrix, weights: &Matrix, inputs: usize) -> Matrix {
 fn by_biases(upstream: &Matrix) -> Matrix {
     let mut sums = vec![0.0; columns(upstream)];
     for row in values(upstream).chunks_exact(sums.len()) {
-        sums.iter_mut().zip(row).for_each(|(sum, slope)| *sum += slope);
+        sums.iter_mut().zip(row).for_each(|(sum, gradient)| *sum += gradient);
     }
     matrix(sums, columns(upstream))
 }
 
-/// A weight's gradient is the sum of the products of the input and the output's slope that it joins.
+/// A weight's gradient is the sum of the products of the input and the output's gradient that it joins.
 fn by_weights(upstream: &Matrix, input: &Matrix, count: usize) -> Matrix {
-    let (inputs, outputs, simd) = (columns(input), columns(upstream), Simd::best());
-    let (mut gradient, side) = (vec![0.0; count], (count / (inputs * outputs)).isqrt());
+    let inputs = columns(input);
+    let outputs = columns(upstream);
+    let simd = Simd::best();
+    let mut gradient = vec![0.0; count];
+    let side = (count / (inputs * outputs)).isqrt();
     let joins: Vec<_> = (0..side * side).map(|tap| joined_squares(side, tap)).collect();
     let boards = values(input).chunks_exact(Square::COUNT * inputs);
     for (input, upstream) in boards.zip(values(upstream).chunks_exact(Square::COUNT * outputs)) {
         for (gradient, joins) in gradient.chunks_exact_mut(inputs * outputs).zip(&joins) {
-            let (gradient, upstream) = (gradient.as_chunks_mut().0, upstream.as_chunks().0);
+            let gradient = gradient.as_chunks_mut().0;
+            let upstream = upstream.as_chunks().0;
             simd.run(
                 #[inline(always)]
                 || add_products(gradient, input.as_chunks().0, upstream, joins),
@@ -145,7 +152,8 @@ fn joined_squares(side: usize, tap: usize) -> Vec<[usize; 2]> {
     (0..Square::COUNT).filter_map(|square| Some([source(square)?.index(), square])).collect()
 }
 
-/// With more, the compiler vectorises across the inputs, with gathers, which is 40 times slower.
+/// The inputs in a tile. With more, the compiler vectorises across the inputs, with gathers, which
+/// is 40 times slower.
 const TALL: usize = 4;
 
 /// The sums for `TALL` inputs and a group of outputs stay in registers.
@@ -157,7 +165,8 @@ fn add_products(
     upstream: &[[f32; LANES]],
     joins: &[[usize; 2]],
 ) {
-    let (tiles, groups) = (input.len() / Square::COUNT, upstream.len() / Square::COUNT);
+    let tiles = input.len() / Square::COUNT;
+    let groups = upstream.len() / Square::COUNT;
     for (tile, gradient) in gradient.chunks_exact_mut(TALL * groups).enumerate() {
         for group in 0..groups {
             let mut sums = [[0.0; LANES]; TALL];
@@ -165,10 +174,11 @@ fn add_products(
                 sums[row] = gradient[row * groups + group];
             }
             for [from, to] in joins {
-                let (inputs, slopes) = (&input[from * tiles + tile], upstream[to * groups + group]);
+                let inputs = &input[from * tiles + tile];
+                let gradients = upstream[to * groups + group];
                 for row in 0..TALL {
                     for lane in 0..LANES {
-                        sums[row][lane] = inputs[row].mul_add(slopes[lane], sums[row][lane]);
+                        sums[row][lane] = inputs[row].mul_add(gradients[lane], sums[row][lane]);
                     }
                 }
             }

@@ -1,4 +1,4 @@
-//! How wrong the net is about some examples.
+//! The loss of the policy and value net on a batch of examples.
 
 use burn::tensor::Tensor;
 use burn::tensor::activation::log_softmax;
@@ -11,7 +11,7 @@ use super::model::{Input, Model, Output};
 use crate::MctsRecipe;
 use crate::parameters::floats;
 
-/// Added to a logit, it leaves no probability.
+/// Adding this to a logit makes the move's probability zero.
 const IMPOSSIBLE: f32 = -1e4;
 /// A GPU takes a whole batch at once, whose games the threads replay in parts of this size.
 const LABELLED_AT_ONCE: usize = 16;
@@ -25,9 +25,9 @@ pub(super) struct Batch {
 
 /// Sums over a batch.
 pub(super) struct Totals {
-    /// Cross-entropy.
+    /// The policy's cross-entropy.
     pub(super) policy: f32,
-    /// Squared error.
+    /// The value's squared error.
     pub(super) value: f32,
     /// The positions whose highest logit is for the move with the largest share.
     pub(super) hits: usize,
@@ -67,7 +67,8 @@ impl Batch {
             }
         };
         let value = (values - constant(self.values.clone())).square().sum();
-        let (logits, most) = (floats(logits), self.input.most_moves());
+        let logits = floats(logits);
+        let most = self.input.most_moves();
         let is_hit = |(logits, shares): &(&[f32], &Vec<f32>)| {
             highest(&logits[..shares.len()]) == highest(shares)
         };
@@ -81,7 +82,8 @@ impl Batch {
 
     /// A number for each move of each position, in rows of equal length.
     fn padded(&self, of_share: impl Fn(f32) -> f32, padding: f32) -> Vec<f32> {
-        let (most, of_share) = (self.input.most_moves(), &of_share);
+        let most = self.input.most_moves();
+        let of_share = &of_share;
         let rows = self.shares.iter().map(|shares| shares.iter().map(|&share| of_share(share)));
         rows.flat_map(|row| row.chain(std::iter::repeat(padding)).take(most)).collect()
     }

@@ -18,12 +18,13 @@ use rayon::prelude::*;
 
 pub use self::bench::{InferenceBench, bench_inference};
 use self::examples::Example;
-pub(crate) use self::examples::{Games, StudiedGame};
+pub(crate) use self::examples::{Games, TrainingGame};
 use self::loss::{Batch, Totals};
 use self::model::{Kernels, Model};
-use crate::descent::{Course, Descent, Step};
-use crate::fused::Slope;
-use crate::lesson::{Failure, Learnt};
+use crate::candidate::Candidate;
+use crate::epoch_loop::{EpochLoop, Step, TrainingSchedule};
+use crate::failure::Failure;
+use crate::fused::LossGradient;
 use crate::monitor::Monitor;
 use crate::parameters::{Parameters, floats, tensor};
 use crate::schedule::LearningRate;
@@ -31,15 +32,16 @@ use crate::{Device, MctsRecipe};
 
 /// On the CPU a thread takes this many positions at a time, whose activations fit its cache.
 const POSITIONS_AT_ONCE: usize = 16;
-/// Adam's first steps are as large for a useless gradient as for a sound one, so they are damped.
+/// At first Adam's steps are as large for a noisy gradient as for a sound one, so the learning rate
+/// warms up over this many steps.
 const WARM_UP_STEPS: u64 = 200;
 /// The losses are measured on no more held-out positions than this.
 const MAX_HOLDOUT: usize = 100_000;
-/// A long epoch offers its net this often, so that little is lost with the process.
-const OFFER_INTERVAL: Duration = Duration::from_secs(300);
+/// A long epoch publishes its net this often, so that little is lost if the process dies.
+const PUBLISH_INTERVAL: Duration = Duration::from_secs(300);
 
-pub(crate) struct Lesson {
-    /// Oldest first.
+pub(crate) struct TrainingInput {
+    /// The games are in order, oldest first.
     pub(crate) games: Games,
     pub(crate) champion: Option<Network>,
     pub(crate) checkpoint: Option<Checkpoint>,
@@ -48,64 +50,65 @@ pub(crate) struct Lesson {
     pub(crate) device: Device,
 }
 
-/// What one training is on.
-struct Syllabus<'g> {
+/// The examples that one training uses, and how often it passes over them.
+struct Dataset<'g> {
     train: Vec<Example<'g>>,
     holdout: Vec<Example<'g>>,
     epochs: usize,
     is_of_records: bool,
 }
 
-struct Student<'r> {
+struct Learner<'r> {
     parameters: Parameters<1>,
     shape: Shape,
     recipe: &'r MctsRecipe,
     device: Device,
 }
 
-impl Lesson {
+impl TrainingInput {
     /// Trains on the threads of the rayon pool that this is called in.
-    pub(crate) fn learn(self, recipe: &MctsRecipe) -> Result<Learnt<Vec<u8>>, Failure> {
+    pub(crate) fn learn(self, recipe: &MctsRecipe) -> Result<Candidate<Vec<u8>>, Failure> {
         let Self { games, champion, checkpoint, mut rng, monitor, device } = self;
-        let (mut student, seen) = Student::resume(checkpoint, champion, recipe, device, &mut rng)?;
-        let Syllabus { train, holdout, epochs, is_of_records } = Syllabus::of(&games, recipe, seen);
-        let course = Course {
+        let (mut learner, seen) = Learner::resume(checkpoint, champion, recipe, device, &mut rng)?;
+        let Dataset { train, holdout, epochs, is_of_records } = Dataset::of(&games, recipe, seen);
+        let schedule = TrainingSchedule {
             examples: train.len(),
             epochs,
             batch: recipe.batch,
             rate: LearningRate::cosine(recipe.learning_rate),
         };
         let name = if is_of_records { "learning from records" } else { "training" };
-        let mut descent = Descent::begin(name, course, &mut rng, &monitor)?;
-        descent
+        let mut epoch_loop = EpochLoop::begin(name, schedule, &mut rng, &monitor)?;
+        epoch_loop
             .limit_to(Duration::try_from_secs_f64(60.0 * recipe.minutes).unwrap_or(Duration::MAX));
 
-        let (mut shown, mut offered) = (0, Instant::now());
+        let mut shown = 0;
+        let mut published = Instant::now();
         for _ in 0..epochs {
-            descent.pass(train.len(), |numbers, Step { rate, .. }| {
+            epoch_loop.pass(train.len(), |numbers, Step { rate, .. }| {
                 let mirror = |&number: &u32| train[number as usize].mirrored(rng.below(2) == 1);
                 shown += numbers.len() as u64;
-                let loss = student.step(&numbers.iter().map(mirror).collect::<Vec<_>>(), rate);
-                if offered.elapsed() > OFFER_INTERVAL
-                    && let Ok(net) = student.net()
+                let loss = learner.step(&numbers.iter().map(mirror).collect::<Vec<_>>(), rate);
+                if published.elapsed() > PUBLISH_INTERVAL
+                    && let Ok(net) = learner.net()
                 {
-                    monitor.offer_net(net);
-                    offered = Instant::now();
+                    monitor.publish_net(net);
+                    published = Instant::now();
                 }
                 tensor(vec![loss])
             })?;
-            let train_loss = descent.end_epoch()?;
-            monitor.add_epoch(Epoch { train_loss, ..student.examine(&holdout) }, student.net()?);
-            if descent.is_out_of_time() {
+            let train_loss = epoch_loop.end_epoch()?;
+            monitor.add_epoch(Epoch { train_loss, ..learner.validate(&holdout) }, learner.net()?);
+            if epoch_loop.is_out_of_time() {
                 break;
             }
         }
         let imported_seen = seen + if is_of_records { shown } else { 0 };
-        Ok(Learnt {
-            net: student.net()?,
+        Ok(Candidate {
+            net: learner.net()?,
             checkpoint: Checkpoint {
                 imported_seen,
-                ..student.parameters.checkpoint(&label(student.shape))
+                ..learner.parameters.checkpoint(&label(learner.shape))
             },
             train_positions: train.len(),
             holdout_positions: holdout.len(),
@@ -118,8 +121,8 @@ fn label(shape: Shape) -> String {
     format!("{} {shape}", Network::KIND)
 }
 
-impl<'g> Syllabus<'g> {
-    /// The net has `seen` so many imported positions.
+impl<'g> Dataset<'g> {
+    /// `seen` is the number of imported positions that the net has already been trained on.
     fn of(Games(games): &'g Games, recipe: &MctsRecipe, seen: u64) -> Self {
         let records = games.iter().filter(|game| game.is_imported).flat_map(|game| game.examples());
         let mut chosen: Vec<_> = records.collect();
@@ -142,8 +145,9 @@ impl<'g> Syllabus<'g> {
     }
 }
 
-impl<'r> Student<'r> {
-    /// From the checkpoint, or the champion, or nothing. It also gives the imported positions seen.
+impl<'r> Learner<'r> {
+    /// Starts from the checkpoint, or else the champion, or else a random net. It also returns the
+    /// number of imported positions that the net has seen.
     fn resume(
         checkpoint: Option<Checkpoint>,
         champion: Option<Network>,
@@ -151,7 +155,8 @@ impl<'r> Student<'r> {
         device: Device,
         rng: &mut Rng,
     ) -> Result<(Self, u64), Failure> {
-        let (shape, decay) = (recipe.shape()?, recipe.weight_decay);
+        let shape = recipe.shape()?;
+        let decay = recipe.weight_decay;
         let restored = checkpoint.filter(|saved| saved.learner == label(shape)).and_then(|saved| {
             let seen = saved.imported_seen;
             Some((Parameters::restore(saved, [shape.value_count()], decay)?, seen))
@@ -182,23 +187,24 @@ impl<'r> Student<'r> {
         if self.device.is_cpu() { POSITIONS_AT_ONCE } else { self.recipe.batch }
     }
 
-    /// Gives the batch's mean loss.
+    /// Takes one step of training, and returns the batch's mean loss.
     fn step(&mut self, batch: &[Example], rate: f64) -> f32 {
         let values = self.values();
-        let slope_of = |part: &[Example]| {
+        let gradient_of = |part: &[Example]| {
             let model = self.model(&values).tracked();
             let (loss, _) = Batch::of(part, self.recipe).loss(&model, self.recipe.value_weight);
-            model.slope(loss / batch.len() as f32)
+            model.gradient(loss / batch.len() as f32)
         };
-        let slopes: Vec<_> = batch.par_chunks(self.at_once()).map(slope_of).collect();
-        let Slope { loss, gradient } = Slope::sum(slopes);
-        let warmth = ((self.parameters.steps() + 1) as f64 / WARM_UP_STEPS as f64).min(1.0);
-        self.parameters.descend(rate * warmth, MAX_WEIGHT, [tensor(gradient)]);
+        let parts: Vec<_> = batch.par_chunks(self.at_once()).map(gradient_of).collect();
+        let LossGradient { loss, gradient } = LossGradient::sum(parts);
+        let warmup = ((self.parameters.steps() + 1) as f64 / WARM_UP_STEPS as f64).min(1.0);
+        self.parameters.apply_gradients(rate * warmup, MAX_WEIGHT, [tensor(gradient)]);
         loss
     }
 
-    fn examine(&self, holdout: &[Example]) -> Epoch {
-        let (model, weight) = (self.model(&self.values()), self.recipe.value_weight);
+    fn validate(&self, holdout: &[Example]) -> Epoch {
+        let model = self.model(&self.values());
+        let weight = self.recipe.value_weight;
         let totals_of = |part| Batch::of(part, self.recipe).loss(&model, weight).1;
         let parts: Vec<Totals> = holdout.par_chunks(self.at_once()).map(totals_of).collect();
         let mean = |figure: &dyn Fn(&Totals) -> f32| {

@@ -8,7 +8,7 @@ use pawl_games::janggi::{Move, Square};
 use pawl_mcts::net::{Head, Layers, MOVE_CHANNELS, PLANES, Shape, VALUE_CHANNELS, View};
 
 use super::convolution::convolve;
-use crate::fused::Slope;
+use crate::fused::LossGradient;
 use crate::parameters::floats;
 
 /// Whose convolutions are used. burn's run on every back end; on the CPU, Pawl's are much faster.
@@ -35,10 +35,10 @@ pub(super) struct Input {
     pub(super) ends: Vec<Vec<[usize; 2]>>,
 }
 
-/// Each has a row for each position.
+/// The net's outputs. Each tensor has a row for each position.
 pub(super) struct Output {
     pub(super) values: Tensor<2>,
-    /// Of its moves. Those of a position with fewer than the most are padded with rubbish.
+    /// The logits of each position's moves. Short rows are padded with meaningless values.
     pub(super) logits: Tensor<2>,
     /// With [`Head::Squares`], the logits of its squares as origins and as goals.
     pub(super) squares: Option<[Tensor<2>; 2]>,
@@ -46,7 +46,8 @@ pub(super) struct Output {
 
 impl Input {
     pub(super) fn of<'g>(positions: impl Iterator<Item = (View<'g>, Vec<Move>)>) -> Self {
-        let (mut planes, mut ends) = (Vec::new(), Vec::new());
+        let mut planes = Vec::new();
+        let mut ends = Vec::new();
         for (view, moves) in positions {
             let first = planes.len();
             planes.resize(first + Square::COUNT * PLANES, 0.0);
@@ -89,21 +90,21 @@ impl Model {
         Self { shape, tensors, kernels }
     }
 
-    /// The same, for a [`Model::slope`].
+    /// The same model with autodiff turned on, as [`Model::gradient`] needs it.
     pub(super) fn tracked(self) -> Self {
         let track = |tensor| Tensor::from_inner(tensor).require_grad();
         Self { tensors: self.tensors.into_iter().map(track).collect(), ..self }
     }
 
-    /// `loss` has come from this model's output.
-    pub(super) fn slope(self, loss: Tensor<1>) -> Slope {
+    /// The gradient of `loss`, which must have been computed from this model's output.
+    pub(super) fn gradient(self, loss: Tensor<1>) -> LossGradient {
         let mut gradients = loss.backward();
         let of_leaf = |leaf: Tensor<2>| -> Tensor<1> {
             leaf.grad_remove(&mut gradients).expect("the loss uses every tensor").flatten(0, 1)
         };
         // Each reading waits for a GPU, so there is only one.
         let gradient = floats(Tensor::cat(self.tensors.into_iter().map(of_leaf).collect(), 0));
-        Slope { loss: loss.into_scalar(), gradient }
+        LossGradient { loss: loss.into_scalar(), gradient }
     }
 
     /// `values` as a tensor that can meet the model's.
@@ -143,9 +144,10 @@ impl Model {
         Output { values, logits, squares }
     }
 
-    /// From each square's channels as an origin and as a goal.
+    /// Computes the policy's logits from each square's channels as an origin and as a goal.
     fn policy(&self, ends: [Tensor<2>; 2], input: &Input) -> (Tensor<2>, Option<[Tensor<2>; 2]>) {
-        let (count, device) = (input.ends.len(), ends[0].device());
+        let count = input.ends.len();
+        let device = ends[0].device();
         let of_moves = |ends: &[Tensor<2>; 2]| {
             [0, 1].map(|end| ends[end].clone().select(0, input.rows(end, &device)))
         };
@@ -165,7 +167,8 @@ impl Model {
     }
 
     fn convolve(&self, input: Tensor<2>, [weights, biases]: Layer) -> Tensor<2> {
-        let ([squares, inputs], [window, outputs]) = (input.dims(), weights.dims());
+        let [squares, inputs] = input.dims();
+        let [window, outputs] = weights.dims();
         match (self.kernels, (window / inputs).isqrt()) {
             (Kernels::Own, _) => convolve(input, weights, biases),
             (Kernels::Burn, 1) => input.matmul(weights) + biases,

@@ -1,5 +1,5 @@
 use pawl_games::janggi::Janggi;
-use pawl_games::{Conclusion, Ending, Game, Opening, Outcome, Ply, Purpose, Record, Side};
+use pawl_games::{Ending, Game, GameResult, Opening, Outcome, Ply, Purpose, Record, Side};
 use pawl_mcts::Simd;
 use pawl_mcts::net::{Head, Trunk};
 
@@ -9,8 +9,10 @@ const DESIGNS: [(Trunk, Head); 2] = [(Trunk::Residual, Head::Moves), (Trunk::Pla
 
 /// A game in which both sides take whatever they can, and else move at random.
 fn greedy_game(seed: u64) -> Record {
-    let (opening, mut rng) = (Opening::random::<Janggi>(Purpose::SelfPlay, seed), Rng::new(seed));
-    let (mut game, mut plies): (Janggi, _) = (opening.play_out().unwrap(), Vec::new());
+    let opening = Opening::random::<Janggi>(Purpose::SelfPlay, seed);
+    let mut rng = Rng::new(seed);
+    let mut game: Janggi = opening.play_out().unwrap();
+    let mut plies = Vec::new();
     while plies.len() < 30 && game.conclusion().is_none() {
         let moves = game.legal_moves();
         let mv =
@@ -18,20 +20,22 @@ fn greedy_game(seed: u64) -> Record {
         plies.push(Ply { mv: Janggi::encode(mv), mover_score: None, quiet: true });
         game.play(mv);
     }
-    let conclusion = Conclusion { outcome: game.outcome_at_limit(), ending: Ending::MoveLimit };
+    let conclusion = GameResult { outcome: game.outcome_at_limit(), ending: Ending::MoveLimit };
     Record { players: Default::default(), opening, plies, policies: Vec::new(), conclusion }
 }
 
 fn games(seeds: std::ops::Range<u64>, is_imported: bool) -> Games {
     Games(
-        seeds.map(|seed| StudiedGame::of(greedy_game(seed), is_imported).unwrap().into()).collect(),
+        seeds
+            .map(|seed| TrainingGame::of(greedy_game(seed), is_imported).unwrap().into())
+            .collect(),
     )
 }
 
-/// Its biases are not zero either.
+/// A random net whose biases are not zero either.
 fn noisy(trunk: Trunk, head: Head, width: usize) -> Network {
-    let (net, mut rng) =
-        (Network::random(Shape::new(trunk, head, 2, width).unwrap(), 1), Rng::new(2));
+    let net = Network::random(Shape::new(trunk, head, 2, width).unwrap(), 1);
+    let mut rng = Rng::new(2);
     let values = net.values().iter().map(|value| value + 0.1 * (rng.fraction() as f32 - 0.5));
     Network::new(net.shape(), values.collect()).unwrap()
 }
@@ -49,15 +53,15 @@ fn assert_burn_has_the_gradients_of_the_custom_convolution(device: Device) {
     let examples: Vec<_> = games.0[0].examples().step_by(13).collect();
     for (trunk, head) in DESIGNS {
         let net = noisy(trunk, head, 16);
-        let slope = |device: Device, kernels| {
+        let gradient_on = |device: Device, kernels| {
             let model = Model::new(net.shape(), net.values(), &device.burn(), kernels).tracked();
             let (loss, _) = Batch::of(&examples, &MctsRecipe::default()).loss(&model, 1.0);
-            model.slope(loss)
+            model.gradient(loss)
         };
-        let own = slope(Device::default(), Kernels::Own);
-        let theirs = slope(device, Kernels::Burn);
+        let own = gradient_on(Device::default(), Kernels::Own);
+        let theirs = gradient_on(device, Kernels::Burn);
         assert!((own.loss - theirs.loss).abs() < 1e-3);
-        assert!(theirs.gradient.iter().filter(|slope| slope.abs() > 1e-2).count() > 1000);
+        assert!(theirs.gradient.iter().filter(|value| value.abs() > 1e-2).count() > 1000);
         for (own, theirs) in own.gradient.iter().zip(theirs.gradient) {
             assert!((own - theirs).abs() < 1e-3 * (1.0 + theirs.abs()), "{own} {theirs}");
         }
@@ -81,7 +85,7 @@ fn a_value_is_for_the_side_to_move_after_openings_of_either_length() {
     for record in (0..6).map(greedy_game) {
         let winner =
             if record.label() == Outcome::Win(Side::First) { Side::First } else { Side::Second };
-        for example in StudiedGame::of(record, false).unwrap().examples() {
+        for example in TrainingGame::of(record, false).unwrap().examples() {
             let labelled = example.labelled(&recipe);
             assert_eq!(
                 labelled.value,
@@ -96,16 +100,16 @@ fn records_come_first_and_then_the_newest_games() {
     let mut all = games(0..20, true);
     all.0.extend(games(20..30, false).0);
     let recipe = MctsRecipe { record_epochs: 3, window: 100, ..MctsRecipe::default() };
-    let first = Syllabus::of(&all, &recipe, 0);
+    let first = Dataset::of(&all, &recipe, 0);
     let records = first.train.len() as u64;
     assert!(first.is_of_records && first.epochs == 3 && (400..=600).contains(&records));
-    assert_eq!(Syllabus::of(&all, &recipe, 2 * records - 5).epochs, 1);
-    let later = Syllabus::of(&all, &recipe, 3 * records - 5);
+    assert_eq!(Dataset::of(&all, &recipe, 2 * records - 5).epochs, 1);
+    let later = Dataset::of(&all, &recipe, 3 * records - 5);
     assert!(!later.is_of_records && later.train.len() + later.holdout.len() == 100);
 }
 
 #[test]
-fn a_net_learns_to_name_the_moves_of_its_teacher_and_resumes() {
+fn a_net_learns_to_predict_the_moves_of_its_records_and_resumes() {
     let recipe = MctsRecipe {
         blocks: 1,
         width: 16,
@@ -116,15 +120,17 @@ fn a_net_learns_to_name_the_moves_of_its_teacher_and_resumes() {
     };
     let monitor = Monitor::default();
     let learn = |checkpoint| {
-        let (games, rng, monitor) = (games(0..100, true), Rng::new(1), monitor.clone());
-        Lesson { games, champion: None, checkpoint, rng, monitor, device: Device::default() }
+        let games = games(0..100, true);
+        let rng = Rng::new(1);
+        let monitor = monitor.clone();
+        TrainingInput { games, champion: None, checkpoint, rng, monitor, device: Device::default() }
     };
-    let learnt = learn(None).learn(&recipe).unwrap();
+    let candidate = learn(None).learn(&recipe).unwrap();
     let accuracy = monitor.progress().epochs[0].accuracy.unwrap();
     assert!(accuracy > 0.2, "{accuracy}");
 
-    let steps = learnt.checkpoint.steps;
+    let steps = candidate.checkpoint.steps;
     let resumed =
-        learn(Some(learnt.checkpoint)).learn(&MctsRecipe { minutes: 0.0, ..recipe }).unwrap();
+        learn(Some(candidate.checkpoint)).learn(&MctsRecipe { minutes: 0.0, ..recipe }).unwrap();
     assert_eq!(resumed.checkpoint.steps, steps + 1);
 }

@@ -6,8 +6,8 @@
 use pawl_alphabeta::Simd;
 use pawl_nnue::{Activation, Shape};
 
-use super::stretch::{self, Example, Group, Stretch};
-use crate::fused::Slope;
+use super::sequence::{self, Example, Group, Sequence};
+use crate::fused::LossGradient;
 use crate::target::{Blend, logit_scale, sigmoid};
 
 const LANES: usize = 32;
@@ -89,31 +89,41 @@ impl<'s> Planes<'s> {
     }
 
     /// The sum of the positions' squared errors.
-    pub(super) fn loss(&self, stretches: &[Stretch], blend: Blend) -> f32 {
-        self.pass(stretches, blend, None)
+    pub(super) fn loss(&self, sequences: &[Sequence], blend: Blend) -> f32 {
+        self.pass(sequences, blend, None)
     }
 
-    /// What `stretches` add to the mean loss of a batch of `positions`.
-    pub(super) fn slope(&self, stretches: &[Stretch], blend: Blend, positions: usize) -> Slope {
+    /// What `sequences` add to the mean loss of a batch of `positions`.
+    pub(super) fn gradient(
+        &self,
+        sequences: &[Sequence],
+        blend: Blend,
+        positions: usize,
+    ) -> LossGradient {
         let mut gradient = self.zeros_like();
         let share = 1.0 / positions as f32;
-        let loss = share * self.pass(stretches, blend, Some((&mut gradient, share)));
-        Slope { loss, gradient: gradient.flatten() }
+        let loss = share * self.pass(sequences, blend, Some((&mut gradient, share)));
+        LossGradient { loss, gradient: gradient.flatten() }
     }
 
-    fn pass(&self, stretches: &[Stretch], blend: Blend, gradient: Option<(&mut Self, f32)>) -> f32 {
+    fn pass(
+        &self,
+        sequences: &[Sequence],
+        blend: Blend,
+        gradient: Option<(&mut Self, f32)>,
+    ) -> f32 {
         let has_fma = Simd::best().lanes() > 4 || cfg!(target_arch = "aarch64");
         match (has_fma, self.shape.activation == Activation::Screlu) {
-            (true, true) => self.pass_with::<true, true>(stretches, blend, gradient),
-            (true, false) => self.pass_with::<true, false>(stretches, blend, gradient),
-            (false, true) => self.pass_with::<false, true>(stretches, blend, gradient),
-            (false, false) => self.pass_with::<false, false>(stretches, blend, gradient),
+            (true, true) => self.pass_with::<true, true>(sequences, blend, gradient),
+            (true, false) => self.pass_with::<true, false>(sequences, blend, gradient),
+            (false, true) => self.pass_with::<false, true>(sequences, blend, gradient),
+            (false, false) => self.pass_with::<false, false>(sequences, blend, gradient),
         }
     }
 
     fn pass_with<const FMA: bool, const SQUARED: bool>(
         &self,
-        stretches: &[Stretch],
+        sequences: &[Sequence],
         blend: Blend,
         mut gradient: Option<(&mut Self, f32)>,
     ) -> f32 {
@@ -123,10 +133,10 @@ impl<'s> Planes<'s> {
         let mut clipped = vec![[[Block::ZERO; 2]; GROUP]; self.planes.len()];
         let mut group = Group::default();
         let mut loss = 0.0;
-        for stretches in stretches.chunks(GROUP / stretch::LENGTH) {
+        for sequences in sequences.chunks(GROUP / sequence::LENGTH) {
             simd.run(
                 #[inline(always)]
-                || group.refill(self.shape, stretches, blend),
+                || group.refill(self.shape, sequences, blend),
             );
             let mut outputs = [Block::ZERO; GROUP];
             for (plane, clipped) in self.planes.iter().zip(&mut clipped) {
@@ -139,26 +149,28 @@ impl<'s> Planes<'s> {
                     },
                 );
             }
-            let mut slopes = [0.0; GROUP];
-            for ((example, output), slope) in group.examples.iter().zip(&outputs).zip(&mut slopes) {
+            let mut output_gradients = [0.0; GROUP];
+            for ((example, output), output_gradient) in
+                group.examples.iter().zip(&outputs).zip(&mut output_gradients)
+            {
                 let predicted =
                     sigmoid(scale * (output.total() + self.output_biases[example.output_bucket]));
                 let error = predicted - example.target;
                 loss += error * error;
-                *slope = 2.0 * scale * error * predicted * (1.0 - predicted);
+                *output_gradient = 2.0 * scale * error * predicted * (1.0 - predicted);
             }
 
             let Some((gradient, share)) = &mut gradient else { continue };
-            for (example, slope) in group.examples.iter().zip(&mut slopes) {
-                *slope *= *share;
-                gradient.output_biases[example.output_bucket] += *slope;
+            for (example, output_gradient) in group.examples.iter().zip(&mut output_gradients) {
+                *output_gradient *= *share;
+                gradient.output_biases[example.output_bucket] += *output_gradient;
             }
             let planes = self.planes.iter().zip(&mut gradient.planes);
             for ((plane, gradient), clipped) in planes.zip(&clipped) {
                 let kernel = Kernel::<FMA, SQUARED> { plane, bias_row, group: &group };
                 simd.run(
                     #[inline(always)]
-                    || kernel.backward(clipped, &slopes, gradient),
+                    || kernel.backward(clipped, &output_gradients, gradient),
                 );
             }
         }
@@ -177,7 +189,7 @@ impl<const FMA: bool, const SQUARED: bool> Kernel<'_, FMA, SQUARED> {
     /// The row of the output weights that the accumulator of White (0) or of Black (1) meets.
     #[inline(always)]
     fn output_row(&self, example: &Example, side: usize) -> usize {
-        self.bias_row + 1 + 2 * example.output_bucket + (side ^ example.mover as usize)
+        self.bias_row + 1 + 2 * example.output_bucket + (side ^ example.side_to_move as usize)
     }
 
     #[inline(always)]
@@ -194,7 +206,7 @@ impl<const FMA: bool, const SQUARED: bool> Kernel<'_, FMA, SQUARED> {
         }
     }
 
-    /// Notes each example's accumulators, clipped.
+    /// Stores each example's accumulators, clipped.
     #[inline(always)]
     fn first_layer(&self, clipped: &mut [[Block; 2]; GROUP]) {
         let Self { plane, group, .. } = *self;
@@ -230,23 +242,37 @@ impl<const FMA: bool, const SQUARED: bool> Kernel<'_, FMA, SQUARED> {
         }
     }
 
-    /// Adds to the plane's `gradient`, given the loss's `slopes` by each example's output. A change
-    /// reaches every later position of its stretch, so it gets the sum of their slopes.
+    /// Adds to the plane's `gradient`, given the loss's gradient by each example's output. A change
+    /// reaches every later position of its sequence, so it gets the sum of their gradients.
     #[inline(always)]
     fn backward(
         &self,
         clipped: &[[Block; 2]; GROUP],
-        slopes: &[f32; GROUP],
+        output_gradients: &[f32; GROUP],
         gradient: &mut [Block],
     ) {
         let Self { plane, group, .. } = *self;
         let mut by_white = Block::ZERO;
         let mut by_black = Block::ZERO;
-        for ((example, clipped), &slope) in group.examples.iter().zip(clipped).zip(slopes).rev() {
+        for ((example, clipped), &output_gradient) in
+            group.examples.iter().zip(clipped).zip(output_gradients).rev()
+        {
             let row = self.output_row(example, 0);
-            Self::through_output(clipped[0], plane[row], slope, &mut gradient[row], &mut by_white);
+            Self::through_output(
+                clipped[0],
+                plane[row],
+                output_gradient,
+                &mut gradient[row],
+                &mut by_white,
+            );
             let row = self.output_row(example, 1);
-            Self::through_output(clipped[1], plane[row], slope, &mut gradient[row], &mut by_black);
+            Self::through_output(
+                clipped[1],
+                plane[row],
+                output_gradient,
+                &mut gradient[row],
+                &mut by_black,
+            );
             for change in &group.changes[example.changes.0..example.changes.1] {
                 gradient[usize::from(change.inputs[0])].add_times::<FMA>(&by_white, change.sign);
                 gradient[usize::from(change.inputs[1])].add_times::<FMA>(&by_black, change.sign);
@@ -265,15 +291,15 @@ impl<const FMA: bool, const SQUARED: bool> Kernel<'_, FMA, SQUARED> {
     fn through_output(
         clipped: Block,
         weights: Block,
-        slope: f32,
+        output_gradient: f32,
         by_weights: &mut Block,
         by_accumulator: &mut Block,
     ) {
         for lane in 0..LANES {
             let clipped = clipped.0[lane];
             by_weights.0[lane] =
-                multiply_add::<FMA>(slope, Self::activation(clipped), by_weights.0[lane]);
-            let by_clipped = slope * weights.0[lane];
+                multiply_add::<FMA>(output_gradient, Self::activation(clipped), by_weights.0[lane]);
+            let by_clipped = output_gradient * weights.0[lane];
             by_accumulator.0[lane] =
                 multiply_add::<FMA>(by_clipped, Self::derivative(clipped), by_accumulator.0[lane]);
         }

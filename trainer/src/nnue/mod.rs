@@ -3,32 +3,31 @@
 
 #[cfg(feature = "gpu")]
 mod gpu;
-mod growth;
 mod kernel;
 mod model;
 mod pretrain;
-mod stretch;
+mod sequence;
 #[cfg(test)]
 mod tests;
 
 use pawl_alphabeta::{Net, Simd};
 use pawl_games::Rng;
 use pawl_games::chess::LabelledPosition;
-use pawl_nnue::{NetError, Shape, grow};
+use pawl_nnue::{Shape, grow};
 use pawl_proto::v1::Epoch;
 use rayon::prelude::*;
 
-pub(crate) use self::growth::larger_shapes;
 use self::kernel::Planes;
 use self::model::Model;
-use self::stretch::Stretch;
-use crate::NnueRecipe;
-use crate::descent::{Course, Descent};
-use crate::lesson::{Failure, Learnt, Lesson};
+pub(crate) use self::model::NAME;
+use self::sequence::Sequence;
+use crate::candidate::Candidate;
+use crate::epoch_loop::{EpochLoop, TrainingSchedule};
+use crate::failure::Failure;
+use crate::input::TrainingInput;
 use crate::schedule::LearningRate;
 use crate::target::{Blend, expected_score, target};
-
-pub(crate) const NAME: &str = "nnue";
+use crate::{NnueRecipe, growth};
 
 const LEAST_STEPS: usize = 100;
 /// A net that starts from noise has further to go.
@@ -36,15 +35,12 @@ const LEAST_PRETRAINING_STEPS: usize = 700;
 /// The holdout is measured in parts of this size, one thread to a part.
 const HOLDOUT_PART: usize = 4096;
 
-/// A checkpoint has 12 bytes for each weight, and must fit in a file that the coordinator takes.
-const MAX_WEIGHTS: usize = 9_000_000;
-
-pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, Failure> {
-    let mut model = starting_model(&mut lesson, recipe)?.moved_to(lesson.device);
-    let Lesson { train, holdout, is_rehearsal, mut rng, monitor, .. } = lesson;
+pub(crate) fn learn(mut input: TrainingInput, recipe: &NnueRecipe) -> Result<Candidate, Failure> {
+    let mut model = starting_model(&mut input, recipe)?.moved_to(input.device);
+    let TrainingInput { train, holdout, is_archive, mut rng, monitor, .. } = input;
     // Training on the archive sees the old games again, so its steps need not be small to keep what
     // they taught.
-    let (name, epochs, peak) = match is_rehearsal {
+    let (name, epochs, peak) = match is_archive {
         true => ("training on the archive", recipe.rehearsal_epochs, recipe.learning_rate),
         false => ("training", recipe.epochs, settled_rate(recipe, model.steps())),
     };
@@ -54,12 +50,13 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, F
         final_share: recipe.final_lr_share,
         warmup_steps: recipe.warmup_steps,
     };
-    let course = course(train.len(), epochs, recipe.batch, LEAST_STEPS, rate);
-    let mut descent = Descent::begin(name, course, &mut rng, &monitor)?;
+    let schedule = training_schedule(train.len(), epochs, recipe.batch, LEAST_STEPS, rate);
+    let mut epoch_loop = EpochLoop::begin(name, schedule, &mut rng, &monitor)?;
     let blend_at = |done| blend_at(recipe, done);
     for epoch in 1..=epochs {
-        train.each_window(|window| pass(&mut model, &mut descent, window, blend_at, &mut rng))?;
-        let train_loss = descent.end_epoch()?;
+        train
+            .each_window(|window| pass(&mut model, &mut epoch_loop, window, blend_at, &mut rng))?;
+        let train_loss = epoch_loop.end_epoch()?;
         let net = model.quantise()?.into();
         let blend = blend_at(epoch as f64 / epochs as f64);
         let losses = Epoch {
@@ -70,7 +67,7 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, F
         };
         monitor.add_epoch(losses, net.to_bytes());
     }
-    Ok(Learnt {
+    Ok(Candidate {
         net: model.quantise()?.into(),
         checkpoint: model.checkpoint(),
         train_positions: train.len(),
@@ -78,34 +75,24 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &NnueRecipe) -> Result<Learnt, F
     })
 }
 
-/// Says why a net of `shape` cannot be trained, if it cannot.
-pub(crate) fn check_trainable(shape: &Shape) -> Result<(), NetError> {
-    shape.check()?;
-    match shape.value_count() {
-        ..=MAX_WEIGHTS => Ok(()),
-        count => Err(NetError::Shape(format!(
-            "Pawl trains nets of up to {MAX_WEIGHTS} weights, and {shape} has {count}"
-        ))),
-    }
-}
-
 /// The target once the share `done` of a training is over.
 fn blend_at(recipe: &NnueRecipe, done: f64) -> Blend {
-    let [first, last] = [recipe.result_weight, recipe.final_result_weight].map(f64::from);
+    let first = f64::from(recipe.result_weight);
+    let last = f64::from(recipe.final_wdl_weight);
     Blend::new(recipe.wdl_schedule.between(first, last, done) as f32, recipe.outlook_weight)
 }
 
 /// Large batches train fastest, but they shrink where an epoch would have under `least_steps`.
-fn course(
+fn training_schedule(
     positions: usize,
     epochs: usize,
     largest_batch: usize,
     least_steps: usize,
     rate: LearningRate,
-) -> Course {
-    let examples = positions.div_ceil(stretch::LENGTH);
-    let batch = (largest_batch / stretch::LENGTH).min(examples / least_steps);
-    Course { examples, epochs, batch, rate }
+) -> TrainingSchedule {
+    let examples = positions.div_ceil(sequence::LENGTH);
+    let batch = (largest_batch / sequence::LENGTH).min(examples / least_steps);
+    TrainingSchedule { examples, epochs, batch, rate }
 }
 
 /// The buffer holds only the newest games. Ever smaller steps keep what the older ones taught.
@@ -117,13 +104,13 @@ fn settled_rate(recipe: &NnueRecipe, steps: u64) -> f64 {
 
 /// The checkpoint's model, or else the champion's, in the shape that is due. If neither can be given
 /// that shape, a new model learns what the champion knows.
-fn starting_model(lesson: &mut Lesson, recipe: &NnueRecipe) -> Result<Model, Failure> {
+fn starting_model(input: &mut TrainingInput, recipe: &NnueRecipe) -> Result<Model, Failure> {
     let decay = recipe.weight_decay;
-    let restored = lesson.checkpoint.take().and_then(|saved| Model::restore(saved, decay));
+    let restored = input.checkpoint.take().and_then(|saved| Model::restore(saved, decay));
     let mut shape = recipe.shape()?;
     if recipe.grow {
-        let reached = restored.as_ref().map(|model| &model.shape).or(lesson.champion.shape());
-        shape = growth::shape_for(&shape, lesson.train.len() as u64, reached);
+        let reached = restored.as_ref().map(|model| &model.shape).or(input.champion.shape());
+        shape = growth::shape_for(&shape, input.train.len() as u64, reached);
     }
     let mut sources = Vec::new();
     match restored {
@@ -131,35 +118,36 @@ fn starting_model(lesson: &mut Lesson, recipe: &NnueRecipe) -> Result<Model, Fai
         Some(model) => sources.push((model.shape.clone(), model.flat())),
         None => {}
     }
-    if let Net::Nnue(network) = &lesson.champion {
+    if let Net::Nnue(network) = &input.champion {
         sources.push((network.shape().clone(), network.dequantise()));
     }
-    match sources.iter().find_map(|(from, flat)| grow(from, flat, &shape, &mut lesson.rng)) {
+    match sources.iter().find_map(|(from, flat)| grow(from, flat, &shape, &mut input.rng)) {
         Some(flat) => Ok(Model::from_flat(shape, &flat, decay)),
-        None => pretrained_model(lesson, shape, recipe),
+        None => pretrained_model(input, shape, recipe),
     }
 }
 
 fn pretrained_model(
-    lesson: &mut Lesson,
+    input: &mut TrainingInput,
     shape: Shape,
     recipe: &NnueRecipe,
 ) -> Result<Model, Failure> {
-    let Lesson { train, champion, champion_factor, rng, monitor, device, .. } = lesson;
+    let TrainingInput { train, champion, champion_factor, rng, monitor, device, .. } = input;
     let mut model = Model::random(shape, recipe.weight_decay, rng).moved_to(*device);
     if champion.is_blank() || recipe.pretrain_positions == 0 {
         return Ok(model);
     }
     let examples = recipe.pretrain_positions;
-    let mut imitations = pretrain::imitation_set(&train.held, examples, champion, rng, monitor)?;
-    imitations.iter_mut().for_each(|position| position.rescale(*champion_factor));
+    let mut positions = pretrain::distillation_set(&train.held, examples, champion, rng, monitor)?;
+    positions.iter_mut().for_each(|position| position.rescale(*champion_factor));
     let epochs = recipe.pretrain_epochs;
     let rate = LearningRate::cosine(recipe.pretrain_learning_rate);
-    let course = course(imitations.len(), epochs, recipe.batch, LEAST_PRETRAINING_STEPS, rate);
-    let mut descent = Descent::begin("pre-training", course, rng, monitor)?;
+    let schedule =
+        training_schedule(positions.len(), epochs, recipe.batch, LEAST_PRETRAINING_STEPS, rate);
+    let mut epoch_loop = EpochLoop::begin("pre-training", schedule, rng, monitor)?;
     for _ in 0..epochs {
-        pass(&mut model, &mut descent, &imitations, |_| Blend::SCORE, rng)?;
-        descent.end_epoch()?;
+        pass(&mut model, &mut epoch_loop, &positions, |_| Blend::SCORE, rng)?;
+        epoch_loop.end_epoch()?;
     }
     Ok(model)
 }
@@ -167,28 +155,28 @@ fn pretrained_model(
 /// One pass over `positions`, of which a random half are mirrored.
 fn pass(
     model: &mut Model,
-    descent: &mut Descent,
+    epoch_loop: &mut EpochLoop,
     positions: &[LabelledPosition],
     blend_at: impl Fn(f64) -> Blend,
     rng: &mut Rng,
 ) -> Result<(), Failure> {
-    descent.pass(positions.len().div_ceil(stretch::LENGTH), |batch, step| {
-        let stretch = |&number: &u32| {
-            let rest = &positions[number as usize * stretch::LENGTH..];
-            Stretch {
-                positions: &rest[..rest.len().min(stretch::LENGTH)],
+    epoch_loop.pass(positions.len().div_ceil(sequence::LENGTH), |batch, step| {
+        let sequence = |&number: &u32| {
+            let rest = &positions[number as usize * sequence::LENGTH..];
+            Sequence {
+                positions: &rest[..rest.len().min(sequence::LENGTH)],
                 mirrored: rng.below(2) == 1,
             }
         };
-        model.step(&batch.iter().map(stretch).collect::<Vec<_>>(), blend_at(step.done), step.rate)
+        model.step(&batch.iter().map(sequence).collect::<Vec<_>>(), blend_at(step.done), step.rate)
     })
 }
 
 fn float_loss(model: &Model, positions: &[LabelledPosition], blend: Blend) -> Option<f64> {
     let net = Planes::new(&model.shape, &model.flat());
     mean_of_parts(positions, |part| {
-        let stretch = |positions| Stretch { positions, mirrored: false };
-        net.loss(&part.chunks(stretch::LENGTH).map(stretch).collect::<Vec<_>>(), blend)
+        let sequence = |positions| Sequence { positions, mirrored: false };
+        net.loss(&part.chunks(sequence::LENGTH).map(sequence).collect::<Vec<_>>(), blend)
     })
 }
 

@@ -6,14 +6,14 @@ use pawl_games::Rng;
 use pawl_nnue::{INPUTS, NetError, Network, Shape};
 use pawl_proto::v1::Checkpoint;
 
-use super::NAME;
 use super::kernel::Planes;
-use super::stretch::Stretch;
+use super::sequence::Sequence;
 use crate::Device;
-use crate::fused::{Slope, fused_loss};
+use crate::fused::{LossGradient, fused_loss};
 use crate::parameters::{Parameters, SHAPED_CHECKPOINT_VERSION, floats};
 use crate::target::Blend;
 
+pub(crate) const NAME: &str = "nnue";
 /// No weight is larger than this, as in bullet.
 const WEIGHT_LIMIT: f32 = 1.98;
 /// Two colours of six pieces.
@@ -92,7 +92,7 @@ impl Model {
     }
 
     /// One step of training on `batch`, and the batch's loss before it.
-    pub(super) fn step(&mut self, batch: &[Stretch], blend: Blend, rate: f64) -> Tensor<1> {
+    pub(super) fn step(&mut self, batch: &[Sequence], blend: Blend, rate: f64) -> Tensor<1> {
         let Self { shape, device, parameters } = self;
         parameters.step(rate, weight_limit(shape), |tensors| {
             let flat = fold(tensors, shape);
@@ -113,11 +113,11 @@ impl Model {
     }
 }
 
-fn loss_on_cpu(flat: Tensor<1>, shape: &Shape, batch: &[Stretch], blend: Blend) -> Tensor<1> {
-    let positions = batch.iter().map(|stretch| stretch.positions.len()).sum();
+fn loss_on_cpu(flat: Tensor<1>, shape: &Shape, batch: &[Sequence], blend: Blend) -> Tensor<1> {
+    let positions = batch.iter().map(|sequence| sequence.positions.len()).sum();
     fused_loss(flat, &|flat| {
         let net = Planes::new(shape, flat);
-        Slope::summed(batch, |part| net.slope(part, blend, positions))
+        LossGradient::summed(batch, |part| net.gradient(part, blend, positions))
     })
 }
 

@@ -9,15 +9,15 @@ use pawl_games::Rng;
 use pawl_games::chess::{LabelledPosition, legal_moves};
 use rayon::prelude::*;
 
-use crate::lesson::Failure;
+use crate::failure::Failure;
 use crate::monitor::Monitor;
 
 /// A walk gives a position after each of these numbers of random plies.
-const STOPS: [usize; super::stretch::LENGTH] = [1, 3, 6, 8];
+const STOPS: [usize; super::sequence::LENGTH] = [1, 3, 6, 8];
 const PART: usize = 16_384;
 
 /// `count` positions near those of `origins`, scored by `teacher`.
-pub(super) fn imitation_set(
+pub(super) fn distillation_set(
     origins: &[LabelledPosition],
     count: usize,
     teacher: &Net,
@@ -31,7 +31,8 @@ pub(super) fn imitation_set(
         let mut rng = Rng::new(Rng::mix([seed, index as u64]));
         let mut evaluate = teacher.evaluation(Simd::best());
         for walk in part.chunks_mut(STOPS.len()) {
-            let (mut board, mut plies) = (origins[rng.below(origins.len())].board(), 0);
+            let mut board = origins[rng.below(origins.len())].board();
+            let mut plies = 0;
             for (position, stop) in walk.iter_mut().zip(STOPS) {
                 while plies < stop
                     && let Some(mv) = rng.choose(&legal_moves(&board))

@@ -7,11 +7,11 @@ use prost::Message;
 
 use super::*;
 use crate::Schedule;
-use crate::fused::{Slope, fused_loss};
+use crate::fused::{LossGradient, fused_loss};
 use crate::parameters::tensor;
-use crate::test_positions::{assert_same_slope, lesson, noise, random_positions};
+use crate::test_positions::{assert_same_gradient, noise, random_positions, training_input};
 
-pub(super) const BLEND: Blend = Blend { result: 0.25, outlook: 0.0 };
+pub(super) const BLEND: Blend = Blend { wdl: 0.25, td: 0.0 };
 
 fn small_recipe() -> NnueRecipe {
     NnueRecipe {
@@ -20,16 +20,20 @@ fn small_recipe() -> NnueRecipe {
         epochs: 3,
         learning_rate: 0.01,
         pretrain_positions: 0,
-        result_weight: BLEND.result,
-        outlook_weight: BLEND.outlook,
+        result_weight: BLEND.wdl,
+        outlook_weight: BLEND.td,
         ..NnueRecipe::default()
     }
 }
 
-/// Every other one is mirrored.
-pub(super) fn stretches(positions: &[LabelledPosition]) -> Vec<Stretch<'_>> {
-    let stretch = |(positions, mirrored)| Stretch { positions, mirrored };
-    positions.chunks(stretch::LENGTH).zip([false, true].into_iter().cycle()).map(stretch).collect()
+/// Cuts `positions` into sequences, of which every other one is mirrored.
+pub(super) fn sequences(positions: &[LabelledPosition]) -> Vec<Sequence<'_>> {
+    let sequence = |(positions, mirrored)| Sequence { positions, mirrored };
+    positions
+        .chunks(sequence::LENGTH)
+        .zip([false, true].into_iter().cycle())
+        .map(sequence)
+        .collect()
 }
 
 const KING_BUCKETS: &str = "0 0 1 1 2 2 2 2 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3";
@@ -61,13 +65,13 @@ pub(super) fn recipe_for(shape: &Shape) -> NnueRecipe {
     }
 }
 
-/// A row of zeros and ones for each position, mirrored as its stretch is.
-fn one_hot(shape: &Shape, positions: &[LabelledPosition], for_mover: bool) -> Tensor<2> {
+/// A row of zeros and ones for each position, mirrored as its sequence is.
+fn one_hot(shape: &Shape, positions: &[LabelledPosition], for_side_to_move: bool) -> Tensor<2> {
     let mut rows = vec![0.0; positions.len() * shape.inputs()];
     for (index, position) in positions.iter().enumerate() {
         let board = position.board();
-        let side = if for_mover { board.side_to_move() } else { !board.side_to_move() };
-        let is_reflected = index / stretch::LENGTH % 2 == 1;
+        let side = if for_side_to_move { board.side_to_move() } else { !board.side_to_move() };
+        let is_reflected = index / sequence::LENGTH % 2 == 1;
         let flips =
             if shape.mirrored { board.king(side).file() as usize > 3 } else { is_reflected };
         let seen = |square: Square| {
@@ -94,16 +98,17 @@ fn loss_by_definition(flat: Tensor<1>, shape: &Shape, positions: &[LabelledPosit
     let rows = |first: usize, count: usize| {
         flat.clone().narrow(0, first * width, count * width).reshape([count, width])
     };
-    let hidden = [true, false].map(|for_mover| {
-        let sums = one_hot(shape, positions, for_mover).matmul(rows(0, inputs)) + rows(inputs, 1);
-        let clipped = sums.clamp(0.0, 1.0);
+    let hidden = [true, false].map(|for_side_to_move| {
+        let accumulators =
+            one_hot(shape, positions, for_side_to_move).matmul(rows(0, inputs)) + rows(inputs, 1);
+        let clipped = accumulators.clamp(0.0, 1.0);
         if shape.activation == Activation::Crelu { clipped } else { clipped.square() }
     });
     let weights = rows(inputs + 1, 2 * buckets).reshape([buckets, 2 * width]).transpose();
     let biases = flat.clone().narrow(0, (inputs + 1 + 2 * buckets) * width, buckets);
     let outputs = Tensor::cat(hidden.to_vec(), 1).matmul(weights) + biases.reshape([1, buckets]);
     let is_chosen = positions.iter().flat_map(|position| {
-        let chosen = (position.men().count() - 2) / 32usize.div_ceil(buckets);
+        let chosen = (position.pieces().count() - 2) / 32usize.div_ceil(buckets);
         (0..buckets).map(move |bucket| f32::from(bucket == chosen))
     });
     let is_chosen = tensor(is_chosen.collect()).reshape([positions.len(), buckets]);
@@ -115,26 +120,27 @@ fn loss_by_definition(flat: Tensor<1>, shape: &Shape, positions: &[LabelledPosit
 #[test]
 fn the_kernel_has_the_gradient_of_the_definition_for_every_shape() {
     let positions = random_positions(150);
-    let batch = stretches(&positions);
+    let batch = sequences(&positions);
     for shape in &shapes() {
         let definition = |flat| loss_by_definition(flat, shape, &positions);
         let kernel = |flat: &[f32]| {
             let net = Planes::new(shape, flat);
-            Slope::summed(&batch, |part| net.slope(part, BLEND, positions.len()))
+            LossGradient::summed(&batch, |part| net.gradient(part, BLEND, positions.len()))
         };
-        // Weights of this size put sums below, inside and above the clipped range.
+        // Weights of this size put accumulators below, inside and above the clipped range.
         let parameters = noise(shape.value_count(), 0.25);
-        assert_same_slope(parameters, |flat| fused_loss(flat, &kernel), definition);
+        assert_same_gradient(parameters, |flat| fused_loss(flat, &kernel), definition);
     }
 }
 
 #[test]
 fn training_lowers_the_holdout_loss_and_the_engine_plays_what_was_trained() {
     for shape in shapes() {
-        let lesson = lesson(20_000, Net::zero());
-        let (monitor, holdout) = (lesson.monitor.clone(), lesson.holdout.clone());
+        let input = training_input(20_000, Net::zero());
+        let monitor = input.monitor.clone();
+        let holdout = input.holdout.clone();
         let ignorant = engine_loss(&Net::zero(), &holdout, BLEND).unwrap();
-        assert_eq!(learn(lesson, &recipe_for(&shape)).unwrap().net.shape(), Some(&shape));
+        assert_eq!(learn(input, &recipe_for(&shape)).unwrap().net.shape(), Some(&shape));
         let epochs = monitor.progress().epochs;
         let float = epochs[2].holdout_loss.unwrap();
         let quantised = epochs[2].quantised_loss.unwrap();
@@ -148,43 +154,45 @@ fn training_lowers_the_holdout_loss_and_the_engine_plays_what_was_trained() {
 fn the_wdl_weight_follows_its_schedule_and_the_td_target_gets_what_is_left() {
     let recipe = NnueRecipe {
         result_weight: 0.0,
-        final_result_weight: 0.5,
+        final_wdl_weight: 0.5,
         outlook_weight: 0.75,
         wdl_schedule: Schedule::Linear,
         ..small_recipe()
     };
     let blends = [0.0, 0.5, 1.0].map(|done| blend_at(&recipe, done));
-    assert_eq!(blends.map(|b| (b.result, b.outlook)), [(0.0, 0.75), (0.25, 0.75), (0.5, 0.5)]);
+    assert_eq!(blends.map(|b| (b.wdl, b.td)), [(0.0, 0.75), (0.25, 0.75), (0.5, 0.5)]);
 }
 
 #[test]
 fn a_larger_shape_starts_from_what_the_checkpoint_has_learnt() {
-    let trained = learn(lesson(20_000, Net::zero()), &small_recipe()).unwrap();
-    let mut lesson = lesson(20_000, Net::zero());
-    let before = engine_loss(&trained.net, &lesson.holdout, BLEND).unwrap();
-    lesson.checkpoint = Some(trained.checkpoint);
+    let trained = learn(training_input(20_000, Net::zero()), &small_recipe()).unwrap();
+    let mut input = training_input(20_000, Net::zero());
+    let before = engine_loss(&trained.net, &input.holdout, BLEND).unwrap();
+    input.checkpoint = Some(trained.checkpoint);
     let larger = NnueRecipe {
         width: 96,
         output_buckets: 8,
         king_buckets: "0 1 ".repeat(32).parse().unwrap(),
         ..small_recipe()
     };
-    let grown = starting_model(&mut lesson, &larger).unwrap();
+    let grown = starting_model(&mut input, &larger).unwrap();
     assert_eq!(grown.shape, larger.shape().unwrap());
-    let after = float_loss(&grown, &lesson.holdout, BLEND).unwrap();
+    let after = float_loss(&grown, &input.holdout, BLEND).unwrap();
     assert!((after / before - 1.0).abs() < 0.1, "{before} became {after}");
 }
 
 #[test]
 fn a_net_grows_with_its_data_and_never_shrinks() {
     let plain = Shape::default();
-    let sizes = larger_shapes(&plain);
+    let sizes = growth::larger_shapes(&plain);
     let (needed, first) = &sizes[0];
     assert_eq!(first.to_string(), "768→2×256→1×8, mirrored");
     assert_eq!(growth::shape_for(&plain, needed - 1, None), plain);
     assert_eq!(growth::shape_for(&plain, *needed, Some(&plain)), *first);
     assert_eq!(growth::shape_for(&plain, 0, Some(first)), *first);
-    assert!(larger_shapes(&Shape::plain(1024)).iter().all(|(_, shape)| shape.width == 1024));
+    assert!(
+        growth::larger_shapes(&Shape::plain(1024)).iter().all(|(_, shape)| shape.width == 1024)
+    );
 }
 
 #[test]
@@ -192,9 +200,9 @@ fn only_a_recipe_that_may_grow_keeps_a_larger_shape() {
     let plain = NnueRecipe { width: 128, ..small_recipe() };
     let (_, larger) = plain.larger_shapes().remove(0);
     for (grow, expected) in [(true, larger.clone()), (false, Shape::default())] {
-        let mut lesson = lesson(100, Net::zero());
-        lesson.checkpoint = Some(Model::random(larger.clone(), 0.0, &mut Rng::new(1)).checkpoint());
-        let model = starting_model(&mut lesson, &NnueRecipe { grow, ..plain.clone() }).unwrap();
+        let mut input = training_input(100, Net::zero());
+        input.checkpoint = Some(Model::random(larger.clone(), 0.0, &mut Rng::new(1)).checkpoint());
+        let model = starting_model(&mut input, &NnueRecipe { grow, ..plain.clone() }).unwrap();
         assert_eq!(model.shape, expected);
     }
 }
@@ -202,11 +210,11 @@ fn only_a_recipe_that_may_grow_keeps_a_larger_shape() {
 #[test]
 fn pretraining_teaches_the_champions_evaluation() {
     let holdout_loss = |pretrain_positions| {
-        let lesson = lesson(1000, Net::classical());
-        let monitor = lesson.monitor.clone();
+        let input = training_input(1000, Net::classical());
+        let monitor = input.monitor.clone();
         let recipe =
             NnueRecipe { pretrain_positions, learning_rate: 1e-5, epochs: 1, ..small_recipe() };
-        learn(lesson, &NnueRecipe { pretrain_epochs: 2, result_weight: 0.0, ..recipe }).unwrap();
+        learn(input, &NnueRecipe { pretrain_epochs: 2, result_weight: 0.0, ..recipe }).unwrap();
         monitor.progress().epochs[0].holdout_loss.unwrap()
     };
     assert!(holdout_loss(10_000) < holdout_loss(0) / 2.0);
@@ -215,7 +223,7 @@ fn pretraining_teaches_the_champions_evaluation() {
 #[test]
 fn a_checkpoint_goes_on_exactly_as_the_model_would_have() {
     let positions = random_positions(64);
-    let batch = stretches(&positions);
+    let batch = sequences(&positions);
     for shape in shapes() {
         let mut model = Model::random(shape.clone(), 0.1, &mut Rng::new(1));
         model.step(&batch, BLEND, 0.01);

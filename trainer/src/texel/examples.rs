@@ -7,7 +7,7 @@ use pawl_alphabeta::classical::{FEATURES, MAX_PHASE, features};
 use pawl_alphabeta::nnue::SCALE;
 use pawl_games::chess::LabelledPosition;
 
-use crate::fused::Slope;
+use crate::fused::LossGradient;
 use crate::target::{Blend, expected_score, mean, target};
 
 /// Positions this long after a capture or a pawn move are left out.
@@ -30,7 +30,8 @@ struct Example {
 /// Won endings that a weak engine cannot convert would fill the data with drawn positions that are
 /// a queen up, and teach it that a queen is worth nothing.
 fn is_instructive(position: &LabelledPosition) -> bool {
-    let has_more_than_a_king = |side| position.men().filter(|man| man.0 == side).count() > 1;
+    let has_more_than_a_king =
+        |side| position.pieces().filter(|&(owner, ..)| owner == side).count() > 1;
     position.halfmove_clock < MAX_QUIET_PLIES && Color::ALL.into_iter().all(has_more_than_a_king)
 }
 
@@ -41,7 +42,8 @@ impl Examples {
         for position in
             positions.iter().rev().filter(|position| is_instructive(position)).take(most)
         {
-            let (board, mut counts) = (position.board(), [0; FEATURES]);
+            let board = position.board();
+            let mut counts = [0; FEATURES];
             let phase = features(&board, |feature, count| counts[feature] += count as i16);
             let first = all.counts.len();
             all.counts.extend((0..).zip(counts).filter(|&(_, count)| count != 0));
@@ -68,8 +70,14 @@ impl Examples {
     }
 
     /// What the examples in `part` add to the mean loss of a batch of `batch_size`.
-    pub(super) fn slope(&self, weights: &[f32], part: &[u32], batch_size: usize) -> Slope {
-        let (mut loss, mut gradient) = (0.0, vec![[0.0; 2]; FEATURES]);
+    pub(super) fn gradient(
+        &self,
+        weights: &[f32],
+        part: &[u32],
+        batch_size: usize,
+    ) -> LossGradient {
+        let mut loss = 0.0;
+        let mut gradient = vec![[0.0; 2]; FEATURES];
         for example in part.iter().map(|&number| &self.examples[number as usize]) {
             let predicted = self.predict(weights, example);
             let error = predicted - example.target;
@@ -77,16 +85,17 @@ impl Examples {
             let per_centipawn = 2.0 * error * predicted * (1.0 - predicted) / SCALE as f32;
             let shares = example.phases.map(|share| share * per_centipawn / batch_size as f32);
             for &(feature, count) in &self.counts[example.counts.clone()] {
-                for (slope, share) in gradient[usize::from(feature)].iter_mut().zip(shares) {
-                    *slope += f32::from(count) * share;
+                for (sum, share) in gradient[usize::from(feature)].iter_mut().zip(shares) {
+                    *sum += f32::from(count) * share;
                 }
             }
         }
-        Slope { loss: loss / batch_size as f32, gradient: gradient.into_flattened() }
+        LossGradient { loss: loss / batch_size as f32, gradient: gradient.into_flattened() }
     }
 
     fn predict(&self, weights: &[f32], example: &Example) -> f32 {
-        let (weights, [middlegame, endgame]) = (weights.as_chunks::<2>().0, example.phases);
+        let weights = weights.as_chunks::<2>().0;
+        let [middlegame, endgame] = example.phases;
         let worth = |&(feature, count): &(u16, i16)| {
             let [early, late] = weights[usize::from(feature)];
             f32::from(count) * (early * middlegame + late * endgame)
@@ -104,15 +113,18 @@ mod tests {
     use super::*;
     use crate::fused::fused_loss;
     use crate::parameters::tensor;
-    use crate::test_positions::{assert_same_slope, noise, random_positions};
+    use crate::test_positions::{assert_same_gradient, noise, random_positions};
 
     #[test]
     fn the_gradient_is_burns_dense_one() {
-        let (mut positions, blend) = (random_positions(300), Blend { result: 0.5, outlook: 0.0 });
+        let mut positions = random_positions(300);
+        let blend = Blend { wdl: 0.5, td: 0.0 };
         positions.retain(is_instructive);
-        let (mut inputs, mut targets) = (Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut targets = Vec::new();
         for position in &positions {
-            let (board, mut row) = (position.board(), [[0.0; 2]; FEATURES]);
+            let board = position.board();
+            let mut row = [[0.0; 2]; FEATURES];
             let middlegame = features(&board, |_, _| ()) as f32 / 24.0;
             features(&board, |feature, count| {
                 row[feature][0] += count as f32 * middlegame;
@@ -129,9 +141,14 @@ mod tests {
 
         let examples = Examples::newest(&positions, usize::MAX, blend);
         let all: Vec<u32> = (0..examples.len() as u32).collect();
-        let kernel =
-            |weights: &[f32]| Slope::summed(&all, |part| examples.slope(weights, part, all.len()));
-        assert_same_slope(noise(2 * FEATURES, 50.0), |weights| fused_loss(weights, &kernel), dense);
+        let kernel = |weights: &[f32]| {
+            LossGradient::summed(&all, |part| examples.gradient(weights, part, all.len()))
+        };
+        assert_same_gradient(
+            noise(2 * FEATURES, 50.0),
+            |weights| fused_loss(weights, &kernel),
+            dense,
+        );
     }
 
     #[test]

@@ -9,9 +9,11 @@ use pawl_proto::v1::Epoch;
 
 use self::examples::Examples;
 use crate::TexelRecipe;
-use crate::descent::{Course, Descent, Step};
-use crate::fused::{Slope, fused_loss};
-use crate::lesson::{Failure, Learnt, Lesson};
+use crate::candidate::Candidate;
+use crate::epoch_loop::{EpochLoop, Step, TrainingSchedule};
+use crate::failure::Failure;
+use crate::fused::{LossGradient, fused_loss};
+use crate::input::TrainingInput;
 use crate::parameters::{Parameters, floats, tensor};
 use crate::schedule::LearningRate;
 use crate::target::Blend;
@@ -19,45 +21,48 @@ use crate::target::Blend;
 pub(crate) const NAME: &str = "texel";
 
 const WEIGHTS: usize = 2 * FEATURES;
-/// Far beyond any real weight, and well within what the engine stores.
+/// This is far beyond any real weight, and well within what the engine can store.
 const WEIGHT_LIMIT: f32 = 10_000.0;
 
-pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, Failure> {
+pub(crate) fn learn(mut input: TrainingInput, recipe: &TexelRecipe) -> Result<Candidate, Failure> {
     let blend = Blend::new(recipe.result_weight, recipe.outlook_weight);
-    let (supply, is_streamed) = (&lesson.train, lesson.train.stream.is_some());
-    let held = Examples::newest(&supply.held, recipe.window, blend);
-    // Of a stream, as many are taken to be usable as of its first window.
-    let examples = held.len() * supply.len() / supply.held.len().max(1);
-    let holdout_window = examples * lesson.holdout.len() / supply.len().max(1);
-    let holdout = Examples::newest(&lesson.holdout, holdout_window, blend);
+    let loader = &input.train;
+    let is_streamed = input.train.stream.is_some();
+    let held = Examples::newest(&loader.held, recipe.window, blend);
+    // A stream is assumed to have the same share of usable positions as its first window.
+    let examples = held.len() * loader.len() / loader.held.len().max(1);
+    let holdout_window = examples * input.holdout.len() / loader.len().max(1);
+    let holdout = Examples::newest(&input.holdout, holdout_window, blend);
 
-    let champion = match &lesson.champion {
+    let champion = match &input.champion {
         Net::Texel(weights) => Some(weights.values().iter().copied().map(f32::from).collect()),
         Net::Nnue(_) => None,
     };
-    let restored = lesson.checkpoint.and_then(|saved| Parameters::restore(saved, [WEIGHTS], 0.0));
+    let restored = input.checkpoint.and_then(|saved| Parameters::restore(saved, [WEIGHTS], 0.0));
     let mut parameters = restored
         .unwrap_or_else(|| Parameters::new([champion.clone().unwrap_or(vec![0.0; WEIGHTS])], 0.0));
     let current = |parameters: &Parameters<1>| floats(parameters.values()[0].clone());
     let anchor = tensor(champion.unwrap_or_else(|| current(&parameters)));
     let stiffness = tensor(stiffness(recipe.pull, examples));
 
-    let course = Course {
+    let schedule = TrainingSchedule {
         examples,
         epochs: recipe.epochs,
         batch: recipe.batch,
         rate: LearningRate::cosine(recipe.learning_rate),
     };
-    let mut descent = Descent::begin("training", course, &mut lesson.rng, &lesson.monitor)?;
+    let mut epoch_loop = EpochLoop::begin("training", schedule, &mut input.rng, &input.monitor)?;
     for _ in 0..recipe.epochs {
-        supply.each_window(|window| {
+        loader.each_window(|window| {
             let streamed = is_streamed.then(|| Examples::newest(window, usize::MAX, blend));
             let train = streamed.as_ref().unwrap_or(&held);
-            descent.pass(train.len(), |batch, Step { rate, .. }| {
+            epoch_loop.pass(train.len(), |batch, Step { rate, .. }| {
                 let mut batch_loss = None;
                 parameters.step(rate, WEIGHT_LIMIT, |[weights]| {
                     let fit = fused_loss(weights.clone(), &|weights| {
-                        Slope::summed(batch, |part| train.slope(weights, part, batch.len()))
+                        LossGradient::summed(batch, |part| {
+                            train.gradient(weights, part, batch.len())
+                        })
                     });
                     batch_loss = Some(fit.clone().inner());
                     fit + ((weights - anchor.clone()).square() * stiffness.clone()).sum()
@@ -65,11 +70,12 @@ pub(crate) fn learn(mut lesson: Lesson, recipe: &TexelRecipe) -> Result<Learnt, 
                 batch_loss.expect("the step has asked for the loss")
             })
         })?;
-        let (train_loss, weights) = (descent.end_epoch()?, current(&parameters));
+        let train_loss = epoch_loop.end_epoch()?;
+        let weights = current(&parameters);
         let epoch = Epoch { train_loss, holdout_loss: holdout.loss(&weights), ..Epoch::default() };
-        lesson.monitor.add_epoch(epoch, Net::from(Weights::quantise(&weights)?).to_bytes());
+        input.monitor.add_epoch(epoch, Net::from(Weights::quantise(&weights)?).to_bytes());
     }
-    Ok(Learnt {
+    Ok(Candidate {
         net: Weights::quantise(&current(&parameters))?.into(),
         checkpoint: parameters.checkpoint(NAME),
         train_positions: examples,
@@ -91,7 +97,7 @@ fn stiffness(pull: f32, examples: usize) -> Vec<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::test_positions::lesson;
+    use crate::test_positions::training_input;
 
     fn fitted(champion: Net, pull: f32) -> Vec<i16> {
         let recipe = TexelRecipe {
@@ -101,7 +107,7 @@ mod tests {
             batch: 128,
             ..TexelRecipe::default()
         };
-        match learn(lesson(20_000, champion), &recipe).unwrap().net {
+        match learn(training_input(20_000, champion), &recipe).unwrap().net {
             Net::Texel(weights) => weights.values().to_vec(),
             Net::Nnue(_) => panic!("Texel tuning gave an NNUE"),
         }

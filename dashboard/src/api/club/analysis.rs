@@ -10,7 +10,9 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use pawl_alphabeta::Limits;
 use pawl_arena::{EnginePlayer, OutsideEngine, Player};
-use pawl_club::{Claim, Proof, Question, Report, Review, ReviewSummary, Subject};
+use pawl_club::{
+    AnalysisRequest, AnalysisUpdate, Proof, ProofRequest, Review, ReviewRequest, ReviewSummary,
+};
 use pawl_games::chess::Chess;
 use serde::Deserialize;
 use tokio_stream::StreamExt;
@@ -19,15 +21,15 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Clubhouse;
+use super::state::ClubState;
+use crate::blocking::off_thread;
 use crate::nets::CURRENT_RUN;
-use crate::off_thread;
-use crate::problem::{Answer, Obeyed, Problem};
+use crate::problem::{Answer, NoContent, Problem};
 
 const STOCKFISH: &str = "stockfish";
 const TABLE_BYTES: usize = 16 << 20;
 
-pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
+pub(super) fn routes() -> OpenApiRouter<ClubState> {
     OpenApiRouter::new()
         .routes(routes!(analyse))
         .routes(routes!(prove))
@@ -39,39 +41,40 @@ pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
 #[utoipa::path(
     post,
     path = "/proof",
-    request_body = Claim,
+    request_body = ProofRequest,
     responses((status = OK, description = "The answer", body = Proof)),
 )]
-async fn prove(Json(claim): Json<Claim>) -> Answer<Proof> {
-    Ok(Json(off_thread(move || claim.examine()).await?))
+async fn prove(Json(request): Json<ProofRequest>) -> Answer<Proof> {
+    Ok(Json(off_thread(move || request.solve()).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
-struct AnalysisOrder {
+#[schema(as = AnalysisOrder)]
+struct StartAnalysis {
     /// `champion`, `gen:N`, `builtin` or `classical`.
     net: String,
     #[serde(flatten)]
-    question: Question,
+    request: AnalysisRequest,
 }
 
 /// Analyse until the answer is no longer read: a line of JSON for each depth.
 #[utoipa::path(
     post,
     path = "/analysis",
-    request_body = AnalysisOrder,
-    responses((status = OK, description = "The answer", content_type = "application/x-ndjson", body = Report)),
+    request_body = StartAnalysis,
+    responses((status = OK, description = "The answer", content_type = "application/x-ndjson", body = AnalysisUpdate)),
 )]
 async fn analyse(
-    State(house): State<Clubhouse>,
-    Json(order): Json<AnalysisOrder>,
+    State(state): State<ClubState>,
+    Json(body): Json<StartAnalysis>,
 ) -> Result<impl IntoResponse, Problem> {
-    let (_, net) = house.nets.load(CURRENT_RUN, &order.net).await?;
-    let (sender, reports) = tokio::sync::mpsc::unbounded_channel();
-    let report = move |report: Report| drop(sender.send(report));
-    let Json(analysis) = house.ask(move |club| club.analyse(order.question, net, report)).await?;
-    let lines = UnboundedReceiverStream::new(reports).map(move |report| {
+    let (_, net) = state.nets.load(CURRENT_RUN, &body.net).await?;
+    let (sender, updates) = tokio::sync::mpsc::unbounded_channel();
+    let send = move |update: AnalysisUpdate| drop(sender.send(update));
+    let Json(analysis) = state.ask(move |club| club.analyse(body.request, net, send)).await?;
+    let lines = UnboundedReceiverStream::new(updates).map(move |update| {
         let _stops_with_the_stream = &analysis;
-        Ok::<_, Infallible>(serde_json::to_string(&report).expect("it is plain data") + "\n")
+        Ok::<_, Infallible>(serde_json::to_string(&update).expect("it is plain data") + "\n")
     });
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
 }
@@ -82,37 +85,38 @@ async fn analyse(
     path = "/reviews",
     responses((status = OK, description = "The answer", body = Vec<ReviewSummary>)),
 )]
-async fn reviews(State(house): State<Clubhouse>) -> Answer<Vec<ReviewSummary>> {
-    house.ask(|club| club.reviews()).await
+async fn reviews(State(state): State<ClubState>) -> Answer<Vec<ReviewSummary>> {
+    state.ask(|club| club.reviews()).await
 }
 
 #[derive(Deserialize, ToSchema)]
-struct ReviewOrder {
+#[schema(as = ReviewOrder)]
+struct StartReview {
     /// A net, or `stockfish`.
     reviewer: String,
     #[serde(flatten)]
-    subject: Subject,
+    request: ReviewRequest,
 }
 
 /// Begin a review.
 #[utoipa::path(
     post,
     path = "/reviews",
-    request_body = ReviewOrder,
+    request_body = StartReview,
     responses((status = OK, description = "The answer", body = Review)),
 )]
 async fn start_review(
-    State(house): State<Clubhouse>,
-    Json(order): Json<ReviewOrder>,
+    State(state): State<ClubState>,
+    Json(body): Json<StartReview>,
 ) -> Answer<Review> {
-    let time = order.subject.move_time()?;
-    let reviewer: Box<dyn Player<Chess>> = if order.reviewer == STOCKFISH {
+    let time = body.request.move_time()?;
+    let reviewer: Box<dyn Player<Chess>> = if body.reviewer == STOCKFISH {
         Box::new(off_thread(move || stockfish(time)).await?)
     } else {
-        let (name, net) = house.nets.load(CURRENT_RUN, &order.reviewer).await?;
+        let (name, net) = state.nets.load(CURRENT_RUN, &body.reviewer).await?;
         Box::new(EnginePlayer::new(format!("Pawl {name}"), &net, TABLE_BYTES, Limits::time(time)))
     };
-    house.ask(move |club| club.start_review(&order.subject, reviewer)).await
+    state.ask(move |club| club.start_review(&body.request, reviewer)).await
 }
 
 /// A review, as far as it has come.
@@ -121,24 +125,25 @@ async fn start_review(
     path = "/reviews/{id}",
     responses((status = OK, description = "The answer", body = Review)),
 )]
-async fn review(State(house): State<Clubhouse>, Path(id): Path<i64>) -> Answer<Review> {
-    house.ask(move |club| club.review(id)).await
+async fn review(State(state): State<ClubState>, Path(id): Path<i64>) -> Answer<Review> {
+    state.ask(move |club| club.review(id)).await
 }
 
-/// Delete it, which also stops it.
+/// Delete a review, which also stops it.
 #[utoipa::path(
     delete,
     path = "/reviews/{id}",
     responses((status = NO_CONTENT, description = "It is done")),
 )]
-async fn delete_review(State(house): State<Clubhouse>, Path(id): Path<i64>) -> Obeyed {
-    house.ask(move |club| club.delete_review(id)).await.map(|_| StatusCode::NO_CONTENT)
+async fn delete_review(State(state): State<ClubState>, Path(id): Path<i64>) -> NoContent {
+    state.ask(move |club| club.delete_review(id)).await.map(|_| StatusCode::NO_CONTENT)
 }
 
 fn stockfish(time: Duration) -> Result<OutsideEngine, Problem> {
     let missing =
         || Problem::invalid("Stockfish is not installed on the machine that serves this page");
-    let mut engine = OutsideEngine::start(&OutsideEngine::find(STOCKFISH).ok_or_else(missing)?, 0)?;
+    let program = OutsideEngine::find(STOCKFISH).ok_or_else(missing)?;
+    let mut engine = OutsideEngine::start(&program, 0).map_err(Problem::invalid)?;
     engine.set_move_time(time);
     Ok(engine)
 }

@@ -11,12 +11,12 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{Clubhouse, NetChoice};
+use super::state::{ClubState, NetChoice};
+use crate::blocking::off_thread;
 use crate::nets::CURRENT_RUN;
-use crate::off_thread;
 use crate::problem::{Answer, Problem};
 
-pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
+pub(super) fn routes() -> OpenApiRouter<ClubState> {
     OpenApiRouter::new()
         .routes(routes!(janggi_nets))
         .routes(routes!(janggi_position))
@@ -30,8 +30,8 @@ pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
     path = "/janggi/nets",
     responses((status = OK, description = "The answer", body = Vec<NetChoice>)),
 )]
-async fn janggi_nets(State(house): State<Clubhouse>) -> Json<Vec<NetChoice>> {
-    Json(house.trained_nets(GameKind::Janggi).await)
+async fn janggi_nets(State(state): State<ClubState>) -> Json<Vec<NetChoice>> {
+    Json(state.trained_nets(GameKind::Janggi).await)
 }
 
 /// The Janggi position after some moves, with its legal moves. White is Cho.
@@ -47,11 +47,12 @@ async fn janggi_position(Json(line): Json<Line>) -> Answer<Position> {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct JanggiQuestion {
+#[schema(as = JanggiQuestion)]
+struct JanggiMoveRequest {
     line: Line,
     /// `champion`, `gen:N` or `minimax:DEPTH`.
     player: String,
-    /// For a net. With none, its policy alone chooses.
+    /// The simulations of a net's search. With none, its policy alone chooses.
     #[serde(default)]
     simulations: u32,
 }
@@ -60,17 +61,17 @@ struct JanggiQuestion {
 #[utoipa::path(
     post,
     path = "/janggi/reply",
-    request_body = JanggiQuestion,
+    request_body = JanggiMoveRequest,
     responses((status = OK, description = "The answer", body = Reply)),
 )]
 async fn janggi_reply(
-    State(house): State<Clubhouse>,
-    Json(JanggiQuestion { line, player, simulations }): Json<JanggiQuestion>,
+    State(state): State<ClubState>,
+    Json(JanggiMoveRequest { line, player, simulations }): Json<JanggiMoveRequest>,
 ) -> Answer<Reply> {
     let opponent = match player.strip_prefix("minimax:") {
         Some(depth) => Opponent::Minimax(depth.parse().unwrap_or(0)),
         None => {
-            let (_, net) = house.nets.load_any(CURRENT_RUN, &player).await?;
+            let (_, net) = state.nets.load_any(CURRENT_RUN, &player).await?;
             Opponent::Tree(net.janggi().map_err(Problem::invalid)?, simulations)
         }
     };

@@ -2,17 +2,17 @@
 
 use axum::Json;
 use axum::extract::{Path, State};
-use pawl_club::{GameSummary, GameView, Order, Play, Terms};
+use pawl_club::{GameCommand, GameConfig, GameSummary, GameView, Play};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Clubhouse;
+use super::state::ClubState;
 use crate::nets::CURRENT_RUN;
 use crate::problem::Answer;
 
-pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
+pub(super) fn routes() -> OpenApiRouter<ClubState> {
     OpenApiRouter::new()
         .routes(routes!(play, challenge_engine))
         .routes(routes!(order_against_engine))
@@ -25,7 +25,7 @@ struct EngineChallenge {
     /// `champion`, `gen:N`, `builtin` or `classical`.
     net: String,
     #[serde(flatten)]
-    terms: Terms,
+    config: GameConfig,
 }
 
 /// The newest game against the engine; null if there has been none.
@@ -34,11 +34,11 @@ struct EngineChallenge {
     path = "/play",
     responses((status = OK, description = "The answer", body = Option<Play>)),
 )]
-async fn play(State(house): State<Clubhouse>) -> Answer<Option<Play>> {
-    house.ask(|club| club.play()).await
+async fn play(State(state): State<ClubState>) -> Answer<Option<Play>> {
+    state.ask(|club| club.play()).await
 }
 
-/// Begin another.
+/// Begin a new game against the engine.
 #[utoipa::path(
     post,
     path = "/play",
@@ -46,25 +46,27 @@ async fn play(State(house): State<Clubhouse>) -> Answer<Option<Play>> {
     responses((status = OK, description = "The answer", body = Play)),
 )]
 async fn challenge_engine(
-    State(house): State<Clubhouse>,
-    Json(asked): Json<EngineChallenge>,
+    State(state): State<ClubState>,
+    Json(request): Json<EngineChallenge>,
 ) -> Answer<Play> {
-    let (name, net) = house.nets.load(CURRENT_RUN, &asked.net).await?;
-    house.ask(move |club| club.challenge_engine(&asked.terms, &format!("Pawl {name}"), net)).await
+    let (name, net) = state.nets.load(CURRENT_RUN, &request.net).await?;
+    state
+        .ask(move |club| club.challenge_engine(&request.config, &format!("Pawl {name}"), net))
+        .await
 }
 
-/// Move in it, take a move back, or resign.
+/// Move in the newest game against the engine, take a move back, or resign.
 #[utoipa::path(
     post,
     path = "/play/orders",
-    request_body = Order,
+    request_body = GameCommand,
     responses((status = OK, description = "The answer", body = Play)),
 )]
 async fn order_against_engine(
-    State(house): State<Clubhouse>,
-    Json(order): Json<Order>,
+    State(state): State<ClubState>,
+    Json(command): Json<GameCommand>,
 ) -> Answer<Play> {
-    house.ask(move |club| club.order_against_engine(&order)).await
+    state.ask(move |club| club.command_against_engine(&command)).await
 }
 
 /// The games against the engine, newest first.
@@ -73,16 +75,16 @@ async fn order_against_engine(
     path = "/games",
     responses((status = OK, description = "The answer", body = Vec<GameSummary>)),
 )]
-async fn games_against_engine(State(house): State<Clubhouse>) -> Answer<Vec<GameSummary>> {
-    house.ask(|club| club.games_against_engine()).await
+async fn games_against_engine(State(state): State<ClubState>) -> Answer<Vec<GameSummary>> {
+    state.ask(|club| club.games_against_engine()).await
 }
 
-/// One of those, or a room's.
+/// A stored game, against the engine or in a room.
 #[utoipa::path(
     get,
     path = "/games/{id}",
     responses((status = OK, description = "The answer", body = GameView)),
 )]
-async fn stored_game(State(house): State<Clubhouse>, Path(id): Path<i64>) -> Answer<GameView> {
-    house.ask(move |club| club.game(id)).await
+async fn stored_game(State(state): State<ClubState>, Path(id): Path<i64>) -> Answer<GameView> {
+    state.ask(move |club| club.game(id)).await
 }

@@ -8,10 +8,10 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Clubhouse;
+use super::state::ClubState;
 use crate::problem::Answer;
 
-pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
+pub(super) fn routes() -> OpenApiRouter<ClubState> {
     OpenApiRouter::new().routes(routes!(rooms, add_room)).routes(routes!(renew_secret))
 }
 
@@ -19,7 +19,7 @@ pub(super) fn routes() -> OpenApiRouter<Clubhouse> {
 struct Rooms {
     /// A member's link is this, `join/` and their secret.
     url: String,
-    /// Newest first.
+    /// The rooms, newest first.
     rooms: Vec<Room>,
 }
 
@@ -29,9 +29,9 @@ struct Rooms {
     path = "/rooms",
     responses((status = OK, description = "The answer", body = Rooms)),
 )]
-async fn rooms(State(house): State<Clubhouse>) -> Answer<Rooms> {
-    let url = house.friends_url.clone();
-    house.ask(|club| Ok(Rooms { url, rooms: club.rooms()? })).await
+async fn rooms(State(state): State<ClubState>) -> Answer<Rooms> {
+    let url = state.friends_url.clone();
+    state.ask(|club| Ok(Rooms { url, rooms: club.rooms()? })).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -46,9 +46,9 @@ struct Names {
     request_body = Names,
     responses((status = OK, description = "The answer", body = Rooms)),
 )]
-async fn add_room(house: State<Clubhouse>, Json(asked): Json<Names>) -> Answer<Rooms> {
-    let Json(()) = house.ask(move |club| club.add_room(&asked.names)).await?;
-    rooms(house).await
+async fn add_room(state: State<ClubState>, Json(request): Json<Names>) -> Answer<Rooms> {
+    let Json(()) = state.ask(move |club| club.add_room(&request.names)).await?;
+    rooms(state).await
 }
 
 /// Give a member a new secret, which shuts out the old one.
@@ -57,7 +57,7 @@ async fn add_room(house: State<Clubhouse>, Json(asked): Json<Names>) -> Answer<R
     path = "/members/{id}/secret",
     responses((status = OK, description = "The answer", body = Rooms)),
 )]
-async fn renew_secret(house: State<Clubhouse>, Path(id): Path<i64>) -> Answer<Rooms> {
-    let Json(()) = house.ask(move |club| club.renew_secret(id)).await?;
-    rooms(house).await
+async fn renew_secret(state: State<ClubState>, Path(id): Path<i64>) -> Answer<Rooms> {
+    let Json(()) = state.ask(move |club| club.renew_secret(id)).await?;
+    rooms(state).await
 }

@@ -22,10 +22,10 @@ pub(super) fn phase(position: &Position) -> i32 {
 /// See [`features`](super::features()).
 #[inline(always)]
 pub(super) fn for_each_feature(position: &Position, mut found: impl FnMut(usize, i32)) {
-    let mover = position.mover();
+    let stm = position.stm();
     found(Term::Tempo.features().start, 1);
-    for (color, sign) in [(mover, 1), (!mover, -1)] {
-        let mut army = Army { position, color, sign, found: &mut found };
+    for (color, sign) in [(stm, 1), (!stm, -1)] {
+        let mut army = SideFeatures { position, color, sign, found: &mut found };
         army.placement();
         army.pawn_structure();
         army.passed_pawns();
@@ -33,15 +33,15 @@ pub(super) fn for_each_feature(position: &Position, mut found: impl FnMut(usize,
     }
 }
 
-/// One side's men, reporting their features.
-struct Army<'a, F> {
+/// Finds the features of one side's pieces.
+struct SideFeatures<'a, F> {
     position: &'a Position,
     color: Color,
     sign: i32,
     found: &'a mut F,
 }
 
-impl<F: FnMut(usize, i32)> Army<'_, F> {
+impl<F: FnMut(usize, i32)> SideFeatures<'_, F> {
     #[inline(always)]
     fn report(&mut self, term: Term, index: usize, count: u32) {
         (self.found)(term.features().start + index, self.sign * count as i32);
@@ -49,12 +49,12 @@ impl<F: FnMut(usize, i32)> Army<'_, F> {
 
     #[inline(always)]
     fn ours(&self, piece: Piece) -> BitBoard {
-        self.position.men(self.color) & self.position.pieces(piece)
+        self.position.colors(self.color) & self.position.pieces(piece)
     }
 
     #[inline(always)]
     fn theirs(&self, piece: Piece) -> BitBoard {
-        self.position.men(!self.color) & self.position.pieces(piece)
+        self.position.colors(!self.color) & self.position.pieces(piece)
     }
 
     #[inline(always)]
@@ -73,7 +73,8 @@ impl<F: FnMut(usize, i32)> Army<'_, F> {
 
     #[inline(always)]
     fn pawn_structure(&mut self) {
-        let (color, pawns) = (self.color, self.ours(Piece::Pawn));
+        let color = self.color;
+        let pawns = self.ours(Piece::Pawn);
         let files = pawns | ahead(pawns, color) | ahead(pawns, !color);
         self.report(Term::DoubledPawn, 0, (pawns & ahead(pawns, !color)).len());
         self.report(Term::IsolatedPawn, 0, (pawns - beside(files)).len());
@@ -106,8 +107,9 @@ impl<F: FnMut(usize, i32)> Army<'_, F> {
 
     #[inline(always)]
     fn activity(&mut self) {
-        let (position, color) = (self.position, self.color);
-        let safe = !position.men(color) - pawn_attacks(self.theirs(Piece::Pawn), !color);
+        let position = self.position;
+        let color = self.color;
+        let safe = !position.colors(color) - pawn_attacks(self.theirs(Piece::Pawn), !color);
         let king_ring = get_king_moves(position.king(!color));
         let majors = self.theirs(Piece::Rook) | self.theirs(Piece::Queen);
         for (index, piece) in

@@ -3,18 +3,17 @@
 
 mod features;
 mod handwritten;
-mod sheet;
 mod terms;
+mod toml_file;
 
 use cozy_chess::Board;
-use pawl_nnue::quantise;
+use pawl_nnue::{NetError, quantise};
 
 pub use features::MAX_PHASE;
 use features::{for_each_feature, phase};
 pub(crate) use handwritten::handwritten;
 pub use terms::{FEATURES, Term};
 
-use crate::NetError;
 use crate::position::Position;
 
 /// Calls `found` with each feature's number and how often it occurs: positive for the side to move,
@@ -60,7 +59,8 @@ impl Weights {
     /// Centipawns for the side to move.
     #[inline(always)]
     pub(crate) fn evaluate(&self, position: &Position) -> i32 {
-        let (mut middlegame, mut endgame) = (0, 0);
+        let mut middlegame = 0;
+        let mut endgame = 0;
         for_each_feature(
             position,
             #[inline(always)]

@@ -49,7 +49,8 @@ impl Term {
     /// The numbers of this term's features.
     #[inline(always)]
     pub const fn features(self) -> Range<usize> {
-        let (mut start, mut term) = (0, 0);
+        let mut start = 0;
+        let mut term = 0;
         while term < self as usize {
             start += Self::SIZES[term];
             term += 1;

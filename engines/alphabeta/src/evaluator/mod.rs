@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use cozy_chess::Board;
 use pawl_nnue::{Accumulators, Change};
+use pawl_simd::Simd;
 
 use crate::classical::Weights;
+use crate::net::Net;
 use crate::position::Position;
-use crate::score::MAX_PLY;
-use crate::{Net, Score, Simd};
+use crate::score::{MAX_PLY, Score};
 
 /// A flat evaluation draws nine games in ten, which teaches nothing. This much noise, in
 /// centipawns, is enough to make most games decisive.
@@ -62,6 +64,18 @@ impl Evaluator {
             ),
             Self::Nnue(accumulators) => accumulators.evaluate(position),
         })
+    }
+}
+
+impl Net {
+    /// A function that gives the static evaluation of any position, for the side to move.
+    pub fn evaluation(&self, simd: Simd) -> impl FnMut(&Board) -> Score + use<> {
+        let mut evaluator = Evaluator::new(self, simd);
+        move |board| {
+            let position = Position::from(board);
+            evaluator.reset(&position);
+            evaluator.evaluate(&position)
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use pawl_games::chess::{legal_moves, read_fen};
 use pawl_nnue::{Activation, Network, Shape};
 
 use super::*;
-use crate::bench::scrambled_network;
+use crate::bench::random_network;
 use crate::position::Move;
 
 const SHAPES: [&str; 7] = [
@@ -91,7 +91,7 @@ fn incremental_equals_the_definition_for_every_shape_on_every_simd_path() {
     ];
     for text in SHAPES {
         let shape = Shape::from_toml(text).unwrap();
-        let network = Arc::new(scrambled_network(shape.clone()));
+        let network = Arc::new(random_network(shape.clone()));
         let file = network.to_bullet();
         let expected = |board: &Board| by_definition(&shape, &file, board);
         for simd in Simd::available() {

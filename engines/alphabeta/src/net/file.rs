@@ -1,9 +1,8 @@
 //! Telling what kind of net a file holds. `docs/formats.md` describes the formats.
 
-use pawl_nnue::{NetHeader, Network, read_values};
+use pawl_nnue::{NetError, NetHeader, Network, read_values};
 
 use super::Net;
-use crate::NetError;
 use crate::classical::{FEATURES, Weights};
 
 /// The kinds of net that a header can name, beside an NNUE. They have only the first version.

@@ -5,13 +5,9 @@ mod file;
 use std::fmt;
 use std::sync::Arc;
 
-use cozy_chess::Board;
 use pawl_nnue::{Network, Shape};
 
 use crate::classical::{self, Weights};
-use crate::evaluator::Evaluator;
-use crate::position::Position;
-use crate::{Score, Simd};
 
 /// An evaluation's parameters. Clones share them.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,16 +74,6 @@ impl Net {
     /// Whether the net knows nothing, so that its scores are noise and make no labels.
     pub fn is_blank(&self) -> bool {
         matches!(self, Self::Texel(weights) if weights.is_blank())
-    }
-
-    /// A function that gives the static evaluation of any position, for the side to move.
-    pub fn evaluation(&self, simd: Simd) -> impl FnMut(&Board) -> Score + use<> {
-        let mut evaluator = Evaluator::new(self, simd);
-        move |board| {
-            let position = Position::from(board);
-            evaluator.reset(&position);
-            evaluator.evaluate(&position)
-        }
     }
 }
 

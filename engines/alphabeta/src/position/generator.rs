@@ -10,22 +10,23 @@ use super::play::castled;
 use super::threats::pawn_attacks;
 use super::{BACK_RANKS, Move, Position, Threats};
 
-/// A position, with what limits the mover's men.
+/// The legal move generator: a position, with the pins and checks on the side to move.
 pub(crate) struct Generator<'p> {
     position: &'p Position,
     threats: Threats,
     king: Square,
-    /// The men that stand alone between the king and a slider.
+    /// The pieces that stand alone between the king and a slider.
     pinned: BitBoard,
-    /// Where a man other than the king may go: in check, onto the checker or into its way.
-    open: BitBoard,
+    /// Where a piece other than the king may go: in check, onto the checker or into its way.
+    check_mask: BitBoard,
 }
 
 impl<'p> Generator<'p> {
-    /// It is quicker with the position's `threats`, and as right without.
+    /// The position's `threats` make it faster. It is also correct with the default, which has
+    /// none.
     #[inline(always)]
     pub(crate) fn new(position: &'p Position, threats: Threats) -> Self {
-        let king = position.king(position.mover);
+        let king = position.king(position.stm);
         let sliders = get_bishop_rays(king) & position.diagonal_sliders()
             | get_rook_rays(king) & position.straight_sliders();
         let mut pinned = BitBoard::EMPTY;
@@ -33,20 +34,23 @@ impl<'p> Generator<'p> {
             let between = get_between_rays(slider, king) & position.occupied();
             pinned |= if between.len() == 1 { between } else { BitBoard::EMPTY };
         }
-        let open = match position.checkers.next_square() {
+        let check_mask = match position.checkers.next_square() {
             None => !position.ours,
             Some(_) if position.checkers.len() > 1 => BitBoard::EMPTY,
             Some(checker) => get_between_rays(checker, king) | position.checkers,
         };
-        Self { position, threats, king, pinned, open }
+        Self { position, threats, king, pinned, check_mask }
     }
 
     /// Whether `mv`, which may be from any position, is legal in this one.
     #[inline(always)]
     pub(crate) fn allows(&self, mv: Move) -> bool {
-        let (position, from, to) = (self.position, mv.from(), mv.to());
-        let (us, occupied, piece) =
-            (position.mover, position.occupied(), Piece::try_index(position.on(from).piece()));
+        let position = self.position;
+        let from = mv.from();
+        let to = mv.to();
+        let us = position.stm;
+        let occupied = position.occupied();
+        let piece = Piece::try_index(position.on(from).piece());
         let promotes = (piece == Some(Piece::Pawn)) & BACK_RANKS.has(to);
         let Some(piece) = piece.filter(|_| position.ours.has(from) & (promotes == mv.promotes()))
         else {
@@ -69,11 +73,13 @@ impl<'p> Generator<'p> {
         (reach & self.open_to(from)).has(to)
     }
 
-    /// Shows `found` each man's square, with those to which it can capture or promote.
+    /// Calls `found` with each piece's square and the squares on which it can capture or promote.
     #[inline(always)]
     pub(crate) fn noisy(&self, mut found: impl FnMut(Square, BitBoard)) {
-        let (position, us) = (self.position, self.position.mover);
-        let (pawns, theirs) = (position.ours & position.pieces(Piece::Pawn), position.theirs);
+        let position = self.position;
+        let us = position.stm;
+        let pawns = position.ours & position.pieces(Piece::Pawn);
+        let theirs = position.theirs;
         let last_rank = Rank::Eighth.relative_to(us).bitboard();
         let promoting = Rank::Seventh.relative_to(us).bitboard();
         for from in pawns & (pawn_attacks(theirs, !us) | promoting) {
@@ -89,10 +95,11 @@ impl<'p> Generator<'p> {
         found(self.king, self.king_steps(theirs));
     }
 
-    /// Shows `found` each man's square, with those to which it has a quiet move.
+    /// Calls `found` with each piece's square and the targets of its quiet moves.
     #[inline(always)]
     pub(crate) fn quiet(&self, mut found: impl FnMut(Square, BitBoard)) {
-        let (position, us) = (self.position, self.position.mover);
+        let position = self.position;
+        let us = position.stm;
         let empty = !position.occupied();
         let third_rank = Rank::Third.relative_to(us).bitboard();
         for from in position.ours & position.pieces(Piece::Pawn) & forward(empty - BACK_RANKS, !us)
@@ -111,10 +118,11 @@ impl<'p> Generator<'p> {
         !targets.is_empty()
     }
 
-    /// A queen is shown twice, as a bishop and as a rook.
+    /// A queen is reported twice, as a bishop and as a rook.
     #[inline(always)]
     fn pieces(&self, targets: BitBoard, found: &mut impl FnMut(Square, BitBoard)) {
-        let (position, occupied) = (self.position, self.position.occupied());
+        let position = self.position;
+        let occupied = self.position.occupied();
         for from in position.ours & position.pieces(Piece::Knight) {
             found(from, get_knight_moves(from) & targets & self.open_to(from));
         }
@@ -126,10 +134,14 @@ impl<'p> Generator<'p> {
         }
     }
 
-    /// Where the man on `from` leaves its king safe.
+    /// Where the piece on `from` leaves its king safe.
     #[inline(always)]
     fn open_to(&self, from: Square) -> BitBoard {
-        if self.pinned.has(from) { self.open & get_line_rays(self.king, from) } else { self.open }
+        if self.pinned.has(from) {
+            self.check_mask & get_line_rays(self.king, from)
+        } else {
+            self.check_mask
+        }
     }
 
     /// Those of `targets` to which the king can step.
@@ -137,7 +149,7 @@ impl<'p> Generator<'p> {
     fn king_steps(&self, targets: BitBoard) -> BitBoard {
         let position = self.position;
         let mut steps = get_king_moves(self.king) & (targets - self.threats.attacked());
-        // The king may hide a square behind it from the man that gives check.
+        // The king may hide a square behind it from the piece that gives check.
         if !self.threats.safe().has(self.king) {
             let occupied = position.occupied() ^ self.king.bitboard();
             for to in steps {

@@ -3,13 +3,15 @@
 use cozy_chess::BitBoard;
 use pawl_games::Rng;
 
-use super::Man;
+use super::PlacedPiece;
 
 pub(super) const BLACK_TO_MOVE: u64 = Rng::new(0).next_u64();
 
-static MEN: [u64; Man::NUM] = {
-    let (mut keys, mut rng, mut index) = ([0; _], Rng::new(1), 0);
-    while index < Man::NOBODY.index() {
+static PIECES: [u64; PlacedPiece::NUM] = {
+    let mut keys = [0; _];
+    let mut rng = Rng::new(1);
+    let mut index = 0;
+    while index < PlacedPiece::NONE.index() {
         keys[index] = rng.next_u64();
         index += 1;
     }
@@ -17,8 +19,8 @@ static MEN: [u64; Man::NUM] = {
 };
 
 #[inline(always)]
-pub(super) fn of_man(man: Man) -> u64 {
-    MEN[man.index()]
+pub(super) fn of_piece(piece: PlacedPiece) -> u64 {
+    PIECES[piece.index()]
 }
 
 #[inline(always)]

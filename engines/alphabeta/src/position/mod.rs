@@ -18,40 +18,40 @@ use pawl_games::chess::{en_passant_square, is_insufficient_material};
 use pawl_nnue::Pieces;
 
 pub(crate) use generator::Generator;
-pub(crate) use moves::{Man, Move, Occupant};
+pub(crate) use moves::{Move, Occupant, PlacedPiece};
 pub(crate) use threats::Threats;
 
 const BACK_RANKS: BitBoard = BitBoard(Rank::First.bitboard().0 | Rank::Eighth.bitboard().0);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Position {
-    /// By [`Occupant::piece`]. Those for nothing stay empty.
+    /// By [`Occupant::piece`]. The entries for an empty square stay empty.
     pieces: [BitBoard; Occupant::PIECES],
-    /// The mover's men.
+    /// The pieces of the side to move.
     ours: BitBoard,
     theirs: BitBoard,
     checkers: BitBoard,
     /// The rooks that may castle, and the square on which a pawn may be taken en passant.
     rights: BitBoard,
-    /// The hash of the men and the mover.
+    /// The Zobrist hash of the pieces and the side to move.
     key: u64,
     squares: [Occupant; Square::NUM],
-    mover: Color,
+    stm: Color,
     halfmove_clock: u8,
 }
 
 impl From<&Board> for Position {
     fn from(board: &Board) -> Self {
-        let mover = board.side_to_move();
+        let stm = board.side_to_move();
         let mut position = Self {
             pieces: [BitBoard::EMPTY; _],
             ours: BitBoard::EMPTY,
             theirs: BitBoard::EMPTY,
             checkers: board.checkers(),
             rights: BitBoard::EMPTY,
-            key: if mover == Color::White { 0 } else { keys::BLACK_TO_MOVE },
-            squares: [Occupant::NOTHING; _],
-            mover,
+            key: if stm == Color::White { 0 } else { keys::BLACK_TO_MOVE },
+            squares: [Occupant::EMPTY; _],
+            stm,
             halfmove_clock: board.halfmove_clock(),
         };
         for color in Color::ALL {
@@ -75,7 +75,7 @@ impl From<&Board> for Position {
 impl Pieces for Position {
     #[inline(always)]
     fn squares(&self, owner: Color, piece: Piece) -> BitBoard {
-        self.men(owner) & self.pieces(piece)
+        self.colors(owner) & self.pieces(piece)
     }
 
     #[inline(always)]
@@ -90,14 +90,14 @@ impl Pieces for Position {
 
     #[inline(always)]
     fn side_to_move(&self) -> Color {
-        self.mover
+        self.stm
     }
 }
 
 impl Position {
     #[inline(always)]
-    pub(crate) fn mover(&self) -> Color {
-        self.mover
+    pub(crate) fn stm(&self) -> Color {
+        self.stm
     }
 
     #[inline(always)]
@@ -105,15 +105,15 @@ impl Position {
         self.pieces[piece as usize]
     }
 
-    /// The mover's men.
+    /// The pieces of the side to move.
     #[inline(always)]
     pub(crate) fn ours(&self) -> BitBoard {
         self.ours
     }
 
     #[inline(always)]
-    pub(crate) fn men(&self, color: Color) -> BitBoard {
-        if color == self.mover { self.ours } else { self.theirs }
+    pub(crate) fn colors(&self, color: Color) -> BitBoard {
+        if color == self.stm { self.ours } else { self.theirs }
     }
 
     #[inline(always)]
@@ -123,7 +123,7 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn king(&self, color: Color) -> Square {
-        let king = self.men(color) & self.pieces(Piece::King);
+        let king = self.colors(color) & self.pieces(Piece::King);
         Square::index(king.0.trailing_zeros() as usize % Square::NUM)
     }
 
@@ -152,7 +152,7 @@ impl Position {
         !self.rights.is_disjoint(BACK_RANKS)
     }
 
-    /// Where the mover can take en passant.
+    /// Where the side to move can take en passant.
     #[inline(always)]
     pub(crate) fn en_passant(&self) -> BitBoard {
         self.rights - BACK_RANKS
@@ -164,9 +164,9 @@ impl Position {
         is_insufficient_material(others, self.pieces(Piece::Knight), self.pieces(Piece::Bishop))
     }
 
-    /// The man that makes `mv`, where it arrives.
+    /// The piece that makes `mv`, on its destination.
     #[inline(always)]
-    pub(crate) fn arrival(&self, mv: Move) -> Man {
+    pub(crate) fn arrival(&self, mv: Move) -> PlacedPiece {
         self.on(mv.from()).on(mv.to())
     }
 
@@ -185,7 +185,7 @@ impl Position {
     pub(crate) fn victim(&self, mv: Move) -> Occupant {
         if self.is_en_passant(mv) {
             std::hint::cold_path();
-            return Occupant::new(!self.mover, Piece::Pawn);
+            return Occupant::new(!self.stm, Piece::Pawn);
         }
         self.on(mv.to())
     }
@@ -199,8 +199,8 @@ impl Position {
     /// The pawns, knights and kings of both sides that attack `target`.
     #[inline(always)]
     pub(crate) fn leapers_at(&self, target: Square) -> BitBoard {
-        let pawns = get_pawn_attacks(target, self.mover) & self.theirs
-            | get_pawn_attacks(target, !self.mover) & self.ours;
+        let pawns = get_pawn_attacks(target, self.stm) & self.theirs
+            | get_pawn_attacks(target, !self.stm) & self.ours;
         pawns & self.pieces(Piece::Pawn)
             | get_knight_moves(target) & self.pieces(Piece::Knight)
             | get_king_moves(target) & self.pieces(Piece::King)
@@ -213,7 +213,7 @@ impl Position {
             | get_rook_moves(target, occupied) & self.straight_sliders()
     }
 
-    /// The opponent's men that attack `target` when only the `occupied` squares are.
+    /// The opponent's pieces that attack `target` if only the `occupied` squares hold pieces.
     #[inline(always)]
     fn enemies_at(&self, target: Square, occupied: BitBoard) -> BitBoard {
         (self.leapers_at(target) | self.sliders_at(target, occupied)) & self.theirs & occupied
@@ -229,13 +229,15 @@ impl Position {
         self.pieces(Piece::Rook) | self.pieces(Piece::Queen)
     }
 
-    /// For each of the mover's pieces, the squares from which it gives check.
+    /// For each kind of piece, the squares from which the side to move gives check with it.
     #[inline(always)]
     pub(crate) fn checking_squares(&self) -> [BitBoard; Occupant::PIECES] {
-        let (king, occupied) = (self.king(!self.mover), self.occupied());
-        let (diagonal, straight) =
-            (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
-        let (pawn, knight) = (get_pawn_attacks(king, !self.mover), get_knight_moves(king));
+        let king = self.king(!self.stm);
+        let occupied = self.occupied();
+        let diagonal = get_bishop_moves(king, occupied);
+        let straight = get_rook_moves(king, occupied);
+        let pawn = get_pawn_attacks(king, !self.stm);
+        let knight = get_knight_moves(king);
         let none = BitBoard::EMPTY;
         [pawn, knight, diagonal, straight, diagonal | straight, none, none, none]
     }

@@ -1,4 +1,4 @@
-//! Moves and men as small numbers, which are quick to compare and to index tables with.
+//! Moves and pieces as small numbers, which are quick to compare and to index tables with.
 
 use std::num::NonZeroU16;
 
@@ -62,7 +62,8 @@ impl Move {
     }
 }
 
-/// What stands on a square: twice a piece's number plus its colour's, or the next number for nothing.
+/// What stands on a square: twice a piece's number plus its colour's, or the next number if it is
+/// empty.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Occupant(u8);
 
@@ -70,7 +71,7 @@ impl Occupant {
     pub(crate) const NUM: usize = Color::NUM * Piece::NUM + 1;
     /// The size of a table by [`Occupant::piece`].
     pub(crate) const PIECES: usize = 8;
-    pub(crate) const NOTHING: Self = Self(Self::NUM as u8 - 1);
+    pub(crate) const EMPTY: Self = Self(Self::NUM as u8 - 1);
 
     #[inline(always)]
     pub(crate) const fn new(color: Color, piece: Piece) -> Self {
@@ -82,7 +83,7 @@ impl Occupant {
         self.0.into()
     }
 
-    /// The piece's number. Nothing has the one after the king's.
+    /// The piece's number. An empty square has the number after the king's.
     #[inline(always)]
     pub(crate) fn piece(self) -> usize {
         self.index() / 2 % Self::PIECES
@@ -100,19 +101,19 @@ impl Occupant {
     }
 
     #[inline(always)]
-    pub(crate) const fn on(self, square: Square) -> Man {
-        Man(self.0 as u16 * Square::NUM as u16 + square as u16)
+    pub(crate) const fn on(self, square: Square) -> PlacedPiece {
+        PlacedPiece(self.0 as u16 * Square::NUM as u16 + square as u16)
     }
 }
 
-/// An occupant on a square. In a table of them, zeros for nothing spare its readers a branch.
+/// An occupant on a square. Tables of these hold zeros for empty squares, which saves a branch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Man(u16);
+pub(crate) struct PlacedPiece(u16);
 
-impl Man {
+impl PlacedPiece {
     pub(crate) const NUM: usize = Occupant::NUM * Square::NUM;
-    /// Those from this one on are nothing.
-    pub(crate) const NOBODY: Self = Occupant::NOTHING.on(Square::A1);
+    /// No piece. This and all higher numbers stand for empty squares.
+    pub(crate) const NONE: Self = Occupant::EMPTY.on(Square::A1);
 
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
@@ -120,16 +121,16 @@ impl Man {
     }
 }
 
-impl Default for Man {
+impl Default for PlacedPiece {
     fn default() -> Self {
-        Self::NOBODY
+        Self::NONE
     }
 }
 
 /// Both number a piece on a square in the same way.
-impl From<Man> for PieceSquare {
+impl From<PlacedPiece> for PieceSquare {
     #[inline(always)]
-    fn from(man: Man) -> Self {
-        Self(man.0)
+    fn from(piece: PlacedPiece) -> Self {
+        Self(piece.0)
     }
 }

@@ -27,7 +27,7 @@ fn compare(board: &Board, position: &Position, rng: &mut Rng) {
     let mut legal: Vec<_> =
         legal_moves(board).into_iter().map(|mv| Move::pack(mv).code()).collect();
     legal.sort_unstable();
-    for threats in [Threats::default(), Threats::against_mover(position)] {
+    for threats in [Threats::default(), Threats::against_stm(position)] {
         let generator = Generator::new(position, threats);
         assert_eq!(moves_of(&generator, position), legal, "{board:#}");
         assert_eq!(generator.has_move(), !legal.is_empty());
@@ -44,7 +44,8 @@ fn walk(board: &Board, position: &Position, depth: u32, rng: &mut Rng) {
     for mv in legal_moves(board).into_iter().filter(|_| depth > 0) {
         let is_noisy = captured_piece(board, mv).is_some() || mv.promotion.is_some();
         assert_eq!(position.is_noisy(Move::pack(mv)), is_noisy);
-        let (mut board, mut position) = (board.clone(), position.clone());
+        let mut board = board.clone();
+        let mut position = position.clone();
         board.play(mv);
         position.play(Move::pack(mv), |_| ());
         walk(&board, &position, depth - 1, rng);

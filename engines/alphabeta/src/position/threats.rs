@@ -1,4 +1,5 @@
-//! The squares that the mover's opponent attacks. A move from or to one is another kind of move.
+//! The squares that the opponent of the side to move attacks. The history keeps moves from and to
+//! such squares apart from others.
 
 use cozy_chess::{
     BitBoard, Color, File, Piece, Square, get_bishop_moves, get_king_moves, get_knight_moves,
@@ -16,8 +17,10 @@ pub(crate) struct Threats {
 
 impl Threats {
     #[inline(always)]
-    pub(crate) fn against_mover(position: &Position) -> Self {
-        let (them, theirs, occupied) = (!position.mover, position.theirs, position.occupied());
+    pub(crate) fn against_stm(position: &Position) -> Self {
+        let them = !position.stm;
+        let theirs = position.theirs;
+        let occupied = position.occupied();
         let pawns = theirs & position.pieces(Piece::Pawn);
         let mut attacked = get_king_moves(position.king(them)) | pawn_attacks(pawns, them);
         for from in theirs & position.pieces(Piece::Knight) {
@@ -42,13 +45,14 @@ impl Threats {
         self.safe
     }
 
-    /// Whether nothing can take the man that makes `mv`, not even through the square that it leaves.
+    /// Whether nothing can take the piece that makes `mv`, not even through the square that it
+    /// leaves.
     #[inline(always)]
-    pub(crate) fn spare(self, mv: Move) -> bool {
+    pub(crate) fn is_safe_move(self, mv: Move) -> bool {
         self.safe.has(mv.from()) & self.safe.has(mv.to())
     }
 
-    /// A number below twice the squares', which differs by whether `square` is attacked.
+    /// An index below 128 for `square` and whether it is attacked.
     #[inline(always)]
     pub(crate) fn index(self, square: Square) -> usize {
         2 * square as usize + usize::from(self.attacked.has(square))

@@ -1,25 +1,23 @@
-//! What the search learns as it goes: which moves tend to refute, and how the evaluation errs.
+//! The history tables: which moves tend to cause cutoffs, and how the static evaluation errs.
 
 use cozy_chess::{Color, Piece, Square};
 
-use crate::Score;
-use crate::position::{Man, Move, Occupant, Position, Threats};
-
-/// No counter's size exceeds this.
-const LIMIT: i32 = 16_384;
-const CORRECTION_BITS: u32 = 12;
-/// A correction counter holds this many units for each centipawn.
-const CORRECTION_GRAIN: i32 = 128;
+use super::params::{
+    CORRECTION_BITS, CORRECTION_BONUS_MAX, CORRECTION_BONUS_SCALE, CORRECTION_GRAIN, HISTORY_MAX,
+};
+use crate::position::{Move, Occupant, PlacedPiece, Position, Threats};
+use crate::score::Score;
 
 /// What the worth of a quiet move depends on.
 #[derive(Clone, Copy)]
 pub(super) struct Context {
-    /// Who arrived with the last move and the one before it.
-    pub(super) moves: [Man; 2],
+    /// The piece and destination of the last move and of the one before it.
+    pub(super) moves: [PlacedPiece; 2],
     pub(super) threats: Threats,
 }
 
-/// A running average that stays within [`LIMIT`]: the fuller it is, the less a bonus adds.
+/// A running average that stays within [`HISTORY_MAX`]: the fuller it is, the less a bonus adds
+/// (history gravity).
 #[derive(Debug, Clone, Copy)]
 struct Counter(i16);
 
@@ -31,7 +29,7 @@ impl Counter {
 
     #[inline(always)]
     fn add(&mut self, bonus: i32) {
-        self.0 += (bonus - self.get() * bonus.abs() / LIMIT) as i16;
+        self.0 += (bonus - self.get() * bonus.abs() / HISTORY_MAX) as i16;
     }
 }
 
@@ -43,13 +41,15 @@ fn grid<const ROWS: usize, const COLUMNS: usize>() -> Grid<ROWS, COLUMNS> {
 }
 
 pub(crate) struct History {
-    /// Quiet moves, by colour and origin, and by destination; each square also by whether it is attacked.
+    /// Butterfly history: quiet moves, by colour and origin, and by destination; each square also
+    /// by whether it is attacked.
     quiet: Grid<{ Color::NUM * 2 * Square::NUM }, { 2 * Square::NUM }>,
-    /// Quiet moves, by an earlier move and this one.
-    continuation: Grid<{ Man::NUM }, { Man::NUM }>,
-    /// Captures and promotions, by move and victim.
-    noisy: Grid<{ Man::NUM }, { Occupant::PIECES }>,
-    /// Search score less evaluation, by pawn structure and mover.
+    /// Continuation history: quiet moves, by an earlier move and this one.
+    continuation: Grid<{ PlacedPiece::NUM }, { PlacedPiece::NUM }>,
+    /// Capture history: captures and promotions, by move and victim.
+    noisy: Grid<{ PlacedPiece::NUM }, { Occupant::PIECES }>,
+    /// Correction history: the score less the static evaluation, by pawn structure and side to
+    /// move.
     correction: Grid<{ 1 << CORRECTION_BITS }, { Color::NUM }>,
 }
 
@@ -65,7 +65,7 @@ impl History {
         self.correction.as_flattened_mut().fill(Counter(0));
     }
 
-    /// How promising each quiet move of the man on `from` is, by where it goes.
+    /// How promising each quiet move of the piece on `from` is, by where it goes.
     #[inline(always)]
     pub(super) fn quiet(
         &self,
@@ -73,63 +73,64 @@ impl History {
         from: Square,
         context: Context,
     ) -> impl Fn(Square) -> i32 {
-        let plain = &self.quiet[origin(position.mover(), from, context.threats)];
+        let butterfly = &self.quiet[origin(position.stm(), from, context.threats)];
         let occupant = position.on(from).index();
         let first =
             &self.continuation[context.moves[0].index()].as_chunks::<{ Square::NUM }>().0[occupant];
         let second =
             &self.continuation[context.moves[1].index()].as_chunks::<{ Square::NUM }>().0[occupant];
         move |to| {
-            plain[context.threats.index(to)].get()
+            butterfly[context.threats.index(to)].get()
                 + first[to as usize].get()
                 + second[to as usize].get()
         }
     }
 
     #[inline(always)]
-    pub(super) fn reward_quiet(
+    pub(super) fn update_quiet(
         &mut self,
         position: &Position,
         mv: Move,
         context: Context,
         bonus: i32,
     ) {
-        self.reward_anywhere(position.mover(), mv, context.threats, bonus);
+        self.update_butterfly(position.stm(), mv, context.threats, bonus);
         let arrival = position.arrival(mv).index();
-        for earlier in context.moves.into_iter().filter(|&earlier| earlier != Man::NOBODY) {
+        for earlier in context.moves.into_iter().filter(|&earlier| earlier != PlacedPiece::NONE) {
             self.continuation[earlier.index()][arrival].add(bonus);
         }
     }
 
-    /// Rewards a quiet move whatever came before it.
+    /// Updates only the butterfly history, which does not depend on earlier moves.
     #[inline(always)]
-    pub(super) fn reward_anywhere(&mut self, mover: Color, mv: Move, threats: Threats, bonus: i32) {
-        self.quiet[origin(mover, mv.from(), threats)][threats.index(mv.to())].add(bonus);
+    pub(super) fn update_butterfly(&mut self, stm: Color, mv: Move, threats: Threats, bonus: i32) {
+        self.quiet[origin(stm, mv.from(), threats)][threats.index(mv.to())].add(bonus);
     }
 
     /// How promising a capture or promotion is.
     #[inline(always)]
-    pub(super) fn noisy(&self, arrival: Man, victim: Occupant) -> i32 {
+    pub(super) fn noisy(&self, arrival: PlacedPiece, victim: Occupant) -> i32 {
         self.noisy[arrival.index()][victim.piece()].get()
     }
 
     #[inline(always)]
-    pub(super) fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+    pub(super) fn update_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
         self.noisy[position.arrival(mv).index()][position.victim(mv).piece()].add(bonus);
     }
 
-    /// `evaluation`, shifted by how searches have differed from it with these pawns.
+    /// `static_eval`, shifted by how searches have differed from it with these pawns.
     #[inline(always)]
-    pub(super) fn correct(&self, position: &Position, evaluation: Score) -> Score {
-        let counter = self.correction[pawn_structure(position)][position.mover() as usize];
-        Score::evaluation(i32::from(evaluation.to_i16()) + counter.get() / CORRECTION_GRAIN)
+    pub(super) fn correct(&self, position: &Position, static_eval: Score) -> Score {
+        let counter = self.correction[pawn_structure(position)][position.stm() as usize];
+        Score::evaluation(i32::from(static_eval.to_i16()) + counter.get() / CORRECTION_GRAIN)
     }
 
     /// Notes that a search to `depth` scored `error` above the corrected evaluation.
     #[inline(always)]
-    pub(super) fn learn_correction(&mut self, position: &Position, error: i32, depth: i32) {
-        let bonus = (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4);
-        self.correction[pawn_structure(position)][position.mover() as usize].add(bonus);
+    pub(super) fn update_correction(&mut self, position: &Position, error: i32, depth: i32) {
+        let bonus = (CORRECTION_BONUS_SCALE * error * depth)
+            .clamp(-CORRECTION_BONUS_MAX, CORRECTION_BONUS_MAX);
+        self.correction[pawn_structure(position)][position.stm() as usize].add(bonus);
     }
 }
 
@@ -140,7 +141,7 @@ fn origin(color: Color, from: Square, threats: Threats) -> usize {
 
 #[inline(always)]
 fn pawn_structure(position: &Position) -> usize {
-    let pawns = |color| (position.men(color) & position.pieces(Piece::Pawn)).0;
+    let pawns = |color| (position.colors(color) & position.pieces(Piece::Pawn)).0;
     let hash = pawns(Color::White).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         ^ pawns(Color::Black).swap_bytes().wrapping_mul(0xbf58_476d_1ce4_e5b9);
     (hash >> (u64::BITS - CORRECTION_BITS)) as usize

@@ -1,41 +1,45 @@
-//! Principal variation search with iterative deepening.
+//! Principal variation search (PVS) with iterative deepening.
 //!
-//! `root` deepens, `tree` is the recursion and `quiescence` its tail. The rules that make the
-//! search selective, with all their numbers, are in `rules`; `picker`, `history` and `exchange`
-//! order the moves, and `learning` feeds the history. Threads have only `shared` and the `table` in common.
+//! `root` deepens, `tree` is the recursion and `quiescence` its tail. The pruning, reductions and
+//! extensions are in `rules`, and every tunable constant is in `params`. `picker`, `history` and
+//! `see` order the moves, and `updates` writes to the history and the transposition table (TT).
+//! Threads have only `shared` and the `tt` in common, as in Lazy SMP.
 
-mod exchange;
 mod history;
-mod learning;
-mod movers;
+mod move_list;
 mod node;
+mod params;
 mod picker;
+mod piece_moves;
 mod quiescence;
-mod ranking;
 mod root;
+mod root_moves;
 mod rules;
+mod see;
 mod shared;
-mod table;
 mod time;
 mod tree;
+mod tt;
+mod updates;
+mod window;
 
 use arrayvec::ArrayVec;
+use pawl_simd::Simd;
 
 use history::Context;
 pub(crate) use history::History;
-use root::Root;
+use root_moves::RootMoves;
 pub(crate) use shared::Shared;
-pub(crate) use table::Table;
+pub(crate) use tt::TranspositionTable;
 
 use crate::evaluator::Evaluator;
-use crate::position::{Generator, Man, Move, Position, Threats};
-use crate::score::MAX_PLY;
-use crate::{Score, Simd};
+use crate::position::{Generator, Move, PlacedPiece, Position, Threats};
+use crate::score::{MAX_PLY, Score};
 
 /// The clock and the signals are looked at after this many nodes.
 const NODES_PER_POLL: u64 = 1024;
 
-/// The search met a hard limit. Whatever was being computed is void.
+/// The search met a hard limit. The score that was being computed is discarded.
 struct Stopped;
 
 type Searched<T = Score> = Result<T, Stopped>;
@@ -44,35 +48,35 @@ type Searched<T = Score> = Result<T, Stopped>;
 #[derive(Clone, Default)]
 struct Frame {
     /// The static evaluation, unless in check.
-    evaluation: Option<Score>,
-    /// Who arrives with the move being searched from here, unless it is the null move.
-    played: Man,
+    static_eval: Option<Score>,
+    /// The piece and destination of the move being searched from here, unless it is the null move.
+    played: PlacedPiece,
     /// That move, if it is quiet.
     quiet: Option<Move>,
-    /// Known once the moves are searched, and not in quiescence.
+    /// The opponent's threats. They are set when the moves are searched, but not in quiescence.
     threats: Threats,
-    /// The last quiet move that refuted a sibling of this position.
+    /// The killer move: the last quiet move that caused a cutoff at a sibling of this position.
     killer: Option<Move>,
-    /// The best line from here.
-    line: ArrayVec<Move, MAX_PLY>,
+    /// The PV from here.
+    pv: ArrayVec<Move, MAX_PLY>,
 }
 
 /// One thread's search in progress.
 pub(crate) struct Search<'a> {
     shared: &'a Shared<'a>,
-    table: &'a Table,
+    tt: &'a TranspositionTable,
     /// Each function that searches a node is compiled for this, and all that it inlines with it.
     simd: Simd,
     evaluator: &'a mut Evaluator,
     history: &'a mut History,
-    root: Root,
+    root: RootMoves,
     nodes: u64,
     /// The part of `nodes` that `shared` knows of.
     counted_nodes: u64,
     next_poll: u64,
     /// The distance from the root to the position being searched.
     ply: usize,
-    deepest_ply: usize,
+    selective_depth: usize,
     /// The depth of the current iteration.
     iteration: i32,
     frames: Box<[Frame; MAX_PLY + 2]>,
@@ -92,23 +96,23 @@ impl<'a> Search<'a> {
         keys.extend(&shared.keys);
         Self {
             shared,
-            table: shared.table,
+            tt: shared.tt,
             simd,
-            root: Root::new(&shared.moves, evaluator.evaluate(&shared.position)),
+            root: RootMoves::new(&shared.moves, evaluator.evaluate(&shared.position)),
             evaluator,
             history,
             nodes: 0,
             counted_nodes: 0,
             next_poll: shared.limits.hard_nodes.unwrap_or(u64::MAX).min(NODES_PER_POLL),
             ply: 0,
-            deepest_ply: 0,
+            selective_depth: 0,
             iteration: 0,
             frames: Box::new(std::array::from_fn(|_| Frame::default())),
             keys,
         }
     }
 
-    /// The nodes of all threads, as far as they have told.
+    /// The nodes of all threads, as far as they have reported them.
     fn count_nodes(&mut self) -> u64 {
         self.shared.count(self.nodes - std::mem::replace(&mut self.counted_nodes, self.nodes))
     }
@@ -138,7 +142,7 @@ impl<'a> Search<'a> {
         self.evaluator.push(child.play(
             mv,
             #[inline(always)]
-            |key| self.table.prefetch(key),
+            |key| self.tt.prefetch(key),
         ));
         let quiet = std::hint::select_unpredictable(position.is_noisy(mv), None, Some(mv));
         let found = self.descend(&child, position.arrival(mv), quiet, search);
@@ -150,16 +154,17 @@ impl<'a> Search<'a> {
     fn descend<T>(
         &mut self,
         child: &Position,
-        played: Man,
+        played: PlacedPiece,
         quiet: Option<Move>,
         search: impl FnOnce(&mut Self, &Position) -> T,
     ) -> T {
         let frame = &mut self.frames[self.ply];
-        (frame.played, frame.quiet) = (played, quiet);
+        frame.played = played;
+        frame.quiet = quiet;
         self.keys.push(child.key());
         self.ply += 1;
-        self.deepest_ply = self.deepest_ply.max(self.ply);
-        self.frames[self.ply].line.clear();
+        self.selective_depth = self.selective_depth.max(self.ply);
+        self.frames[self.ply].pv.clear();
         let found = search(self, child);
         self.ply -= 1;
         self.keys.pop();
@@ -185,7 +190,8 @@ impl<'a> Search<'a> {
             return !position.is_check() || Generator::new(position, Threats::default()).has_move();
         }
         let last = self.keys.len() - 1;
-        let (mut back, mut seen_in_game) = (4, false);
+        let mut back = 4;
+        let mut seen_in_game = false;
         while back <= quiet_plies.min(last) {
             if self.keys[last - back] == self.keys[last]
                 && (back < self.ply || std::mem::replace(&mut seen_in_game, true))
@@ -205,7 +211,7 @@ impl<'a> Search<'a> {
 
     #[inline(always)]
     fn context(&self, threats: Threats) -> Context {
-        let played = |plies| self.earlier(plies).map_or(Man::NOBODY, |frame| frame.played);
+        let played = |plies| self.earlier(plies).map_or(PlacedPiece::NONE, |frame| frame.played);
         Context { moves: [played(1), played(2)], threats }
     }
 }

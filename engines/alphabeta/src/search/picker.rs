@@ -1,24 +1,22 @@
-//! Hands out a position's moves, the most promising first, doing no work before it is needed.
+//! The staged move picker. It hands out a position's moves, the most promising first, and does no
+//! work before it is needed.
 
 use arrayvec::ArrayVec;
 use cozy_chess::{BitBoard, Piece, Rank};
 
-use super::exchange::{self, gains_at_least};
 use super::history::{Context, History};
-use super::movers::Movers;
-use super::ranking::Ranking;
+use super::move_list::MoveList;
+use super::params::{CAPTURE_HISTORY_DIVISOR, MVV_WEIGHT, QUIET_CHECK_BONUS};
+use super::piece_moves::PieceMoves;
+use super::see::{self, see_ge};
 use crate::position::{Generator, Move, Occupant, Position};
 
-/// More captures and promotions than any position with 16 men a side has.
+/// More captures and promotions than any position with 16 pieces a side has.
 const MAX_NOISY: usize = 160;
-/// How much a victim's value counts against the capture's history.
-const VICTIM_WEIGHT: i32 = 16;
-/// What a quiet check gains over its history, so that it is tried before the rest are pruned.
-const CHECK_BONUS: i32 = 8192;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    TableMove,
+    TtMove,
     Generate,
     GoodNoisy,
     Killer,
@@ -42,41 +40,41 @@ pub(super) struct Pick {
     pub(super) quiet_history: Option<i32>,
 }
 
-pub(super) struct Picker<'p> {
+pub(super) struct MovePicker<'p> {
     position: &'p Position,
     stage: Stage,
-    table_move: Option<Move>,
+    tt_move: Option<Move>,
     killer: Option<Move>,
     context: Context,
     quiets: Quiets,
     wants_bad_noisy: bool,
     generator: Generator<'p>,
     /// The moves of the current stage.
-    moves: Ranking,
+    moves: MoveList,
     /// Captures that lose material, and underpromotions, put aside for the last stage.
     bad_noisy: ArrayVec<Move, MAX_NOISY>,
     bad_noisy_given: usize,
 }
 
-impl<'p> Picker<'p> {
+impl<'p> MovePicker<'p> {
     /// Every legal move.
     #[inline(always)]
     pub(super) fn all(
         position: &'p Position,
-        table_move: Option<Move>,
+        tt_move: Option<Move>,
         killer: Option<Move>,
         context: Context,
     ) -> Self {
         Self {
             position,
-            stage: Stage::TableMove,
-            table_move,
+            stage: Stage::TtMove,
+            tt_move,
             killer,
             context,
             quiets: Quiets::All,
             wants_bad_noisy: true,
             generator: Generator::new(position, context.threats),
-            moves: Ranking::new(),
+            moves: MoveList::new(),
             bad_noisy: ArrayVec::new(),
             bad_noisy_given: 0,
         }
@@ -93,7 +91,8 @@ impl<'p> Picker<'p> {
         if self.quiets == Quiets::All {
             self.quiets = Quiets::Checks;
             if self.stage == Stage::Quiet {
-                let (position, checks) = (self.position, self.position.checking_squares());
+                let position = self.position;
+                let checks = self.position.checking_squares();
                 self.moves.retain(|mv| checks[position.on(mv.from()).piece()].has(mv.to()));
             }
         }
@@ -107,17 +106,17 @@ impl<'p> Picker<'p> {
 
     /// Whether `mv`, which was last handed out, is known not to lose material.
     #[inline(always)]
-    pub(super) fn vouches_for(&self, mv: Move) -> bool {
-        (self.stage == Stage::GoodNoisy) | self.context.threats.spare(mv)
+    pub(super) fn is_known_to_pass_see(&self, mv: Move) -> bool {
+        (self.stage == Stage::GoodNoisy) | self.context.threats.is_safe_move(mv)
     }
 
     #[inline(always)]
     pub(super) fn next(&mut self, history: &History) -> Option<Pick> {
         let position = self.position;
-        if self.stage == Stage::TableMove {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::Generate;
             let wanted = |&mv: &Move| self.quiets == Quiets::All || position.is_noisy(mv);
-            if let Some(mv) = self.table_move.filter(wanted)
+            if let Some(mv) = self.tt_move.filter(wanted)
                 && self.generator.allows(mv)
             {
                 return Some(self.describe(mv, history));
@@ -125,14 +124,14 @@ impl<'p> Picker<'p> {
         }
         if self.stage == Stage::Generate {
             self.stage = Stage::GoodNoisy;
-            self.rank_noisy(history);
+            self.score_noisy(history);
         }
         if self.stage == Stage::GoodNoisy {
             if let Some(mv) = self.next_good_noisy() {
                 return Some(Pick { mv, quiet_history: None });
             }
             self.stage = Stage::Killer;
-            let is_new = |&mv: &Move| self.quiets == Quiets::All && Some(mv) != self.table_move;
+            let is_new = |&mv: &Move| self.quiets == Quiets::All && Some(mv) != self.tt_move;
             if let Some(mv) = self.killer.filter(is_new)
                 && !position.is_noisy(mv)
                 && self.generator.allows(mv)
@@ -142,7 +141,7 @@ impl<'p> Picker<'p> {
         }
         if self.stage == Stage::Killer && self.quiets != Quiets::None {
             self.stage = Stage::Quiet;
-            self.rank_quiets(history);
+            self.score_quiets(history);
         }
         if self.stage == Stage::Quiet
             && self.quiets != Quiets::None
@@ -166,28 +165,30 @@ impl<'p> Picker<'p> {
         }
     }
 
+    /// Orders captures by MVV-LVA (most valuable victim, least valuable attacker) and capture
+    /// history.
     #[inline(always)]
-    fn rank_noisy(&mut self, history: &History) {
+    fn score_noisy(&mut self, history: &History) {
         let position = self.position;
-        let mut movers = Movers::new();
+        let mut piece_moves = PieceMoves::new();
         self.generator.noisy(
             #[inline(always)]
-            |from, targets| movers.add(from, targets),
+            |from, targets| piece_moves.add(from, targets),
         );
         let promoting =
-            Rank::Seventh.relative_to(position.mover()).bitboard() & position.pieces(Piece::Pawn);
-        for (from, targets) in movers.iter() {
-            let man = position.on(from);
+            Rank::Seventh.relative_to(position.stm()).bitboard() & position.pieces(Piece::Pawn);
+        for (from, targets) in piece_moves.iter() {
+            let attacker = position.on(from);
             for to in targets {
                 let mv = Move::new(from, to);
                 let victim = position.victim(mv);
-                let rank = VICTIM_WEIGHT * exchange::value(victim)
-                    + history.noisy(man.on(to), victim) / 2
-                    - man.piece() as i32;
+                let score = MVV_WEIGHT * see::value(victim)
+                    + history.noisy(attacker.on(to), victim) / CAPTURE_HISTORY_DIVISOR
+                    - attacker.piece() as i32;
                 if promoting.has(from) {
-                    self.rank_promotions(mv, rank);
+                    self.score_promotions(mv, score);
                 } else {
-                    self.moves.add(mv, rank);
+                    self.moves.add(mv, score);
                 }
             }
         }
@@ -195,32 +196,34 @@ impl<'p> Picker<'p> {
     }
 
     #[inline(always)]
-    fn rank_promotions(&mut self, mv: Move, rank: i32) {
-        let queen = Occupant::new(self.position.mover(), Piece::Queen);
-        self.moves.add(mv.promoting(Piece::Queen), rank + VICTIM_WEIGHT * exchange::value(queen));
+    fn score_promotions(&mut self, mv: Move, score: i32) {
+        let queen = Occupant::new(self.position.stm(), Piece::Queen);
+        self.moves.add(mv.promoting(Piece::Queen), score + MVV_WEIGHT * see::value(queen));
         if self.wants_bad_noisy {
             for piece in [Piece::Knight, Piece::Rook, Piece::Bishop] {
-                self.moves.add(mv.promoting(piece), rank);
+                self.moves.add(mv.promoting(piece), score);
             }
         }
     }
 
     #[inline(always)]
-    fn rank_quiets(&mut self, history: &History) {
-        let (position, checks) = (self.position, self.position.checking_squares());
+    fn score_quiets(&mut self, history: &History) {
+        let position = self.position;
+        let checks = self.position.checking_squares();
         let checks = |from| checks[position.on(from).piece()];
         let always = if self.quiets == Quiets::All { BitBoard::FULL } else { BitBoard::EMPTY };
-        let mut movers = Movers::new();
+        let mut piece_moves = PieceMoves::new();
         self.generator.quiet(
             #[inline(always)]
-            |from, targets| movers.add(from, targets & (always | checks(from))),
+            |from, targets| piece_moves.add(from, targets & (always | checks(from))),
         );
         self.moves.clear();
-        for (from, targets) in movers.iter() {
-            let (rank, checks) = (history.quiet(position, from, self.context), checks(from));
+        for (from, targets) in piece_moves.iter() {
+            let score = history.quiet(position, from, self.context);
+            let checks = checks(from);
             for to in targets {
-                let bonus = CHECK_BONUS * i32::from(checks.has(to));
-                self.moves.add(Move::new(from, to), rank(to) + bonus);
+                let bonus = QUIET_CHECK_BONUS * i32::from(checks.has(to));
+                self.moves.add(Move::new(from, to), score(to) + bonus);
             }
         }
         self.moves.close();
@@ -230,7 +233,7 @@ impl<'p> Picker<'p> {
     fn next_quiet(&mut self) -> Option<Pick> {
         loop {
             let (mv, history) = self.moves.take()?;
-            if (Some(mv) != self.table_move) & (Some(mv) != self.killer) {
+            if (Some(mv) != self.tt_move) & (Some(mv) != self.killer) {
                 return Some(Pick { mv, quiet_history: Some(history) });
             }
         }
@@ -240,12 +243,12 @@ impl<'p> Picker<'p> {
     fn next_good_noisy(&mut self) -> Option<Move> {
         loop {
             let (mv, _) = self.moves.take()?;
-            if Some(mv) == self.table_move {
+            if Some(mv) == self.tt_move {
                 continue;
             }
             let underpromotes = mv.promotion().is_some_and(|piece| piece != Piece::Queen);
             if !underpromotes
-                && (self.context.threats.spare(mv) || gains_at_least(self.position, mv, 0))
+                && (self.context.threats.is_safe_move(mv) || see_ge(self.position, mv, 0))
             {
                 return Some(mv);
             }
@@ -263,11 +266,12 @@ mod tests {
     use pawl_games::chess::legal_moves;
 
     use super::*;
-    use crate::position::{Man, Threats};
+    use crate::position::{PlacedPiece, Threats};
 
     #[test]
     fn gives_each_legal_move_once_whatever_the_table_says() {
-        let (history, mut rng) = (History::new(), Rng::new(1));
+        let history = History::new();
+        let mut rng = Rng::new(1);
         let mut board = Board::default();
         for _ in 0..20_000 {
             let position = Position::from(&board);
@@ -275,10 +279,10 @@ mod tests {
             let junk = Move::from_code(rng.below(5 << 12) as u16);
             let hint = if rng.below(2) == 0 { junk } else { rng.choose(&legal) };
             let threats =
-                rng.choose(&[Threats::default(), Threats::against_mover(&position)]).unwrap();
-            let context = Context { threats, moves: [Man::NOBODY; 2] };
-            assert!(legal.iter().all(|&mv| !threats.spare(mv) || gains_at_least(&position, mv, 0)));
-            let mut picker = Picker::all(&position, hint, rng.choose(&legal), context);
+                rng.choose(&[Threats::default(), Threats::against_stm(&position)]).unwrap();
+            let context = Context { threats, moves: [PlacedPiece::NONE; 2] };
+            assert!(legal.iter().all(|&mv| !threats.is_safe_move(mv) || see_ge(&position, mv, 0)));
+            let mut picker = MovePicker::all(&position, hint, rng.choose(&legal), context);
             let mut picked: Vec<_> =
                 std::iter::from_fn(|| picker.next(&history)).map(|pick| pick.mv).collect();
             picked.sort_by_key(|mv| mv.code());

@@ -7,16 +7,18 @@ use cozy_chess::Move;
 use pawl_games::Game;
 use pawl_games::chess::Chess;
 
-use super::Table;
-use super::time::Budget;
+use super::TranspositionTable;
+use super::time::TimeLimits;
+use crate::limits::{Limits, Signals};
 use crate::position::{self, Position};
-use crate::{Limits, Score, Signals, Tablebases};
+use crate::score::Score;
+use crate::tablebases::Tablebases;
 
 pub(crate) struct Shared<'a> {
     pub(super) position: Position,
     /// The keys of the positions that could stand again, ending with this one's.
     pub(super) keys: Vec<u64>,
-    pub(super) table: &'a Table,
+    pub(super) tt: &'a TranspositionTable,
     pub(super) limits: &'a Limits,
     /// The root's moves that may be played. There is at least one.
     pub(super) moves: Vec<Move>,
@@ -27,7 +29,7 @@ pub(crate) struct Shared<'a> {
     nodes: AtomicU64,
     signals: &'a Signals,
     began: Instant,
-    budget: Option<Budget>,
+    time_limits: Option<TimeLimits>,
     finished: AtomicBool,
 }
 
@@ -35,12 +37,13 @@ impl<'a> Shared<'a> {
     /// There is nothing to share if the game has no legal move.
     pub(crate) fn new(
         game: &Chess,
-        table: &'a Table,
+        tt: &'a TranspositionTable,
         tablebases: Option<&'a Tablebases>,
         limits: &'a Limits,
         signals: &'a Signals,
     ) -> Option<Self> {
-        let (began, mut moves) = (Instant::now(), game.legal_moves());
+        let began = Instant::now();
+        let mut moves = game.legal_moves();
         if moves.iter().any(|mv| limits.moves.contains(mv)) {
             moves.retain(|mv| limits.moves.contains(mv));
         }
@@ -58,7 +61,7 @@ impl<'a> Shared<'a> {
         (choices > 0).then(|| Self {
             position,
             keys,
-            table,
+            tt,
             limits,
             moves,
             known_score,
@@ -67,7 +70,7 @@ impl<'a> Shared<'a> {
             nodes: 0.into(),
             signals,
             began,
-            budget: limits.clock.map(Budget::of),
+            time_limits: limits.clock.map(TimeLimits::of),
             finished: false.into(),
         })
     }
@@ -81,14 +84,14 @@ impl<'a> Shared<'a> {
         self.nodes.fetch_add(nodes, Relaxed) + nodes
     }
 
-    /// Calls the helpers off.
+    /// Stops the helper threads.
     pub(super) fn finish(&self) {
         self.finished.store(true, Relaxed);
     }
 
     /// Whether every thread must stop where it is.
     pub(super) fn is_over(&self) -> bool {
-        let limits = [self.limits.time, self.budget.map(|budget| budget.most)];
+        let limits = [self.limits.time, self.time_limits.map(|time_limits| time_limits.hard_limit)];
         self.signals.is_stopped()
             || self.finished.load(Relaxed)
             || limits.into_iter().flatten().any(|limit| self.has_used(limit))
@@ -96,8 +99,10 @@ impl<'a> Shared<'a> {
 
     /// Whether the clock forbids another iteration, when the best move has taken this share of the
     /// nodes.
-    pub(super) fn has_thought_enough(&self, best_share: f64) -> bool {
-        self.budget.is_some_and(|budget| self.has_used(budget.enough(best_share, self.moves.len())))
+    pub(super) fn is_past_soft_limit(&self, best_share: f64) -> bool {
+        self.time_limits.is_some_and(|time_limits| {
+            self.has_used(time_limits.soft_limit(best_share, self.moves.len()))
+        })
     }
 
     fn has_used(&self, time: Duration) -> bool {

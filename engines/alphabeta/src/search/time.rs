@@ -1,46 +1,39 @@
-//! How much of its clock a move gets.
+//! Time management: how much of the clock a move gets.
 
 use std::time::Duration;
 
-use crate::Clock;
-
-/// Time is shared out as if this many moves remained, whenever more may.
-const HORIZON: u32 = 22;
-const INCREMENT_SHARE: f64 = 0.75;
-/// An iteration under way may go on to this many times the usual time,
-const MOST_OVER_USUAL: u32 = 4;
-/// but never past this share of the clock.
-const MOST_OF_CLOCK: f64 = 0.6;
-/// Without an increment to pay for them, this many moves' overhead is kept in hand.
-const RESERVED_OVERHEADS: u32 = 10;
+use super::params;
+use crate::limits::Clock;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Budget {
-    usual: Duration,
-    pub(super) most: Duration,
+pub(super) struct TimeLimits {
+    optimum: Duration,
+    pub(super) hard_limit: Duration,
 }
 
-impl Budget {
+impl TimeLimits {
     pub(super) fn of(clock: Clock) -> Self {
-        let moves = clock.moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
-        let reserve =
-            clock.overhead.saturating_sub(clock.increment) * moves.min(RESERVED_OVERHEADS);
-        let usual = clock.left.saturating_sub(reserve) / (moves + 1)
-            + clock.increment.saturating_sub(clock.overhead).mul_f64(INCREMENT_SHARE);
-        let affordable = clock.left.saturating_sub(clock.overhead).mul_f64(MOST_OF_CLOCK);
-        let most = (MOST_OVER_USUAL * usual).min(affordable);
-        Self { usual: usual.min(most), most }
+        let moves = clock
+            .moves_to_go
+            .map_or(params::TIME_MOVES_TO_GO, |moves| moves.clamp(1, params::TIME_MOVES_TO_GO));
+        let reserve = clock.overhead.saturating_sub(clock.increment)
+            * moves.min(params::TIME_RESERVED_OVERHEADS);
+        let optimum = clock.left.saturating_sub(reserve) / (moves + 1)
+            + clock.increment.saturating_sub(clock.overhead).mul_f64(params::TIME_INCREMENT_SHARE);
+        let affordable =
+            clock.left.saturating_sub(clock.overhead).mul_f64(params::TIME_MAX_CLOCK_SHARE);
+        let hard_limit = (params::TIME_HARD_LIMIT_FACTOR * optimum).min(affordable);
+        Self { optimum: optimum.min(hard_limit), hard_limit }
     }
 
     /// The time after which no iteration starts. A move that takes nearly all the nodes has no
     /// serious rival, and needs less.
-    pub(super) fn enough(self, best_share: f64, choices: usize) -> Duration {
-        const WITH_MANY_RIVALS: f64 = 2.0;
-        const SAVED_WITH_NONE: f64 = 1.5;
+    pub(super) fn soft_limit(self, best_share: f64, choices: usize) -> Duration {
         if choices == 1 {
             return Duration::ZERO;
         }
-        self.usual.mul_f64(WITH_MANY_RIVALS - SAVED_WITH_NONE * best_share)
+        self.optimum
+            .mul_f64(params::TIME_SOFT_LIMIT_BASE - params::TIME_SOFT_LIMIT_NODE_SHARE * best_share)
     }
 }
 
@@ -57,9 +50,11 @@ mod tests {
             let mut left = millis(base);
             for played in 0..300 {
                 let moves_to_go = period.map(|moves| moves - played % moves);
-                let (increment, overhead) = (millis(increment), millis(10));
-                let budget = Budget::of(Clock { left, increment, moves_to_go, overhead });
-                left = left.checked_sub(budget.most + overhead).expect("it is in time") + increment;
+                let increment = millis(increment);
+                let overhead = millis(10);
+                let time_limits = TimeLimits::of(Clock { left, increment, moves_to_go, overhead });
+                left = left.checked_sub(time_limits.hard_limit + overhead).expect("it is in time")
+                    + increment;
                 left += millis(if moves_to_go == Some(1) { base } else { 0 });
             }
         }

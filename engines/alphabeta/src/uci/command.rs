@@ -6,7 +6,7 @@ use cozy_chess::Color;
 use pawl_games::Game;
 use pawl_games::chess::{Chess, read_move};
 
-use crate::{Clock, Limits};
+use crate::limits::{Clock, Limits};
 
 /// Longer than any game, and short enough for any sum of times.
 const MAX_MILLIS: u64 = 1 << 40;
@@ -101,7 +101,8 @@ impl Go {
         for (at, &word) in words.iter().enumerate() {
             // Some GUIs send a clock that has run out as a negative number, or with a fraction.
             let number = words.get(at + 1).and_then(|text| text.parse::<f64>().ok());
-            let (count, small) = (number.map(|n| n as u64), number.map(|n| n as u32));
+            let count = number.map(|n| n as u64);
+            let small = number.map(|n| n as u32);
             let time = count.map(|millis| Duration::from_millis(millis.min(MAX_MILLIS)));
             match word {
                 "ponder" => go.ponder = true,
@@ -130,9 +131,10 @@ impl Go {
     }
 
     pub(super) fn limits(&self, game: &Chess, overhead: Duration) -> Limits {
-        let mover = game.board().side_to_move() as usize;
-        let (increment, moves_to_go) = (self.increment[mover], self.moves_to_go);
-        let left = self.left[mover].or(self.left[1 - mover]).filter(|_| !self.infinite);
+        let stm = game.board().side_to_move() as usize;
+        let increment = self.increment[stm];
+        let moves_to_go = self.moves_to_go;
+        let left = self.left[stm].or(self.left[1 - stm]).filter(|_| !self.infinite);
         // Reductions find a mate late, so the search for one gives up well beyond its length.
         let mate_depth = self.limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(10));
         Limits {

@@ -4,16 +4,16 @@ use cozy_chess::Board;
 use pawl_mate::{ChessProblem, Options, PostSearch, Verdict, solve};
 
 use super::output::{Output, Style};
-use crate::{Limits, Signals};
+use crate::limits::{Limits, Signals};
 
 /// Without another limit it gives up here, after a minute or so.
-const MOST_NODES: u64 = 500_000_000;
+const MAX_NODES: u64 = 500_000_000;
 const HASH_MB: usize = 256;
 /// The solver follows no line further.
-const MOST_MOVES: u32 = 2000;
-/// It may take one part in this many of a clock.
+const MAX_MOVES: u32 = 2000;
+/// The solver may take the remaining time divided by this.
 const PARTS_OF_CLOCK: u32 = 40;
-/// Once the mate is disproved, the search has only a move to name.
+/// Once the mate is disproved, the search only has to name a move.
 const DEPTH_WITHOUT_MATE: u32 = 16;
 
 /// The `bestmove` line, if it proves the mate. Otherwise the time that it took comes off `limits`.
@@ -28,8 +28,8 @@ pub(super) fn prove(
     let mut options = Options::default();
     options.hash_mb = HASH_MB;
     options.post_search = PostSearch::UpperBound;
-    options.plies = Some(2 * moves.min(MOST_MOVES) as u16 - 1);
-    options.nodes = Some(limits.hard_nodes.unwrap_or(MOST_NODES));
+    options.plies = Some(2 * moves.min(MAX_MOVES) as u16 - 1);
+    options.nodes = Some(limits.hard_nodes.unwrap_or(MAX_NODES));
     options.time = limits
         .time
         .map(|time| time * 9 / 10)
@@ -45,7 +45,9 @@ pub(super) fn prove(
         return None;
     };
     let line = style.moves(board, &mate.line);
-    let (plies, nodes, millis) = (mate.plies, solution.nodes, solution.time.as_millis());
+    let plies = mate.plies;
+    let nodes = solution.nodes;
+    let millis = solution.time.as_millis();
     let score = format!("score mate {}", plies.div_ceil(2));
     output.say(format_args!(
         "info depth {plies} {score} nodes {nodes} time {millis} pv {}",

@@ -5,33 +5,25 @@
 
 mod command;
 mod mate;
+mod net_choice;
 mod options;
 mod output;
 mod session;
 
 use std::io::{BufRead, Read, Write};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex};
+
+use parking_lot::Mutex;
 
 use self::command::Command;
+pub use self::net_choice::{LoadNet, NetChoice};
 use self::options::Setting;
 use self::output::Output;
 use self::session::Session;
-use crate::{Net, Signals};
+use crate::limits::Signals;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
-
-/// The options that say which net plays. The engine itself does not look into them.
-#[derive(Debug, Clone)]
-pub struct NetChoice {
-    /// The value of `DataDir`.
-    pub data_dir: String,
-    /// The value of `EvalFile`, which may be empty.
-    pub eval_file: String,
-}
-
-/// Gives the net for a choice, with a name that tells it from any other, or says why it cannot.
-pub type LoadNet<'a> = &'a (dyn Fn(&NetChoice) -> Result<(Net, String), String> + Sync);
 
 type Task<'a> = Box<dyn FnOnce(&mut Session<'a>) + Send + 'a>;
 

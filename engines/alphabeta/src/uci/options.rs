@@ -24,14 +24,14 @@ pub(super) enum Setting {
 }
 
 enum Kind {
-    Spin { default: usize, least: usize, most: usize, setting: fn(usize) -> Setting },
+    Spin { default: usize, min: usize, max: usize, setting: fn(usize) -> Setting },
     Check(fn(bool) -> Setting),
     Text { default: fn(&NetChoice) -> &str, setting: fn(String) -> Setting },
     Button(fn() -> Setting),
 }
 
-const fn spin(default: usize, least: usize, most: usize, setting: fn(usize) -> Setting) -> Kind {
-    Kind::Spin { default, least, most, setting }
+const fn spin(default: usize, min: usize, max: usize, setting: fn(usize) -> Setting) -> Kind {
+    Kind::Spin { default, min, max, setting }
 }
 
 const OPTIONS: [(&str, Kind); 12] = [
@@ -53,8 +53,8 @@ const OPTIONS: [(&str, Kind); 12] = [
 pub(super) fn declarations(net: &NetChoice) -> impl Iterator<Item = String> {
     OPTIONS.iter().map(|(name, kind)| {
         let kind = match kind {
-            Kind::Spin { default, least, most, .. } => {
-                format!("spin default {default} min {least} max {most}")
+            Kind::Spin { default, min, max, .. } => {
+                format!("spin default {default} min {min} max {max}")
             }
             Kind::Check(_) => "check default false".to_owned(),
             Kind::Text { default, .. } if default(net).is_empty() => {
@@ -72,9 +72,9 @@ impl Setting {
         let found = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         let (name, kind) = found.ok_or_else(|| format!("there is no option {name:.60?}"))?;
         match *kind {
-            Kind::Spin { least, most, setting, .. } => {
-                let number = value.parse().ok().filter(|number| (least..=most).contains(number));
-                let wrong = || format!("{name} is from {least} to {most}, not {value:.40?}");
+            Kind::Spin { min, max, setting, .. } => {
+                let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+                let wrong = || format!("{name} is from {min} to {max}, not {value:.40?}");
                 number.map(setting).ok_or_else(wrong)
             }
             Kind::Check(setting) => {

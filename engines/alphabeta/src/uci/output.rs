@@ -2,21 +2,21 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::{Mutex, PoisonError};
 
 use cozy_chess::{Board, Move};
+use parking_lot::Mutex;
 use pawl_games::chess::write_move;
 
-use crate::{Finding, Line};
+use crate::search_result::{Line, SearchResult};
 
-/// The GUI's end of the line, shared by the thread that reads and the one that searches.
+/// The stream to the GUI, shared by the thread that reads and the one that searches.
 pub(super) struct Output<'w>(pub(super) Mutex<&'w mut (dyn Write + Send)>);
 
 impl Output<'_> {
     /// A GUI that has gone also closes the input, which is what ends the engine.
     pub(super) fn say(&self, line: impl Display) {
         let line = line.to_string().replace(char::is_control, " ") + "\n";
-        let mut writer = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut writer = self.0.lock();
         writer.write_all(line.as_bytes()).and_then(|()| writer.flush()).ok();
     }
 
@@ -25,7 +25,7 @@ impl Output<'_> {
     }
 }
 
-/// How findings are written.
+/// How search results are written.
 #[derive(Clone, Copy)]
 pub(super) struct Style {
     pub(super) lines: usize,
@@ -34,17 +34,17 @@ pub(super) struct Style {
 }
 
 impl Style {
-    pub(super) fn info(self, board: &Board, finding: &Finding) -> impl Iterator<Item = String> {
-        let Finding { depth, selective_depth, nodes, tablebase_hits, table_permille, time, .. } =
-            *finding;
+    pub(super) fn info(self, board: &Board, result: &SearchResult) -> impl Iterator<Item = String> {
+        let SearchResult { depth, selective_depth, nodes, tablebase_hits, hashfull, time, .. } =
+            *result;
         let speed = (nodes as f64 / time.as_secs_f64().max(1e-6)) as u64;
-        finding.lines.iter().zip(1..=self.lines).map(move |(line, rank)| {
+        result.lines.iter().zip(1..=self.lines).map(move |(line, rank)| {
             let [win, draw, loss] = line.score.win_draw_loss();
             let wdl =
                 if self.show_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
             format!(
                 "info depth {depth} seldepth {selective_depth} multipv {rank} score {}{wdl} \
-                 nodes {nodes} nps {speed} hashfull {table_permille} tbhits {tablebase_hits} \
+                 nodes {nodes} nps {speed} hashfull {hashfull} tbhits {tablebase_hits} \
                  time {} pv {}",
                 line.score,
                 time.as_millis(),

@@ -5,12 +5,17 @@ use std::time::Duration;
 
 use pawl_games::Rng;
 use pawl_games::chess::Chess;
+use pawl_simd::Simd;
 
 use super::command::Go;
 use super::options::{self, DEFAULT_HASH_MIB, DEFAULT_OVERHEAD_MILLIS, Setting};
 use super::output::{Output, Style};
 use super::{LoadNet, NetChoice, mate};
-use crate::{Engine, Finding, Signals, Simd, Skill, Tablebases};
+use crate::engine::Engine;
+use crate::limits::Signals;
+use crate::search_result::SearchResult;
+use crate::skill::Skill;
+use crate::tablebases::Tablebases;
 
 pub(super) struct Session<'a> {
     output: &'a Output<'a>,
@@ -72,7 +77,7 @@ impl<'a> Session<'a> {
     pub(super) fn set(&mut self, setting: Setting) {
         match setting {
             Setting::Hash(mib) => {
-                if self.engine.resize_table(mib.saturating_mul(1 << 20)).is_err() {
+                if self.engine.resize_tt(mib.saturating_mul(1 << 20)).is_err() {
                     self.output.notice(format_args!("there is no memory for a Hash of {mib} MiB"));
                 }
             }
@@ -104,22 +109,25 @@ impl<'a> Session<'a> {
     }
 
     fn search(&mut self, go: &Go, signals: &Signals) -> Option<String> {
-        let (game, output, style) = (self.game.as_ref()?, self.output, self.style);
+        let game = self.game.as_ref()?;
+        let output = self.output;
+        let style = self.style;
         let mut limits = go.limits(game, self.overhead);
         if let Some(answer) = mate::prove(game.board(), &mut limits, signals, output, style) {
             return Some(answer);
         }
         limits.lines = style.lines;
         self.skill.restrict(&mut limits);
-        let mut report =
-            |finding: &Finding| style.info(game.board(), finding).for_each(|line| output.say(line));
-        let Some(finding) = self.engine.analyse(game, &limits, signals, Some(&mut report)) else {
+        let mut report = |result: &SearchResult| {
+            style.info(game.board(), result).for_each(|line| output.say(line))
+        };
+        let Some(result) = self.engine.analyse(game, &limits, signals, Some(&mut report)) else {
             let score = if game.board().checkers().is_empty() { "cp 0" } else { "mate 0" };
             output.say(format_args!("info depth 0 score {score}"));
             return None;
         };
-        report(&finding);
-        Some(style.best_move(game.board(), self.skill.choose(&finding, &mut self.rng)))
+        report(&result);
+        Some(style.best_move(game.board(), self.skill.choose(&result, &mut self.rng)))
     }
 
     /// A choice that cannot be loaded is forgotten.
@@ -134,7 +142,8 @@ impl<'a> Session<'a> {
             self.output.notice(format_args!("now playing with {name}"));
             self.engine.set_net(&net);
         }
-        (self.choice, self.net_name) = (choice, name);
+        self.choice = choice;
+        self.net_name = name;
     }
 
     fn open_tablebases(&mut self, folders: &str) {
@@ -144,8 +153,8 @@ impl<'a> Session<'a> {
         }
         match Tablebases::open(folders) {
             Ok(tablebases) => {
-                let men = tablebases.largest();
-                self.output.notice(format_args!("found Syzygy tables for up to {men} men"));
+                let largest = tablebases.largest();
+                self.output.notice(format_args!("found Syzygy tables for up to {largest} pieces"));
                 self.engine.set_tablebases(Some(tablebases));
             }
             Err(why) => self.output.notice(format_args!("{why}; playing without them")),

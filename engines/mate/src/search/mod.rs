@@ -1,16 +1,16 @@
 //! Depth-first proof-number search, on one thread.
 //!
-//! The attacker gains nothing by coming back to a position with no more in hand. But a disproof that
-//! rests on such a repetition holds only on the way by which it was reached. So it stays out of the
-//! table until the search has backed up to the position that was repeated.
+//! The attacker gains nothing by coming back to a position with no more in hand. But a disproof
+//! that rests on such a repetition holds only on the path by which it was reached. So it stays out
+//! of the table until the search has backed up to the position that was repeated.
 
 mod value;
 
 use pawl_games::Rng;
 
-use self::value::{Child, FIRM, TOO_DEEP, Tally, Value, conclude};
-use crate::table::{Fact, Found, NEVER, Table, UNBOUNDED};
-use crate::{Hand, Outlook, Problem};
+use self::value::{Child, PATH_INDEPENDENT, TOO_DEEP, Tally, Value, back_up};
+use crate::tt::{INFINITE, Probe, ProofState, TranspositionTable, UNBOUNDED};
+use crate::{Estimate, Hand, Problem};
 
 /// No line is followed further.
 pub(crate) const MAX_DEPTH: usize = 4000;
@@ -22,18 +22,18 @@ const PATH_FILTER: usize = 1 << 14;
 struct Ancestor {
     key: u64,
     hand: Hand,
-    /// A hash of the whole way here.
-    way: u64,
+    /// A hash of the whole path to here.
+    path_key: u64,
 }
 
 pub(crate) struct Search<'a, P: Problem> {
-    table: &'a Table,
-    /// Threads other than 0 blur their guesses, and so go their own ways.
+    tt: &'a TranspositionTable,
+    /// Threads other than 0 add noise to their estimates, and so search different lines.
     thread: u64,
     path: Vec<Ancestor>,
     /// How many of the path's keys end in each index.
     on_path: Vec<u16>,
-    /// Disproofs that rest on a repetition, by their ways.
+    /// Disproofs that rest on a repetition, by the hashes of their paths.
     loops: Vec<(u64, i16)>,
     /// At each depth, the attacker's move that mated last.
     killers: Vec<Option<P::Move>>,
@@ -45,13 +45,13 @@ pub(crate) struct Search<'a, P: Problem> {
 }
 
 impl<'a, P: Problem> Search<'a, P> {
-    pub(crate) fn new(table: &'a Table, thread: u64) -> Self {
+    pub(crate) fn new(tt: &'a TranspositionTable, thread: u64) -> Self {
         Self {
-            table,
+            tt,
             thread,
             path: Vec::new(),
             on_path: vec![0; PATH_FILTER],
-            loops: vec![(0, FIRM); LOOPS_REMEMBERED],
+            loops: vec![(0, PATH_INDEPENDENT); LOOPS_REMEMBERED],
             killers: vec![None; MAX_DEPTH + 1],
             spare: Vec::new(),
             nodes: 0,
@@ -66,16 +66,16 @@ impl<'a, P: Problem> Search<'a, P> {
         if plies <= SHALLOW || root.is_mated() {
             return self.try_all(root, plies).into();
         }
-        self.explore(root, plies, [NEVER; 2], false)
+        self.explore(root, plies, [INFINITE; 2], false)
     }
 
     /// What is known of `problem` without exploring it, if that settles it.
-    pub(crate) fn recall(&mut self, problem: &P, plies: u16) -> Option<Fact> {
+    pub(crate) fn probe(&mut self, problem: &P, plies: u16) -> Option<ProofState> {
         if plies <= SHALLOW || problem.is_mated() {
             return Some(self.try_all(problem, plies));
         }
-        match self.table.find(problem.key(), problem.hands()[0], plies, 0) {
-            Found::Settled(fact) => Some(fact),
+        match self.tt.find(problem.key(), problem.hands()[0], plies, 0) {
+            Probe::Settled(state) => Some(state),
             _ => None,
         }
     }
@@ -91,8 +91,10 @@ impl<'a, P: Problem> Search<'a, P> {
         mut limits: [u32; 2],
         mut insists: bool,
     ) -> Value {
-        let (began, depth, attacks) = (self.nodes, self.path.len(), problem.is_attackers_turn());
-        let way = self.enter(problem, plies);
+        let began = self.nodes;
+        let depth = self.path.len();
+        let attacks = problem.is_attackers_turn();
+        let path_key = self.enter(problem, plies);
         let mut children = self.spare.pop().unwrap_or_default();
         let (has_old_child, has_known_child) = self.expand(problem, plies, &mut children);
         insists = has_old_child || (insists && has_known_child);
@@ -117,36 +119,37 @@ impl<'a, P: Problem> Search<'a, P> {
         }
         self.leave();
 
-        let mut value = conclude(problem, plies, &children, &tally);
+        let mut value = back_up(problem, plies, &children, &tally);
         let best = children.get(tally.best).map(|child| child.mv);
-        if attacks && value.fact.proof == 0 {
+        if attacks && value.state.proof == 0 {
             self.killers[depth] = best;
         }
         if depth == 0 {
             self.favourite = best;
         }
         self.spare.push(children);
-        if value.rests_on >= depth as i16 {
-            value.rests_on = FIRM;
+        if value.depends_on >= depth as i16 {
+            value.depends_on = PATH_INDEPENDENT;
             let work = u32::try_from(self.nodes - began).unwrap_or(u32::MAX);
-            self.table.store(problem.key(), value.fact, depth as u16, work);
+            self.tt.store(problem.key(), value.state, depth as u16, work);
         } else {
-            self.loops[way as usize % LOOPS_REMEMBERED] = (way, value.rests_on);
+            self.loops[path_key as usize % LOOPS_REMEMBERED] = (path_key, value.depends_on);
         }
         value
     }
 
-    fn way_to(&self, key: u64, hand: Hand, plies: u16) -> u64 {
-        let before = self.path.last().map_or(plies.into(), |parent| parent.way);
+    fn path_key_of(&self, key: u64, hand: Hand, plies: u16) -> u64 {
+        let before = self.path.last().map_or(plies.into(), |parent| parent.path_key);
         (before ^ key).wrapping_add(hand.bits()).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
     }
 
     fn enter(&mut self, problem: &P, plies: u16) -> u64 {
-        let (key, hand) = (problem.key(), problem.hands()[0]);
-        let way = self.way_to(key, hand, plies);
+        let key = problem.key();
+        let hand = problem.hands()[0];
+        let path_key = self.path_key_of(key, hand, plies);
         self.on_path[key as usize % PATH_FILTER] += 1;
-        self.path.push(Ancestor { key, hand, way });
-        way
+        self.path.push(Ancestor { key, hand, path_key });
+        path_key
     }
 
     fn leave(&mut self) {
@@ -162,15 +165,17 @@ impl<'a, P: Problem> Search<'a, P> {
         plies: u16,
         children: &mut Vec<Child<P::Move>>,
     ) -> (bool, bool) {
-        let (attacks, depth) = (problem.is_attackers_turn(), self.path.len());
-        let (mut has_old, mut has_known) = (false, false);
+        let attacks = problem.is_attackers_turn();
+        let depth = self.path.len();
+        let mut has_old = false;
+        let mut has_known = false;
         children.clear();
         problem.any_successor(false, |mv, after| {
             let is_killer = attacks && self.killers[depth - 1] == Some(mv);
             let (value, met_at) = self.assess(after, problem, one_less(plies), is_killer);
             let family = problem.family(mv);
-            let is_ahead = |other: &Child<_>| other.family == family && other.value.fact.is_open();
-            let waits = family.is_some() && value.fact.is_open() && children.iter().any(is_ahead);
+            let is_ahead = |other: &Child<_>| other.family == family && other.value.state.is_open();
+            let waits = family.is_some() && value.state.is_open() && children.iter().any(is_ahead);
             has_known |= !waits && met_at.is_some();
             has_old |= !waits && met_at.is_some_and(|met_at| usize::from(met_at) < depth);
             children.push(Child { mv, value, hand: after.hands()[0], family, waits });
@@ -191,34 +196,40 @@ impl<'a, P: Problem> Search<'a, P> {
             return (self.try_all(problem, plies).into(), None);
         }
         self.nodes += 1;
-        let (key, [hand, other_hand]) = (problem.key(), problem.hands());
-        let found = self.table.find(key, hand, plies, self.path.len() as u16);
-        if let Found::Settled(fact) = found {
-            return (fact.into(), None);
+        let key = problem.key();
+        let [hand, other_hand] = problem.hands();
+        let found = self.tt.find(key, hand, plies, self.path.len() as u16);
+        if let Probe::Settled(state) = found {
+            return (state.into(), None);
         }
-        if let Some(rests_on) = self.repetition(key, hand, plies) {
-            return (Value { fact: Fact::no_mate(plies, hand), rests_on }, None);
+        if let Some(depends_on) = self.repetition(key, hand, plies) {
+            return (Value { state: ProofState::no_mate(plies, hand), depends_on }, None);
         }
         let floors = match found {
-            Found::Nothing(floors) => floors,
-            Found::Open(fact, depth) => return (fact.into(), Some(depth)),
-            Found::Settled(_) => unreachable!("it has been returned"),
+            Probe::Nothing(floors) => floors,
+            Probe::Open(state, depth) => return (state.into(), Some(depth)),
+            Probe::Settled(_) => unreachable!("it has been returned"),
         };
-        let fact = match problem.outlook(parent) {
-            Outlook::Mated if problem.could_drop() => {
-                Fact::mate(0, Hand::default().pinned(hand, other_hand))
+        let state = match problem.outlook(parent) {
+            Estimate::Mated if problem.could_drop() => {
+                ProofState::mate(0, Hand::default().pinned(hand, other_hand))
             }
-            Outlook::Mated => Fact::mate(0, Hand::default()),
-            Outlook::Safe => Fact::no_mate(UNBOUNDED, hand),
-            Outlook::Open { proof, disproof } => {
+            Estimate::Mated => ProofState::mate(0, Hand::default()),
+            Estimate::Safe => ProofState::no_mate(UNBOUNDED, hand),
+            Estimate::Open { proof, disproof } => {
                 let proof = if is_killer { proof.div_ceil(4) } else { proof };
-                let blur =
+                let noise =
                     if self.thread == 0 { 0 } else { Rng::mix([key, self.thread]) as u32 % 4 };
-                let [proof, disproof] = [proof, disproof].map(|number| number + number * blur / 4);
-                Fact { proof: proof.max(floors[0]), disproof: disproof.max(floors[1]), plies, hand }
+                let [proof, disproof] = [proof, disproof].map(|number| number + number * noise / 4);
+                ProofState {
+                    proof: proof.max(floors[0]),
+                    disproof: disproof.max(floors[1]),
+                    plies,
+                    hand,
+                }
             }
         };
-        (fact.into(), None)
+        (state.into(), None)
     }
 
     /// What a disproof by repetition would rest on.
@@ -229,13 +240,15 @@ impl<'a, P: Problem> Search<'a, P> {
                 return Some(depth as i16);
             }
         }
-        let way = self.way_to(key, hand, plies);
-        let (known, rests_on) = self.loops[way as usize % LOOPS_REMEMBERED];
-        (known == way).then_some(rests_on).or((self.path.len() >= MAX_DEPTH).then_some(TOO_DEEP))
+        let path_key = self.path_key_of(key, hand, plies);
+        let (known, depends_on) = self.loops[path_key as usize % LOOPS_REMEMBERED];
+        (known == path_key)
+            .then_some(depends_on)
+            .or((self.path.len() >= MAX_DEPTH).then_some(TOO_DEEP))
     }
 
     /// Settles a position that is mated, or has at most [`SHALLOW`] plies left.
-    fn try_all(&mut self, problem: &P, plies: u16) -> Fact {
+    fn try_all(&mut self, problem: &P, plies: u16) -> ProofState {
         let nodes = &mut self.nodes;
         *nodes += 1;
         let mut mates_at_once = |problem: &P| {
@@ -256,7 +269,7 @@ impl<'a, P: Problem> Search<'a, P> {
             (has_moves && !escapes).then_some(2)
         };
         let hand = problem.hands()[0];
-        length.map_or(Fact::no_mate(plies, hand), |length| Fact::mate(length, hand))
+        length.map_or(ProofState::no_mate(plies, hand), |length| ProofState::mate(length, hand))
     }
 }
 

@@ -1,35 +1,36 @@
 //! What a position is worth to a proof, and how that follows from its children.
 
-use crate::table::{Fact, NEVER, UNBOUNDED};
+use crate::tt::{INFINITE, ProofState, UNBOUNDED};
 use crate::{Hand, Problem};
 
-/// As [`Value::rests_on`]: on nothing.
-pub(super) const FIRM: i16 = i16::MAX;
-/// As [`Value::rests_on`]: on having given up at [`MAX_DEPTH`](super::MAX_DEPTH).
+/// As [`Value::depends_on`]: the value depends on no repetition.
+pub(super) const PATH_INDEPENDENT: i16 = i16::MAX;
+/// As [`Value::depends_on`]: the value depends on the search having stopped at
+/// [`MAX_DEPTH`](super::MAX_DEPTH).
 pub(super) const TOO_DEEP: i16 = -1;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Value {
-    pub(crate) fact: Fact,
+    pub(crate) state: ProofState,
     /// The depth of the earliest position whose repetition a disproof needs.
-    pub(super) rests_on: i16,
+    pub(super) depends_on: i16,
 }
 
-impl From<Fact> for Value {
-    fn from(fact: Fact) -> Self {
-        Self { fact, rests_on: FIRM }
+impl From<ProofState> for Value {
+    fn from(state: ProofState) -> Self {
+        Self { state, depends_on: PATH_INDEPENDENT }
     }
 }
 
 impl Value {
-    pub(crate) fn is_firm(&self) -> bool {
-        self.rests_on == FIRM
+    pub(crate) fn is_path_independent(&self) -> bool {
+        self.depends_on == PATH_INDEPENDENT
     }
 
     /// The work that the side to move before it needs to win, and then to lose.
     #[inline]
     pub(super) fn numbers_for(&self, attacker: bool) -> [u32; 2] {
-        let Fact { proof, disproof, .. } = self.fact;
+        let ProofState { proof, disproof, .. } = self.state;
         if attacker { [proof, disproof] } else { [disproof, proof] }
     }
 }
@@ -54,36 +55,42 @@ pub(super) struct Tally {
 
 impl Tally {
     pub(super) fn of<M>(children: &[Child<M>], attacks: bool) -> Self {
-        let mut tally = Self { to_win: NEVER, to_lose: 0, best: 0, second: NEVER };
+        let mut tally = Self { to_win: INFINITE, to_lose: 0, best: 0, second: INFINITE };
         for (index, child) in children.iter().enumerate().filter(|(_, child)| !child.waits) {
             let [to_win, to_lose] = child.value.numbers_for(attacks);
-            tally.to_lose = tally.to_lose.saturating_add(to_lose).min(NEVER - 1);
+            tally.to_lose = tally.to_lose.saturating_add(to_lose).min(INFINITE - 1);
             if to_win < tally.to_win {
-                (tally.second, tally.to_win, tally.best) = (tally.to_win, to_win, index);
+                tally.second = tally.to_win;
+                tally.to_win = to_win;
+                tally.best = index;
             } else {
                 tally.second = tally.second.min(to_win);
             }
         }
         if tally.to_win == 0 {
-            tally.to_lose = NEVER;
+            tally.to_lose = INFINITE;
         }
         tally
     }
 }
 
 /// The value of a node from those of its children, for as many hands as it holds for.
-pub(super) fn conclude<P: Problem>(
+pub(super) fn back_up<P: Problem>(
     problem: &P,
     plies: u16,
     children: &[Child<P::Move>],
     tally: &Tally,
 ) -> Value {
-    let (attacks, [hand, other_hand]) = (problem.is_attackers_turn(), problem.hands());
+    let attacks = problem.is_attackers_turn();
+    let [hand, other_hand] = problem.hands();
     let all_in_hand = hand.with(other_hand, |own, other| own + other);
     let before = |child: &Child<_>| {
-        let Value { fact, rests_on } = child.value;
-        let hand = fact.hand.undoing(hand, child.hand).with(all_in_hand, u8::min);
-        Value { fact: Fact { plies: fact.plies.saturating_add(1), hand, ..fact }, rests_on }
+        let Value { state, depends_on } = child.value;
+        let hand = state.hand.undoing(hand, child.hand).with(all_in_hand, u8::min);
+        Value {
+            state: ProofState { plies: state.plies.saturating_add(1), hand, ..state },
+            depends_on,
+        }
     };
     if tally.to_win == 0 {
         return before(&children[tally.best]);
@@ -91,24 +98,27 @@ pub(super) fn conclude<P: Problem>(
     if tally.to_lose != 0 {
         let Tally { to_win, to_lose, .. } = *tally;
         let (proof, disproof) = if attacks { (to_win, to_lose) } else { (to_lose, to_win) };
-        return Fact { proof, disproof, plies, hand }.into();
+        return ProofState { proof, disproof, plies, hand }.into();
     }
-    let (mut all, mover): (Value, _) = match attacks {
-        true => (Fact::no_mate(UNBOUNDED, all_in_hand).into(), hand),
+    let (mut all, stm_hand): (Value, _) = match attacks {
+        true => (ProofState::no_mate(UNBOUNDED, all_in_hand).into(), hand),
         false if children.is_empty() && !problem.is_mated() => {
-            return Fact::no_mate(UNBOUNDED, hand).into();
+            return ProofState::no_mate(UNBOUNDED, hand).into();
         }
-        false => (Fact::mate(0, Hand::default()).into(), other_hand),
+        false => (ProofState::mate(0, Hand::default()).into(), other_hand),
     };
-    for Value { fact, rests_on } in children.iter().map(before) {
-        all.rests_on = all.rests_on.min(rests_on);
-        (all.fact.plies, all.fact.hand) = match attacks {
-            true => (all.fact.plies.min(fact.plies), all.fact.hand.with(fact.hand, u8::min)),
-            false => (all.fact.plies.max(fact.plies), all.fact.hand.with(fact.hand, u8::max)),
-        };
+    for Value { state, depends_on } in children.iter().map(before) {
+        all.depends_on = all.depends_on.min(depends_on);
+        if attacks {
+            all.state.plies = all.state.plies.min(state.plies);
+            all.state.hand = all.state.hand.with(state.hand, u8::min);
+        } else {
+            all.state.plies = all.state.plies.max(state.plies);
+            all.state.hand = all.state.hand.with(state.hand, u8::max);
+        }
     }
     if problem.could_drop() {
-        all.fact.hand = all.fact.hand.pinned(hand, mover);
+        all.state.hand = all.state.hand.pinned(hand, stm_hand);
     }
     all
 }

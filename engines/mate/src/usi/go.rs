@@ -116,7 +116,8 @@ fn effort(nodes: u64, time: Duration) -> String {
 fn mate_score(mate: &Mate<Move>, sign: i32) -> String {
     let line =
         if mate.line.is_empty() { String::new() } else { format!(" pv {}", words(&mate.line)) };
-    let (plies, minus) = (mate.plies, if sign < 0 { "-" } else { "" });
+    let plies = mate.plies;
+    let minus = if sign < 0 { "-" } else { "" };
     format!("depth {plies} score mate {minus}{plies}{line}")
 }
 

@@ -19,7 +19,8 @@ const MAX_LINE_BYTES: u64 = 1 << 16;
 
 /// Speaks USI until `quit`, or until `input` ends and its last search has answered.
 pub fn serve(mut input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
-    let (output, stopped) = (&Output::new(output), &AtomicBool::new(false));
+    let output = &Output::new(output);
+    let stopped = &AtomicBool::new(false);
     thread::scope(|scope| {
         let mut session = Session {
             scope,
@@ -90,7 +91,8 @@ impl Session<'_, '_, '_> {
     fn go(&mut self, text: &str) {
         self.finish_search();
         let go = Go::new(text, self.position.clone(), &self.settings);
-        let (output, stopped) = (self.output, self.stopped);
+        let output = self.output;
+        let stopped = self.stopped;
         let waits_for_stop = go.waits_for_stop();
         let thread = self.scope.spawn(move || go.run(output, stopped));
         self.running = Some(Running { thread, waits_for_stop });

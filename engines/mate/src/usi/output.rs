@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::{Mutex, MutexGuard};
 
 pub(super) struct Output<'w>(Mutex<Sinks<'w>>);
 
@@ -18,7 +19,7 @@ impl<'w> Output<'w> {
     }
 
     fn sinks(&self) -> MutexGuard<'_, Sinks<'w>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     /// Appends to `path` from now on. An empty one ends the log.

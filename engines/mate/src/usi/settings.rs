@@ -63,7 +63,8 @@ impl Settings {
     pub(super) fn set(&mut self, text: &str, output: &Output) -> Result<(), String> {
         let text = text.trim().strip_prefix("name").ok_or("setoption needs a name")?;
         let (name, value) = text.split_once(" value").unwrap_or((text, ""));
-        let (name, value) = (name.trim(), value.trim());
+        let name = name.trim();
+        let value = value.trim();
         self.assign(&name.to_ascii_lowercase(), value, output)
             .map_err(|why| format!("{name:.40?} is not set: {why}"))
     }

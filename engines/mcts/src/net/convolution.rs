@@ -1,8 +1,9 @@
 //! The kernel in which a net spends nearly all its time.
 //!
-//! It keeps the sums of 16 output channels for several squares of a file in registers, so each weight
-//! that is loaded serves all those squares.
+//! It keeps the accumulators of 16 output channels for several squares of a file in registers, so
+//! each weight that is loaded serves all those squares.
 
+use aligned_vec::{AVec, ConstAlign};
 use pawl_games::janggi::Square;
 
 use crate::Simd;
@@ -20,37 +21,39 @@ pub struct Convolution {
     side: usize,
     inputs: usize,
     /// For each group of outputs, a row for each rank, file and channel of the window.
-    weights: Vec<Lanes>,
-    biases: Vec<Lanes>,
+    weights: AlignedRows,
+    biases: AlignedRows,
     /// The input, in a frame of zeros.
     framed: Vec<f32>,
 }
 
-/// It fills a cache line, so no load crosses one.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Lanes([f32; LANES]);
+const CACHE_LINE: usize = 64;
+
+/// Rows that each fill one cache line, so that no load crosses two.
+type AlignedRows = AVec<[f32; LANES], ConstAlign<CACHE_LINE>>;
 
 impl Convolution {
     /// `weights` has a column for each of `biases`, and a row for each of the `inputs` channels of
     /// each square of the window, rank by rank.
     pub fn new(simd: Simd, inputs: usize, weights: &[f32], biases: &[f32]) -> Self {
         let side = (weights.len() / (inputs * biases.len())).isqrt();
-        let (rows, biases) = (weights.as_chunks::<LANES>().0, biases.as_chunks::<LANES>().0);
-        let group = |group: usize| rows[group..].iter().step_by(biases.len()).copied().map(Lanes);
+        let rows = weights.as_chunks::<LANES>().0;
+        let biases = biases.as_chunks::<LANES>().0;
+        let group = |group: usize| rows[group..].iter().step_by(biases.len()).copied();
         Self {
             simd,
             side,
             inputs,
-            weights: (0..biases.len()).flat_map(group).collect(),
-            biases: biases.iter().copied().map(Lanes).collect(),
+            weights: AVec::from_iter(CACHE_LINE, (0..biases.len()).flat_map(group)),
+            biases: AVec::from_slice(CACHE_LINE, biases),
             framed: vec![0.0; (RANKS + side - 1) * (FILES + side - 1) * inputs],
         }
     }
 
-    /// Both hold the channels of 90 squares.
+    /// Convolves `input` into `output`. Both hold the channels of 90 squares.
     pub fn apply(&mut self, input: &[f32], output: &mut [f32]) {
-        let (margin, stride) = (self.side / 2, self.stride());
+        let margin = self.side / 2;
+        let stride = self.stride();
         for (rank, squares) in input.chunks_exact(FILES * self.inputs).enumerate() {
             let first = (rank + margin) * stride + margin * self.inputs;
             self.framed[first..][..squares.len()].copy_from_slice(squares);
@@ -71,16 +74,18 @@ impl Convolution {
 
     #[inline(always)]
     fn in_tiles<const TALL: usize>(&self, output: &mut [[f32; LANES]]) {
-        let (groups, stride, run) = (self.biases.len(), self.stride(), self.side * self.inputs);
+        let groups = self.biases.len();
+        let stride = self.stride();
+        let run = self.side * self.inputs;
         for (group, weights) in self.weights.chunks_exact(self.side * run).enumerate() {
             for tile in 0..Square::COUNT / TALL {
                 let (rank, file) = (tile / FILES * TALL, tile % FILES);
-                let mut sums = [self.biases[group].0; TALL];
+                let mut accumulators = [self.biases[group]; TALL];
                 for (down, weights) in weights.chunks_exact(run).enumerate() {
                     let corner = &self.framed[(rank + down) * stride + file * self.inputs..];
-                    sums = accumulated(sums, corner, stride, weights);
+                    accumulators = accumulated(accumulators, corner, stride, weights);
                 }
-                for (row, sum) in sums.iter().enumerate() {
+                for (row, sum) in accumulators.iter().enumerate() {
                     output[((rank + row) * FILES + file) * groups + group] = *sum;
                 }
             }
@@ -88,27 +93,28 @@ impl Convolution {
     }
 }
 
-/// Adds to each of `sums` the product of `weights` and its own run of `inputs`, which are `stride` apart.
+/// Adds to each of `accumulators` the product of `weights` and its own run of `inputs`, which are
+/// `stride` apart.
 #[inline(always)]
 #[allow(clippy::needless_range_loop, reason = "with equal lengths, indices need no bounds checks")]
 fn accumulated<const TALL: usize>(
-    mut sums: [[f32; LANES]; TALL],
+    mut accumulators: [[f32; LANES]; TALL],
     inputs: &[f32],
     stride: usize,
-    weights: &[Lanes],
+    weights: &[[f32; LANES]],
 ) -> [[f32; LANES]; TALL] {
     let mut runs = [&inputs[..weights.len()]; TALL];
     for row in 0..TALL {
         runs[row] = &inputs[row * stride..][..weights.len()];
     }
     for index in 0..weights.len() {
-        let Lanes(weights) = weights[index];
+        let weights = weights[index];
         for row in 0..TALL {
             let input = runs[row][index];
             for lane in 0..LANES {
-                sums[row][lane] = input.mul_add(weights[lane], sums[row][lane]);
+                accumulators[row][lane] = input.mul_add(weights[lane], accumulators[row][lane]);
             }
         }
     }
-    sums
+    accumulators
 }

@@ -1,9 +1,9 @@
-//! A net's opinion of one position. The trainer tests this against the same net in burn.
+//! Evaluating one position with a net. The trainer tests this against the same net in burn.
 
 use pawl_games::janggi::{Janggi, Move, Square};
 
 use super::{Convolution, Head, MOVE_CHANNELS, Network, PLANES, VALUE_CHANNELS, View};
-use crate::{Judge, Simd};
+use crate::{Evaluator, Simd};
 
 const HEAD_CHANNELS: usize = VALUE_CHANNELS + 2 * MOVE_CHANNELS;
 
@@ -33,9 +33,17 @@ type Matrix = (Vec<f32>, Vec<f32>);
 /// Two layers with a ReLU between them, on the means of a board's first channels.
 struct Perceptron([Matrix; 2]);
 
+impl Network {
+    /// Lays the net out for evaluating positions.
+    pub fn inference(&self, simd: Simd) -> Inference {
+        Inference::new(self, simd)
+    }
+}
+
 impl Inference {
-    pub(super) fn new(network: &Network, simd: Simd) -> Self {
-        let (shape, mut rest) = (network.shape(), network.values());
+    fn new(network: &Network, simd: Simd) -> Self {
+        let shape = network.shape();
+        let mut rest = network.values();
         let mut take = |count| rest.split_off(..count).expect("the net has its shape").to_vec();
         let layers = shape.layers(|layer| (take(layer.rows * layer.outputs), take(layer.outputs)));
         let convolution =
@@ -59,7 +67,7 @@ impl Inference {
         }
     }
 
-    /// From `input` to `output`, and gives the value.
+    /// Computes `output` from `input`, and returns the value.
     #[inline(always)]
     fn forward(&mut self) -> f32 {
         let [trunk, middle, change] = &mut self.boards;
@@ -98,7 +106,7 @@ impl Inference {
     }
 }
 
-impl Judge<Janggi> for Inference {
+impl Evaluator<Janggi> for Inference {
     fn judge(&mut self, game: &Janggi, moves: &[Move]) -> (f32, Vec<f32>) {
         let view = View { game, mirrored: false };
         view.fill(&mut self.input);
@@ -130,13 +138,13 @@ impl Perceptron {
 
 #[inline(always)]
 fn product(inputs: &[f32], (weights, biases): &Matrix) -> Vec<f32> {
-    let mut sums = biases.clone();
+    let mut outputs = biases.clone();
     for (input, row) in inputs.iter().zip(weights.chunks_exact(biases.len())) {
-        for (sum, weight) in sums.iter_mut().zip(row) {
+        for (sum, weight) in outputs.iter_mut().zip(row) {
             *sum += input * weight;
         }
     }
-    sums
+    outputs
 }
 
 /// Adds `change`, with each channel scaled by the sigmoid of its one of `gates`.

@@ -6,7 +6,7 @@ use pawl_games::{Game, Side};
 /// The numbers that a net is given for each square.
 pub const PLANES: usize = 32;
 
-/// Seven planes for the mover's pieces, and seven for the other side's.
+/// Seven planes for the pieces of the side to move, and seven for the opponent's.
 const PIECES: usize = 0;
 /// Six planes for each side: how many pieces of a kind reach the square. A king counts as a guard.
 const REACH: usize = 14;
@@ -20,7 +20,7 @@ const LEAD_UNIT: f32 = 28.0;
 /// One of the two ways to see a position.
 #[derive(Clone, Copy)]
 pub struct View<'g> {
-    /// What is seen.
+    /// The position that is encoded.
     pub game: &'g Janggi,
     /// Whether left and right are swapped, which the rules cannot tell.
     pub mirrored: bool,
@@ -29,17 +29,19 @@ pub struct View<'g> {
 impl View<'_> {
     /// Writes [`PLANES`] numbers for each square into `input`.
     pub fn fill(self, input: &mut [f32]) {
-        let (game, squares) = (self.game, input.as_chunks_mut::<PLANES>().0);
-        let (board, mover) = (game.board(), game.side_to_move());
+        let game = self.game;
+        let squares = input.as_chunks_mut::<PLANES>().0;
+        let board = game.board();
+        let stm = game.side_to_move();
         let mut blank = [0.0; PLANES];
         blank[STATE..].copy_from_slice(&[
-            game.mover_lead() as f32 / LEAD_UNIT,
+            game.material_lead() as f32 / LEAD_UNIT,
             game.ending_by_pass().is_some().into(),
             game.is_repeated().into(),
             (game.quiet_plies() as f32 / Janggi::MAX_QUIET_PLIES as f32).min(1.0),
         ]);
         squares.fill(blank);
-        for (half, side) in [mover, !mover].into_iter().enumerate() {
+        for (half, side) in [stm, !stm].into_iter().enumerate() {
             for (square, role) in board.pieces(side) {
                 squares[self.place(square)][PIECES + 7 * half + role as usize] = 1.0;
                 let plane = REACH + 6 * half + (role as usize).min(Role::Guard as usize);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use pawl_games::janggi::Square;
 
-use super::{LANES, NetError, PLANES};
+use super::{LANES, NetError, PLANES, limits};
 
 /// The last layer gives each square this many channels for the value,
 pub const VALUE_CHANNELS: usize = 32;
@@ -65,7 +65,7 @@ pub struct Layers<L> {
 
 /// Something for each layer of a block.
 pub struct Block<L> {
-    /// They are 3×3.
+    /// Its two 3×3 convolutions.
     pub convolutions: [L; 2],
     /// In a residual trunk: from the channels' means to a hidden layer, and from that to their scales.
     pub excitation: Option<[L; 2]>,
@@ -79,9 +79,9 @@ impl Default for Shape {
 
 impl Shape {
     /// The deepest trunk.
-    pub const MAX_BLOCKS: usize = 20;
-    /// The widest.
-    pub const MAX_WIDTH: usize = 128;
+    pub const MAX_BLOCKS: usize = limits::MAX_BLOCKS;
+    /// The widest trunk.
+    pub const MAX_WIDTH: usize = limits::MAX_WIDTH;
 
     /// `width` is a multiple of 16.
     pub fn new(trunk: Trunk, head: Head, blocks: usize, width: usize) -> Result<Self, NetError> {
@@ -101,7 +101,7 @@ impl Shape {
         self.head
     }
 
-    /// Its depth.
+    /// The number of blocks in its trunk.
     pub fn blocks(self) -> usize {
         self.blocks
     }
@@ -115,7 +115,8 @@ impl Shape {
     pub fn layers<L>(self, mut make: impl FnMut(Layer) -> L) -> Layers<L> {
         let Self { trunk, width, .. } = self;
         let mut layer = |rows, outputs, gain| make(Layer { rows, outputs, gain });
-        let (stem, places) = (layer(PLANES, width, 1.0), layer(Square::COUNT, width, 1.0));
+        let stem = layer(PLANES, width, 1.0);
+        let places = layer(Square::COUNT, width, 1.0);
         // A residual block starts by changing little, so a deep trunk trains without normalisation.
         let last_gain = if trunk == Trunk::Residual { 1.0 / self.blocks as f32 } else { 1.0 };
         let block = |_| Block {

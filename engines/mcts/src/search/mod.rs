@@ -1,25 +1,23 @@
-//! The search. Each simulation walks down the `tree` by PUCT, and has the judge look at one new
+//! The search. Each simulation walks down the `tree` by PUCT, and has the evaluator look at one new
 //! position. With few simulations, or to explore, `gumbel` chooses among the root's moves instead.
 
+mod evaluator;
 mod gumbel;
+mod softmax;
 mod tree;
 
 use std::time::{Duration, Instant};
 
 use pawl_games::{Game, MoveCode, Rng};
 
+pub use self::evaluator::Evaluator;
+use self::softmax::{argmax, softmax};
 pub use self::tree::Node;
 
 /// With fewer simulations than this, PUCT would try hardly more than the policy's favourite.
-const LEAST_FOR_PUCT: u32 = 64;
+const MIN_PUCT_SIMULATIONS: u32 = 64;
 /// A tree this large takes about 250 MB, and grows no further.
 const MAX_VISITS: u32 = 100_000;
-
-/// What guides a search.
-pub trait Judge<G: Game> {
-    /// The value of `game` for its side to move, from −1 to 1, and a logit for each of `moves`.
-    fn judge(&mut self, game: &G, moves: &[G::Move]) -> (f32, Vec<f32>);
-}
 
 /// How long a search goes on.
 #[derive(Debug, Clone, Copy)]
@@ -34,25 +32,26 @@ pub enum Budget {
 /// The result of a search.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Finding<M> {
+pub struct SearchResult<M> {
     /// The move to play.
     pub best: M,
-    /// For the side to move, from −1 to 1.
+    /// The value for the side to move, from −1 to 1.
     pub value: f32,
-    /// Each legal move with its share of the search's favour: what the policy should learn.
+    /// Each legal move with its probability in the improved policy, which is the policy's training
+    /// target.
     pub policy: Vec<(M, f32)>,
 }
 
-/// A search tree for one game, and the judge that it grows by.
+/// A search tree for one game, and the evaluator that it grows by.
 pub struct Search<G: Game, J> {
-    judge: J,
+    evaluator: J,
     root: Node<G::Move>,
 }
 
-impl<G: Game, J: Judge<G>> Search<G, J> {
-    /// With an empty tree.
-    pub fn new(judge: J) -> Self {
-        Self { judge, root: Node::default() }
+impl<G: Game, J: Evaluator<G>> Search<G, J> {
+    /// A search with an empty tree.
+    pub fn new(evaluator: J) -> Self {
+        Self { evaluator, root: Node::default() }
     }
 
     /// Empties the tree, for another game.
@@ -67,7 +66,7 @@ impl<G: Game, J: Judge<G>> Search<G, J> {
             branches.find(|(mv, _)| G::encode(*mv) == played).map(|b| b.1).unwrap_or_default();
     }
 
-    /// The tree as it stands.
+    /// The root of the current tree.
     pub fn root(&self) -> &Node<G::Move> {
         &self.root
     }
@@ -79,29 +78,29 @@ impl<G: Game, J: Judge<G>> Search<G, J> {
         game: &G,
         budget: Budget,
         noise: Option<u64>,
-    ) -> Option<Finding<G::Move>> {
-        let Self { judge, root } = self;
+    ) -> Option<SearchResult<G::Move>> {
+        let Self { evaluator, root } = self;
         if matches!(budget, Budget::Simulations(0)) {
-            return first_thought(game, judge);
+            return policy_only(game, evaluator);
         } else if root.branches.is_empty() {
             *root = Node::default();
-            root.simulate(game.clone(), judge, None);
+            root.simulate(game.clone(), evaluator, None);
         }
         root.branches.first()?;
         let began = Instant::now();
         let best = match budget {
             _ if let Some(winning) = root.winning_branch() => winning,
-            Budget::Simulations(count) if noise.is_some() || count < LEAST_FOR_PUCT => {
-                gumbel::choose(root, game, judge, count.min(MAX_VISITS), noise.map(Rng::new))
+            Budget::Simulations(count) if noise.is_some() || count < MIN_PUCT_SIMULATIONS => {
+                gumbel::choose(root, game, evaluator, count.min(MAX_VISITS), noise.map(Rng::new))
             }
-            Budget::Simulations(count) => puct(root, game, judge, |done| done < count),
-            Budget::Time(time) => puct(root, game, judge, |_| began.elapsed() < time),
+            Budget::Simulations(count) => puct(root, game, evaluator, |done| done < count),
+            Budget::Time(time) => puct(root, game, evaluator, |_| began.elapsed() < time),
         };
         let moves = root.branches.iter().map(|&(mv, _)| mv);
         let (best, node) = &root.branches[best];
-        Some(Finding {
+        Some(SearchResult {
             best: *best,
-            value: node.value().unwrap_or_else(|| root.value_for_mover()),
+            value: node.value().unwrap_or_else(|| root.value_for_stm()),
             policy: moves.zip(gumbel::improved_policy(root)).collect(),
         })
     }
@@ -117,34 +116,23 @@ pub fn centipawns(value: f32) -> i16 {
 fn puct<G: Game>(
     root: &mut Node<G::Move>,
     game: &G,
-    judge: &mut impl Judge<G>,
+    evaluator: &mut impl Evaluator<G>,
     go_on: impl Fn(u32) -> bool,
 ) -> usize {
     let mut done = 0;
     while go_on(done) && root.visits() < MAX_VISITS {
-        root.simulate(game.clone(), judge, None);
+        root.simulate(game.clone(), evaluator, None);
         done += 1;
     }
-    highest(root.branches.iter().map(|(_, node)| node.visits() as f32 + node.prior()))
+    argmax(root.branches.iter().map(|(_, node)| node.visits() as f32 + node.prior()))
 }
 
-fn first_thought<G: Game>(game: &G, judge: &mut impl Judge<G>) -> Option<Finding<G::Move>> {
+fn policy_only<G: Game>(
+    game: &G,
+    evaluator: &mut impl Evaluator<G>,
+) -> Option<SearchResult<G::Move>> {
     let moves = game.legal_moves();
-    let (value, logits) = judge.judge(game, &moves);
-    let best = *moves.get(highest(logits.iter().copied()))?;
-    Some(Finding { best, value, policy: moves.into_iter().zip(softmax(logits)).collect() })
-}
-
-/// The place of the first of the highest.
-fn highest(scores: impl Iterator<Item = f32>) -> usize {
-    let higher = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
-    scores.enumerate().fold((0, f32::NEG_INFINITY), higher).0
-}
-
-fn softmax(mut logits: Vec<f32>) -> Vec<f32> {
-    let most = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    logits.iter_mut().for_each(|logit| *logit = libm::expf(*logit - most));
-    let sum: f32 = logits.iter().sum();
-    logits.iter_mut().for_each(|share| *share /= sum);
-    logits
+    let (value, logits) = evaluator.judge(game, &moves);
+    let best = *moves.get(argmax(logits.iter().copied()))?;
+    Some(SearchResult { best, value, policy: moves.into_iter().zip(softmax(logits)).collect() })
 }

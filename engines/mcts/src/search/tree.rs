@@ -2,12 +2,14 @@
 
 use pawl_games::Game;
 
-use super::{Judge, highest, softmax};
+use super::Evaluator;
+use super::softmax::{argmax, softmax};
 
 /// How much a move's prior counts beside its value.
-const EXPLORATION: f32 = 1.25;
-/// An untried move is taken to be up to this much worse than its position.
-const FIRST_PLAY_DOUBT: f32 = 0.25;
+const C_PUCT: f32 = 1.25;
+/// First play urgency (FPU): an unvisited move is taken to be up to this much worse than its
+/// position.
+const FPU_REDUCTION: f32 = 0.25;
 
 /// A position in a search tree. Its values are for the side that has moved into it.
 #[derive(Debug, Clone)]
@@ -15,16 +17,23 @@ pub struct Node<M> {
     prior: f32,
     visits: u32,
     total: f32,
-    /// What the judge made of it.
-    pub(super) judged: f32,
+    /// The evaluator's own value, before any search.
+    pub(super) raw_value: f32,
     /// Its value, if the game is over here or is won with the next move.
-    certain: Option<f32>,
+    proven: Option<f32>,
     pub(super) branches: Vec<(M, Self)>,
 }
 
 impl<M> Default for Node<M> {
     fn default() -> Self {
-        Self { prior: 1.0, visits: 0, total: 0.0, judged: 0.0, certain: None, branches: Vec::new() }
+        Self {
+            prior: 1.0,
+            visits: 0,
+            total: 0.0,
+            raw_value: 0.0,
+            proven: None,
+            branches: Vec::new(),
+        }
     }
 }
 
@@ -39,9 +48,9 @@ impl<M: Copy> Node<M> {
         self.visits
     }
 
-    /// From −1 to 1, if anything is known of it.
+    /// Its value from −1 to 1, if it has been visited or proven.
     pub fn value(&self) -> Option<f32> {
-        self.certain.or((self.visits > 0).then(|| self.total / self.visits as f32))
+        self.proven.or((self.visits > 0).then(|| self.total / self.visits as f32))
     }
 
     /// The legal moves, once it has been visited.
@@ -49,13 +58,13 @@ impl<M: Copy> Node<M> {
         &self.branches
     }
 
-    pub(super) fn value_for_mover(&self) -> f32 {
+    pub(super) fn value_for_stm(&self) -> f32 {
         -self.value().unwrap_or(0.0)
     }
 
     /// A move that wins at once.
     pub(super) fn winning_branch(&self) -> Option<usize> {
-        self.branches.iter().position(|(_, node)| node.certain == Some(1.0))
+        self.branches.iter().position(|(_, node)| node.proven == Some(1.0))
     }
 
     /// Runs one simulation from this node, whose position is `game`, and gives the value found. It
@@ -63,46 +72,47 @@ impl<M: Copy> Node<M> {
     pub(super) fn simulate<G: Game<Move = M>>(
         &mut self,
         mut game: G,
-        judge: &mut impl Judge<G>,
+        evaluator: &mut impl Evaluator<G>,
         first: Option<usize>,
     ) -> f32 {
-        let value = match self.certain {
+        let value = match self.proven {
             Some(value) => value,
-            None if self.branches.is_empty() => self.expand(&game, judge),
+            None if self.branches.is_empty() => self.expand(&game, evaluator),
             None => {
-                let chosen = first.unwrap_or_else(|| self.most_promising());
+                let chosen = first.unwrap_or_else(|| self.select_by_puct());
                 let (mv, node) = &mut self.branches[chosen];
                 game.play(*mv);
-                -node.simulate(game, judge, None)
+                -node.simulate(game, evaluator, None)
             }
         };
-        (self.visits, self.total) = (self.visits + 1, self.total + value);
+        self.visits += 1;
+        self.total += value;
         value
     }
 
     /// Looks one move ahead for the game's end, which a young policy would take long to stumble on.
-    fn expand<G: Game<Move = M>>(&mut self, game: &G, judge: &mut impl Judge<G>) -> f32 {
+    fn expand<G: Game<Move = M>>(&mut self, game: &G, evaluator: &mut impl Evaluator<G>) -> f32 {
         let moves = game.legal_moves();
-        let (value, logits) = judge.judge(game, &moves);
+        let (value, logits) = evaluator.judge(game, &moves);
         let branch = |(mv, prior)| {
             let end = game.after(mv).conclusion();
             let half_points = end.and_then(|end| end.outcome.half_points(game.side_to_move()));
-            let certain = half_points.map(|half_points| f32::from(half_points) - 1.0);
-            (mv, Self { prior, certain, ..Self::default() })
+            let proven = half_points.map(|half_points| f32::from(half_points) - 1.0);
+            (mv, Self { prior, proven, ..Self::default() })
         };
         self.branches = moves.into_iter().zip(softmax(logits)).map(branch).collect();
-        self.judged = -value;
-        self.certain = self.winning_branch().map(|_| -1.0);
-        self.certain.unwrap_or(self.judged)
+        self.raw_value = -value;
+        self.proven = self.winning_branch().map(|_| -1.0);
+        self.proven.unwrap_or(self.raw_value)
     }
 
     /// PUCT: the best sum of a move's value and a bonus that its visits use up.
-    fn most_promising(&self) -> usize {
+    fn select_by_puct(&self) -> usize {
         let nodes = || self.branches.iter().map(|(_, node)| node);
         let tried: f32 = nodes().filter(|node| node.visits > 0).map(|node| node.prior).sum();
-        let untried_value = self.value_for_mover() - FIRST_PLAY_DOUBT * tried.sqrt();
-        let bonus = EXPLORATION * (self.visits as f32).sqrt();
-        highest(nodes().map(|node| {
+        let untried_value = self.value_for_stm() - FPU_REDUCTION * tried.sqrt();
+        let bonus = C_PUCT * (self.visits as f32).sqrt();
+        argmax(nodes().map(|node| {
             node.value().unwrap_or(untried_value) + bonus * node.prior / (1 + node.visits) as f32
         }))
     }

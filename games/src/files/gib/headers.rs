@@ -2,7 +2,7 @@
 
 use super::moves::role_named;
 use crate::janggi::{Janggi, Piece, SetUp, Square, build_board};
-use crate::{Conclusion, Ending, Game, Outcome, Side};
+use crate::{Ending, Game, GameResult, Outcome, Side};
 
 pub(super) const EVENT: &str = "대회명";
 pub(super) const PLAYERS: [&str; 2] = ["초대국자", "한대국자"];
@@ -16,7 +16,7 @@ pub(super) const SIDES: [[char; 2]; 2] = [['초', '楚'], ['한', '漢']];
 pub(super) const DRAW: &str = "무승부";
 const MAX_VALUE_CHARS: usize = 300;
 
-/// Those whose keys are known.
+/// The headers of a record whose keys are known.
 #[derive(Default)]
 pub(super) struct Headers(Vec<(&'static str, String)>);
 
@@ -67,7 +67,7 @@ impl Headers {
     }
 
     /// The wordings are many, and some are mistyped. Each begins with a side, which won unless it says 패.
-    pub(super) fn conclusion(&self) -> Conclusion {
+    pub(super) fn conclusion(&self) -> GameResult {
         let text = self.get(RESULT).unwrap_or_default();
         let outcome = match side_named(text) {
             _ if text.contains(DRAW) => Outcome::Draw,
@@ -82,7 +82,7 @@ impl Headers {
             }
             _ => Ending::Declared,
         };
-        Conclusion { outcome, ending }
+        GameResult { outcome, ending }
     }
 
     fn get(&self, key: &str) -> Option<&str> {
@@ -96,7 +96,8 @@ fn side_named(text: &str) -> Option<Side> {
 
 /// Like a FEN, but from Cho's back rank on, with Hangul for Cho, and without a rank's last empty points.
 fn read_board(text: &str) -> Result<Janggi, String> {
-    let (mut words, mut pieces) = (text.split_whitespace(), Vec::new());
+    let mut words = text.split_whitespace();
+    let mut pieces = Vec::new();
     for (rank, text) in words.next().unwrap_or_default().split('/').enumerate() {
         let mut file = 0;
         for letter in text.chars() {
@@ -110,6 +111,6 @@ fn read_board(text: &str) -> Result<Janggi, String> {
             file += letter.to_digit(10).unwrap_or(1) as usize;
         }
     }
-    let mover = words.next().and_then(side_named).unwrap_or(Side::First);
-    build_board(&pieces, mover).map(|board| Janggi::new(board, 0, 1)).map_err(|why| why.to_string())
+    let stm = words.next().and_then(side_named).unwrap_or(Side::First);
+    build_board(&pieces, stm).map(|board| Janggi::new(board, 0, 1)).map_err(|why| why.to_string())
 }

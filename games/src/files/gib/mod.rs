@@ -8,13 +8,16 @@ mod write;
 use self::headers::Headers;
 pub use self::write::write_gib;
 use super::lines::Lines;
-use super::{Found, MAX_PLIES, Skipped};
+use super::skipped::{Found, MAX_PLIES, Skipped};
 use crate::janggi::Janggi;
-use crate::{Entry, Game, Opening, Ply, Record, text};
+use crate::text::{self, CodePage};
+use crate::{Entry, Game, Opening, Ply, Record};
 
-/// Whether a file with this start is one.
+/// Whether a file with this start is a .gib file.
 pub(super) fn begins(head: &[u8]) -> bool {
-    let mut lines = head.split(|byte| matches!(byte, b'\n' | b'\r')).map(text::decode_korean);
+    let mut lines = head
+        .split(|byte| matches!(byte, b'\n' | b'\r'))
+        .map(|line| text::decode_line(line, CodePage::Cp949));
     let is_known = |line: &str| headers::is_known(line.trim_start_matches('\u{feff}').trim());
     lines.any(|line| is_known(&line)) || text::decode(head).lines().any(is_known)
 }
@@ -30,7 +33,7 @@ pub(super) struct Records<'r> {
 struct Draft {
     first_line: u64,
     headers: Headers,
-    /// From its first move on.
+    /// The game, which exists from its first move on.
     play: Option<Play>,
     fault: Option<Skipped>,
 }
@@ -43,7 +46,7 @@ struct Play {
 
 impl<'r> Records<'r> {
     pub(super) fn new(mut lines: Lines<'r>) -> Self {
-        lines.decode = text::decode_korean;
+        lines.code_page = CodePage::Cp949;
         Self { lines, draft: None, in_comment: false, after_blank_line: true }
     }
 

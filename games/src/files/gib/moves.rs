@@ -21,9 +21,10 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn read(game: &Janggi, word: &str, is_old: bool) -> Result<Move, &'static str> {
-    let (board, mover) = (game.board(), game.side_to_move());
+    let board = game.board();
+    let stm = game.side_to_move();
     let mv = if word.starts_with(PASS) {
-        Move { from: board.king(mover), to: board.king(mover) }
+        Move { from: board.king(stm), to: board.king(stm) }
     } else {
         let (mv, role) = parse(word, is_old).ok_or("is not a move")?;
         let piece = board.piece_on(mv.from).filter(|piece| piece.role == role);
@@ -64,6 +65,6 @@ pub(super) fn write(game: &Janggi, mv: Move) -> String {
         let piece = game.board().piece_on(at);
         piece.and_then(|piece| NAMES[piece.role as usize].chars().nth(piece.side as usize))
     };
-    let [mover, taken] = [mv.from, mv.to].map(|at| String::from_iter(name(at)));
-    if mv.is_pass() { PASS.into() } else { [point(mv.from), mover, point(mv.to), taken].concat() }
+    let [moved, taken] = [mv.from, mv.to].map(|at| String::from_iter(name(at)));
+    if mv.is_pass() { PASS.into() } else { [point(mv.from), moved, point(mv.to), taken].concat() }
 }

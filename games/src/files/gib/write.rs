@@ -5,7 +5,7 @@ use encoding_rs::EUC_KR;
 use super::headers::{BOARD, DRAW, EVENT, PLAYERS, RESULT, SET_UPS, SIDES};
 use super::moves::{self, NAMES};
 use crate::janggi::{Janggi, SetUp, Square};
-use crate::{Conclusion, Ending, Game, Outcome, Record, RecordError};
+use crate::{Ending, Game, GameResult, Outcome, Record, RecordError};
 
 const PLIES_IN_A_LINE: usize = 6;
 
@@ -36,7 +36,8 @@ fn start(game: &Janggi) -> Vec<(&'static str, String)> {
         return SET_UPS.into_iter().zip(set_ups.map(|set_up| set_up.name().into())).collect();
     }
     let rank = |rank| {
-        let (mut text, mut next) = (String::new(), 0);
+        let mut text = String::new();
+        let mut next = 0;
         for square in (0..Square::FILES).filter_map(|file| Square::new(file, rank)) {
             if let Some(piece) = game.board().piece_on(square) {
                 text.extend((square.file() > next).then(|| (square.file() - next).to_string()));
@@ -50,7 +51,7 @@ fn start(game: &Janggi) -> Vec<(&'static str, String)> {
     vec![(BOARD, format!("{} {}", ranks.join("/"), SIDES[game.side_to_move() as usize][0]))]
 }
 
-fn result(Conclusion { outcome, ending }: Conclusion) -> String {
+fn result(GameResult { outcome, ending }: GameResult) -> String {
     let manner = match ending {
         Ending::Checkmate => "완승",
         Ending::OutOfTime => "시간승",

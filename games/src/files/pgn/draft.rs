@@ -2,11 +2,11 @@
 
 use cozy_chess::{Board, Color};
 
-use super::comment::{self, Remark};
+use super::comment::{self, Annotation};
 use super::tokens::{Token, read_result};
 use super::write::ANNOTATOR;
-use crate::chess::{Transcript, for_white, read_fen, read_san};
-use crate::files::{MAX_PLIES, Skipped};
+use crate::chess::{RecordBuilder, for_white, read_fen, read_san};
+use crate::files::skipped::{MAX_PLIES, Skipped};
 use crate::{Ending, Outcome, Record};
 
 const MAX_NESTING: u32 = 100;
@@ -14,11 +14,11 @@ const MAX_NESTING: u32 = 100;
 const COMMENT_BYTES: usize = 4096;
 const NAME_CHARS: usize = 64;
 /// Text without tags that has fewer legal moves than this is no game.
-const LEAST_UNTAGGED_PLIES: usize = 2;
+const MIN_UNTAGGED_PLIES: usize = 2;
 /// The tags that are read. One that comes again begins another game.
 const TAGS: [&str; 8] =
     ["Event", "White", "Black", "Result", "FEN", "Variant", "Termination", "Annotator"];
-/// In lower case, and letters and digits only.
+/// The variants that are chess, in lower case and with only their letters and digits.
 const CHESS: [&str; 11] = [
     "",
     "standard",
@@ -38,8 +38,8 @@ pub(super) struct Draft {
     first_line: u64,
     has_tags: bool,
     tags: [Option<String>; TAGS.len()],
-    /// From the first token after the tags.
-    transcript: Option<Transcript>,
+    /// The record, which exists from the first token after the tags.
+    builder: Option<RecordBuilder>,
     /// How deep in variations the next token is.
     nesting: u32,
     comment: String,
@@ -57,7 +57,7 @@ impl Draft {
 
     /// Whether a tag of this name can still be this game's.
     pub(super) fn has_room_for(&self, name: &str) -> bool {
-        self.transcript.is_none() && self.tag(name).is_none()
+        self.builder.is_none() && self.tag(name).is_none()
     }
 
     pub(super) fn is_under_way(&self) -> bool {
@@ -71,7 +71,7 @@ impl Draft {
     /// Whether it has turned out to be text between games.
     pub(super) fn is_prose(&self) -> bool {
         let is_odd = self.is_broken() || self.nesting > 0 && self.plies() == 0;
-        is_odd && !self.has_tags && self.plies() < LEAST_UNTAGGED_PLIES
+        is_odd && !self.has_tags && self.plies() < MIN_UNTAGGED_PLIES
     }
 
     pub(super) fn has_ended(&self) -> bool {
@@ -120,9 +120,9 @@ impl Draft {
         Ok(())
     }
 
-    /// The game, unless this was none.
+    /// The game, unless the text turned out not to be one.
     pub(super) fn finish(mut self, in_comment: bool) -> Option<Result<Record, Skipped>> {
-        if !self.has_tags && self.plies() < LEAST_UNTAGGED_PLIES {
+        if !self.has_tags && self.plies() < MIN_UNTAGGED_PLIES {
             return None;
         }
         self.begin_moves();
@@ -155,15 +155,15 @@ impl Draft {
         };
         let name = |tag| self.tag(tag).unwrap_or_default().chars().take(NAME_CHARS).collect();
         let players = ["White", "Black"].map(name);
-        let mut transcript = self.transcript.take().unwrap_or_default();
+        let mut builder = self.builder.take().unwrap_or_default();
         if self.has_unsigned_score {
-            transcript.forget_scores();
+            builder.forget_scores();
         }
-        transcript.end(players, outcome, ending)
+        builder.end(players, outcome, ending)
     }
 
     fn plies(&self) -> usize {
-        self.transcript.as_ref().map_or(0, Transcript::plies)
+        self.builder.as_ref().map_or(0, RecordBuilder::plies)
     }
 
     fn tag(&self, name: &str) -> Option<&str> {
@@ -180,12 +180,12 @@ impl Draft {
     }
 
     fn begin_moves(&mut self) {
-        if self.transcript.is_none() {
+        if self.builder.is_none() {
             let start = self.start().unwrap_or_else(|reason| {
                 self.fault.get_or_insert(Skipped { line: self.first_line, reason });
                 Board::default()
             });
-            self.transcript = Some(Transcript::new(start));
+            self.builder = Some(RecordBuilder::new(start));
         }
     }
 
@@ -204,11 +204,11 @@ impl Draft {
     }
 
     fn play(&mut self, word: &str) -> Result<(), String> {
-        let Some(transcript) = &mut self.transcript else { return Ok(()) };
-        if transcript.plies() == MAX_PLIES {
+        let Some(builder) = &mut self.builder else { return Ok(()) };
+        if builder.plies() == MAX_PLIES {
             return Err(format!("it has over {MAX_PLIES} plies"));
         }
-        let board = transcript.board();
+        let board = builder.board();
         let mv = read_san(board, word).map_err(|error| {
             let dots = if board.side_to_move() == Color::White { "." } else { "..." };
             format!(
@@ -217,7 +217,7 @@ impl Draft {
                 word.escape_debug().to_string()
             )
         })?;
-        transcript.play(mv);
+        builder.play(mv);
         Ok(())
     }
 
@@ -226,8 +226,8 @@ impl Draft {
             self.comment.extend([text, " "]);
         }
         if ends {
-            if let Some(remark) = comment::read(&self.comment) {
-                self.note_remark(remark);
+            if let Some(annotation) = comment::read(&self.comment) {
+                self.note_annotation(annotation);
             }
             self.comment.clear();
         }
@@ -235,26 +235,26 @@ impl Draft {
 
     /// An evaluation is of the position after the move. It fits the one before only if the move was
     /// the best that its judge saw, as in Pawl's own games.
-    fn note_remark(&mut self, remark: Remark) {
+    fn note_annotation(&mut self, annotation: Annotation) {
         let is_own = self.tag("Annotator") == Some(ANNOTATOR);
-        let Some(transcript) = &mut self.transcript else { return };
-        let next = transcript.board().side_to_move();
+        let Some(builder) = &mut self.builder else { return };
+        let next = builder.board().side_to_move();
         let judged = if is_own { !next } else { next };
-        let score = match remark {
-            Remark::Unsigned => {
+        let score = match annotation {
+            Annotation::Unsigned => {
                 self.has_unsigned_score = true;
                 return;
             }
-            Remark::Book => return transcript.mark_last_as_given(),
-            Remark::Score(score) => return transcript.score_last(score),
-            Remark::Evaluation(score) => for_white(score, judged),
-            Remark::Mate(moves) => {
+            Annotation::Book => return builder.mark_last_as_book(),
+            Annotation::Score(score) => return builder.score_last(score),
+            Annotation::Evaluation(score) => for_white(score, judged),
+            Annotation::Mate(moves) => {
                 let winner = if moves > 0 { Color::White } else { Color::Black };
                 let plies = 2 * moves.abs() - i32::from(winner == next) + i32::from(is_own);
                 comment::mate(winner == judged, plies.max(0))
             }
         };
-        if is_own { transcript.score_last(score) } else { transcript.score_next(score) }
+        if is_own { builder.score_last(score) } else { builder.score_next(score) }
     }
 }
 

@@ -13,7 +13,7 @@ use self::tokens::{Token, Tokens};
 pub(super) use self::tokens::{is_tag, read_result};
 pub use self::write::{PgnHeader, write_pgn};
 use super::lines::Lines;
-use super::{Found, Skipped};
+use super::skipped::{Found, Skipped};
 use crate::Entry;
 
 pub(super) struct Games<'r> {
@@ -54,7 +54,8 @@ impl<'r> Games<'r> {
             self.in_comment = tokens.is_in_comment();
             self.take(token);
             if self.draft.as_ref().is_some_and(Draft::is_prose) {
-                (self.draft, self.in_comment) = (None, false);
+                self.draft = None;
+                self.in_comment = false;
                 break;
             }
         }

@@ -89,7 +89,7 @@ fn tag(text: &str) -> Option<(&str, &str, &str)> {
     Some((name, value.strip_suffix(QUOTES).unwrap_or(value), rest))
 }
 
-/// At least one character.
+/// The length of the word that `text` starts with, which is at least one character.
 fn word_length(text: &str) -> usize {
     let is_break = |c: char| c.is_whitespace() || matches!(c, '{' | '(' | ')' | ';' | '$' | '[');
     let end =

@@ -93,15 +93,16 @@ fn movetext(record: &Record, mut game: Chess) -> Result<Vec<String>, RecordError
     let mut words: Vec<String> = Vec::new();
     for (index, ply) in opening.chain(record.plies.iter().copied()).enumerate() {
         let mv = game.decode(ply.mv).ok_or(RecordError::IllegalMove { ply: index + 1 })?;
-        let (board, mover) = (game.board(), game.board().side_to_move());
-        if mover == Color::White {
+        let board = game.board();
+        let stm = game.board().side_to_move();
+        if stm == Color::White {
             words.push(format!("{}.", board.fullmove_number()));
         } else if words.last().is_none_or(|word| word.ends_with('}')) {
             words.push(format!("{}...", board.fullmove_number()));
         }
         words.push(display_san_move(board, mv).to_string());
         words.extend((index < record.opening.moves.len()).then(|| "{book}".into()));
-        words.extend(ply.mover_score.and_then(|score| evaluation(score, mover)));
+        words.extend(ply.mover_score.and_then(|score| evaluation(score, stm)));
         game.play(mv);
     }
     words.push(result(record).into());
@@ -109,8 +110,8 @@ fn movetext(record: &Record, mut game: Chess) -> Result<Vec<String>, RecordError
 }
 
 /// The comment for the position after a move, unless that move mates.
-fn evaluation(mover_score: i16, mover: Color) -> Option<String> {
-    let score = i32::from(mover_score) * if mover == Color::White { 1 } else { -1 };
+fn evaluation(mover_score: i16, stm: Color) -> Option<String> {
+    let score = i32::from(mover_score) * if stm == Color::White { 1 } else { -1 };
     match Ply::MATE - score.abs() {
         ..=1 => None,
         plies @ ..=Ply::LONGEST_MATE => {
@@ -123,7 +124,7 @@ fn evaluation(mover_score: i16, mover: Color) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Conclusion, Opening};
+    use crate::{GameResult, Opening};
 
     #[test]
     fn a_game_is_written_as_the_standard_says_and_names_stay_text() {
@@ -134,12 +135,14 @@ mod tests {
             players: ["a \"b\"]\n[Result \\".into(), "c".into()],
             opening: Opening { start: String::new(), moves: vec![code("f2f3")] },
             plies: [("e7e5", 50), ("g2g4", -31_998), ("d8h4", 31_999)].map(ply).into(),
-            conclusion: Conclusion {
+            conclusion: GameResult {
                 outcome: Outcome::Win(Side::Second),
                 ending: Ending::Checkmate,
             },
         };
-        let (event, date, round) = ("E".into(), "2026.01.02".into(), "1.2".into());
+        let event = "E".into();
+        let date = "2026.01.02".into();
+        let round = "1.2".into();
         let header = PgnHeader { event, date, round, time_control: None };
         let expected = r#"[Event "E"]
 [Site "?"]

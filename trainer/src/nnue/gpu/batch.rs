@@ -4,7 +4,7 @@ use pawl_alphabeta::Simd;
 use pawl_nnue::Shape;
 use rayon::prelude::*;
 
-use crate::nnue::stretch::{Example, Group, LENGTH, Stretch};
+use crate::nnue::sequence::{Example, Group, LENGTH, Sequence};
 use crate::target::Blend;
 
 /// The words of an example, in this order.
@@ -17,7 +17,7 @@ pub(super) const FLAGS: usize = 3;
 /// The bits of a float.
 pub(super) const TARGET: usize = 4;
 
-/// A short stretch is filled up with examples that lack this flag.
+/// A short sequence is filled up with examples that lack this flag.
 pub(super) const IS_PRESENT: u32 = 1;
 /// Its changes start from an empty board.
 pub(super) const IS_FRESH: u32 = 2;
@@ -25,22 +25,22 @@ pub(super) const IS_BLACK_TO_MOVE: u32 = 4;
 /// The output bucket stands above the flags.
 pub(super) const BUCKET_SHIFT: u32 = 3;
 
-/// A thread prepares this many stretches at a time.
+/// A thread prepares this many sequences at a time.
 const PART: usize = 512;
 
 pub(super) struct Batch {
-    /// Each stretch has [`LENGTH`] examples.
+    /// Each sequence has [`LENGTH`] examples.
     pub(super) examples: Vec<i32>,
     /// White's input is in the low half of a word, and Black's in the high half.
     pub(super) changes: Vec<i32>,
 }
 
 impl Batch {
-    pub(super) fn new(shape: &Shape, stretches: &[Stretch], blend: Blend) -> Self {
+    pub(super) fn new(shape: &Shape, sequences: &[Sequence], blend: Blend) -> Self {
         let parts: Vec<_> =
-            stretches.par_chunks(PART).map(|part| Self::of_part(shape, part, blend)).collect();
+            sequences.par_chunks(PART).map(|part| Self::of_part(shape, part, blend)).collect();
         let mut whole = Self {
-            examples: Vec::with_capacity(stretches.len() * LENGTH * WORDS),
+            examples: Vec::with_capacity(sequences.len() * LENGTH * WORDS),
             changes: Vec::with_capacity(parts.iter().map(|part| part.changes.len()).sum()),
         };
         for mut part in parts {
@@ -54,21 +54,21 @@ impl Batch {
         whole
     }
 
-    /// The number of examples, with those that only fill up a stretch.
+    /// The number of examples, with those that only fill up a sequence.
     pub(super) fn places(&self) -> usize {
         self.examples.len() / WORDS
     }
 
-    fn of_part(shape: &Shape, stretches: &[Stretch], blend: Blend) -> Self {
+    fn of_part(shape: &Shape, sequences: &[Sequence], blend: Blend) -> Self {
         let mut group = Group::default();
         Simd::best().run(
             #[inline(always)]
-            || group.refill(shape, stretches, blend),
+            || group.refill(shape, sequences, blend),
         );
-        let mut examples = vec![[[0; WORDS]; LENGTH]; stretches.len()];
+        let mut examples = vec![[[0; WORDS]; LENGTH]; sequences.len()];
         let mut rest = group.examples.iter();
-        for (stretch, places) in stretches.iter().zip(&mut examples) {
-            for (place, example) in places[..stretch.positions.len()].iter_mut().zip(&mut rest) {
+        for (sequence, places) in sequences.iter().zip(&mut examples) {
+            for (place, example) in places[..sequence.positions.len()].iter_mut().zip(&mut rest) {
                 *place = words(example, &group);
             }
         }
@@ -85,7 +85,7 @@ fn words(example: &Example, group: &Group) -> [i32; WORDS] {
     let gone = group.changes[first..end].iter().take_while(|change| change.sign < 0.0).count();
     let flags = IS_PRESENT
         | (u32::from(example.fresh) * IS_FRESH)
-        | (example.mover as u32 * IS_BLACK_TO_MOVE)
+        | (example.side_to_move as u32 * IS_BLACK_TO_MOVE)
         | (example.output_bucket as u32) << BUCKET_SHIFT;
     let mut words = [0; WORDS];
     words[FIRST_GONE] = first as i32;

@@ -11,9 +11,9 @@ use super::batch::{
     BUCKET_SHIFT, END, FIRST_COME, FIRST_GONE, FLAGS, IS_BLACK_TO_MOVE, IS_FRESH, IS_PRESENT,
     TARGET, WORDS,
 };
-use crate::nnue::stretch::LENGTH;
+use crate::nnue::sequence::LENGTH;
 
-/// This many threads share a stretch in the forward pass. Every width is a multiple of it.
+/// This many threads share a sequence in the forward pass. Every width is a multiple of it.
 pub(super) const LANES: usize = 32;
 
 /// The batch's *bound* is the sum of its deltas' sizes, each times this and rounded up.
@@ -36,7 +36,7 @@ pub(super) struct Layout {
     pub(super) is_squared: bool,
 }
 
-/// A thread for each lane of each stretch. It writes that lane's part of each example's output.
+/// A thread for each lane of each sequence. It writes that lane's part of each example's output.
 #[cube(launch)]
 pub(super) fn forward(
     parameters: &[f32],
@@ -105,7 +105,7 @@ pub(super) fn errors(
     bound[0].fetch_add(i32::cast_from(f32::abs(delta) * BOUND_PER_DELTA) + 1);
 }
 
-/// A thread for each neuron of each stretch. A change reaches every later example of its stretch, so
+/// A thread for each neuron of each sequence. A change reaches every later example of its sequence, so
 /// it gets the sum of their gradients. Working out the accumulators again is cheaper than storing them.
 #[cube(launch)]
 pub(super) fn backward(
@@ -157,7 +157,7 @@ pub(super) fn backward(
     }
 }
 
-/// One neuron's accumulators, clipped: White's and Black's, for each example of a stretch.
+/// One neuron's accumulators, clipped: White's and Black's, for each example of a sequence.
 #[cube]
 fn first_layer(
     parameters: &[f32],

@@ -14,19 +14,19 @@ use pawl_nnue::{Activation, Shape};
 
 use self::batch::Batch;
 use self::kernels::{LANES, Layout, UNITS_PER_BOUND};
-use super::stretch::Stretch;
+use super::sequence::Sequence;
 use crate::fused::known_gradient;
 use crate::target::{Blend, logit_scale};
 
 /// WebGPU promises workgroups of this size.
 const WORKGROUP: u32 = 256;
 
-/// The mean loss of `stretches`, as a tensor that can be differentiated. `flat` is in the order of the
+/// The mean loss of `sequences`, as a tensor that can be differentiated. `flat` is in the order of the
 /// shape's tensors.
 pub(super) fn loss(
     flat: Tensor<1>,
     shape: &Shape,
-    stretches: &[Stretch],
+    sequences: &[Sequence],
     blend: Blend,
 ) -> Tensor<1> {
     let parameters = flat.clone().inner();
@@ -41,7 +41,7 @@ pub(super) fn loss(
         is_squared: shape.activation == Activation::Screlu,
     };
 
-    let batch = Batch::new(shape, stretches, blend);
+    let batch = Batch::new(shape, sequences, blend);
     let places = batch.places();
     let upload = |words: Vec<i32>| {
         let shape = [words.len()];
@@ -53,7 +53,7 @@ pub(super) fn loss(
     let outputs = Tensor::<1>::empty([places * LANES], &device);
     kernels::forward::launch(
         &client,
-        workgroups(stretches.len() * LANES),
+        workgroups(sequences.len() * LANES),
         workgroup,
         floats(&parameters),
         integers(&examples),
@@ -82,7 +82,7 @@ pub(super) fn loss(
     let gradient = Tensor::<1, Int>::zeros([shape.value_count()], &device);
     kernels::backward::launch(
         &client,
-        workgroups(stretches.len() * shape.width),
+        workgroups(sequences.len() * shape.width),
         workgroup,
         floats(&parameters),
         integers(&examples),
@@ -93,7 +93,7 @@ pub(super) fn loss(
         layout,
     );
 
-    let positions = stretches.iter().map(|stretch| stretch.positions.len()).sum::<usize>() as f32;
+    let positions = sequences.iter().map(|sequence| sequence.positions.len()).sum::<usize>() as f32;
     let unit = bound.float() * (2.0 * logit_scale(shape) / positions / UNITS_PER_BOUND);
     known_gradient(flat, losses.sum() / positions, gradient.float() * unit)
 }

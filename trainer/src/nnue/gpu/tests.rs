@@ -6,16 +6,16 @@ use pawl_games::chess::LabelledPosition;
 use pawl_nnue::Shape;
 
 use crate::Device;
-use crate::lesson::Lesson;
+use crate::input::TrainingInput;
 use crate::nnue::kernel::Planes;
 use crate::nnue::learn;
-use crate::nnue::stretch::Stretch;
-use crate::nnue::tests::{BLEND, recipe_for, shapes, stretches};
+use crate::nnue::sequence::Sequence;
+use crate::nnue::tests::{BLEND, recipe_for, sequences, shapes};
 use crate::parameters::{floats, tensor};
-use crate::test_positions::{gpu, lesson, noise, random_positions};
+use crate::test_positions::{gpu, noise, random_positions, training_input};
 
 /// The loss, and its gradient.
-fn on_gpu(shape: &Shape, parameters: &[f32], batch: &[Stretch]) -> (f32, Vec<f32>) {
+fn on_gpu(shape: &Shape, parameters: &[f32], batch: &[Sequence]) -> (f32, Vec<f32>) {
     let leaf =
         Tensor::from_inner(tensor(parameters.into()).to_device(&gpu().burn())).require_grad();
     let loss = super::loss(leaf.clone(), shape, batch, BLEND);
@@ -23,9 +23,9 @@ fn on_gpu(shape: &Shape, parameters: &[f32], batch: &[Stretch]) -> (f32, Vec<f32
     (loss.into_scalar(), gradient)
 }
 
-fn assert_is_the_cpus(shape: &Shape, parameters: &[f32], batch: &[Stretch]) {
-    let positions = batch.iter().map(|stretch| stretch.positions.len()).sum();
-    let expected = Planes::new(shape, parameters).slope(batch, BLEND, positions);
+fn assert_is_the_cpus(shape: &Shape, parameters: &[f32], batch: &[Sequence]) {
+    let positions = batch.iter().map(|sequence| sequence.positions.len()).sum();
+    let expected = Planes::new(shape, parameters).gradient(batch, BLEND, positions);
     let (loss, gradient) = on_gpu(shape, parameters, batch);
     assert!((loss / expected.loss - 1.0).abs() < 1e-3, "{shape}: {loss}, {}", expected.loss);
     let tensors = shape.split(&gradient).in_order();
@@ -39,9 +39,9 @@ fn assert_is_the_cpus(shape: &Shape, parameters: &[f32], batch: &[Stretch]) {
 
 #[test]
 fn the_gpu_has_the_gradient_of_the_cpu_for_every_shape() {
-    // That is more than one thread prepares, and the stretch that is cut short is not the last.
+    // That is more than one thread prepares, and the sequence that is cut short is not the last.
     let positions = random_positions(5003);
-    let mut batch = stretches(&positions);
+    let mut batch = sequences(&positions);
     batch.rotate_right(7);
     // Its inputs' numbers need all 16 bits.
     let each_square: Vec<_> = (0..64).map(|square| square.to_string()).collect();
@@ -61,7 +61,7 @@ fn the_largest_gradient_that_a_batch_can_have_does_not_overflow() {
     let parameters =
         [vec![0.0; weights], vec![0.999; biases], vec![2.0; output_weights], vec![0.7 - output]];
     let lost = LabelledPosition::new(&Default::default(), None, Some(0));
-    assert_is_the_cpus(&shape, &parameters.concat(), &stretches(&vec![lost; 4096]));
+    assert_is_the_cpus(&shape, &parameters.concat(), &sequences(&vec![lost; 4096]));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn the_gpu_gives_the_same_gradient_every_time() {
     let shape = Shape::default();
     let parameters = noise(shape.value_count(), 0.25);
     let positions = random_positions(5000);
-    let [first, second] = [(); 2].map(|()| on_gpu(&shape, &parameters, &stretches(&positions)).1);
+    let [first, second] = [(); 2].map(|()| on_gpu(&shape, &parameters, &sequences(&positions)).1);
     assert!(first == second);
 }
 
@@ -78,10 +78,10 @@ fn a_net_trained_on_the_gpu_is_the_cpus_and_either_goes_on_from_the_others_check
     let shape = &shapes()[2];
     let recipe = crate::NnueRecipe { epochs: 1, ..recipe_for(shape) };
     let train = |device, checkpoint| {
-        let lesson = Lesson { device, checkpoint, ..lesson(10_000, Net::zero()) };
-        let monitor = lesson.monitor.clone();
-        let learnt = learn(lesson, &recipe).unwrap();
-        (learnt.checkpoint, monitor.progress().epochs.remove(0))
+        let input = TrainingInput { device, checkpoint, ..training_input(10_000, Net::zero()) };
+        let monitor = input.monitor.clone();
+        let candidate = learn(input, &recipe).unwrap();
+        (candidate.checkpoint, monitor.progress().epochs.remove(0))
     };
     let cpu = Device::default();
     let (of_cpu, cpu_first) = train(cpu, None);

@@ -1,0 +1,14 @@
+//! The admin's side of a run: reaching its coordinator whether or not one is running, and the requests
+//! that take more than one call. It knows nothing of flags or of the terminal.
+//!
+//! This crate is internal to Pawl, and its API may change in any release.
+
+mod access;
+mod calls;
+mod cluster_match;
+mod import;
+
+pub use access::Access;
+pub use calls::{explain, upload, upload_attachments};
+pub use cluster_match::{ClusterMatch, MatchSpec};
+pub use import::{Rescoring, import};

@@ -1,0 +1,107 @@
+//! The grammar of PLAYER, which the commands, UCI's `EvalFile` and the dashboard share.
+
+use std::convert::Infallible;
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+const MAX_ENGINE_NAME_BYTES: usize = 40;
+/// What the name of an outside engine may be, for messages.
+pub const ENGINE_NAME_RULE: &str = "up to 40 letters, digits, dots, dashes and underscores";
+
+/// A player as a user names it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum PlayerName {
+    /// `champion`.
+    Champion,
+    /// `gen:N`.
+    Generation(u32),
+    /// `builtin`, the net that ships with Pawl.
+    Builtin,
+    /// `classical`, the default classical weights.
+    Classical,
+    /// `random`.
+    Random,
+    /// Any other text is the path of a net.
+    File(PathBuf),
+    /// `uci:NAME_OR_PATH`.
+    Outside(String),
+    /// `policy:NET`, which plays the net's policy without a search.
+    Policy(Box<Self>),
+    /// `minimax:DEPTH`, with the depth as it was typed.
+    Minimax(String),
+}
+
+impl FromStr for PlayerName {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let (word, argument) = match text.trim().split_once(':') {
+            Some((word, argument)) => (word, Some(argument)),
+            None => (text.trim(), None),
+        };
+        Ok(match (word.to_ascii_lowercase().as_str(), argument) {
+            ("champion", None) => Self::Champion,
+            ("builtin", None) => Self::Builtin,
+            ("classical", None) => Self::Classical,
+            ("random", None) => Self::Random,
+            ("gen", Some(number)) if let Ok(number) = number.trim().parse() => {
+                Self::Generation(number)
+            }
+            ("uci", Some(engine)) => Self::Outside(engine.to_owned()),
+            ("policy", net) => Self::Policy(Box::new(net.map_or(Ok(Self::Champion), str::parse)?)),
+            ("minimax", depth) => Self::Minimax(depth.unwrap_or_default().trim().to_owned()),
+            _ => Self::File(text.into()),
+        })
+    }
+}
+
+impl fmt::Display for PlayerName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Champion => f.write_str("champion"),
+            Self::Generation(number) => write!(f, "gen:{number}"),
+            Self::Builtin => f.write_str("builtin"),
+            Self::Classical => f.write_str("classical"),
+            Self::Random => f.write_str("random"),
+            Self::File(path) => path.display().fmt(f),
+            Self::Outside(name) => write!(f, "uci:{name}"),
+            Self::Policy(net) => write!(f, "policy:{net}"),
+            Self::Minimax(depth) => write!(f, "minimax:{depth}"),
+        }
+    }
+}
+
+/// Checks the name by which runs and workers know an outside engine, and gives it in lower case.
+pub fn engine_name(name: &str) -> Result<String, String> {
+    let name = name.trim().to_ascii_lowercase();
+    let name = name.strip_prefix("uci:").unwrap_or(&name);
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
+    if is_plain && (1..=MAX_ENGINE_NAME_BYTES).contains(&name.len()) {
+        Ok(name.to_owned())
+    } else {
+        Err(format!("an engine's name is {ENGINE_NAME_RULE}, not {name:.60?}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::PlayerName::{self, *};
+
+    #[test]
+    fn words_are_read_in_any_case_and_paths_keep_theirs() {
+        for (text, expected) in [
+            (" Champion ", Champion),
+            ("GEN: 7", Generation(7)),
+            ("UCI:C:\\Engines\\Stash.exe", Outside("C:\\Engines\\Stash.exe".into())),
+            ("policy", Policy(Champion.into())),
+            ("policy:gen:2", Policy(Generation(2).into())),
+            ("minimax:3", Minimax("3".into())),
+            ("gen:seven", File("gen:seven".into())),
+            ("C:\\Nets\\Best.net", File("C:\\Nets\\Best.net".into())),
+        ] {
+            assert_eq!(text.parse::<PlayerName>().unwrap(), expected, "{text}");
+            assert_eq!(expected.to_string().parse::<PlayerName>().unwrap(), expected);
+        }
+    }
+}

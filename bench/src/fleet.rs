@@ -1,0 +1,97 @@
+//! Workers that speak the whole protocol, but move at random instead of searching. To the coordinator
+//! their games are as much work as real ones, and audits of them agree.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use pawl_alphabeta::Simd;
+use pawl_arena::{Choice, Fingerprint, Forfeit, Player, RandomPlayer, Referee, Turn};
+use pawl_games::chess::Chess;
+use pawl_games::{Game, Opening, Record};
+use pawl_proto::v1::work_client::WorkClient;
+use pawl_proto::v1::{
+    GameRecord, GamesJob, Holder, LeaseGamesRequest, Progress, SubmitGamesRequest,
+};
+use pawl_proto::{DataFolder, JoinSource, Link, Role};
+use tokio::task::JoinSet;
+
+/// About the length of a real game.
+const PLIES: usize = 120;
+/// A real job of three seconds reports its progress this often.
+const REPORTS_PER_JOB: u64 = 3;
+/// What the workers claim: enough for a first job of a few games, after which they are timed.
+const NODES_PER_SECOND: u64 = 200_000;
+
+/// Hands in games until the coordinator has `wanted` positions, and says how many it has.
+pub(crate) async fn hand_in(folder: &DataFolder, workers: u32, wanted: u64) -> anyhow::Result<u64> {
+    let link = |role| Link::open(JoinSource::Folder(folder.clone(), role));
+    let engine_id = Fingerprint::take(Simd::best()).engine_id;
+    let mut fleet = JoinSet::new();
+    for number in 0..workers {
+        let request = LeaseGamesRequest {
+            holder: Some(Holder::new(format!("simulated-{number}"))),
+            engine_id: engine_id.clone(),
+            threads: 1,
+            nodes_per_second: [(pawl_games::GameKind::Chess.to_string(), NODES_PER_SECOND)].into(),
+            ..LeaseGamesRequest::default()
+        };
+        fleet.spawn(work(link(Role::Worker).await?, request));
+    }
+    loop {
+        tokio::select! {
+            Some(failed) = fleet.join_next() => return failed?,
+            () = tokio::time::sleep(Duration::from_millis(250)) => {}
+        }
+        let positions = folder.read_status()?.positions;
+        if positions >= wanted {
+            return Ok(positions);
+        }
+    }
+}
+
+/// It ends only with an error.
+async fn work(link: Link, request: LeaseGamesRequest) -> anyhow::Result<u64> {
+    loop {
+        let lease = async |transport| WorkClient::new(transport).lease_games(request.clone()).await;
+        let job = link.call(lease).await?.into_inner().job.context("the disk is nearly full")?;
+        let id = job.id.clone();
+        let holder = request.holder.clone();
+        for done in 1..=REPORTS_PER_JOB {
+            let progress = Progress { job: id.clone(), holder: holder.clone(), done };
+            WorkClient::new(link.transport()).report_progress(progress).await?;
+        }
+        let result = SubmitGamesRequest { job: id, holder, games: play(&job)? };
+        link.call(async |transport| WorkClient::new(transport).submit_games(result.clone()).await)
+            .await?;
+    }
+}
+
+fn play(job: &GamesJob) -> anyhow::Result<Vec<GameRecord>> {
+    let referee =
+        Referee { cutoffs: job.conditions.unwrap_or_default().into(), time_control: None };
+    let game = |opening| {
+        let game = referee.play(&Opening::try_from(opening)?, [&mut Mock, &mut Mock], || true)?;
+        Ok((&Record { players: [job.first.clone(), job.second.clone()], ..game }).into())
+    };
+    job.openings.iter().map(game).collect()
+}
+
+/// Its scores drift apart until the game is adjudicated.
+struct Mock;
+
+impl Player<Chess> for Mock {
+    fn name(&self) -> &str {
+        "mock"
+    }
+
+    fn new_game(&mut self, _: &Chess) -> Result<(), Forfeit> {
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
+        let ply = turn.plies.len();
+        let lead = if ply < PLIES { 100 + ply as i16 } else { 2000 };
+        let score = Some(if ply.is_multiple_of(2) { lead } else { -lead });
+        RandomPlayer.choose(turn).map(|choice| Choice { score, ..choice })
+    }
+}

@@ -1,0 +1,103 @@
+//! The admin's commands that need more than the core: settings, rollbacks and other runs.
+
+use std::time::Instant;
+
+use pawl_proto::v1::StoredRun;
+
+use super::Actor;
+use super::declined::Declined;
+use crate::core::{Config, Core};
+use crate::error::Error;
+use crate::plan::{Occasion, Plan};
+
+impl Actor {
+    /// The core, if `run` is its run or empty.
+    pub(crate) fn core_of(&mut self, run: &str) -> Result<&mut Core, Declined> {
+        self.core.check_run(run)?;
+        Ok(&mut self.core)
+    }
+
+    /// Returns the settings after the changes.
+    pub(crate) fn change_settings(
+        &mut self,
+        run: &str,
+        changes: &[String],
+    ) -> Result<String, Declined> {
+        self.core.check_run(run)?;
+        let plan = self.plan(&self.core.config.settings, changes, Occasion::SameRun)?;
+        if plan.settings != self.core.config.settings {
+            let config = self.config(plan)?;
+            self.storage.revise(&mut self.core, config, changes)?;
+        }
+        Ok(self.core.config.settings.clone())
+    }
+
+    pub(crate) fn roll_back(&mut self, run: &str, generation: u32) -> Result<(), Declined> {
+        let champion = self.core_of(run)?.earlier_champion(generation)?;
+        let file = self.storage.files.read(&champion.id);
+        file.map_err(|damage| Declined::Invalid(damage.to_string()))?;
+        self.core.roll_back(champion);
+        Ok(())
+    }
+
+    /// Gives the new run's id.
+    pub(crate) fn reset(&mut self, run: &str, changes: &[String]) -> Result<String, Declined> {
+        self.core.check_run(run)?;
+        let plan = self.plan(&self.core.config.settings, changes, Occasion::NewRun)?;
+        let run = plan.new_run(&self.storage.files, self.check_net).map_err(declined)?;
+        self.replace_core(self.storage.restore(run, self.config(plan)?)?);
+        Ok(self.core.run.id.clone())
+    }
+
+    pub(crate) fn switch_run(&mut self, run: &str) -> Result<(), Declined> {
+        if run != self.core.run.id {
+            let (run, plan) = self.stored_run(run)?;
+            let config = plan.config(&self.storage.files, self.core.config.clone());
+            self.replace_core(self.storage.restore(run, config)?);
+        }
+        Ok(())
+    }
+
+    fn replace_core(&mut self, mut next: Core) {
+        next.inherit_quarantines(&self.core);
+        self.core = next;
+        self.began = Instant::now();
+    }
+
+    /// Restores an earlier run for inspection only, without its book.
+    pub(super) fn earlier_core(&self, id: &str) -> Result<Core, Declined> {
+        let (run, plan) = self.stored_run(id)?;
+        Ok(self.storage.restore(run, plan.config_without_book(self.core.config.clone()))?)
+    }
+
+    fn stored_run(&self, id: &str) -> Result<(StoredRun, Plan), Declined> {
+        let run = self.storage.runs()?.into_iter().find(|run| run.id == id);
+        let run = run.ok_or_else(|| Declined::UnknownRun(id.to_owned()))?;
+        let plan = self.plan(&run.settings, &[], Occasion::SameRun)?;
+        Ok((run, plan))
+    }
+
+    fn plan(&self, stored: &str, changes: &[String], on: Occasion) -> Result<Plan, Declined> {
+        (self.revise)(stored, changes, on).map_err(Declined::Invalid)
+    }
+
+    /// A new book must be usable. The loss of the current book does not block other changes.
+    fn config(&self, plan: Plan) -> Result<Config, Declined> {
+        let config = plan.config(&self.storage.files, self.core.config.clone());
+        match &config.book_fault {
+            Some(fault) if config.book_id != self.core.config.book_id => {
+                Err(Declined::Invalid(fault.clone()))
+            }
+            _ => Ok(config),
+        }
+    }
+}
+
+/// Settings that name a file that cannot be used are the admin's mistake, and do not stop the coordinator.
+fn declined(error: Error) -> Declined {
+    match error {
+        _ if error.is_shortage() => Declined::Invalid(error.to_string()),
+        Error::Start(_) => Declined::Invalid(error.to_string()),
+        fatal => fatal.into(),
+    }
+}

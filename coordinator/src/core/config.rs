@@ -1,0 +1,37 @@
+//! What may change in the course of a run.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use pawl_games::Book;
+
+use crate::policy::{Learner, Policy};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Config {
+    /// The text that `policy` and `learners` came from, which is kept with the run.
+    pub(crate) settings: String,
+    pub(crate) policy: Policy,
+    /// Each takes over from those before it once the run has its first positions.
+    pub(crate) learners: Vec<Learner>,
+    pub(crate) engine_id: String,
+    /// The kind of net that an outside engine can load.
+    pub(crate) outside_kind: String,
+    /// Both are empty for random openings.
+    pub(crate) book_id: String,
+    pub(crate) book: Arc<Book>,
+    /// Why the book cannot be read, if it cannot. The run then waits.
+    pub(crate) book_fault: Option<String>,
+    /// The number of the last generation to decide.
+    pub(crate) generations: Option<u32>,
+}
+
+impl Config {
+    pub(crate) fn lease_length(&self) -> Duration {
+        Duration::from_secs_f64(self.policy.jobs.lease_seconds)
+    }
+
+    pub(crate) fn learner(&self, name: &str) -> Option<&Learner> {
+        self.learners.iter().find(|learner| learner.name == name)
+    }
+}

@@ -1,0 +1,167 @@
+//! Which job a worker gets.
+
+use std::collections::BTreeSet;
+
+use pawl_proto::ids::JobId;
+use pawl_proto::v1::{Conditions, Holder, LeaseGamesRequest, ScoringJob};
+
+use super::job_spec::JobSpec;
+use crate::core::clock::ROLL_CALL;
+use crate::core::events::Event;
+use crate::core::games::{Games, Kind, Players};
+use crate::core::jobs::{Applicant, Job, MAX_LEASES};
+use crate::core::refusal::Refusal;
+use crate::core::scheduler::{MAX_PAIRS_PER_JOB, games_in};
+use crate::core::state::Core;
+use crate::core::tests::Test;
+use crate::policy::Others;
+
+pub(crate) enum Assignment {
+    Games(Box<JobSpec>),
+    Scoring(ScoringJob),
+}
+
+impl Core {
+    /// Games that wait for another holder come first, then the run's tests within their share, then
+    /// what the admin has asked for, and last self-play.
+    pub(crate) fn lease_work(
+        &mut self,
+        holder: &Holder,
+        request: &LeaseGamesRequest,
+    ) -> Result<Option<Assignment>, Refusal> {
+        let worker = holder.name.as_str();
+        self.workers.admit(worker)?;
+        self.workers.greet(worker, request, self.clock, &mut self.journal);
+        if self.is_paused() || self.count_leases(worker) >= MAX_LEASES {
+            return Ok(None);
+        }
+        let timed = self.workers.get(worker).and_then(|its| its.timing.nodes_per_second);
+        let claimed = request.nodes_per_second.get(&self.run.game.to_string());
+        let speed = timed.or(claimed.map(|&speed| speed as f64)).unwrap_or(0.0).max(1.0);
+
+        if self.tests.is_review_due(self.clock.now) {
+            self.review_waiting_tests();
+        }
+        self.admit_submission();
+        self.close_unwatched_matches();
+        self.review_builds(worker);
+        let job = (self.waiting_job(holder, Applicant::Player { nodes_per_second: speed }))
+            .or_else(|| self.next_of_the_runs_tests(worker, speed))
+            .or_else(|| self.next_other_job(holder, speed));
+        let Some(job) = job else { return Ok(None) };
+        self.lease_to_worker(job, holder);
+        let games = self.job_spec(job).map(|spec| Assignment::Games(spec.into()));
+        Ok(games.or_else(|| self.scoring_job(job).map(Assignment::Scoring)))
+    }
+
+    /// The names of the outside engines that the settings or an open test ask for.
+    pub(crate) fn needed_engines(&self) -> BTreeSet<String> {
+        let outside = &self.config.policy.outside;
+        let open = self.tests.iter().filter(|test| !test.is_over());
+        let of_tests = open.flat_map(|test| test.players.engines());
+        of_tests.chain([outside.trained(), outside.anchor()]).flatten().map(str::to_owned).collect()
+    }
+
+    /// Takes the builds that `worker` has for the run's, where the run has none that is in use. A test
+    /// is played by one build from its first pair to its last.
+    fn review_builds(&mut self, worker: &str) {
+        let needed = self.needed_engines();
+        self.workers.keep_builds_of(&needed);
+        let builds = self.workers.get(worker).map_or(Vec::new(), |its| its.builds().to_vec());
+        for build in builds.into_iter().filter(|build| needed.contains(&build.name)) {
+            let engine = build.name.clone();
+            let replaces = self.workers.build(&engine).is_some();
+            let is_gone =
+                || self.clock.now > ROLL_CALL && self.workers.is_build_gone(&engine, self.lately());
+            if replaces && !is_gone() {
+                continue;
+            }
+            self.workers.adopt(build.clone());
+            self.announce(Event::BuildAdopted { build, worker: worker.into() });
+            if replaces {
+                self.play_again(|games| games.players.engines().contains(&Some(&engine)));
+            }
+        }
+    }
+
+    fn next_of_the_runs_tests(&mut self, worker: &str, speed: f64) -> Option<JobId> {
+        let is_finishing = self.is_finishing();
+        let gates = self.config.policy.gates_at(self.buffer.counts().positions);
+        let could_do_more = !is_finishing && self.self_players(worker).is_some();
+        if could_do_more && !self.scheduler.is_turn_of_tests(gates.nodes) {
+            return None;
+        }
+        let games = self.next_pairs(worker, speed, |test| {
+            test.request.is_none() && !(is_finishing && test.kind.is_gate())
+        })?;
+        self.scheduler.note_test_job(games.nodes());
+        Some(self.jobs.issue(games.into(), &mut self.journal))
+    }
+
+    fn next_other_job(&mut self, holder: &Holder, speed: f64) -> Option<JobId> {
+        let requested = self.next_pairs(&holder.name, speed, |test| test.request.is_some());
+        let job = (requested.map(|games| self.jobs.issue(games.into(), &mut self.journal)))
+            .or_else(|| self.waiting_job(holder, Applicant::Scorer))
+            .or_else(|| self.next_self_play(&holder.name, speed))?;
+        let nodes = self.jobs.get(job).map_or(0.0, Job::nodes);
+        self.scheduler.note_other_job(nodes, self.config.policy.jobs.match_share);
+        Some(job)
+    }
+
+    /// Pairs of the most urgent `wanted` test that has any left for `worker`, and of those the oldest.
+    fn next_pairs(
+        &mut self,
+        worker: &str,
+        speed: f64,
+        wanted: impl Fn(&Test) -> bool,
+    ) -> Option<Games> {
+        let policy = &self.config.policy;
+        let playable = self.tests.iter().filter(|test| {
+            wanted(test)
+                && test.has_pairs_to_issue(policy)
+                && self.workers.can_play(worker, &test.players)
+        });
+        let test = playable.min_by_key(|test| match test.kind {
+            Kind::Reverification => 0,
+            Kind::Anchor => 2,
+            _ => 1,
+        })?;
+        let pairs = match test.players.have_clocks() {
+            true => 1,
+            false => games_in(policy.jobs.seconds, speed, test.limits.soft_nodes) / 2,
+        };
+        let pairs = pairs.clamp(1, MAX_PAIRS_PER_JOB);
+        self.tests.update(test.id, &mut self.journal, |test| test.issue(pairs, policy))
+    }
+
+    fn next_self_play(&mut self, worker: &str, speed: f64) -> Option<JobId> {
+        let players = self.self_players(worker).filter(|_| !self.is_finishing())?;
+        let policy = &self.config.policy;
+        let nodes = self.self_play_nodes();
+        let games = Games {
+            kind: Kind::SelfPlay,
+            players,
+            limits: Conditions { explore: true, ..policy.games.conditions(nodes) },
+            series: self.journal.next_serial(),
+            openings: 0..games_in(policy.jobs.seconds, speed, nodes),
+            first_line: 0,
+            for_verdict: false,
+        };
+        Some(self.jobs.issue(games.into(), &mut self.journal))
+    }
+
+    pub(crate) fn self_play_nodes(&self) -> u64 {
+        self.candidates.schedule.nodes(&self.config.policy, self.buffer.counts().positions)
+    }
+
+    /// Who plays in `worker`'s self-play, if it may have any.
+    fn self_players(&self, worker: &str) -> Option<Players> {
+        let champion = self.candidates.champion();
+        let players = self.players(champion.clone(), champion.clone());
+        if self.workers.can_play(worker, &players) {
+            return Some(players);
+        }
+        let may_use_pawls_engine = self.config.policy.outside.others == Others::Play;
+        may_use_pawls_engine.then_some(Players { setup: None, ..players })
+    }
+}

@@ -1,0 +1,90 @@
+//! A job of games on its way to a worker. Making its openings takes time, so that is left to whoever
+//! sends it, off the core's thread.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use pawl_games::{Book, GameKind, Purpose, Rng};
+use pawl_proto::ids::JobId;
+use pawl_proto::v1::{GamesJob, JobRef, Opening};
+
+use crate::core::games::{Games, Kind};
+use crate::core::state::Core;
+
+pub(crate) struct JobSpec {
+    /// Whether its games are only compared with another worker's, and not kept.
+    pub(crate) is_audit: bool,
+    pub(in crate::core) games: Games,
+    /// The seed of the run.
+    pub(in crate::core) seed: u64,
+    id: JobRef,
+    game: GameKind,
+    book: Arc<Book>,
+    report_interval: Duration,
+}
+
+impl Core {
+    pub(super) fn job_spec(&self, id: JobId) -> Option<JobSpec> {
+        let job = self.jobs.get(id)?;
+        Some(JobSpec {
+            is_audit: job.is_audit(),
+            games: job.games()?.clone(),
+            seed: self.run.seed,
+            id: self.run.job_ref(id),
+            game: self.run.game,
+            book: self.config.book.clone(),
+            report_interval: self.jobs.report_interval(self.config.lease_length()),
+        })
+    }
+}
+
+impl JobSpec {
+    /// Nothing in it tells an audit from any other job.
+    pub(crate) fn job(&self) -> GamesJob {
+        let purpose = self.purpose();
+        let opening = |index: u32| {
+            let seed = Rng::mix([self.seed, self.games.series, index.into()]);
+            (&self.game.opening(&self.book, purpose, self.line(purpose, index), seed)).into()
+        };
+        self.job_with(self.games.openings.clone().map(opening).collect())
+    }
+
+    pub(in crate::core) fn job_with(&self, openings: Vec<Opening>) -> GamesJob {
+        let players = &self.games.players;
+        GamesJob {
+            id: Some(self.id.clone()),
+            game: self.game.to_string(),
+            conditions: Some(self.games.limits),
+            first: players.first.id.to_string(),
+            second: players.second.id.to_string(),
+            openings,
+            paired: self.games.kind != Kind::SelfPlay,
+            lineup: players.setup.clone(),
+            report_millis: self.report_interval.as_millis() as u32,
+        }
+    }
+
+    fn purpose(&self) -> Purpose {
+        match self.games.kind {
+            Kind::SelfPlay => Purpose::SelfPlay,
+            Kind::Selection | Kind::Reverification => Purpose::Selection,
+            Kind::Verification => Purpose::Verification,
+            Kind::Rating | Kind::Anchor | Kind::Match => Purpose::Rating,
+        }
+    }
+
+    /// The book's line that pair `index` plays as it stands, if there is one left. Verifications use
+    /// each line once in the whole run, since their games are trained on, and other tests once in
+    /// the test. Self-play extends its lines, or each would always give the same game.
+    fn line(&self, purpose: Purpose, index: u32) -> Option<usize> {
+        let lines = self.book.share(purpose).len();
+        let line = self.games.first_line as usize + index as usize;
+        match purpose {
+            Purpose::SelfPlay => None,
+            Purpose::Verification => Some(line),
+            Purpose::Selection | Purpose::Rating => {
+                ((index as usize) < lines).then(|| line % lines)
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A job's way from one holder to the next, until it has a result or is given up.
+
+use std::time::Duration;
+
+use pawl_proto::ids::JobId;
+use pawl_proto::v1::{Holder, JobRef, Progress};
+
+use crate::core::events::{Event, Fault};
+use crate::core::games::Kind;
+use crate::core::jobs::{Applicant, Claim, Job, MAX_LAPSES};
+use crate::core::refusal::Refusal;
+use crate::core::state::Core;
+use crate::core::workers::Worker;
+
+impl Core {
+    /// Renews a lease whose holder has got further, and says whether the job is still wanted.
+    pub(crate) fn note_progress(&mut self, progress: &Progress) -> bool {
+        let Some(holder) = &progress.holder else { return false };
+        let Ok(Some(job)) = self.held_job(&progress.job, &holder.name) else { return false };
+        let expires = self.clock.now + self.config.lease_length();
+        self.jobs.renew(job.id, holder, progress.done, expires);
+        self.workers.hear_from(&holder.name, self.clock);
+        true
+    }
+
+    /// The job that `name` speaks of, if it belongs to this run and has no result yet.
+    pub(super) fn held_job(
+        &self,
+        job: &Option<JobRef>,
+        name: &str,
+    ) -> Result<Option<&Job>, Refusal> {
+        let Some(JobRef { run, number }) = job else { return Err(Refusal::NeverLeased(JobId(0))) };
+        match self.jobs.get(JobId(*number)) {
+            _ if *run != self.run.id => Ok(None),
+            Some(job) if job.was_leased_to(name) => Ok(Some(job)),
+            None if self.journal.has_given(*number) => Ok(None),
+            _ => Err(Refusal::NeverLeased(JobId(*number))),
+        }
+    }
+
+    pub(super) fn lease(&mut self, job: JobId, holder: &Holder) {
+        let length = self.config.lease_length();
+        self.jobs.lease(job, holder, self.clock.now, length, &mut self.journal);
+    }
+
+    pub(super) fn lease_to_worker(&mut self, job: JobId, holder: &Holder) {
+        self.lease(job, holder);
+        let worker = self.workers.get(&holder.name);
+        let is_first_audit = self.jobs.get(job).is_some_and(Job::is_audit)
+            && worker.and_then(|worker| self.owes_audit_since(worker)).is_none();
+        self.workers.time(&holder.name, |timing| {
+            if !timing.leases.contains(&job) {
+                timing.leases.push(job);
+            }
+            if is_first_audit {
+                timing.owed_audit = Some((job, self.clock.now));
+            }
+        });
+    }
+
+    pub(super) fn owes_audit_since(&self, worker: &Worker) -> Option<Duration> {
+        let (job, since) = worker.timing.owed_audit?;
+        self.jobs.get(job).map(|_| since)
+    }
+
+    /// How many jobs `worker` holds. It forgets those that it no longer does.
+    pub(super) fn count_leases(&mut self, worker: &str) -> usize {
+        let is_its = |job: &Job| {
+            job.is_held_at(self.clock.now) && job.holders.last().is_some_and(|by| by.0 == worker)
+        };
+        let mut count = 0;
+        self.workers.time(worker, |timing| {
+            timing.leases.retain(|&job| self.jobs.get(job).is_some_and(is_its));
+            count = timing.leases.len();
+        });
+        count
+    }
+
+    /// The oldest open job that should go to `holder` before any new one. Urgent audits come first.
+    pub(super) fn waiting_job(&mut self, holder: &Holder, applicant: Applicant) -> Option<JobId> {
+        let now = self.clock.now;
+        loop {
+            let claimable = self.jobs.iter().filter_map(|job| {
+                let claim = job.claim(holder, applicant, now, &self.config)?;
+                self.suits(job, applicant, &holder.name).then_some((job, claim))
+            });
+            let (job, claim) = claimable.min_by_key(|(job, _)| !job.is_urgent())?;
+            if let (Some(games), Some(name)) = (job.games(), job.holders.last())
+                && let Some(time) = job.age(now)
+            {
+                self.workers.time(name, |timing| timing.note_unfinished(games.nodes(), time));
+            }
+            let is_outdated = job.new_games().is_some_and(|games| {
+                games.kind == Kind::SelfPlay && games.players.first != *self.candidates.champion()
+            });
+            let id = job.id;
+            if claim == Claim::Lapsed {
+                self.jobs.count_lapse(id);
+            }
+            if is_outdated {
+                self.jobs.close(id, &mut self.journal);
+            } else if self.jobs.get(id)?.lapses >= MAX_LAPSES {
+                self.give_up(id);
+            } else {
+                return Some(id);
+            }
+        }
+    }
+
+    fn suits(&self, job: &Job, applicant: Applicant, name: &str) -> bool {
+        let is_able = match applicant {
+            Applicant::Trainer => job.learner().is_some(),
+            Applicant::Scorer => job.scoring().is_some(),
+            Applicant::Player { .. } => {
+                job.games().is_some_and(|games| self.workers.can_play(name, &games.players))
+            }
+        };
+        is_able && job.results.iter().all(|result| result.worker.0 != name)
+    }
+
+    fn give_up(&mut self, id: JobId) {
+        let Some(job) = self.jobs.close(id, &mut self.journal) else { return };
+        let tries = MAX_LAPSES;
+        self.announce(Event::JobGivenUp { job: id, tries, holders: job.holders.clone() });
+        if let Some(learner) = job.learner() {
+            self.reject_training(learner, Fault::UnfinishedTraining { tries }.to_string(), None);
+        } else if let Some(scoring) = job.new_scoring() {
+            self.buffer.give_up_scores(&scoring.digest, &mut self.journal);
+        } else if let Some(games) = job.new_games() {
+            self.abandon_test(games.test());
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What touches several parts of the core. Each file follows one kind of event through them.
+
+mod anchor;
+mod audits;
+mod dispatch;
+mod doubt;
+mod gates;
+mod imports;
+mod job_spec;
+mod leases;
+mod matches;
+mod reconfiguration;
+mod results;
+mod steering;
+mod testing;
+mod training;
+
+pub(crate) use self::dispatch::Assignment;
+pub(crate) use self::imports::HeldScoring;
+pub(crate) use self::job_spec::JobSpec;
+pub(crate) use self::training::Trained;

@@ -1,0 +1,121 @@
+//! What all tests go through: they are opened, counted, played again and closed.
+
+use pawl_proto::ids::{TestId, WorkerId};
+use pawl_proto::v1::{Lineup, Verdict};
+use pawl_rating::Decision;
+
+use crate::core::games::{Games, Kind, Net, Players};
+use crate::core::scheduler::MAX_PAIRS_PER_JOB;
+use crate::core::state::Core;
+use crate::core::tests::{Test, nodes_for};
+
+impl Core {
+    /// Two nets are played by the outside engine that is being trained, if it can load both.
+    pub(super) fn players(&self, first: Net, second: Net) -> Players {
+        let can_load = [&first, &second].iter().all(|net| net.kind == self.config.outside_kind);
+        let engine = self.config.policy.outside.trained().filter(|_| can_load);
+        let setup = engine.map(|name| Lineup {
+            first_engine: name.to_owned(),
+            second_engine: name.to_owned(),
+            ..Lineup::default()
+        });
+        Players { first, second, setup }
+    }
+
+    pub(super) fn draft_test(&mut self, kind: Kind, players: Players) -> Test {
+        let positions = self.buffer.counts().positions;
+        let policy = &self.config.policy;
+        self.tests.draft(kind, players, self.run.seed, positions, policy, &mut self.journal)
+    }
+
+    /// Opens a test between two of the run's nets, at equal cost.
+    pub(super) fn open_test(&mut self, kind: Kind, first: Net, second: Net) {
+        let mut test = self.draft_test(kind, self.players(first, second));
+        test.players = test.players.at_equal_cost(test.limits.soft_nodes);
+        self.tests.add(test, &mut self.journal);
+    }
+
+    /// Counts a test's new pairs, and acts on its decision if that has come.
+    pub(super) fn settle_test(&mut self, id: TestId) {
+        let policy = &self.config.policy;
+        let decision = self.tests.update(id, &mut self.journal, |test| test.count(policy));
+        let Some(decision) = decision.flatten().filter(|_| self.confirm_decision(id)) else {
+            return;
+        };
+        let Some(test) = self.close_test(id) else { return };
+        match (test.kind, decision) {
+            (Kind::Selection, Decision::Passed) => self.pass_selection(test),
+            (Kind::Selection, _) => self.judge(&test, Verdict::LostSelection),
+            (Kind::Verification, Decision::Passed) => self.promote(&test),
+            (Kind::Verification, Decision::Failed) => self.judge(&test, Verdict::LostVerification),
+            (Kind::Verification, Decision::Inconclusive) => self.judge(&test, Verdict::Unproven),
+            (Kind::Reverification, _) => self.end_reverification(&test, decision),
+            (Kind::Rating, _) => self.candidates.history.rate(&test, &mut self.journal),
+            (Kind::Anchor, _) => self.rate_by_anchor(&test),
+            (Kind::Match, _) => self.end_match(test),
+            (Kind::SelfPlay, _) => {}
+        }
+    }
+
+    /// Counts every open test from its first pair, since its results or its rule have changed.
+    pub(super) fn recount_tests(&mut self) {
+        self.tests.uncount();
+        for test in self.tests.ids(|_| true) {
+            self.settle_test(test);
+        }
+    }
+
+    /// Ends a test that cannot go on. Pairs count in order, so none can be left out.
+    pub(super) fn abandon_test(&mut self, id: TestId) {
+        match self.close_test(id) {
+            Some(test) if test.kind.is_gate() => self.judge(&test, Verdict::Unusable),
+            Some(test) if test.kind == Kind::Rating => {
+                self.candidates.history.rate(&test, &mut self.journal);
+            }
+            _ => self.verify_champion_again(),
+        }
+    }
+
+    pub(super) fn close_test(&mut self, id: TestId) -> Option<Test> {
+        let test = self.tests.close(id, &mut self.journal)?;
+        let is_its = |games: &Games| games.test() == id;
+        self.jobs.withdraw(|job| job.new_games().is_some_and(is_its), &mut self.journal);
+        Some(test)
+    }
+
+    /// Strikes the results of `worker` from a test, and says how many pairs they were.
+    pub(super) fn reissue_pairs_of(&mut self, worker: WorkerId, id: TestId) -> u64 {
+        let struck = self.tests.update(id, &mut self.journal, |test| test.pairs.strike(worker));
+        let Some((struck, test)) = struck.zip(self.tests.get(id)) else { return 0 };
+        let runs = struck.chunk_by(|pair, next| pair + 1 == *next);
+        for pairs in runs.flat_map(|pairs| pairs.chunks(MAX_PAIRS_PER_JOB as usize)) {
+            let games = test.games(pairs[0]..pairs[0] + pairs.len() as u32);
+            self.jobs.issue(games.into(), &mut self.journal);
+        }
+        struck.len() as u64
+    }
+
+    /// Withdraws the jobs for `unwanted` games, and starts such tests afresh under today's settings.
+    pub(super) fn play_again(&mut self, unwanted: impl Fn(&Games) -> bool) {
+        self.jobs.withdraw(|job| job.games().is_some_and(&unwanted), &mut self.journal);
+        for id in self.tests.ids(|test| !test.is_over() && unwanted(&test.games(0..0))) {
+            let Some(Test { players, .. }) = self.tests.get(id) else { continue };
+            let players = self.players(players.first.clone(), players.second.clone());
+            let policy = &self.config.policy;
+            self.tests.update(id, &mut self.journal, |test| {
+                if test.kind == Kind::Verification {
+                    test.first_line = test.first_line.saturating_add(test.pairs.issued());
+                }
+                test.pairs = Default::default();
+                if test.request.is_none() {
+                    let nodes = nodes_for(test.kind, policy, test.positions);
+                    test.limits = policy.games.conditions(nodes);
+                    self.scheduler.cancel_debt();
+                }
+                if test.kind.decides() || test.kind == Kind::Rating {
+                    test.players = players.at_equal_cost(test.limits.soft_nodes);
+                }
+            });
+        }
+    }
+}

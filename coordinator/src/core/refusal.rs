@@ -1,0 +1,26 @@
+//! Why a request is not carried out.
+
+use pawl_proto::ids::{JobId, TestId, WorkerName};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    Quarantined {
+        worker: WorkerName,
+        reason: String,
+    },
+    NeverLeased(JobId),
+    OtherRun(String),
+    UnknownWorker(WorkerName),
+    NeverChampion(u32),
+    UnknownGeneration(u32),
+    AlreadyChampion(u32),
+    UnknownMatch(TestId),
+    /// This many submitted nets wait already.
+    TooManySubmissions(usize),
+    /// A match needs nodes, and from one to this many pairs.
+    MatchOutOfRange {
+        max_pairs: u32,
+    },
+    /// No connected worker has all these outside engines.
+    LacksEngines(Vec<String>),
+}

@@ -1,0 +1,14 @@
+//! The core's behaviour, in simulated runs. `world` stands in for everything around it.
+
+mod advice;
+mod audits;
+mod faults;
+mod gates;
+mod growth;
+mod imports;
+mod leases;
+mod outside;
+mod schedule;
+mod steering;
+mod verdicts;
+pub(crate) mod world;

@@ -1,0 +1,114 @@
+//! Outside engines. The run knows them by name only, and holds all workers to one build of each: the
+//! first that it is shown, for as long as any worker has that one.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use pawl_proto::v1::{EngineCopy, StoredEngine};
+
+use super::Workers;
+use super::worker::Worker;
+use crate::core::games::Players;
+
+/// Why the jobs for an outside engine pass a worker by.
+pub(crate) enum EngineProblem<'w> {
+    Missing,
+    OtherBuild {
+        its: &'w EngineCopy,
+        runs: &'w EngineCopy,
+    },
+    /// The run trains that engine, and the worker's has no option that takes a net.
+    LoadsNoNets,
+}
+
+impl Workers {
+    /// The run's build of an engine, once a worker has shown one.
+    pub(crate) fn build(&self, engine: &str) -> Option<&EngineCopy> {
+        self.builds.get(engine)?.copy.as_ref()
+    }
+
+    pub(crate) fn forfeits(&self, engine: &str) -> u64 {
+        self.builds.get(engine).map_or(0, |build| build.forfeits)
+    }
+
+    /// How many of those that have called `since` then have the run's build.
+    pub(crate) fn count_with(&self, engine: &str, since: Duration) -> usize {
+        self.connected(since).filter(|worker| self.usable_build(worker, engine).is_some()).count()
+    }
+
+    /// After a restart, a worker that is still at its last job has not shown its engines.
+    pub(crate) fn is_build_gone(&self, engine: &str, since: Duration) -> bool {
+        self.connected(since).all(|worker| worker.builds.is_some())
+            && self.count_with(engine, since) == 0
+    }
+
+    /// Whether `worker` has what `players` need.
+    pub(crate) fn can_play(&self, worker: &str, players: &Players) -> bool {
+        needs(players).all(|(engine, loads_net)| {
+            let build = self.get(worker).and_then(|worker| self.usable_build(worker, engine));
+            build.is_some_and(|build| build.takes_nets || !loads_net)
+        })
+    }
+
+    /// The outside engines of `players`, if no connected worker has them all, in any build.
+    pub(crate) fn lacking_engines(
+        &self,
+        players: &Players,
+        since: Duration,
+    ) -> Option<Vec<String>> {
+        let has_all = |worker: &Worker| {
+            needs(players).all(|(engine, loads_net)| {
+                let serves = |build: &EngineCopy| build.takes_nets || !loads_net;
+                worker.builds().iter().any(|build| build.name == engine && serves(build))
+            })
+        };
+        let mut engines: Vec<_> = needs(players).map(|(engine, _)| engine.to_owned()).collect();
+        engines.dedup();
+        (!engines.is_empty() && !self.connected(since).any(has_all)).then_some(engines)
+    }
+
+    pub(crate) fn problem<'w>(
+        &'w self,
+        worker: &'w Worker,
+        engine: &str,
+        is_trained: bool,
+    ) -> Option<EngineProblem<'w>> {
+        let Some(its) = worker.builds().iter().find(|build| build.name == engine) else {
+            return Some(EngineProblem::Missing);
+        };
+        match self.build(engine) {
+            Some(runs) if its.fingerprint != runs.fingerprint => {
+                Some(EngineProblem::OtherBuild { its, runs })
+            }
+            _ => (is_trained && !its.takes_nets).then_some(EngineProblem::LoadsNoNets),
+        }
+    }
+
+    pub(in crate::core) fn keep_builds_of(&mut self, engines: &BTreeSet<String>) {
+        self.builds.retain(|engine, _| engines.contains(engine));
+    }
+
+    pub(in crate::core) fn adopt(&mut self, build: EngineCopy) {
+        self.builds.insert(build.name.clone(), StoredEngine { copy: Some(build), forfeits: 0 });
+    }
+
+    pub(in crate::core) fn count_forfeits(&mut self, players: &Players, forfeits: [u32; 2]) {
+        for (engine, count) in players.engines().into_iter().zip(forfeits) {
+            if let Some(build) = engine.and_then(|engine| self.builds.get_mut(engine)) {
+                build.forfeits += u64::from(count);
+            }
+        }
+    }
+
+    fn usable_build<'w>(&self, worker: &'w Worker, engine: &str) -> Option<&'w EngineCopy> {
+        let fingerprint = &self.build(engine)?.fingerprint;
+        worker.builds().iter().find(|its| its.name == engine && its.fingerprint == *fingerprint)
+    }
+}
+
+/// Each outside engine of `players`, and whether it is to load a net.
+fn needs(players: &Players) -> impl Iterator<Item = (&str, bool)> {
+    let loads_net = [&players.first, &players.second].map(|net| !net.id.is_empty());
+    let engines = players.engines().into_iter().zip(loads_net);
+    engines.filter_map(|(engine, loads_net)| Some((engine?, loads_net)))
+}

@@ -1,0 +1,110 @@
+//! The worker registry: those that have played for the run, and the outside engines that they have.
+
+mod builds;
+mod worker;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use pawl_proto::ids::{WorkerId, WorkerName};
+use pawl_proto::v1::{LeaseGamesRequest, StoredBatch, StoredEngine, StoredRun};
+
+pub(crate) use self::builds::EngineProblem;
+pub(crate) use self::worker::{Standing, Timing, Worker};
+use super::clock::Clock;
+use super::journal::Journal;
+use super::records::{Damaged, Records, Table};
+use super::refusal::Refusal;
+
+pub(crate) struct Workers {
+    workers: BTreeMap<WorkerName, Worker>,
+    /// The build of each outside engine that the run holds all workers to, by the engine's name.
+    builds: BTreeMap<String, StoredEngine>,
+}
+
+impl Workers {
+    pub(super) fn restore(run: &StoredRun, records: &impl Records) -> Result<Self, Damaged> {
+        let workers = records.newest_first(Table::Worker).map(|stored| {
+            let worker = Worker::restore(stored?);
+            Ok((worker.name.clone(), worker))
+        });
+        Ok(Self { workers: workers.collect::<Result<_, _>>()?, builds: run.engines.clone() })
+    }
+
+    pub(super) fn save(&self, run: &mut StoredRun) {
+        run.engines.clone_from(&self.builds);
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Worker> {
+        self.workers.get(name)
+    }
+
+    /// In the order of their names.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Worker> {
+        self.workers.values()
+    }
+
+    /// Those that have called `since` then, and may play.
+    pub(crate) fn connected(&self, since: Duration) -> impl Iterator<Item = &Worker> {
+        self.iter().filter(move |worker| worker.is_connected(since))
+    }
+
+    /// Refuses a worker that is quarantined.
+    pub(super) fn admit(&self, name: &str) -> Result<(), Refusal> {
+        match self.get(name).and_then(|worker| worker.standing.quarantine.clone()) {
+            Some(reason) => Err(Refusal::Quarantined { worker: name.into(), reason }),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn has_dropped(&self, batch: &StoredBatch) -> bool {
+        self.get(&batch.worker).is_some_and(|worker| batch.number < worker.standing.dropped_before)
+    }
+
+    /// Changes a worker's record, which is made if there is none.
+    pub(super) fn update(
+        &mut self,
+        name: &str,
+        journal: &mut Journal,
+        change: impl FnOnce(&mut Standing),
+    ) -> WorkerId {
+        let next = WorkerId(self.workers.len() as u32 + 1);
+        let worker = self.workers.entry(name.into()).or_insert_with(|| Worker::new(name, next));
+        change(&mut worker.standing);
+        worker.save(journal);
+        worker.id
+    }
+
+    /// Notes a worker that asks for a job.
+    pub(super) fn greet(
+        &mut self,
+        name: &str,
+        request: &LeaseGamesRequest,
+        clock: Clock,
+        journal: &mut Journal,
+    ) {
+        if self.get(name).is_none() {
+            self.update(name, journal, |_| ());
+        }
+        self.hear_from(name, clock);
+        if let Some(worker) = self.workers.get_mut(name) {
+            worker.threads = request.threads;
+            worker.simd.clone_from(&request.simd);
+            worker.builds = Some(request.engines.clone());
+        }
+    }
+
+    pub(super) fn hear_from(&mut self, name: &str, clock: Clock) {
+        if let Some(worker) = self.workers.get_mut(name) {
+            worker.last_heard = Some(clock.now);
+            worker.last_contact = clock.date.as_secs();
+        }
+    }
+
+    /// Changes what is known of a worker's jobs and speed, which is not stored.
+    pub(super) fn time(&mut self, name: &str, change: impl FnOnce(&mut Timing)) {
+        if let Some(worker) = self.workers.get_mut(name) {
+            change(&mut worker.timing);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! All the processes that go by one name.
+
+use std::time::Duration;
+
+use pawl_proto::ids::{JobId, WorkerId, WorkerName};
+use pawl_proto::v1::{EngineCopy, StoredWorker};
+
+use crate::core::journal::Journal;
+use crate::core::records::{Key, Table};
+
+#[derive(Default)]
+pub(crate) struct Worker {
+    pub(crate) name: WorkerName,
+    pub(crate) id: WorkerId,
+    pub(crate) standing: Standing,
+    pub(crate) timing: Timing,
+    pub(crate) threads: u32,
+    pub(crate) simd: String,
+    /// In seconds since 1970.
+    pub(crate) last_contact: u64,
+    /// Whether every verdict that rests on it says so. Older records do not.
+    pub(crate) is_traced: bool,
+    pub(super) last_heard: Option<Duration>,
+    /// Its outside engines, which are unknown until it has asked for a job.
+    pub(super) builds: Option<Vec<EngineCopy>>,
+}
+
+/// What it has done, and how far it is trusted.
+#[derive(Default)]
+pub(crate) struct Standing {
+    pub(crate) games: u64,
+    pub(crate) audits_passed: u64,
+    /// Why it is quarantined, if it is.
+    pub(crate) quarantine: Option<String>,
+    /// Its batches before this one are not trained on.
+    pub(crate) dropped_before: u64,
+}
+
+/// What its jobs have shown since the coordinator started.
+#[derive(Default)]
+pub(crate) struct Timing {
+    /// Of one thread.
+    pub(crate) nodes_per_second: Option<f64>,
+    /// Of one thread in self-play.
+    pub(crate) positions_per_second: Option<f64>,
+    /// The jobs that it was given, among which are all that it holds.
+    pub(crate) leases: Vec<JobId>,
+    /// The oldest audit that it was given and that may still be open, and when that was.
+    pub(crate) owed_audit: Option<(JobId, Duration)>,
+}
+
+impl Worker {
+    pub(super) fn new(name: &str, id: WorkerId) -> Self {
+        Self { name: name.into(), id, is_traced: true, ..Self::default() }
+    }
+
+    pub(super) fn restore(stored: StoredWorker) -> Self {
+        Self {
+            name: WorkerName(stored.name),
+            id: WorkerId(stored.number),
+            standing: Standing {
+                games: stored.games,
+                audits_passed: stored.audits_passed,
+                quarantine: stored.quarantine,
+                dropped_before: stored.dropped_before,
+            },
+            last_contact: stored.last_contact,
+            is_traced: stored.is_traced,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn save(&self, journal: &mut Journal) {
+        let stored = StoredWorker {
+            name: self.name.to_string(),
+            number: self.id.0,
+            games: self.standing.games,
+            audits_passed: self.standing.audits_passed,
+            quarantine: self.standing.quarantine.clone(),
+            dropped_before: self.standing.dropped_before,
+            last_contact: self.last_contact,
+            is_traced: self.is_traced,
+        };
+        journal.put(Key { table: Table::Worker, name: stored.name.clone() }, &stored);
+    }
+
+    /// Whether it has called `since` then, and may play.
+    pub(crate) fn is_connected(&self, since: Duration) -> bool {
+        self.standing.quarantine.is_none() && self.last_heard >= Some(since)
+    }
+
+    /// Whether it may play, and has not called since the coordinator started.
+    pub(crate) fn is_unheard(&self) -> bool {
+        self.standing.quarantine.is_none() && self.last_heard.is_none()
+    }
+
+    pub(crate) fn builds(&self) -> &[EngineCopy] {
+        self.builds.as_deref().unwrap_or_default()
+    }
+}
+
+impl Timing {
+    /// Notes that a job of `nodes` took `time`. The mean is geometric, to follow a fall as fast as a rise.
+    pub(crate) fn note_finished(&mut self, nodes: f64, time: Duration) {
+        if let Some(speed) = rate(nodes, time) {
+            self.nodes_per_second = Some((speed * self.nodes_per_second.unwrap_or(speed)).sqrt());
+        }
+    }
+
+    /// Notes that `time` was not enough for a job of `nodes`.
+    pub(crate) fn note_unfinished(&mut self, nodes: f64, time: Duration) {
+        if let Some(at_most) = rate(nodes, time) {
+            self.nodes_per_second = Some(at_most.min(self.nodes_per_second.unwrap_or(at_most)));
+        }
+    }
+
+    /// Notes that self-play gave `positions` in `time`.
+    pub(crate) fn note_self_play(&mut self, positions: u32, time: Duration) {
+        if let Some(pace) = rate(positions.into(), time) {
+            let earlier = self.positions_per_second.unwrap_or(pace);
+            self.positions_per_second = Some(pace.midpoint(earlier));
+        }
+    }
+}
+
+fn rate(amount: f64, time: Duration) -> Option<f64> {
+    (!time.is_zero()).then(|| amount / time.as_secs_f64())
+}

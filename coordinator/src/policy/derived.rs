@@ -1,0 +1,83 @@
+//! The values that follow from the settings, and from how far a run has come.
+
+use pawl_proto::v1::Conditions;
+use pawl_rating::Sprt;
+
+use super::sections::{Games, Gates, NONE, Outside, Plateau, Policy};
+
+impl Policy {
+    /// The gates of a candidate that is made when the run has `positions`.
+    ///
+    /// The nodes grow in proportion to the positions. So do the pairs, up to a limit, while the bounds
+    /// shrink with their square root. A test's length goes with the inverse square of its bounds, so
+    /// both gates keep their error rates.
+    pub(crate) fn gates_at(&self, positions: u64) -> Gates {
+        const MAX_GROWTH_OF_PAIRS: f64 = 8.0;
+        let gates = &self.gates;
+        let growth = growth(positions, gates.growth_positions);
+        let growth_of_pairs = growth.min(MAX_GROWTH_OF_PAIRS);
+        let more_pairs = |pairs: u32| (f64::from(pairs) * growth_of_pairs) as u32;
+        Gates {
+            nodes: self.plateau.raise(gates.nodes, growth),
+            selection_pairs: more_pairs(gates.selection_pairs),
+            max_pairs: more_pairs(gates.max_pairs),
+            elo0: gates.elo0 / growth_of_pairs.sqrt(),
+            elo1: gates.elo1 / growth_of_pairs.sqrt(),
+            ..*gates
+        }
+    }
+}
+
+/// How many times `positions` are `threshold`, and at least 1. It rises in steps of a tenth, so that
+/// people see round numbers.
+pub(crate) fn growth(positions: u64, threshold: u64) -> f64 {
+    let tenths = positions.saturating_mul(10).checked_div(threshold).unwrap_or(0);
+    (tenths as f64 / 10.0).max(1.0)
+}
+
+impl Plateau {
+    /// `nodes` times `factor`, as far as the limit allows. It never lowers them.
+    pub(crate) fn raise(&self, nodes: u64, factor: f64) -> u64 {
+        ((nodes as f64 * factor).round() as u64).min(self.max_nodes).max(nodes)
+    }
+}
+
+impl Games {
+    /// The limits of a game at `soft_nodes` a move.
+    pub fn conditions(&self, soft_nodes: u64) -> Conditions {
+        Conditions {
+            soft_nodes,
+            hard_nodes: soft_nodes.saturating_mul(self.hard_nodes_factor),
+            table_kib: self.table_kib,
+            max_plies: self.max_plies,
+            win_score: self.win_score,
+            draw_plies: self.draw_plies,
+            explore: false,
+        }
+    }
+}
+
+impl Outside {
+    pub(crate) fn trained(&self) -> Option<&str> {
+        named(&self.engine)
+    }
+
+    pub(crate) fn anchor(&self) -> Option<&str> {
+        named(&self.anchor)
+    }
+
+    pub(crate) fn anchor_clock(&self) -> Option<&str> {
+        named(&self.anchor_clock)
+    }
+}
+
+fn named(setting: &str) -> Option<&str> {
+    (setting != NONE).then_some(setting)
+}
+
+impl Gates {
+    /// The SPRT of verification.
+    pub fn sprt(&self) -> Sprt {
+        Sprt { elo0: self.elo0, elo1: self.elo1, alpha: self.alpha, beta: self.beta }
+    }
+}

@@ -1,0 +1,134 @@
+//! Plain sentences on what to try: when nothing is being promoted, and when a larger net would pay.
+
+use std::time::Duration;
+
+use pawl_numbers::thousands;
+use pawl_proto::v1::{Stage, StoredGeneration, Verdict};
+
+use super::activity::activity;
+use super::phrases::lack_of;
+use super::workers::engines;
+use crate::core::{AuditResult, Core};
+
+/// Whoever has been silent for this long is not there.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
+/// One failed candidate may be bad luck.
+const LEAST_FAILURES: usize = 2;
+/// A holdout loss this many times the training loss shows a net that has learnt its games by heart.
+const OVERFITTING: f64 = 1.25;
+/// Less of the buffer than this is too little news for a candidate to differ from the last.
+const LEAST_FRESH_SHARE: f64 = 0.1;
+
+pub(super) fn advice(core: &Core) -> Option<String> {
+    if core.is_paused() || core.is_finishing() {
+        return None;
+    }
+    let is_overdue = |since: Duration| core.clock.now > since + SILENCE_TIMEOUT;
+    if is_overdue(Duration::ZERO) && core.workers.connected(core.lately()).next().is_none() {
+        return Some("No worker is connected, so no games are played: start `pawl worker`.".into());
+    }
+    if let Some(results) = core.deadlock() {
+        return Some(on_deadlock(results));
+    }
+    if activity(core).stage() == Stage::AwaitingTrainer
+        && is_overdue(core.candidates.trainer.last_heard)
+    {
+        return Some("Training is due, but no trainer is connected: start `pawl trainer`.".into());
+    }
+    if let Some(engine) = engines(core).into_iter().find(|engine| engine.workers == 0)
+        && is_overdue(Duration::ZERO)
+    {
+        return Some(format!("Some games wait, because {}.", lack_of(&[engine.name])));
+    }
+    let failed = core.candidates.history.generations().last_chunk::<LEAST_FAILURES>()?;
+    let has_failed = |generation: &StoredGeneration| {
+        generation.submitted.is_none()
+            && !matches!(generation.verdict(), Verdict::Promoted | Verdict::Withdrawn)
+    };
+    failed.iter().all(has_failed).then(|| diagnosis(core, failed))
+}
+
+/// It goes by the positions that the last training had.
+pub(super) fn growth_advice(core: &Core) -> Option<String> {
+    let generations = core.candidates.history.generations();
+    let last = generations.iter().rfind(|generation| generation.training.is_some())?;
+    let positions = last.training.as_ref()?.train_positions;
+    let learner = core.config.learner(&last.kind)?;
+    let (_, net) = learner.larger_nets.iter().rfind(|(needed, _)| positions >= *needed)?;
+    Some(format!(
+        "Training now has {} positions, which are enough for a larger net ({net}): \
+         `pawl admin settings {}.grow=true` lets the run grow.",
+        thousands(positions),
+        learner.name
+    ))
+}
+
+pub(super) fn plateau(core: &Core) -> Option<String> {
+    let failures = core.candidates.schedule.plateau(&core.config.policy.plateau)?;
+    let generations = core.candidates.history.generations();
+    let failed = &generations[generations.len().saturating_sub(failures)..];
+    let count = |verdict| failed.iter().filter(|failed| failed.verdict() == verdict).count();
+    let why = if 2 * count(Verdict::Unusable) > failures {
+        "most were unusable, so training itself is failing".to_owned()
+    } else if 2 * count(Verdict::LostSelection) > failures {
+        "most lost selection, so these positions teach little that it does not know".to_owned()
+    } else {
+        format!("their gains are too small for verification, which looks for {:.0} Elo", elo1(core))
+    };
+    Some(format!(
+        "{failures} candidates in a row failed to beat generation {}: {why}. Self-play now \
+         searches {} nodes a move, and training waits for {} positions.",
+        core.candidates.champion().generation,
+        thousands(core.self_play_nodes()),
+        thousands(core.training_due().needed),
+    ))
+}
+
+/// The gain that the next verification looks for.
+fn elo1(core: &Core) -> f64 {
+    core.config.policy.gates_at(core.buffer.counts().positions).elo1
+}
+
+fn on_deadlock(results: &[AuditResult]) -> String {
+    let workers: Vec<_> = results.iter().map(|result| &*result.worker).collect();
+    format!(
+        "A verdict waits, because {} played one job differently: start one more worker, under \
+         another --name, on a machine that you trust, or quarantine the one that you doubt.",
+        workers.join(" and ")
+    )
+}
+
+fn diagnosis(core: &Core, [before, last]: &[StoredGeneration; LEAST_FAILURES]) -> String {
+    let learner = &last.kind;
+    let training = last.training.clone().unwrap_or_default();
+    let losses = training.epochs.last().and_then(|end| Some(end.holdout_loss? / end.train_loss));
+    let counts = core.buffer.counts();
+    let per_game = counts.positions as f64 / counts.games.max(1) as f64;
+    let fresh = (last.games - before.games) as f64 * per_game;
+    if last.verdict() == Verdict::Unusable {
+        format!("The last candidate was unusable ({}): look at the logs.", last.fault)
+    } else if let Some(ratio) = losses.filter(|&ratio| ratio > OVERFITTING) {
+        format!(
+            "The last candidate overfits, with a holdout loss {:.0}% above its training loss: lower \
+             `{learner}.epochs`, or raise `buffer.positions`.",
+            100.0 * (ratio - 1.0)
+        )
+    } else if last.verdict() != Verdict::LostSelection {
+        format!(
+            "Candidates win selection, but gain less than the {:.0} Elo that verification can see: \
+             lower `gates.elo1` and raise `gates.max_pairs`, or wait for the gains to add up.",
+            elo1(core)
+        )
+    } else if fresh < LEAST_FRESH_SHARE * training.train_positions as f64 {
+        format!(
+            "The last candidate had too little fresh data, about {} of its {} positions: raise \
+             `{learner}.fresh_positions`.",
+            thousands(fresh as u64),
+            thousands(training.train_positions)
+        )
+    } else {
+        "Candidates lose selection, so these games teach little that the champion does not know: \
+         raise `selfplay.nodes`."
+            .into()
+    }
+}

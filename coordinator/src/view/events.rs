@@ -1,0 +1,140 @@
+//! The words for what happens in a run. They are stored as they are written here.
+
+use std::fmt;
+
+use pawl_numbers::{counted, thousands};
+use pawl_proto::v1::Measurement;
+use pawl_rating::Pentanomial;
+
+use super::phrases;
+use crate::core::{AnchorRating, Cause, Event, Fault};
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Paused => write!(f, "The run is paused"),
+            Self::Resumed => write!(f, "The run goes on"),
+            Self::BookRecovered => write!(f, "The book is back"),
+            Self::SettingsChanged(changes) => {
+                write!(f, "Settings are changed: {:.500}", changes.join(", "))
+            }
+            Self::RolledBack { from, to } => {
+                write!(f, "The champion is rolled back from generation {from} to {to}")
+            }
+            Self::Submitted { name } => write!(f, "{name} is submitted as a candidate"),
+            Self::JobGivenUp { job, tries, holders } => {
+                let holders = holders.join(", ");
+                write!(f, "Job {job} is given up: {tries} tries by {holders} never finished")
+            }
+            Self::Disputed(workers) => {
+                let workers = workers.join(" and ");
+                write!(f, "{workers} played one job differently; another will settle it")
+            }
+            Self::DisputeDropped(workers) => {
+                let workers = workers.join(" and ");
+                write!(f, "{workers} all played one job differently; none is convicted")
+            }
+            Self::Quarantined { worker, reason } => {
+                write!(f, "{worker} is quarantined, because {reason}")
+            }
+            Self::Pardoned(worker) => write!(f, "{worker} is pardoned"),
+            Self::GamesDropped { worker, positions, pairs } => write!(
+                f,
+                "The games of {worker} are dropped: {} positions leave the buffer, and {} will be \
+                 played again",
+                thousands(*positions),
+                counted(*pairs, "pair")
+            ),
+            Self::VerdictsDoubted { generations, worker } => {
+                let doubt = phrases::in_doubt(generations);
+                write!(f, "{doubt}, because of the quarantine of {worker}")
+            }
+            Self::Reverified { generation, opponent, has_won, result } => write!(
+                f,
+                "Generation {generation} {} its new verification against generation {opponent} ({})",
+                if *has_won { "has won" } else { "has failed" },
+                phrases::score(result)
+            ),
+            Self::BuildAdopted { build, worker } => {
+                let described = phrases::build(build);
+                write!(f, "The engine {} is {described}, as {worker} has it", build.name)
+            }
+            Self::Anchored(rating) => {
+                let AnchorRating { generation, engine, result, .. } = rating;
+                let doubt = if is_lopsided(result) { " (too lopsided to trust)" } else { "" };
+                let elo = elo(result);
+                let limits = limits(rating);
+                write!(f, "Generation {generation} is {elo} against {engine}, at {limits}{doubt}")
+            }
+            Self::MatchEnded { title, result } => f.write_str(&standing(title, result)),
+            Self::MatchAbandoned { title, result } => {
+                let standing = standing(title, result);
+                write!(f, "{standing}, and is called off, since nobody follows it")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ByAdmin => write!(f, "the admin ordered it"),
+            Self::FailedAudit(others) => {
+                write!(f, "it played a job differently from {}", others.join(" and "))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnfinishedGames => write!(f, "no worker could finish its games"),
+            Self::UnfinishedTraining { tries } => {
+                write!(f, "{tries} tries to train it never finished")
+            }
+        }
+    }
+}
+
+impl From<AnchorRating> for Measurement {
+    fn from(rating: AnchorRating) -> Self {
+        let estimate = rating.result.estimate();
+        let caveat = match is_lopsided(&rating.result) {
+            true => Some("the match was too lopsided to measure; change the anchor's strength"),
+            false => (rating.anchor_elo == 0.0)
+                .then_some("it is relative to the anchor, since outside.anchor_elo is 0"),
+        };
+        Self {
+            generation: rating.generation,
+            rating: rating.anchor_elo + estimate.elo,
+            margin: estimate.margin,
+            time_control: limits(&rating),
+            engine: rating.engine,
+            games: 2 * rating.result.pairs() as u32,
+            caveat: caveat.map(str::to_owned),
+            time: 0,
+        }
+    }
+}
+
+fn is_lopsided(result: &Pentanomial) -> bool {
+    !(0.05..=0.95).contains(&result.score())
+}
+
+fn limits(rating: &AnchorRating) -> String {
+    let [ours, its] = rating.nodes.map(thousands);
+    match rating.time_control.as_str() {
+        "" => format!("{ours} nodes against its {its}"),
+        clock => clock.to_owned(),
+    }
+}
+
+fn elo(result: &Pentanomial) -> String {
+    let estimate = result.estimate();
+    format!("{:+.0} ±{:.0} Elo", estimate.elo, estimate.margin)
+}
+
+fn standing(title: &str, result: &Pentanomial) -> String {
+    format!("{title} stands at {} after {}", elo(result), counted(result.pairs(), "pair"))
+}

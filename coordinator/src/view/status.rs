@@ -1,0 +1,69 @@
+//! The status of a run, and of a match that the admin has asked for.
+
+use pawl_proto::ids::TestId;
+use pawl_proto::v1::{Imports, MatchState, Status};
+
+use super::activity::activity;
+use super::advice::{advice, growth_advice, plateau};
+use super::generations::{describe_doubt, generation};
+use super::phrases::lack_of;
+use super::workers::{engines, workers};
+use crate::core::{Core, Refusal};
+
+/// The size of the archive and the damaged files are left to the caller.
+pub(crate) fn status(core: &Core) -> Status {
+    let history = &core.candidates.history;
+    let counts = core.buffer.counts();
+    let unscored = core.jobs.iter().filter_map(|job| job.new_scoring());
+    let submissions = core.candidates.submissions().iter();
+    Status {
+        run: core.run.id.clone(),
+        game: core.run.game.to_string(),
+        games: counts.games,
+        positions: counts.positions,
+        buffer: Some(core.buffer.replay.size()),
+        champion: Some(history.champion().into()),
+        start: history.champion_of(0).as_ref().map(Into::into),
+        generations: history.generations().iter().map(|it| generation(history, it)).collect(),
+        workers: workers(core),
+        activity: Some(activity(core)),
+        nodes: core.self_play_nodes(),
+        plateau: plateau(core),
+        rating_nodes: core.config.policy.rating.nodes,
+        paused: core.run.is_paused_by_admin,
+        events: core.events().cloned().collect(),
+        archive_bytes: 0,
+        damage: Vec::new(),
+        doubt: describe_doubt(history),
+        advice: advice(core),
+        growth_advice: growth_advice(core),
+        measurements: history.measurements().to_vec(),
+        seconds: core.clock.running_time.as_secs() / 60 * 60,
+        imports: Some(Imports {
+            games: counts.imported_games,
+            positions: counts.imported_positions,
+            unscored: unscored.map(|scoring| u64::from(scoring.positions)).sum(),
+        }),
+        submissions: submissions.map(|net| net.submitted.clone().unwrap_or_default()).collect(),
+        engines: engines(core),
+    }
+}
+
+/// All but its batches, the last of which is before `next_batch`.
+pub(crate) fn match_state(core: &Core, id: TestId) -> Result<MatchState, Refusal> {
+    let test = core.requested_match(id)?;
+    let hindrance = if core.is_paused() {
+        Some("the run is paused".to_owned())
+    } else if core.workers.connected(core.lately()).next().is_none() {
+        Some("no worker is connected".to_owned())
+    } else {
+        core.workers.lacking_engines(&test.players, core.lately()).as_deref().map(lack_of)
+    };
+    Ok(MatchState {
+        pentanomial: test.pairs.result().0.to_vec(),
+        ended: test.is_over(),
+        batches: Vec::new(),
+        next_batch: core.buffer.counts().batches,
+        hindrance,
+    })
+}

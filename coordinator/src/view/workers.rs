@@ -1,0 +1,65 @@
+//! The workers and their outside engines.
+
+use pawl_proto::v1::{self, Audits, OutsideEngine};
+
+use super::phrases::build;
+use crate::core::{Core, EngineProblem, MAX_LEASES, Worker};
+
+pub(super) fn workers(core: &Core) -> Vec<v1::Worker> {
+    let open_audits = core.jobs.open_audits();
+    let describe = |worker: &Worker| {
+        let connected = worker.is_connected(core.lately());
+        let per_thread = worker.timing.positions_per_second.unwrap_or(0.0);
+        v1::Worker {
+            name: worker.name.to_string(),
+            games: worker.standing.games,
+            connected,
+            notices: if connected { notices(core, &worker.name) } else { Vec::new() },
+            threads: worker.threads,
+            simd: worker.simd.clone(),
+            audits: Some(Audits {
+                passed: worker.standing.audits_passed,
+                ..open_audits.get(&worker.name).copied().unwrap_or_default()
+            }),
+            quarantine: worker.standing.quarantine.clone(),
+            positions_per_second: per_thread * f64::from(worker.threads),
+            last_contact: worker.last_contact,
+        }
+    };
+    core.workers.iter().map(describe).collect()
+}
+
+/// Why some jobs pass a worker by.
+pub(crate) fn notices(core: &Core, worker: &str) -> Vec<String> {
+    let Some(worker) = core.workers.get(worker) else { return Vec::new() };
+    let notice = |name: String| {
+        let is_trained = core.config.policy.outside.trained() == Some(&name);
+        Some(match core.workers.problem(worker, &name, is_trained)? {
+            EngineProblem::Missing => {
+                format!("it has no engine {name}; name it with --engine {name}=PATH")
+            }
+            EngineProblem::OtherBuild { its, runs } => {
+                format!("its {name} is {}, and the run's is {}", build(its), build(runs))
+            }
+            EngineProblem::LoadsNoNets => format!(
+                "its {name} has no known option that loads a net; name that option in \
+                 engines.{name}.net_option"
+            ),
+        })
+    };
+    let mut notices: Vec<_> = core.needed_engines().into_iter().filter_map(notice).collect();
+    if worker.timing.leases.len() >= MAX_LEASES {
+        notices.push("it holds as many jobs as it may, and has not handed them in".into());
+    }
+    notices
+}
+
+pub(super) fn engines(core: &Core) -> Vec<OutsideEngine> {
+    let describe = |name: String| OutsideEngine {
+        identity: core.workers.build(&name).map(|build| build.identity.clone()),
+        workers: core.workers.count_with(&name, core.lately()) as u32,
+        forfeits: core.workers.forfeits(&name),
+        name,
+    };
+    core.needed_engines().into_iter().map(describe).collect()
+}

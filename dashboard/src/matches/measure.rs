@@ -1,0 +1,94 @@
+//! A generation's rating against Stockfish, as `pawl measure` finds it.
+
+use std::path::PathBuf;
+
+use axum::http::StatusCode;
+use pawl_arena::{AnyNet, Gauntlet, GauntletConfig, Levels, OutsideEngine, PlayerSpec};
+use pawl_games::Book;
+use pawl_proto::random_u64;
+use pawl_proto::v1::AddMeasurementRequest;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::app::App;
+use crate::blocking::off_thread;
+use crate::coordinator::net_id;
+use crate::guard::Visitor;
+use crate::problem::Problem;
+
+const MAX_GAMES: u64 = 10_000;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = MeasureOrder)]
+pub(crate) struct MeasureRequest {
+    generation: u32,
+    /// The opponent's `UCI_Elo`. Without one it moves toward an even score.
+    level: Option<i64>,
+    /// An odd number is rounded up to whole pairs.
+    games: u32,
+    /// In seconds, such as `30+0.3`.
+    time_control: String,
+    /// The path of an engine that has `UCI_Elo`, from the admin on the dashboard's own machine only.
+    engine: Option<String>,
+}
+
+/// The Stockfish on the dashboard's machine.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Stockfish {
+    name: String,
+    lowest_level: i64,
+    highest_level: i64,
+}
+
+impl Stockfish {
+    pub(crate) fn find() -> Option<Self> {
+        let (_, Levels { engine, range, .. }) = levels(None, None).ok()?;
+        Some(Self { name: engine, lowest_level: *range.start(), highest_level: *range.end() })
+    }
+}
+
+pub(crate) async fn start_measurement(
+    app: &App,
+    visitor: Visitor,
+    run: String,
+    request: MeasureRequest,
+) -> Result<(), Problem> {
+    let MeasureRequest { generation, level, games, time_control, engine } = request;
+    if engine.is_some() && !visitor.is_local {
+        let why = "an engine's path is accepted only on the dashboard's own machine";
+        return Err(Problem::new(StatusCode::FORBIDDEN, why));
+    }
+    Problem::check_range("games", games, MAX_GAMES)?;
+    let time_control = time_control.parse().map_err(Problem::invalid)?;
+    let (program, levels) = off_thread(move || levels(engine.as_deref(), level)).await?;
+    let coordinator = app.coordinator.clone();
+    let id = net_id(&coordinator.status(run.clone()).await?, generation)?;
+    let net = AnyNet::Chess(coordinator.net(&id).await?);
+
+    let title = format!("Generation {generation} against {}, at {time_control}", levels.engine);
+    let config = GauntletConfig {
+        player: PlayerSpec::Net { name: format!("gen:{generation}"), net },
+        pairs: games.div_ceil(2),
+        time_control,
+        book: Book::default(),
+        seed: random_u64(),
+    };
+    let gauntlet = Gauntlet::at_levels(config, program, levels).map_err(Problem::invalid)?;
+    let runtime = tokio::runtime::Handle::current();
+    let keep = move |gauntlet: &Gauntlet| {
+        let Some(measurement) = pawl_data::measurement(gauntlet, generation) else { return Ok(()) };
+        let request = AddMeasurementRequest { run, measurement: Some(measurement) };
+        let add = coordinator.ask(async |mut admin| admin.add_measurement(request).await);
+        runtime.block_on(add).map(drop).map_err(|problem| problem.error)
+    };
+    Ok(app.runner.start_gauntlet(title, gauntlet, keep)?)
+}
+
+/// Starts the engine at `path`, or Stockfish, to learn its levels.
+fn levels(path: Option<&str>, fixed: Option<i64>) -> Result<(PathBuf, Levels), Problem> {
+    let name = path.map_or("stockfish", |path| path.trim().trim_matches('"'));
+    let program = PlayerSpec::find_program(name).map_err(Problem::invalid)?;
+    let engine = OutsideEngine::start(&program, 0).map_err(Problem::invalid)?;
+    Ok((program, Levels::of(engine.identity(), fixed).map_err(Problem::invalid)?))
+}

@@ -1,0 +1,41 @@
+//! Reading an opening book.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use pawl_games::chess::Chess;
+use pawl_games::{Book, GameKind, Opening};
+use pawl_numbers::thousands;
+use tracing::{info, warn};
+
+use crate::source::{Meter, Skips, Source};
+
+/// Reads the openings of an EPD or PGN file, and logs what was left out.
+pub fn read_book(path: &Path) -> anyhow::Result<Book> {
+    read(path).with_context(|| format!("cannot use the book {}", path.display()))
+}
+
+fn read(path: &Path) -> anyhow::Result<Book> {
+    let mut source = Source::open(path, &Meter::of(&[path.to_owned()])?, Some(GameKind::Chess))?;
+    let mut skips = Skips::default();
+    let first = source.next(&mut skips)?;
+    let entries =
+        first.into_iter().chain(std::iter::from_fn(|| source.next(&mut skips).ok().flatten()));
+    let mut read = 0;
+    let book = Book::of::<Chess>(entries.inspect(|_| read += 1).map(Opening::from));
+    if let Some(list) = skips.list() {
+        warn!("{list}");
+    }
+    ensure!(book.lines() > 0, "the game is over in every one of its positions");
+    let left_out = match read - book.lines() {
+        0 => String::new(),
+        _ if book.lines() == Book::MAX_LINES => {
+            format!(", a sample of its {}", thousands(read as u64))
+        }
+        count => {
+            format!(", without {} that repeat another or end the game", thousands(count as u64))
+        }
+    };
+    info!("Openings in {}: {}{left_out}", path.display(), thousands(book.lines() as u64));
+    Ok(book)
+}

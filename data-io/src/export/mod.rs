@@ -1,0 +1,11 @@
+//! Writing a run's games, positions and history to a file.
+
+mod archive;
+mod games;
+mod history;
+mod positions;
+
+pub use archive::{Export, Exported};
+pub use games::GameFormat;
+pub use history::write_history;
+pub use positions::{PositionFormat, Split};

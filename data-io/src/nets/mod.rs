@@ -1,0 +1,9 @@
+//! Nets in users' files.
+
+mod probes;
+mod read;
+mod write;
+
+pub use probes::probe_scores;
+pub(crate) use read::read_net;
+pub use write::NetFormat;

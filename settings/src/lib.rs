@@ -1,0 +1,26 @@
+//! Reading, checking and describing settings. It knows nothing of flags, and plays and trains nothing.
+//!
+//! A setting is declared once, as a field of the section that uses it: in the coordinator's `policy`,
+//! in a trainer's recipe, or here. This crate learns of it from the section's JSON schema.
+//!
+//! | on the field | gives |
+//! |---|---|
+//! | the doc comment | the meaning that `pawl config` prints |
+//! | `#[default(…)]` | the default |
+//! | `#[schemars(range(min = …, max = …))]` | the range of a number |
+//! | `extend("enum" = […])` | the words that it may be |
+//! | `extend("format" = …)` | text with a syntax: `engine`, `time-control`, `king-buckets` or `file` |
+//! | `extend("name" = …)` | its name, if it was released under the field's, which then stays as an alias |
+//! | `extend("in_older_runs" = …)` | its value in runs that were stored without it, if the default would change them |
+//!
+//! This crate is internal to Pawl, and its API may change in any release.
+
+mod engines;
+mod file;
+#[cfg(feature = "run")]
+mod run;
+
+pub use engines::examine_engines;
+pub use file::SettingsFile;
+#[cfg(feature = "run")]
+pub use run::*;

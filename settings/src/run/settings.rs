@@ -1,0 +1,180 @@
+//! All the settings of a run, and the plan that they give its coordinator.
+
+use pawl_alphabeta::{Net, NetKind};
+use pawl_coordinator::policy::{Learner, NONE, Policy};
+use pawl_coordinator::{Origin, Plan};
+use pawl_games::GameKind;
+use pawl_mcts::net::Network;
+use pawl_nnue::Shape;
+use pawl_trainer::{MctsRecipe, NnueRecipe, TexelRecipe};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+
+/// The settings of a run. One that names a file holds the hash of the run's copy of it.
+#[derive(Debug, Clone, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Settings {
+    /// The game that the run plays; also --game. It is fixed once the run has begun.
+    #[default("chess")]
+    #[schemars(extend("enum" = ["chess", "janggi"]))]
+    pub(super) game: String,
+    /// Generation 0: only the rules, classical weights, the net that ships with Pawl, or a net of
+    /// yours. It is fixed once the run has begun.
+    #[default("zero")]
+    #[schemars(extend("format" = "file", "examples" = ["zero", "classical", "builtin"]))]
+    pub(super) start: String,
+    /// The opening book: none for random openings, or an EPD or PGN file. Changing it restarts the
+    /// open matches.
+    #[default(NONE.into())]
+    #[schemars(extend("format" = "file", "examples" = [NONE]))]
+    pub(super) book: String,
+    /// What is trained. In chess, auto fits Texel weights until nnue.first_positions, then an NNUE,
+    /// which must beat the Texel champion. Changing it keeps the history.
+    #[schemars(with = "String", extend("enum" = ["auto", "texel", "nnue", "mcts"]))]
+    pub(super) learner: LearnerChoice,
+    /// Fixes the openings and the order of training. It is random unless it is set, and fixed once
+    /// the run has begun.
+    #[schemars(range(min = 0, max = i64::MAX))]
+    pub seed: u64,
+    /// The sections that the coordinator decides by.
+    #[serde(flatten)]
+    pub policy: Policy,
+    /// How classical weights are fitted.
+    pub texel: TexelRecipe,
+    /// How an NNUE is trained.
+    pub nnue: NnueRecipe,
+    /// How a policy and value net is trained.
+    pub mcts: MctsRecipe,
+}
+
+/// What a run trains.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum LearnerChoice {
+    /// In chess, Texel tuning until there are enough positions, then an NNUE; in Janggi, mcts
+    #[default]
+    Auto,
+    /// Classical weights only
+    Texel,
+    /// An NNUE only
+    Nnue,
+    /// A policy and value net for tree search, which plays Janggi
+    Mcts,
+}
+
+impl Settings {
+    pub(super) fn game(&self) -> GameKind {
+        self.game.parse().unwrap_or_default()
+    }
+
+    pub(super) fn plan(&self) -> Plan {
+        let mut plan = Plan::new(self.game(), self.origin(), self.learners());
+        plan.settings = self.to_toml();
+        plan.policy = self.policy.clone();
+        plan.seed = self.seed;
+        plan.book = (self.book != NONE).then(|| self.book.clone());
+        plan.outside_kind = NetKind::Nnue.to_string();
+        plan
+    }
+
+    fn origin(&self) -> Origin {
+        match self.start.as_str() {
+            "zero" if self.game() == GameKind::Janggi => {
+                let shape = self.mcts.shape().expect("the settings have been checked");
+                Origin::Bytes(Network::random(shape, self.seed).to_bytes())
+            }
+            "zero" => Origin::Bytes(Net::zero().to_bytes()),
+            "classical" => Origin::Bytes(Net::classical().to_bytes()),
+            "builtin" => Origin::Bytes(Net::builtin().to_bytes()),
+            id => Origin::File(id.to_owned()),
+        }
+    }
+
+    pub(super) fn to_toml(&self) -> String {
+        toml::to_string(self).expect("settings are plain data")
+    }
+
+    /// The learners in the order in which they take over.
+    pub(super) fn learners(&self) -> Vec<Learner> {
+        let texel =
+            learner("texel", self.texel.first_positions, self.texel.fresh_positions, &self.texel);
+        let mut nnue =
+            learner("nnue", self.nnue.first_positions, self.nnue.fresh_positions, &self.nnue);
+        nnue.rehearsal_positions = self.nnue.rehearsal_positions;
+        nnue.rehearsal_growth = self.nnue.rehearsal_growth;
+        nnue.archive_share = self.nnue.archive_share;
+        // An outside engine is built for one shape.
+        if !self.nnue.grow && self.policy.outside.engine == NONE {
+            let describe = |(positions, shape): (u64, Shape)| (positions, shape.to_string());
+            nnue.larger_nets = self.nnue.larger_shapes().into_iter().map(describe).collect();
+        }
+        let mcts = learner(
+            Network::KIND,
+            self.mcts.first_positions,
+            self.mcts.fresh_positions,
+            &self.mcts,
+        );
+        match self.learner {
+            LearnerChoice::Auto if self.game() == GameKind::Janggi => vec![mcts],
+            LearnerChoice::Mcts => vec![mcts],
+            LearnerChoice::Auto => vec![texel, nnue],
+            LearnerChoice::Texel => vec![texel],
+            LearnerChoice::Nnue => vec![nnue],
+        }
+    }
+
+    /// Checks what the range of a single key cannot say.
+    pub(super) fn check(&self) -> Result<(), String> {
+        let gates = &self.policy.gates;
+        if gates.elo0 >= gates.elo1 {
+            Err(format!("gates.elo0 ({}) must be below gates.elo1 ({})", gates.elo0, gates.elo1))
+        } else if gates.min_pairs > gates.max_pairs {
+            Err(format!(
+                "gates.min_pairs ({}) must not exceed gates.max_pairs ({})",
+                gates.min_pairs, gates.max_pairs
+            ))
+        } else if self.policy.outside.engine != NONE && self.learner == LearnerChoice::Texel {
+            Err("outside.engine can load only an NNUE, so the learner must not be texel".into())
+        } else if self.policy.outside.engine != NONE && self.nnue.grow {
+            Err("outside.engine is built for one shape of net, so nnue.grow must be false".into())
+        } else if !self.nnue.width.is_multiple_of(32) {
+            Err(format!("nnue.width ({}) must be a multiple of 32", self.nnue.width))
+        } else if let Err(why) = self.nnue.shape() {
+            Err(format!("the settings under nnue do not make a net: {why}"))
+        } else if self.mcts.shape().is_err() {
+            Err(format!("mcts.width ({}) must be a multiple of 16", self.mcts.width))
+        } else {
+            self.check_game()
+        }
+    }
+
+    fn check_game(&self) -> Result<(), String> {
+        let outside = &self.policy.outside;
+        let only_for_chess = [
+            ("that learner", matches!(self.learner, LearnerChoice::Texel | LearnerChoice::Nnue)),
+            ("that start", ["classical", "builtin"].contains(&self.start.as_str())),
+            ("a book", self.book != NONE),
+            ("an outside engine", outside.engine != NONE || outside.anchor != NONE),
+        ];
+        match (self.game(), only_for_chess.iter().find(|(_, is_chosen)| *is_chosen)) {
+            (GameKind::Chess, _) if self.learner == LearnerChoice::Mcts => {
+                Err("the learner mcts is for Janggi; add --game janggi".into())
+            }
+            (GameKind::Janggi, Some((what, _))) => {
+                Err(format!("{what} is for chess, and the game is janggi"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn learner(
+    name: &str,
+    first_positions: u64,
+    fresh_positions: u64,
+    recipe: &impl Serialize,
+) -> Learner {
+    let recipe = serde_json::to_string(recipe).expect("a recipe is plain data");
+    Learner::new(name, first_positions, fresh_positions, recipe)
+}

@@ -1,0 +1,63 @@
+//! Flags of the commands that play games or use a net.
+
+use std::path::PathBuf;
+
+use pawl_alphabeta::Net;
+use pawl_arena::{AnyNet, PlayerName};
+use pawl_data::Players;
+use pawl_games::GameKind;
+use pawl_proto::{DataFolder, random_u64};
+
+#[derive(clap::Args)]
+pub(crate) struct Seed {
+    /// Fixes the openings [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    pub(crate) fn or_random(&self) -> u64 {
+        self.seed.unwrap_or_else(|| random_u64() >> 32)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PgnFlag {
+    /// Add the games to this file, each pair as it ends; those of Janggi as .gib records
+    #[arg(long, value_name = "FILE")]
+    pub(crate) pgn: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct NetChoice {
+    /// champion, gen:N, builtin, classical or a net file [default: champion, or builtin without a run]
+    #[arg(long, value_name = "PLAYER")]
+    net: Option<PlayerName>,
+}
+
+impl NetChoice {
+    pub(crate) fn player(&self, folder: &DataFolder) -> PlayerName {
+        self.net.clone().unwrap_or_else(|| folder.default_player())
+    }
+
+    /// The player and its net, which must be for chess.
+    pub(crate) fn load(&self, folder: &DataFolder) -> anyhow::Result<(PlayerName, Net)> {
+        let player = self.player(folder);
+        folder.chess_net(&player).map(|net| (player, net))
+    }
+
+    /// The player and its net, which must be for `game` if that is given.
+    pub(crate) fn load_any(
+        &self,
+        folder: &DataFolder,
+        game: Option<GameKind>,
+    ) -> anyhow::Result<(PlayerName, AnyNet)> {
+        let player = match (&self.net, game) {
+            (None, Some(GameKind::Janggi)) => PlayerName::Champion,
+            (None, None) if folder.status_path().exists() => PlayerName::Champion,
+            _ => self.player(folder),
+        };
+        let net = game.map_or_else(|| folder.net(&player), |game| folder.net_for(&player, game))?;
+        Ok((player, net))
+    }
+}
