@@ -1,8 +1,9 @@
 # `docker compose up`, and open http://127.0.0.1:8080. docs/cluster.md has the rest.
 name: pawl
 
+x-image: &image ${PAWL_IMAGE:-pawl}
+
 x-role: &role
-  image: ${PAWL_IMAGE:-pawl}
   pull_policy: never
   restart: unless-stopped
   init: true
@@ -35,6 +36,7 @@ x-member-environment: &member-environment
 services:
   coordinator:
     <<: *role
+    image: *image
     # Setting PAWL_ADVERTISE opens its port to other machines.
     extends:
       file: deploy/ports.yaml
@@ -45,6 +47,7 @@ services:
     command: [coordinator, --listen, "0.0.0.0:7295", --join-copies, /join]
     environment:
       PAWL_ADVERTISE: ${PAWL_ADVERTISE:-127.0.0.1}
+      PAWL_LEARNER:
       PAWL_LOG_FORMAT:
     volumes:
       - data:/data
@@ -57,6 +60,7 @@ services:
 
   trainer:
     <<: *member
+    image: *image
     command: [trainer, --name, trainer]
     environment: *member-environment
     volumes:
@@ -64,8 +68,14 @@ services:
 
   worker:
     <<: *member
+    # Setting PAWL_COMPILER lets it build the engine in PAWL_REPOSITORY.
+    extends:
+      file: deploy/workers.yaml
+      service: worker${PAWL_COMPILER:+-with-compiler}
     command: [worker]
-    environment: *member-environment
+    environment:
+      <<: *member-environment
+      PAWL_REPOSITORY:
     volumes:
       - { type: volume, source: join-worker, target: /join, read_only: true, volume: { nocopy: true } }
     stop_grace_period: 30s
@@ -73,6 +83,7 @@ services:
   # It shares no network with the workers, so only this machine can reach it.
   dashboard:
     <<: *member
+    image: *image
     command: [dashboard, --port, "8080", --bind, 0.0.0.0, --private-network, --friends, "0.0.0.0:8090"]
     environment:
       <<: *member-environment
@@ -91,6 +102,7 @@ volumes:
   data:
   club:
   backup:
+  builds:
   join-worker:
   join-trainer:
   join-admin:

@@ -16,7 +16,7 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 FROM ${RUNTIME}
 COPY --from=build /out/pawl /usr/local/bin/pawl
 # A new volume takes the owner of the folder that it is mounted on.
-RUN install -d -o 10001 -g 10001 -m 700 /data /data/club /backup /join/worker /join/trainer /join/admin
+RUN install -d -o 10001 -g 10001 -m 700 /data /data/club /backup /builds /join/worker /join/trainer /join/admin
 USER 10001:10001
 ENV PAWL_DATA=/data
 EXPOSE 7295 8080 8090

@@ -4,7 +4,19 @@ use std::path::PathBuf;
 
 use prost::Message;
 
-const FILES: &[&str] = &["admin", "files", "game", "lease", "status", "store", "training", "work"];
+const FILES: &[&str] = &[
+    "admin",
+    "files",
+    "game",
+    "lease",
+    "status",
+    "store",
+    "test_spec",
+    "test_status",
+    "tests",
+    "training",
+    "work",
+];
 
 /// These are also published as JSON.
 const JSON_MESSAGES: &[&str] = &[
@@ -29,9 +41,22 @@ const JSON_MESSAGES: &[&str] = &[
     "NetInfo",
     "Rating",
     "Status",
+    "Test",
+    "TestList",
+    "TestPlayer",
+    "TestPoint",
+    "TestRating",
+    "TestSpec",
+    "TestSprt",
+    "TestWorker",
+    "TunedParameter",
     "TrainingReport",
     "Worker",
 ];
+
+/// In JSON these have the names of their values.
+const ENUM_FIELDS: &[(&str, &str)] =
+    &[("Activity", "stage"), ("Generation", "verdict"), ("Test", "state"), ("TestSpec", "kind")];
 
 const AS_JSON: &str = r#"
     #[derive(serde::Serialize, serde::Deserialize)]
@@ -45,13 +70,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(out.join("descriptors.bin"), descriptors.encode_to_vec())?;
     let mut builder = tonic_prost_build::configure().btree_map(".");
-    for (message, field) in [("Activity", "stage"), ("Generation", "verdict")] {
+    for (message, field) in ENUM_FIELDS {
         let by_name = format!(
             r#"#[serde(with = "crate::json::{field}")]
             #[cfg_attr(feature = "openapi", schema(value_type = String, default = "unspecified"))]"#
         );
         builder = builder.field_attribute(format!(".pawl.v1.{message}.{field}"), by_name);
     }
+    builder = builder.field_attribute(".pawl.v1.Test.spec", "#[serde(flatten)]");
     for message in JSON_MESSAGES {
         builder = builder.message_attribute(format!(".pawl.v1.{message}"), AS_JSON);
     }

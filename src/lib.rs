@@ -1,7 +1,7 @@
 //! The `pawl` command: flags, wiring and printing. It decides nothing about games, nets or runs.
 //!
 //! `cli` lists the commands. Those that make up a cluster are in `cluster`, those that look after
-//! one in `admin`, those for files in `data`, and the others in `commands`.
+//! one in `admin`, those for tests in `queue`, those for files in `data`, and the others in `commands`.
 //!
 //! This library exists so that the binaries can share code, and is no API.
 
@@ -19,6 +19,8 @@ mod exit;
 mod flags;
 mod heartbeat;
 mod member;
+#[cfg(feature = "cluster")]
+mod queue;
 mod runtime;
 mod uci;
 mod worker;
@@ -30,7 +32,7 @@ use clap::Parser;
 #[doc(hidden)]
 #[cfg(feature = "cluster")]
 pub fn pawl() -> ExitCode {
-    exit::after(|| cli::Cli::read().execute())
+    exit::after(|| cli::Cli::read().execute().inspect_err(flags::print_failure))
 }
 
 #[doc(hidden)]

@@ -14,7 +14,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("numbers", &[]),
     ("rating", &[]),
     ("simd", &[]),
-    ("proto", &["games numbers"]),
+    ("proto", &["games numbers rating"]),
     ("mate", &["games"]),
     ("mcts", &["games simd"]),
     ("nnue", &["games simd"]),

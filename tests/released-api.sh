@@ -23,6 +23,8 @@ crates=("$@")
 ((${#crates[@]} > 0)) || mapfile -t crates < <(released_crates)
 ((${#crates[@]} > 0)) || { echo "The git history lacks the release, $RELEASE." >&2 && exit 1; }
 
+# Otherwise each crate, old and new, would have its own build of all its dependencies.
+export CARGO_BUILD_BUILD_DIR="$PWD/target/released-api"
 # The GPU features add no public item, and building cuda downloads LLVM.
 cargo semver-checks --baseline-rev "$RELEASE" --release-type minor --default-features \
     "${crates[@]/#/--package=}"

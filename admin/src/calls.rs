@@ -5,17 +5,21 @@ use pawl_proto::v1::SettingsRequest;
 use pawl_proto::{DataFolder, Link, LinkError};
 use pawl_settings::{Chosen, Settings};
 
-/// Makes one call of the admin's service on a link, and gives its answer.
+/// Makes one call of the admin's service on a link, or after `tests:` of the queue's, and gives its answer.
 #[macro_export]
 macro_rules! call {
-    ($link:expr, $method:ident, $request:expr) => {
+    (tests: $link:expr, $method:ident, $request:expr) => {
+        $crate::call!(@tests_client, $link, $method, $request)
+    };
+    (@$client:ident, $link:expr, $method:ident, $request:expr) => {
         $link
-            .call_once(async |transport| {
-                pawl_proto::admin_client(transport).$method($request).await
-            })
+            .call_once(async |transport| pawl_proto::$client(transport).$method($request).await)
             .await
             .map(|response| response.into_inner())
             .map_err($crate::explain)
+    };
+    ($link:expr, $method:ident, $request:expr) => {
+        $crate::call!(@admin_client, $link, $method, $request)
     };
 }
 

@@ -59,7 +59,7 @@ impl Player<Chess> for EnginePlayer {
         let side = turn.game.side_to_move();
         self.limits.clock = turn.clocks.map(|clocks| Clock {
             left: clocks.left(side),
-            increment: clocks.increment(),
+            increment: clocks.increment_of(side),
             moves_to_go: clocks.moves_to_go(side),
             overhead: OVERHEAD,
         });

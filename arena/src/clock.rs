@@ -60,17 +60,31 @@ impl fmt::Display for TimeControl {
     }
 }
 
+impl TimeControl {
+    /// The same with `percent` of its time.
+    #[doc(hidden)]
+    pub fn scaled(self, percent: u32) -> Self {
+        let scale = |time: Duration| {
+            Duration::from_millis((time.as_millis() as u64 * u64::from(percent)).div_ceil(100))
+        };
+        Self { base: scale(self.base), increment: scale(self.increment), ..self }
+    }
+}
+
 /// Both players' clocks.
 #[derive(Debug, Clone, Copy)]
 pub struct Clocks {
-    control: TimeControl,
+    controls: [TimeControl; 2],
+    /// How far a move may overstep the time that is left.
+    margin: Duration,
     left: [Duration; 2],
     moves_made: [u32; 2],
 }
 
 impl Clocks {
-    pub(crate) fn new(control: TimeControl) -> Self {
-        Self { control, left: [control.base; 2], moves_made: [0; 2] }
+    /// `controls` are indexed by side.
+    pub(crate) fn new(controls: [TimeControl; 2], margin: Duration) -> Self {
+        Self { controls, margin, left: controls.map(|control| control.base), moves_made: [0; 2] }
     }
 
     /// The time that `side` has.
@@ -78,23 +92,35 @@ impl Clocks {
         self.left[side as usize]
     }
 
-    /// What each move adds.
+    /// What each move adds, in a game in which both sides have the same time control.
     pub fn increment(&self) -> Duration {
-        self.control.increment
+        self.increment_of(Side::First)
+    }
+
+    pub(crate) fn increment_of(&self, side: Side) -> Duration {
+        self.controls[side as usize].increment
+    }
+
+    /// The longest that `side` may take for its move.
+    pub(crate) fn allowance(&self, side: Side) -> Duration {
+        self.left(side) + self.margin
     }
 
     /// The moves that `side` must make before it gets more time, if it ever does.
     pub fn moves_to_go(&self, side: Side) -> Option<u32> {
-        self.control.moves.map(|moves| moves - self.moves_made[side as usize] % moves)
+        let moves = self.controls[side as usize].moves?;
+        Some(moves - self.moves_made[side as usize] % moves)
     }
 
     /// Charges `side` for a move, and says whether it was in time.
     pub(crate) fn charge(&mut self, side: Side, used: Duration) -> bool {
-        let Some(left) = self.left(side).checked_sub(used) else { return false };
-        let renewed = self.moves_to_go(side) == Some(1);
-        let gained =
-            self.control.increment + if renewed { self.control.base } else { Duration::ZERO };
-        self.left[side as usize] = left + gained;
+        if used > self.allowance(side) {
+            return false;
+        }
+        let control = self.controls[side as usize];
+        let is_renewed = self.moves_to_go(side) == Some(1);
+        let gained = control.increment + if is_renewed { control.base } else { Duration::ZERO };
+        self.left[side as usize] = self.left(side).saturating_sub(used) + gained;
         self.moves_made[side as usize] += 1;
         true
     }
@@ -117,8 +143,20 @@ mod tests {
     }
 
     #[test]
+    fn each_side_has_its_own_clock_and_may_overstep_it_by_the_margin() {
+        let usual: TimeControl = "10+1".parse().unwrap();
+        assert_eq!(usual.scaled(150).to_string(), "15+1.5");
+        let seconds = Duration::from_secs;
+        let mut clocks = Clocks::new([usual, usual.scaled(200)], seconds(1));
+        assert!(clocks.charge(Side::First, seconds(11)));
+        assert!(clocks.charge(Side::Second, seconds(11)));
+        assert_eq!([Side::First, Side::Second].map(|side| clocks.left(side)), [1, 11].map(seconds));
+        assert!(!clocks.charge(Side::First, seconds(3)));
+    }
+
+    #[test]
     fn a_clock_gains_its_increment_and_its_next_period_and_can_run_out() {
-        let mut clocks = Clocks::new("2/10+1".parse().unwrap());
+        let mut clocks = Clocks::new(["2/10+1".parse().unwrap(); 2], Duration::ZERO);
         let seconds = Duration::from_secs;
         assert!(clocks.charge(Side::First, seconds(4)));
         assert_eq!(

@@ -43,7 +43,7 @@ impl Duel {
     ) -> Result<Pentanomial, E> {
         let Self { pairs, sprt, seed, ref book, referee } = *self;
         let rule = Rule::up_to(pairs, sprt);
-        Pairs { rule, book, seed, referee }.play(boards, interrupted, watch)
+        Pairs { rule, book, seed, rules: &referee.into() }.play(boards, interrupted, watch)
     }
 }
 

@@ -42,7 +42,7 @@ impl TreePlayer {
         let side = turn.game.side_to_move();
         let left = clocks.left(side);
         let moves = clocks.moves_to_go(side).unwrap_or(MOVES_AHEAD);
-        Budget::Time((left / (moves + 1) + clocks.increment() * 3 / 4).min(left / 2))
+        Budget::Time((left / (moves + 1) + clocks.increment_of(side) * 3 / 4).min(left / 2))
     }
 }
 

@@ -1,10 +1,13 @@
 //! Players, and the games and tests that they play on this machine.
 //!
-//! `name` reads a PLAYER, `spec` builds a player, and `referee` plays one game. A `Test` plays game
+//! `name` reads a PLAYER, `spec` builds a player, and `referee` plays one game. `build` makes an outside
+//! engine from its repository. A `Test` plays game
 //! pairs until its rule ends it. Gauntlets, round robins and the dashboard's runner are made of tests.
 //! The crate has no async code, and knows nothing of the network or of what a game is for.
 
+mod build;
 mod chess;
+mod child;
 mod clock;
 mod compat;
 mod cores;
@@ -35,12 +38,15 @@ pub use players::{Choice, Forfeit, Player, RandomPlayer, Turn};
 pub use referee::{Abandoned, Referee};
 #[doc(hidden)]
 pub use {
+    build::{Bench, BuildError, Builder, Commit, Repository, Target, check_reference},
     gauntlet::{Gauntlet, GauntletConfig, Opponent, RatedEngine},
     levels::{Levels, LevelsError},
     live::LiveGame,
     name::{ENGINE_NAME_RULE, PlayerName, engine_name},
+    outside::EngineCommand,
+    referee::GameRules,
     round_robin::RoundRobin,
     runner::{Busy, Point, Runner, Standing, TestKind},
-    spec::{Limit, Playable, PlayerError, PlayerSpec, UciOption},
+    spec::{Limit, Playable, PlayerError, PlayerSpec, UciOption, check_openings},
     test::{StartedTest, Test, distinct_names},
 };

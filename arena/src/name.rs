@@ -26,6 +26,13 @@ pub enum PlayerName {
     File(PathBuf),
     /// `uci:NAME_OR_PATH`.
     Outside(String),
+    /// `git:NAME@REF`, an outside engine that is built from a repository.
+    Git {
+        /// The name by which machines know the repository.
+        engine: String,
+        /// A branch, a tag or a commit. It is empty if the user gave none.
+        reference: String,
+    },
     /// `policy:NET`, which plays the net's policy without a search.
     Policy(Box<Self>),
     /// `minimax:DEPTH`, with the depth as it was typed.
@@ -49,6 +56,13 @@ impl FromStr for PlayerName {
                 Self::Generation(number)
             }
             ("uci", Some(engine)) => Self::Outside(engine.to_owned()),
+            ("git", Some(source)) => {
+                let (engine, reference) = source.split_once('@').unwrap_or((source, ""));
+                Self::Git {
+                    engine: engine.trim().to_owned(),
+                    reference: reference.trim().to_owned(),
+                }
+            }
             ("policy", net) => Self::Policy(Box::new(net.map_or(Ok(Self::Champion), str::parse)?)),
             ("minimax", depth) => Self::Minimax(depth.unwrap_or_default().trim().to_owned()),
             _ => Self::File(text.into()),
@@ -66,6 +80,7 @@ impl fmt::Display for PlayerName {
             Self::Random => f.write_str("random"),
             Self::File(path) => path.display().fmt(f),
             Self::Outside(name) => write!(f, "uci:{name}"),
+            Self::Git { engine, reference } => write!(f, "git:{engine}@{reference}"),
             Self::Policy(net) => write!(f, "policy:{net}"),
             Self::Minimax(depth) => write!(f, "minimax:{depth}"),
         }
@@ -94,6 +109,7 @@ mod tests {
             (" Champion ", Champion),
             ("GEN: 7", Generation(7)),
             ("UCI:C:\\Engines\\Stash.exe", Outside("C:\\Engines\\Stash.exe".into())),
+            ("git:stash@fix/LMR@2", Git { engine: "stash".into(), reference: "fix/LMR@2".into() }),
             ("policy", Policy(Champion.into())),
             ("policy:gen:2", Policy(Generation(2).into())),
             ("minimax:3", Minimax("3".into())),

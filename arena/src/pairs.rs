@@ -7,7 +7,7 @@ use pawl_games::{Book, Game, Purpose, Record, Rng};
 use pawl_rating::{PairLog, PairScore, Pentanomial, Rule};
 
 use crate::players::Player;
-use crate::referee::{Abandoned, Referee};
+use crate::referee::{Abandoned, GameRules};
 
 /// The two players of one thread. Results are from the first one's view.
 pub type Seats<'p, G> = [&'p mut dyn Player<G>; 2];
@@ -17,7 +17,7 @@ pub(crate) struct Pairs<'t> {
     pub(crate) rule: Rule,
     pub(crate) book: &'t Book,
     pub(crate) seed: u64,
-    pub(crate) referee: Referee,
+    pub(crate) rules: &'t GameRules,
 }
 
 impl Pairs<'_> {
@@ -73,9 +73,6 @@ impl Pairs<'_> {
         let seed = Rng::mix([self.seed, index.into()]);
         // Rating openings are never trained on, and never decide a promotion.
         let opening = self.book.opening::<G>(Purpose::Rating, Some(index as usize), seed);
-        Ok([
-            self.referee.play(&opening, [&mut **a, &mut **b], go_on)?,
-            self.referee.play(&opening, [&mut **b, &mut **a], go_on)?,
-        ])
+        self.rules.play_pair(&opening, [&mut **a, &mut **b], go_on)
     }
 }

@@ -58,6 +58,12 @@ pub trait Player<G: Game>: Send {
     /// Chooses a move.
     fn choose(&mut self, turn: &Turn<G>) -> Result<Choice<G::Move>, Forfeit>;
 
+    /// Whether it can start from a position of Chess960.
+    #[doc(hidden)]
+    fn plays_chess960(&self) -> bool {
+        true
+    }
+
     /// The policy of its last search, which is empty if the search gives none.
     fn policy(&self) -> Policy {
         Policy::new()

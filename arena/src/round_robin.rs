@@ -62,7 +62,7 @@ impl RoundRobin {
             game: self.game,
             players: players.map(Clone::clone).map(|(name, net)| PlayerSpec::Net { name, net }),
             limits: players.map(limit),
-            referee: self.referee,
+            rules: self.referee.into(),
             book: Book::default(),
             seed: self.seed,
             rule: Rule::FixedPairs(self.pairs),

@@ -1,20 +1,19 @@
 //! The player factory: a spec says who plays, and a limit says how long it may think.
 
-use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use pawl_alphabeta::Limits;
-use pawl_games::chess::Chess;
+use pawl_games::chess::{Chess, is_chess960};
 use pawl_games::janggi::Janggi;
-use pawl_games::{Game, GameKind};
+use pawl_games::{Game, GameKind, Opening};
 use pawl_mcts::Budget;
 use pawl_mcts::net::Network;
 
 use crate::chess::{CLOCK_TABLE_BYTES, EnginePlayer};
 use crate::janggi::{MinimaxPlayer, TreePlayer};
 use crate::nets::AnyNet;
-use crate::outside::{EngineError, OutsideEngine};
+use crate::outside::{EngineCommand, EngineError, OutsideEngine};
 use crate::players::{Player, RandomPlayer};
 
 /// All that is needed to build a player.
@@ -40,8 +39,8 @@ pub enum PlayerSpec {
     Minimax(u32),
     /// A UCI engine.
     Outside {
-        /// Its executable.
-        program: PathBuf,
+        /// How it is started.
+        command: EngineCommand,
         /// The options that are set before its first game.
         options: Vec<UciOption>,
     },
@@ -50,8 +49,10 @@ pub enum PlayerSpec {
 /// A value for one of an outside engine's options.
 #[derive(Debug, Clone)]
 pub struct UciOption {
-    pub(crate) name: String,
-    pub(crate) value: String,
+    /// The option's name, in any case.
+    pub name: String,
+    /// Its value.
+    pub value: String,
 }
 
 /// How long a player may think about a move.
@@ -86,6 +87,24 @@ pub enum PlayerError {
     NotChess,
     #[error("the game is Janggi, and one of the players plays chess")]
     NotJanggi,
+    #[error("the book has Chess960 positions, and {0} has no option UCI_Chess960")]
+    NoChess960(String),
+}
+
+/// Fails if one of `players` cannot start from all of `openings`.
+pub fn check_openings<G: Game>(
+    players: [&dyn Player<G>; 2],
+    openings: &[Opening],
+) -> Result<(), PlayerError> {
+    let needs_chess960 = |opening: &Opening| {
+        opening.play_out::<G>().is_ok_and(|game| game.chess_board().is_some_and(is_chess960))
+    };
+    match players.into_iter().find(|player| !player.plays_chess960()) {
+        Some(player) if openings.iter().any(needs_chess960) => {
+            Err(PlayerError::NoChess960(player.name().to_owned()))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A game that has players.
@@ -99,10 +118,10 @@ pub trait Playable: Game + 'static {
 }
 
 impl PlayerSpec {
-    /// Finds the program of an outside engine, which is given by name or by path.
-    pub fn find_program(name: &str) -> Result<PathBuf, PlayerError> {
-        let program = OutsideEngine::find(name.strip_prefix("uci:").unwrap_or(name));
-        program.ok_or_else(|| PlayerError::NotFound(name.to_owned()))
+    /// Finds an outside engine, which is given by name or by path, and perhaps with arguments.
+    pub fn find_engine(text: &str) -> Result<EngineCommand, PlayerError> {
+        let command = EngineCommand::find(text.strip_prefix("uci:").unwrap_or(text));
+        command.ok_or_else(|| PlayerError::NotFound(text.to_owned()))
     }
 
     /// The game that it plays, unless it plays any.
@@ -143,8 +162,9 @@ impl Playable for Chess {
                     Limit::Clock => EnginePlayer::on_a_clock(name, net),
                 })
             }
-            PlayerSpec::Outside { program, options } => {
-                let mut engine = OutsideEngine::start(program, limit.soft_nodes().unwrap_or(0))?;
+            PlayerSpec::Outside { command, options } => {
+                let mut engine = OutsideEngine::launch(command.clone())?;
+                engine.set_nodes(limit.soft_nodes().unwrap_or(0));
                 if let Limit::MoveTime(time) = limit {
                     engine.set_move_time(time);
                 }

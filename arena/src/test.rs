@@ -4,13 +4,13 @@ use std::sync::atomic::AtomicBool;
 
 use pawl_games::chess::Chess;
 use pawl_games::janggi::Janggi;
-use pawl_games::{Book, GameKind, Record};
+use pawl_games::{Book, GameKind, Purpose, Record};
 use pawl_rating::{Pentanomial, Rule};
 
 use crate::live::{Board, Entrant};
 use crate::pairs::{Pairs, Seats};
-use crate::referee::Referee;
-use crate::spec::{Limit, Playable, PlayerError, PlayerSpec};
+use crate::referee::GameRules;
+use crate::spec::{Limit, Playable, PlayerError, PlayerSpec, check_openings};
 
 /// A match between two players. Results are from the first one's view.
 pub struct Test {
@@ -21,7 +21,7 @@ pub struct Test {
     /// How long each may think.
     pub limits: [Limit; 2],
     /// The clocks and the adjudication.
-    pub referee: Referee,
+    pub rules: GameRules,
     /// Its lines for rating come first, in order. It is empty for random openings.
     pub book: Book,
     /// Fixes the openings.
@@ -69,6 +69,9 @@ impl Test {
         for board in boards {
             let first = self.players[0].build(self.limits[0])?;
             let second = self.players[1].build(self.limits[1])?;
+            if entrants.is_empty() {
+                check_openings([&*first, &*second], self.book.share(Purpose::Rating))?;
+            }
             *names = distinct_names([first.name(), second.name()]);
             entrants.push([(first, 0), (second, 1)].map(|(player, index)| Entrant {
                 player,
@@ -95,8 +98,8 @@ impl StartedTest {
         interrupted: &AtomicBool,
         watch: impl FnMut(&[Record; 2], &Pentanomial) -> Result<(), E>,
     ) -> Result<Pentanomial, E> {
-        let Test { rule, ref book, seed, referee, .. } = self.test;
-        let pairs = Pairs { rule, book, seed, referee };
+        let Test { rule, ref book, seed, ref rules, .. } = self.test;
+        let pairs = Pairs { rule, book, seed, rules };
         match self.entrants {
             Entrants::Chess(mut all) => pairs.play(all.iter_mut().map(seats), interrupted, watch),
             Entrants::Janggi(mut all) => pairs.play(all.iter_mut().map(seats), interrupted, watch),

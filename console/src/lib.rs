@@ -7,6 +7,7 @@
 mod bars;
 mod log;
 pub mod phrases;
+mod queue;
 mod reporter;
 mod status;
 mod summary;
@@ -14,6 +15,7 @@ mod table;
 
 pub use bars::Progress;
 pub use log::{LogFormat, report_error, start_logging};
+pub use queue::{TestText, test_list, test_progress};
 pub use reporter::report_progress;
 pub use status::StatusText;
 pub use summary::MatchSummary;

@@ -12,7 +12,7 @@ pub fn score(result: &Pentanomial) -> String {
 /// Whose activity it is.
 pub(crate) fn subject(activity: &Activity) -> String {
     match activity.stage() {
-        Stage::Finishing | Stage::Paused => "The run".to_owned(),
+        Stage::Finishing | Stage::Paused | Stage::NotTraining => "The run".to_owned(),
         _ => format!("Generation {} ({})", activity.generation, activity.learner),
     }
 }

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
-use pawl_numbers::thousands;
+use pawl_numbers::{counted, thousands};
 use pawl_proto::v1::{Generation, Stage, Status, Worker};
 use tokio::sync::watch;
 use tracing::{info, warn};
 
+use crate::queue::test_progress;
 use crate::{bars, phrases};
 
 struct Reporter {
@@ -75,6 +76,9 @@ impl Reporter {
 
     fn show_progress(&mut self) {
         let activity = self.last.activity.clone().unwrap_or_default();
+        if activity.stage() == Stage::NotTraining {
+            return self.show_tests();
+        }
         let subject = phrases::subject(&activity);
         let progress = phrases::progress(&activity);
         let share = activity.done as f64 / activity.total.max(1) as f64;
@@ -82,6 +86,19 @@ impl Reporter {
         let champion = phrases::champion(&self.last);
         let games = thousands(self.last.games);
         self.totals.set_message(format!("Champion: {champion}; {games} games"));
+    }
+
+    /// A run that does not train shows the first of its tests that is being played.
+    fn show_tests(&mut self) {
+        let open: Vec<_> = self.last.tests.iter().filter(|test| test.is_open()).collect();
+        match open.iter().min_by_key(|test| test.reason.is_some()) {
+            Some(test) => {
+                let (share, text) = test_progress(test);
+                self.activity.show(share, format!("Test {}: {text}", test.id));
+            }
+            None => self.activity.show(0.0, "No test is open; `pawl test add` adds one".into()),
+        }
+        self.totals.set_message(counted(open.len() as u64, "open test"));
     }
 }
 

@@ -7,6 +7,7 @@ use pawl_proto::v1::{self, Generation, Verdict};
 use pawl_rating::Pentanomial;
 
 use crate::phrases;
+use crate::queue::test_line;
 use crate::table::table;
 
 const NEWEST_SHOWN: usize = 30;
@@ -80,6 +81,9 @@ impl fmt::Display for StatusText<'_> {
                 phrases::subject(&activity),
                 phrases::progress(&activity)
             )?;
+        }
+        for test in status.tests.iter().filter(|test| test.is_open()).take(shown) {
+            writeln!(f, "Test       {}", test_line(test))?;
         }
         if let Some(doubt) = &status.doubt {
             writeln!(f, "Doubt      {doubt}")?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use pawl_rating::{Hypothesis, Pentanomial, Rule, Sprt};
+use pawl_rating::{Decision, EloModel, Pentanomial, Rule};
 use serde::Serialize;
 
 use crate::phrases;
@@ -28,6 +28,8 @@ pub struct MatchSummary {
 struct SprtState {
     elo0: f64,
     elo1: f64,
+    /// Whether those, and so `llr`, are in normalised Elo.
+    normalized: bool,
     llr: f64,
     llr_normalized: f64,
     llr_bounds: (f64, f64),
@@ -41,24 +43,24 @@ impl MatchSummary {
         let share = result.pairs() as f64 / f64::from(rule.max_pairs());
         let elo = pawl_numbers::elo(estimate.elo, estimate.margin);
         let text = format!("{}, {elo} Elo", phrases::score(result));
-        let Some(sprt) = rule.sprt() else { return (share, text) };
-        let llr = sprt.llr(result);
+        let Some((sprt, llr)) = rule.sprt().zip(rule.llr(result)) else { return (share, text) };
         let (lower, upper) = sprt.bounds();
         (share.max(llr / lower).max(llr / upper), format!("{text}, LLR {llr:.2}"))
     }
 
-    /// Sums up `result`, with the state of `sprt` if there is one.
-    pub fn of(result: Pentanomial, sprt: Option<Sprt>) -> Self {
-        let test = sprt.map(|sprt| SprtState {
+    /// Sums up `result`, with the state of the SPRT of `rule` if that has one.
+    pub fn of(result: Pentanomial, rule: &Rule) -> Self {
+        let test = rule.sprt().zip(rule.llr(&result)).map(|(sprt, llr)| SprtState {
             elo0: sprt.elo0,
             elo1: sprt.elo1,
-            llr: sprt.llr(&result),
+            normalized: matches!(rule, Rule::Sprt { model: EloModel::Normalized, .. }),
+            llr,
             llr_normalized: sprt.llr_normalized(&result),
             llr_bounds: sprt.bounds(),
-            verdict: match sprt.conclusion(&result) {
-                Some(Hypothesis::Alternative) => "passed",
-                Some(Hypothesis::Null) => "failed",
-                None => "undecided",
+            verdict: match rule.decide(&result) {
+                Some(Decision::Passed) => "passed",
+                Some(Decision::Failed) => "failed",
+                _ => "undecided",
             },
         });
         let estimate = result.estimate();
@@ -88,6 +90,7 @@ impl fmt::Display for MatchSummary {
         let Some(SprtState {
             elo0,
             elo1,
+            normalized,
             llr,
             llr_normalized,
             llr_bounds: (lower, upper),
@@ -100,6 +103,9 @@ impl fmt::Display for MatchSummary {
             f,
             "SPRT   [{elo0}, {elo1}] {verdict}: LLR {llr:.2}, bounds {lower:.2} and {upper:.2}"
         )?;
+        if normalized {
+            return writeln!(f, "       (the hypotheses are in normalised Elo)");
+        }
         writeln!(f, "       (LLR {llr_normalized:.2} if the hypotheses are in normalised Elo)")
     }
 }

@@ -21,7 +21,8 @@ pub struct Plan {
     pub game: GameKind,
     /// The settings that the coordinator decides by.
     pub policy: Policy,
-    /// There is at least one learner. Each takes over from those before it once the run has its first positions.
+    /// Each takes over from those before it once the run has its first positions. Without any, the
+    /// run has no self-play either.
     pub learners: Vec<Learner>,
     /// For a new run: fixes the openings and the order of training.
     pub seed: u64,

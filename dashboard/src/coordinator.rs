@@ -6,8 +6,9 @@ use pawl_alphabeta::Net;
 use pawl_arena::AnyNet;
 use pawl_games::GameKind;
 use pawl_proto::v1::admin_client::AdminClient;
+use pawl_proto::v1::tests_client::TestsClient;
 use pawl_proto::v1::{Batch, BatchRange, ListBatchesRequest, RunRef, Status};
-use pawl_proto::{Link, LinkError, Transport, admin_client};
+use pawl_proto::{Link, LinkError, Transport, admin_client, tests_client};
 use prost::Message;
 use tonic::{Code, Response};
 
@@ -26,14 +27,34 @@ impl Coordinator {
     where
         F: Future<Output = Result<Response<T>, tonic::Status>>,
     {
-        let answer =
-            self.0.call_once(async |transport| match call(admin_client(transport)).await {
-                Err(status) if status.code() == Code::NotFound => {
-                    Ok(Err(Problem::not_found(status.message())))
-                }
-                answer => answer.map(|answer| Ok(answer.into_inner())),
-            });
+        self.call(|transport| call(admin_client(transport))).await
+    }
+
+    pub(crate) async fn ask_queue<T, F>(
+        &self,
+        call: impl FnOnce(TestsClient<Transport>) -> F,
+    ) -> Result<T, Problem>
+    where
+        F: Future<Output = Result<Response<T>, tonic::Status>>,
+    {
+        self.call(|transport| call(tests_client(transport))).await
+    }
+
+    async fn call<T, F>(&self, call: impl FnOnce(Transport) -> F) -> Result<T, Problem>
+    where
+        F: Future<Output = Result<Response<T>, tonic::Status>>,
+    {
+        let answer = self.0.call_once(async |transport| match call(transport).await {
+            Err(status) if status.code() == Code::NotFound => {
+                Ok(Err(Problem::not_found(status.message())))
+            }
+            answer => answer.map(|answer| Ok(answer.into_inner())),
+        });
         with_timeout(answer).await?
+    }
+
+    pub(crate) async fn upload(&self, bytes: &[u8]) -> Result<String, Problem> {
+        with_timeout(self.0.upload(bytes)).await
     }
 
     pub(crate) async fn status(&self, run: String) -> Result<Status, Problem> {
@@ -42,6 +63,24 @@ impl Coordinator {
 
     pub(crate) async fn file(&self, id: &str) -> Result<Vec<u8>, Problem> {
         with_timeout(self.0.download(id)).await
+    }
+
+    /// Those of the files that have not been pruned or damaged.
+    pub(crate) async fn files_that_are_left(
+        &self,
+        ids: &[String],
+    ) -> Result<Vec<Vec<u8>>, Problem> {
+        let mut files = Vec::new();
+        for id in ids {
+            let download = async {
+                match self.0.download(id).await {
+                    Err(LinkError::Refused(_)) => Ok(None),
+                    other => other.map(Some),
+                }
+            };
+            files.extend(with_timeout(download).await?);
+        }
+        Ok(files)
     }
 
     pub(crate) async fn net(&self, id: &str) -> Result<Net, Problem> {

@@ -23,7 +23,7 @@ const SESSION: &str = "/api/v1/session";
 /// The club holds people's games and secret links, so even reading it is for the admin alone.
 const CLUB: &str = "/api/v1/club/";
 /// The routes that ask the coordinator, or compute. All others answer from the dashboard's memory.
-const COSTLY: [&str; 2] = ["/api/v1/runs", "/api/v1/batches"];
+const COSTLY: [&str; 3] = ["/api/v1/runs", "/api/v1/batches", "/api/v1/tests"];
 /// A request may show a cookie and a header, and a browser may have kept a cookie too many.
 const MAX_TOKENS_PRESENTED: usize = 3;
 

@@ -70,3 +70,11 @@ function outOfReach() {
 export function get(path) {
   return send("GET", path);
 }
+
+/**
+ * @param {string} path
+ * @returns {Promise<string>}
+ */
+export async function getText(path) {
+  return (await call("GET", path, undefined, AbortSignal.timeout(TIMEOUT_MILLIS))).text();
+}

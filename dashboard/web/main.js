@@ -16,6 +16,8 @@ import { generationsPage } from "./pages/generations.js";
 import { learntPage } from "./pages/learnt.js";
 import { measurePage } from "./pages/measure.js";
 import { runsPage } from "./pages/runs.js";
+import { testPage } from "./pages/test.js";
+import { testsPage } from "./pages/tests.js";
 import { trainingPage } from "./pages/training.js";
 import { loginForm } from "./parts/login.js";
 import { followStatus } from "./status.js";
@@ -25,6 +27,11 @@ const RUN_PAGES = [
   ["", "Training", trainingPage],
   ["learnt", "Learnt", learntPage],
   ["generations", "Generations", (on) => (on.path[1] ? generationPage(on) : generationsPage(on))],
+  [
+    "tests",
+    "Tests",
+    (on) => (on.path[1] === undefined && on.path[0] ? testPage(on) : testsPage(on)),
+  ],
   ["runs", "Runs", runsPage],
   ["fleet", "Fleet", fleetPage],
   ["measure", "Measure", measurePage],
@@ -118,7 +125,9 @@ if (session.may_watch) {
       latest = status;
       showConnection(null);
       setText(byId("run"), `${status.game} · run ${status.run}`);
-      if (shown?.isOutdatedBy(status)) {
+      if (!location.hash && status.activity.stage === "not_training") {
+        location.replace("#/tests");
+      } else if (shown?.isOutdatedBy(status)) {
         openPage(status, session);
       } else {
         shown?.page.update?.(status);

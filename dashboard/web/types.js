@@ -108,6 +108,7 @@
  * @property {number} nodes
  * @property {number} rating_nodes
  * @property {boolean} paused
+ * @property {import("./tests/types.js").Test[]} tests
  * @property {RunEvent[]} events
  * @property {string[]} damage
  * @property {string | null} advice

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use pawl_games::chess::Chess;
-use pawl_games::{Book, GameKind, Opening};
+use pawl_games::{Book, GameKind, Opening, Purpose};
 use pawl_numbers::thousands;
+use pawl_proto::encode_book;
 use tracing::{info, warn};
 
 use crate::source::{Meter, Skips, Source};
@@ -13,6 +14,11 @@ use crate::source::{Meter, Skips, Source};
 /// Reads the openings of an EPD or PGN file, and logs what was left out.
 pub fn read_book(path: &Path) -> anyhow::Result<Book> {
     read(path).with_context(|| format!("cannot use the book {}", path.display()))
+}
+
+/// The same as the file that a test of the queue keeps, in which all the lines are the test's.
+pub fn read_test_book(path: &Path) -> anyhow::Result<Vec<u8>> {
+    Ok(encode_book(&read_book(path)?.all_for(Purpose::Rating, 0)))
 }
 
 fn read(path: &Path) -> anyhow::Result<Book> {

@@ -17,12 +17,15 @@ mod progress;
 mod scoresheet;
 mod sink;
 mod source;
+mod test_spec;
 mod text_file;
 mod usage;
 
-pub use book::read_book;
+pub use book::{read_book, read_test_book};
 pub use corpus::TrainingFiles;
-pub use export::{Export, Exported, GameFormat, PositionFormat, Split, write_history};
+pub use export::{
+    Export, Exported, GameFormat, PositionFormat, Split, TestBatch, TestGamesFile, write_history,
+};
 pub use health::DataHealth;
 pub use intake::{ImportSummary, Intake, Part, Tally};
 pub use measurement::measurement;
@@ -33,5 +36,6 @@ pub use progress::OnProgress;
 pub use scoresheet::Scoresheet;
 pub use sink::{inner_extension, is_stdout, numbered};
 pub use source::Skips;
+pub use test_spec::{complete_limits, complete_player, set_net, tuned_parameters};
 pub use text_file::read_text;
 pub use usage::UsageError;

@@ -35,14 +35,19 @@ pub trait Players {
     fn spec(&self, player: &PlayerName, options: &[UciOption]) -> anyhow::Result<PlayerSpec> {
         ensure!(
             options.is_empty() || matches!(player, PlayerName::Outside(_)),
-            UsageError(format!("UCI options are for uci: players, and {player} is not one"))
+            UsageError(format!(
+                "UCI options are for uci: and git: players, and {player} is not one"
+            ))
         );
         let player = self.pinned(player)?;
         let name = player.to_string();
         Ok(match &player {
             PlayerName::Outside(engine) => {
-                let program = PlayerSpec::find_program(engine)?;
-                PlayerSpec::Outside { program, options: options.to_vec() }
+                let command = PlayerSpec::find_engine(engine)?;
+                PlayerSpec::Outside { command, options: options.to_vec() }
+            }
+            PlayerName::Git { .. } => {
+                bail!(UsageError(format!("{player} can play only in `pawl match` and `pawl test`")))
             }
             PlayerName::Random => PlayerSpec::Random,
             PlayerName::Minimax(depth) => PlayerSpec::Minimax(minimax_depth(depth)?),
@@ -83,7 +88,10 @@ impl Players for DataFolder {
             PlayerName::Policy(_) => {
                 bail!(UsageError(format!("{player} is a way to play, not a net")))
             }
-            PlayerName::Random | PlayerName::Outside(_) | PlayerName::Minimax(_) => {
+            PlayerName::Random
+            | PlayerName::Outside(_)
+            | PlayerName::Git { .. }
+            | PlayerName::Minimax(_) => {
                 bail!(UsageError(format!("{player} is a player without a net")))
             }
             PlayerName::Champion => self.read_status()?.champion.unwrap_or_default().id,

@@ -34,10 +34,9 @@ impl Scoresheet {
             file.with_context(|| format!("cannot write to {}", path.display()))
                 .map(|file| (file, path))
         };
-        let today = humantime::format_rfc3339(SystemTime::now()).to_string();
         let header = PgnHeader {
             event: event.to_owned(),
-            date: today[.."YYYY-MM-DD".len()].replace('-', "."),
+            date: pgn_date(SystemTime::now()),
             round: String::new(),
             time_control: clock.map(|clock| clock.to_string()),
         };
@@ -81,4 +80,8 @@ impl Scoresheet {
             |(name, games)| format!("{name} forfeited {games} of {} games\n", 2 * self.pairs);
         self.forfeits.iter().map(line).collect()
     }
+}
+
+pub(crate) fn pgn_date(time: SystemTime) -> String {
+    humantime::format_rfc3339(time).to_string()[.."YYYY-MM-DD".len()].replace('-', ".")
 }

@@ -55,6 +55,10 @@ hosts() { compose config --format json | jq --compact-output '[.services[].ports
 [ "$(hosts)" = '["127.0.0.1","127.0.0.1","127.0.0.1"]' ] || fail "a port is open"
 [ "$(PAWL_ADVERTISE=elsewhere hosts)" = '[null,"127.0.0.1","127.0.0.1"]' ] || fail "others cannot join"
 
+worker() { compose config --format json | jq --raw-output ".services.worker$1"; }
+[ "$(worker .build)" = null ] || fail "the usual worker has an image of its own"
+[ "$(PAWL_COMPILER=gcc worker .build.args.RUNTIME)" = gcc ] || fail "the worker gets no compiler"
+
 echo "== gRPC health and reflection, and metrics"
 token=$(pawl admin join admin 2>/dev/null | sed -E 's,pawl://([^@]*)@.*,\1,')
 grpcurl -insecure -H "authorization: Bearer $token" 127.0.0.1:7295 grpc.health.v1.Health/Check |

@@ -45,6 +45,18 @@ pub trait Game: Clone + Default {
         Outcome::Draw
     }
 
+    /// Whether `side` could still win. If not, its opponent draws by running out of time.
+    #[doc(hidden)]
+    fn can_win(&self, _side: Side) -> bool {
+        true
+    }
+
+    /// The board, if this is a game of chess.
+    #[doc(hidden)]
+    fn chess_board(&self) -> Option<&cozy_chess::Board> {
+        None
+    }
+
     /// The code under which records store `mv`.
     fn encode(mv: Self::Move) -> MoveCode;
 

@@ -1,7 +1,7 @@
 //! The one record of a game, from which labelled positions and replays derive.
 
 use crate::{
-    Adjudication, Game, GameResult, MoveCode, Opening, Outcome, Ply, RecordError, Rng, Side,
+    Adjudication, Ending, Game, GameResult, MoveCode, Opening, Outcome, Ply, RecordError, Rng, Side,
 };
 
 /// One game in this many is held out of training.
@@ -87,6 +87,17 @@ impl Record {
     /// Checks that every move is legal, and that the game ended when and as the rules and
     /// `adjudication` say, or earlier by a forfeit.
     pub fn verify<G: Game>(&self, adjudication: &Adjudication) -> Result<(), RecordError> {
+        self.verify_with_tablebases::<G>(adjudication, 0)
+    }
+
+    /// The same for a game that tablebases may have adjudicated, once it had at most `pieces`.
+    /// What they said is taken on trust.
+    #[doc(hidden)]
+    pub fn verify_with_tablebases<G: Game>(
+        &self,
+        adjudication: &Adjudication,
+        pieces: u32,
+    ) -> Result<(), RecordError> {
         let ended = |game: &G, played| {
             game.conclusion().or_else(|| adjudication.adjudicate(&self.plies[..played], game))
         };
@@ -101,13 +112,31 @@ impl Record {
             }
             played += 1;
         });
-        let forfeit = self.forfeited_by().map(|_| self.conclusion);
-        match overrun {
-            Some(ply) => Err(RecordError::PlayedOn { ply }),
-            None if ended(&end?, played).or(forfeit) == Some(self.conclusion) => {
-                policies_fit.then_some(()).ok_or(RecordError::Policies)
+        if let Some(ply) = overrun {
+            return Err(RecordError::PlayedOn { ply });
+        }
+        let end = end?;
+        let is_right = match ended(&end, played) {
+            Some(result) => result == self.conclusion,
+            None => self.may_stop_at(&end, pieces),
+        };
+        if !is_right {
+            return Err(RecordError::WrongConclusion);
+        }
+        policies_fit.then_some(()).ok_or(RecordError::Policies)
+    }
+
+    /// Whether its result can come about at `end`, where neither the rules nor the scores stop it.
+    fn may_stop_at(&self, end: &impl Game, tablebase_pieces: u32) -> bool {
+        match self.conclusion {
+            GameResult { outcome: Outcome::Unknown, .. } => false,
+            GameResult { outcome: Outcome::Draw, ending: Ending::OutOfTime } => {
+                !end.can_win(!end.side_to_move())
             }
-            None => Err(RecordError::WrongConclusion),
+            GameResult { ending: Ending::Adjudication, .. } => {
+                end.chess_board().is_some_and(|board| board.occupied().len() <= tablebase_pieces)
+            }
+            _ => self.forfeited_by().is_some(),
         }
     }
 

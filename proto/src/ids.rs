@@ -63,6 +63,11 @@ numbered! {
 }
 
 numbered! {
+    /// The id of a test of the queue, within its folder.
+    QueueId(u64)
+}
+
+numbered! {
     /// A worker's place among those that have joined a run, from 1. Records keep it in place of its name.
     WorkerId(u32)
 }

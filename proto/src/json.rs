@@ -20,3 +20,5 @@ macro_rules! by_name {
 
 by_name!(stage, crate::v1::Stage, "STAGE_");
 by_name!(verdict, crate::v1::Verdict, "VERDICT_");
+by_name!(state, crate::v1::TestState, "TEST_STATE_");
+by_name!(kind, crate::v1::TestKind, "TEST_KIND_");

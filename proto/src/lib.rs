@@ -20,6 +20,7 @@ mod names;
 mod random;
 mod records;
 mod role;
+mod test_specs;
 mod tls;
 mod transfer;
 
@@ -33,13 +34,13 @@ pub use holder::{NameError, check_name};
 pub use join::{JoinError, JoinString};
 pub use join_source::JoinSource;
 pub use link::{Link, LinkError, Transport, admin_client};
-#[doc(hidden)]
-pub use listener::is_out_of_descriptors;
 pub use random::{random_hex, random_u64};
 pub use records::MalformedRecord;
 pub use role::{Role, UnknownRole};
 pub use tls::{Certificate, CertificateError};
 pub use transfer::{MAX_FILE_BYTES, chunks};
+#[doc(hidden)]
+pub use {link::tests_client, listener::is_out_of_descriptors};
 
 /// The `.proto` files as an encoded `FileDescriptorSet`, for gRPC reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

@@ -22,12 +22,15 @@ use crate::random::random_bytes;
 use crate::tls::{Pin, SERVER_NAME};
 use crate::v1::ListTokensRequest;
 use crate::v1::admin_client::AdminClient;
+use crate::v1::tests_client::TestsClient;
 
 // tonic has no time limits of its own: without these a cut cable hangs a call for ever.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const CALL_TIMEOUT: Duration = Duration::from_secs(120);
 const PING_INTERVAL: Duration = Duration::from_secs(10);
 const PING_TIMEOUT: Duration = Duration::from_secs(20);
+
+const MAX_ANSWER_BYTES: usize = 64 << 20;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(4);
@@ -284,5 +287,10 @@ fn root_cause(status: &Status) -> String {
 
 /// A client of the admin's service. The status grows with each generation, past gRPC's usual limit.
 pub fn admin_client(transport: Transport) -> AdminClient<Transport> {
-    AdminClient::new(transport).max_decoding_message_size(64 << 20)
+    AdminClient::new(transport).max_decoding_message_size(MAX_ANSWER_BYTES)
+}
+
+/// A client of the queue's service, whose list grows with each test.
+pub fn tests_client(transport: Transport) -> TestsClient<Transport> {
+    TestsClient::new(transport).max_decoding_message_size(MAX_ANSWER_BYTES)
 }

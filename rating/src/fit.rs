@@ -46,15 +46,26 @@ impl Link {
 /// The maximum-likelihood Elo of each of `players` above player 0, with its 95% margin. A player
 /// whom no chain of matches links to player 0 has none, and a match against oneself says nothing.
 pub fn fit_ratings(players: usize, results: &[Matchup]) -> Vec<Option<Estimate>> {
+    let anchors: Vec<_> = (0..players).map(|player| (player == 0).then_some(0.0)).collect();
+    fit_anchored(&anchors, results)
+}
+
+/// The maximum-likelihood rating of each player, when those that have one in `anchors` are held at
+/// it. A player whom no chain of matches links to such an anchor has none.
+pub fn fit_anchored(anchors: &[Option<f64>], results: &[Matchup]) -> Vec<Option<Estimate>> {
     let played =
         results.iter().filter(|played| played.first != played.second && played.result.pairs() > 0);
     let mut links: Vec<Link> = played.map(Link::new).collect();
-    let linked = linked_to_anchor(players, &links);
+    let linked = linked_to_an_anchor(anchors, &links);
     links.retain(|link| linked[link.first]);
+    let is_free = |(anchor, &is_linked): (&Option<f64>, &bool)| is_linked && anchor.is_none();
+    let free: Vec<bool> = anchors.iter().zip(&linked).map(is_free).collect();
 
-    let mut elos = vec![0.0; players];
+    let known = anchors.iter().flatten();
+    let mean = known.clone().sum::<f64>() / known.count().max(1) as f64;
+    let mut elos: Vec<f64> = anchors.iter().map(|anchor| anchor.unwrap_or(mean)).collect();
     for _ in 0..MAX_STEPS {
-        let (information, mut step) = linearise(&elos, &links, &linked);
+        let (information, mut step) = linearise(&elos, &links, &free);
         information.solve(&mut step);
         // Newton's method overshoots on the logistic curve's flat ends, so long steps are damped.
         let changes = links.iter().map(|link| (step[link.first] - step[link.second]).abs());
@@ -67,16 +78,16 @@ pub fn fit_ratings(players: usize, results: &[Matchup]) -> Vec<Option<Estimate>>
         }
     }
 
-    let (information, _) = linearise(&elos, &links, &linked);
+    let (information, _) = linearise(&elos, &links, &free);
     let estimate = |player: usize| {
-        let variance = if player == 0 { 0.0 } else { information.inverse_diagonal(player) };
+        let variance = if free[player] { information.inverse_diagonal(player) } else { 0.0 };
         Estimate { elo: elos[player], margin: Z_95 * ELO_PER_LOGIT * variance.sqrt() }
     };
-    (0..players).map(|player| linked[player].then(|| estimate(player))).collect()
+    (0..anchors.len()).map(|player| linked[player].then(|| estimate(player))).collect()
 }
 
-fn linked_to_anchor(players: usize, links: &[Link]) -> Vec<bool> {
-    let mut linked: Vec<bool> = (0..players).map(|player| player == 0).collect();
+fn linked_to_an_anchor(anchors: &[Option<f64>], links: &[Link]) -> Vec<bool> {
+    let mut linked: Vec<bool> = anchors.iter().map(Option::is_some).collect();
     let mut grew = true;
     while std::mem::take(&mut grew) {
         for link in links {
@@ -90,26 +101,49 @@ fn linked_to_anchor(players: usize, links: &[Link]) -> Vec<bool> {
     linked
 }
 
-/// The information matrix and the gradient of the log-likelihood at `elos`, in log-odds. Player 0
-/// and the unlinked get a row of the identity, which holds them still.
-fn linearise(elos: &[f64], links: &[Link], linked: &[bool]) -> (Cholesky, Vec<f64>) {
+/// The information matrix and the gradient of the log-likelihood at `elos`, in log-odds. A player
+/// that is not `free` gets a row of the identity, which holds it still.
+fn linearise(elos: &[f64], links: &[Link], free: &[bool]) -> (Cholesky, Vec<f64>) {
     let mut information = Skyline::zeros(elos.len());
     let mut gradient = vec![0.0; elos.len()];
-    for player in (0..elos.len()).filter(|&player| player == 0 || !linked[player]) {
+    for player in (0..elos.len()).filter(|&player| !free[player]) {
         information.add(player, player, 1.0);
     }
     for link in links {
         let expected = expected_score(elos[link.first] - elos[link.second]);
         let curvature = link.weight * (expected * (1.0 - expected)).max(f64::EPSILON);
         for (player, sign) in [(link.first, 1.0), (link.second, -1.0)] {
-            if player != 0 {
+            if free[player] {
                 information.add(player, player, curvature);
                 gradient[player] += sign * link.weight * (link.score - expected);
             }
         }
-        if link.first != 0 && link.second != 0 {
+        if free[link.first] && free[link.second] {
             information.add(link.first, link.second, -curvature);
         }
     }
     (information.factorise(), gradient)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn anchors_keep_their_ratings_and_place_the_others() {
+        // A score of 75% is 191 Elo.
+        let ahead = Pentanomial([0, 1000, 2000, 3000, 4000]);
+        let results = [(0, 1), (2, 0), (3, 2)].map(|(first, second)| Matchup {
+            first,
+            second,
+            result: ahead,
+        });
+        let fitted = fit_anchored(&[None, Some(2809.0), Some(3191.0), None, None], &results);
+        for (player, expected) in [3000.0, 2809.0, 3191.0, 3382.0].into_iter().enumerate() {
+            let Estimate { elo, margin } = fitted[player].unwrap();
+            assert!((elo - expected).abs() < 1.0, "{fitted:?}");
+            assert_eq!(margin == 0.0, [1, 2].contains(&player));
+        }
+        assert_eq!(fitted[4], None);
+    }
 }

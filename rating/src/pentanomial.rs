@@ -112,6 +112,15 @@ impl Pentanomial {
     }
 }
 
+/// The pairs of several matches together.
+impl std::iter::Sum for Pentanomial {
+    fn sum<I: Iterator<Item = Self>>(results: I) -> Self {
+        results.fold(Self::default(), |total, result| {
+            Self(std::array::from_fn(|points| total.0[points] + result.0[points]))
+        })
+    }
+}
+
 impl fmt::Display for Pentanomial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.map(|count| count.to_string()).join(","))

@@ -38,8 +38,12 @@ impl Sprt {
 
     /// The hypothesis that `result` proves, if it is enough.
     pub fn conclusion(&self, result: &Pentanomial) -> Option<Hypothesis> {
+        self.accepts(self.llr(result))
+    }
+
+    pub(crate) fn accepts(&self, llr: f64) -> Option<Hypothesis> {
         let (lower, upper) = self.bounds();
-        match self.llr(result) {
+        match llr {
             llr if llr >= upper => Some(Hypothesis::Alternative),
             llr if llr <= lower => Some(Hypothesis::Null),
             _ => None,

@@ -20,7 +20,7 @@ mod file;
 #[cfg(feature = "run")]
 mod run;
 
-pub use engines::examine_engines;
+pub use engines::Machine;
 pub use file::SettingsFile;
 #[cfg(feature = "run")]
 pub use run::*;

@@ -24,7 +24,7 @@ pub(super) enum Steering {
     },
     /// Train with another learner, keeping the champion and the history
     Learner {
-        #[arg(value_parser = ["auto", "texel", "nnue"])]
+        #[arg(value_parser = ["auto", "texel", "nnue", "none"])]
         learner: String,
     },
     /// Make an earlier champion the champion again

@@ -8,7 +8,7 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::flags::Common;
-use crate::{admin, cluster, commands, data, uci, worker};
+use crate::{admin, cluster, commands, data, queue, uci, worker};
 
 /// Pawl trains a game engine by self-play. With no command, it does what `pawl run` does.
 #[derive(Parser)]
@@ -37,7 +37,9 @@ enum Command {
     /// Check every stored file against its hash
     Check(admin::Check),
     /// Play a match between two players
-    Match(commands::Match),
+    Match(Box<commands::Match>),
+    /// Queue SPRTs, tunes and gauntlets for the workers, and follow them
+    Test(queue::Test),
     /// Rate the champion against rated engines or Stockfish, on a clock
     Measure(commands::Measure),
     /// Add games or positions from files to a run, or start one with them
@@ -116,6 +118,7 @@ impl Cli {
             Command::Check(check) => check.execute(&folder),
             Command::Health(health) => health.execute(&folder),
             Command::Match(test) => test.execute(&folder),
+            Command::Test(test) => test.execute(&folder),
             Command::Measure(measure) => measure.execute(&folder),
             Command::Import(import) => import.execute(&folder),
             Command::Export(export) => export.execute(&folder),

@@ -1,78 +1,47 @@
 //! `pawl match`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-use anyhow::ensure;
-use pawl_admin::{ClusterMatch, MatchSpec, call};
-use pawl_arena::{Limit, PlayerName, Referee, Test, TimeControl, UciOption};
-use pawl_console::{MatchSummary, Progress};
-use pawl_coordinator::policy::Gates;
-use pawl_data::{Players, Scoresheet, UsageError, read_book};
+use anyhow::{bail, ensure};
+use pawl_admin::{TestGames, add_test, change_test, follow_test};
+use pawl_arena::{GameRules, Limit, PlayerName, PlayerSpec, Test, TimeControl, UciOption};
+use pawl_console::{MatchSummary, Progress, test_progress};
+use pawl_data::{Players, Scoresheet, UsageError, complete_limits, read_book};
 use pawl_games::{Adjudication, GameKind, Purpose};
 use pawl_numbers::thousands;
-use pawl_proto::v1::RunRef;
+use pawl_proto::v1::{self, TestAction, TestChange, TestPlayer, TestSpec, TestState};
 use pawl_proto::{DataFolder, Role};
-use pawl_rating::{Pentanomial, Rule, Sprt};
+use pawl_rating::Pentanomial;
 use pawl_settings::Preset;
 use serde::Serialize;
 use tracing::{info, warn};
 
-use super::stats::checked;
-use crate::flags::{Output, PgnFlag, Seed, Threads};
+use crate::flags::{ConfigFlag, EngineFlags, MatchFlags, Output, PgnFlag, Threads};
 use crate::member::Join;
 use crate::runtime::{block_on, interruption, interruption_flag};
 
-const USUAL_PAIRS: u32 = 100;
-const MAX_PAIRS: u32 = 1_000_000;
-const MAX_NODES: u64 = 10_000_000_000;
-
 #[derive(clap::Args)]
 pub(crate) struct Match {
-    /// The player whose result is given: champion, gen:N, builtin, classical, random, a net file or uci:NAME_OR_PATH; in Janggi also policy, policy:NET and minimax:DEPTH
-    #[arg(value_name = "A")]
-    first: PlayerName,
-    /// Its opponent
-    #[arg(value_name = "B")]
-    second: PlayerName,
-    /// How many openings to play, each with both colours [default: 100, or until --sprt ends]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PAIRS)))]
-    pairs: Option<u32>,
-    /// Nodes a move: soft ones for Pawl's players, `go nodes` for outside engines, simulations in Janggi [default: 1000, or 200 in Janggi]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_NODES))]
-    nodes: Option<u64>,
-    /// Play on a clock, in seconds: 10+0.1, or 40/60 for 40 moves
-    #[arg(long, value_name = "TIME", conflicts_with = "nodes")]
-    tc: Option<TimeControl>,
-    /// Run an SPRT: stop as soon as A is shown to be ELO0 or ELO1 stronger than B
-    #[arg(long, value_name = "ELO0,ELO1", value_parser = sprt, allow_hyphen_values = true)]
-    sprt: Option<Sprt>,
-    /// Adjudicate games on the players' scores, as a run does
+    #[command(flatten)]
+    flags: MatchFlags,
+    /// Have the run's workers play it as a test of the queue; uci:NAME is then a name in their settings
     #[arg(long)]
-    adjudicate: bool,
-    /// A UCI option for A, if it is an outside engine
-    #[arg(long, value_name = "NAME=VALUE")]
-    option_a: Vec<UciOption>,
-    /// The same for B
-    #[arg(long, value_name = "NAME=VALUE")]
-    option_b: Vec<UciOption>,
-    /// Take the openings from this EPD or PGN file [default: random ones]
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
-    /// Have the run's workers play it, from the run's openings; uci:NAME is then a name in their settings
-    #[arg(long, conflicts_with_all = ["option_a", "option_b", "book", "seed"])]
     cluster: bool,
     #[command(flatten)]
     join: Join,
     #[command(flatten)]
     pgn: PgnFlag,
     #[command(flatten)]
-    seed: Seed,
-    #[command(flatten)]
     threads: Threads,
     /// The game to play [default: the players']
     #[arg(long)]
     game: Option<GameKind>,
+    #[command(flatten)]
+    engines: EngineFlags,
+    #[command(flatten)]
+    config: ConfigFlag,
     #[command(flatten)]
     output: Output,
 }
@@ -86,24 +55,31 @@ struct MatchOutput<'r> {
 
 impl Match {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let mut spec = self.flags.spec();
+        spec.rule().check().map_err(UsageError)?;
         let (result, sheet) = match self.cluster {
-            true => block_on(self.play_on_the_cluster(folder))?,
-            false => self.play_here(folder)?,
+            true => block_on(self.play_on_the_cluster(folder, &mut spec))?,
+            false => self.play_here(folder, &mut spec)?,
         };
         ensure!(result.pairs() > 0, "the match was stopped before its first pair ended");
-        let summary = &MatchSummary::of(result, self.sprt);
+        let summary = &MatchSummary::of(result, &spec.rule());
         let text = format!("{summary}{}", sheet.forfeit_lines());
         self.output.print(MatchOutput { summary, forfeits: &sheet.forfeits }, text)
     }
 
-    fn play_here(&self, folder: &DataFolder) -> anyhow::Result<(Pentanomial, Scoresheet)> {
-        let test = self.local_test(folder)?;
+    fn play_here(
+        &self,
+        folder: &DataFolder,
+        spec: &mut TestSpec,
+    ) -> anyhow::Result<(Pentanomial, Scoresheet)> {
+        let test = self.local_test(folder, spec)?;
         let Test { game, seed, rule, .. } = test;
         let interrupted = interruption_flag();
-        let test = test.start(self.threads.count())?;
+        let threads_of_a_game = spec.players.iter().map(TestPlayer::threads).max().unwrap_or(1);
+        let test = test.start(self.threads.games_at_once(threads_of_a_game as usize))?;
         let title = test.names().join(" against ");
-        let mut sheet = Scoresheet::new(self.pgn.pgn.clone(), game, &title, self.tc)?;
-        info!("{title}, at {}, with seed {seed}", self.limits(game));
+        let mut sheet = self.scoresheet(game, &title, spec)?;
+        info!("{title}, at {}, with seed {seed}", limits(spec));
         let mut bar = Progress::new("playing the first pair");
         let result = test.play(interrupted, |games, result| {
             let (share, text) = MatchSummary::progress(&rule, result);
@@ -113,39 +89,77 @@ impl Match {
         Ok((result, sheet))
     }
 
-    fn local_test(&self, folder: &DataFolder) -> anyhow::Result<Test> {
-        let first = folder.spec(&self.first, &self.option_a)?;
-        let second = folder.spec(&self.second, &self.option_b)?;
+    fn local_test(&self, folder: &DataFolder, spec: &mut TestSpec) -> anyhow::Result<Test> {
+        let [first_options, second_options] = self.flags.options();
+        let first = self.player(folder, &self.flags.first, &first_options)?;
+        let second = self.player(folder, &self.flags.second, &second_options)?;
         let game = self.game.or(first.game()).or(second.game()).unwrap_or_default();
+        complete_limits(spec, game)?;
+        let book = self.flags.games.book.as_deref();
         ensure!(
-            self.book.is_none() || game == GameKind::Chess,
+            book.is_none() || game == GameKind::Chess,
             UsageError(format!("a book is for chess, and the game is {game}"))
         );
-        let rule = self.rule(MAX_PAIRS);
-        let book = self.book.as_deref().map(read_book).transpose()?;
-        if let Some(book) = book.as_ref().filter(|book| book.lines() < rule.max_pairs() as usize) {
+        let book = book.map(read_book).transpose()?;
+        if let Some(book) = book.as_ref().filter(|book| book.lines() < spec.max_pairs as usize) {
             warn!(
                 "After {} pairs the book's lines are extended by seeded random plies, so that no opening repeats",
                 book.lines()
             );
         }
-        let usual = Preset::Default.settings(game)?.policy.games.conditions(self.nodes(game));
-        let cutoffs = if self.adjudicate { usual.into() } else { Adjudication::NONE };
-        let seed = self.seed.or_random();
+        let seed = self.flags.games.seed.or_random();
+        let limit = |nodes| if nodes == 0 { Limit::Clock } else { Limit::Nodes(nodes) };
         Ok(Test {
             game,
             players: [first, second],
-            limits: [self.tc.map_or(Limit::Nodes(self.nodes(game)), |_| Limit::Clock); 2],
-            referee: Referee { cutoffs, time_control: self.tc },
+            limits: [0, 1].map(|player| limit(spec.players[player].nodes)),
+            rules: self.rules(spec, game)?,
             book: book.unwrap_or_default().all_for(Purpose::Rating, seed),
             seed,
-            rule,
+            rule: spec.rule(),
         })
+    }
+
+    /// An installed program goes before an engine of the same name in the settings.
+    fn player(
+        &self,
+        folder: &DataFolder,
+        name: &PlayerName,
+        options: &[UciOption],
+    ) -> anyhow::Result<PlayerSpec> {
+        let found = folder.spec(name, options);
+        if found.is_ok() || !matches!(name, PlayerName::Outside(_) | PlayerName::Git { .. }) {
+            return found;
+        }
+        let interrupted = interruption_flag();
+        let go_on = || !interrupted.load(Relaxed);
+        let named =
+            self.engines.machine().named_player(&self.config.read()?, name, options, &go_on)?;
+        named.map_or(found, Ok)
+    }
+
+    fn rules(&self, spec: &TestSpec, game: GameKind) -> anyhow::Result<GameRules> {
+        let usual = Preset::Default.settings(game)?.policy.games.conditions(1);
+        let mut adjudication = if spec.adjudicate { usual.into() } else { Adjudication::NONE };
+        adjudication.win_score = spec.win_score.unwrap_or(adjudication.win_score);
+        adjudication.draw_plies = spec.draw_plies.map_or(adjudication.draw_plies, |n| n as usize);
+        let tablebases = match spec.syzygy_pieces {
+            0 => None,
+            pieces => match self.engines.machine().tablebases()? {
+                Some(tables) if tables.largest() >= pieces => Some((tables, pieces)),
+                _ => {
+                    bail!(UsageError(format!("--syzygy-path must have tables for {pieces} pieces")))
+                }
+            },
+        };
+        let time_margin = Duration::from_millis(spec.time_margin_millis.into());
+        Ok(GameRules { adjudication, tablebases, time_controls: clocks(spec), time_margin })
     }
 
     async fn play_on_the_cluster(
         &self,
         folder: &DataFolder,
+        spec: &mut TestSpec,
     ) -> anyhow::Result<(Pentanomial, Scoresheet)> {
         let access = self.join.access(folder, Role::Admin)?;
         ensure!(
@@ -154,56 +168,61 @@ impl Match {
             folder.path().display()
         );
         let link = access.link().await?;
-        let game = call!(link, get_status, RunRef::default())?.game.parse()?;
-        let rule = self.rule(ClusterMatch::MAX_PAIRS);
-        let spec = MatchSpec {
-            players: [self.first.clone(), self.second.clone()],
-            nodes: self.nodes(game),
-            time_control: self.tc,
-            adjudicate: self.adjudicate,
-            rule,
-        };
-        let mut test = ClusterMatch::prepare(link, folder, spec).await?;
-        let title = test.names.join(" against ");
-        let mut sheet = Scoresheet::new(self.pgn.pgn.clone(), game, &title, self.tc)?;
-        let run = test.start().await?;
-        info!("{title}, at {}, on the workers of run {run}", self.limits(game));
+        let game = pawl_admin::call!(link, get_status, v1::RunRef::default())?.game.parse()?;
+        let mut sheet = self.scoresheet(game, "", spec)?;
+        spec.needs_worker = true;
+        let mut test =
+            add_test(&link, folder, spec.clone(), self.flags.games.book.as_deref()).await?;
+        let id = test.id;
+        *spec = test.spec.clone().unwrap_or_default();
+        sheet.set_event(test.title.clone());
+        info!("{}, at {}, as test {id} of the queue", test.title, limits(spec));
         let mut bar = Progress::new("waiting for the first pair");
-        let show = |result: &Pentanomial| {
-            let (share, text) = MatchSummary::progress(&rule, result);
+        let mut games = TestGames::of(id);
+        let watch = async |now: &v1::Test| {
+            test = now.clone();
+            let (share, text) = test_progress(now);
             bar.show(share, text);
+            games
+                .read_new(&link, |batch| batch.pairs()?.iter().try_for_each(|it| sheet.note(it)))
+                .await
         };
         let followed = tokio::select! {
-            followed = test.follow(|pair| sheet.note(pair), show) => followed,
+            followed = follow_test(&link, id, watch) => followed.map(drop),
             interrupted = interruption() => Ok(interrupted?),
         };
-        if let Err(error) = test.close().await
-            && followed.is_ok()
+        let stop = TestChange { id, action: TestAction::Stop.into(), ..TestChange::default() };
+        if let Err(error) = change_test(&link, stop).await
+            && test.is_open()
         {
-            warn!("The match could not be called off, and goes on: {error}");
+            warn!("The match goes on until `pawl test stop {id}`: {error}");
         }
-        followed.map(|()| (test.result, sheet))
+        followed?;
+        ensure!(test.state() != TestState::Error, "{}", test.reason());
+        Ok((Pentanomial(test.pentanomial[..].try_into()?), sheet))
     }
 
-    /// An SPRT goes on for up to `max_pairs`, unless the user has given the pairs.
-    fn rule(&self, max_pairs: u32) -> Rule {
-        let usual = if self.sprt.is_some() { max_pairs } else { USUAL_PAIRS };
-        Rule::up_to(self.pairs.unwrap_or(usual), self.sprt)
-    }
-
-    fn nodes(&self, game: GameKind) -> u64 {
-        self.nodes.unwrap_or(Limit::default_nodes(game))
-    }
-
-    fn limits(&self, game: GameKind) -> String {
-        self.tc.map_or(format!("{} nodes a move", thousands(self.nodes(game))), |tc| tc.to_string())
+    fn scoresheet(
+        &self,
+        game: GameKind,
+        event: &str,
+        spec: &TestSpec,
+    ) -> anyhow::Result<Scoresheet> {
+        let [first, second] = clocks(spec);
+        Scoresheet::new(self.pgn.pgn.clone(), game, event, first.filter(|_| first == second))
     }
 }
 
-fn sprt(text: &str) -> Result<Sprt, String> {
-    let bounds = text.trim_matches(['[', ']', ' ']).split_once(',');
-    let bounds =
-        bounds.and_then(|(elo0, elo1)| elo0.trim().parse().ok().zip(elo1.trim().parse().ok()));
-    let (elo0, elo1) = bounds.ok_or("expected two numbers, such as 0,5")?;
-    checked(Sprt { elo0, elo1, ..Gates::default().sprt() }).map_err(|wrong| wrong.0)
+fn clocks(spec: &TestSpec) -> [Option<TimeControl>; 2] {
+    [0, 1].map(|player| spec.players[player].time_control.parse().ok())
+}
+
+fn limits(spec: &TestSpec) -> String {
+    let limit = |player: &TestPlayer| match player.nodes {
+        0 => player.time_control.clone(),
+        nodes => format!("{} nodes a move", thousands(nodes)),
+    };
+    let mut limits: Vec<_> = spec.players.iter().map(limit).collect();
+    limits.dedup();
+    limits.join(" against ")
 }

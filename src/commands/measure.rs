@@ -85,8 +85,9 @@ impl Measure {
         if count > 0 {
             return Ok(Gauntlet::against(config, &self.against)?);
         }
-        let program = PlayerSpec::find_program(&self.engine)?;
-        let levels = match Levels::of(OutsideEngine::start(&program, 0)?.identity(), self.elo) {
+        let program = PlayerSpec::find_engine(&self.engine)?;
+        let levels = match Levels::of(OutsideEngine::launch(program.clone())?.identity(), self.elo)
+        {
             Err(error @ LevelsError::OutOfRange { .. }) => {
                 return Err(UsageError(format!("--elo: {error}")).into());
             }

@@ -3,11 +3,9 @@
 use pawl_console::MatchSummary;
 use pawl_coordinator::policy::Gates;
 use pawl_data::UsageError;
-use pawl_rating::{Pentanomial, Sprt};
+use pawl_rating::{Pentanomial, Rule, Sprt};
 
 use crate::flags::Output;
-
-const MAX_ELO: f64 = 1000.0;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -40,19 +38,10 @@ impl Stats {
                 UsageError("all five counts are 0, so there is nothing to measure".into()).into()
             );
         }
-        let sprt =
-            checked(Sprt { elo0: self.elo0, elo1: self.elo1, alpha: self.alpha, beta: self.beta })?;
-        let summary = MatchSummary::of(result, Some(sprt));
+        let sprt = Sprt { elo0: self.elo0, elo1: self.elo1, alpha: self.alpha, beta: self.beta };
+        let rule = Rule::up_to(u32::MAX, Some(sprt));
+        rule.check().map_err(UsageError)?;
+        let summary = MatchSummary::of(result, &rule);
         self.output.print(&summary, &summary)
     }
-}
-
-pub(super) fn checked(sprt: Sprt) -> Result<Sprt, UsageError> {
-    if !(-MAX_ELO <= sprt.elo0 && sprt.elo0 < sprt.elo1 && sprt.elo1 <= MAX_ELO) {
-        return Err(UsageError(format!("elo0 must be below elo1, and both within ±{MAX_ELO}")));
-    }
-    if ![sprt.alpha, sprt.beta].iter().all(|rate| 0.0 < *rate && *rate < 0.5) {
-        return Err(UsageError("alpha and beta must be between 0 and 0.5".into()));
-    }
-    Ok(sprt)
 }

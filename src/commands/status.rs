@@ -19,6 +19,10 @@ impl Status {
         let mut status = folder.read_status()?;
         let live = folder.is_running();
         status.workers.iter_mut().for_each(|worker| worker.connected &= live);
+        for test in status.tests.iter_mut().filter(|test| test.is_open() && !live) {
+            test.reason = Some("the run is stopped".into());
+            test.seconds_left = None;
+        }
         self.output.print(&status, StatusText { status: &status, live, all: self.all })
     }
 }

@@ -5,11 +5,14 @@ mod machine;
 mod output;
 #[cfg(feature = "cluster")]
 mod players;
+#[cfg(feature = "cluster")]
+mod tests_and_matches;
 
 pub(crate) use machine::{Common, ConfigFlag, EngineFlags, Threads};
 #[cfg(feature = "cluster")]
 pub(crate) use {
     machine::Device,
-    output::{Answer, Output},
+    output::{Answer, Output, print_failure},
     players::{NetChoice, PgnFlag, Seed},
+    tests_and_matches::{GameFlags, MatchFlags, bounds},
 };

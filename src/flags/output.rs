@@ -2,8 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::Serialize;
+
+static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub(crate) struct Output {
@@ -16,7 +19,15 @@ impl Output {
     /// Prints a result in the form that was asked for.
     pub(crate) fn print(&self, json: impl Serialize, text: impl Display) -> anyhow::Result<()> {
         let result = if self.json { serde_json::to_string(&json)? } else { text.to_string() };
+        HAS_PRINTED.store(true, Relaxed);
         Ok(writeln!(io::stdout(), "{}", result.trim_end())?)
+    }
+}
+
+/// With `--json`, prints the object of a command that has failed, unless it has printed its result.
+pub(crate) fn print_failure(error: &anyhow::Error) {
+    if std::env::args_os().any(|word| word == "--json") && !HAS_PRINTED.load(Relaxed) {
+        writeln!(io::stdout(), "{}", serde_json::json!({ "error": format!("{error:#}") })).ok();
     }
 }
 

@@ -12,7 +12,7 @@ use pawl_proto::{DataFolder, random_u64};
 pub(crate) struct Seed {
     /// Fixes the openings [default: random]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
 }
 
 impl Seed {

@@ -18,6 +18,8 @@ mod losses;
 mod outside;
 mod own_engine;
 mod protocol;
+#[cfg(unix)]
+mod queue;
 mod shapes;
 mod solve;
 mod stage;

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::stage::{Process, Stage, score};
+use crate::stage::{PAWL, Process, Stage, score};
 use crate::uci::ENGINE;
 
 /// Writes an engine whose answer to `go` is the shell's `on_go`.
@@ -122,4 +122,38 @@ fn an_engine_that_prints_without_end_is_refused_and_a_long_move_is_not_logged_wh
     mock(&stage, &format!("echo bestmove {}", "x".repeat(30_000)));
     let output = stage.output("match random uci:./mock --pairs 1");
     assert!(output.status.success() && output.stderr.len() + output.stdout.len() < 3000);
+}
+
+#[test]
+fn an_engine_gets_its_arguments_and_its_folder_and_its_last_words_are_passed_on() {
+    let stage = Stage::new();
+    let script = format!("#!/bin/sh\n[ -f \"$1\" ] && exec {ENGINE}\necho \"cannot open $1\" >&2");
+    fs::write(stage.path("source"), script).unwrap();
+    assert!(stage.command("install", "-m 755 source picky").status().unwrap().success());
+    fs::create_dir(stage.path("home")).unwrap();
+    fs::write(stage.path("home/weights"), "").unwrap();
+    let play = |player: &str| {
+        stage.command(PAWL, "match --pairs 1 --nodes 50 random").arg(player).output().unwrap()
+    };
+    assert!(play("uci:./picky home/weights").status.success());
+    let failed = play("uci:./picky weights");
+    assert!(String::from_utf8_lossy(&failed.stderr).contains("cannot open weights"));
+    let settings = "[engines.mine]\npath = 'picky'\narguments = ['weights']\nfolder = 'home'";
+    fs::write(stage.path("pawl.toml"), settings).unwrap();
+    assert!(play("uci:mine").status.success());
+}
+
+#[test]
+fn a_flag_that_falls_against_a_lone_king_is_a_draw_and_chess960_needs_its_option() {
+    let stage = Stage::new();
+    mock(&stage, ":");
+    fs::write(stage.path("book.epd"), "8/8/4k3/8/8/2K5/1Q6/8 w - -").unwrap();
+    let result = stage.json("match uci:./mock random --pairs 1 --tc-a 0.2 --book book.epd");
+    assert_eq!(result["pentanomial"], json!([0, 1, 0, 0, 0]));
+    let heard = fs::read_to_string(stage.path("heard")).unwrap();
+    assert!(heard.contains("1Q6/8 w - - 0 1\n"), "{heard}");
+
+    fs::write(stage.path("book.epd"), "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w GBgb -")
+        .unwrap();
+    stage.assert_fails("match random uci:./mock --book book.epd", 1, "no option UCI_Chess960");
 }

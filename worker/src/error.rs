@@ -28,4 +28,8 @@ pub(crate) enum JobError {
     Engines(#[from] EnginesError),
     #[error(transparent)]
     Abandoned(#[from] Abandoned),
+    #[error("{player}: {cause}")]
+    Build { player: String, cause: pawl_arena::BuildError },
+    #[error("this machine has no Syzygy tables")]
+    NoTablebases,
 }

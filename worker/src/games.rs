@@ -1,19 +1,27 @@
 //! Playing a job's games. Without an outside engine or a clock they depend on the job alone.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use pawl_arena::{AnyNet, Cores, Limit, Playable, Player, PlayerSpec, Priority, Referee};
+use pawl_arena::{
+    Cores, GameRules, Limit, Playable, Player, PlayerSpec, Priority, TimeControl, check_openings,
+};
 use pawl_games::chess::Chess;
 use pawl_games::janggi::Janggi;
 use pawl_games::{Game, GameKind, Opening, Record};
+use pawl_proto::LinkError;
+use pawl_proto::v1::test_work_client::TestWorkClient;
 use pawl_proto::v1::work_client::WorkClient;
-use pawl_proto::v1::{Conditions, GameRecord, GamesJob, SubmitGamesRequest};
+use pawl_proto::v1::{
+    Conditions, GameRecord, GamesJob, HandBackRequest, SubmitGamesRequest, TestPlayer,
+};
 
 use crate::Worker;
-use crate::engines::{Engines, Running};
+use crate::engines::{Engines, EnginesError, Running};
 use crate::error::JobError;
 use crate::heartbeat::Heartbeat;
 use crate::limits::table_bytes;
+use crate::nets::NetFile;
 
 /// Each thread keeps two players for self-play, and two for a match.
 const IDLE_ENGINES_PER_THREAD: usize = 4;
@@ -32,22 +40,52 @@ impl ChessPlayer {
     }
 }
 
+/// A job on the thread that plays it.
+struct Playing {
+    job: GamesJob,
+    players: [TestPlayer; 2],
+    engines: Arc<Engines>,
+    cores: Cores,
+}
+
 impl Worker {
-    /// Plays `job` and hands it in, unless the coordinator withdraws it first.
+    /// Plays `job` and hands it in, unless the coordinator withdraws it first. A test's job that
+    /// cannot be played is handed back.
     pub(crate) async fn play(&self, job: GamesJob) -> Result<(), JobError> {
+        let id = job.id.clone();
+        let test = job.test.as_ref().map(|test| test.key);
+        let Err(error) = self.play_and_submit(job).await else { return Ok(()) };
+        let Some(test) = test else { return Err(error) };
+        let fault = match &error {
+            JobError::Link(lost) if !matches!(lost, LinkError::Refused(_)) => return Err(error),
+            JobError::Engines(EnginesError::BuildIsGone(_)) => {
+                self.builds.tests.lock().retain(|&built| built != test);
+                None
+            }
+            other => Some(other.to_string()),
+        };
+        let request = HandBackRequest { job: id, holder: self.request.holder.clone(), fault };
+        let hand_back =
+            async |transport| TestWorkClient::new(transport).hand_back(request.clone()).await;
+        self.link.call(hand_back).await?;
+        Err(error)
+    }
+
+    async fn play_and_submit(&self, job: GamesJob) -> Result<(), JobError> {
+        let players = players(&job);
         let mut nets = [None, None];
-        for (net, id) in
-            nets.iter_mut().zip([&job.first, &job.second]).filter(|(_, id)| !id.is_empty())
-        {
-            *net = Some(self.nets.get(&self.link, id).await?);
+        for (net, player) in nets.iter_mut().zip(&players) {
+            if !player.net.is_empty() && !player.is_from_git() {
+                *net = Some(self.nets.get(&self.link, &player.net).await?);
+            }
         }
         let id = job.id.clone();
-        let cores = self.cores.clone();
-        let engines = Arc::clone(&self.engines);
-        let heartbeat = Heartbeat::new(job.report_millis, clock(&job).is_some());
-        let played = self.while_wanted(&id, heartbeat, move |heartbeat| {
-            play(&job, nets, &engines, &cores, heartbeat)
-        });
+        let has_time_limits = job.lineup.as_ref().is_some_and(|setup| !setup.is_deterministic());
+        let heartbeat = Heartbeat::new(job.report_millis, has_time_limits);
+        let playing =
+            Playing { job, players, engines: self.engines.clone(), cores: self.cores.clone() };
+        let played =
+            self.while_wanted(&id, heartbeat, move |heartbeat| playing.play(nets, heartbeat));
         let Some(games) = played.await? else { return Ok(()) };
         let request = SubmitGamesRequest { job: id, holder: self.request.holder.clone(), games };
         self.link
@@ -57,107 +95,137 @@ impl Worker {
     }
 }
 
-fn play(
-    job: &GamesJob,
-    nets: [Option<AnyNet>; 2],
-    engines: &Engines,
-    cores: &Cores,
-    heartbeat: &Heartbeat,
-) -> Result<Vec<GameRecord>, JobError> {
-    let [first, second] = nets;
-    match job.game.parse()? {
-        GameKind::Chess => {
-            let mut players =
-                [chess_player(job, 0, first, engines)?, chess_player(job, 1, second, engines)?];
-            let games =
-                play_out(job, players.each_mut().map(ChessPlayer::as_dyn), cores, heartbeat)?;
-            for player in players {
-                if let ChessPlayer::Outside(running) = player {
-                    engines.put_back(*running, IDLE_ENGINES_PER_THREAD * cores.total());
+/// The job's two players, in the form that those of a test have.
+fn players(job: &GamesJob) -> [TestPlayer; 2] {
+    if let Some([first, second]) = job.test.as_ref().map(|test| &test.players[..]) {
+        return [first.clone(), second.clone()];
+    }
+    let setup = job.lineup.clone().unwrap_or_default();
+    let nodes = job.conditions.unwrap_or_default().soft_nodes;
+    let player = |net: &String, engine, nodes| TestPlayer {
+        engine,
+        net: net.clone(),
+        nodes,
+        time_control: setup.time_control.clone(),
+        ..TestPlayer::default()
+    };
+    [
+        player(&job.first, setup.first_engine, nodes),
+        player(&job.second, setup.second_engine, setup.second_nodes.unwrap_or(nodes)),
+    ]
+}
+
+impl Playing {
+    fn play(
+        &self,
+        [first, second]: [Option<NetFile>; 2],
+        heartbeat: &Heartbeat,
+    ) -> Result<Vec<GameRecord>, JobError> {
+        match self.job.game.parse()? {
+            GameKind::Chess => {
+                let mut players = [self.chess_player(0, first)?, self.chess_player(1, second)?];
+                let games =
+                    self.play_out(players.each_mut().map(ChessPlayer::as_dyn), heartbeat)?;
+                for (player, spec) in players.into_iter().zip(&self.players) {
+                    if let ChessPlayer::Outside(running) = player {
+                        // An engine that crashed was started again, perhaps from a newer program.
+                        self.engines.check_build(spec)?;
+                        self.engines
+                            .put_back(*running, IDLE_ENGINES_PER_THREAD * self.cores.total());
+                    }
                 }
+                Ok(games)
             }
-            Ok(games)
+            GameKind::Janggi => {
+                let mut first = self.own_player::<Janggi>(0, first)?;
+                let mut second = self.own_player::<Janggi>(1, second)?;
+                self.play_out([&mut *first, &mut *second], heartbeat)
+            }
         }
-        GameKind::Janggi => {
-            let mut first = own_player::<Janggi>(job, 0, first)?;
-            let mut second = own_player::<Janggi>(job, 1, second)?;
-            play_out(job, [&mut *first, &mut *second], cores, heartbeat)
+    }
+
+    fn play_out<G: Game>(
+        &self,
+        [first, second]: [&mut dyn Player<G>; 2],
+        heartbeat: &Heartbeat,
+    ) -> Result<Vec<GameRecord>, JobError> {
+        let rules = self.rules()?;
+        let openings: Result<Vec<_>, _> = self.job.openings.iter().map(Opening::try_from).collect();
+        let openings = openings?;
+        check_openings([&*first, &*second], &openings)?;
+        let threads = self.players.iter().map(TestPlayer::threads).max().unwrap_or(1);
+        let mut games = Vec::new();
+        for opening in &openings {
+            let _cores = self.cores.take(threads as usize, Priority::Background);
+            let players: [&mut dyn Player<G>; 2] = [&mut *first, &mut *second];
+            let played = match self.job.paired {
+                true => rules.play_pair(opening, players, || heartbeat.beat())?.into(),
+                false => vec![rules.play(opening, players, || heartbeat.beat())?],
+            };
+            for (swaps, game) in played.into_iter().enumerate() {
+                let mut names = self.job.players();
+                names.rotate_left(swaps);
+                games.push(GameRecord::from(&Record { players: names, ..game }));
+            }
         }
+        Ok(games)
+    }
+
+    fn rules(&self) -> Result<GameRules, JobError> {
+        let test = self.job.test.as_ref();
+        let clock = |player: &TestPlayer| {
+            let given = Some(&player.time_control).filter(|text| !text.is_empty());
+            let clock = given.map(|text| text.parse::<TimeControl>()).transpose();
+            clock.map(|clock| Some(clock?.scaled(test.map_or(100, |test| test.clock_percent))))
+        };
+        let tablebases = match test.map_or(0, |test| test.syzygy_pieces) {
+            0 => None,
+            pieces => {
+                Some((self.engines.tablebases.clone().ok_or(JobError::NoTablebases)?, pieces))
+            }
+        };
+        Ok(GameRules {
+            adjudication: self.job.conditions.unwrap_or_default().into(),
+            tablebases,
+            time_controls: [clock(&self.players[0])?, clock(&self.players[1])?],
+            time_margin: Duration::from_millis(test.map_or(0, |it| it.time_margin_millis.into())),
+        })
+    }
+
+    /// The job's first player (`index` 0) or its second (1).
+    fn chess_player(&self, index: usize, net: Option<NetFile>) -> Result<ChessPlayer, JobError> {
+        let player = &self.players[index];
+        if player.engine.is_empty() {
+            return self.own_player(index, net).map(ChessPlayer::Pawl);
+        }
+        let mut running = self.engines.take(player, net.as_ref())?;
+        running.engine.set_nodes(player.nodes);
+        Ok(ChessPlayer::Outside(running.into()))
+    }
+
+    /// The same for Pawl's own engine with `net`.
+    fn own_player<G: Playable>(
+        &self,
+        index: usize,
+        net: Option<NetFile>,
+    ) -> Result<Box<dyn Player<G>>, JobError> {
+        let player = &self.players[index];
+        let net = net.ok_or(JobError::NoNet)?.for_pawl()?;
+        let spec = PlayerSpec::Net { name: player.net.clone(), net };
+        let limits = self.job.conditions.unwrap_or_default();
+        let limit = match player.time_control.is_empty() {
+            true => exact_limit(limits, player.nodes),
+            false => Limit::Clock,
+        };
+        Ok(G::player(&spec, limit, limits.explore)?)
     }
 }
 
-fn play_out<G: Game>(
-    job: &GamesJob,
-    [first, second]: [&mut dyn Player<G>; 2],
-    cores: &Cores,
-    heartbeat: &Heartbeat,
-) -> Result<Vec<GameRecord>, JobError> {
-    let time_control = clock(job).map(str::parse).transpose()?;
-    let referee = Referee { cutoffs: job.conditions.unwrap_or_default().into(), time_control };
-    let mut games = Vec::new();
-    for opening in &job.openings {
-        let opening = Opening::try_from(opening)?;
-        let _core = cores.take(1, Priority::Background);
-        for swaps in 0..=usize::from(job.paired) {
-            let mut players: [&mut dyn Player<G>; 2] = [&mut *first, &mut *second];
-            let mut names = job.players();
-            players.rotate_left(swaps);
-            names.rotate_left(swaps);
-            let game = referee.play(&opening, players, || heartbeat.beat())?;
-            games.push(GameRecord::from(&Record { players: names, ..game }));
-        }
-    }
-    Ok(games)
-}
-
-fn clock(job: &GamesJob) -> Option<&str> {
-    job.lineup.as_ref().map(|players| players.time_control.as_str()).filter(|text| !text.is_empty())
-}
-
-/// The limits of the job's first player (`index` 0) or its second (1).
-fn player_limits(job: &GamesJob, index: usize) -> Conditions {
-    let mut limits = job.conditions.unwrap_or_default();
-    if let Some(nodes) = job.lineup.as_ref().and_then(|all| all.second_nodes).filter(|_| index == 1)
-    {
-        let factor = limits.hard_nodes / limits.soft_nodes.max(1);
-        limits.soft_nodes = nodes;
-        limits.hard_nodes = nodes.saturating_mul(factor);
-    }
-    limits
-}
-
-fn chess_player(
-    job: &GamesJob,
-    index: usize,
-    net: Option<AnyNet>,
-    engines: &Engines,
-) -> Result<ChessPlayer, JobError> {
-    let Some(name) = job.lineup.as_ref().and_then(|players| players.engines()[index]) else {
-        return own_player(job, index, net).map(ChessPlayer::Pawl);
+/// The job's `limits`, for a player that has `soft_nodes`.
+fn exact_limit(limits: Conditions, soft_nodes: u64) -> Limit {
+    let hard_nodes = match soft_nodes == limits.soft_nodes {
+        true => limits.hard_nodes,
+        false => soft_nodes.saturating_mul(limits.hard_nodes / limits.soft_nodes.max(1)),
     };
-    let id = [&job.first, &job.second][index];
-    let net = net.map(AnyNet::chess).transpose()?;
-    let mut running = engines.take(name, net.as_ref().map(|net| (id.as_str(), net)))?;
-    running.engine.set_nodes(player_limits(job, index).soft_nodes);
-    Ok(ChessPlayer::Outside(running.into()))
-}
-
-/// Pawl's own engine with `net`, as the job's first player (`index` 0) or its second (1).
-fn own_player<G: Playable>(
-    job: &GamesJob,
-    index: usize,
-    net: Option<AnyNet>,
-) -> Result<Box<dyn Player<G>>, JobError> {
-    let name = [&job.first, &job.second][index].clone();
-    let spec = PlayerSpec::Net { name, net: net.ok_or(JobError::NoNet)? };
-    let limits = player_limits(job, index);
-    let limit = match clock(job) {
-        Some(_) => Limit::Clock,
-        None => Limit::Exact {
-            soft_nodes: limits.soft_nodes,
-            hard_nodes: limits.hard_nodes,
-            table_bytes: table_bytes(limits),
-        },
-    };
-    Ok(G::player(&spec, limit, limits.explore)?)
+    Limit::Exact { soft_nodes, hard_nodes, table_bytes: table_bytes(limits) }
 }

@@ -9,7 +9,8 @@ pub(crate) struct Heartbeat {
     searches: AtomicU64,
     pub(crate) stop: CancellationToken,
     pub(crate) interval: Duration,
-    /// Whether time alone is progress. A move on a clock may outlast a lease, but never its clock.
+    /// Whether time alone is progress. A move on a clock, or an outside engine's start, may outlast a
+    /// lease, but has a time limit of its own.
     is_timed: bool,
 }
 

@@ -19,12 +19,12 @@ impl Worker {
     ) -> Result<Option<T>, JobError> {
         let _stop_when_dropped = heartbeat.stop.clone().drop_guard();
         let heartbeat = Arc::new(heartbeat);
-        let working = tokio::task::spawn_blocking({
+        let working = off_thread({
             let heartbeat = heartbeat.clone();
             move || work(&heartbeat)
         });
         tokio::select! {
-            done = working => done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())).map(Some),
+            done = working => done.map(Some),
             () = self.report_while_wanted(job, &heartbeat) => Ok(None),
         }
     }
@@ -40,5 +40,15 @@ impl Worker {
                 return;
             }
         }
+    }
+}
+
+/// Does `work` on a thread that may block. If the future is dropped, the work goes on unwatched.
+pub(crate) async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await {
+        Ok(done) => done,
+        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+        // The runtime is shutting down, and is about to drop this future.
+        Err(_) => std::future::pending().await,
     }
 }

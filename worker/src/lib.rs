@@ -3,6 +3,7 @@
 //! It keeps nothing that it cannot lose, and it does not know what its games are
 //! for: self-play and matches look the same from here.
 
+mod builds;
 mod engines;
 mod error;
 mod games;
@@ -21,13 +22,14 @@ use parking_lot::Mutex;
 use pawl_alphabeta::Simd;
 use pawl_arena::{Cores, Fingerprint};
 use pawl_proto::v1::work_client::WorkClient;
-use pawl_proto::v1::{Holder, LeaseGamesRequest, LeaseGamesResponse};
+use pawl_proto::v1::{Holder, LeaseGamesRequest, LeaseGamesResponse, TestAbilities};
 use pawl_proto::{Link, LinkError};
-use tokio::sync::watch;
+use tokio::sync::{RwLock, watch};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
+use crate::builds::Builds;
 pub use crate::engines::{EngineSetting, Engines, EnginesError};
 use crate::error::JobError;
 use crate::nets::Nets;
@@ -44,6 +46,9 @@ pub struct Worker {
     cores: Cores,
     nets: Nets,
     engines: Arc<Engines>,
+    builds: Builds,
+    /// Jobs share it, and a build has it alone.
+    machine: RwLock<()>,
     /// The coordinator's last notices. Each is logged only when it is new.
     notices: Mutex<Vec<String>>,
     /// How the worker describes itself when it asks for a job.
@@ -67,12 +72,15 @@ impl Worker {
                 .collect(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             engines: Vec::new(),
+            tests: None,
         };
         Self {
             link,
             cores,
             nets: Nets::default(),
             engines: Arc::default(),
+            builds: Builds::default(),
+            machine: RwLock::default(),
             notices: Mutex::default(),
             request,
             resting: watch::channel(false).1,
@@ -108,39 +116,56 @@ impl Worker {
     async fn take_jobs(&self, drain: &CancellationToken) -> Result<(), LinkError> {
         let lease = async || {
             self.resting.clone().wait_for(|resting| !resting).await.ok();
-            let engines = self.engines.clone();
-            let engines =
-                tokio::task::spawn_blocking(move || engines.builds()).await.unwrap_or_default();
-            let request = LeaseGamesRequest { engines, ..self.request.clone() };
+            let share = self.machine.read().await;
+            let request = self.describe_itself().await;
             let ask =
                 async |transport| WorkClient::new(transport).lease_games(request.clone()).await;
-            self.link.call(ask).await
+            self.link.call(ask).await.map(|reply| (reply.into_inner(), share))
         };
-        while let Some(reply) = drain.run_until_cancelled(lease()).await {
-            let LeaseGamesResponse { job, scoring, notices } = reply?.into_inner();
+        while let Some(leased) = drain.run_until_cancelled(lease()).await {
+            let (LeaseGamesResponse { job, scoring, build, notices }, share) = leased?;
             self.log_new_notices(notices);
-            if job.is_some() || scoring.is_some() {
-                let complete = async {
-                    match job {
-                        Some(job) => self.play(job).await,
-                        None => self.score(scoring.unwrap_or_default()).await,
+            let has_work = job.is_some() || scoring.is_some() || build.is_some();
+            let complete = async move {
+                match (job, scoring, build) {
+                    (Some(job), ..) => self.play(job).await,
+                    (_, Some(scoring), _) => self.score(scoring).await,
+                    (.., Some(build)) => {
+                        drop(share);
+                        drain.run_until_cancelled(self.build(build)).await.unwrap_or(Ok(()))
                     }
-                };
-                let completed = tokio::select! {
-                    completed = complete => completed,
-                    () = self.drain_timed_out(drain) => break,
-                };
-                match completed {
-                    Ok(()) => continue,
-                    Err(JobError::Link(error)) if !matches!(error, LinkError::Refused(_)) => {
-                        return Err(error);
-                    }
-                    Err(error) => warn!("Gave up a job: {error}"),
+                    _ => Ok(()),
                 }
+            };
+            let completed = tokio::select! {
+                completed = complete => completed,
+                () = self.drain_timed_out(drain) => break,
+            };
+            match completed {
+                Ok(()) if has_work => continue,
+                Ok(()) => {}
+                Err(JobError::Link(error)) if !matches!(error, LinkError::Refused(_)) => {
+                    return Err(error);
+                }
+                Err(error) => warn!("Gave up a job: {error}"),
             }
             drain.run_until_cancelled(tokio::time::sleep(IDLE_PAUSE)).await;
         }
         Ok(())
+    }
+
+    /// A request for a job, with all that this worker can do now.
+    async fn describe_itself(&self) -> LeaseGamesRequest {
+        let engines = self.engines.clone();
+        let engines = job::off_thread(move || engines.builds()).await;
+        let building = self.builds.under_way.try_lock().is_err();
+        let abilities = TestAbilities {
+            repositories: self.engines.repositories(),
+            built: self.builds.tests.lock().iter().copied().collect(),
+            building,
+            syzygy_pieces: self.engines.tablebases.as_ref().map_or(0, |tables| tables.largest()),
+        };
+        LeaseGamesRequest { engines, tests: Some(abilities), ..self.request.clone() }
     }
 
     fn log_new_notices(&self, notices: Vec<String>) {

@@ -16,7 +16,7 @@ use crate::limits::{search_limits, table_bytes};
 impl Worker {
     /// Scores the positions of `job` and hands that in, unless the coordinator withdraws it first.
     pub(crate) async fn score(&self, job: ScoringJob) -> Result<(), JobError> {
-        let net = self.nets.get(&self.link, &job.net).await?.chess()?;
+        let net = self.nets.get(&self.link, &job.net).await?.for_pawl()?.chess()?;
         let batch = Batch::decode(&*self.link.download(&job.batch).await?)?;
         let cores = self.cores.clone();
         let limits = job.conditions.unwrap_or_default();

@@ -2,7 +2,6 @@
 
 pub(crate) mod results;
 
-use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -15,7 +14,7 @@ use self::results::{Results, forfeits};
 use crate::clock::TimeControl;
 use crate::levels::{Levels, UCI_ELO};
 use crate::live::Board;
-use crate::outside::OutsideEngine;
+use crate::outside::{EngineCommand, OutsideEngine};
 use crate::referee::Referee;
 use crate::spec::{Limit, PlayerError, PlayerSpec, UciOption};
 use crate::test::Test;
@@ -45,8 +44,8 @@ pub struct GauntletConfig {
 
 enum Field {
     /// The pairs are shared out evenly among these programs, which have these ratings.
-    Rated(Vec<(PathBuf, f64)>),
-    Levels(PathBuf, Levels),
+    Rated(Vec<(EngineCommand, f64)>),
+    Levels(EngineCommand, Levels),
 }
 
 /// A gauntlet, with its results so far.
@@ -62,9 +61,9 @@ impl Gauntlet {
     pub fn against(config: GauntletConfig, engines: &[RatedEngine]) -> Result<Self, PlayerError> {
         let mut rated = Vec::new();
         for engine in engines {
-            let program = PlayerSpec::find_program(&engine.program)?;
-            OutsideEngine::start(&program, 0)?;
-            rated.push((program, engine.rating));
+            let command = PlayerSpec::find_engine(&engine.program)?;
+            OutsideEngine::launch(command.clone())?;
+            rated.push((command, engine.rating));
         }
         Self::new(config, Field::Rated(rated))
     }
@@ -72,7 +71,7 @@ impl Gauntlet {
     /// Makes a gauntlet against the `levels` of `program`.
     pub fn at_levels(
         config: GauntletConfig,
-        program: PathBuf,
+        program: EngineCommand,
         levels: Levels,
     ) -> Result<Self, PlayerError> {
         Self::new(config, Field::Levels(program, levels))
@@ -119,16 +118,17 @@ impl Gauntlet {
     /// The test with this `index` and its opponent's rating, unless the gauntlet is over.
     fn test(&self, index: u32, threads: usize) -> Option<(Test, f64)> {
         let GauntletConfig { ref player, pairs: total, time_control, ref book, seed } = self.config;
-        let test = |program: &PathBuf, options, pairs, salt: u32| {
+        let test = |program: &EngineCommand, options, pairs, salt: u32| {
             let seed = Rng::mix([seed, salt.into()]);
             Test {
                 game: GameKind::Chess,
                 players: [
                     player.clone(),
-                    PlayerSpec::Outside { program: program.clone(), options },
+                    PlayerSpec::Outside { command: program.clone(), options },
                 ],
                 limits: [Limit::Clock; 2],
-                referee: Referee { cutoffs: Adjudication::NONE, time_control: Some(time_control) },
+                rules: Referee { cutoffs: Adjudication::NONE, time_control: Some(time_control) }
+                    .into(),
                 book: book.clone().all_for(Purpose::Rating, seed),
                 seed,
                 rule: Rule::FixedPairs(pairs),

@@ -38,7 +38,7 @@ impl Results {
         let is_same =
             |known: &&mut Opponent| known.engine == latest.engine && known.rating == latest.rating;
         match opponents.iter_mut().find(is_same) {
-            Some(known) => known.result = sum([known.result, latest.result]),
+            Some(known) => known.result = [known.result, latest.result].into_iter().sum(),
             None if latest.result.pairs() > 0 => opponents.push(latest),
             None => {}
         }
@@ -46,7 +46,7 @@ impl Results {
     }
 
     pub(crate) fn total(&self) -> Pentanomial {
-        sum(self.opponents.iter().map(|opponent| opponent.result))
+        self.opponents.iter().map(|opponent| opponent.result).sum()
     }
 
     pub(crate) fn pairs(&self) -> u32 {
@@ -77,12 +77,6 @@ impl Results {
 
 pub(crate) fn forfeits(pair: &[Record; 2]) -> u32 {
     pair.iter().filter(|game| game.conclusion.ending.is_forfeit()).count() as u32
-}
-
-fn sum(results: impl IntoIterator<Item = Pentanomial>) -> Pentanomial {
-    results.into_iter().fold(Pentanomial::default(), |total, result| {
-        Pentanomial(std::array::from_fn(|points| total.0[points] + result.0[points]))
-    })
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Another UCI engine as a player. One that fails loses the game, and is started afresh for the next.
 
+mod command;
 mod identity;
 mod process;
 mod uci;
@@ -11,12 +12,11 @@ use pawl_games::chess::{Chess, is_chess960, read_move};
 use pawl_games::{Game, Ply, Side};
 use tracing::{debug, info};
 
+pub use self::command::EngineCommand;
 pub use self::identity::Identity;
 use self::process::{Process, ReceiveError};
 use crate::players::{Choice, Forfeit, Player, Turn};
 
-/// How long an engine may take to start, or to get ready.
-const READY_TIMEOUT: Duration = Duration::from_secs(20);
 /// Without a clock a move may take this long, and more at the speed below.
 const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
 const SLOWEST_NODES_PER_SECOND: u64 = 1000;
@@ -26,9 +26,7 @@ const MAX_BYTES_BEFORE_ANSWER: usize = 1 << 20;
 const MAX_LINES_RELAYED: usize = 20;
 /// No move is written longer, and no more of an illegal one is kept.
 const MAX_MOVE_CHARS: usize = 20;
-/// Where packages put engines, which is often not on the `PATH`.
-const USUAL_FOLDERS: [&str; 5] =
-    ["/usr/games", "/usr/local/games", "/usr/local/bin", "/opt/homebrew/bin", "."];
+const CHESS960: &str = "UCI_Chess960";
 
 /// Why an outside engine cannot play at all.
 #[derive(Debug, thiserror::Error)]
@@ -40,7 +38,7 @@ pub struct EngineError {
 
 /// A UCI engine in a process of its own.
 pub struct OutsideEngine {
-    program: PathBuf,
+    command: EngineCommand,
     identity: Identity,
     options: Vec<(String, String)>,
     /// Its limit in games without a clock.
@@ -56,28 +54,29 @@ pub struct OutsideEngine {
 impl OutsideEngine {
     /// The program that `name` means: a path, or a name on the `PATH` or where packages put engines.
     pub fn find(name: &str) -> Option<PathBuf> {
-        let here = std::env::current_dir().unwrap_or_default();
-        let usual = std::env::join_paths(USUAL_FOLDERS).ok();
-        let found = which::which(name).or_else(|_| which::which_in(name, usual, here));
-        // A file that is not executable is found too, so that starting it gives the real cause.
-        found.ok().or_else(|| Some(Path::new(".").join(name)).filter(|path| path.is_file()))
+        command::find_program(name)
     }
 
     /// Starts `program`. It searches `nodes` a move in games without a clock.
     pub fn start(program: &Path, nodes: u64) -> Result<Self, EngineError> {
-        let program = program.to_owned();
-        match launch(&program) {
+        Self::launch(EngineCommand::new(program.to_owned())).map(|engine| Self { nodes, ..engine })
+    }
+
+    /// Starts an engine that has no limit yet.
+    #[doc(hidden)]
+    pub fn launch(command: EngineCommand) -> Result<Self, EngineError> {
+        match greet(&command) {
             Ok((process, identity)) => Ok(Self {
-                program,
+                command,
                 identity,
                 options: Vec::new(),
-                nodes,
+                nodes: 0,
                 move_time: None,
                 chess960: false,
                 quiet: false,
                 process: Some(process),
             }),
-            Err(reason) => Err(EngineError { program, reason }),
+            Err(reason) => Err(EngineError { program: command.program, reason }),
         }
     }
 
@@ -107,15 +106,20 @@ impl OutsideEngine {
         if option.eq_ignore_ascii_case("UCI_Elo") && self.identity.has("UCI_LimitStrength") {
             self.set("UCI_LimitStrength", "true")?;
         }
-        let refused = |reason| EngineError { program: self.program.clone(), reason };
-        self.identity.check(option, value).map_err(refused)?;
+        let refused = |reason| EngineError { program: self.command.program.clone(), reason };
+        let spelt = self.identity.spell(option, value).map_err(refused)?;
+        if self.options.contains(&spelt) {
+            return Ok(());
+        }
+        let (option, value) = &spelt;
         if let Some(process) = &self.process {
             send_option(process, option, value);
             // This is the only way that an engine can say that it could not use the value.
             let mut said = Vec::new();
             let note =
                 |line: &str| said.extend(line.strip_prefix("info string ").map(str::to_owned));
-            let answered = exchange(process, "isready", "readyok", note);
+            let answered =
+                exchange(process, ["isready", "readyok"], self.command.start_timeout, note);
             for text in said.iter().take(MAX_LINES_RELAYED) {
                 match self.quiet {
                     true => debug!("{} says: {text:.300}", self.identity.name),
@@ -124,12 +128,13 @@ impl OutsideEngine {
             }
             answered.map_err(refused)?;
         }
-        self.options.push((option.to_owned(), value.to_owned()));
+        self.options.retain(|(earlier, _)| earlier != option);
+        self.options.push(spelt);
         Ok(())
     }
 
     fn restart(&self) -> Result<Process, String> {
-        let (process, _) = launch(&self.program)?;
+        let (process, _) = greet(&self.command)?;
         self.options.iter().for_each(|(option, value)| send_option(&process, option, value));
         Ok(process)
     }
@@ -143,14 +148,13 @@ impl OutsideEngine {
             let searching = Duration::from_secs(self.nodes / SLOWEST_NODES_PER_SECOND);
             return (format!("go nodes {}", self.nodes), MOVE_TIMEOUT + searching);
         };
-        let [white, black] =
-            [Side::First, Side::Second].map(|side| clocks.left(side).as_millis().max(1));
-        let increment = clocks.increment().as_millis();
+        let sides = [Side::First, Side::Second];
+        let [wtime, btime] = sides.map(|side| clocks.left(side).as_millis().max(1));
+        let [winc, binc] = sides.map(|side| clocks.increment_of(side).as_millis());
         let side = turn.game.side_to_move();
         let period = clocks.moves_to_go(side).map_or(String::new(), |n| format!(" movestogo {n}"));
-        let go =
-            format!("go wtime {white} btime {black} winc {increment} binc {increment}{period}");
-        (go, clocks.left(side))
+        let go = format!("go wtime {wtime} btime {btime} winc {winc} binc {binc}{period}");
+        (go, clocks.allowance(side))
     }
 }
 
@@ -163,18 +167,19 @@ impl Player<Chess> for OutsideEngine {
         let process = self.process.take().map_or_else(|| self.restart(), Ok);
         let process = process.map_err(Forfeit::Abandonment)?;
         self.chess960 = is_chess960(start.board());
-        if self.identity.has("UCI_Chess960") {
-            send_option(&process, "UCI_Chess960", &self.chess960.to_string());
+        if let Ok((option, value)) = self.identity.spell(CHESS960, &self.chess960.to_string()) {
+            send_option(&process, &option, &value);
         }
         process.send("ucinewgame");
-        exchange(&process, "isready", "readyok", |_| ()).map_err(Forfeit::Abandonment)?;
+        exchange(&process, ["isready", "readyok"], self.command.start_timeout, |_| ())
+            .map_err(Forfeit::Abandonment)?;
         self.process = Some(process);
         Ok(())
     }
 
     fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
-        let crashed = || Forfeit::Abandonment("it crashed".into());
-        let process = self.process.take().ok_or_else(crashed)?;
+        let process = self.process.take();
+        let process = process.ok_or_else(|| Forfeit::Abandonment("it crashed".into()))?;
         let (go, timeout) = self.go(turn);
         process.send(&uci::position(turn, self.chess960));
         process.send(&go);
@@ -182,7 +187,7 @@ impl Player<Chess> for OutsideEngine {
         let mut score = None;
         let text = loop {
             let line = process.receive(deadline).map_err(|error| match error {
-                ReceiveError::Ended => crashed(),
+                ReceiveError::Ended => Forfeit::Abandonment(process.explain("it crashed")),
                 ReceiveError::TimedOut if turn.clocks.is_some() => Forfeit::OutOfTime,
                 ReceiveError::TimedOut => {
                     Forfeit::Abandonment(format!("it gave no move in {timeout:?}"))
@@ -200,25 +205,32 @@ impl Player<Chess> for OutsideEngine {
         self.process = Some(process);
         Ok(Choice { mv, score, proven: score.is_some_and(Ply::is_mate) })
     }
+
+    fn plays_chess960(&self) -> bool {
+        self.identity.has(CHESS960)
+    }
 }
 
-fn launch(program: &Path) -> Result<(Process, Identity), String> {
-    let process = Process::start(program).map_err(|error| error.to_string())?;
+fn greet(command: &EngineCommand) -> Result<(Process, Identity), String> {
+    if let Some(folder) = command.folder.as_ref().filter(|folder| !folder.is_dir()) {
+        return Err(format!("its working folder, {}, does not exist", folder.display()));
+    }
+    let process = Process::start(command).map_err(|error| error.to_string())?;
     let mut identity = Identity::default();
-    identity.name = program.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    exchange(&process, "uci", "uciok", |line| identity.note(line))?;
+    identity.name = command.program.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    exchange(&process, ["uci", "uciok"], command.start_timeout, |line| identity.note(line))?;
     Ok((process, identity))
 }
 
 /// Sends `question`, and passes to `note` each line that comes before the `answer`.
 fn exchange(
     process: &Process,
-    question: &str,
-    answer: &str,
+    [question, answer]: [&str; 2],
+    timeout: Duration,
     mut note: impl FnMut(&str),
 ) -> Result<(), String> {
     process.send(question);
-    let deadline = Instant::now() + READY_TIMEOUT;
+    let deadline = Instant::now() + timeout;
     let mut printed = 0;
     loop {
         match process.receive(deadline) {
@@ -231,10 +243,12 @@ fn exchange(
                 note(&line);
             }
             Err(ReceiveError::Ended) => {
-                return Err(format!("it ended without answering `{question}`"));
+                return Err(process.explain(&format!("it ended without answering `{question}`")));
             }
             Err(ReceiveError::TimedOut) => {
-                return Err(format!("it did not answer `{question}` in {READY_TIMEOUT:?}"));
+                return Err(
+                    process.explain(&format!("it did not answer `{question}` in {timeout:?}"))
+                );
             }
         }
     }

@@ -1,13 +1,15 @@
 //! Another program, driven by lines of text. Nothing that it does can block the caller for ever.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-const MAX_LINE_BYTES: u64 = 1 << 16;
+use super::command::EngineCommand;
+use crate::child::{Child, Tail, read_lines};
+
 const MAX_UNREAD_LINES: usize = 256;
+const STDERR_LINES: usize = 5;
 const QUIT_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Why no line came.
@@ -19,36 +21,40 @@ pub(super) enum ReceiveError {
 
 /// When it is dropped it is told to quit, and then killed with whatever it has started.
 pub(super) struct Process {
-    child: Child,
     input: Sender<String>,
     output: Receiver<String>,
+    stderr: Tail,
+    _child: Child,
 }
 
 impl Process {
-    pub(super) fn start(program: &Path) -> io::Result<Self> {
-        let mut command = Command::new(program);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // In a group of its own it does not get the terminal's Ctrl-C, and can be ended whole.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
-        let mut stdin = child.stdin.take().expect("it is piped");
-        let mut stdout = BufReader::new(child.stdout.take().expect("it is piped"));
+    pub(super) fn start(engine: &EngineCommand) -> io::Result<Self> {
+        let mut command = Command::new(std::path::absolute(&engine.program)?);
+        command.args(&engine.arguments);
+        if let Some(folder) = &engine.folder {
+            command.current_dir(folder);
+        }
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = Child::spawn(&mut command)?;
+        let mut stdin = child.0.stdin.take().expect("it is piped");
+        let stdout = child.0.stdout.take().expect("it is piped");
+        let stderr = Tail::follow(child.0.stderr.take().expect("it is piped"), STDERR_LINES);
 
         let (input, unwritten) = mpsc::channel::<String>();
         std::thread::spawn(move || {
             unwritten.iter().try_for_each(|line| stdin.write_all(line.as_bytes()))
         });
         let (read, output) = mpsc::sync_channel(MAX_UNREAD_LINES);
-        std::thread::spawn(move || {
-            let mut line = Vec::new();
-            while let Ok(1..) = stdout.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)
-                && read.send(String::from_utf8_lossy(&line).trim().to_owned()).is_ok()
-            {
-                line.clear();
-            }
-        });
-        Ok(Self { child, input, output })
+        read_lines(stdout, move |line| read.send(line.trim_start().to_owned()).is_ok());
+        Ok(Self { input, output, stderr, _child: child })
+    }
+
+    /// `what` has gone wrong, and the end of what the program has printed on stderr.
+    pub(super) fn explain(&self, what: &str) -> String {
+        match &self.stderr.lines()[..] {
+            [] => what.to_owned(),
+            lines => format!("{what}, after printing: {}", lines.join(" | ")),
+        }
     }
 
     /// If the program has ended, the next [`Process::receive`] says so.
@@ -71,12 +77,5 @@ impl Drop for Process {
         self.send("quit");
         let deadline = Instant::now() + QUIT_TIMEOUT;
         while self.receive(deadline).is_ok() {}
-        #[cfg(unix)]
-        // SAFETY: the call touches no memory. The child is not reaped yet, so its id is still its own.
-        unsafe {
-            libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
-        }
-        self.child.kill().ok();
-        self.child.wait().ok();
     }
 }

@@ -17,9 +17,13 @@ pub(super) fn position(turn: &Turn<Chess>, chess960: bool) -> String {
         given = &[];
     }
     let mut command = match start.as_str() {
-        "" => "position startpos moves".to_owned(),
-        _ => format!("position fen {} moves", write_fen(game.board())),
+        "" => "position startpos".to_owned(),
+        _ => format!("position fen {}", write_fen(game.board())),
     };
+    // Some engines crash on the word without a move after it.
+    if given.len() + turn.plies.len() > 0 {
+        command += " moves";
+    }
     for &code in given.iter().chain(turn.plies.iter().map(|ply| &ply.mv)) {
         let mv = game.decode(code).expect("the move was played");
         command.extend([" ", &write_move(game.board(), mv, chess960)]);
@@ -28,11 +32,12 @@ pub(super) fn position(turn: &Turn<Chess>, chess960: bool) -> String {
     command
 }
 
-/// The score of the best line in the words of an `info` line, as records keep it.
+/// The score of the best line in the words of an `info` line, as records keep it. A bound is none.
 pub(super) fn read_score(words: &[&str]) -> Option<i16> {
     let words = words.split(|&word| word == "string").next()?;
     let after = |name| words.iter().skip_while(|&&word| word != name).nth(1)?.parse::<i32>().ok();
-    if after("multipv").is_some_and(|rank| rank > 1) {
+    let is_bound = words.iter().any(|word| ["lowerbound", "upperbound"].contains(word));
+    if is_bound || after("multipv").is_some_and(|rank| rank > 1) {
         return None;
     }
     let longest = Ply::LONGEST_MATE / 2;
@@ -68,7 +73,7 @@ mod tests {
     #[test]
     fn an_opening_that_ends_chess960_is_given_as_the_position_after_it() {
         let command = told("1k6/8/8/8/8/8/8/RK6 w A - 0 1", "b1a1");
-        assert_eq!(command, "position fen 1k6/8/8/8/8/8/8/2KR4 b - - 1 1 moves");
+        assert_eq!(command, "position fen 1k6/8/8/8/8/8/8/2KR4 b - - 1 1");
     }
 
     #[test]
@@ -78,6 +83,8 @@ mod tests {
         assert_eq!(score("score mate 2"), Some(31_997));
         assert_eq!(score("score mate -2"), Some(-31_996));
         assert_eq!(score("multipv 2 score cp 10"), None);
+        assert_eq!(score("depth 8 score cp 900 lowerbound nodes 5"), None);
+        assert_eq!(score("score upperbound mate -3"), None);
         assert_eq!(score("string score cp 10"), None);
     }
 }

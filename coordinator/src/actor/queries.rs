@@ -1,9 +1,9 @@
 //! The questions that need more than the core: about earlier runs, the archive and the folder.
 
-use pawl_proto::ids::TestId;
+use pawl_proto::ids::QueueId;
 use pawl_proto::v1::{
     ArchivedBatch, GamesKind, GenerationDetail, ListArchiveRequest, MatchRef, MatchState,
-    PlayedBatch, RunSummary, Status, StoredRun,
+    PlayedBatch, RunSummary, Status, StoredRun, StoredTestGames, TestGames, TestGamesRequest,
 };
 
 use super::Actor;
@@ -12,6 +12,7 @@ use crate::storage::{Pin, Snapshot};
 use crate::view;
 
 const BATCHES_OF_A_KIND: usize = 100;
+const JOBS_IN_A_PAGE: u64 = 100;
 
 impl Actor {
     pub(crate) fn status_of(&self, run: &str) -> Result<Status, Declined> {
@@ -40,13 +41,24 @@ impl Actor {
     }
 
     pub(crate) fn match_state(&mut self, asked: &MatchRef) -> Result<MatchState, Declined> {
-        self.core_of(&asked.run)?.note_watcher(TestId(asked.number));
-        let state = view::match_state(&self.core, TestId(asked.number))?;
+        self.core_of(&asked.run)?.note_watcher(QueueId(asked.number));
+        let state = view::match_state(&self.core, QueueId(asked.number))?;
         let batches = self
             .storage
             .batches(&self.core.run.id, asked.next_batch.min(state.next_batch)..state.next_batch)?;
-        let its_own = batches.into_iter().filter(|batch| batch.series == asked.number);
+        let its_own = (batches.into_iter())
+            .filter(|batch| batch.kind() == GamesKind::Exhibition && batch.series == asked.number);
         Ok(MatchState { batches: its_own.map(|batch| batch.file).collect(), ..state })
+    }
+
+    pub(crate) fn test_games(&self, asked: TestGamesRequest) -> Result<TestGames, Declined> {
+        let test = self.core.queued_test(QueueId(asked.id))?;
+        let next = asked.from.saturating_add(JOBS_IN_A_PAGE).min(test.jobs).max(asked.from);
+        let counts = |games: &StoredTestGames| {
+            test.workers.get(&*games.worker).is_none_or(|its| games.number >= its.dropped_before)
+        };
+        let jobs = self.storage.test_games(test.id, asked.from..next)?.into_iter();
+        Ok(TestGames { batches: jobs.filter(counts).map(|games| games.file).collect(), next })
     }
 
     pub(crate) fn archive(

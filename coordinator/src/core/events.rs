@@ -1,8 +1,10 @@
 //! What happens in a run that people are told of.
 
-use pawl_proto::ids::{JobId, WorkerName};
-use pawl_proto::v1::EngineCopy;
+use pawl_proto::ids::{JobId, QueueId, WorkerName};
+use pawl_proto::v1::{EngineCopy, TestSpec};
 use pawl_rating::Pentanomial;
+
+use super::queue::State;
 
 pub(crate) enum Event {
     Paused,
@@ -53,14 +55,37 @@ pub(crate) enum Event {
         worker: WorkerName,
     },
     Anchored(AnchorRating),
-    MatchEnded {
-        title: String,
+    /// A test of the queue has finished, was stopped, or has failed.
+    TestEnded {
+        test: QueueId,
+        spec: Box<TestSpec>,
+        state: State,
         result: Pentanomial,
     },
-    /// Nobody has asked about the match for too long.
-    MatchAbandoned {
-        title: String,
-        result: Pentanomial,
+    PairsDropped {
+        test: QueueId,
+        worker: WorkerName,
+        pairs: u64,
+    },
+}
+
+/// What has gone wrong with a test of the queue.
+pub(crate) enum TestFault<'f> {
+    UnfinishedJob {
+        tries: u32,
+    },
+    /// Pawl's engine is not the one that the test began with.
+    OtherEngine,
+    /// A worker's build of a `player` gives another bench count than the test's.
+    OtherBench {
+        player: &'f str,
+        its: u64,
+        pinned: u64,
+    },
+    /// The last worker that could have played it has failed.
+    NoWorker {
+        worker: &'f WorkerName,
+        fault: &'f str,
     },
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pawl_proto::ids::{NetId, TestId};
+use pawl_proto::ids::{NetId, QueueId, TestId};
 use pawl_proto::v1::{Conditions, GamesKind, Lineup, NetInfo};
 
 /// A game takes about this many times its soft nodes: 130 moves, each half again past the limit.
@@ -29,7 +29,7 @@ pub(crate) enum Kind {
     Rating,
     /// A champion against the outside engine that anchors the ratings.
     Anchor,
-    /// A match that the admin asked for.
+    /// A test of the queue.
     Match,
 }
 
@@ -56,6 +56,16 @@ pub(crate) struct Games {
     pub(crate) first_line: u32,
     /// Whether they are one pair, which is audited because a verdict waits for it.
     pub(crate) for_verdict: bool,
+    /// Their place in a test of the queue, if they are of one.
+    pub(crate) queued: Option<Queued>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Queued {
+    /// An index into the test's pairings.
+    pub(crate) pairing: usize,
+    /// In a tune, the two players' values of each parameter.
+    pub(crate) values: [Vec<f64>; 2],
 }
 
 impl Kind {
@@ -125,9 +135,14 @@ impl Players {
 }
 
 impl Games {
-    /// Self-play's series is the number of no test.
-    pub(crate) fn test(&self) -> TestId {
-        TestId(self.series)
+    /// The test of the run that they are of. Self-play's series is the number of none.
+    pub(crate) fn test(&self) -> Option<TestId> {
+        (self.kind != Kind::Match).then_some(TestId(self.series))
+    }
+
+    /// The test of the queue that they are of.
+    pub(crate) fn queued_test(&self) -> Option<QueueId> {
+        self.queued.as_ref().map(|_| QueueId(self.series))
     }
 
     /// About how many nodes they take.

@@ -1,7 +1,7 @@
 //! The coordinator's decisions, as a pure state machine.
 //!
-//! Six parts each own their state: `jobs`, `scheduler`, `workers`, `tests`, `candidates` and `buffer`.
-//! None changes another. What touches several is in `flows`: each of its methods takes an event and
+//! Seven parts each own their state: `jobs`, `scheduler`, `workers`, `tests`, `queue`, `candidates` and
+//! `buffer`. None changes another. What touches several is in `flows`: each of its methods takes an event and
 //! leaves [`Effects`], which the caller must make durable before it passes on any answer.
 //!
 //! The time comes in through [`Core::advance_to`]. There is no I/O here, so `simulation` runs whole
@@ -17,6 +17,7 @@ mod flows;
 mod games;
 mod jobs;
 mod journal;
+mod queue;
 mod records;
 mod refusal;
 mod scheduler;
@@ -29,10 +30,11 @@ mod workers;
 pub(crate) use self::buffer::{BatchSummary, buffered_files, undropped_batches};
 pub(crate) use self::candidates::{History, is_in_doubt};
 pub(crate) use self::config::Config;
-pub(crate) use self::events::{AnchorRating, Cause, Event, Fault};
-pub(crate) use self::flows::{Assignment, HeldScoring, JobSpec, Trained};
+pub(crate) use self::events::{AnchorRating, Cause, Event, Fault, TestFault};
+pub(crate) use self::flows::{Assignment, HeldScoring, JobSpec, Trained, Wait};
 pub(crate) use self::games::Kind;
 pub(crate) use self::jobs::{AuditResult, MAX_LEASES};
+pub(crate) use self::queue::{Contribution, QueuedTest, State, Unfit};
 pub(crate) use self::records::{Damaged, Effects, Key, Records, Table, stored_run};
 pub(crate) use self::refusal::Refusal;
 pub(crate) use self::state::Core;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pawl_proto::ids::QueueId;
 use pawl_proto::v1::StoredRun;
 use prost::{DecodeError, Message};
 
@@ -17,10 +18,15 @@ pub(crate) enum Table {
     Measurement,
     Worker,
     Import,
+    Queue,
+    Test,
+    TestWorker,
+    TestHistory,
+    TestGames,
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::State,
         Self::Generation,
         Self::Match,
@@ -30,7 +36,17 @@ impl Table {
         Self::Measurement,
         Self::Worker,
         Self::Import,
+        Self::Queue,
+        Self::Test,
+        Self::TestWorker,
+        Self::TestHistory,
+        Self::TestGames,
     ];
+
+    /// The queue's records belong to the folder, so every run has the same ones.
+    pub(crate) fn is_of_the_queue(self) -> bool {
+        self >= Self::Queue
+    }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -43,6 +59,11 @@ impl Table {
             Self::Measurement => "measurement",
             Self::Worker => "worker",
             Self::Import => "import",
+            Self::Queue => "queue",
+            Self::Test => "test",
+            Self::TestWorker => "test-worker",
+            Self::TestHistory => "test-history",
+            Self::TestGames => "test-games",
         }
     }
 }
@@ -60,6 +81,14 @@ impl Key {
     /// Padding makes the names sort as their numbers do.
     pub(crate) fn numbered(table: Table, number: u64) -> Self {
         Self { table, name: format!("{number:020}") }
+    }
+
+    pub(super) fn test_worker(test: QueueId, worker: &str) -> Self {
+        Self { table: Table::TestWorker, name: format!("{:020}/{worker}", test.0) }
+    }
+
+    pub(crate) fn test_games(test: QueueId, number: u64) -> Self {
+        Self { table: Table::TestGames, name: format!("{:020}/{number:020}", test.0) }
     }
 }
 

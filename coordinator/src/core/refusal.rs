@@ -1,6 +1,6 @@
 //! Why a request is not carried out.
 
-use pawl_proto::ids::{JobId, TestId, WorkerName};
+use pawl_proto::ids::{JobId, QueueId, WorkerName};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Refusal {
@@ -14,7 +14,15 @@ pub(crate) enum Refusal {
     NeverChampion(u32),
     UnknownGeneration(u32),
     AlreadyChampion(u32),
-    UnknownMatch(TestId),
+    UnknownMatch(QueueId),
+    UnknownTest(QueueId),
+    /// This many tests are open already.
+    TooManyTests(usize),
+    TestHasEnded(QueueId),
+    TestIsOpen(QueueId),
+    /// Pawl's engine is not the one that the test began with.
+    TestHasOtherEngine(QueueId),
+    NotInTest(QueueId, WorkerName),
     /// This many submitted nets wait already.
     TooManySubmissions(usize),
     /// A match needs nodes, and from one to this many pairs.

@@ -1,6 +1,9 @@
-//! How the workers' time is shared between the run's own tests and all other work, and how large a
-//! job is.
+//! How the workers' time is shared, and how large a job is. The queue and the run each have a share,
+//! the tests of the queue divide theirs by weight, and the run's own tests have a share of the run's.
 
+use std::collections::BTreeMap;
+
+use pawl_proto::ids::QueueId;
 use pawl_proto::v1::StoredRun;
 
 use super::games::SEARCHES_PER_GAME;
@@ -12,21 +15,68 @@ pub(super) const MAX_PAIRS_PER_JOB: u32 = 10;
 const MAX_GAMES_AHEAD: u64 = 1000;
 /// Even then, other work gets a job after this many of theirs.
 const MAX_STREAK: u32 = 3;
+/// No job of the run is taken to last longer, whatever speed its worker claims.
+const MAX_JOB_SECONDS: f64 = 600.0;
 
 pub(super) struct Scheduler {
     /// The soft nodes of the games that the run's tests have played beyond their share.
     debt: i64,
     /// The jobs that they have had since other work last had one.
     streak: u32,
+    /// The seconds that the queue has had beyond its share.
+    queue_lead: f64,
+    /// Start-time fair queuing: the virtual time at which each test's last job ends, and at which the
+    /// latest job began. A test that has been idle starts from there, so it saves nothing up.
+    finish_times: BTreeMap<QueueId, f64>,
+    virtual_time: f64,
 }
 
 impl Scheduler {
     pub(super) fn restore(run: &StoredRun) -> Self {
-        Self { debt: run.match_debt, streak: 0 }
+        Self {
+            debt: run.match_debt,
+            streak: 0,
+            queue_lead: 0.0,
+            finish_times: BTreeMap::new(),
+            virtual_time: 0.0,
+        }
     }
 
     pub(super) fn save(&self, run: &mut StoredRun) {
         run.match_debt = self.debt;
+    }
+
+    pub(super) fn is_turn_of_queue(&self) -> bool {
+        self.queue_lead <= 0.0
+    }
+
+    /// Notes a job that went to the run, though the queue had one too.
+    pub(super) fn note_job_of_the_run(&mut self, seconds: f64, queue_share: f64) {
+        self.queue_lead -= seconds.min(MAX_JOB_SECONDS) * queue_share;
+    }
+
+    /// Of several tests, the one with the lowest is next.
+    pub(super) fn start_time(&self, test: QueueId) -> f64 {
+        self.finish_times.get(&test).map_or(self.virtual_time, |end| end.max(self.virtual_time))
+    }
+
+    /// Notes a job of a `test` that has `weight`. One out of turn took only what the run had no use for.
+    pub(super) fn note_job_of_a_test(
+        &mut self,
+        test: QueueId,
+        weight: u32,
+        seconds: f64,
+        queue_share: f64,
+    ) {
+        if self.is_turn_of_queue() {
+            self.queue_lead += seconds * (1.0 - queue_share);
+        }
+        self.virtual_time = self.start_time(test);
+        self.finish_times.insert(test, self.virtual_time + seconds / f64::from(weight));
+    }
+
+    pub(super) fn forget(&mut self, test: QueueId) {
+        self.finish_times.remove(&test);
     }
 
     /// Whether the run's tests are within their share, while its gates search `gate_nodes` a move.

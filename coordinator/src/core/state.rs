@@ -14,6 +14,7 @@ use super::events::Event;
 use super::games::Kind;
 use super::jobs::Jobs;
 use super::journal::Journal;
+use super::queue::Queue;
 use super::records::{Damaged, Effects, Key, Records};
 use super::scheduler::Scheduler;
 use super::tests::{Test, Tests};
@@ -28,6 +29,7 @@ pub(crate) struct Core {
     pub(super) scheduler: Scheduler,
     pub(crate) workers: Workers,
     pub(crate) tests: Tests,
+    pub(crate) queue: Queue,
     pub(crate) candidates: Candidates,
     pub(crate) buffer: Buffer,
     pub(super) journal: Journal,
@@ -92,6 +94,7 @@ impl Core {
             jobs: Jobs::restore(records)?,
             scheduler: Scheduler::restore(&run),
             tests: Tests::restore(&run, records)?,
+            queue: Queue::restore(records)?,
             candidates: Candidates::restore(&run, records)?,
             buffer: Buffer::restore(&run, records, &workers, config.policy.buffer.positions)?,
             journal: Journal::restore(&run, records)?,

@@ -243,10 +243,15 @@ pub struct Jobs {
     #[default(30.0)]
     #[schemars(range(min = 2.0, max = 3600.0))]
     pub lease_seconds: f64,
-    /// The most of the workers' time that matches may take, beyond a head start of 1,000 games.
+    /// The most of the run's time that its gates and rating matches may take, beyond a head start of
+    /// 1,000 games.
     #[default(0.25)]
     #[schemars(range(min = 0.01, max = 0.75))]
     pub match_share: f64,
+    /// The share of the workers' time that the tests of the queue get, while the run has work too.
+    #[default(0.5)]
+    #[schemars(range(min = 0.01, max = 0.99))]
+    pub test_share: f64,
 }
 
 /// Which jobs are played again, to check a worker.

@@ -1,7 +1,7 @@
 //! What the dashboard and `pawl admin` call.
 
 use pawl_proto::check_name;
-use pawl_proto::ids::TestId;
+use pawl_proto::ids::QueueId;
 use pawl_proto::v1::admin_server::Admin;
 use pawl_proto::v1::{
     self, AddMeasurementRequest, Done, GenerationDetail, GenerationRef, ImportRequest, Join,
@@ -126,7 +126,7 @@ impl Admin for Service {
     async fn close_match(&self, request: Request<MatchRef>) -> Reply<Done> {
         let MatchRef { run, number, .. } = request.into_inner();
         self.core
-            .command(move |actor| Ok(actor.core_of(&run)?.close_match(TestId(number))?))
+            .command(move |actor| Ok(actor.core_of(&run)?.close_match(QueueId(number))?))
             .await
             .map(done)
     }

@@ -2,11 +2,15 @@
 
 mod admin;
 mod auth;
+mod books;
 mod callers;
 mod connections;
 mod files;
 mod imports;
 mod refusals;
+mod test_spec;
+mod test_work;
+mod tests;
 mod training;
 mod work;
 
@@ -16,6 +20,8 @@ use std::time::Duration;
 
 use pawl_proto::v1::admin_server::AdminServer;
 use pawl_proto::v1::files_server::FilesServer;
+use pawl_proto::v1::test_work_server::TestWorkServer;
+use pawl_proto::v1::tests_server::TestsServer;
 use pawl_proto::v1::training_server::TrainingServer;
 use pawl_proto::v1::work_server::WorkServer;
 use pawl_proto::{DESCRIPTORS, Role, v1};
@@ -28,6 +34,7 @@ use tonic::{Response, Status};
 use tonic_health::ServingStatus;
 
 use self::auth::Guard;
+use self::books::Books;
 use self::connections::{Quotas, incoming};
 use crate::actor::{Handle, stopping};
 use crate::error::Error;
@@ -42,7 +49,7 @@ const PING_INTERVAL: Duration = Duration::from_secs(30);
 const MAX_BLOCKING: usize = 32;
 /// A client queues any calls beyond this many.
 const MAX_CALLS_PER_CONNECTION: u32 = 200;
-const SERVICES: [&str; 4] = ["Admin", "Files", "Training", "Work"];
+const SERVICES: [&str; 6] = ["Admin", "Files", "Tests", "TestWork", "Training", "Work"];
 
 type Reply<T> = Result<Response<T>, Status>;
 type Replies<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
@@ -56,6 +63,7 @@ pub(crate) struct Service {
     engine_id: String,
     check_net: NetCheck,
     blocking: Arc<Semaphore>,
+    books: Arc<Books>,
 }
 
 impl Service {
@@ -68,7 +76,7 @@ impl Service {
         check_net: NetCheck,
     ) -> Self {
         let blocking = Arc::new(Semaphore::new(MAX_BLOCKING));
-        Self { core, keyring, files, status, engine_id, check_net, blocking }
+        Self { core, keyring, files, status, engine_id, check_net, blocking, books: Arc::default() }
     }
 
     /// Only the health service needs no token. It answers for as long as the actor lives.
@@ -95,6 +103,8 @@ impl Service {
             .add_service(InterceptedService::new(current.map_err(failed)?, guard(&Role::ALL)))
             .add_service(InterceptedService::new(older.map_err(failed)?, guard(&Role::ALL)))
             .add_service(WorkServer::with_interceptor(self.clone(), guard(&[Role::Worker])))
+            .add_service(TestWorkServer::with_interceptor(self.clone(), guard(&[Role::Worker])))
+            .add_service(TestsServer::with_interceptor(self.clone(), guard(&[Role::Admin])))
             .add_service(TrainingServer::with_interceptor(self.clone(), guard(&[Role::Trainer])))
             .add_service(FilesServer::with_interceptor(self.clone(), guard(&Role::ALL)))
             .add_service(AdminServer::with_interceptor(self.clone(), guard(&[Role::Admin])))

@@ -13,12 +13,18 @@ impl From<Refusal> for Status {
             Refusal::OtherRun(_) => Code::FailedPrecondition,
             Refusal::UnknownWorker(_)
             | Refusal::UnknownGeneration(_)
-            | Refusal::UnknownMatch(_) => Code::NotFound,
+            | Refusal::UnknownMatch(_)
+            | Refusal::UnknownTest(_) => Code::NotFound,
             Refusal::NeverLeased(_)
             | Refusal::NeverChampion(_)
             | Refusal::AlreadyChampion(_)
             | Refusal::TooManySubmissions(_)
             | Refusal::MatchOutOfRange { .. }
+            | Refusal::TooManyTests(_)
+            | Refusal::TestHasEnded(_)
+            | Refusal::TestIsOpen(_)
+            | Refusal::TestHasOtherEngine(_)
+            | Refusal::NotInTest(..)
             | Refusal::LacksEngines(_) => Code::InvalidArgument,
         };
         Self::new(code, refusal.to_string())

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use pawl_games::{GameKind, Record, RecordError};
+use pawl_games::chess::Chess;
+use pawl_games::{Ending, GameKind, Record, RecordError};
 use pawl_proto::v1::work_server::Work;
 use pawl_proto::v1::{
     Batch, GameRecord, GamesJob, LeaseGamesRequest, LeaseGamesResponse, Progress, Receipt, Renewal,
@@ -18,6 +19,7 @@ use crate::storage::Hold;
 use crate::view::notices;
 
 const MAX_ENGINES: usize = 64;
+const MAX_BUILT_TESTS: usize = 1000;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[tonic::async_trait]
@@ -36,18 +38,26 @@ impl Work for Service {
                 *text = one_line(text);
             }
         }
+        if let Some(abilities) = &mut worker.tests {
+            abilities.repositories.truncate(MAX_ENGINES);
+            abilities.repositories.iter_mut().for_each(|name| *name = one_line(name));
+            abilities.built.truncate(MAX_BUILT_TESTS);
+        }
         let ask = self
             .core
             .ask(move |core| (core.lease_work(&holder, &worker), notices(core, &holder.name)));
         let (assignment, notices) = ask.await?;
-        let (job, scoring) = match assignment? {
+        let mut response = LeaseGamesResponse { notices, ..LeaseGamesResponse::default() };
+        match assignment? {
             Some(Assignment::Games(spec)) => {
-                (Some(self.blocking(move |_| Ok(spec.job())).await?), None)
+                let spec = self.with_book(*spec).await?;
+                response.job = self.blocking(move |_| Ok(spec.map(|spec| spec.job()))).await?;
             }
-            Some(Assignment::Scoring(scoring)) => (None, Some(scoring)),
-            None => (None, None),
-        };
-        Ok(Response::new(LeaseGamesResponse { job, scoring, notices }))
+            Some(Assignment::Scoring(scoring)) => response.scoring = Some(scoring),
+            Some(Assignment::Build(build)) => response.build = Some(build),
+            None => {}
+        }
+        Ok(Response::new(response))
     }
 
     async fn submit_scores(&self, request: Request<SubmitScoresRequest>) -> Reply<Receipt> {
@@ -67,9 +77,11 @@ impl Work for Service {
             self.signed(request, |request| request.holder.take())?;
         let asked = job.clone();
         let name = holder.name.clone();
-        let Some(spec) = self.core.ask(move |core| core.held_games(&asked, &name)).await?? else {
-            return Ok(Response::new(Receipt { counted: false }));
+        let spec = match self.core.ask(move |core| core.held_games(&asked, &name)).await?? {
+            Some(spec) => self.with_book(spec).await?,
+            None => None,
         };
+        let Some(spec) = spec else { return Ok(Response::new(Receipt { counted: false })) };
         let name = holder.name.clone();
         let (played, hold) =
             self.blocking(move |service| service.take_in(&spec, name, games)).await?;
@@ -106,6 +118,7 @@ impl Service {
                 engine_id: self.engine_id.clone(),
                 conditions: job.conditions,
                 lineup: job.lineup,
+                test: job.test,
                 ..Batch::default()
             };
             let batch = [header.encode_to_vec(), games].concat();
@@ -166,8 +179,15 @@ fn check_games(job: &GamesJob, games: &[GameRecord]) -> Result<Vec<Record>, Stri
             return Err("its opening is not the job's".to_owned());
         }
         let record = Record::try_from(game).map_err(|error| error.to_string())?;
-        kind.verify(&record, &adjudication).map_err(|error| error.to_string())?;
-        if record.forfeited_by().is_some_and(|side| !may_forfeit[side as usize]) {
+        let verified = match job.test.as_ref().map_or(0, |test| test.syzygy_pieces) {
+            0 => kind.verify(&record, &adjudication),
+            pieces => record.verify_with_tablebases::<Chess>(&adjudication, pieces),
+        };
+        verified.map_err(|error| error.to_string())?;
+        let is_out_of_time = record.conclusion.ending == Ending::OutOfTime;
+        if record.forfeited_by().is_some_and(|side| !may_forfeit[side as usize])
+            || is_out_of_time && setup.time_control.is_empty()
+        {
             return Err(RecordError::WrongConclusion.to_string());
         }
         Ok(record)

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use pawl_proto::v1::{ArchivedBatch, BatchRange, StoredBatch};
+use pawl_proto::ids::QueueId;
+use pawl_proto::v1::{ArchivedBatch, BatchRange, StoredBatch, StoredTestGames};
 use prost::Message;
 
 use super::Storage;
@@ -35,10 +36,23 @@ impl Storage {
         numbers: Range<u64>,
     ) -> Result<Vec<StoredBatch>, Error> {
         let key = |number| run_key(run, &Key::numbered(Table::Batch, number));
-        let values = self.database.range(key(numbers.start)..key(numbers.end))?;
-        let batches: Result<_, _> =
-            values.iter().map(|value| StoredBatch::decode(&**value)).collect();
-        batches.map_err(|error| self.database.failure(error))
+        self.decoded(key(numbers.start)..key(numbers.end))
+    }
+
+    /// Where the games of the jobs of `test` with these numbers went.
+    pub(crate) fn test_games(
+        &self,
+        test: QueueId,
+        numbers: Range<u64>,
+    ) -> Result<Vec<StoredTestGames>, Error> {
+        let key = |number| run_key("", &Key::test_games(test, number));
+        self.decoded(key(numbers.start)..key(numbers.end))
+    }
+
+    fn decoded<M: Message + Default>(&self, keys: Range<String>) -> Result<Vec<M>, Error> {
+        let values = self.database.range(keys)?;
+        let records: Result<_, _> = values.iter().map(|value| M::decode(&**value)).collect();
+        records.map_err(|error| self.database.failure(error))
     }
 
     /// [`Core::archived_batches`], on these records.

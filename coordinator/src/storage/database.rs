@@ -15,8 +15,9 @@ use crate::error::Error;
 
 const CACHE_BYTES: u64 = 16 << 20;
 
-/// The key of the one record that belongs to no run.
+/// The key of the record that lists the runs.
 pub(super) const FOLDER_KEY: &str = "folder";
+const QUEUE_PREFIX: &str = "tests/";
 
 /// A key, and its new value unless it is deleted.
 pub(super) type Write = (String, Option<Vec<u8>>);
@@ -143,12 +144,15 @@ pub(super) fn run_key(run: &str, key: &Key) -> String {
 
 /// The table of a key that [`run_key`] made.
 pub(super) fn table_of(key: &str) -> Option<Table> {
-    let name = key.split('/').nth(2)?;
+    let name = key.split('/').nth(if key.starts_with(QUEUE_PREFIX) { 1 } else { 2 })?;
     Table::ALL.into_iter().find(|table| table.name() == name)
 }
 
 pub(super) fn prefix(run: &str, table: Table) -> String {
-    format!("run/{run}/{}/", table.name())
+    match table.is_of_the_queue() {
+        true => format!("{QUEUE_PREFIX}{}/", table.name()),
+        false => format!("run/{run}/{}/", table.name()),
+    }
 }
 
 fn failure(path: &Path, reason: impl ToString) -> Error {

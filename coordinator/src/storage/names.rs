@@ -2,7 +2,9 @@
 
 use pawl_proto::FileId;
 use pawl_proto::v1::stored_job::Task;
-use pawl_proto::v1::{NetInfo, StoredBatch, StoredGeneration, StoredJob, StoredMatch, StoredRun};
+use pawl_proto::v1::{
+    NetInfo, StoredBatch, StoredGeneration, StoredJob, StoredMatch, StoredRun, StoredTest,
+};
 use prost::{DecodeError, Message};
 
 use crate::core::Table;
@@ -27,8 +29,14 @@ pub(crate) fn files_named_by(table: Table, record: &[u8]) -> Result<Vec<String>,
             Some(Task::Games(games)) => ids([games.first, games.second]).collect(),
             Some(Task::Training(_)) | None => Vec::new(),
         },
-        // An import's record only says where its part went; the batch's own record keeps that file.
-        Table::Event | Table::Measurement | Table::Worker | Table::Import => Vec::new(),
+        Table::Test => {
+            let spec = StoredTest::decode(record)?.spec.unwrap_or_default();
+            spec.players.into_iter().map(|player| player.net).chain([spec.book]).collect()
+        }
+        // These only say where some games went. The batch's own record keeps that file.
+        Table::Import | Table::TestGames => Vec::new(),
+        Table::Event | Table::Measurement | Table::Worker => Vec::new(),
+        Table::Queue | Table::TestWorker | Table::TestHistory => Vec::new(),
     })
 }
 

@@ -47,7 +47,9 @@ fn at_gate(core: &Core, gate: &Test) -> Activity {
 }
 
 fn before_gates(core: &Core) -> Activity {
-    let due = core.training_due();
+    let Some(due) = core.training_due() else {
+        return at_stage(Stage::NotTraining, "no training, since the learner is none");
+    };
     let job = core.jobs.training();
     let is_training = job.is_some_and(|(job, _)| job.is_held_at(core.clock.now));
     let activity = match &core.candidates.trainer.progress {

@@ -40,6 +40,7 @@ pub(super) fn advice(core: &Core) -> Option<String> {
     {
         return Some(format!("Some games wait, because {}.", lack_of(&[engine.name])));
     }
+    core.training_due()?;
     let failed = core.candidates.history.generations().last_chunk::<LEAST_FAILURES>()?;
     let has_failed = |generation: &StoredGeneration| {
         generation.submitted.is_none()
@@ -80,7 +81,7 @@ pub(super) fn plateau(core: &Core) -> Option<String> {
          searches {} nodes a move, and training waits for {} positions.",
         core.candidates.champion().generation,
         thousands(core.self_play_nodes()),
-        thousands(core.training_due().needed),
+        thousands(core.training_due()?.needed),
     ))
 }
 

@@ -4,10 +4,10 @@ use std::fmt;
 
 use pawl_numbers::{counted, thousands};
 use pawl_proto::v1::Measurement;
-use pawl_rating::Pentanomial;
+use pawl_rating::{Decision, Pentanomial};
 
-use super::phrases;
-use crate::core::{AnchorRating, Cause, Event, Fault};
+use super::{phrases, queue};
+use crate::core::{AnchorRating, Cause, Event, Fault, State, TestFault};
 
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -66,10 +66,30 @@ impl fmt::Display for Event {
                 let limits = limits(rating);
                 write!(f, "Generation {generation} is {elo} against {engine}, at {limits}{doubt}")
             }
-            Self::MatchEnded { title, result } => f.write_str(&standing(title, result)),
-            Self::MatchAbandoned { title, result } => {
-                let standing = standing(title, result);
-                write!(f, "{standing}, and is called off, since nobody follows it")
+            Self::TestEnded { test, spec, state, result } => {
+                write!(f, "Test {test}, {}, ", queue::title(spec))?;
+                let pairs = counted(result.pairs(), "pair");
+                let standing = match queue::has_one_elo(spec) && result.pairs() > 0 {
+                    true => format!("at {} after {pairs}", elo(result)),
+                    false => format!("after {pairs}"),
+                };
+                match state {
+                    State::Failed(why) => {
+                        let cause = why.split("; its output").next().unwrap_or_default();
+                        write!(f, "has ended in an error: {cause:.300}")
+                    }
+                    State::Finished(Decision::Passed) => write!(f, "has passed, {standing}"),
+                    State::Finished(Decision::Failed) => write!(f, "has failed, {standing}"),
+                    State::Finished(_) => write!(f, "has finished, {standing}"),
+                    _ => write!(f, "is stopped, {standing}"),
+                }
+            }
+            Self::PairsDropped { test, worker, pairs } => {
+                write!(
+                    f,
+                    "The {} of {worker} are dropped from test {test}",
+                    counted(*pairs, "pair")
+                )
             }
         }
     }
@@ -93,6 +113,24 @@ impl fmt::Display for Fault {
             Self::UnfinishedTraining { tries } => {
                 write!(f, "{tries} tries to train it never finished")
             }
+        }
+    }
+}
+
+impl fmt::Display for TestFault<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnfinishedJob { tries } => {
+                write!(f, "{tries} tries to play one of its jobs never finished")
+            }
+            Self::OtherEngine => write!(
+                f,
+                "Pawl's engine has changed since the test began; `pawl test repeat` plays it afresh"
+            ),
+            Self::OtherBench { player, its, pinned } => {
+                write!(f, "{player}: its bench is {its} nodes here, and {pinned} on another worker")
+            }
+            Self::NoWorker { worker, fault } => write!(f, "on {worker}, {fault}"),
         }
     }
 }
@@ -133,8 +171,4 @@ fn limits(rating: &AnchorRating) -> String {
 fn elo(result: &Pentanomial) -> String {
     let estimate = result.estimate();
     format!("{:+.0} ±{:.0} Elo", estimate.elo, estimate.margin)
-}
-
-fn standing(title: &str, result: &Pentanomial) -> String {
-    format!("{title} stands at {} after {}", elo(result), counted(result.pairs(), "pair"))
 }

@@ -6,12 +6,15 @@ mod advice;
 mod events;
 mod generations;
 mod phrases;
+mod queue;
 mod refusals;
 mod status;
+mod test_results;
 mod workers;
 
 #[cfg(test)]
 pub(crate) use self::activity::activity;
 pub(crate) use self::generations::{first_being_rated, generation_detail};
+pub(crate) use self::queue::{test_detail, tests};
 pub(crate) use self::status::{match_state, status};
 pub(crate) use self::workers::notices;

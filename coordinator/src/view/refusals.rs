@@ -36,6 +36,25 @@ impl fmt::Display for Refusal {
                 f,
                 "the run has no match {id}; it was closed, or no worker could finish its games"
             ),
+            Self::UnknownTest(id) => {
+                write!(f, "there is no test {id}; `pawl test list` lists them")
+            }
+            Self::TooManyTests(count) => {
+                write!(f, "{count} tests are open already; stop some first")
+            }
+            Self::TestHasEnded(id) => {
+                write!(f, "test {id} has ended; `pawl test repeat {id}` plays it again")
+            }
+            Self::TestIsOpen(id) => write!(f, "test {id} has not ended; stop it first"),
+            Self::TestHasOtherEngine(id) => write!(
+                f,
+                "Pawl's engine has changed since test {id} began; `pawl test repeat {id}` plays it afresh"
+            ),
+            Self::NotInTest(id, worker) => write!(
+                f,
+                "no worker named {:.64?} has played in test {id}; `pawl test show {id}` lists them",
+                worker.0
+            ),
             Self::TooManySubmissions(count) => write!(f, "{count} nets already wait for the gates"),
             Self::MatchOutOfRange { max_pairs } => write!(
                 f,

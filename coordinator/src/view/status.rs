@@ -1,14 +1,17 @@
 //! The status of a run, and of a match that the admin has asked for.
 
-use pawl_proto::ids::TestId;
+use pawl_proto::ids::QueueId;
 use pawl_proto::v1::{Imports, MatchState, Status};
 
 use super::activity::activity;
 use super::advice::{advice, growth_advice, plateau};
 use super::generations::{describe_doubt, generation};
-use super::phrases::lack_of;
+use super::queue::{describe_wait, tests};
 use super::workers::{engines, workers};
 use crate::core::{Core, Refusal};
+
+/// The status has this many of the tests that have ended.
+const ENDED_TESTS: usize = 10;
 
 /// The size of the archive and the damaged files are left to the caller.
 pub(crate) fn status(core: &Core) -> Status {
@@ -46,24 +49,18 @@ pub(crate) fn status(core: &Core) -> Status {
         }),
         submissions: submissions.map(|net| net.submitted.clone().unwrap_or_default()).collect(),
         engines: engines(core),
+        tests: tests(core, ENDED_TESTS),
     }
 }
 
 /// All but its batches, the last of which is before `next_batch`.
-pub(crate) fn match_state(core: &Core, id: TestId) -> Result<MatchState, Refusal> {
+pub(crate) fn match_state(core: &Core, id: QueueId) -> Result<MatchState, Refusal> {
     let test = core.requested_match(id)?;
-    let hindrance = if core.is_paused() {
-        Some("the run is paused".to_owned())
-    } else if core.workers.connected(core.lately()).next().is_none() {
-        Some("no worker is connected".to_owned())
-    } else {
-        core.workers.lacking_engines(&test.players, core.lately()).as_deref().map(lack_of)
-    };
     Ok(MatchState {
-        pentanomial: test.pairs.result().0.to_vec(),
-        ended: test.is_over(),
+        pentanomial: test.result().0.to_vec(),
+        ended: !test.is_open(),
         batches: Vec::new(),
         next_batch: core.buffer.counts().batches,
-        hindrance,
+        hindrance: describe_wait(core, test),
     })
 }

@@ -3,6 +3,7 @@
 use pawl_proto::v1::{self, Audits, OutsideEngine};
 
 use super::phrases::build;
+use super::queue;
 use crate::core::{Core, EngineProblem, MAX_LEASES, Worker};
 
 pub(super) fn workers(core: &Core) -> Vec<v1::Worker> {
@@ -48,6 +49,7 @@ pub(crate) fn notices(core: &Core, worker: &str) -> Vec<String> {
         })
     };
     let mut notices: Vec<_> = core.needed_engines().into_iter().filter_map(notice).collect();
+    notices.extend(queue::notices(core, worker));
     if worker.timing.leases.len() >= MAX_LEASES {
         notices.push("it holds as many jobs as it may, and has not handed them in".into());
     }

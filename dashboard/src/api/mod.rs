@@ -5,8 +5,10 @@ mod controls;
 mod fleet;
 mod generations;
 mod matches;
+mod queue;
 mod runs;
 mod session;
+mod test_files;
 
 use axum::Router;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
@@ -38,6 +40,8 @@ fn about_runs() -> OpenApiRouter<App> {
         .merge(generations::routes())
         .merge(fleet::routes())
         .merge(matches::routes())
+        .merge(queue::routes())
+        .merge(test_files::routes())
 }
 
 #[cfg(test)]

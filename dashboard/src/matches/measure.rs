@@ -1,9 +1,9 @@
 //! A generation's rating against Stockfish, as `pawl measure` finds it.
 
-use std::path::PathBuf;
-
 use axum::http::StatusCode;
-use pawl_arena::{AnyNet, Gauntlet, GauntletConfig, Levels, OutsideEngine, PlayerSpec};
+use pawl_arena::{
+    AnyNet, EngineCommand, Gauntlet, GauntletConfig, Levels, OutsideEngine, PlayerError, PlayerSpec,
+};
 use pawl_games::Book;
 use pawl_proto::random_u64;
 use pawl_proto::v1::AddMeasurementRequest;
@@ -86,9 +86,12 @@ pub(crate) async fn start_measurement(
 }
 
 /// Starts the engine at `path`, or Stockfish, to learn its levels.
-fn levels(path: Option<&str>, fixed: Option<i64>) -> Result<(PathBuf, Levels), Problem> {
+fn levels(path: Option<&str>, fixed: Option<i64>) -> Result<(EngineCommand, Levels), Problem> {
     let name = path.map_or("stockfish", |path| path.trim().trim_matches('"'));
-    let program = PlayerSpec::find_program(name).map_err(Problem::invalid)?;
-    let engine = OutsideEngine::start(&program, 0).map_err(Problem::invalid)?;
+    // A request can name a program, but give it no arguments.
+    let missing = || Problem::invalid(PlayerError::NotFound(name.to_owned()));
+    let name = name.strip_prefix("uci:").unwrap_or(name);
+    let program = EngineCommand::new(OutsideEngine::find(name).ok_or_else(missing)?);
+    let engine = OutsideEngine::launch(program.clone()).map_err(Problem::invalid)?;
     Ok((program, Levels::of(engine.identity(), fixed).map_err(Problem::invalid)?))
 }

@@ -47,7 +47,7 @@ pub(crate) async fn start_match(
             PlayerSpec::Net { name: second, net: second_net },
         ],
         limits: [Limit::Nodes(nodes); 2],
-        referee: Referee { cutoffs: Adjudication::NONE, time_control: None },
+        rules: Referee { cutoffs: Adjudication::NONE, time_control: None }.into(),
         book: Book::default(),
         seed: random_u64(),
         rule: Rule::FixedPairs(pairs),

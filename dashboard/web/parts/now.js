@@ -1,12 +1,13 @@
 // What is happening now: the next generation's stage, the running gate, and the buffer.
 
 /** @import { Page } from "../page.js" */
-/** @import { Activity, SprtState } from "../types.js" */
+/** @import { Activity } from "../types.js" */
 
 import { div, h, remark, setText, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
 import { learnerName } from "../names.js";
 import { card } from "./card.js";
+import { llrGauge } from "./llr-gauge.js";
 
 const STEPS = [
   ["Self-play", "collecting"],
@@ -25,7 +26,7 @@ export function nowPart() {
   const bufferDetail = remark();
   const progress = h("progress", { ariaLabel: "This stage", value: 0 });
   const buffer = h("progress", { ariaLabel: "The replay buffer", value: 0 });
-  const gauge = llrGauge();
+  const gauge = llrGauge("Rejected", "Promoted");
   const timeLeft = timeLeftEstimator();
   const showTitle = whenChanged((/** @type {string} */ text) =>
     title.replaceChildren(...withCode(text)),
@@ -63,7 +64,7 @@ export function nowPart() {
  * @returns {string}
  */
 function headline({ stage, generation, learner, description }) {
-  if (stage === "paused" || stage === "finishing") {
+  if (["paused", "finishing", "not_training"].includes(stage)) {
     return format.capitalised(description);
   }
   return `Generation ${generation} (${learnerName(learner)}): ${description}`;
@@ -94,34 +95,5 @@ function timeLeftEstimator() {
     }
     const left = ((total - done) * (time - first.time)) / (done - first.done);
     return `${result ? "at most" : "about"} ${format.duration(left)} left`;
-  };
-}
-
-/** @returns {{ element: HTMLElement, show: (sprt: SprtState | null) => void }} */
-function llrGauge() {
-  const needle = div("needle");
-  const figure = h("strong", {});
-  const lower = remark();
-  const upper = remark();
-  const gauge = h(
-    "div",
-    { className: "gauge", role: "meter", ariaLabel: "Log-likelihood ratio" },
-    needle,
-  );
-  const element = div("", figure, gauge, div("row apart", lower, upper));
-  return {
-    element,
-    show(sprt) {
-      element.hidden = !sprt;
-      if (sprt) {
-        const share = (sprt.llr - sprt.lower) / (sprt.upper - sprt.lower);
-        const place = 100 * Math.min(1, Math.max(0, share));
-        needle.style.left = `${place}%`;
-        gauge.ariaValueNow = place.toFixed();
-        setText(figure, `LLR ${format.signed(sprt.llr, 2)}`);
-        setText(lower, `Rejected at ${format.signed(sprt.lower, 2)}`);
-        setText(upper, `Promoted at ${format.signed(sprt.upper, 2)}`);
-      }
-    },
   };
 }

@@ -8,6 +8,7 @@ use pawl_games::{GameKind, Record};
 use pawl_proto::v1::{Batch, GamesKind, Status, StoredBatch};
 
 use super::archive::{Export, Exported};
+use super::test_games::{name_players, time_control};
 use crate::sink::inner_extension;
 use crate::usage::UsageError;
 
@@ -54,6 +55,7 @@ impl Export<'_> {
             for (number, game) in (1..).zip(&batch.games) {
                 let mut game = Record::try_from(game)?;
                 game.players = game.players.map(|id| names.get(&id).cloned().unwrap_or(id));
+                name_players(batch, number as usize - 1, &mut game);
                 let header = header(&archive[place], batch, number);
                 export.add(match format {
                     GameFormat::Gib => Some(write_gib(&game, &header.event)?),
@@ -82,12 +84,10 @@ fn header(stored: &StoredBatch, batch: &Batch, game: u32) -> PgnHeader {
         GamesKind::Import => format!("Imported from {}", batch.source),
         kind => format!("Pawl run {}: {}", batch.run, kind.name()),
     };
-    let time_control =
-        batch.lineup.clone().map(|setup| setup.time_control).filter(|clock| !clock.is_empty());
     PgnHeader {
         event,
         date: "????.??.??".into(),
         round: format!("{}.{game}", stored.number + 1),
-        time_control,
+        time_control: time_control(batch),
     }
 }

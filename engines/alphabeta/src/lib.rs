@@ -31,3 +31,5 @@ pub use pawl_simd::{Simd, SimdError};
 pub use score::Score;
 pub use search_result::{Line, SearchResult};
 pub use skill::Skill;
+#[doc(hidden)]
+pub use tablebases::{TablebaseError, Tablebases};

@@ -3,9 +3,10 @@
 use std::ffi::CString;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cozy_chess::{Color, Move, Piece, Square};
+use cozy_chess::{Board, Color, Move, Piece, Square};
 use fathom_syzygy_sys as fathom;
 use parking_lot::Mutex;
+use pawl_games::{Outcome, Side};
 
 use crate::position::Position;
 use crate::score::Score;
@@ -19,13 +20,14 @@ const MAX_RESULTS: usize = 193;
 
 /// The tables in some folders.
 #[derive(Debug)]
-pub(crate) struct Tablebases {
+pub struct Tablebases {
     largest: u32,
 }
 
 /// Why there are no tablebases.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum TablebaseError {
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum TablebaseError {
     #[error("there are no Syzygy tables in {0:?}")]
     NoneFound(String),
     #[error("this process already has tablebases open")]
@@ -34,7 +36,7 @@ pub(crate) enum TablebaseError {
 
 impl Tablebases {
     /// Opens the tables in `folders`, which are separated as in `PATH`.
-    pub(crate) fn open(folders: &str) -> Result<Self, TablebaseError> {
+    pub fn open(folders: &str) -> Result<Self, TablebaseError> {
         let none_found = || TablebaseError::NoneFound(folders.to_owned());
         let paths = CString::new(folders).map_err(|_| none_found())?;
         if IN_USE.swap(true, Ordering::Acquire) {
@@ -51,8 +53,18 @@ impl Tablebases {
     }
 
     /// The most pieces that a table has.
-    pub(crate) fn largest(&self) -> u32 {
+    pub fn largest(&self) -> u32 {
         self.largest
+    }
+
+    /// How a game ends from `board` with best play, if the tables know it.
+    pub fn outcome(&self, board: &Board) -> Option<Outcome> {
+        let stm = Side::from(board.side_to_move());
+        Some(match self.probe(&Position::from(board), 0)? {
+            Score::DRAW => Outcome::Draw,
+            score if score > Score::DRAW => Outcome::Win(stm),
+            _ => Outcome::Win(!stm),
+        })
     }
 
     /// The score of a position `ply` plies from the root. The tables know it only straight after a

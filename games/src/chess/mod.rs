@@ -127,6 +127,14 @@ impl Game for Chess {
         }
     }
 
+    fn can_win(&self, side: Side) -> bool {
+        self.board.colors(Color::ALL[side as usize]).len() > 1
+    }
+
+    fn chess_board(&self) -> Option<&Board> {
+        Some(&self.board)
+    }
+
     fn encode(mv: Move) -> MoveCode {
         MoveCode(pack_move(mv))
     }

@@ -30,8 +30,9 @@ pub struct Settings {
     #[schemars(extend("format" = "file", "examples" = [NONE]))]
     pub(super) book: String,
     /// What is trained. In chess, auto fits Texel weights until nnue.first_positions, then an NNUE,
-    /// which must beat the Texel champion. Changing it keeps the history.
-    #[schemars(with = "String", extend("enum" = ["auto", "texel", "nnue", "mcts"]))]
+    /// which must beat the Texel champion. With none, the workers play only tests. Changing it keeps
+    /// the history.
+    #[schemars(with = "String", extend("enum" = ["auto", "texel", "nnue", "mcts", "none"]))]
     pub(super) learner: LearnerChoice,
     /// Fixes the openings and the order of training. It is random unless it is set, and fixed once
     /// the run has begun.
@@ -61,6 +62,8 @@ pub enum LearnerChoice {
     Nnue,
     /// A policy and value net for tree search, which plays Janggi
     Mcts,
+    /// No training and no self-play: the workers play only tests
+    None,
 }
 
 impl Settings {
@@ -121,6 +124,7 @@ impl Settings {
             LearnerChoice::Auto => vec![texel, nnue],
             LearnerChoice::Texel => vec![texel],
             LearnerChoice::Nnue => vec![nnue],
+            LearnerChoice::None => Vec::new(),
         }
     }
 

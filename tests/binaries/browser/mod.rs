@@ -5,6 +5,8 @@ mod board;
 mod club;
 mod driver;
 mod janggi;
+#[cfg(unix)]
+mod queue;
 mod training;
 
 const MARKUP: &str = "<script>alert(1)</script>";

@@ -1,6 +1,6 @@
 //! What the core needs to know of a batch, once its games are checked.
 
-use pawl_games::{Entry, Record};
+use pawl_games::{Ending, Entry, Record};
 
 #[derive(Default)]
 pub(crate) struct BatchSummary {
@@ -17,6 +17,9 @@ pub(crate) struct BatchSummary {
     pub(crate) pair_digests: Vec<u32>,
     /// The games that each player lost off the board.
     pub(crate) forfeits: [u32; 2],
+    /// The games in which a clock ran out, and the others that were lost off the board.
+    pub(crate) time_losses: u32,
+    pub(crate) crashes: u32,
 }
 
 impl BatchSummary {
@@ -29,8 +32,17 @@ impl BatchSummary {
                 forfeits[side as usize ^ (index % 2 * usize::from(paired))] += 1;
             }
         }
+        let endings = games.iter().map(|game| game.conclusion.ending);
+        let time_losses = endings.clone().filter(|&it| it == Ending::OutOfTime).count() as u32;
+        let crashes = endings.filter(|ending| ending.is_forfeit()).count() as u32 - time_losses;
         let entries: Vec<_> = games.into_iter().map(Entry::Game).collect();
-        Self { pair_half_points, forfeits, ..Self::of_entries(digest, &entries) }
+        Self {
+            pair_half_points,
+            forfeits,
+            time_losses,
+            crashes,
+            ..Self::of_entries(digest, &entries)
+        }
     }
 
     pub(crate) fn of_entries(digest: String, entries: &[Entry]) -> Self {

@@ -34,7 +34,7 @@ impl Schedule {
         learners: &'l [Learner],
         policy: &Policy,
         positions: u64,
-    ) -> Due<'l> {
+    ) -> Option<Due<'l>> {
         let reached = learners.iter().rposition(|learner| learner.first_positions <= positions);
         let due = |learner: &'l Learner| {
             if learner.name == self.0.learner {
@@ -49,9 +49,7 @@ impl Schedule {
         };
         // On a tie the later learner goes first.
         let candidates = learners[reached.unwrap_or(0)..].iter().rev().map(due);
-        candidates
-            .min_by_key(|due| due.needed.saturating_sub(due.collected))
-            .expect("a run has a learner")
+        candidates.min_by_key(|due| due.needed.saturating_sub(due.collected))
     }
 
     pub(in crate::core) fn note_training(&mut self, learner: &str, positions: u64) {

@@ -33,11 +33,11 @@ impl Core {
         match weigh(&results) {
             AuditOutcome::Settled { truth, right, wrong } => {
                 if let Task::Games(games) = task
-                    && games.for_verdict
+                    && let Some(test) = games.test().filter(|_| games.for_verdict)
                 {
                     let confirm =
                         |test: &mut Test| test.pairs.confirm(games.openings.start, &truth);
-                    self.tests.update(games.test(), &mut self.journal, confirm);
+                    self.tests.update(test, &mut self.journal, confirm);
                 }
                 for worker in &right {
                     self.workers.update(worker, &mut self.journal, |its| its.audits_passed += 1);
@@ -81,8 +81,11 @@ impl Core {
             self.candidates.schedule.note_loss(counts.intake);
         }
         self.undo_selection_by(worker);
-        let open = self.tests.ids(|test| !test.is_over());
-        let pairs = open.into_iter().map(|test| self.reissue_pairs_of(worker, test)).sum();
+        let open = self.tests.ids(|_| true);
+        let mut pairs = open.into_iter().map(|test| self.reissue_pairs_of(worker, test)).sum();
+        for test in self.queue.open_ids() {
+            pairs += self.strike_from_test(test, name);
+        }
         self.announce(Event::GamesDropped { worker: name.clone(), positions, pairs });
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pawl_proto::ids::JobId;
-use pawl_proto::v1::{Conditions, Holder, LeaseGamesRequest, ScoringJob};
+use pawl_proto::v1::{BuildJob, Conditions, Holder, LeaseGamesRequest, ScoringJob};
 
 use super::job_spec::JobSpec;
 use crate::core::clock::ROLL_CALL;
@@ -19,11 +19,12 @@ use crate::policy::Others;
 pub(crate) enum Assignment {
     Games(Box<JobSpec>),
     Scoring(ScoringJob),
+    Build(BuildJob),
 }
 
 impl Core {
-    /// Games that wait for another holder come first, then the run's tests within their share, then
-    /// what the admin has asked for, and last self-play.
+    /// Games that wait for another holder come first. The queue and the run share the rest of the
+    /// time, and within the run's part its tests come before self-play for as long as their share lasts.
     pub(crate) fn lease_work(
         &mut self,
         holder: &Holder,
@@ -41,24 +42,45 @@ impl Core {
 
         if self.tests.is_review_due(self.clock.now) {
             self.review_waiting_tests();
+            self.review_queue();
         }
         self.admit_submission();
-        self.close_unwatched_matches();
         self.review_builds(worker);
-        let job = (self.waiting_job(holder, Applicant::Player { nodes_per_second: speed }))
-            .or_else(|| self.next_of_the_runs_tests(worker, speed))
-            .or_else(|| self.next_other_job(holder, speed));
+        let waiting = self.waiting_job(holder, Applicant::Player { nodes_per_second: speed });
+        let test = self.next_test_for(worker).filter(|_| waiting.is_none());
+        let job = match test {
+            Some(_) if self.scheduler.is_turn_of_queue() => None,
+            _ => waiting.or_else(|| self.next_of_the_run(holder, speed, test.is_some())),
+        };
+        let job = match (job, test) {
+            (Some(job), _) => Some(job),
+            (None, Some(test)) => match self.build_job(test, worker) {
+                Some(build) => return Ok(Some(Assignment::Build(build))),
+                None => self.next_of_test(test, worker, claimed.copied().unwrap_or(0)),
+            },
+            (None, None) => None,
+        };
         let Some(job) = job else { return Ok(None) };
         self.lease_to_worker(job, holder);
-        let games = self.job_spec(job).map(|spec| Assignment::Games(spec.into()));
+        let games = self.job_spec(job, worker).map(|spec| Assignment::Games(spec.into()));
         Ok(games.or_else(|| self.scoring_job(job).map(Assignment::Scoring)))
     }
 
-    /// The names of the outside engines that the settings or an open test ask for.
+    /// It counts against the run's share only if the worker `could_test` instead.
+    fn next_of_the_run(&mut self, holder: &Holder, speed: f64, could_test: bool) -> Option<JobId> {
+        let job = (self.next_of_the_runs_tests(&holder.name, speed))
+            .or_else(|| self.next_other_job(holder, speed))?;
+        if could_test {
+            let seconds = self.jobs.get(job).map_or(0.0, Job::nodes) / speed;
+            self.scheduler.note_job_of_the_run(seconds, self.config.policy.jobs.test_share);
+        }
+        Some(job)
+    }
+
+    /// The names of the outside engines that the settings or an open test of the run ask for.
     pub(crate) fn needed_engines(&self) -> BTreeSet<String> {
         let outside = &self.config.policy.outside;
-        let open = self.tests.iter().filter(|test| !test.is_over());
-        let of_tests = open.flat_map(|test| test.players.engines());
+        let of_tests = self.tests.iter().flat_map(|test| test.players.engines());
         of_tests.chain([outside.trained(), outside.anchor()]).flatten().map(str::to_owned).collect()
     }
 
@@ -91,17 +113,14 @@ impl Core {
         if could_do_more && !self.scheduler.is_turn_of_tests(gates.nodes) {
             return None;
         }
-        let games = self.next_pairs(worker, speed, |test| {
-            test.request.is_none() && !(is_finishing && test.kind.is_gate())
-        })?;
+        let games =
+            self.next_pairs(worker, speed, |test| !(is_finishing && test.kind.is_gate()))?;
         self.scheduler.note_test_job(games.nodes());
         Some(self.jobs.issue(games.into(), &mut self.journal))
     }
 
     fn next_other_job(&mut self, holder: &Holder, speed: f64) -> Option<JobId> {
-        let requested = self.next_pairs(&holder.name, speed, |test| test.request.is_some());
-        let job = (requested.map(|games| self.jobs.issue(games.into(), &mut self.journal)))
-            .or_else(|| self.waiting_job(holder, Applicant::Scorer))
+        let job = (self.waiting_job(holder, Applicant::Scorer))
             .or_else(|| self.next_self_play(&holder.name, speed))?;
         let nodes = self.jobs.get(job).map_or(0.0, Job::nodes);
         self.scheduler.note_other_job(nodes, self.config.policy.jobs.match_share);
@@ -146,6 +165,7 @@ impl Core {
             openings: 0..games_in(policy.jobs.seconds, speed, nodes),
             first_line: 0,
             for_verdict: false,
+            queued: None,
         };
         Some(self.jobs.issue(games.into(), &mut self.journal))
     }
@@ -156,6 +176,9 @@ impl Core {
 
     /// Who plays in `worker`'s self-play, if it may have any.
     fn self_players(&self, worker: &str) -> Option<Players> {
+        if self.config.learners.is_empty() {
+            return None;
+        }
         let champion = self.candidates.champion();
         let players = self.players(champion.clone(), champion.clone());
         if self.workers.can_play(worker, &players) {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pawl_games::{Book, GameKind, Purpose, Rng};
-use pawl_proto::ids::JobId;
-use pawl_proto::v1::{GamesJob, JobRef, Opening};
+use pawl_proto::ids::{JobId, QueueId};
+use pawl_proto::v1::{GamesJob, JobRef, Opening, TestSetup};
 
 use crate::core::games::{Games, Kind};
 use crate::core::state::Core;
@@ -15,30 +15,57 @@ pub(crate) struct JobSpec {
     /// Whether its games are only compared with another worker's, and not kept.
     pub(crate) is_audit: bool,
     pub(in crate::core) games: Games,
-    /// The seed of the run.
+    /// The seed of the run, or of the test of the queue.
     pub(in crate::core) seed: u64,
     id: JobRef,
     game: GameKind,
     book: Arc<Book>,
+    /// The id of the book of a test of the queue. The core does not hold that book.
+    own_book: String,
+    test: Option<TestSetup>,
     report_interval: Duration,
 }
 
 impl Core {
-    pub(super) fn job_spec(&self, id: JobId) -> Option<JobSpec> {
+    pub(super) fn job_spec(&self, id: JobId, worker: &str) -> Option<JobSpec> {
         let job = self.jobs.get(id)?;
-        Some(JobSpec {
+        let games = job.games()?;
+        let spec = JobSpec {
             is_audit: job.is_audit(),
-            games: job.games()?.clone(),
+            games: games.clone(),
             seed: self.run.seed,
             id: self.run.job_ref(id),
             game: self.run.game,
             book: self.config.book.clone(),
+            own_book: String::new(),
+            test: None,
             report_interval: self.jobs.report_interval(self.config.lease_length()),
+        };
+        let Some(queued) = &games.queued else { return Some(spec) };
+        let test = self.queue.get(games.queued_test()?)?;
+        Some(JobSpec {
+            // Tests that have the same seed have the same openings, whatever their ids.
+            games: Games { series: 0, ..spec.games },
+            seed: test.spec.seed(),
+            book: Arc::default(),
+            own_book: test.spec.book.clone(),
+            test: Some(test.setup(queued, worker)),
+            ..spec
         })
     }
 }
 
 impl JobSpec {
+    /// The test whose book must be given to [`Self::with_book`], and that book's id.
+    pub(crate) fn needed_book(&self) -> Option<(QueueId, &str)> {
+        let test = self.test.as_ref().filter(|_| !self.own_book.is_empty())?;
+        Some((QueueId(test.test), &self.own_book))
+    }
+
+    pub(crate) fn with_book(self, book: Arc<Book>) -> Self {
+        Self { book, ..self }
+    }
+
     /// Nothing in it tells an audit from any other job.
     pub(crate) fn job(&self) -> GamesJob {
         let purpose = self.purpose();
@@ -60,6 +87,7 @@ impl JobSpec {
             openings,
             paired: self.games.kind != Kind::SelfPlay,
             lineup: players.setup.clone(),
+            test: self.test.clone(),
             report_millis: self.report_interval.as_millis() as u32,
         }
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use pawl_proto::ids::JobId;
 use pawl_proto::v1::{Holder, JobRef, Progress};
 
-use crate::core::events::{Event, Fault};
-use crate::core::games::Kind;
+use crate::core::events::{Event, Fault, TestFault};
+use crate::core::games::{Games, Kind};
 use crate::core::jobs::{Applicant, Claim, Job, MAX_LAPSES};
 use crate::core::refusal::Refusal;
 use crate::core::state::Core;
@@ -86,6 +86,7 @@ impl Core {
             });
             let (job, claim) = claimable.min_by_key(|(job, _)| !job.is_urgent())?;
             if let (Some(games), Some(name)) = (job.games(), job.holders.last())
+                && games.queued.is_none()
                 && let Some(time) = job.age(now)
             {
                 self.workers.time(name, |timing| timing.note_unfinished(games.nodes(), time));
@@ -112,7 +113,10 @@ impl Core {
             Applicant::Trainer => job.learner().is_some(),
             Applicant::Scorer => job.scoring().is_some(),
             Applicant::Player { .. } => {
-                job.games().is_some_and(|games| self.workers.can_play(name, &games.players))
+                job.games().is_some_and(|games| match games.queued_test() {
+                    Some(test) => self.can_take_over(name, test, job.is_audit()),
+                    None => self.workers.can_play(name, &games.players),
+                })
             }
         };
         is_able && job.results.iter().all(|result| result.worker.0 != name)
@@ -126,8 +130,10 @@ impl Core {
             self.reject_training(learner, Fault::UnfinishedTraining { tries }.to_string(), None);
         } else if let Some(scoring) = job.new_scoring() {
             self.buffer.give_up_scores(&scoring.digest, &mut self.journal);
-        } else if let Some(games) = job.new_games() {
-            self.abandon_test(games.test());
+        } else if let Some(test) = job.new_games().and_then(Games::queued_test) {
+            self.fail_test(test, &TestFault::UnfinishedJob { tries }.to_string());
+        } else if let Some(test) = job.new_games().and_then(Games::test) {
+            self.abandon_test(test);
         }
     }
 }

@@ -1,84 +1,146 @@
-//! The matches that the admin asks for. They decide nothing about the run.
+//! The matches of `StartMatch`. Each is a test of the queue that stays open only while it is watched.
 
 use std::time::Duration;
 
-use pawl_proto::ids::{NetId, TestId};
-use pawl_proto::v1::{Conditions, Lineup, StartMatchRequest};
+use pawl_proto::ids::{NetId, QueueId, WorkerName};
+use pawl_proto::v1::{
+    Conditions, Exhibition, Lineup, SprtTerms, StartMatchRequest, StoredMatch, TestKind,
+    TestPlayer, TestSpec, TestSprt,
+};
 
-use crate::core::events::Event;
-use crate::core::games::{Kind, Net, Players};
+use crate::core::games::{Net, Players};
+use crate::core::queue::{QueuedTest, State};
+use crate::core::records::{Damaged, Key, Records, Table};
 use crate::core::refusal::Refusal;
 use crate::core::state::Core;
-use crate::core::tests::{Request, Test};
 
 const MAX_PAIRS: u32 = 20_000;
 /// A match that nobody has asked about for this long is closed.
 const WATCH_TIMEOUT: Duration = Duration::from_secs(600);
-/// The length at which a game that is not adjudicated is a draw.
-const MAX_PLIES: u32 = 2000;
 
 impl Core {
-    pub(crate) fn start_match(&mut self, asked: StartMatchRequest) -> Result<TestId, Refusal> {
-        let request = asked.exhibition.filter(|it| (1..=MAX_PAIRS).contains(&it.pairs));
-        let Some(request) = request.filter(|_| asked.nodes > 0) else {
+    pub(crate) fn start_match(&mut self, asked: StartMatchRequest) -> Result<QueueId, Refusal> {
+        let rule = asked.exhibition.filter(|it| (1..=MAX_PAIRS).contains(&it.pairs));
+        let Some(rule) = rule.filter(|_| asked.nodes > 0) else {
             return Err(Refusal::MatchOutOfRange { max_pairs: MAX_PAIRS });
         };
         let net = |id| Net { id: NetId(id), ..Net::default() };
-        let players = Players {
-            first: net(asked.first),
-            second: net(asked.second),
-            setup: asked.lineup.filter(|setup| *setup != Lineup::default()),
-        };
+        let players =
+            Players { first: net(asked.first), second: net(asked.second), setup: asked.lineup };
         if let Some(engines) = self.workers.lacking_engines(&players, self.lately()) {
             return Err(Refusal::LacksEngines(engines));
         }
-        let usual = self.config.policy.games.conditions(asked.nodes);
-        let played_out = Conditions { max_plies: MAX_PLIES, win_score: 0, draw_plies: 0, ..usual };
-        let test = Test {
-            limits: if asked.adjudicate { usual } else { played_out },
-            request: Some(Request { watched: self.clock.now, ..request.into() }),
-            ..self.draft_test(Kind::Match, players)
-        };
-        Ok(self.tests.add(test, &mut self.journal))
+        self.check_room_in_queue()?;
+        let spec = TestSpec { adjudicate: asked.adjudicate, ..spec(&players, asked.nodes, rule) };
+        let test = self.draft_match(self.queue.next_id(), spec);
+        Ok(self.enqueue(test))
     }
 
-    pub(crate) fn requested_match(&self, id: TestId) -> Result<&Test, Refusal> {
-        self.tests.get(id).filter(|test| test.request.is_some()).ok_or(Refusal::UnknownMatch(id))
+    fn draft_match(&self, id: QueueId, spec: TestSpec) -> QueuedTest {
+        let mut test =
+            self.draft_queued(id, TestSpec { book: self.config.book_id.clone(), ..spec });
+        test.is_watched = true;
+        test.pace.watched = self.clock.now;
+        test
     }
 
-    pub(crate) fn note_watcher(&mut self, id: TestId) {
-        self.tests.note_watcher(id, self.clock.now);
+    pub(crate) fn requested_match(&self, id: QueueId) -> Result<&QueuedTest, Refusal> {
+        let is_known =
+            |test: &&QueuedTest| test.is_watched && !matches!(test.state, State::Failed(_));
+        self.queue.get(id).filter(is_known).ok_or(Refusal::UnknownMatch(id))
     }
 
-    pub(crate) fn close_match(&mut self, id: TestId) -> Result<(), Refusal> {
+    pub(crate) fn note_watcher(&mut self, id: QueueId) {
+        self.queue.time(id, |pace| pace.watched = self.clock.now);
+    }
+
+    pub(crate) fn close_match(&mut self, id: QueueId) -> Result<(), Refusal> {
         self.requested_match(id)?;
-        self.close_test(id);
+        self.end_test(id, State::Stopped);
+        self.queue.update(id, &mut self.journal, |test| test.is_watched = false);
         Ok(())
     }
 
-    /// Otherwise a command that was killed would keep the workers from self-play for days.
-    pub(super) fn close_unwatched_matches(&mut self) {
+    pub(super) fn stop_unwatched_matches(&mut self) {
         let now = self.clock.now;
-        let is_unwatched = |request: &Request| now > request.watched + WATCH_TIMEOUT;
-        for id in self.tests.ids(|test| test.request.as_ref().is_some_and(is_unwatched)) {
-            if let Some(Test { request: Some(request), pairs, .. }) = self.close_test(id)
-                && !request.is_over
-            {
-                self.announce(Event::MatchAbandoned {
-                    title: request.title,
-                    result: pairs.result(),
-                });
-            }
+        let is_unwatched =
+            |test: &&QueuedTest| test.is_watched && now > test.pace.watched + WATCH_TIMEOUT;
+        let unwatched: Vec<_> =
+            self.queue.open().filter(is_unwatched).map(|test| test.id).collect();
+        for id in unwatched {
+            self.close_match(id).ok();
         }
     }
 
-    /// It stays until whoever asked for it has read it.
-    pub(super) fn end_match(&mut self, mut test: Test) {
-        if let Some(request) = test.request.as_mut().filter(|request| !request.is_over) {
-            request.is_over = true;
-            let title = request.title.clone();
-            self.announce(Event::MatchEnded { title, result: test.pairs.result() });
+    /// Older versions kept these matches with the run's own tests. Each keeps its results, and its
+    /// number unless a test of the queue has that.
+    pub(super) fn move_matches_to_the_queue(
+        &mut self,
+        records: &impl Records,
+    ) -> Result<(), Damaged> {
+        for stored in records.newest_first::<StoredMatch>(Table::Match).rev() {
+            let stored = stored?;
+            let Some(rule) = stored.exhibition else { continue };
+            self.journal.delete(Key::numbered(Table::Match, stored.number));
+            let limits = stored.conditions.unwrap_or_default();
+            let players = Players {
+                first: stored.first.unwrap_or_default().into(),
+                second: stored.second.unwrap_or_default().into(),
+                setup: stored.lineup,
+            };
+            let spec = TestSpec {
+                win_score: Some(limits.win_score),
+                draw_plies: Some(limits.draw_plies),
+                ..spec(&players, limits.soft_nodes, rule)
+            };
+            let id = self.queue.next_id().max(QueueId(stored.number));
+            let mut test = self.draft_match(id, spec);
+            let hard_nodes = limits.hard_nodes / limits.soft_nodes.max(1);
+            test.limits = Conditions { soft_nodes: 1, hard_nodes, ..limits };
+            if test.has_pawls_engine() {
+                test.engine_id.clone_from(&self.run.engine_id);
+            }
+            test.skip_to(stored.issued);
+            for (number, (&pair, worker)) in (0..).zip(stored.results.iter().zip(stored.players)) {
+                let worker = self.workers.iter().find(|each| each.id.0 == worker);
+                let name = worker.map_or(WorkerName::default(), |worker| worker.name.clone());
+                test.record(0, number, &[pair], &name);
+            }
+            self.enqueue(test);
+            self.settle_queued(id);
         }
-        self.tests.add(test, &mut self.journal);
+        Ok(())
+    }
+}
+
+fn spec(players: &Players, nodes: u64, rule: Exhibition) -> TestSpec {
+    let Lineup { first_engine, second_engine, second_nodes, time_control } =
+        players.setup.clone().unwrap_or_default();
+    let player = |net: &Net, engine: String, nodes| TestPlayer {
+        name: if engine.is_empty() { format!("{:.12}", net.id.0) } else { format!("uci:{engine}") },
+        engine,
+        net: net.id.to_string(),
+        nodes: if time_control.is_empty() { nodes } else { 0 },
+        time_control: time_control.clone(),
+        ..TestPlayer::default()
+    };
+    let sprt = |SprtTerms { elo0, elo1, alpha, beta }| TestSprt {
+        elo0,
+        elo1,
+        alpha,
+        beta,
+        normalized: false,
+    };
+    TestSpec {
+        kind: TestKind::Match.into(),
+        players: vec![
+            player(&players.first, first_engine, nodes),
+            player(&players.second, second_engine, second_nodes.unwrap_or(nodes)),
+        ],
+        max_pairs: rule.pairs,
+        sprt: rule.sprt.map(sprt),
+        unscaled_clocks: true,
+        note: rule.title,
+        ..TestSpec::default()
     }
 }

@@ -24,6 +24,7 @@ impl Core {
         config: Config,
     ) -> Result<Self, Damaged> {
         let mut core = Self::read(run, records, config)?;
+        core.move_matches_to_the_queue(records)?;
         core.adopt_config();
         Ok(core)
     }
@@ -55,6 +56,7 @@ impl Core {
         if is_new_book {
             self.tests.rewind_book();
         }
+        self.adopt_queue();
         // A test is played by one engine and from one book, from its first pair to its last.
         if is_new_book || self.run.engine_id != self.config.engine_id {
             self.run.book_id.clone_from(&self.config.book_id);
@@ -86,7 +88,6 @@ impl Core {
             let is_by_another = played_by != policy.outside.trained().filter(|_| can_load);
             let exceeds = |nodes| games.limits.soft_nodes > TOLERATED_FACTOR * nodes;
             match games.kind {
-                Kind::Match => false,
                 Kind::SelfPlay => exceeds(self_play_nodes) || is_by_another && played_by.is_some(),
                 Kind::Anchor => exceeds(policy.rating.nodes),
                 other => exceeds(nodes_for(other, &policy, positions)) || is_by_another,

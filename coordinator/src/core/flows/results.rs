@@ -8,6 +8,7 @@ use super::job_spec::JobSpec;
 use crate::core::buffer::BatchSummary;
 use crate::core::games::{Games, Kind};
 use crate::core::jobs::AuditResult;
+use crate::core::queue::QueuedTest;
 use crate::core::refusal::Refusal;
 use crate::core::state::Core;
 use crate::core::tests::{PairSource, pair_digest};
@@ -20,7 +21,7 @@ impl Core {
         worker: &str,
     ) -> Result<Option<JobSpec>, Refusal> {
         self.workers.admit(worker)?;
-        Ok(self.held_job(job, worker)?.and_then(|job| self.job_spec(job.id)))
+        Ok(self.held_job(job, worker)?.and_then(|job| self.job_spec(job.id, worker)))
     }
 
     /// Takes a job's result, and says whether it counts. The first to come does, even if its lease
@@ -36,7 +37,12 @@ impl Core {
         let Some(job) = self.held_job(job, name)? else { return Ok(false) };
         let id = job.id;
         let games = job.games().ok_or(Refusal::NeverLeased(id))?.clone();
-        if let Some(time) = job.age(self.clock.now).filter(|_| job.is_leased_to(holder)) {
+        let took = job.age(self.clock.now).filter(|_| job.is_leased_to(holder));
+        if games.queued_test().is_some_and(|test| self.is_barred_from(name, test)) {
+            self.jobs.release(id);
+            return Ok(false);
+        }
+        if let Some(time) = took.filter(|_| games.queued.is_none()) {
             self.note_time(name, &games, &played, time);
         }
         let Some(job) = self.jobs.close(id, &mut self.journal) else { return Ok(false) };
@@ -62,11 +68,19 @@ impl Core {
             ..StoredBatch::default()
         };
         self.buffer.add_games(&played, origin, &mut self.journal);
+        if let Some(test) = games.queued_test() {
+            if self.queue.get(test).is_some_and(QueuedTest::is_deterministic) {
+                self.draw_for_audit(job, result);
+            }
+            self.count_in_test(&games, &name.into(), &played, took);
+            return Ok(true);
+        }
         self.workers.count_forfeits(&games.players, played.forfeits);
         if games.players.are_deterministic() {
             self.draw_for_audit(job, result);
         }
-        let is_undecided = self.tests.update(games.test(), &mut self.journal, |test| {
+        let Some(test) = games.test() else { return Ok(true) };
+        let is_undecided = self.tests.update(test, &mut self.journal, |test| {
             for (number, (&half_points, &digest)) in (games.openings.start..).zip(pairs) {
                 let source = PairSource { worker, digest, is_confirmed: false };
                 test.pairs.record(number, half_points, source);
@@ -74,7 +88,7 @@ impl Core {
             test.pairs.decision().is_none()
         });
         if is_undecided == Some(true) {
-            self.settle_test(games.test());
+            self.settle_test(test);
         }
         Ok(true)
     }

@@ -1,4 +1,4 @@
-//! What all tests go through: they are opened, counted, played again and closed.
+//! What all the run's tests go through: they are opened, counted, played again and closed.
 
 use pawl_proto::ids::{TestId, WorkerId};
 use pawl_proto::v1::{Lineup, Verdict};
@@ -52,8 +52,7 @@ impl Core {
             (Kind::Reverification, _) => self.end_reverification(&test, decision),
             (Kind::Rating, _) => self.candidates.history.rate(&test, &mut self.journal),
             (Kind::Anchor, _) => self.rate_by_anchor(&test),
-            (Kind::Match, _) => self.end_match(test),
-            (Kind::SelfPlay, _) => {}
+            (Kind::SelfPlay | Kind::Match, _) => {}
         }
     }
 
@@ -78,7 +77,7 @@ impl Core {
 
     pub(super) fn close_test(&mut self, id: TestId) -> Option<Test> {
         let test = self.tests.close(id, &mut self.journal)?;
-        let is_its = |games: &Games| games.test() == id;
+        let is_its = |games: &Games| games.test() == Some(id);
         self.jobs.withdraw(|job| job.new_games().is_some_and(is_its), &mut self.journal);
         Some(test)
     }
@@ -95,10 +94,11 @@ impl Core {
         struck.len() as u64
     }
 
-    /// Withdraws the jobs for `unwanted` games, and starts such tests afresh under today's settings.
+    /// Withdraws the run's jobs for `unwanted` games, and starts such tests afresh under today's settings.
     pub(super) fn play_again(&mut self, unwanted: impl Fn(&Games) -> bool) {
-        self.jobs.withdraw(|job| job.games().is_some_and(&unwanted), &mut self.journal);
-        for id in self.tests.ids(|test| !test.is_over() && unwanted(&test.games(0..0))) {
+        let unwanted = |games: &Games| games.queued.is_none() && unwanted(games);
+        self.jobs.withdraw(|job| job.games().is_some_and(unwanted), &mut self.journal);
+        for id in self.tests.ids(|test| unwanted(&test.games(0..0))) {
             let Some(Test { players, .. }) = self.tests.get(id) else { continue };
             let players = self.players(players.first.clone(), players.second.clone());
             let policy = &self.config.policy;
@@ -107,11 +107,8 @@ impl Core {
                     test.first_line = test.first_line.saturating_add(test.pairs.issued());
                 }
                 test.pairs = Default::default();
-                if test.request.is_none() {
-                    let nodes = nodes_for(test.kind, policy, test.positions);
-                    test.limits = policy.games.conditions(nodes);
-                    self.scheduler.cancel_debt();
-                }
+                test.limits = policy.games.conditions(nodes_for(test.kind, policy, test.positions));
+                self.scheduler.cancel_debt();
                 if test.kind.decides() || test.kind == Kind::Rating {
                     test.players = players.at_equal_cost(test.limits.soft_nodes);
                 }

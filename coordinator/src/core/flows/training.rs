@@ -28,7 +28,7 @@ impl Core {
         let job = if self.jobs.training().is_some() {
             self.waiting_job(holder, Applicant::Trainer)?
         } else {
-            let due = self.training_due();
+            let due = self.training_due()?;
             let is_due = due.collected >= due.needed && self.candidates.submissions().is_empty();
             let learner = is_due.then(|| due.learner.name.clone())?;
             self.jobs.issue(Task::Training { learner }, &mut self.journal)
@@ -134,8 +134,9 @@ impl Core {
         self.candidates.trainer.progress = None;
     }
 
-    /// A learner that comes before the champion's kind has nothing left to add.
-    pub(crate) fn training_due(&self) -> Due<'_> {
+    /// A learner that comes before the champion's kind has nothing left to add. Nothing is due in a run
+    /// without a learner.
+    pub(crate) fn training_due(&self) -> Option<Due<'_>> {
         let learners = &self.config.learners;
         let kind = &self.candidates.champion().kind;
         let first = learners.iter().position(|learner| learner.name == *kind).unwrap_or(0);

@@ -10,7 +10,7 @@ use crate::core::config::Config;
 use crate::core::games::{Games, Kind};
 
 /// A test's job or an audit is late once it has been out for this many times what it should take.
-const LATENESS: f64 = 2.0;
+pub(crate) const LATENESS: f64 = 2.0;
 
 pub(crate) struct Job {
     pub(crate) id: JobId,

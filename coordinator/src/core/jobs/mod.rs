@@ -15,7 +15,7 @@ use pawl_proto::v1::Holder;
 pub(super) use self::audits::MAX_WAITING_AUDITS;
 pub(super) use self::audits::{AuditOutcome, weigh};
 pub(crate) use self::job::AuditResult;
-pub(super) use self::job::{Applicant, Claim, Job, Scoring, Task};
+pub(super) use self::job::{Applicant, Claim, Job, LATENESS, Scoring, Task};
 use self::lease::Lease;
 use super::journal::Journal;
 use super::records::{Damaged, Key, Records, Table};
@@ -100,6 +100,11 @@ impl Jobs {
     /// The count is stored when the job is next leased.
     pub(super) fn count_lapse(&mut self, id: JobId) {
         self.0.entry(id).and_modify(|job| job.lapses += 1);
+    }
+
+    /// Frees a job whose holder will not do it.
+    pub(super) fn release(&mut self, id: JobId) {
+        self.0.entry(id).and_modify(|job| job.lease = None);
     }
 
     /// Frees the jobs that `worker` holds. A trainer of the same name keeps its own.

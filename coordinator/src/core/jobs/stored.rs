@@ -2,11 +2,13 @@
 
 use pawl_proto::ids::{JobId, NetId, WorkerName};
 use pawl_proto::v1::stored_job::Task as StoredTask;
-use pawl_proto::v1::{StoredGames, StoredJob, StoredScoring, StoredTestimony, StoredTraining};
+use pawl_proto::v1::{
+    StoredGames, StoredJob, StoredQueuedGames, StoredScoring, StoredTestimony, StoredTraining,
+};
 
 use super::job::{AuditResult, Job, Scoring, Task};
 use super::lease::Lease;
-use crate::core::games::{Games, Kind, Players};
+use crate::core::games::{Games, Kind, Players, Queued};
 use crate::core::journal::Journal;
 use crate::core::records::{Damaged, Key, Table};
 
@@ -61,6 +63,10 @@ fn task(stored: StoredTask) -> Option<(Task, Vec<StoredTestimony>)> {
                 openings: stored.from..stored.end,
                 first_line: stored.first_line,
                 for_verdict: stored.for_verdict,
+                queued: stored.queued.map(|queued| Queued {
+                    pairing: queued.pairing as usize,
+                    values: [queued.first_values, queued.second_values],
+                }),
             };
             (games.into(), stored.testimonies)
         }
@@ -93,6 +99,10 @@ fn stored_task(task: &Task, results: Vec<StoredTestimony>) -> StoredTask {
             end: games.openings.end,
             first_line: games.first_line,
             for_verdict: games.for_verdict,
+            queued: games.queued.clone().map(|Queued { pairing, values }| {
+                let [first_values, second_values] = values;
+                StoredQueuedGames { pairing: pairing as u32, first_values, second_values }
+            }),
             testimonies: results,
         }),
         Task::Scoring(scoring) => StoredTask::Scoring(StoredScoring {

@@ -32,7 +32,7 @@ fn rescore(world: &mut World) -> bool {
 fn lease_scoring(world: &mut World, process: u64) -> Option<ScoringJob> {
     match world.core.lease_work(&holder(process), &world.request()).unwrap()? {
         Assignment::Scoring(job) => Some(job),
-        Assignment::Games(_) => None,
+        Assignment::Games(_) | Assignment::Build(_) => None,
     }
 }
 

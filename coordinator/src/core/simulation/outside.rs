@@ -1,9 +1,10 @@
 use pawl_proto::v1::{
-    EngineCopy, Exhibition, GamesJob, LeaseGamesRequest, Lineup, Progress, StartMatchRequest,
+    EngineCopy, Exhibition, GamesJob, GamesKind, LeaseGamesRequest, Lineup, Progress,
+    StartMatchRequest, StoredBatch,
 };
 
 use super::world::{World, holder, learner, play};
-use crate::core::{BatchSummary, Refusal};
+use crate::core::{BatchSummary, Records, Refusal, Table};
 use crate::policy::Others;
 use crate::view::match_state;
 
@@ -155,7 +156,7 @@ fn an_anchor_on_a_clock_keeps_to_the_matches_share_of_the_time() {
 
 #[test]
 fn a_requested_match_needs_its_engine_outlasts_a_restart_and_teaches_nothing() {
-    let mut world = World::new(1, |_| ());
+    let mut world = World::new(1, |config| config.learners.clear());
     let request = |lineup| StartMatchRequest {
         first: "a rated 100".into(),
         second: "b rated 0".into(),
@@ -175,16 +176,18 @@ fn a_requested_match_needs_its_engine_outlasts_a_restart_and_teaches_nothing() {
     world.run_until(|core| match_state(core, number).unwrap().ended);
     world.restart();
     assert_eq!(match_state(&world.core, number).unwrap().pentanomial.iter().sum::<u32>(), 20);
-    assert_eq!((world.core.status().games, world.core.status().events.len()), (0, 1));
+    let batches: Vec<StoredBatch> = world.disk.last(Table::Batch, usize::MAX).unwrap();
+    let its_own = batches.iter().filter(|batch| batch.kind() == GamesKind::Exhibition);
+    assert_eq!(its_own.map(|batch| batch.games).sum::<u32>(), 40);
+    assert_eq!(world.core.status().games, 0);
+    assert_eq!(world.core.status().events.len(), 1);
     world.core.close_match(number).unwrap();
     assert_eq!(match_state(&world.core, number), Err(Refusal::UnknownMatch(number)));
 
     let abandoned = world.core.start_match(request(None)).unwrap();
     world.wait(601);
-    assert!(
-        world.lease(0).is_some_and(|job| !job.paired)
-            && match_state(&world.core, abandoned).is_err()
-    );
+    assert_eq!(world.lease(0), None);
+    assert!(match_state(&world.core, abandoned).is_err());
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub(super) const POSITIONS_PER_GAME: u32 = 100;
 const DRAW_RATE: f64 = 0.3;
 
 #[derive(Default)]
-pub(super) struct Disk(BTreeMap<Key, Vec<u8>>);
+pub(super) struct Disk(pub(super) BTreeMap<Key, Vec<u8>>);
 
 impl Records for Disk {
     fn bytes_newest_first(
@@ -78,6 +78,7 @@ impl Core {
         Ok(self.lease_work(holder, worker)?.map(|assignment| match assignment {
             Assignment::Games(spec) => *spec,
             Assignment::Scoring(job) => panic!("{job:?} is no job of games"),
+            Assignment::Build(job) => panic!("{job:?} is no job of games"),
         }))
     }
 }
@@ -129,7 +130,8 @@ impl World {
     }
 
     /// Goes on with the run on `disk`, or with a new one if that is empty. Gives the earlier run's disk.
-    pub(super) fn switch_to(&mut self, disk: Disk) -> Disk {
+    pub(super) fn switch_to(&mut self, mut disk: Disk) -> Disk {
+        disk.0.extend(self.disk.0.extract_if(.., |key, _| key.table.is_of_the_queue()));
         let start = (&self.core.candidates.history.champion_of(0).unwrap()).into();
         let new = Core::new_run("other".into(), GameKind::Chess, !self.core.run.seed, 7, start);
         let run = stored_run(&disk).unwrap().unwrap_or(new);
@@ -311,6 +313,6 @@ pub(crate) fn play(job: &GamesJob) -> BatchSummary {
         holdout: games * POSITIONS_PER_GAME / 20,
         pair_half_points: job.openings.iter().map(pair).collect(),
         pair_digests: vec![0; job.openings.len()],
-        forfeits: [0; 2],
+        ..BatchSummary::default()
     }
 }

@@ -48,7 +48,8 @@ impl Scrutiny<'_> {
         // A pair that was struck and played anew may still have an audit of its earlier games.
         let mut under_way = BTreeSet::new();
         for job in self.jobs.iter() {
-            if let Some(games) = job.games().filter(|its| its.for_verdict && its.test() == test.id)
+            if let Some(games) =
+                job.games().filter(|its| its.for_verdict && its.test() == Some(test.id))
             {
                 under_way.extend(job.results.iter().map(|it| (games.openings.start, &it.worker)));
             }

@@ -1,4 +1,4 @@
-//! The open tests. The gates, rating, the anchor and the admin's matches are each a [`Test`].
+//! The run's open tests. The gates, rating and the anchor are each a [`Test`].
 
 mod confirmation;
 mod pairs;
@@ -10,14 +10,14 @@ use std::time::Duration;
 
 use pawl_games::Rng;
 use pawl_proto::ids::TestId;
-use pawl_proto::v1::StoredRun;
+use pawl_proto::v1::{StoredMatch, StoredRun};
 
 pub(super) use self::confirmation::{Obstacles, Scrutiny};
 pub(super) use self::pairs::{PairSource, pair_digest};
 pub(super) use self::stored::stored_sprt;
 pub(crate) use self::stored::{pentanomial, sprt};
 pub(crate) use self::test::Test;
-pub(super) use self::test::{Request, nodes_for};
+pub(super) use self::test::nodes_for;
 use super::games::{Kind, Players};
 use super::journal::Journal;
 use super::records::{Damaged, Key, Records, Table};
@@ -37,7 +37,11 @@ pub(crate) struct Tests {
 
 impl Tests {
     pub(super) fn restore(run: &StoredRun, records: &impl Records) -> Result<Self, Damaged> {
-        let open = records.newest_first(Table::Match).map(|stored| {
+        let is_for_the_queue = |stored: &Result<StoredMatch, _>| {
+            stored.as_ref().is_ok_and(|stored| stored.exhibition.is_some())
+        };
+        let own = records.newest_first(Table::Match).filter(|stored| !is_for_the_queue(stored));
+        let open = own.map(|stored| {
             let test = Test::restore(stored?).ok_or(Damaged::Incomplete(Table::Match))?;
             Ok((test.id, test))
         });
@@ -99,7 +103,6 @@ impl Tests {
                 _ => Rng::mix([seed, id.0]) as u32 / 2,
             },
             positions,
-            request: None,
             pairs: Default::default(),
         }
     }
@@ -150,12 +153,6 @@ impl Tests {
     /// Notes who is to meet the anchor, and says whether that is news.
     pub(super) fn set_anchored(&mut self, pairing: String) -> bool {
         std::mem::replace(&mut self.anchored, pairing) != self.anchored
-    }
-
-    pub(super) fn note_watcher(&mut self, id: TestId, now: Duration) {
-        if let Some(request) = self.open.get_mut(&id).and_then(|test| test.request.as_mut()) {
-            request.watched = now;
-        }
     }
 
     pub(super) fn is_review_due(&self, now: Duration) -> bool {

@@ -1,14 +1,13 @@
 //! A test as its record.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use pawl_proto::ids::{TestId, WorkerId};
-use pawl_proto::v1::{Exhibition, SprtTerms, StoredMatch};
-use pawl_rating::{Pentanomial, Rule, Sprt};
+use pawl_proto::v1::{SprtTerms, StoredMatch};
+use pawl_rating::{Pentanomial, Sprt};
 
 use super::pairs::{PairSource, Pairs};
-use super::test::{Request, Test};
+use super::test::Test;
 use crate::core::games::{Kind, Players};
 use crate::core::journal::Journal;
 use crate::core::records::{Key, Table};
@@ -43,8 +42,6 @@ impl Test {
             limits: stored.conditions?,
             first_line: stored.first_line,
             positions: stored.positions,
-            request: (stored.exhibition)
-                .map(|asked| Request { is_over: stored.ended, ..Request::from(asked) }),
             pairs,
         })
     }
@@ -60,17 +57,11 @@ impl Test {
             conditions: Some(self.limits),
             first_line: self.first_line,
             positions: self.positions,
-            exhibition: self.request.as_ref().map(|request| Exhibition {
-                title: request.title.clone(),
-                pairs: request.rule.max_pairs(),
-                sprt: request.rule.sprt().map(stored_sprt),
-            }),
-            ended: self.is_over(),
             issued: self.pairs.issued(),
             results: vec![NO_RESULT; issued],
             players: vec![0; issued],
             digests: vec![0; if self.kind.decides() { issued } else { 0 }],
-            confirmed: Vec::new(),
+            ..StoredMatch::default()
         };
         for pair in self.pairs.played() {
             let index = pair.number as usize;
@@ -82,17 +73,6 @@ impl Test {
             }
         }
         journal.put(Key::numbered(Table::Match, self.id.0), &stored);
-    }
-}
-
-impl From<Exhibition> for Request {
-    fn from(asked: Exhibition) -> Self {
-        Self {
-            title: asked.title,
-            rule: Rule::up_to(asked.pairs, asked.sprt.map(sprt)),
-            is_over: false,
-            watched: Duration::ZERO,
-        }
     }
 }
 

@@ -1,11 +1,10 @@
-//! A test: two players, their limits, their openings, and the rule that ends it.
+//! A test of the run: two players, their limits, their openings, and the rule that ends it.
 
 use std::ops::Range;
-use std::time::Duration;
 
 use pawl_proto::ids::TestId;
 use pawl_proto::v1::Conditions;
-use pawl_rating::{Decision, Rule, Sprt};
+use pawl_rating::{Decision, EloModel, Rule, Sprt};
 
 use super::pairs::Pairs;
 use crate::core::games::{Games, Kind, Players};
@@ -20,39 +19,27 @@ pub(crate) struct Test {
     pub(crate) first_line: u32,
     /// The run's positions when it was opened. A gate's nodes, bounds and pairs follow them.
     pub(crate) positions: u64,
-    /// What the admin asked for, unless it is one of the run's own tests.
-    pub(crate) request: Option<Request>,
     pub(crate) pairs: Pairs,
 }
 
-#[derive(Clone)]
-pub(crate) struct Request {
-    pub(crate) title: String,
-    pub(crate) rule: Rule,
-    /// Whether the test is over, and only waits to be read.
-    pub(crate) is_over: bool,
-    /// When its result was last asked for, which is not stored.
-    pub(crate) watched: Duration,
-}
-
-/// The soft nodes of one of the run's own tests, if it is opened when the run has `positions`.
+/// The soft nodes of a test, if it is opened when the run has `positions`.
 pub(crate) fn nodes_for(kind: Kind, policy: &Policy, positions: u64) -> u64 {
     if kind.decides() { policy.gates_at(positions).nodes } else { policy.rating.nodes }
 }
 
 impl Test {
-    /// The rule of one of the run's own tests follows the settings, also while it is played.
+    /// Its rule follows the settings, also while it is played.
     pub(crate) fn rule(&self, policy: &Policy) -> Rule {
         let gates = policy.gates_at(self.positions);
-        match (&self.request, self.kind) {
-            (Some(request), _) => request.rule,
-            (None, Kind::Selection) => Rule::Majority(gates.selection_pairs),
-            (None, Kind::Verification | Kind::Reverification) => Rule::Sprt {
+        match self.kind {
+            Kind::Selection => Rule::Majority(gates.selection_pairs),
+            Kind::Verification | Kind::Reverification => Rule::Sprt {
                 sprt: gates.sprt(),
+                model: EloModel::Logistic,
                 min_pairs: gates.min_pairs,
                 max_pairs: gates.max_pairs,
             },
-            (None, _) => Rule::FixedPairs(policy.rating.pairs),
+            _ => Rule::FixedPairs(policy.rating.pairs),
         }
     }
 
@@ -61,19 +48,13 @@ impl Test {
         policy.gates_at(self.positions).sprt()
     }
 
-    pub(crate) fn is_over(&self) -> bool {
-        self.request.as_ref().is_some_and(|request| request.is_over)
-    }
-
     /// Whether its pairs have decided it, and it is open only because they must be confirmed.
     pub(crate) fn awaits_audits(&self) -> bool {
         self.kind.decides() && self.pairs.decision().is_some()
     }
 
     pub(crate) fn has_pairs_to_issue(&self, policy: &Policy) -> bool {
-        !self.is_over()
-            && self.pairs.decision().is_none()
-            && self.pairs.issued() < self.rule(policy).max_pairs()
+        self.pairs.decision().is_none() && self.pairs.issued() < self.rule(policy).max_pairs()
     }
 
     /// Up to `most` pairs that no job has had.
@@ -96,6 +77,7 @@ impl Test {
             openings: pairs,
             first_line: self.first_line,
             for_verdict: false,
+            queued: None,
         }
     }
 }

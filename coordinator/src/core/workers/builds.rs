@@ -38,8 +38,7 @@ impl Workers {
 
     /// After a restart, a worker that is still at its last job has not shown its engines.
     pub(crate) fn is_build_gone(&self, engine: &str, since: Duration) -> bool {
-        self.connected(since).all(|worker| worker.builds.is_some())
-            && self.count_with(engine, since) == 0
+        self.connected(since).all(Worker::is_known) && self.count_with(engine, since) == 0
     }
 
     /// Whether `worker` has what `players` need.
@@ -56,13 +55,18 @@ impl Workers {
         players: &Players,
         since: Duration,
     ) -> Option<Vec<String>> {
+        self.lacking(&needs(players).collect::<Vec<_>>(), since)
+    }
+
+    /// The same for these engines, each with whether it is to load a net.
+    pub(crate) fn lacking(&self, needs: &[(&str, bool)], since: Duration) -> Option<Vec<String>> {
         let has_all = |worker: &Worker| {
-            needs(players).all(|(engine, loads_net)| {
+            needs.iter().all(|&(engine, loads_net)| {
                 let serves = |build: &EngineCopy| build.takes_nets || !loads_net;
                 worker.builds().iter().any(|build| build.name == engine && serves(build))
             })
         };
-        let mut engines: Vec<_> = needs(players).map(|(engine, _)| engine.to_owned()).collect();
+        let mut engines: Vec<_> = needs.iter().map(|&(engine, _)| engine.to_owned()).collect();
         engines.dedup();
         (!engines.is_empty() && !self.connected(since).any(has_all)).then_some(engines)
     }

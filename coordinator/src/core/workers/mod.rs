@@ -90,6 +90,7 @@ impl Workers {
         if let Some(worker) = self.workers.get_mut(name) {
             worker.threads = request.threads;
             worker.simd.clone_from(&request.simd);
+            worker.abilities.clone_from(&request.tests);
             worker.builds = Some(request.engines.clone());
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pawl_proto::ids::{JobId, WorkerId, WorkerName};
-use pawl_proto::v1::{EngineCopy, StoredWorker};
+use pawl_proto::v1::{EngineCopy, StoredWorker, TestAbilities};
 
 use crate::core::journal::Journal;
 use crate::core::records::{Key, Table};
@@ -20,6 +20,8 @@ pub(crate) struct Worker {
     pub(crate) last_contact: u64,
     /// Whether every verdict that rests on it says so. Older records do not.
     pub(crate) is_traced: bool,
+    /// What its process that asked last can do for tests, unless that is too old to say.
+    pub(crate) abilities: Option<TestAbilities>,
     pub(super) last_heard: Option<Duration>,
     /// Its outside engines, which are unknown until it has asked for a job.
     pub(super) builds: Option<Vec<EngineCopy>>,
@@ -92,6 +94,11 @@ impl Worker {
     /// Whether it may play, and has not called since the coordinator started.
     pub(crate) fn is_unheard(&self) -> bool {
         self.standing.quarantine.is_none() && self.last_heard.is_none()
+    }
+
+    /// Whether it has said what it can do. After a restart, one that is still at its last job has not.
+    pub(crate) fn is_known(&self) -> bool {
+        self.builds.is_some()
     }
 
     pub(crate) fn builds(&self) -> &[EngineCopy] {

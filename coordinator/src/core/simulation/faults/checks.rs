@@ -7,7 +7,7 @@ use pawl_rating::{Hypothesis, Pentanomial};
 
 use super::super::world::{POSITIONS_PER_GAME, holder};
 use super::{LIAR, MIN_PAIRS, Message, PROMOTION_PAIRS, SELECTION_PAIRS, Schedule};
-use crate::core::{Kind, Records, Table, undropped_batches};
+use crate::core::{Contribution, Kind, Records, State, Table, undropped_batches};
 
 impl Schedule {
     /// Delivers `message`, and checks any verdict that it brings against the audits that it needed.
@@ -61,6 +61,25 @@ impl Schedule {
         self.check_archive(&status);
         self.check_history(&status);
         self.check_quarantines(&status);
+        self.check_queue();
+    }
+
+    fn check_queue(&self) {
+        let core = &self.world.core;
+        for test in core.queue.iter() {
+            let by_workers: Pentanomial = test.workers.values().map(Contribution::result).sum();
+            assert_eq!(test.result(), by_workers, "a pair belongs to no worker, or to two");
+            for (place, pairing) in test.pairings.iter().enumerate().filter(|_| test.is_open()) {
+                assert!(pairing.counted.pairs() <= test.spec.max_pairs.into());
+                let games = core.jobs.iter().filter_map(|job| job.new_games()).filter(|games| {
+                    games.queued_test() == Some(test.id)
+                        && games.queued.as_ref().is_some_and(|queued| queued.pairing == place)
+                });
+                let mut in_jobs: Vec<_> = games.flat_map(|games| games.openings.clone()).collect();
+                in_jobs.sort_unstable();
+                assert!(pairing.awaited().eq(in_jobs), "a pair has no job, or two");
+            }
+        }
     }
 
     fn check_archive(&self, status: &Status) {
@@ -118,7 +137,7 @@ impl Schedule {
             assert!(!self.world.buffered_workers().contains(&worker.name.0));
             let exported = undropped_batches(&self.world.disk).unwrap();
             assert!(exported.iter().all(|batch| batch.worker != worker.name.0));
-            for open in core.tests.iter().filter(|open| !open.is_over()) {
+            for open in core.tests.iter() {
                 assert!(open.pairs.played().all(|pair| pair.source.worker != worker.id));
             }
             assert!(core.candidates.at_gates().is_none_or(|it| !it.workers.contains(&worker.id)));
@@ -154,6 +173,8 @@ impl Schedule {
                 false => "promotion that is undone",
             }));
         }
+        let finished = core.queue.iter().filter(|test| matches!(test.state, State::Finished(_)));
+        outcomes.extend(finished.map(|_| "finished test"));
         let why =
             core.workers.get(&holder(LIAR).name).and_then(|liar| liar.standing.quarantine.as_ref());
         outcomes.extend(why.filter(|why| why.contains("differently")).map(|_| "conviction"));

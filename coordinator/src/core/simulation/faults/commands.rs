@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use pawl_games::chess::Chess;
 use pawl_games::{Book, Opening, Purpose, Rng};
-use pawl_proto::v1::{Exhibition, Lineup, Measurement, NetInfo, Scorer, StartMatchRequest};
+use pawl_proto::v1::{
+    Exhibition, Lineup, Measurement, NetInfo, Scorer, StartMatchRequest, TestAction, TestChange,
+    TestSpec,
+};
 
+use super::super::queue::{SPRT, from_git, net, spec};
 use super::super::world::{holder, strength};
 use super::messages::OUTSIDE_ENGINES;
 use super::{COMMANDS, Message, Schedule, Seen, WORKERS};
@@ -60,8 +64,24 @@ impl Schedule {
                 .is_ok()
             }
             "close a match" => {
-                let open = core.tests.iter().find(|open| open.request.is_some());
-                open.map(|open| open.id).is_some_and(|it| core.close_match(it).is_ok())
+                let watched = core.queue.iter().find(|test| test.is_watched);
+                watched.map(|test| test.id).is_some_and(|it| core.close_match(it).is_ok())
+            }
+            "add a test" => {
+                let test = match rng.below(3) {
+                    0 => TestSpec { sprt: Some(SPRT), ..spec(&[net(300), net(0)], 8) },
+                    1 => spec(&[from_git(100), from_git(0)], 4),
+                    _ => spec(&[net(0), net(100), from_git(200)], 2),
+                };
+                core.add_test(test).is_ok()
+            }
+            "change a test" => {
+                let tests: Vec<_> = core.queue.iter().map(|test| test.id.0).collect();
+                let action = rng.below(TestAction::Remove as usize + 1) as i32;
+                let drop_worker = (action == 0).then_some(worker);
+                let id = rng.choose(&tests).unwrap_or(0);
+                core.change_test(TestChange { id, action, drop_worker, ..Default::default() })
+                    .is_ok()
             }
             "measure" => core.add_measurement(Measurement::default()).is_ok(),
             "pause" => {

@@ -5,6 +5,7 @@ use pawl_proto::v1::{
     EngineCopy, GamesJob, Holder, LeaseGamesRequest, Opening, Progress, ScoringJob, TrainingJob,
 };
 
+use super::super::queue::{able, built};
 use super::super::world::{candidate, holder, lie, play};
 use super::{LIAR, Message, Schedule};
 use crate::core::{Assignment, BatchSummary, JobSpec, Trained};
@@ -16,6 +17,18 @@ impl Schedule {
     pub(super) fn deliver(&mut self, message: Message) -> Vec<Message> {
         match message {
             Message::Lease(from) => return self.lease(from).into_iter().collect(),
+            Message::Build(to, job) => {
+                if self.world.core.note_build(&to.name, built(&job, "aaa", 42, 1000)) == Ok(true) {
+                    self.built.entry(to.process).or_default().push(job.key);
+                    self.count("build");
+                }
+            }
+            Message::Games(to, job, _) if job.test.is_some() && self.rng.below(10) == 0 => {
+                self.built.remove(&to.process);
+                if self.world.core.hand_back(&job.id, &to.name, None) == Ok(true) {
+                    self.count("job that is handed back");
+                }
+            }
             Message::Games(to, job, engine) => {
                 let progress = Message::Progress(to.clone(), job.id.clone());
                 return vec![progress, Message::Played(to, job, engine)];
@@ -57,11 +70,13 @@ impl Schedule {
         let has_engines = from.process.is_multiple_of(2);
         let engines = OUTSIDE_ENGINES.into_iter().filter(|_| has_engines).map(build).collect();
         let request = LeaseGamesRequest { engines, ..self.world.request() };
+        let request = able(request, self.built.get(&from.process).cloned().unwrap_or_default());
         let assignment = self.world.core.lease_work(&from, &request).ok()?;
         self.asked.insert(from.name.clone(), self.world.core.clock.now);
         let engine = self.world.config.engine_id.clone();
         Some(match assignment? {
             Assignment::Games(spec) => Message::Games(from, quick_job(&spec), engine),
+            Assignment::Build(job) => Message::Build(from, job),
             Assignment::Scoring(job) => Message::Scoring(from, job, engine),
         })
     }

@@ -10,7 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use pawl_games::Rng;
-use pawl_proto::v1::{GamesJob, Generation, Holder, JobRef, ScoringJob, TrainingJob};
+use pawl_proto::v1::{
+    BuildJob, GamesJob, Generation, Holder, JobRef, ScoringJob, TestAction, TestChange, TrainingJob,
+};
 
 use super::world::{Disk, World, holder, learner};
 use crate::core::games::Kind;
@@ -34,6 +36,8 @@ const JOBS: &[&str] = &[
     "anchor",
     "exhibition",
     "games of an outside engine",
+    "build",
+    "job that is handed back",
     "audit of games",
     "audit for a verdict",
     "scoring",
@@ -47,6 +51,7 @@ const OUTCOMES: &[&str] = &[
     "verdict in doubt",
     "confirmed promotion",
     "promotion that is undone",
+    "finished test",
 ];
 
 const COMMANDS: &[&str] = &[
@@ -56,6 +61,8 @@ const COMMANDS: &[&str] = &[
     "submit",
     "start a match",
     "close a match",
+    "add a test",
+    "change a test",
     "measure",
     "pause",
     "full disk",
@@ -74,6 +81,7 @@ enum Message {
     Lease(Holder),
     Games(Holder, GamesJob, String),
     Scoring(Holder, ScoringJob, String),
+    Build(Holder, BuildJob),
     Progress(Holder, Option<JobRef>),
     Played(Holder, GamesJob, String),
     Scored(Holder, ScoringJob, String),
@@ -96,6 +104,8 @@ struct Schedule {
     other_run: Option<(Disk, Seen)>,
     /// When each worker last asked for a job, since the core was restored.
     asked: BTreeMap<String, Duration>,
+    /// The keys of the tests that each process has built.
+    built: BTreeMap<u64, Vec<u64>>,
     /// In some schedules the liar first earns trust.
     is_lying: bool,
     /// What has happened, so that the test can show that it all does.
@@ -135,6 +145,7 @@ impl Schedule {
             seen: Seen::default(),
             other_run: None,
             asked: BTreeMap::new(),
+            built: BTreeMap::new(),
             is_lying: seed.is_multiple_of(2),
             tally: BTreeMap::new(),
         }
@@ -197,10 +208,15 @@ impl Schedule {
         core.set_paused(false);
         core.hold(None);
         core.pardon(&holder(0).name).ok();
+        for test in core.queue.open().map(|test| test.id.0).collect::<Vec<_>>() {
+            let action = TestAction::Resume.into();
+            core.change_test(TestChange { id: test, action, ..TestChange::default() }).unwrap();
+        }
         let verdicts = core.candidates.history.generations().len();
         for _ in 0..5000 {
             let core = &self.world.core;
             let is_unsettled = core.tests.iter().any(|m| m.kind == Kind::Reverification)
+                || core.queue.open().next().is_some()
                 || core.jobs.iter().any(|job| job.new_scoring().is_some());
             if core.candidates.history.generations().len() > verdicts && !is_unsettled {
                 return;

@@ -1,0 +1,199 @@
+//! Which test a worker plays, and what a test waits for.
+
+use std::collections::BTreeSet;
+
+use pawl_games::GameKind;
+use pawl_proto::ids::{JobId, QueueId, WorkerName};
+use pawl_proto::v1::{TestKind, TestPlayer};
+
+use crate::core::games::Games;
+use crate::core::jobs::{Job, LATENESS};
+use crate::core::queue::{QueuedTest, State, Unfit};
+use crate::core::state::Core;
+use crate::core::workers::Worker;
+
+const MAX_PAIRS_PER_JOB: u32 = 64;
+/// A test has at least this many jobs if it has the pairs, so that all threads get some.
+const LEAST_JOBS: u32 = 32;
+/// A tune moves its parameters after each job, and needs more of those.
+const LEAST_JOBS_IN_A_TUNE: u32 = 300;
+
+/// Why an open test is not being played.
+pub(crate) enum Wait<'c> {
+    RunIsPaused,
+    /// The current run is not of this game.
+    Game(GameKind),
+    NoWorker,
+    /// No connected worker can play it, and this one comes nearest.
+    Unfit(&'c WorkerName, Unfit),
+    Build(&'c WorkerName),
+    /// Every worker that can play it has such a test to play.
+    Priority(QueueId),
+}
+
+impl Core {
+    /// Of the tests that `worker` can play, one with the highest priority, and of those the one that is
+    /// furthest behind its share. The worker may have to build it first.
+    pub(in crate::core) fn next_test_for(&self, worker: &str) -> Option<QueueId> {
+        let worker = self.workers.get(worker)?;
+        let is_building = worker.abilities.as_ref().is_some_and(|its| its.building);
+        let playable = self.queue.open().filter(|test| {
+            self.is_playable(test, worker)
+                && (test.is_built_by(worker) || !is_building)
+                && (test.next_pairing().is_some() || self.late_job(test, worker).is_some())
+        });
+        let start = |test: &QueuedTest| self.scheduler.start_time(test.id);
+        let first = playable.min_by(|a, b| {
+            b.spec.priority.cmp(&a.spec.priority).then(start(a).total_cmp(&start(b)))
+        });
+        first.map(|test| test.id)
+    }
+
+    /// A job of the test that [`Self::next_test_for`] gave, for a worker whose own engine has `speed`.
+    pub(in crate::core) fn next_of_test(
+        &mut self,
+        id: QueueId,
+        worker: &str,
+        speed: u64,
+    ) -> Option<JobId> {
+        let worker = self.workers.get(worker)?;
+        let test = self.queue.get(id)?;
+        let policy = &self.config.policy.jobs;
+        let weight = test.spec.share;
+        let per_pair = test.pace.seconds_per_pair.unwrap_or(policy.seconds);
+        let job = match test.next_pairing() {
+            None => self.late_job(test, worker)?,
+            Some(pairing) => {
+                let is_tune = test.spec.kind() == TestKind::Tune;
+                let least_jobs = if is_tune { LEAST_JOBS_IN_A_TUNE } else { LEAST_JOBS };
+                let most = (test.spec.max_pairs / least_jobs).clamp(1, MAX_PAIRS_PER_JOB);
+                let pairs = ((policy.seconds / per_pair) as u32).clamp(1, most);
+                let games = self.queue.update(id, &mut self.journal, |test| {
+                    test.run.clone_from(&self.run.id);
+                    pin(test, worker, speed, &self.config.engine_id);
+                    test.issue(pairing, pairs)
+                })?;
+                self.jobs.issue(games.into(), &mut self.journal)
+            }
+        };
+        let pairs = self.jobs.get(job)?.games()?.openings.len();
+        // A job that takes no time still has its turn.
+        let seconds = (pairs as f64 * per_pair).max(f64::from(f32::EPSILON));
+        self.scheduler.note_job_of_a_test(id, weight, seconds, policy.test_share);
+        Some(job)
+    }
+
+    /// Whether `worker` may have a job of `test` that is open already.
+    pub(in crate::core) fn can_take_over(
+        &self,
+        worker: &str,
+        test: QueueId,
+        is_audit: bool,
+    ) -> bool {
+        let Some((worker, test)) = self.workers.get(worker).zip(self.queue.get(test)) else {
+            return false;
+        };
+        match is_audit {
+            true => test.unfit(worker).is_none(),
+            false => self.is_playable(test, worker) && test.is_built_by(worker),
+        }
+    }
+
+    pub(in crate::core) fn is_barred_from(&self, worker: &str, test: QueueId) -> bool {
+        let contribution = self.queue.get(test).and_then(|test| test.workers.get(worker));
+        contribution.is_some_and(|its| its.is_barred)
+    }
+
+    fn is_playable(&self, test: &QueuedTest, worker: &Worker) -> bool {
+        test.state == State::Open && test.game == self.run.game && test.unfit(worker).is_none()
+    }
+
+    /// A job that a test's end waits for, and that `worker` should race a slow holder for. A job that
+    /// nobody holds counts too, so that a worker builds a test for its sake.
+    fn late_job(&self, test: &QueuedTest, worker: &Worker) -> Option<JobId> {
+        let now = self.clock.now;
+        let is_late = |job: &&Job| {
+            let pairs = job.games().map_or(0, |games| games.openings.len());
+            let usual = test.pace.seconds_per_pair.unwrap_or(f64::INFINITY) * pairs as f64;
+            let due = self.config.policy.jobs.seconds + usual;
+            let is_slow = job.age(now).is_some_and(|age| age.as_secs_f64() > LATENESS * due);
+            (is_slow && job.holders.len() == 1 && !job.was_leased_to(&worker.name))
+                || (!job.is_held_at(now) && !test.is_built_by(worker))
+        };
+        self.jobs_of(test.id).find(is_late).map(|job| job.id)
+    }
+
+    /// The open jobs of a test, without its audits.
+    pub(super) fn jobs_of(&self, test: QueueId) -> impl Iterator<Item = &Job> {
+        self.jobs
+            .iter()
+            .filter(move |job| job.new_games().and_then(Games::queued_test) == Some(test))
+    }
+
+    /// Opens jobs for the pairs of an open test that have been issued, and have no result and no job.
+    pub(in crate::core) fn reissue_awaited_pairs(&mut self, id: QueueId) {
+        let is_here = |test: &&QueuedTest| test.is_open() && test.game == self.run.game;
+        let Some(test) = self.queue.get(id).filter(is_here) else { return };
+        let mut in_jobs = BTreeSet::new();
+        for games in self.jobs_of(id).filter_map(Job::games) {
+            let pairing = games.queued.as_ref().map(|queued| queued.pairing);
+            in_jobs.extend(games.openings.clone().map(|pair| (pairing, pair)));
+        }
+        for (place, pairing) in test.pairings.iter().enumerate() {
+            let lacks_a_job = |pair: &u32| !in_jobs.contains(&(Some(place), *pair));
+            for pair in pairing.awaited().filter(lacks_a_job) {
+                self.jobs.issue(test.games(place, pair..pair + 1).into(), &mut self.journal);
+            }
+        }
+        self.queue.update(id, &mut self.journal, |test| test.run.clone_from(&self.run.id));
+    }
+
+    /// What an open test that is not paused waits for, if anything.
+    pub(crate) fn wait_of<'c>(&'c self, test: &'c QueuedTest) -> Option<Wait<'c>> {
+        if self.is_paused() {
+            return Some(Wait::RunIsPaused);
+        } else if test.game != self.run.game {
+            return Some(Wait::Game(test.game));
+        }
+        let connected = || self.workers.connected(self.lately());
+        let is_played = || self.jobs_of(test.id).any(|job| job.is_held_at(self.clock.now));
+        let may_be_fit = |worker: &&Worker| !worker.is_known() || test.unfit(worker).is_none();
+        if connected().find(may_be_fit).is_none() {
+            let unfit = connected().filter_map(|worker| Some((test.unfit(worker)?, &worker.name)));
+            let wait = unfit.max().map_or(Wait::NoWorker, |(why, name)| Wait::Unfit(name, why));
+            return (!is_played()).then_some(wait);
+        }
+        let mut builders = test.pace.builders.iter();
+        if let Some((builder, _)) = builders.find(|&(_, &heard)| heard >= self.lately()) {
+            return (!is_played()).then_some(Wait::Build(builder));
+        }
+        let ahead = |worker: &Worker| {
+            let is_ahead = |other: &&QueuedTest| {
+                other.spec.priority > test.spec.priority
+                    && other.next_pairing().is_some()
+                    && self.is_playable(other, worker)
+            };
+            self.queue.open().find(is_ahead).map(|other| other.id)
+        };
+        let ahead: Option<Vec<_>> = connected().filter(may_be_fit).map(ahead).collect();
+        ahead?.first().copied().map(Wait::Priority)
+    }
+}
+
+/// Holds `test` to the programs that `worker` has, and notes the speed that its clocks go by.
+fn pin(test: &mut QueuedTest, worker: &Worker, speed: u64, engine_id: &str) {
+    if test.has_pawls_engine() {
+        engine_id.clone_into(&mut test.engine_id);
+    }
+    for player in test.spec.players.iter_mut().filter(|player| !player.is_from_git()) {
+        if let Some(build) = worker.builds().iter().find(|build| build.name == player.engine) {
+            player.fingerprint.clone_from(&build.fingerprint);
+            player.identity.clone_from(&build.identity);
+        }
+    }
+    let has_a_bench = test.spec.players.iter().any(TestPlayer::is_from_git);
+    let is_timed = test.workers.get(&worker.name).is_some_and(|its| its.nodes_per_second > 0);
+    if test.has_clocks() && !has_a_bench && !is_timed {
+        test.note_speed(&worker.name, speed);
+    }
+}
