@@ -6,6 +6,7 @@ use prost::Message;
 
 const FILES: &[&str] = &[
     "admin",
+    "datagen",
     "files",
     "game",
     "lease",
@@ -22,7 +23,9 @@ const FILES: &[&str] = &[
 const JSON_MESSAGES: &[&str] = &[
     "Activity",
     "Audits",
+    "DatagenSpec",
     "Event",
+    "Generated",
     "Evidence",
     "GenerationDetail",
     "Imports",

@@ -24,7 +24,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("console", &["proto rating"]),
     ("data", &["proto arena"]),
     ("worker", &["proto arena"]),
-    ("trainer", &[ENGINES, "proto"]),
+    ("trainer", &["data"]),
     ("club", &["arena"]),
     ("dashboard", &["club data"]),
     ("settings", &["club coordinator data trainer worker"]),

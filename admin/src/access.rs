@@ -43,6 +43,15 @@ impl Access {
         Ok(Link::open(self.source.clone()).await?)
     }
 
+    /// Opens a link to a run that is going, since its workers are needed.
+    pub async fn live_link(&self) -> anyhow::Result<Link> {
+        if !self.is_remote && !self.folder.is_running() {
+            let folder = self.folder.path().display();
+            bail!("no run is going in {folder}; start it, or leave --cluster out to play here");
+        }
+        self.link().await
+    }
+
     /// Does `work` on the coordinator. If none holds the folder, one serves this process alone for
     /// that long.
     pub async fn with_run<T>(

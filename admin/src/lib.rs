@@ -5,10 +5,12 @@
 
 mod access;
 mod calls;
+mod datagen;
 mod import;
 mod queue;
 
 pub use access::Access;
 pub use calls::{explain, upload, upload_attachments};
+pub use datagen::ClusterDatagen;
 pub use import::{Rescoring, import};
 pub use queue::{TestGames, add_test, change_test, follow_test, get_test, wait_for_test};

@@ -3,12 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use pawl_arena::PlayerName;
 use pawl_data::{Players, TestBatch, complete_limits, complete_player, read_test_book, set_net};
-use pawl_proto::v1::{RunRef, Test, TestChange, TestGamesRequest, TestPlayer, TestRef, TestSpec};
-use pawl_proto::{DataFolder, Link, LinkError, MAX_FILE_BYTES, tests_client};
-use tracing::info;
+use pawl_numbers::counted;
+use pawl_proto::v1::{RunRef, Test, TestChange, TestGamesRequest, TestRef, TestSpec};
+use pawl_proto::{DataFolder, Link, LinkError, tests_client};
+use tracing::{info, warn};
 
 use crate::access::Access;
 use crate::call;
@@ -28,7 +27,7 @@ pub async fn add_test(
     for player in &mut spec.players {
         if let Some(net) = complete_player(player)? {
             let net = folder.pinned(&net)?;
-            let id = upload(link, &net_file(folder, player, &net)?).await?;
+            let id = upload(link, &folder.net_file(&net, !player.engine.is_empty())?).await?;
             set_net(player, net.to_string(), id);
         }
     }
@@ -37,22 +36,6 @@ pub async fn add_test(
         spec.book_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     }
     call!(tests: link, add_test, spec)
-}
-
-/// An outside engine gets a file as it is, since only that engine may know its format.
-fn net_file(folder: &DataFolder, player: &TestPlayer, net: &PlayerName) -> anyhow::Result<Vec<u8>> {
-    let (PlayerName::File(path), false) = (net, player.engine.is_empty()) else {
-        return Ok(folder.net(net)?.to_bytes());
-    };
-    let unreadable = || format!("cannot read the net {}", path.display());
-    let size = path.metadata().with_context(unreadable)?.len();
-    ensure!(
-        size <= MAX_FILE_BYTES as u64,
-        "{net} is over the limit of {} MiB",
-        MAX_FILE_BYTES >> 20
-    );
-    ensure!(size > 0, "{net} is empty");
-    std::fs::read(path).with_context(unreadable)
 }
 
 /// Asks for a test, with its workers and its history.
@@ -125,6 +108,14 @@ impl TestGames {
     /// Begins at the first batch of the test `id`.
     pub fn of(id: u64) -> Self {
         Self { asked: TestGamesRequest { id, from: 0 }, lost_batches: 0 }
+    }
+
+    /// Tells the user if some batches are lost.
+    pub fn warn_of_losses(&self) {
+        if self.lost_batches > 0 {
+            let jobs = counted(self.lost_batches, "job");
+            warn!("The games of {jobs} have been pruned from the archive, or are damaged");
+        }
     }
 
     /// Passes each batch that has come since the last call to `take`.

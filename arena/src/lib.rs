@@ -11,10 +11,12 @@ mod child;
 mod clock;
 mod compat;
 mod cores;
+mod datagen;
 mod gauntlet;
 mod janggi;
 mod levels;
 mod live;
+mod logged;
 mod name;
 mod nets;
 mod outside;
@@ -24,6 +26,7 @@ mod referee;
 mod round_robin;
 mod runner;
 mod spec;
+mod step;
 mod test;
 
 pub use chess::EnginePlayer;
@@ -38,15 +41,18 @@ pub use players::{Choice, Forfeit, Player, RandomPlayer, Turn};
 pub use referee::{Abandoned, Referee};
 #[doc(hidden)]
 pub use {
-    build::{Bench, BuildError, Builder, Commit, Repository, Target, check_reference},
+    build::{Bench, Builder, Commit, Repository, Target, check_reference},
+    datagen::{Datagen, OpeningRules},
     gauntlet::{Gauntlet, GauntletConfig, Opponent, RatedEngine},
     levels::{Levels, LevelsError},
     live::LiveGame,
+    logged::{LoggedCommand, TimeLimits},
     name::{ENGINE_NAME_RULE, PlayerName, engine_name},
-    outside::EngineCommand,
+    outside::{EngineCommand, Probe},
     referee::GameRules,
     round_robin::RoundRobin,
     runner::{Busy, Point, Runner, Standing, TestKind},
     spec::{Limit, Playable, PlayerError, PlayerSpec, UciOption, check_openings},
+    step::BuildError,
     test::{StartedTest, Test, distinct_names},
 };

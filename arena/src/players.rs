@@ -3,6 +3,7 @@
 use pawl_games::{Game, Opening, Ply, Policy, Rng};
 
 use crate::clock::Clocks;
+use crate::step::BuildError;
 
 /// What a player is told when it must move, in a game that has not ended.
 pub struct Turn<'a, G> {
@@ -62,6 +63,17 @@ pub trait Player<G: Game>: Send {
     #[doc(hidden)]
     fn plays_chess960(&self) -> bool {
         true
+    }
+
+    /// Up to `count` openings of its own making, unless `go_on` returns false first.
+    #[doc(hidden)]
+    fn genfens(
+        &self,
+        _count: usize,
+        _seed: u64,
+        _go_on: &dyn Fn() -> bool,
+    ) -> Result<Vec<Opening>, BuildError> {
+        Err(BuildError::Failed("only an outside engine has genfens".into()))
     }
 
     /// The policy of its last search, which is empty if the search gives none.

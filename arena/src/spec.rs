@@ -15,6 +15,7 @@ use crate::janggi::{MinimaxPlayer, TreePlayer};
 use crate::nets::AnyNet;
 use crate::outside::{EngineCommand, EngineError, OutsideEngine};
 use crate::players::{Player, RandomPlayer};
+use crate::step::BuildError;
 
 /// All that is needed to build a player.
 #[derive(Clone)]
@@ -87,8 +88,10 @@ pub enum PlayerError {
     NotChess,
     #[error("the game is Janggi, and one of the players plays chess")]
     NotJanggi,
-    #[error("the book has Chess960 positions, and {0} has no option UCI_Chess960")]
+    #[error("some openings are of Chess960, and {0} has no option UCI_Chess960")]
     NoChess960(String),
+    #[error("the player cannot make its own openings: {0}")]
+    Genfens(#[from] BuildError),
 }
 
 /// Fails if one of `players` cannot start from all of `openings`.

@@ -34,7 +34,7 @@ pub fn test_progress(test: &Test) -> (f64, String) {
         Some(_) => MatchSummary::progress(&spec.rule(), &result(&test.pentanomial)).0,
         None => test.pairs as f64 / all_pairs(&spec) as f64,
     };
-    (share, standing(test))
+    (test.share_generated().unwrap_or(share), standing(test))
 }
 
 /// A test on one line of a run's status.
@@ -50,9 +50,18 @@ fn state(test: &Test) -> String {
 /// Its result so far, and what it waits for.
 fn standing(test: &Test) -> String {
     let spec = spec(test);
-    let mut parts = vec![match spec.sprt {
-        Some(_) => counted(test.pairs, "pair"),
-        None => format!("{} of {}", thousands(test.pairs), counted(all_pairs(&spec), "pair")),
+    let made = test.generated.unwrap_or_default();
+    let mut parts = vec![match (spec.datagen, spec.sprt) {
+        (Some(asked), _) if asked.games > 0 => {
+            format!("{} of {}", thousands(made.games), counted(asked.games, "game"))
+        }
+        (Some(asked), _) => {
+            format!("{} of {}", thousands(made.positions), counted(asked.positions, "position"))
+        }
+        (None, Some(_)) => counted(test.pairs, "pair"),
+        (None, None) => {
+            format!("{} of {}", thousands(test.pairs), counted(all_pairs(&spec), "pair"))
+        }
     }];
     parts
         .extend(test.elo.zip(test.margin).map(|(it, margin)| format!("{it:+.1} ±{margin:.1} Elo")));
@@ -125,6 +134,9 @@ fn describe_player(player: &TestPlayer) -> String {
 
 fn describe_games(test: &Test, spec: &TestSpec) -> String {
     let mut parts = vec![match (spec.book.as_str(), spec.book_name.as_str()) {
+        _ if spec.datagen.is_some_and(|asked| asked.genfens) => {
+            "the engine's own openings".to_owned()
+        }
         ("", _) => "random openings".to_owned(),
         (id, "") => format!("the run's book ({id:.12})"),
         (id, name) => format!("book {name} ({id:.12})"),
@@ -175,7 +187,9 @@ fn write_workers(f: &mut fmt::Formatter<'_>, test: &Test) -> fmt::Result {
         let remark = worker.dropped.then_some("dropped").or(worker.flag.as_deref()).or(fault);
         [
             worker.name.clone(),
-            thousands(result(&worker.pentanomial).pairs()),
+            thousands(
+                worker.generated.map_or(result(&worker.pentanomial).pairs(), |made| made.games),
+            ),
             worker.elo.zip(worker.margin).map_or(NONE.into(), |(it, margin)| elo(it, margin)),
             worker.time_losses.to_string(),
             worker.crashes.to_string(),
@@ -184,7 +198,8 @@ fn write_workers(f: &mut fmt::Formatter<'_>, test: &Test) -> fmt::Result {
         ]
     };
     if !test.workers.is_empty() {
-        let titles = ["worker", "pairs", "Elo", "out of time", "crashes", "clock", ""];
+        let unit = if test.generated.is_some() { "games" } else { "pairs" };
+        let titles = ["worker", unit, "Elo", "out of time", "crashes", "clock", ""];
         write!(f, "\n{}", table(titles, test.workers.iter().map(cells)))?;
     }
     match test.flagged.first() {

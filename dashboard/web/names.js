@@ -17,7 +17,7 @@ const VERDICTS = {
  * @returns {string}
  */
 export function learnerName(kind) {
-  return kind === "texel" ? "Texel" : kind.toUpperCase();
+  return { texel: "Texel", outside: "Your trainer" }[kind] ?? kind.toUpperCase();
 }
 
 /**

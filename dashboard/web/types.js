@@ -5,7 +5,7 @@
 /** @typedef {{ id: string, kind: string, generation: number }} Net */
 /** @typedef {{ llr: number, lower: number, upper: number }} SprtState */
 /** @typedef {{ train_loss: number, holdout_loss: number | null, accuracy: number | null }} Epoch */
-/** @typedef {{ train_positions: number, holdout_positions: number, epochs: Epoch[] }} Training */
+/** @typedef {{ train_positions: number, holdout_positions: number, epochs: Epoch[], output: string[] }} Training */
 /** @typedef {{ number: number, seconds: number, text: string }} RunEvent */
 /** @typedef {{ file: string, kind: string, opponent: number, worker: string, games: number }} Batch */
 /** @typedef {{ value: number, squares: (number | null)[] }} PieceMap */

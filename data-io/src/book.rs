@@ -4,14 +4,17 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use pawl_games::chess::Chess;
+use pawl_games::files::ReadOptions;
 use pawl_games::{Book, GameKind, Opening, Purpose};
 use pawl_numbers::thousands;
 use pawl_proto::encode_book;
 use tracing::{info, warn};
 
-use crate::source::{Meter, Skips, Source};
+use crate::meter::Meter;
+use crate::remarks::Remarks;
+use crate::source::Source;
 
-/// Reads the openings of an EPD or PGN file, and logs what was left out.
+/// Reads the openings of a file of positions or games, and logs what was left out.
 pub fn read_book(path: &Path) -> anyhow::Result<Book> {
     read(path).with_context(|| format!("cannot use the book {}", path.display()))
 }
@@ -22,14 +25,17 @@ pub fn read_test_book(path: &Path) -> anyhow::Result<Vec<u8>> {
 }
 
 fn read(path: &Path) -> anyhow::Result<Book> {
-    let mut source = Source::open(path, &Meter::of(&[path.to_owned()])?, Some(GameKind::Chess))?;
-    let mut skips = Skips::default();
-    let first = source.next(&mut skips)?;
+    let mut options = ReadOptions::default();
+    options.positions_only = true;
+    let meter = Meter::of(&[path.to_owned()])?;
+    let mut source = Source::open(path, &meter, Some(GameKind::Chess), &options)?;
+    let mut remarks = Remarks::default();
+    let first = source.next(&mut remarks)?;
     let entries =
-        first.into_iter().chain(std::iter::from_fn(|| source.next(&mut skips).ok().flatten()));
+        first.into_iter().chain(std::iter::from_fn(|| source.next(&mut remarks).ok().flatten()));
     let mut read = 0;
     let book = Book::of::<Chess>(entries.inspect(|_| read += 1).map(Opening::from));
-    if let Some(list) = skips.list() {
+    if let Some(list) = remarks.skipped() {
         warn!("{list}");
     }
     ensure!(book.lines() > 0, "the game is over in every one of its positions");

@@ -3,14 +3,17 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use pawl_games::files::ReadOptions;
 use pawl_games::{Entry, GameKind, Outcome};
 use pawl_numbers::{counted, thousands};
 use pawl_proto::v1::Batch;
 use prost::Message;
 use serde::Serialize;
 
+use crate::meter::Meter;
 use crate::progress::OnProgress;
-use crate::source::{Meter, Skips, Source};
+use crate::remarks::Remarks;
+use crate::source::Source;
 
 /// A part ends with the entry that brings it to this many plies and entries. The run knows a part by
 /// its hash, so this number may never change.
@@ -38,9 +41,9 @@ pub struct ImportSummary {
     pub read: Tally,
     /// The part of that which the run did not have.
     pub added: Tally,
-    /// What could not be read.
+    /// How the files were understood, and what could not be read.
     #[serde(flatten)]
-    pub skips: Skips,
+    pub remarks: Remarks,
     /// The error of each file that gave nothing.
     pub errors: Vec<String>,
 }
@@ -60,6 +63,7 @@ pub struct Intake<'p> {
     paths: std::slice::Iter<'p, PathBuf>,
     /// The game that was given, or else that of the first file that could be read.
     pub game: Option<GameKind>,
+    options: ReadOptions,
     open: Option<Source>,
     ready: VecDeque<Part>,
     meter: Meter,
@@ -73,11 +77,13 @@ impl<'p> Intake<'p> {
     pub fn of(
         paths: &'p [PathBuf],
         game: Option<GameKind>,
+        options: ReadOptions,
         on_progress: OnProgress,
     ) -> anyhow::Result<Self> {
         Ok(Self {
             paths: paths.iter(),
             game,
+            options,
             open: None,
             ready: VecDeque::new(),
             meter: Meter::of(paths)?,
@@ -96,7 +102,7 @@ impl<'p> Intake<'p> {
         while self.ready.is_empty() {
             let source = match self.open.take() {
                 Some(source) => Ok(source),
-                None => Source::open(self.paths.next()?, &self.meter, self.game),
+                None => Source::open(self.paths.next()?, &self.meter, self.game, &self.options),
             };
             if let Err(error) = source.and_then(|source| self.read_part(source)) {
                 self.summary.errors.push(format!("{error:#}"));
@@ -109,8 +115,8 @@ impl<'p> Intake<'p> {
         let name = source.name.clone();
         let mut entries = Vec::new();
         let mut tally = Tally::default();
-        while let Some(entry) = source.next(&mut self.summary.skips)? {
-            self.game = Some(source.game());
+        while let Some(entry) = source.next(&mut self.summary.remarks)? {
+            self.game = source.game;
             tally.add(Tally::of(&entry));
             entries.push(entry);
             if tally.plies + tally.entries() >= PART_SIZE as u64 {

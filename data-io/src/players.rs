@@ -4,9 +4,9 @@ use anyhow::{Context, bail, ensure};
 use pawl_alphabeta::Net;
 use pawl_arena::{AnyNet, MinimaxPlayer, PlayerName, PlayerSpec, UciOption};
 use pawl_games::GameKind;
-use pawl_proto::{DataFolder, FolderError};
+use pawl_proto::{DataFolder, FolderError, outside_net};
 
-use crate::nets::read_net;
+use crate::nets::{read_net, read_outside_net};
 use crate::usage::UsageError;
 
 /// The players that can be named beside a data folder: its generations, and all that need no run.
@@ -19,6 +19,10 @@ pub trait Players {
 
     /// The player's net.
     fn net(&self, player: &PlayerName) -> anyhow::Result<AnyNet>;
+
+    /// The player's net as a run keeps it, even if only an outside engine reads it. A file that
+    /// `is_for_outside` is taken as it is, whatever its format.
+    fn net_file(&self, player: &PlayerName, is_for_outside: bool) -> anyhow::Result<Vec<u8>>;
 
     /// The player's net, which must be for `game`.
     fn net_for(&self, player: &PlayerName, game: GameKind) -> anyhow::Result<AnyNet> {
@@ -47,7 +51,9 @@ pub trait Players {
                 PlayerSpec::Outside { command, options: options.to_vec() }
             }
             PlayerName::Git { .. } => {
-                bail!(UsageError(format!("{player} can play only in `pawl match` and `pawl test`")))
+                bail!(UsageError(format!(
+                    "{player} can play only in `pawl match`, `pawl test` and `pawl datagen`"
+                )))
             }
             PlayerName::Random => PlayerSpec::Random,
             PlayerName::Minimax(depth) => PlayerSpec::Minimax(minimax_depth(depth)?),
@@ -64,6 +70,9 @@ impl Players for DataFolder {
     fn default_player(&self) -> PlayerName {
         match self.read_status() {
             Ok(run) if run.game != GameKind::Chess.to_string() => PlayerName::Builtin,
+            Ok(run) if run.champion.as_ref().is_some_and(|net| net.kind == outside_net::KIND) => {
+                PlayerName::Builtin
+            }
             Err(FolderError::NoRun(_)) => PlayerName::Builtin,
             // A run that cannot be read is reported when its champion is loaded.
             _ => PlayerName::Champion,
@@ -78,6 +87,14 @@ impl Players for DataFolder {
             PlayerName::Policy(net) => PlayerName::Policy(self.pinned(net)?.into()),
             other => other.clone(),
         })
+    }
+
+    fn net_file(&self, player: &PlayerName, is_for_outside: bool) -> anyhow::Result<Vec<u8>> {
+        match self.pinned(player)? {
+            PlayerName::Generation(number) => Ok(self.read_file(&generation_id(self, number)?)?),
+            PlayerName::File(path) if is_for_outside => read_outside_net(&path),
+            other => Ok(self.net(&other)?.to_bytes()),
+        }
     }
 
     fn net(&self, player: &PlayerName) -> anyhow::Result<AnyNet> {

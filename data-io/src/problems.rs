@@ -30,17 +30,33 @@ impl Problems {
         })?;
         let lines = (1..).zip(text.lines().map(str::trim));
         let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let mut lines = lines.peekable();
+        lines.next_if(|(_, line)| is_header(line));
         Ok(Self::File(
             lines.map(|(number, line)| (number, start_of(line).unwrap_or(line).into())).collect(),
         ))
     }
 }
 
-/// `line` from where its position begins, without a name or a column before that.
+/// The cell of `line` that has the position, from where that begins.
 fn start_of(line: &str) -> Option<&str> {
     let begins = |word: &&str| {
         ["sfen", "startpos"].contains(word) || word.matches('/').count() >= LEAST_SLASHES
     };
-    let word = line.split_whitespace().find(begins)?;
-    Some(&line[word.as_ptr().addr() - line.as_ptr().addr()..])
+    let word = line.split(is_break).find(begins)?;
+    let rest = &line[word.as_ptr().addr() - line.as_ptr().addr()..];
+    // What EPD's operations have in quotes is no other cell.
+    let unquoted = rest.split(" \"").next().unwrap_or(rest);
+    let has_tabs_between_fields = rest[word.len()..].starts_with('\t');
+    let end = unquoted.find(|c| ",|\"".contains(c) || c == '\t' && !has_tabs_between_fields);
+    Some(&rest[..end.unwrap_or(rest.len())])
+}
+
+fn is_header(line: &str) -> bool {
+    let names_a_position = |word: &str| ["fen", "sfen", "epd"].contains(&&*word.to_lowercase());
+    !line.contains('/') && line.split(is_break).any(names_a_position)
+}
+
+fn is_break(c: char) -> bool {
+    c.is_whitespace() || ",;|\"".contains(c)
 }

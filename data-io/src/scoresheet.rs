@@ -6,10 +6,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use pawl_arena::TimeControl;
 use pawl_games::files::{PgnHeader, write_gib, write_pgn};
 use pawl_games::{GameKind, Record};
+
+use crate::names::{check_name, is_packed};
+use crate::usage::UsageError;
 
 /// The record of one command's games.
 pub struct Scoresheet {
@@ -30,6 +33,14 @@ impl Scoresheet {
         clock: Option<TimeControl>,
     ) -> anyhow::Result<Self> {
         let open = |path: PathBuf| {
+            let usual = if game == GameKind::Chess { "PGN" } else { "the .gib format" };
+            check_name(&path, usual, &["pgn", "gib"][..1 + usize::from(game != GameKind::Chess)])?;
+            ensure!(
+                !is_packed(&path),
+                UsageError(
+                    "games are added to that file as they end, so it cannot be packed".into()
+                )
+            );
             let file = File::options().create(true).append(true).open(&path);
             file.with_context(|| format!("cannot write to {}", path.display()))
                 .map(|file| (file, path))

@@ -5,8 +5,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use bzip2::write::BzEncoder;
 use flate2::write::GzEncoder;
+use lzma_rust2::{XzOptions, XzWriter};
 use tempfile::TempPath;
+
+use crate::names::extension;
 
 const STDOUT: &str = "-";
 /// This many random letters end the name of a file that is not whole yet.
@@ -25,10 +29,12 @@ enum Writer {
     Plain(Plain),
     Gzip(GzEncoder<Plain>),
     Zstd(zstd::Encoder<'static, Plain>),
+    Bzip2(BzEncoder<Plain>),
+    Xz(Box<XzWriter<Plain>>),
 }
 
 impl Sink {
-    /// A name that ends in `.gz` or `.zst` gets that compression.
+    /// A name that ends in `.gz`, `.zst`, `.bz2` or `.xz` gets that compression.
     pub(crate) fn create(path: &Path) -> anyhow::Result<Self> {
         Self::open(path).with_context(|| format!("cannot write to {}", path.display()))
     }
@@ -62,9 +68,17 @@ impl Sink {
         let writer = match extension(given).as_str() {
             "gz" => Writer::Gzip(GzEncoder::new(plain, flate2::Compression::fast())),
             "zst" => Writer::Zstd(zstd::Encoder::new(plain, 0)?),
+            "bz2" => Writer::Bzip2(BzEncoder::new(plain, bzip2::Compression::default())),
+            "xz" => Writer::Xz(XzWriter::new(plain, XzOptions::with_preset(1))?.into()),
             _ => Writer::Plain(plain),
         };
         Ok(Self { path, temporary, writer })
+    }
+
+    /// Where large temporary files go: beside this one, since the system's folder may be in memory.
+    pub(crate) fn scratch_folder(&self) -> PathBuf {
+        let beside = self.temporary.as_ref().and_then(|(name, _)| name.parent());
+        beside.map_or_else(std::env::temp_dir, Path::to_owned)
     }
 
     pub(crate) fn write(&mut self, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
@@ -72,6 +86,8 @@ impl Sink {
             Writer::Plain(writer) => writer,
             Writer::Gzip(writer) => writer,
             Writer::Zstd(writer) => writer,
+            Writer::Bzip2(writer) => writer,
+            Writer::Xz(writer) => writer,
         };
         writer
             .write_all(bytes.as_ref())
@@ -85,6 +101,8 @@ impl Sink {
                 Writer::Plain(plain) => plain,
                 Writer::Gzip(writer) => writer.finish()?,
                 Writer::Zstd(writer) => writer.finish()?,
+                Writer::Bzip2(writer) => writer.finish()?,
+                Writer::Xz(writer) => writer.finish()?,
             };
             plain.flush()?;
             drop(plain);
@@ -115,23 +133,4 @@ fn remove_abandoned(folder: &Path, prefix: &str) {
 /// Whether `path` names the standard output.
 pub fn is_stdout(path: &Path) -> bool {
     [STDOUT, "/dev/stdout"].iter().any(|stdout| path.as_os_str() == *stdout)
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// The extension that says what is in a file, whether or not it is packed.
-pub fn inner_extension(path: &Path) -> String {
-    match extension(path).as_str() {
-        "gz" | "zst" => extension(&path.with_extension("")),
-        other => other.to_owned(),
-    }
-}
-
-/// Turns `net.bin.gz` into `net-2.bin.gz`.
-pub fn numbered(path: &Path, number: usize) -> PathBuf {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let stem = path.file_prefix().unwrap_or_default().to_string_lossy();
-    path.with_file_name(format!("{stem}-{number}{}", &name[stem.len()..]))
 }

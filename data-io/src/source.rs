@@ -1,66 +1,31 @@
-//! Reading the user's files: how far that has come, and what was passed over.
+//! One of the user's files as its games and positions, whether it is one file or an archive of many.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::path::Path;
 
-use anyhow::{Context, bail};
-use pawl_games::files::{Reader, Skipped};
+use anyhow::{Context, anyhow};
+use pawl_games::files::{ReadOptions, Reader, Skipped};
 use pawl_games::{Entry, GameKind};
-use pawl_numbers::thousands;
-use serde::Serialize;
 
-pub(crate) const STDIN: &str = "-";
-/// Skipped entries beyond this many are only counted.
-const MAX_LISTED: usize = 10_000;
-const MAX_SHOWN: usize = 20;
-
-/// How much of some files has been read.
-#[derive(Clone, Default)]
-pub(crate) struct Meter {
-    read: Arc<AtomicU64>,
-    total: u64,
-}
-
-impl Meter {
-    /// Fails if one of `paths` is missing, before any is read.
-    pub(crate) fn of(paths: &[PathBuf]) -> anyhow::Result<Self> {
-        let mut total = 0;
-        for path in paths.iter().filter(|path| path.as_os_str() != STDIN) {
-            let file =
-                path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-            if file.is_dir() {
-                bail!(
-                    "{0} is a folder; name the files in it, as in {1}",
-                    path.display(),
-                    path.join("*.pgn").display()
-                );
-            }
-            total += file.len();
-        }
-        Ok(Self { total, ..Self::default() })
-    }
-
-    pub(crate) fn share(&self) -> f64 {
-        self.read.load(Relaxed) as f64 / self.total.max(1) as f64
-    }
-}
-
-struct Metered(Box<dyn Read + Send>, Meter);
-
-impl Read for Metered {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.0.read(buffer)?;
-        self.1.read.fetch_add(read as u64, Relaxed);
-        Ok(read)
-    }
-}
+use crate::members::{Member, Members, members};
+use crate::meter::Meter;
+use crate::names::unread_format;
+use crate::remarks::Remarks;
 
 /// One open file.
 pub(crate) struct Source {
     pub(crate) name: String,
+    /// The game that it must be of, or that it has turned out to be of.
+    pub(crate) game: Option<GameKind>,
+    options: ReadOptions,
+    members: Members,
+    open: Option<OpenMember>,
+    has_given: bool,
+    /// Why the first member that gave nothing did so.
+    failure: Option<anyhow::Error>,
+}
+
+struct OpenMember {
+    name: String,
     reader: Reader<'static>,
     has_given: bool,
     first_skipped: Option<Skipped>,
@@ -68,90 +33,92 @@ pub(crate) struct Source {
 
 impl Source {
     /// Opens a file, which must be of `game` if that is given.
-    pub(crate) fn open(path: &Path, meter: &Meter, game: Option<GameKind>) -> anyhow::Result<Self> {
+    pub(crate) fn open(
+        path: &Path,
+        meter: &Meter,
+        game: Option<GameKind>,
+        options: &ReadOptions,
+    ) -> anyhow::Result<Self> {
         let name = path.display().to_string();
-        let open = || {
-            let input: Box<dyn Read + Send> =
-                if name == STDIN { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-            let input = Metered(input, meter.clone());
-            match game {
-                Some(game) => Reader::of_game(input, game),
-                None => Reader::new(input),
-            }
-        };
-        let reader = open().with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, reader, has_given: false, first_skipped: None })
-    }
-
-    pub(crate) fn game(&self) -> GameKind {
-        self.reader.format().game()
+        let members = members(path, meter).with_context(|| format!("cannot read {name}"))?;
+        let options = options.clone();
+        Ok(Self { name, game, options, members, open: None, has_given: false, failure: None })
     }
 
     /// The next game or position. It is an error for the file to end without one.
-    pub(crate) fn next(&mut self, skips: &mut Skips) -> anyhow::Result<Option<Entry>> {
-        for found in self.reader.by_ref() {
-            match found {
+    pub(crate) fn next(&mut self, remarks: &mut Remarks) -> anyhow::Result<Option<Entry>> {
+        loop {
+            if let Some(open) = &mut self.open
+                && let Some(entry) = open.next(remarks)
+            {
+                self.game = Some(open.reader.format().game());
+                self.has_given = true;
+                return Ok(Some(entry));
+            }
+            if let Some(ended) = self.open.take() {
+                self.close(ended, remarks);
+            }
+            match self.members.next() {
+                Some(Ok(member)) => self.begin(member, remarks),
+                Some(Err(error)) => self.fail(self.name.clone(), error.into(), remarks),
+                None if self.has_given => return Ok(None),
+                None => {
+                    let empty = || anyhow!("{} is an archive without files", self.name);
+                    return Err(self.failure.take().unwrap_or_else(empty));
+                }
+            }
+        }
+    }
+
+    fn begin(&mut self, Member { name, input }: Member, remarks: &mut Remarks) {
+        let name = name.map_or(self.name.clone(), |member| format!("{}/{member}", self.name));
+        match Reader::with_options(input, self.game, &self.options) {
+            Ok(reader) => {
+                self.open =
+                    Some(OpenMember { name, reader, has_given: false, first_skipped: None });
+            }
+            Err(error) => self.fail(name, error.into(), remarks),
+        }
+    }
+
+    fn close(&mut self, member: OpenMember, remarks: &mut Remarks) {
+        let OpenMember { name, reader, has_given, first_skipped } = member;
+        let format = reader.format();
+        let failure = match (first_skipped, unread_format(Path::new(&name))) {
+            _ if has_given => return remarks.note(&name, format, reader.notes()),
+            (_, Some(why)) => anyhow!("cannot read {name}: {why}"),
+            (Some(first), _) => anyhow!("nothing in {name} can be read as {format}; {first}"),
+            (None, _) => {
+                remarks.pass_over(&name);
+                anyhow!("{name} holds no game or position in a format that Pawl reads")
+            }
+        };
+        self.failure.get_or_insert(failure);
+    }
+
+    /// The other members of an archive are still read, so the failure of one counts as skipped.
+    fn fail(&mut self, name: String, error: anyhow::Error, remarks: &mut Remarks) {
+        let error = unread_format(Path::new(&name)).map_or(error, |why| anyhow!(why));
+        if name != self.name || self.has_given {
+            remarks.skip(&name, 1, &format!("the rest of the file is not read: {error}"));
+        }
+        self.failure.get_or_insert(error.context(format!("cannot read {name}")));
+    }
+}
+
+impl OpenMember {
+    fn next(&mut self, remarks: &mut Remarks) -> Option<Entry> {
+        loop {
+            match self.reader.next()? {
                 Ok(entry) => {
                     self.has_given = true;
-                    return Ok(Some(entry));
+                    return Some(entry);
                 }
                 Err(skipped) => {
-                    skips.add(&self.name, &skipped);
+                    remarks.skip(&self.name, skipped.line, &skipped.reason);
                     self.first_skipped.get_or_insert(skipped);
                 }
             }
         }
-        match &self.first_skipped {
-            _ if self.has_given => Ok(None),
-            Some(first) => {
-                bail!("nothing in {} can be read as {}; {first}", self.name, self.reader.format())
-            }
-            None => bail!(
-                "{} holds no game or position, in PGN, EPD, text, bulletformat, viriformat or .gib",
-                self.name
-            ),
-        }
-    }
-}
-
-/// The games and positions that could not be read.
-#[derive(Default, Serialize)]
-pub struct Skips {
-    skipped: Vec<Skip>,
-    skipped_count: u64,
-}
-
-#[derive(Serialize)]
-struct Skip {
-    file: String,
-    line: u64,
-    reason: String,
-}
-
-impl Skips {
-    fn add(&mut self, file: &str, skipped: &Skipped) {
-        self.skipped_count += 1;
-        if self.skipped.len() < MAX_LISTED {
-            self.skipped.push(Skip {
-                file: file.to_owned(),
-                line: skipped.line,
-                reason: skipped.reason.clone(),
-            });
-        }
-    }
-
-    /// Lists them for people, if there are any.
-    pub fn list(&self) -> Option<String> {
-        let shown = self.skipped.iter().take(MAX_SHOWN);
-        let lines: Vec<_> = shown
-            .map(|Skip { file, line, reason }| format!("\n  {file}:{line}: {reason}"))
-            .collect();
-        let more = if self.skipped.len() > MAX_SHOWN {
-            "\n  and more, which `pawl import --dry-run --json` lists"
-        } else {
-            ""
-        };
-        (!lines.is_empty())
-            .then(|| format!("Skipped {}:{}{more}", thousands(self.skipped_count), lines.concat()))
     }
 }

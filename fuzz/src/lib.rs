@@ -7,11 +7,12 @@ use pawl_alphabeta::uci::{NetChoice, serve};
 use pawl_alphabeta::{Engine, Limits, Net, Simd, nnue};
 use pawl_games::chess::{Chess, read_fen, write_fen};
 use pawl_games::files::{
-    PgnHeader, Reader, write_bullet, write_gib, write_pgn, write_position, write_viri,
+    BinpackWriter, PgnHeader, Reader, TrainingEntry, read_marlin, write_bullet, write_csv_row,
+    write_epd, write_gib, write_marlin, write_pgn, write_plain, write_position, write_viri,
 };
 use pawl_games::janggi::Janggi;
 use pawl_games::shogi::Shogi;
-use pawl_games::{Entry, Game, GameKind, Opening};
+use pawl_games::{Entry, Game, GameKind, Opening, Ply};
 use pawl_mate::{Options, Problem, ShogiProblem, ShogiRules, Verdict, solve};
 use pawl_mcts::net::{Head, Network, Shape, Trunk};
 use pawl_mcts::{Budget, Search};
@@ -21,12 +22,16 @@ use pawl_proto::JoinString;
 pub type Target = fn(&[u8]);
 
 /// Each has a folder of its name in `fuzz/seeds`. The reader of files tells its formats apart by
-/// itself, so those three differ only in their seeds.
-pub const TARGETS: [(&str, Target); 12] = [
+/// itself, so its targets differ only in their seeds.
+pub const TARGETS: [(&str, Target); 16] = [
     ("fen", fen),
     ("pgn", file),
     ("positions", file),
     ("binary", file),
+    ("binpack", file),
+    ("plain", file),
+    ("marlin", file),
+    ("polyglot", file),
     ("uci", uci),
     ("net", net),
     ("join", join),
@@ -63,6 +68,18 @@ fn file(input: &[u8]) {
                     Opening::from(entry.clone()),
                     "{pgn}"
                 );
+                let chain = TrainingEntry::of_game(game).expect("it is legal").unwrap_or_default();
+                let mut binpack = BinpackWriter::default();
+                let packed = [binpack.add(&chain).unwrap_or_default(), binpack.finish()].concat();
+                let text: String = chain.iter().map(write_plain).collect();
+                let start = game.opening.play_out::<Chess>().expect("it is legal");
+                // A binpack has 14 bits for the ply.
+                if !chain.is_empty() && start.board().fullmove_number() < 1 << 11 {
+                    assert_eq!(
+                        moves_and_scores(only(&packed)),
+                        moves_and_scores(only(text.as_bytes()))
+                    );
+                }
                 if let Some(bytes) = write_viri(game).expect("it is legal") {
                     assert!(
                         matches!(only(&bytes), Entry::Game(back) if back.plies.len() == game.plies.len())
@@ -70,12 +87,21 @@ fn file(input: &[u8]) {
                 }
             }
             Entry::Position(position) => {
-                write_position(position).inspect(|line| assert_eq!(only(line.as_bytes()), entry));
+                for line in [write_position, write_csv_row, write_epd].map(|write| write(position))
+                {
+                    line.inspect(|line| assert_eq!(only(line.as_bytes()), entry));
+                }
+                write_marlin(position)
+                    .inspect(|bytes| assert_eq!(read_marlin(bytes).as_ref(), Ok(position)));
                 write_bullet(position)
                     .inspect(|bytes| assert_eq!(only(bytes).quiet_positions(), labelled.len()));
             }
         }
     }
+}
+
+fn moves_and_scores(entry: Entry) -> Vec<Ply> {
+    if let Entry::Game(game) = entry { game.plies } else { Vec::new() }
 }
 
 fn gib(input: &[u8]) {

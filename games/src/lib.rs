@@ -14,6 +14,7 @@ mod game_result;
 pub mod janggi;
 mod kind;
 mod opening;
+mod opening_mix;
 mod perft;
 mod ply;
 mod record;
@@ -32,6 +33,8 @@ pub use game::{Game, MoveCode};
 pub use game_result::{Ending, GameResult, Outcome};
 pub use kind::{GameKind, UnknownGame};
 pub use opening::{Opening, Purpose};
+#[doc(hidden)]
+pub use opening_mix::OpeningMix;
 pub use perft::perft;
 pub use ply::Ply;
 pub use record::{Policy, Record};

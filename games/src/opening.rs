@@ -3,7 +3,7 @@
 use crate::{Game, MoveCode, RecordError, Rng};
 
 /// Random openings have this many plies or one more, so that both sides get to move first.
-const RANDOM_PLIES: usize = 8;
+pub(crate) const RANDOM_PLIES: usize = 8;
 
 /// What an opening is for. Every position belongs to exactly one purpose, by its hash, so games of
 /// different purposes never start from the same position.

@@ -78,3 +78,12 @@ fn an_impossible_position_is_explained() {
         assert!(error.contains(why), "{sfen}: {error}");
     }
 }
+
+#[test]
+fn a_pass_among_a_positions_moves_hands_over_the_turn() {
+    let passed = Shogi::from_usi("sfen 4k4/9/4P4/9/9/9/9/9/4K4 w Gp 1 moves pass").unwrap();
+    let expected = Shogi::from_sfen("4k4/9/4P4/9/9/9/9/9/4K4 b Gp").unwrap();
+    assert_eq!(passed.board_key(), expected.board_key());
+    assert_eq!(passed.legal_moves(), expected.legal_moves());
+    assert!(Shogi::from_usi("sfen 4k4/4P4/9/9/9/9/9/9/4K4 w - 1 moves pass").is_err());
+}

@@ -4,6 +4,7 @@
 mod batch;
 mod book;
 mod compat;
+mod datagen;
 mod file_id;
 mod folder;
 mod holder;
@@ -17,6 +18,8 @@ mod link;
 #[doc(hidden)]
 pub mod listener;
 mod names;
+#[doc(hidden)]
+pub mod outside_net;
 mod random;
 mod records;
 mod role;

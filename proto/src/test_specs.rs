@@ -23,7 +23,7 @@ impl TestSpec {
         let count = self.players.len();
         let against_later = |first: usize| (first + 1..count).map(move |second| [first, second]);
         match self.kind() {
-            TestKind::Tune => vec![[0, 0]],
+            TestKind::Tune | TestKind::Datagen => vec![[0, 0]],
             TestKind::RoundRobin => (0..count).flat_map(against_later).collect(),
             _ => against_later(0).collect(),
         }
@@ -64,6 +64,11 @@ impl TestPlayer {
 
 #[doc(hidden)]
 impl Test {
+    /// How much of its data is there, from 0 to 1, if it is data generation.
+    pub fn share_generated(&self) -> Option<f64> {
+        Some(self.spec.as_ref()?.datagen?.share_done(&self.generated?).min(1.0))
+    }
+
     /// Whether it has not ended.
     pub fn is_open(&self) -> bool {
         matches!(self.state(), TestState::Queued | TestState::Running | TestState::Paused)

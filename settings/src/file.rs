@@ -1,4 +1,4 @@
-//! The settings file, which holds a run's settings, a machine's outside engines, and a Lichess bot's.
+//! The settings file, which holds a run's settings, a machine's outside engines and trainers, and a Lichess bot's.
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +20,8 @@ pub struct SettingsFile {
 impl SettingsFile {
     /// The section that names this machine's outside engines.
     pub const ENGINES: &str = "engines";
+    /// The section that names its outside trainers.
+    pub const TRAINERS: &str = "trainers";
     /// The section of a Lichess bot.
     pub const LICHESS: &str = "lichess";
 

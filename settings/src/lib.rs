@@ -9,7 +9,7 @@
 //! | `#[default(…)]` | the default |
 //! | `#[schemars(range(min = …, max = …))]` | the range of a number |
 //! | `extend("enum" = […])` | the words that it may be |
-//! | `extend("format" = …)` | text with a syntax: `engine`, `time-control`, `king-buckets` or `file` |
+//! | `extend("format" = …)` | text with a syntax: `engine`, `engine-or-git`, `trainer`, `time-control`, `king-buckets` or `file` |
 //! | `extend("name" = …)` | its name, if it was released under the field's, which then stays as an alias |
 //! | `extend("in_older_runs" = …)` | its value in runs that were stored without it, if the default would change them |
 //!
@@ -19,6 +19,7 @@ mod engines;
 mod file;
 #[cfg(feature = "run")]
 mod run;
+mod trainers;
 
 pub use engines::Machine;
 pub use file::SettingsFile;

@@ -46,6 +46,8 @@ enum Command {
     Import(data::Import),
     /// Write a run's games, positions, nets or history to a file
     Export(data::Export),
+    /// Have any player make training data, on this machine or on the cluster
+    Datagen(Box<data::Datagen>),
     /// Fit a net to files, without a run
     Train(data::Train),
     /// Send a net from elsewhere through a run's gates
@@ -122,6 +124,7 @@ impl Cli {
             Command::Measure(measure) => measure.execute(&folder),
             Command::Import(import) => import.execute(&folder),
             Command::Export(export) => export.execute(&folder),
+            Command::Datagen(datagen) => datagen.execute(&folder),
             Command::Train(train) => train.execute(&folder),
             Command::Submit(submit) => submit.execute(&folder),
             Command::Club(club) => club.execute(&folder),

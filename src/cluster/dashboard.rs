@@ -20,6 +20,9 @@ pub(crate) struct Dashboard {
     site: SiteFlags,
     #[command(flatten)]
     threads: Threads,
+    /// Changes nothing, since this command opens no browser
+    #[arg(long, hide = true)]
+    no_open: bool,
 }
 
 #[derive(clap::Args)]

@@ -39,7 +39,9 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let engines = self.engines.examine(&self.coordinator.settings.config)?;
+        let config = &self.coordinator.settings.config;
+        let engines = self.engines.examine(config)?;
+        let trainers = config.read()?.trainers(folder.path())?;
         block_on(async {
             let name = self.name.or_host();
             let cores = Cores::new(self.threads.count());
@@ -58,7 +60,8 @@ impl Run {
                 share,
                 self.device.device,
                 reserve,
-            )?;
+            )?
+            .with_outside_trainers(trainers);
             let working = work(
                 link(Role::Worker).await?,
                 name,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pawl_proto::{DataFolder, Role};
 use tracing::info;
 
-use crate::flags::{Device, Threads};
+use crate::flags::{ConfigFlag, Device, Threads};
 use crate::member::{Member, Name};
 use crate::runtime::{block_on, interruption};
 
@@ -19,10 +19,13 @@ pub(crate) struct Trainer {
     device: Device,
     #[command(flatten)]
     name: Name,
+    #[command(flatten)]
+    config: ConfigFlag,
 }
 
 impl Trainer {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        let trainers = self.config.read()?.trainers(folder.path())?;
         block_on(async {
             let link = self.member.link(folder, Role::Trainer).await?;
             let name = self.name.or_host();
@@ -37,7 +40,8 @@ impl Trainer {
                 threads,
                 self.device.device,
                 Arc::new(|| Box::new(())),
-            )?;
+            )?
+            .with_outside_trainers(trainers);
             tokio::select! {
                 error = trainer.run() => Err(error.into()),
                 interrupted = interruption() => Ok(interrupted?),

@@ -2,19 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use pawl_admin::{TestGames, add_test, change_test, follow_test};
-use pawl_arena::{GameRules, Limit, PlayerName, PlayerSpec, Test, TimeControl, UciOption};
+use pawl_arena::{Limit, Test, TimeControl};
 use pawl_console::{MatchSummary, Progress, test_progress};
-use pawl_data::{Players, Scoresheet, UsageError, complete_limits, read_book};
-use pawl_games::{Adjudication, GameKind, Purpose};
+use pawl_data::{Scoresheet, UsageError, complete_limits, read_book};
+use pawl_games::{GameKind, Purpose};
 use pawl_numbers::thousands;
 use pawl_proto::v1::{self, TestAction, TestChange, TestPlayer, TestSpec, TestState};
 use pawl_proto::{DataFolder, Role};
 use pawl_rating::Pentanomial;
-use pawl_settings::Preset;
 use serde::Serialize;
 use tracing::{info, warn};
 
@@ -91,8 +89,13 @@ impl Match {
 
     fn local_test(&self, folder: &DataFolder, spec: &mut TestSpec) -> anyhow::Result<Test> {
         let [first_options, second_options] = self.flags.options();
-        let first = self.player(folder, &self.flags.first, &first_options)?;
-        let second = self.player(folder, &self.flags.second, &second_options)?;
+        let machine = self.engines.machine();
+        let interrupted = interruption_flag();
+        let go_on = || !interrupted.load(Relaxed);
+        let player =
+            |name, options| machine.player(folder, || self.config.read(), name, options, &go_on);
+        let first = player(&self.flags.first, &first_options)?;
+        let second = player(&self.flags.second, &second_options)?;
         let game = self.game.or(first.game()).or(second.game()).unwrap_or_default();
         complete_limits(spec, game)?;
         let book = self.flags.games.book.as_deref();
@@ -113,47 +116,11 @@ impl Match {
             game,
             players: [first, second],
             limits: [0, 1].map(|player| limit(spec.players[player].nodes)),
-            rules: self.rules(spec, game)?,
+            rules: machine.rules(spec, game)?,
             book: book.unwrap_or_default().all_for(Purpose::Rating, seed),
             seed,
             rule: spec.rule(),
         })
-    }
-
-    /// An installed program goes before an engine of the same name in the settings.
-    fn player(
-        &self,
-        folder: &DataFolder,
-        name: &PlayerName,
-        options: &[UciOption],
-    ) -> anyhow::Result<PlayerSpec> {
-        let found = folder.spec(name, options);
-        if found.is_ok() || !matches!(name, PlayerName::Outside(_) | PlayerName::Git { .. }) {
-            return found;
-        }
-        let interrupted = interruption_flag();
-        let go_on = || !interrupted.load(Relaxed);
-        let named =
-            self.engines.machine().named_player(&self.config.read()?, name, options, &go_on)?;
-        named.map_or(found, Ok)
-    }
-
-    fn rules(&self, spec: &TestSpec, game: GameKind) -> anyhow::Result<GameRules> {
-        let usual = Preset::Default.settings(game)?.policy.games.conditions(1);
-        let mut adjudication = if spec.adjudicate { usual.into() } else { Adjudication::NONE };
-        adjudication.win_score = spec.win_score.unwrap_or(adjudication.win_score);
-        adjudication.draw_plies = spec.draw_plies.map_or(adjudication.draw_plies, |n| n as usize);
-        let tablebases = match spec.syzygy_pieces {
-            0 => None,
-            pieces => match self.engines.machine().tablebases()? {
-                Some(tables) if tables.largest() >= pieces => Some((tables, pieces)),
-                _ => {
-                    bail!(UsageError(format!("--syzygy-path must have tables for {pieces} pieces")))
-                }
-            },
-        };
-        let time_margin = Duration::from_millis(spec.time_margin_millis.into());
-        Ok(GameRules { adjudication, tablebases, time_controls: clocks(spec), time_margin })
     }
 
     async fn play_on_the_cluster(
@@ -161,13 +128,7 @@ impl Match {
         folder: &DataFolder,
         spec: &mut TestSpec,
     ) -> anyhow::Result<(Pentanomial, Scoresheet)> {
-        let access = self.join.access(folder, Role::Admin)?;
-        ensure!(
-            access.is_remote || folder.is_running(),
-            "no run is going in {}; start it, or leave --cluster out to play here",
-            folder.path().display()
-        );
-        let link = access.link().await?;
+        let link = self.join.access(folder, Role::Admin)?.live_link().await?;
         let game = pawl_admin::call!(link, get_status, v1::RunRef::default())?.game.parse()?;
         let mut sheet = self.scoresheet(game, "", spec)?;
         spec.needs_worker = true;

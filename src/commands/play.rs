@@ -9,6 +9,8 @@ use pawl_data::{Players, UsageError};
 use pawl_games::chess::Chess;
 use pawl_games::{GameKind, Side};
 use pawl_proto::DataFolder;
+use rustyline::error::ReadlineError;
+use rustyline::{Config, DefaultEditor};
 
 use super::eval::position;
 use crate::flags::NetChoice;
@@ -50,7 +52,17 @@ impl Play {
                 && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
             interactive: io::stdin().is_terminal(),
         };
-        Ok(table.play(io::stdin().lock(), io::stdout())?)
+        if !table.interactive || !io::stdout().is_terminal() {
+            return Ok(table.play(io::stdin().lock(), io::stdout())?);
+        }
+        let mut editor =
+            DefaultEditor::with_config(Config::builder().auto_add_history(true).build())?;
+        let read_line = |_: &mut _| match editor.readline(Table::PROMPT) {
+            Ok(line) => Ok(Some(line)),
+            Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
+            Err(error) => Err(io::Error::other(error)),
+        };
+        Ok(table.play_lines(io::stdout(), read_line)?)
     }
 
     fn opponent(&self, folder: &DataFolder) -> anyhow::Result<Box<dyn Player<Chess>>> {

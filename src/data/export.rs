@@ -1,20 +1,19 @@
 //! `pawl export`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
 use pawl_admin::Access;
 use pawl_arena::AnyNet;
 use pawl_console::Progress;
 use pawl_coordinator::Snapshot;
 use pawl_data::{
-    Exported, GameFormat, NetFormat, PositionFormat, Split, UsageError, is_stdout, probe_scores,
-    write_history,
+    BatchFilter, Content, DataFile, DataFormat, Exported, NetFormat, Players, Selection, is_stdout,
+    probe_scores, save_outside_net, write_history,
 };
-use pawl_games::GameKind;
 use pawl_nnue::{Activation, Shape};
-use pawl_numbers::{counted, thousands};
-use pawl_proto::DataFolder;
+use pawl_numbers::counted;
+use pawl_proto::{DataFolder, outside_net};
 use serde_json::json;
 use tracing::info;
 
@@ -33,22 +32,18 @@ pub(crate) struct Export {
 enum What {
     /// Every game of the run that is still archived
     Games {
-        /// [default: gib for Janggi, viri for .vf and .viri, or else pgn]
-        #[arg(long)]
-        format: Option<GameFormat>,
         #[command(flatten)]
-        to: Destination,
+        data: Data,
     },
-    /// The positions of the replay buffer
+    /// The quiet positions of the replay buffer, or of the whole archive
     Positions {
-        /// [default: bullet for .bin, .data and .bullet, or else text]
+        /// Take them from every game that is still archived
         #[arg(long)]
-        format: Option<PositionFormat>,
-        /// Which of them
-        #[arg(long, default_value = "all")]
-        split: Split,
+        archive: bool,
         #[command(flatten)]
-        to: Destination,
+        selection: Selection,
+        #[command(flatten)]
+        data: Data,
     },
     /// A net, or classical weights
     Net {
@@ -68,23 +63,38 @@ enum What {
 }
 
 #[derive(clap::Args)]
+struct Data {
+    /// [default: the one that the file's name means, or else pgn for games and text for positions]
+    #[arg(long)]
+    format: Option<DataFormat>,
+    #[command(flatten)]
+    filter: BatchFilter,
+    #[command(flatten)]
+    to: Destination,
+}
+
+#[derive(clap::Args)]
 struct Destination {
-    /// The file to write, which is packed if it ends in .gz or .zst; - is stdout
+    /// The file to write, which is packed if it ends in .gz, .zst, .bz2 or .xz; - is stdout
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
 }
 
 impl Export {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let (What::Games { to, .. }
-        | What::Positions { to, .. }
+        let (What::Games { data: Data { to, .. } }
+        | What::Positions { data: Data { to, .. }, .. }
         | What::Net { to, .. }
         | What::History { to }) = &self.what;
         let path = &to.output;
-        let (json, text) = match self.what {
-            What::Games { format, .. } => games(folder, format, path)?,
-            What::Positions { format, split, .. } => positions(folder, format, split, path)?,
-            What::Net { ref net, format, .. } => self::net(folder, net, format, path)?,
+        let (json, text) = match &self.what {
+            What::Games { data } => {
+                data.write(folder, Content::Games, Selection::default(), true)?
+            }
+            What::Positions { archive, selection, data } => {
+                data.write(folder, Content::Positions, selection.clone(), *archive)?
+            }
+            What::Net { net, format, .. } => self::net(folder, net, *format, path)?,
             What::History { .. } => history(folder, path)?,
         };
         if is_stdout(path) {
@@ -95,53 +105,46 @@ impl Export {
     }
 }
 
-fn games(folder: &DataFolder, format: Option<GameFormat>, path: &Path) -> anyhow::Result<Answer> {
-    let status = folder.read_status()?;
-    let format = GameFormat::choose(format, path, status.game.parse()?)?;
-    let counts = from_archive(folder, path, |export, snapshot| {
-        export.games(format, &status, &snapshot.archive()?)
-    })?;
-    Ok(describe(counts, path, "game", "are unfinished or forfeited"))
-}
-
-fn positions(
-    folder: &DataFolder,
-    format: Option<PositionFormat>,
-    split: Split,
-    path: &Path,
-) -> anyhow::Result<Answer> {
-    let status = folder.read_status()?;
-    ensure!(
-        status.game.parse::<GameKind>()? == GameKind::Chess,
-        UsageError("files of positions are for chess; use `pawl export games`".into())
-    );
-    let format = format.unwrap_or(PositionFormat::of(path));
-    let capacity = status.buffer.unwrap_or_default().capacity;
-    let counts = from_archive(folder, path, |export, snapshot| {
-        export.positions(format, split, &snapshot.buffer(capacity)?)
-    })?;
-    Ok(describe(counts, path, "position", "lack a score or a result"))
-}
-
-fn from_archive(
-    folder: &DataFolder,
-    path: &Path,
-    write: impl FnOnce(pawl_data::Export, &Snapshot) -> anyhow::Result<Exported>,
-) -> anyhow::Result<Exported> {
-    let export =
-        pawl_data::Export::create(folder, path, interruption_flag(), Progress::callback())?;
-    let scratch = std::env::temp_dir();
-    block_on(Access::to(folder).with_snapshot(&scratch, |snapshot| write(export, snapshot)))
-}
-
-fn describe(counts: Exported, path: &Path, noun: &str, lack: &str) -> Answer {
-    let Exported { written, left_out, damaged_batches } = counts;
-    let mut text = format!("Wrote {} to {}.", counted(written, noun), path.display());
-    if left_out > 0 {
-        text += &format!(" Left out {} that {lack}.", thousands(left_out));
+impl Data {
+    /// Writes what is in the `whole_archive`, or else in the replay buffer.
+    fn write(
+        &self,
+        folder: &DataFolder,
+        content: Content,
+        selection: Selection,
+        whole_archive: bool,
+    ) -> anyhow::Result<Answer> {
+        let status = &folder.read_status()?;
+        let path = &self.to.output;
+        let format = DataFormat::choose(self.format, path, status.game.parse()?, content)?;
+        let export = pawl_data::Export {
+            folder,
+            status,
+            file: DataFile::create(path, format, content, selection)?,
+            interrupted: interruption_flag(),
+            on_progress: Progress::callback(),
+        };
+        let write = |snapshot: &Snapshot| {
+            let mut batches = snapshot.archive()?;
+            if !whole_archive {
+                let capacity = status.buffer.unwrap_or_default().capacity;
+                let buffered: HashSet<_> = snapshot.buffer(capacity)?.into_iter().collect();
+                batches.retain(|batch| buffered.contains(&batch.file));
+            }
+            batches.retain(|batch| self.filter.keeps(batch, content == Content::Positions));
+            export.write(&batches)
+        };
+        let Exported { written, damaged_batches } =
+            block_on(Access::to(folder).with_snapshot(&std::env::temp_dir(), write))?;
+        let json = json!({
+            content.plural(): written.written,
+            "left_out": written.left_out,
+            "filtered": written.filtered,
+            "duplicates": written.duplicates,
+            "damaged_batches": damaged_batches,
+        });
+        Ok((json, written.describe(path)))
     }
-    let plural = format!("{noun}s");
-    (json!({ plural: written, "left_out": left_out, "damaged_batches": damaged_batches }), text)
 }
 
 fn history(folder: &DataFolder, path: &Path) -> anyhow::Result<Answer> {
@@ -158,7 +161,14 @@ fn net(
     format: Option<NetFormat>,
     path: &Path,
 ) -> anyhow::Result<Answer> {
-    let (player, net) = choice.load_any(folder, None)?;
+    let player = choice.player_of(folder, None);
+    let file = folder.net_file(&player, false)?;
+    if let Some(bytes) = outside_net::unwrap(&file) {
+        save_outside_net(bytes, path)?;
+        let text = format!("Wrote {player} to {}, as the outside trainer made it.", path.display());
+        return Ok((json!({ "net": player.to_string(), "kind": outside_net::KIND }), text));
+    }
+    let net = AnyNet::from_bytes(&file)?;
     let format = NetFormat::choose(format, path, &net.kind())?;
     format.save(&net, path)?;
     let mut json = json!({ "net": player.to_string(), "kind": net.kind() });

@@ -10,13 +10,13 @@ use pawl_data::Intake;
 use pawl_games::GameKind;
 use pawl_proto::{DataFolder, Role};
 
-use crate::flags::Output;
+use crate::flags::{Output, ReadFlags};
 use crate::member::Join;
 use crate::runtime::block_on;
 
 #[derive(clap::Args)]
 pub(crate) struct Import {
-    /// PGN, labelled positions, bulletformat, viriformat or .gib records of Janggi, also as .gz or .zst; - is stdin
+    /// PGN, tables of positions, bulletformat, marlinformat, viriformat, binpack, .plain or .gib records of Janggi, packed or not; - is stdin
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Read and count, and change nothing
@@ -38,11 +38,14 @@ pub(crate) struct Import {
     join: Join,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    reading: ReadFlags,
 }
 
 impl Import {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let mut intake = Intake::of(&self.files, self.game, Progress::callback())?;
+        let mut intake =
+            Intake::of(&self.files, self.game, self.reading.options(), Progress::callback())?;
         let rescoring = || Rescoring::new(self.net.as_ref(), self.nodes, folder);
         let rescoring = self.rescore.then(rescoring).transpose()?;
         let mut outcome = Vec::new();
@@ -54,8 +57,13 @@ impl Import {
         }
         let summary = intake.finish();
         if summary.read.entries() > 0 {
-            let lines =
-                [summary.read.describe()].into_iter().chain(summary.skips.list()).chain(outcome);
+            let lines = summary
+                .remarks
+                .notes()
+                .into_iter()
+                .chain([summary.read.describe()])
+                .chain(summary.remarks.skipped())
+                .chain(outcome);
             self.output.print(&summary, lines.collect::<Vec<_>>().join("\n"))?;
         }
         ensure!(summary.errors.is_empty(), "{}", summary.errors.join("\nerror: "));

@@ -3,7 +3,7 @@
 use pawl_admin::{call, upload};
 use pawl_arena::PlayerName;
 use pawl_data::Players;
-use pawl_proto::v1::SubmitNetRequest;
+use pawl_proto::v1::{RunRef, SubmitNetRequest};
 use pawl_proto::{DataFolder, Role};
 use serde_json::json;
 
@@ -13,7 +13,7 @@ use crate::runtime::block_on;
 
 #[derive(clap::Args)]
 pub(crate) struct Submit {
-    /// A net in Pawl's format or bullet's layout, classical weights in TOML, or builtin, classical or gen:N
+    /// A net in Pawl's format or bullet's layout, classical weights in TOML, or builtin, classical or gen:N; with an outside trainer, a file that the engine reads
     #[arg(value_name = "NET")]
     net: PlayerName,
     /// What the status calls it [default: NET]
@@ -27,13 +27,13 @@ pub(crate) struct Submit {
 
 impl Submit {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let bytes = folder.net(&self.net)?.to_bytes();
         let name = self.name.unwrap_or(self.net.to_string());
         let access = self.join.access(folder, Role::Admin)?;
         let when =
             if access.is_remote || folder.is_running() { "" } else { " once the run goes on" };
         let queued = block_on(access.with_run(async |link| {
-            let net = upload(&link, &bytes).await?;
+            let is_for_outside = call!(link, get_status, RunRef::default())?.trainer.is_some();
+            let net = upload(&link, &folder.net_file(&self.net, is_for_outside)?).await?;
             call!(
                 link,
                 submit_net,

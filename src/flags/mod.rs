@@ -6,6 +6,8 @@ mod output;
 #[cfg(feature = "cluster")]
 mod players;
 #[cfg(feature = "cluster")]
+mod reading;
+#[cfg(feature = "cluster")]
 mod tests_and_matches;
 
 pub(crate) use machine::{Common, ConfigFlag, EngineFlags, Threads};
@@ -14,5 +16,6 @@ pub(crate) use {
     machine::Device,
     output::{Answer, Output, print_failure},
     players::{NetChoice, PgnFlag, Seed},
-    tests_and_matches::{GameFlags, MatchFlags, bounds},
+    reading::ReadFlags,
+    tests_and_matches::{GameFlags, Labels, MatchFlags, bounds, count, nodes},
 };

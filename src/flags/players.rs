@@ -7,6 +7,7 @@ use pawl_arena::{AnyNet, PlayerName};
 use pawl_data::Players;
 use pawl_games::GameKind;
 use pawl_proto::{DataFolder, random_u64};
+use tracing::warn;
 
 #[derive(clap::Args)]
 pub(crate) struct Seed {
@@ -36,8 +37,17 @@ pub(crate) struct NetChoice {
 }
 
 impl NetChoice {
+    /// The player of a command for chess. It says so if the run's champion cannot be that.
     pub(crate) fn player(&self, folder: &DataFolder) -> PlayerName {
-        self.net.clone().unwrap_or_else(|| folder.default_player())
+        self.net.clone().unwrap_or_else(|| {
+            let player = folder.default_player();
+            if player != PlayerName::Champion && folder.status_path().exists() {
+                warn!(
+                    "Pawl's chess engine cannot play this run's champion, so {player} plays chess"
+                );
+            }
+            player
+        })
     }
 
     /// The player and its net, which must be for chess.
@@ -52,12 +62,17 @@ impl NetChoice {
         folder: &DataFolder,
         game: Option<GameKind>,
     ) -> anyhow::Result<(PlayerName, AnyNet)> {
-        let player = match (&self.net, game) {
+        let player = self.player_of(folder, game);
+        let net = game.map_or_else(|| folder.net(&player), |game| folder.net_for(&player, game))?;
+        Ok((player, net))
+    }
+
+    /// The player, whose default suits `game` if that is given, and is else the run's champion.
+    pub(crate) fn player_of(&self, folder: &DataFolder, game: Option<GameKind>) -> PlayerName {
+        match (&self.net, game) {
             (None, Some(GameKind::Janggi)) => PlayerName::Champion,
             (None, None) if folder.status_path().exists() => PlayerName::Champion,
             _ => self.player(folder),
-        };
-        let net = game.map_or_else(|| folder.net(&player), |game| folder.net_for(&player, game))?;
-        Ok((player, net))
+        }
     }
 }

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use pawl_arena::{PlayerName, TimeControl, UciOption};
 use pawl_coordinator::policy::Gates;
+use pawl_numbers::read_count;
 use pawl_proto::v1::{TestKind, TestPlayer, TestSpec, TestSprt};
 
 use super::players::Seed;
 
+const MAX_COUNT: i64 = 100_000_000_000;
 const MAX_NODES: u64 = 10_000_000_000;
 
 /// What all the games have in common.
@@ -28,7 +30,7 @@ pub(crate) struct GameFlags {
     /// A UCI option for every outside engine, such as Hash=16
     #[arg(long, value_name = "NAME=VALUE")]
     option: Vec<UciOption>,
-    /// Take the openings from this EPD or PGN file [default: random ones, or on the cluster the run's]
+    /// Take the openings from this EPD, PGN or Polyglot file [default: random ones, or on the cluster the run's]
     #[arg(long, value_name = "FILE")]
     pub(crate) book: Option<PathBuf>,
     #[command(flatten)]
@@ -88,6 +90,31 @@ pub(crate) struct MatchFlags {
     /// The same for B
     #[arg(long, value_name = "TIME", conflicts_with = "nodes_b")]
     tc_b: Option<TimeControl>,
+}
+
+/// A test's place in the queue, which can be changed later too.
+#[derive(clap::Args)]
+pub(crate) struct Labels {
+    /// Workers play the tests of the highest priority that they can; a new test has 0
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(crate) priority: Option<i32>,
+    /// Tests of one priority share the workers in proportion to this; a new test has 100
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub(crate) share: Option<u32>,
+    /// A line that says what the test is for
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) note: Option<String>,
+}
+
+impl Labels {
+    pub(crate) fn on(&self, spec: TestSpec) -> TestSpec {
+        TestSpec {
+            priority: self.priority.unwrap_or(0),
+            share: self.share.unwrap_or(0),
+            note: self.note.clone().unwrap_or_default(),
+            ..spec
+        }
+    }
 }
 
 impl GameFlags {
@@ -156,7 +183,13 @@ fn with_limit(player: TestPlayer, nodes: Option<u64>, clock: Option<TimeControl>
     }
 }
 
-fn nodes() -> clap::builder::RangedU64ValueParser {
+/// Reads a count such as `100m`.
+pub(crate) fn count(text: &str) -> Result<u64, &'static str> {
+    let count = read_count(text).filter(|count| (1..=MAX_COUNT).contains(count));
+    Ok(count.ok_or("expected from 1 to 100 billion, such as 5000 or 100m")? as u64)
+}
+
+pub(crate) fn nodes() -> clap::builder::RangedU64ValueParser {
     clap::value_parser!(u64).range(1..=MAX_NODES)
 }
 

@@ -7,7 +7,7 @@ use pawl_arena::{PlayerName, TimeControl, UciOption};
 use pawl_data::{UsageError, read_text, tuned_parameters};
 use pawl_proto::v1::{TestKind, TestPlayer, TestSpec};
 
-use crate::flags::{GameFlags, MatchFlags, bounds};
+use crate::flags::{GameFlags, Labels, MatchFlags, bounds};
 
 const MAX_PARAMS_BYTES: u64 = 1 << 20;
 
@@ -79,20 +79,6 @@ pub(super) struct Place {
     no_scaling: bool,
 }
 
-/// What can be changed later too.
-#[derive(clap::Args)]
-pub(super) struct Labels {
-    /// Workers play the tests of the highest priority that they can; a new test has 0
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub(super) priority: Option<i32>,
-    /// Tests of one priority share the workers in proportion to this; a new test has 100
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    pub(super) share: Option<u32>,
-    /// A line that says what the test is for
-    #[arg(long, value_name = "TEXT")]
-    pub(super) note: Option<String>,
-}
-
 impl NewTest {
     /// The test as it was typed, and its book.
     pub(super) fn read(self) -> anyhow::Result<(TestSpec, Option<PathBuf>)> {
@@ -125,14 +111,11 @@ impl NewTest {
             }
         };
         let spec = TestSpec {
-            priority: place.labels.priority.unwrap_or(0),
-            share: place.labels.share.unwrap_or(0),
-            note: place.labels.note.unwrap_or_default(),
             reference_nps: place.reference_nps.unwrap_or(0),
             unscaled_clocks: place.no_scaling,
             ..spec
         };
-        Ok((spec, games.book))
+        Ok((place.labels.on(spec), games.book))
     }
 }
 

@@ -7,16 +7,15 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use pawl_admin::{Access, TestGames, add_test, call, change_test, get_test, wait_for_test};
 use pawl_console::{Progress, TestText, test_list, test_progress};
-use pawl_data::{TestGamesFile, is_stdout};
-use pawl_numbers::counted;
+use pawl_data::{Content, DataFormat, TestGamesFile, is_stdout};
 use pawl_proto::v1::{self, ListTestsRequest, TestAction, TestChange, TestState};
 use pawl_proto::{DataFolder, Role};
 use pawl_rating::spsa::write_parameters;
 use serde_json::json;
-use tracing::{info, warn};
+use tracing::info;
 
-use self::add::{Labels, NewTest};
-use crate::flags::Output;
+use self::add::NewTest;
+use crate::flags::{Labels, Output};
 use crate::member::Join;
 use crate::runtime::block_on;
 
@@ -46,7 +45,7 @@ enum Command {
     Wait { id: u64 },
     /// Print only a tune's parameters, in the form that they were given in
     Params { id: u64 },
-    /// Write a test's games as PGN
+    /// Write a test's games as PGN, or in another format that the file's name asks for
     Games {
         id: u64,
         /// The file, or - for stdout; .gz or .zst packs it
@@ -156,26 +155,25 @@ async fn wait(access: &Access, id: u64, output: &Output) -> anyhow::Result<()> {
 }
 
 async fn write_games(access: &Access, id: u64, path: &Path, output: &Output) -> anyhow::Result<()> {
-    let mut file = TestGamesFile::create(path)?;
     let mut batches = TestGames::of(id);
-    let mut games = 0;
     let copy = async |link| {
         let test = get_test(&link, id).await?;
-        batches.read_new(&link, |batch| file.add(&batch, &test).map(|added| games += added)).await
+        let game = call!(link, get_status, v1::RunRef::default())?.game.parse()?;
+        let named = DataFormat::named_by(path);
+        let is_data = named.is_some() || test.generated.is_some();
+        let content =
+            if is_data { DataFormat::usual_content(None, path, game) } else { Content::Games };
+        let mut file = TestGamesFile::create(path, None, game, content)?;
+        batches.read_new(&link, |batch| file.add(&batch, &test)).await?;
+        file.finish()
     };
-    access.with_run(copy).await?;
-    file.finish()?;
-    let lost = batches.lost_batches;
-    if lost > 0 {
-        warn!(
-            "The games of {} have been pruned from the archive, or are damaged",
-            counted(lost, "job")
-        );
-    }
-    let text = format!("Wrote {} to {}", counted(games, "game"), path.display());
+    let written = access.with_run(copy).await?;
+    batches.warn_of_losses();
     if is_stdout(path) {
-        info!("{text}");
+        info!("{}", written.describe(path));
         return Ok(());
     }
-    output.print(json!({ "games": games, "lost_batches": lost }), text + ".")
+    let json =
+        json!({ written.content.plural(): written.written, "lost_batches": batches.lost_batches });
+    output.print(json, written.describe(path))
 }

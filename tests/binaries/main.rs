@@ -7,7 +7,12 @@ mod club;
 mod cluster;
 mod commands;
 mod data;
+#[cfg(unix)]
+mod datagen;
 mod disk;
+#[cfg(unix)]
+mod embedded;
+mod exports;
 mod folder;
 mod golden;
 mod janggi;

@@ -146,7 +146,10 @@ async fn a_candidate_that_is_malformed_or_overflows_is_rejected_with_its_reason(
     for bytes in [&net[..1000], &overflowing] {
         let mut trainer = TrainingClient::new(link.transport());
         let job = loop {
-            let lease = trainer.lease_training(LeaseTrainingRequest { holder: holder.clone() });
+            let lease = trainer.lease_training(LeaseTrainingRequest {
+                holder: holder.clone(),
+                ..Default::default()
+            });
             match lease.await.unwrap().into_inner().job {
                 Some(job) => break job.id,
                 None => tokio::time::sleep(Duration::from_millis(50)).await,

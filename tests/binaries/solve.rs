@@ -47,3 +47,14 @@ fn usi_keeps_a_log_of_both_directions() {
     let log = fs::read_to_string(stage.path("my log")).unwrap();
     assert!(log.contains("> go mate 9000\n") && log.ends_with("< checkmate G*5b\n"), "{log}");
 }
+
+#[test]
+fn a_position_is_found_among_the_columns_of_a_table() {
+    let stage = Stage::new();
+    let fen = "k7/8/2K5/8/8/8/8/7R w - - 0 1";
+    let table = format!("id,fen,plies\np1,{fen},3\n\"p 2\";\"{fen}\"\n3\t{fen}\t3\n");
+    std::fs::write(stage.path("problems.csv"), table).unwrap();
+    let solved = stage.json("solve problems.csv");
+    assert!((0..3).all(|row| solved["problems"][row]["plies"] == 3), "{solved}");
+    assert_eq!(solved["skipped"], serde_json::json!([]));
+}

@@ -17,7 +17,7 @@ impl<N> Candidate<N> {
         TrainingReport {
             train_positions: self.train_positions as u64,
             holdout_positions: self.holdout_positions as u64,
-            epochs: monitor.progress().epochs,
+            ..monitor.report()
         }
     }
 }

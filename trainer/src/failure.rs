@@ -14,6 +14,8 @@ pub(crate) enum Failure {
     NoPositions,
     #[error("{0}")]
     Files(String),
+    #[error("the trainer {name} gave no net: {why}")]
+    Outside { name: String, why: String },
     #[error("training diverged; lower the learning rate")]
     Diverged,
     #[error(transparent)]

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pawl_alphabeta::Net;
+use pawl_alphabeta::{Net, NetError};
+use pawl_data::OutsideTrainers;
 use pawl_games::Rng;
 use pawl_mcts::net::Network;
 use pawl_proto::v1::submit_candidate_request::Outcome;
@@ -22,6 +23,7 @@ use crate::candidate::Candidate;
 use crate::failure::Failure;
 use crate::input::TrainingInput;
 use crate::monitor::Monitor;
+use crate::outside::{self, OutsideJob};
 use crate::replay::{Positions, Replay};
 use crate::{Device, chess, mcts};
 
@@ -48,6 +50,7 @@ pub struct Trainer {
     threads: Arc<ThreadPool>,
     device: Device,
     reserve: Reservation,
+    outside: OutsideTrainers,
 }
 
 impl Trainer {
@@ -61,7 +64,20 @@ impl Trainer {
     ) -> std::io::Result<Self> {
         let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "trainer".into());
         let threads = Arc::new(pool.build().map_err(std::io::Error::other)?);
-        Ok(Self { link, holder: Holder::new(name), threads, device, reserve })
+        Ok(Self {
+            link,
+            holder: Holder::new(name),
+            threads,
+            device,
+            reserve,
+            outside: OutsideTrainers::new(),
+        })
+    }
+
+    /// Lets it take the jobs that ask for one of these trainers.
+    #[doc(hidden)]
+    pub fn with_outside_trainers(self, outside: OutsideTrainers) -> Self {
+        Self { outside, ..self }
     }
 
     /// Trains until the coordinator turns it away. Dropping the future abandons the job in hand.
@@ -78,7 +94,8 @@ impl Trainer {
     }
 
     async fn take_job(&self, replay: &mut Replays) -> Result<(), LinkError> {
-        let request = LeaseTrainingRequest { holder: Some(self.holder.clone()) };
+        let trainers = self.outside.keys().cloned().collect();
+        let request = LeaseTrainingRequest { holder: Some(self.holder.clone()), trainers };
         let lease =
             async |transport| TrainingClient::new(transport).lease_training(request.clone()).await;
         let Some(job) = self.link.call(lease).await?.into_inner().job else { return Ok(()) };
@@ -99,9 +116,9 @@ impl Trainer {
         let candidate = match self.train(job, replay, monitor).await? {
             Ok(candidate) => candidate,
             Err(failure) => {
-                let report =
-                    TrainingReport { epochs: monitor.progress().epochs, ..Default::default() };
-                return self.submit(job, Outcome::Failure(failure.to_string()), report).await;
+                return self
+                    .submit(job, Outcome::Failure(failure.to_string()), monitor.report())
+                    .await;
             }
         };
         let hand_in = async || {
@@ -142,6 +159,19 @@ impl Trainer {
         monitor: &Monitor,
     ) -> Result<Trained, LinkError> {
         let champion = self.link.download(&job.champion).await?;
+        if let Some(trainer) = self.outside.get(&job.trainer) {
+            *replay = Replays::default();
+            let outside = OutsideJob {
+                trainer: trainer.clone(),
+                job: job.clone(),
+                champion,
+                batches: outside::list_batches(&self.link, job).await?,
+                link: self.link.clone(),
+                runtime: tokio::runtime::Handle::current(),
+                monitor: monitor.clone(),
+            };
+            return Ok(self.on_own_threads(move || outside.train()).await);
+        }
         let checkpoint = self.checkpoint(job).await?;
         let run = job.id.clone().unwrap_or_default().run;
         let request = ListBatchesRequest { run, batches: job.batches, newest: 0 };
@@ -158,7 +188,11 @@ impl Trainer {
             let input = mcts::TrainingInput { games, champion, checkpoint, rng, monitor, device };
             self.on_own_threads(move || input.learn(&serde_json::from_str(&recipe)?)).await
         } else {
-            let champion = Net::from_bytes(&champion).map_err(unusable)?;
+            let champion = match Net::from_bytes(&champion) {
+                // An outside trainer has made it, so it says nothing that Pawl's can start from.
+                Err(NetError::Outside) => Net::zero(),
+                read => read.map_err(unusable)?,
+            };
             replay.janggi = Replay::default();
             let mut positions =
                 replay.chess.positions(&self.link, &self.threads, request, &monitor).await?;

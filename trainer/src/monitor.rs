@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use pawl_proto::v1::{Epoch, TrainingProgress};
+use pawl_proto::v1::{Epoch, TrainingProgress, TrainingReport};
 use tokio_util::sync::CancellationToken;
 
 use crate::failure::Failure;
@@ -13,6 +13,8 @@ pub(crate) struct Monitor {
     progress: Arc<Mutex<TrainingProgress>>,
     /// The file of the newest net, until it is taken.
     net: Arc<Mutex<Option<Vec<u8>>>>,
+    /// The last lines that an outside trainer has printed.
+    output: Arc<Mutex<Vec<String>>>,
     pub(crate) stop: CancellationToken,
 }
 
@@ -48,6 +50,16 @@ impl Monitor {
 
     pub(crate) fn take_net(&self) -> Option<Vec<u8>> {
         self.net.lock().take()
+    }
+
+    pub(crate) fn keep_output(&self, lines: Vec<String>) {
+        *self.output.lock() = lines;
+    }
+
+    /// What there is to say of the training, whether or not it gives a candidate.
+    pub(crate) fn report(&self) -> TrainingReport {
+        let output = self.output.lock().clone();
+        TrainingReport { epochs: self.progress().epochs, output, ..TrainingReport::default() }
     }
 
     pub(crate) fn progress(&self) -> TrainingProgress {

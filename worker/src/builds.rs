@@ -15,17 +15,18 @@ use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
 use crate::Worker;
+use crate::embedded::Checks;
 use crate::engines::Engines;
 use crate::error::JobError;
 use crate::job::off_thread;
 use crate::nets::NetFile;
 
-/// This is more than the tests that can be open.
+/// This is more than the tests that can be open, and the nets that a run plays at once.
 const REMEMBERED_TESTS: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Builds {
-    /// The keys of the tests whose players are built, the latest first.
+    /// The keys of the build jobs that are done, the latest first.
     pub(crate) tests: Mutex<VecDeque<u64>>,
     /// It is held for the length of a build job.
     pub(crate) under_way: tokio::sync::Mutex<()>,
@@ -35,9 +36,9 @@ pub(crate) struct Builds {
 
 /// A player from git, and its place among those of the test.
 #[derive(Clone)]
-struct Source {
+pub(crate) struct Source {
     place: usize,
-    player: TestPlayer,
+    pub(crate) player: TestPlayer,
     commit: Commit,
 }
 
@@ -56,7 +57,7 @@ impl Worker {
         let interval = Duration::from_millis(job.report_millis.into());
         let built = tokio::select! {
             () = self.report_until_unwanted(report.clone(), interval) => return Ok(()),
-            built = self.build_players(job.players, &mut report, &stop) => built,
+            built = self.build_players(&job, &mut report, &stop) => built,
         };
         match built {
             Ok(is_wanted) if !is_wanted => return Ok(()),
@@ -65,7 +66,10 @@ impl Worker {
                 return Err(error.into());
             }
             Err(error) => {
-                warn!("Cannot build test {}: {error}", job.test);
+                match job.test {
+                    0 => warn!("Cannot use the run's engine: {error}"),
+                    test => warn!("Cannot build test {test}: {error}"),
+                }
                 report.fault = Some(error.to_string());
             }
         }
@@ -80,12 +84,12 @@ impl Worker {
     /// Fills in the players of `report`, and says whether the build was wanted to its end.
     async fn build_players(
         &self,
-        players: Vec<TestPlayer>,
+        job: &BuildJob,
         report: &mut BuildReport,
         stop: &CancellationToken,
     ) -> Result<bool, JobError> {
-        let mut built = vec![BuiltPlayer::default(); players.len()];
-        let sources = self.resolve(players, stop).await?;
+        let mut built = vec![BuiltPlayer::default(); job.players.len()];
+        let sources = self.resolve(job.players.clone(), stop).await?;
         for Source { place, commit, .. } in &sources {
             built[*place].commit.clone_from(&commit.hash);
             built[*place].subject.clone_from(&commit.subject);
@@ -94,8 +98,23 @@ impl Worker {
         if !self.report_build(report).await? {
             return Ok(false);
         }
+        match sources.first().filter(|_| job.test == 0) {
+            Some(source) => self.build_with_net(source.clone(), Checks::of(job), stop).await?,
+            None => self.bench_players(&sources, report, stop).await?,
+        }
+        self.trim_cache(sources, stop).await?;
+        Ok(true)
+    }
+
+    /// Builds a test's players, and fills in their benches.
+    async fn bench_players(
+        &self,
+        sources: &[Source],
+        report: &mut BuildReport,
+        stop: &CancellationToken,
+    ) -> Result<(), JobError> {
         let mut machine = None;
-        for source in &sources {
+        for source in sources {
             let bench = match self.known_bench(source)? {
                 Some(bench) => bench,
                 None => {
@@ -111,9 +130,7 @@ impl Worker {
             report.players[source.place].bench = bench.nodes;
             report.players[source.place].nps = bench.nodes_per_second;
         }
-        drop(machine);
-        self.trim_cache(sources, stop).await?;
-        Ok(true)
+        Ok(())
     }
 
     async fn resolve(
@@ -202,18 +219,18 @@ impl Worker {
 }
 
 impl Source {
-    fn target<'s>(&'s self, engines: &'s Engines) -> Result<Target<'s>, JobError> {
+    pub(crate) fn target<'s>(&'s self, engines: &'s Engines) -> Result<Target<'s>, JobError> {
         let (_, repository) = engines.source(&self.player.engine)?;
         Ok(Target { repository, commit: &self.commit.hash, net: &self.player.net })
     }
 }
 
-fn go_on(stop: &CancellationToken) -> impl Fn() -> bool + Send + Sync + use<> {
+pub(crate) fn go_on(stop: &CancellationToken) -> impl Fn() -> bool + Send + Sync + use<> {
     let stop = stop.clone();
     move || !stop.is_cancelled()
 }
 
 /// Says whose error it is.
-fn of(player: &TestPlayer) -> impl Fn(BuildError) -> JobError {
+pub(crate) fn of(player: &TestPlayer) -> impl Fn(BuildError) -> JobError {
     |cause| JobError::Build { player: player.name.clone(), cause }
 }

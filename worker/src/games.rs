@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pawl_arena::{
-    Cores, GameRules, Limit, Playable, Player, PlayerSpec, Priority, TimeControl, check_openings,
+    Cores, GameRules, Limit, OpeningRules, Playable, Player, PlayerError, PlayerSpec, Priority,
+    TimeControl, check_openings,
 };
 use pawl_games::chess::Chess;
 use pawl_games::janggi::Janggi;
@@ -64,6 +65,10 @@ impl Worker {
             }
             other => Some(other.to_string()),
         };
+        // The run's builds have a key for each net, so all are asked for again.
+        if test == 0 {
+            self.builds.tests.lock().clear();
+        }
         let request = HandBackRequest { job: id, holder: self.request.holder.clone(), fault };
         let hand_back =
             async |transport| TestWorkClient::new(transport).hand_back(request.clone()).await;
@@ -72,7 +77,7 @@ impl Worker {
     }
 
     async fn play_and_submit(&self, job: GamesJob) -> Result<(), JobError> {
-        let players = players(&job);
+        let players = job.test_players();
         let mut nets = [None, None];
         for (net, player) in nets.iter_mut().zip(&players) {
             if !player.net.is_empty() && !player.is_from_git() {
@@ -93,26 +98,6 @@ impl Worker {
             .await?;
         Ok(())
     }
-}
-
-/// The job's two players, in the form that those of a test have.
-fn players(job: &GamesJob) -> [TestPlayer; 2] {
-    if let Some([first, second]) = job.test.as_ref().map(|test| &test.players[..]) {
-        return [first.clone(), second.clone()];
-    }
-    let setup = job.lineup.clone().unwrap_or_default();
-    let nodes = job.conditions.unwrap_or_default().soft_nodes;
-    let player = |net: &String, engine, nodes| TestPlayer {
-        engine,
-        net: net.clone(),
-        nodes,
-        time_control: setup.time_control.clone(),
-        ..TestPlayer::default()
-    };
-    [
-        player(&job.first, setup.first_engine, nodes),
-        player(&job.second, setup.second_engine, setup.second_nodes.unwrap_or(nodes)),
-    ]
 }
 
 impl Playing {
@@ -151,16 +136,28 @@ impl Playing {
     ) -> Result<Vec<GameRecord>, JobError> {
         let rules = self.rules()?;
         let openings: Result<Vec<_>, _> = self.job.openings.iter().map(Opening::try_from).collect();
-        let openings = openings?;
+        let mut openings = openings?;
+        let setup = self.job.test.clone().unwrap_or_default();
+        let datagen = setup
+            .datagen
+            .map(|spec| OpeningRules { genfens: spec.genfens, max_score: spec.max_opening_score });
+        if datagen.is_some_and(|datagen| datagen.genfens) {
+            let own = first.genfens(openings.len(), setup.genfens_seed, &|| heartbeat.beat());
+            openings = own.map_err(PlayerError::from)?;
+        }
         check_openings([&*first, &*second], &openings)?;
         let threads = self.players.iter().map(TestPlayer::threads).max().unwrap_or(1);
         let mut games = Vec::new();
         for opening in &openings {
             let _cores = self.cores.take(threads as usize, Priority::Background);
             let players: [&mut dyn Player<G>; 2] = [&mut *first, &mut *second];
-            let played = match self.job.paired {
-                true => rules.play_pair(opening, players, || heartbeat.beat())?.into(),
-                false => vec![rules.play(opening, players, || heartbeat.beat())?],
+            let go_on = || heartbeat.beat();
+            let played = match (datagen, self.job.paired) {
+                (Some(datagen), _) => {
+                    Vec::from_iter(datagen.play(&rules, opening, players, go_on)?)
+                }
+                (None, true) => rules.play_pair(opening, players, go_on)?.into(),
+                (None, false) => vec![rules.play(opening, players, go_on)?],
             };
             for (swaps, game) in played.into_iter().enumerate() {
                 let mut names = self.job.players();

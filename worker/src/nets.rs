@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pawl_alphabeta::Net;
 use pawl_arena::AnyNet;
-use pawl_proto::Link;
+use pawl_proto::{Link, outside_net};
 use tokio::sync::Mutex;
 
 use crate::engines::EnginesError;
@@ -36,7 +36,7 @@ impl NetFile {
         match self {
             Self::Pawl(AnyNet::Chess(Net::Nnue(network))) => Ok(network.to_bullet().into()),
             Self::Pawl(_) => Err(EnginesError::NotNnue),
-            Self::Other(bytes) => Ok(bytes.clone()),
+            Self::Other(file) => Ok(outside_net::unwrap(file).unwrap_or(file).into()),
         }
     }
 

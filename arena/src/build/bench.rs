@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use super::step::{BuildError, Steps, failed};
+use crate::step::{BuildError, Steps, failed};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 

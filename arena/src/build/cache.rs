@@ -9,7 +9,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::step::BuildError;
+use crate::step::BuildError;
 
 const LOCK: &str = "lock";
 /// Only a folder that has this file is ever deleted.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Repository;
-use super::step::{BuildError, Steps, failed};
+use crate::step::{BuildError, Steps, failed};
 
 const MAKE: [&str; 4] = ["make", "-j", "EXE={exe}", "EVALFILE={net}"];
 const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::step::{BuildError, Steps};
+use crate::step::{BuildError, Steps};
 
 const MAX_REFERENCE_BYTES: usize = 200;
 /// Only branches and tags are fetched. A host may also serve strangers' pull requests under other names.

@@ -5,7 +5,6 @@ mod bench;
 mod cache;
 mod compile;
 mod git;
-mod step;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,8 +15,7 @@ use tracing::info;
 pub use self::bench::Bench;
 use self::cache::Cache;
 pub use self::git::{Commit, check_reference};
-pub use self::step::BuildError;
-use self::step::Steps;
+use crate::step::{BuildError, Steps};
 
 /// Where a machine's owner lets it build one engine from, and how.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,7 +1,9 @@
 //! Another UCI engine as a player. One that fails loses the game, and is started afresh for the next.
 
 mod command;
+mod genfens;
 mod identity;
+mod probe;
 mod process;
 mod uci;
 
@@ -9,13 +11,15 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use pawl_games::chess::{Chess, is_chess960, read_move};
-use pawl_games::{Game, Ply, Side};
+use pawl_games::{Game, Opening, Ply, Side};
 use tracing::{debug, info};
 
 pub use self::command::EngineCommand;
 pub use self::identity::Identity;
+pub use self::probe::Probe;
 use self::process::{Process, ReceiveError};
 use crate::players::{Choice, Forfeit, Player, Turn};
+use crate::step::BuildError;
 
 /// Without a clock a move may take this long, and more at the speed below.
 const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -181,8 +185,7 @@ impl Player<Chess> for OutsideEngine {
         let process = self.process.take();
         let process = process.ok_or_else(|| Forfeit::Abandonment("it crashed".into()))?;
         let (go, timeout) = self.go(turn);
-        process.send(&uci::position(turn, self.chess960));
-        process.send(&go);
+        process.send_all(&[&uci::position(turn, self.chess960), &go]);
         let deadline = Instant::now() + timeout;
         let mut score = None;
         let text = loop {
@@ -208,6 +211,15 @@ impl Player<Chess> for OutsideEngine {
 
     fn plays_chess960(&self) -> bool {
         self.identity.has(CHESS960)
+    }
+
+    fn genfens(
+        &self,
+        count: usize,
+        seed: u64,
+        go_on: &dyn Fn() -> bool,
+    ) -> Result<Vec<Opening>, BuildError> {
+        genfens::genfens(&self.command, count, seed, go_on)
     }
 }
 

@@ -40,23 +40,39 @@ struct Console<W> {
 }
 
 impl Table {
+    /// What a person types after.
+    #[doc(hidden)]
+    pub const PROMPT: &str = "> ";
+
     /// Plays until `quit` or the end of `input`.
-    pub fn play(mut self, mut input: impl BufRead, output: impl Write) -> io::Result<()> {
+    pub fn play(self, mut input: impl BufRead, output: impl Write) -> io::Result<()> {
+        let prompt = if self.interactive { Self::PROMPT } else { "" };
+        self.play_lines(output, |output| {
+            output.write_all(prompt.as_bytes())?;
+            output.flush()?;
+            let mut line = Vec::new();
+            match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? as u64 {
+                0 => Ok(None),
+                MAX_LINE_BYTES => Err(io::Error::other("a line of input is over 64 KiB long")),
+                _ => Ok(Some(text::decode(&line))),
+            }
+        })
+    }
+
+    /// The same with the lines that `read_line` gives. That shows the prompt, as a line editor must.
+    #[doc(hidden)]
+    pub fn play_lines<W: Write>(
+        mut self,
+        output: W,
+        mut read_line: impl FnMut(&mut W) -> io::Result<Option<String>>,
+    ) -> io::Result<()> {
         let session = GameSession::new(self.start.clone());
         self.opponent.new_game(session.game()).map_err(io::Error::other)?;
         let mut console = Console { table: self, session, output };
         console.greet()?;
         loop {
-            console.prompt()?;
-            let mut line = Vec::new();
-            match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? as u64 {
-                0 => return Ok(()),
-                MAX_LINE_BYTES => {
-                    return Err(io::Error::other("a line of input is over 64 KiB long"));
-                }
-                _ => {}
-            }
-            for word in text::decode(&line).split(|c: char| c.is_whitespace() || c == ',') {
+            let Some(line) = read_line(&mut console.output)? else { return Ok(()) };
+            for word in line.split(|c: char| c.is_whitespace() || c == ',') {
                 if ["quit", "exit"].contains(&word.to_lowercase().as_str()) {
                     return Ok(());
                 } else if !console.apply(word)? {
@@ -72,13 +88,6 @@ impl<W: Write> Console<W> {
         let colour = if self.table.person == Side::First { "White" } else { "Black" };
         writeln!(self.output, "You are {colour}, against {}.\n{HELP}", self.table.opponent.name())?;
         self.reply()
-    }
-
-    fn prompt(&mut self) -> io::Result<()> {
-        if self.table.interactive {
-            write!(self.output, "> ")?;
-        }
-        self.output.flush()
     }
 
     /// Carries out one move or command, and returns whether the rest of the line still applies.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use pawl_games::Book;
 
+use super::games::Net;
 use crate::policy::{Learner, Policy};
 
 #[derive(Debug, Clone, Default)]
@@ -29,6 +30,17 @@ pub(crate) struct Config {
 impl Config {
     pub(crate) fn lease_length(&self) -> Duration {
         Duration::from_secs_f64(self.policy.jobs.lease_seconds)
+    }
+
+    /// The outside engine that plays each of two nets, if one does. It plays the nets of an outside
+    /// trainer, and without such a trainer two nets that it can both load.
+    pub(crate) fn engines_for(&self, nets: [&Net; 2]) -> [Option<&str>; 2] {
+        let outside = &self.policy.outside;
+        let can_load = |net: &Net| {
+            net.is_outside() || outside.trainer().is_none() && net.kind == self.outside_kind
+        };
+        let plays_both = nets.into_iter().all(can_load);
+        nets.map(|net| outside.trained().filter(|_| plays_both || net.is_outside()))
     }
 
     pub(crate) fn learner(&self, name: &str) -> Option<&Learner> {

@@ -1,7 +1,7 @@
 //! What happens in a run that people are told of.
 
 use pawl_proto::ids::{JobId, QueueId, WorkerName};
-use pawl_proto::v1::{EngineCopy, TestSpec};
+use pawl_proto::v1::{EngineCopy, Generated, StoredEmbedded, TestSpec};
 use pawl_rating::Pentanomial;
 
 use super::queue::State;
@@ -54,6 +54,13 @@ pub(crate) enum Event {
         build: EngineCopy,
         worker: WorkerName,
     },
+    /// The run holds all workers to this commit of its engine.
+    CommitPinned(StoredEmbedded),
+    /// A worker cannot use that engine with one of the run's nets.
+    BuildFailed {
+        worker: WorkerName,
+        fault: String,
+    },
     Anchored(AnchorRating),
     /// A test of the queue has finished, was stopped, or has failed.
     TestEnded {
@@ -61,6 +68,7 @@ pub(crate) enum Event {
         spec: Box<TestSpec>,
         state: State,
         result: Pentanomial,
+        generated: Generated,
     },
     PairsDropped {
         test: QueueId,
@@ -97,9 +105,13 @@ pub(crate) enum Cause {
 }
 
 /// Why a candidate is unusable.
-pub(crate) enum Fault {
+pub(crate) enum Fault<'f> {
+    /// No worker could build the engine with it, for this reason.
+    Unbuildable(&'f str),
     UnfinishedGames,
-    UnfinishedTraining { tries: u32 },
+    UnfinishedTraining {
+        tries: u32,
+    },
 }
 
 /// A champion's match against the anchor.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use pawl_proto::ids::{NetId, QueueId, TestId};
+use pawl_proto::outside_net;
 use pawl_proto::v1::{Conditions, GamesKind, Lineup, NetInfo};
 
 /// A game takes about this many times its soft nodes: 130 moves, each half again past the limit.
@@ -66,6 +67,13 @@ pub(crate) struct Queued {
     pub(crate) pairing: usize,
     /// In a tune, the two players' values of each parameter.
     pub(crate) values: [Vec<f64>; 2],
+}
+
+impl Net {
+    /// Whether only the outside engine reads it.
+    pub(crate) fn is_outside(&self) -> bool {
+        self.kind == outside_net::KIND
+    }
 }
 
 impl Kind {

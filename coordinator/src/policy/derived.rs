@@ -6,6 +6,17 @@ use pawl_rating::Sprt;
 use super::sections::{Games, Gates, NONE, Outside, Plateau, Policy};
 
 impl Policy {
+    /// The limits of self-play at `soft_nodes` a move.
+    pub(crate) fn self_play_conditions(&self, soft_nodes: u64) -> Conditions {
+        let permille = |share: f64| (1000.0 * share).round() as u32;
+        Conditions {
+            explore: true,
+            chess960_permille: permille(self.selfplay.chess960_share),
+            dfrc_permille: permille(self.selfplay.dfrc_share),
+            ..self.games.conditions(soft_nodes)
+        }
+    }
+
     /// The gates of a candidate that is made when the run has `positions`.
     ///
     /// The nodes grow in proportion to the positions. So do the pairs, up to a limit, while the bounds
@@ -52,14 +63,24 @@ impl Games {
             max_plies: self.max_plies,
             win_score: self.win_score,
             draw_plies: self.draw_plies,
-            explore: false,
+            ..Conditions::default()
         }
     }
 }
 
 impl Outside {
+    /// The name of the engine that is being trained.
     pub(crate) fn trained(&self) -> Option<&str> {
-        named(&self.engine)
+        self.embedded().map(|(name, _)| name).or(named(&self.engine))
+    }
+
+    /// That name and its git reference, if it is built with each net.
+    pub(crate) fn embedded(&self) -> Option<(&str, &str)> {
+        self.engine.strip_prefix("git:")?.split_once('@')
+    }
+
+    pub(crate) fn trainer(&self) -> Option<&str> {
+        named(&self.trainer)
     }
 
     pub(crate) fn anchor(&self) -> Option<&str> {

@@ -72,6 +72,14 @@ pub struct SelfPlay {
     #[default(20_000_000)]
     #[schemars(range(min = 0, max = 10_000_000_000_u64), extend("in_older_runs" = 0))]
     pub growth_positions: u64,
+    /// The share of self-play games that start from a position of Chess960.
+    #[default(0.0)]
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub chess960_share: f64,
+    /// The share that start from double Chess960, in which each side has a position of its own.
+    #[default(0.0)]
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub dfrc_share: f64,
 }
 
 /// What all games have in common.
@@ -169,10 +177,18 @@ pub struct Rating {
 #[non_exhaustive]
 pub struct Outside {
     /// The outside engine that is being trained, by the name that workers have for it. It plays all
-    /// games between NNUEs.
+    /// games between NNUEs. As git:NAME@REF it is built with each net as EVALFILE.
     #[default(NONE.into())]
-    #[schemars(extend("format" = "engine"))]
+    #[schemars(extend("format" = "engine-or-git"))]
     pub engine: String,
+    /// Whether workers check that each build of an engine from git plays the net that it was given.
+    #[default(true)]
+    pub check_nets: bool,
+    /// The command that trains in place of Pawl, by the name that the trainer's machine has for it.
+    /// Only outside.engine reads its nets.
+    #[default(NONE.into())]
+    #[schemars(extend("format" = "trainer"))]
+    pub trainer: String,
     /// Whether workers without that engine play self-play with Pawl's and the same net.
     #[default(Others::Play)]
     #[schemars(with = "String", extend("enum" = ["play", "wait"]))]

@@ -37,9 +37,13 @@ pub(super) fn checked(mut spec: TestSpec, game: GameKind) -> Result<TestSpec, St
     check_note(&spec.note)?;
     check_share(spec.share.max(1))?;
     let has_engines = spec.players.iter().any(|player| !player.engine.is_empty());
-    let needs_chess = has_engines || !spec.book.is_empty() || spec.syzygy_pieces > 0;
+    let has_chess960 = spec.datagen.is_some_and(|it| it.chess960_share + it.dfrc_share > 0.0);
+    let needs_chess =
+        has_engines || has_chess960 || !spec.book.is_empty() || spec.syzygy_pieces > 0;
     if needs_chess && game != GameKind::Chess {
-        Err(format!("engines, books and tablebases are for chess, and the run is of {game}"))
+        Err(format!(
+            "engines, books, Chess960 and tablebases are for chess, and the run is of {game}"
+        ))
     } else if spec.syzygy_pieces > 0 && !SYZYGY_PIECES.contains(&spec.syzygy_pieces) {
         Err("Syzygy tables have from 3 to 7 pieces".into())
     } else if spec.seed() > MAX_SEED {
@@ -68,13 +72,28 @@ pub(super) fn is_commit(text: &str) -> bool {
 fn check_kind(spec: &TestSpec) -> Result<(), String> {
     let players = spec.players.len();
     match spec.kind() {
+        kind if (kind == TestKind::Datagen) != spec.datagen.is_some() => {
+            Err("data generation, and no other test, says how much data it is to make".into())
+        }
         TestKind::Tune => check_tune(spec),
         _ if !spec.params.is_empty() => Err("only a tune has parameters".into()),
+        TestKind::Datagen => check_datagen(spec),
         TestKind::Match if players != 2 => Err("a match has two players".into()),
         _ if !(2..=MAX_PLAYERS).contains(&players) => {
             Err(format!("a gauntlet or a round robin has from 2 to {MAX_PLAYERS} players"))
         }
         _ => Ok(()),
+    }
+}
+
+fn check_datagen(spec: &TestSpec) -> Result<(), String> {
+    let datagen = spec.datagen.unwrap_or_default();
+    match &spec.players[..] {
+        [player] if datagen.genfens && player.engine.is_empty() => {
+            Err("only an outside engine has genfens".into())
+        }
+        [_] => datagen.check(),
+        _ => Err("data generation has one player".into()),
     }
 }
 

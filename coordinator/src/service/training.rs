@@ -11,10 +11,11 @@ use tokio_stream::StreamExt;
 use tonic::{Code, Request, Response, Status};
 
 use super::{Replies, Reply, Service, one_line};
-use crate::core::Trained;
+use crate::core::{Core, Trained};
 
-/// This keeps a generation's record small.
+/// These keep a generation's record small.
 const MAX_EPOCHS: usize = 200;
+const MAX_OUTPUT_LINES: usize = 40;
 const IDS_PER_MESSAGE: usize = 10_000;
 
 #[tonic::async_trait]
@@ -27,8 +28,11 @@ impl Training for Service {
         &self,
         request: Request<LeaseTrainingRequest>,
     ) -> Reply<LeaseTrainingResponse> {
-        let (_, holder) = self.signed(request, |request| request.holder.take())?;
-        let job = self.core.ask(move |core| core.lease_training(&holder)).await?;
+        let (request, holder) = self.signed(request, |request| request.holder.take())?;
+        let lease = move |core: &mut Core| {
+            core.suits_trainer(&request.trainers).then(|| core.lease_training(&holder)).flatten()
+        };
+        let job = self.core.ask(lease).await?;
         Ok(Response::new(LeaseTrainingResponse { job }))
     }
 
@@ -107,6 +111,8 @@ impl Service {
         }
         let mut report = report.unwrap_or_default();
         keep_reportable(&mut report.epochs);
+        let last_lines = &report.output[report.output.len().saturating_sub(MAX_OUTPUT_LINES)..];
+        report.output = last_lines.iter().map(|line| one_line(line)).collect();
         let trained = match outcome.ok_or_else(|| Status::invalid_argument("it has no outcome"))? {
             Outcome::Trained(files) => self.check_candidate(files).await?,
             Outcome::Failure(why) => Trained::Unusable(one_line(&why)),

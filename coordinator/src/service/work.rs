@@ -158,7 +158,8 @@ fn mismatch(worker: &LeaseGamesRequest, ours: &str) -> String {
 fn check_games(job: &GamesJob, games: &[GameRecord]) -> Result<Vec<Record>, String> {
     let per_opening = if job.paired { 2 } else { 1 };
     let expected = per_opening * job.openings.len();
-    if games.len() != expected {
+    let datagen = job.test.as_ref().and_then(|test| test.datagen);
+    if games.len() > expected || games.len() < expected && datagen.is_none() {
         return Err(format!("the job has {expected} games, not {}", games.len()));
     }
     let kind: GameKind = job.game.parse().map_err(|error| format!("{error}"))?;
@@ -175,7 +176,12 @@ fn check_games(job: &GamesJob, games: &[GameRecord]) -> Result<Vec<Record>, Stri
         if players != [&game.first, &game.second] {
             return Err("its players are not the job's".to_owned());
         }
-        if game.opening.as_ref() != Some(&job.openings[index / per_opening]) {
+        let opening = game.opening.clone().unwrap_or_default();
+        let is_the_jobs = match datagen {
+            Some(spec) => spec.genfens || job.openings.contains(&opening),
+            None => game.opening.as_ref() == Some(&job.openings[index / per_opening]),
+        };
+        if !is_the_jobs {
             return Err("its opening is not the job's".to_owned());
         }
         let record = Record::try_from(game).map_err(|error| error.to_string())?;

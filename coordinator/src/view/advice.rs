@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use pawl_numbers::thousands;
-use pawl_proto::v1::{Stage, StoredGeneration, Verdict};
+use pawl_proto::outside_net;
+use pawl_proto::v1::{OutsideEngine, Stage, StoredGeneration, Verdict};
 
 use super::activity::activity;
-use super::phrases::lack_of;
+use super::phrases::{cause, lack_of};
 use super::workers::engines;
 use crate::core::{AuditResult, Core};
 
@@ -16,6 +17,9 @@ const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
 const LEAST_FAILURES: usize = 2;
 /// A holdout loss this many times the training loss shows a net that has learnt its games by heart.
 const OVERFITTING: f64 = 1.25;
+/// An engine that forfeits this many games, and more than one in so many, is broken.
+const LEAST_FORFEITS: u64 = 10;
+const TOLERATED_ONE_IN: u64 = 10;
 /// Less of the buffer than this is too little news for a candidate to differ from the last.
 const LEAST_FRESH_SHARE: f64 = 0.1;
 
@@ -33,12 +37,16 @@ pub(super) fn advice(core: &Core) -> Option<String> {
     if activity(core).stage() == Stage::AwaitingTrainer
         && is_overdue(core.candidates.trainer.last_heard)
     {
-        return Some("Training is due, but no trainer is connected: start `pawl trainer`.".into());
+        return Some(match core.config.policy.outside.trainer() {
+            None => "Training is due, but no trainer is connected: start `pawl trainer`.".into(),
+            Some(name) => format!(
+                "Training is due, but no connected trainer has the command {name}: name it under \
+                 [trainers.{name}] in the settings file of `pawl run` or `pawl trainer`."
+            ),
+        });
     }
-    if let Some(engine) = engines(core).into_iter().find(|engine| engine.workers == 0)
-        && is_overdue(Duration::ZERO)
-    {
-        return Some(format!("Some games wait, because {}.", lack_of(&[engine.name])));
+    if let Some(advice) = on_engines(core).filter(|_| is_overdue(Duration::ZERO)) {
+        return Some(advice);
     }
     core.training_due()?;
     let failed = core.candidates.history.generations().last_chunk::<LEAST_FAILURES>()?;
@@ -90,6 +98,43 @@ fn elo1(core: &Core) -> f64 {
     core.config.policy.gates_at(core.buffer.counts().positions).elo1
 }
 
+/// What keeps the run's outside engines from playing, or from giving games that are of use.
+fn on_engines(core: &Core) -> Option<String> {
+    let outside = &core.config.policy.outside;
+    let champion = core.candidates.champion();
+    let engines = engines(core);
+    if champion.is_outside() && outside.trained().is_none() {
+        return Some(
+            "Only an outside engine reads the champion's net: set `outside.engine`.".into(),
+        );
+    }
+    if let Some((worker, fault)) = core.embedded_fault(&champion.id) {
+        return Some(format!(
+            "The engine's games wait, because {worker} cannot use {}.",
+            cause(fault)
+        ));
+    }
+    if let Some(OutsideEngine { name, .. }) = engines.iter().find(|engine| engine.workers == 0) {
+        return Some(match outside.embedded().filter(|(built, _)| built == name) {
+            Some(_) => format!(
+                "Some games wait, because no connected worker may build {name}; start one with \
+                 --repository {name}=URL."
+            ),
+            None => format!("Some games wait, because {}.", lack_of(std::slice::from_ref(name))),
+        });
+    }
+    let games = core.buffer.counts().games;
+    let trained = engines.iter().find(|engine| Some(&*engine.name) == outside.trained())?;
+    (trained.forfeits >= LEAST_FORFEITS && trained.forfeits > games / TOLERATED_ONE_IN).then(|| {
+        format!(
+            "The engine {} has forfeited {} games, whose results are not trained on: the workers' \
+             logs say why.",
+            trained.name,
+            thousands(trained.forfeits)
+        )
+    })
+}
+
 fn on_deadlock(results: &[AuditResult]) -> String {
     let workers: Vec<_> = results.iter().map(|result| &*result.worker).collect();
     format!(
@@ -100,7 +145,8 @@ fn on_deadlock(results: &[AuditResult]) -> String {
 }
 
 fn diagnosis(core: &Core, [before, last]: &[StoredGeneration; LEAST_FAILURES]) -> String {
-    let learner = &last.kind;
+    // An outside trainer waits for the positions that an NNUE does.
+    let learner = if last.kind == outside_net::KIND { "nnue" } else { &last.kind };
     let training = last.training.clone().unwrap_or_default();
     let losses = training.epochs.last().and_then(|end| Some(end.holdout_loss? / end.train_loss));
     let counts = core.buffer.counts();

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use pawl_numbers::{counted, thousands};
-use pawl_proto::v1::Measurement;
+use pawl_proto::v1::{Measurement, StoredEmbedded};
 use pawl_rating::{Decision, Pentanomial};
 
 use super::{phrases, queue};
@@ -59,6 +59,13 @@ impl fmt::Display for Event {
                 let described = phrases::build(build);
                 write!(f, "The engine {} is {described}, as {worker} has it", build.name)
             }
+            Self::CommitPinned(StoredEmbedded { engine, git_ref, commit, subject, .. }) => {
+                let commit = commit.as_deref().unwrap_or_default();
+                write!(f, "The engine git:{engine}@{git_ref} is commit {commit:.12} ({subject})")
+            }
+            Self::BuildFailed { worker, fault } => {
+                write!(f, "{worker} cannot use {:.400}", phrases::cause(fault))
+            }
             Self::Anchored(rating) => {
                 let AnchorRating { generation, engine, result, .. } = rating;
                 let doubt = if is_lopsided(result) { " (too lopsided to trust)" } else { "" };
@@ -66,17 +73,19 @@ impl fmt::Display for Event {
                 let limits = limits(rating);
                 write!(f, "Generation {generation} is {elo} against {engine}, at {limits}{doubt}")
             }
-            Self::TestEnded { test, spec, state, result } => {
+            Self::TestEnded { test, spec, state, result, generated } => {
                 write!(f, "Test {test}, {}, ", queue::title(spec))?;
                 let pairs = counted(result.pairs(), "pair");
                 let standing = match queue::has_one_elo(spec) && result.pairs() > 0 {
+                    _ if spec.datagen.is_some() => {
+                        format!("with {}", counted(generated.positions, "position"))
+                    }
                     true => format!("at {} after {pairs}", elo(result)),
                     false => format!("after {pairs}"),
                 };
                 match state {
                     State::Failed(why) => {
-                        let cause = why.split("; its output").next().unwrap_or_default();
-                        write!(f, "has ended in an error: {cause:.300}")
+                        write!(f, "has ended in an error: {:.300}", phrases::cause(why))
                     }
                     State::Finished(Decision::Passed) => write!(f, "has passed, {standing}"),
                     State::Finished(Decision::Failed) => write!(f, "has failed, {standing}"),
@@ -106,9 +115,12 @@ impl fmt::Display for Cause {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Fault<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Unbuildable(why) => {
+                write!(f, "no worker could use the engine with it: {:.400}", phrases::cause(why))
+            }
             Self::UnfinishedGames => write!(f, "no worker could finish its games"),
             Self::UnfinishedTraining { tries } => {
                 write!(f, "{tries} tries to train it never finished")

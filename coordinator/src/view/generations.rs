@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use pawl_proto::v1::{Generation, GenerationDetail, Rating, StoredGeneration, Verdict};
+use pawl_proto::v1::{
+    Generation, GenerationDetail, Rating, StoredGeneration, TrainingReport, Verdict,
+};
 use pawl_rating::{PairScore, Pentanomial};
 
 use super::phrases::{MAX_LISTED, in_doubt, llr, match_result, score};
@@ -25,7 +27,10 @@ pub(super) fn generation(history: &History, stored: &StoredGeneration) -> Genera
         holdout_loss: last_epoch.and_then(|epoch| epoch.holdout_loss),
         quantised_loss: last_epoch.and_then(|epoch| epoch.quantised_loss),
         accuracy: last_epoch.and_then(|epoch| epoch.accuracy),
-        training: stored.training.clone(),
+        training: stored
+            .training
+            .clone()
+            .map(|report| TrainingReport { output: Vec::new(), ..report }),
         selection: pentanomial(&stored.selection).map(match_result),
         verification: pentanomial(&stored.verification).map(match_result),
         rating: rating.map(|rating| Rating { elo: rating.elo, margin: rating.margin }),
@@ -51,7 +56,10 @@ pub(crate) fn generation_detail(
         sprt.llr(&result)
     });
     let detail = GenerationDetail {
-        generation: Some(generation(history, stored)),
+        generation: Some(Generation {
+            training: stored.training.clone(),
+            ..generation(history, stored)
+        }),
         settings: stored.settings.clone(),
         llr_path: llr_path.collect(),
         evidence: (result.pairs() > 0).then(|| llr(&sprt, &result)),

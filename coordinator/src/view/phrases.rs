@@ -24,6 +24,11 @@ pub(super) fn in_doubt(numbers: &[u32]) -> String {
     }
 }
 
+/// A worker's fault without the log that follows it.
+pub(super) fn cause(fault: &str) -> &str {
+    fault.split("; its output").next().unwrap_or_default()
+}
+
 pub(super) fn lack_of(engines: &[String]) -> String {
     let flags: Vec<_> = engines.iter().map(|name| format!("--engine {name}=PATH")).collect();
     let names = engines.join(" and the engine ");

@@ -64,7 +64,7 @@ fn summary(core: &Core, test: &QueuedTest) -> v1::Test {
         ratings: ratings(test),
         seconds_left: test.pace.pairs_per_second().filter(|_| is_running).map(|rate| {
             let left = test.pairings.iter().map(|pairing| rule.pairs_left(&pairing.counted));
-            (left.sum::<u64>() as f64 / rate) as u64
+            (test.openings_left().unwrap_or(left.sum::<u64>() as f64) / rate) as u64
         }),
         added: test.added,
         ended: test.ended,
@@ -76,6 +76,7 @@ fn summary(core: &Core, test: &QueuedTest) -> v1::Test {
         engine_id: test.engine_id.clone(),
         workers: Vec::new(),
         history: Vec::new(),
+        generated: test.spec.datagen.map(|_| test.generated()),
     }
 }
 
@@ -86,6 +87,7 @@ pub(super) fn title(spec: &TestSpec) -> String {
         TestKind::Tune => {
             format!("a tune of {} of {first}", counted(spec.params.len() as u64, "parameter"))
         }
+        TestKind::Datagen => format!("data from {first}"),
         _ if labels.len() == 2 => labels.join(" against "),
         TestKind::RoundRobin => format!("a round robin of {} players", labels.len()),
         _ => format!("{first} against {} players", labels.len().saturating_sub(1)),

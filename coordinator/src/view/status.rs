@@ -49,6 +49,7 @@ pub(crate) fn status(core: &Core) -> Status {
         }),
         submissions: submissions.map(|net| net.submitted.clone().unwrap_or_default()).collect(),
         engines: engines(core),
+        trainer: core.config.policy.outside.trainer().map(str::to_owned),
         tests: tests(core, ENDED_TESTS),
     }
 }

@@ -26,6 +26,7 @@ pub(super) fn workers(core: &Core, test: &QueuedTest) -> Vec<TestWorker> {
             flag,
             fault: its.fault.clone(),
             dropped: its.is_barred,
+            generated: test.spec.datagen.map(|_| its.generated),
         }
     });
     described.collect()

@@ -1,8 +1,8 @@
 //! The workers and their outside engines.
 
-use pawl_proto::v1::{self, Audits, OutsideEngine};
+use pawl_proto::v1::{self, Audits, OutsideEngine, StoredEmbedded};
 
-use super::phrases::build;
+use super::phrases::{build, cause};
 use super::queue;
 use crate::core::{Core, EngineProblem, MAX_LEASES, Worker};
 
@@ -49,6 +49,7 @@ pub(crate) fn notices(core: &Core, worker: &str) -> Vec<String> {
         })
     };
     let mut notices: Vec<_> = core.needed_engines().into_iter().filter_map(notice).collect();
+    notices.extend(embedded_notice(core, worker));
     notices.extend(queue::notices(core, worker));
     if worker.timing.leases.len() >= MAX_LEASES {
         notices.push("it holds as many jobs as it may, and has not handed them in".into());
@@ -63,5 +64,31 @@ pub(super) fn engines(core: &Core) -> Vec<OutsideEngine> {
         forfeits: core.workers.forfeits(&name),
         name,
     };
-    core.needed_engines().into_iter().map(describe).collect()
+    embedded_engine(core)
+        .into_iter()
+        .chain(core.needed_engines().into_iter().map(describe))
+        .collect()
+}
+
+fn embedded_engine(core: &Core) -> Option<OutsideEngine> {
+    let embedded = core.workers.embedded.as_ref()?;
+    let able = core.workers.connected(core.lately()).filter(|it| embedded.may_be_built_by(it));
+    let StoredEmbedded { engine, commit, subject, forfeits, .. } = &embedded.stored;
+    Some(OutsideEngine {
+        name: engine.clone(),
+        identity: commit.as_ref().map(|commit| format!("commit {commit:.12} ({subject})")),
+        workers: able.count() as u32,
+        forfeits: *forfeits,
+    })
+}
+
+/// Why `worker` does not play the games of the run's engine from git.
+fn embedded_notice(core: &Core, worker: &Worker) -> Option<String> {
+    let embedded = core.workers.embedded.as_ref()?;
+    let name = embedded.engine();
+    if !embedded.may_be_built_by(worker) {
+        return Some(format!("it may not build {name}; start it with --repository {name}=URL"));
+    }
+    let fault = core.embedded_nets().iter().find_map(|net| embedded.fault(worker, &net.id))?;
+    Some(format!("it cannot use {}", cause(fault)))
 }

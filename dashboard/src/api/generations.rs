@@ -5,6 +5,7 @@ use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::IntoResponse;
 use pawl_games::Record;
+use pawl_proto::outside_net;
 use pawl_proto::v1::{Evidence, Generation, GenerationDetail, GenerationRef, PlayedBatch};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -60,7 +61,7 @@ async fn generation(State(app): State<App>, path: Numbered) -> Answer<Detail> {
     Ok(Json(Detail { generation, settings: Settings::of(&settings), llr_path, evidence, batches }))
 }
 
-/// A generation's net file.
+/// A generation's net file. An outside trainer's is as that trainer wrote it.
 #[utoipa::path(
     get,
     path = "/runs/{run}/generations/{number}/net",
@@ -70,11 +71,13 @@ async fn generation(State(app): State<App>, path: Numbered) -> Answer<Detail> {
 async fn net(State(app): State<App>, path: Numbered) -> Result<impl IntoResponse, Problem> {
     let (run, number) = path.0;
     let status = app.coordinator.status(run).await?;
-    let name = format!("attachment; filename=\"pawl-{}-gen{number}.net\"", status.run);
-    Ok((
-        [(header::CONTENT_DISPOSITION, name)],
-        app.coordinator.file(&net_id(&status, number)?).await?,
-    ))
+    let file = app.coordinator.file(&net_id(&status, number)?).await?;
+    let (bytes, extension) = match outside_net::unwrap(&file) {
+        Some(bytes) => (bytes.to_vec(), "bin"),
+        None => (file, "net"),
+    };
+    let name = format!("attachment; filename=\"pawl-{}-gen{number}.{extension}\"", status.run);
+    Ok(([(header::CONTENT_DISPOSITION, name)], bytes))
 }
 
 /// What a generation's net thinks of each piece on each square.

@@ -104,8 +104,7 @@ async fn page_of_games(app: &App, test: &Test, from: u64) -> Result<(Vec<u8>, u6
     let files = app.coordinator.files_that_are_left(&page.batches).await?;
     let test = test.clone();
     let write = move || {
-        let texts =
-            files.iter().map(|file| TestBatch::read(file)?.text(&test).map(|(text, _)| text));
+        let texts = files.iter().map(|file| TestBatch::read(file)?.text(&test));
         texts.collect::<Result<Vec<_>, _>>().map_err(Problem::invalid)
     };
     Ok((off_thread(write).await?.concat(), page.next))

@@ -31,6 +31,7 @@ export function generationPage({ path: [run, number], signal }) {
       ];
       body.append(
         summary(run, generation),
+        ...trainerOutput(generation),
         div("columns", div("stack", ...gates), sprtCard(llr_path, sprt, signal)),
         games(generation, batches),
         card(
@@ -87,9 +88,21 @@ function summary(run, generation) {
   );
   const about = h("span", {}, verdict, `: it ${generation.reason}.`);
   const { submitted } = generation;
-  const source = submitted === null ? [data, losses] : [facts([["Submitted as", submitted]])];
+  const trained = generation.kind === "outside" ? [data] : [data, losses];
+  const source = submitted === null ? trained : [facts([["Submitted as", submitted]])];
   const title = `Generation ${number} · ${learnerName(generation.kind)}`;
   return card(title, { about, tools: download }, div("columns narrow", origin, ...source));
+}
+
+/**
+ * @param {Generation} generation
+ * @returns {HTMLElement[]}
+ */
+function trainerOutput({ training }) {
+  const lines = training?.output ?? [];
+  const about = "These are its last lines. The trainer's machine keeps the whole log.";
+  const log = h("pre", { className: "log" }, lines.join("\n"));
+  return lines.length ? [card("The trainer's output", { about }, log)] : [];
 }
 
 /**

@@ -117,7 +117,7 @@ function tilesOf(test) {
   return [
     ["State", words.state(test).text, words.limits(test)],
     ...elo,
-    ["Pairs", words.pairs(test), forfeits],
+    [test.datagen ? "Data" : "Pairs", words.pairs(test), forfeits],
     time,
   ];
 }

@@ -39,11 +39,11 @@ export function actionsPart(route, change) {
     [action("Repeat", repeat), () => true],
     [
       h("a", { className: "button", href: `#/${route.replace("/", "/like/")}` }, "Add one like it"),
-      () => true,
+      ({ datagen }) => !datagen,
     ],
     [
       h("a", { className: "button", href: `api/v1/${route}/games` }, "Games"),
-      ({ pairs }) => pairs > 0,
+      ({ pairs, generated }) => pairs + (generated?.games ?? 0) > 0,
     ],
     [action("Remove", remove), (test) => !isOpen(test)],
   ];

@@ -104,7 +104,9 @@ function ofGames(test) {
       "Book",
       test.book
         ? `${test.book_name || "The run's"} (${test.book.slice(0, 12)})`
-        : "Random openings",
+        : test.datagen?.genfens
+          ? "The engine's own openings"
+          : "Random openings",
     ],
     ["Seed", String(test.seed)],
     ["Adjudication", format.capitalised(adjudication.filter(Boolean).join(", ") || "none")],

@@ -1,6 +1,7 @@
 // What /api/v1/tests sends, as far as the pages use it.
 
-/** @typedef {"match" | "tune" | "gauntlet" | "round_robin"} TestKind */
+/** @typedef {"match" | "tune" | "gauntlet" | "round_robin" | "datagen"} TestKind */
+/** @typedef {{ games: number, positions: number, lopsided: number }} Generated */
 /** @typedef {{ elo0: number, elo1: number, alpha: number, beta: number, normalized: boolean }} Sprt */
 /** @typedef {{ pairs: number, time: number, llr: number | null, values: number[] }} TestPoint */
 
@@ -53,6 +54,7 @@
  * @property {string | null} flag
  * @property {string | null} fault
  * @property {boolean} dropped
+ * @property {Generated | null} generated
  */
 
 /**
@@ -100,6 +102,8 @@
  * @property {string[]} flagged
  * @property {TestWorker[]} workers
  * @property {TestPoint[]} history
+ * @property {{ positions: number, games: number, genfens: boolean } | null} datagen
+ * @property {Generated | null} generated
  */
 
 export {};

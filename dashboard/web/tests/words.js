@@ -41,6 +41,7 @@ export function allPairs({ kind, players: { length }, max_pairs }) {
   const pairings = {
     match: 1,
     tune: 1,
+    datagen: 0,
     gauntlet: length - 1,
     round_robin: (length * (length - 1)) / 2,
   };
@@ -52,6 +53,10 @@ export function allPairs({ kind, players: { length }, max_pairs }) {
  * @returns {string}
  */
 export function pairs(test) {
+  if (test.datagen && test.generated) {
+    const unit = test.datagen.games ? "games" : "positions";
+    return `${format.count(test.generated[unit])} of ${format.count(test.datagen[unit])} ${unit}`;
+  }
   const played = format.count(test.pairs);
   return test.sprt ? played : `${played} of ${format.count(allPairs(test))}`;
 }

@@ -21,9 +21,16 @@ const COLUMNS = [
   [
     "Pairs",
     "number",
-    ({ pentanomial }) => format.count(pentanomial.reduce((sum, each) => sum + each)),
+    ({ pentanomial, generated }) =>
+      generated
+        ? format.count(generated.games, "game")
+        : format.count(pentanomial.reduce((sum, each) => sum + each)),
   ],
-  ["Pentanomial", "number", ({ pentanomial }) => pentanomial.join(", ")],
+  [
+    "Pentanomial",
+    "number",
+    ({ pentanomial, generated }) => (generated ? format.NONE : pentanomial.join(", ")),
+  ],
   ["Elo", "number", elo],
   ["Out of time", "number", ({ time_losses }) => format.count(time_losses)],
   ["Crashes", "number", ({ crashes }) => format.count(crashes)],
@@ -58,7 +65,9 @@ export function workersPart({ may_steer }, change) {
       const hasClocks = players.some(({ time_control }) => time_control);
       const ordered = workers.toSorted((one, other) => Number(!one.flag) - Number(!other.flag));
       list.show(ordered.map((each) => (hasClocks ? each : { ...each, clock_percent: 0 })));
-      const droppable = ordered.filter(({ dropped, elo }) => !dropped && elo !== null);
+      const droppable = ordered.filter(
+        ({ dropped, elo, generated }) => !dropped && (elo !== null || generated?.games),
+      );
       offerWorkers(droppable.map(({ name }) => name));
       drop.hidden = !may_steer || droppable.length === 0;
     },

@@ -1,84 +1,129 @@
 //! Going through batches of the archive, and writing a file of what is in them.
 
-use std::path::Path;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, ensure};
+use pawl_games::files::PgnHeader;
+use pawl_games::{Entry, Record};
 use pawl_numbers::thousands;
 use pawl_proto::DataFolder;
-use pawl_proto::v1::Batch;
+use pawl_proto::v1::{Batch, GamesKind, Status, StoredBatch};
 use prost::Message;
 use tracing::warn;
 
+use super::test_games::{name_players, time_control};
+use crate::output::{DataFile, Written};
 use crate::progress::OnProgress;
-use crate::sink::Sink;
 
-/// A file of games or positions, while it is written.
+/// An export of a run's games or positions.
 pub struct Export<'e> {
-    folder: &'e DataFolder,
-    sink: Sink,
-    interrupted: &'e AtomicBool,
-    on_progress: OnProgress,
-    counts: Exported,
+    /// The run's folder and its status.
+    pub folder: &'e DataFolder,
+    /// See `folder`.
+    pub status: &'e Status,
+    /// Where they go. If the export fails or is `interrupted`, no file is left.
+    pub file: DataFile,
+    /// See `file`.
+    pub interrupted: &'e AtomicBool,
+    /// It hears of each batch.
+    pub on_progress: OnProgress,
 }
 
-/// How many games or positions an export has met.
-#[derive(Default)]
+/// What an export has met.
 pub struct Exported {
-    /// Those that are in the file.
-    pub written: u64,
-    /// Those that the format has no way to hold.
-    pub left_out: u64,
+    /// What is in the file, and what was left out.
+    pub written: Written,
     /// The batches that could not be read.
     pub damaged_batches: u64,
 }
 
-impl<'e> Export<'e> {
-    /// Begins the file at `path`. If the export fails or is `interrupted`, no file is left.
-    pub fn create(
-        folder: &'e DataFolder,
-        path: &Path,
-        interrupted: &'e AtomicBool,
-        on_progress: OnProgress,
-    ) -> anyhow::Result<Self> {
-        let sink = Sink::create(path)?;
-        Ok(Self { folder, sink, interrupted, on_progress, counts: Exported::default() })
-    }
-
-    /// Calls `write` with each batch and its place among `files`, and then finishes the file. A
-    /// damaged batch does not hold the others back.
-    pub(super) fn each_batch(
-        mut self,
-        files: &[String],
-        mut write: impl FnMut(&mut Self, usize, &Batch) -> anyhow::Result<()>,
-    ) -> anyhow::Result<Exported> {
-        for (place, file) in files.iter().enumerate() {
+impl Export<'_> {
+    /// Writes what is in `batches`. A damaged one does not hold the others back.
+    pub fn write(mut self, batches: &[StoredBatch]) -> anyhow::Result<Exported> {
+        let names = names(self.status);
+        let mut damaged_batches = 0;
+        let mut report = |share, text| {
+            (self.on_progress)(share, text);
             ensure!(!self.interrupted.load(Relaxed), "the export was stopped");
-            match self.folder.read_file(file) {
-                Ok(bytes) => {
-                    let batch = Batch::decode(&*bytes)
-                        .with_context(|| format!("batch {file} is unreadable"))?;
-                    write(&mut self, place, &batch)?;
-                }
+            Ok(())
+        };
+        for (place, stored) in batches.iter().enumerate() {
+            let share = place as f64 / batches.len() as f64;
+            report(share, format!("exporting: {}", thousands(self.file.taken())))?;
+            match self.folder.read_file(&stored.file) {
+                Ok(bytes) => add_batch(&mut self.file, stored, &bytes, &names)
+                    .with_context(|| format!("cannot export batch {}", stored.file))?,
                 Err(damage) => {
                     warn!("{damage}; its games are left out");
-                    self.counts.damaged_batches += 1;
+                    damaged_batches += 1;
                 }
             }
-            let text = format!("exporting: {}", thousands(self.counts.written));
-            (self.on_progress)(place as f64 / files.len() as f64, text);
         }
-        self.sink.finish()?;
-        Ok(self.counts)
+        let written = self.file.finish(|share| report(share, "shuffling".into()))?;
+        Ok(Exported { written, damaged_batches })
     }
+}
 
-    /// Writes one game or position, or counts it as left out.
-    pub(super) fn add(&mut self, encoded: Option<impl AsRef<[u8]>>) -> anyhow::Result<()> {
-        let Some(bytes) = encoded else {
-            self.counts.left_out += 1;
-            return Ok(());
-        };
-        self.counts.written += 1;
-        self.sink.write(bytes)
+fn add_batch(
+    file: &mut DataFile,
+    stored: &StoredBatch,
+    bytes: &[u8],
+    names: &HashMap<String, String>,
+) -> anyhow::Result<()> {
+    let batch = Batch::decode(bytes)?;
+    for (place, entry) in batch.entries().enumerate() {
+        let mut entry = entry?;
+        if let Entry::Game(game) = &mut entry {
+            name_nets(stored, &batch, place, names, game);
+        }
+        file.add(&entry, || header(stored, &batch, place + 1))?;
+    }
+    Ok(())
+}
+
+/// A net of the run goes by its generation, after the outside engine that played it, if one did.
+fn name_nets(
+    stored: &StoredBatch,
+    batch: &Batch,
+    place: usize,
+    names: &HashMap<String, String>,
+    game: &mut Record,
+) {
+    if stored.kind() == GamesKind::Exhibition && batch.test.is_some() {
+        return name_players(batch, place, game);
+    }
+    let mut engines = batch.engines();
+    if stored.kind() != GamesKind::SelfPlay {
+        engines.rotate_left(place % 2);
+    }
+    for (player, engine) in game.players.iter_mut().zip(engines) {
+        if let Some(generation) = names.get(player) {
+            *player = engine.map_or(generation.clone(), |engine| format!("{engine} {generation}"));
+        }
+    }
+}
+
+/// Each net's PLAYER, by its id.
+fn names(status: &Status) -> HashMap<String, String> {
+    let later = status
+        .generations
+        .iter()
+        .rev()
+        .filter_map(|generation| Some((generation.id.clone()?, generation.number)));
+    let all = later.chain(status.start.clone().map(|start| (start.id, 0)));
+    all.map(|(id, number)| (id, format!("gen:{number}"))).collect()
+}
+
+fn header(stored: &StoredBatch, batch: &Batch, game: usize) -> PgnHeader {
+    let event = match stored.kind() {
+        GamesKind::Import => format!("Imported from {}", batch.source),
+        kind => format!("Pawl run {}: {}", batch.run, kind.name()),
+    };
+    PgnHeader {
+        event,
+        date: "????.??.??".into(),
+        round: format!("{}.{game}", stored.number + 1),
+        time_control: time_control(batch),
     }
 }

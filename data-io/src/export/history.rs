@@ -6,6 +6,7 @@ use pawl_proto::v1::{Generation, MatchResult};
 use pawl_rating::Pentanomial;
 use serde::Serialize;
 
+use crate::names::check_name;
 use crate::sink::Sink;
 
 /// The fields' names are the titles of the columns.
@@ -38,6 +39,7 @@ struct Row<'g> {
 
 /// Writes a line of titles, and a row for each of `generations`.
 pub fn write_history(generations: &[Generation], path: &Path) -> anyhow::Result<()> {
+    check_name(path, "CSV", &["csv"])?;
     let mut table = csv::Writer::from_writer(Vec::new());
     generations.iter().try_for_each(|generation| table.serialize(Row::of(generation)))?;
     let mut sink = Sink::create(path)?;

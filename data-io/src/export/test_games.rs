@@ -6,14 +6,12 @@ use std::time::{Duration, UNIX_EPOCH};
 use anyhow::Context;
 use pawl_arena::TimeControl;
 use pawl_games::files::{PgnHeader, write_gib, write_pgn};
-use pawl_games::{GameKind, Record};
+use pawl_games::{Entry, GameKind, Record};
 use pawl_proto::v1::{Batch, Test, TestPlayer};
 use prost::Message;
 
-use super::games::GameFormat;
+use crate::output::{Content, DataFile, DataFormat, Selection, Split, Written};
 use crate::scoresheet::pgn_date;
-use crate::sink::Sink;
-use crate::usage::UsageError;
 
 /// One of a test's batches.
 pub struct TestBatch(Batch);
@@ -26,59 +24,67 @@ impl TestBatch {
 
     /// Its pairs, each with the first player's game as the first side first.
     pub fn pairs(&self) -> anyhow::Result<Vec<[Record; 2]>> {
-        let mut pairs = Vec::new();
-        for [first, second] in self.0.games.as_chunks::<2>().0 {
-            let mut pair = [Record::try_from(first)?, Record::try_from(second)?];
-            for (place, game) in pair.iter_mut().enumerate() {
-                name_players(&self.0, place, game);
-            }
-            pairs.push(pair);
-        }
-        Ok(pairs)
+        Ok(self.games()?.as_chunks().0.to_vec())
     }
 
-    /// Its games as PGN, or those of Janggi as .gib records, and how many they are.
-    pub fn text(&self, test: &Test) -> anyhow::Result<(Vec<u8>, u64)> {
-        let mut header = PgnHeader {
-            event: format!("Pawl test {}, on {}", test.id, self.0.worker),
-            date: pgn_date(UNIX_EPOCH + Duration::from_secs(test.added)),
-            round: String::new(),
-            time_control: time_control(&self.0),
-        };
+    /// Its games as PGN, or those of Janggi as .gib records.
+    pub fn text(&self, test: &Test) -> anyhow::Result<Vec<u8>> {
         let mut text = Vec::new();
-        for (number, game) in (1..).zip(self.pairs()?.as_flattened()) {
-            header.round = format!("{}.{number}", self.0.job);
+        for (place, game) in self.games()?.iter().enumerate() {
+            let header = self.header(test, place);
             text.extend(match self.0.game.parse()? {
                 GameKind::Chess => write_pgn(game, &header)?.into_bytes(),
                 GameKind::Janggi => write_gib(game, &header.event)?,
             });
         }
-        Ok((text, self.0.games.len() as u64))
+        Ok(text)
+    }
+
+    fn games(&self) -> anyhow::Result<Vec<Record>> {
+        let named = |(place, game)| {
+            let mut game = Record::try_from(game)?;
+            name_players(&self.0, place, &mut game);
+            Ok(game)
+        };
+        self.0.games.iter().enumerate().map(named).collect()
+    }
+
+    fn header(&self, test: &Test, place: usize) -> PgnHeader {
+        PgnHeader {
+            event: format!("Pawl test {}, on {}", test.id, self.0.worker),
+            date: pgn_date(UNIX_EPOCH + Duration::from_secs(test.added)),
+            round: format!("{}.{}", self.0.job, place + 1),
+            time_control: time_control(&self.0),
+        }
     }
 }
 
-/// A file of a test's games, which takes its name once it is whole.
-pub struct TestGamesFile(Sink);
+/// A file of a test's games or of their shuffled positions, which takes its name once it is whole.
+pub struct TestGamesFile(DataFile);
 
 impl TestGamesFile {
-    /// Begins the file at `path`, whose name must not ask for another format.
-    pub fn create(path: &Path) -> anyhow::Result<Self> {
-        if GameFormat::choose(None, path, GameKind::Chess).is_ok_and(|it| it == GameFormat::Viri) {
-            let why = "a test's games are written as PGN; `pawl export games` writes viriformat";
-            return Err(UsageError(why.into()).into());
-        }
-        Sink::create(path).map(Self)
+    /// Begins the file at `path`, in the `given` format or else the one that its name asks for.
+    pub fn create(
+        path: &Path,
+        given: Option<DataFormat>,
+        game: GameKind,
+        content: Content,
+    ) -> anyhow::Result<Self> {
+        let format = DataFormat::choose(given, path, game, content)?;
+        DataFile::create(path, format, content, Selection::shuffled(Split::All, 0)).map(Self)
     }
 
-    /// Adds the games of a batch of `test`, and says how many they are.
-    pub fn add(&mut self, batch: &TestBatch, test: &Test) -> anyhow::Result<u64> {
-        let (text, games) = batch.text(test)?;
-        self.0.write(text).map(|()| games)
+    /// Adds the games of a batch of `test`.
+    pub fn add(&mut self, batch: &TestBatch, test: &Test) -> anyhow::Result<()> {
+        for (place, game) in batch.games()?.into_iter().enumerate() {
+            self.0.add(&Entry::Game(game), || batch.header(test, place))?;
+        }
+        Ok(())
     }
 
     /// Gives the file its name.
-    pub fn finish(self) -> anyhow::Result<()> {
-        self.0.finish()
+    pub fn finish(self) -> anyhow::Result<Written> {
+        self.0.finish(|_| Ok(()))
     }
 }
 

@@ -5,5 +5,5 @@ mod read;
 mod write;
 
 pub use probes::probe_scores;
-pub(crate) use read::read_net;
-pub use write::NetFormat;
+pub(crate) use read::{read_net, read_outside_net};
+pub use write::{NetFormat, save_outside_net};

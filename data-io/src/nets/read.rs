@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use pawl_alphabeta::{Net, Simd};
 use pawl_arena::AnyNet;
 use pawl_games::chess::read_fen;
 use pawl_nnue::{NetHeader, Network, Shape};
+use pawl_proto::{MAX_FILE_BYTES, outside_net};
 use tracing::{info, warn};
 
 use crate::text_file::read_text;
@@ -48,6 +49,16 @@ pub(crate) fn read_net(path: &Path) -> anyhow::Result<AnyNet> {
         }
     }
     Ok(net)
+}
+
+/// Reads a file of any format, which only an outside engine is to read, as a run keeps it.
+pub(crate) fn read_outside_net(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let unreadable = || format!("cannot read the net {}", path.display());
+    let size = path.metadata().with_context(unreadable)?.len();
+    let most = (MAX_FILE_BYTES - outside_net::HEADER_BYTES) as u64;
+    ensure!(size <= most, "{} is over the limit of {} MiB", path.display(), MAX_FILE_BYTES >> 20);
+    ensure!(size > 0, "{} is empty", path.display());
+    Ok(outside_net::wrap(&std::fs::read(path).with_context(unreadable)?))
 }
 
 /// Whether `net` finds the start about level, and a queen worth having.

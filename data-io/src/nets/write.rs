@@ -6,7 +6,8 @@ use pawl_alphabeta::Net;
 use pawl_arena::AnyNet;
 use pawl_nnue::Shape;
 
-use crate::sink::{Sink, inner_extension};
+use crate::names::{check_name, inner_extension};
+use crate::sink::Sink;
 use crate::usage::UsageError;
 
 /// A format of net files.
@@ -38,7 +39,14 @@ impl NetFormat {
             (Self::Toml, "nnue") => {
                 "TOML is for classical weights, such as `classical`, and this is an NNUE; use --format bullet"
             }
-            (format, _) => return Ok(format),
+            (Self::Toml, _) => return check_name(path, "TOML", &["toml"]).map(|()| Self::Toml),
+            (Self::Bullet, _) => {
+                return check_name(path, "bullet's layout", &["bin", "bullet"])
+                    .map(|()| Self::Bullet);
+            }
+            (Self::Pawl, _) => {
+                return check_name(path, "a net of Pawl's", &["net"]).map(|()| Self::Pawl);
+            }
         };
         Err(UsageError(why.into()))
     }
@@ -67,6 +75,11 @@ impl NetFormat {
         let is_needed = !network.shape().is_plain() || beside.exists();
         (self == Self::Bullet && path.is_file() && is_needed).then_some((beside, network.shape()))
     }
+}
+
+/// Writes the `bytes` of a net that only an outside engine reads, as they are.
+pub fn save_outside_net(bytes: &[u8], path: &Path) -> anyhow::Result<()> {
+    write_file(path, bytes)
 }
 
 fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {

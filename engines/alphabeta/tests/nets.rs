@@ -163,7 +163,8 @@ fn only_a_later_version_or_kind_asks_for_an_upgrade() {
         bytes[place] = byte;
         Net::from_bytes(&bytes).unwrap_err()
     };
-    assert_eq!(with(10, 4), NetError::Newer { version: 1, kind: 4 });
+    assert_eq!(with(10, 5), NetError::Newer { version: 1, kind: 5 });
+    assert_eq!(with(10, 4), NetError::Outside);
     assert_eq!(with(10, 3), NetError::Janggi);
     for place in [8, 10, 12] {
         assert_eq!(with(place, 0), NetError::Header, "byte {place}");

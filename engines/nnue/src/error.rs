@@ -22,6 +22,8 @@ pub enum NetError {
     Newer { version: u16, kind: u16 },
     #[error("it plays Janggi, not chess")]
     Janggi,
+    #[error("only the outside engine reads it, since the run's outside trainer has made it")]
+    Outside,
     #[error("its header is damaged")]
     Header,
     #[error("it holds {found} bytes of weights, not {expected}; it is cut short or damaged")]

@@ -1,12 +1,14 @@
 //! A FEN reader for positions as people really write them.
 //!
 //! Only the placement and the side to move are required. Counters may be missing or out of range,
-//! EPD operations may follow, and castling may be written as `KQkq` or by file, in Chess960 too.
+//! EPD operations or `moves` may follow, and castling may be written as `KQkq` or by file, in Chess960 too.
 //! A castling right or en passant square that the board contradicts is dropped.
 
 use cozy_chess::{
     Board, BoardBuilder, BoardBuilderError, Color, File, Piece, Rank, Square, get_king_moves,
 };
+
+use super::{SanError, read_san};
 
 const MAX_BYTES: usize = 4096;
 
@@ -35,9 +37,11 @@ pub enum FenError {
     EnPassant(String),
     #[error("the position is impossible: {0}")]
     Impossible(&'static str),
+    #[error("after its `moves`, {0:.20?} {1}")]
+    Move(String, SanError),
 }
 
-/// Reads a position in FEN or EPD.
+/// Reads a position in FEN or EPD. If `moves` follow it, as in UCI, it is the position after them.
 ///
 /// ```
 /// let board = pawl_games::chess::read_fen(" 4k3/8/8/8/8/8/8/4K2R w KQkq - ").unwrap();
@@ -54,22 +58,43 @@ pub fn read_fen(text: &str) -> Result<Board, FenError> {
         .peekable();
 
     let placement = fields.next().ok_or(FenError::Empty)?;
-    if placement == "startpos" && fields.peek().is_none() {
-        return Ok(Board::default());
+    if placement == "startpos" && fields.peek().is_none_or(|&next| next == "moves") {
+        return play_moves(Board::default(), text);
     }
     let mut setup = read_placement(placement)?;
     setup.side_to_move = read_side(fields.next().ok_or(FenError::NoSideToMove)?)?;
 
     let is_counter = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
-    if let Some(castling) = fields.next_if(|field| !is_counter(field)) {
+    let is_field = |field: &&str| !is_counter(field) && *field != "moves";
+    if let Some(castling) = fields.next_if(is_field) {
         read_castling(castling, &mut setup)?;
     }
-    setup.en_passant = fields.next_if(|field| !is_counter(field)).map_or(Ok(None), read_square)?;
-    let mut counter = || fields.next_if(is_counter).map(|field| field.parse().unwrap_or(u16::MAX));
-    setup.halfmove_clock = counter().unwrap_or(0).min(100) as u8;
-    setup.fullmove_number = counter().unwrap_or(1).max(1);
+    setup.en_passant = fields.next_if(is_field).map_or(Ok(None), read_square)?;
+    let counters = [fields.next_if(is_counter), fields.next_if(is_counter)];
+    let operand = |opcode| fields.clone().skip_while(|&field| field != opcode).nth(1);
+    let counter = |place: usize, opcode| {
+        let field = counters[place].or_else(|| operand(opcode).filter(is_counter));
+        field.map(|field| field.parse().unwrap_or(u16::MAX))
+    };
+    setup.halfmove_clock = counter(0, "hmvc").unwrap_or(0).min(100) as u8;
+    setup.fullmove_number = counter(1, "fmvn").unwrap_or(1).max(1);
 
-    build_board(&setup)
+    let board = build_board(&setup)?;
+    if fields.next() == Some("moves") { play_moves(board, text) } else { Ok(board) }
+}
+
+/// Plays what stands in `text` from the word `moves` up to any semicolon.
+fn play_moves(mut board: Board, text: &str) -> Result<Board, FenError> {
+    let moves = text.split_once("moves").and_then(|(_, moves)| moves.split([';', '"']).next());
+    for word in moves.unwrap_or_default().split_whitespace() {
+        let unnumbered = word.rsplit('.').next().unwrap_or(word);
+        if !unnumbered.is_empty() {
+            let mv =
+                read_san(&board, unnumbered).map_err(|why| FenError::Move(word.into(), why))?;
+            board.play_unchecked(mv);
+        }
+    }
+    Ok(board)
 }
 
 /// The board, without an en passant square that it contradicts. cozy-chess lets kings touch.

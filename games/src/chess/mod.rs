@@ -31,6 +31,7 @@ pub use perft::perft;
 pub use placement::Placement;
 pub use position::{en_passant_square, is_insufficient_material};
 use position::{has_insufficient_material, has_legal_move, repetition_key};
+pub(crate) use position::{legal_en_passant_square, with_counters};
 pub(crate) use record_builder::RecordBuilder;
 pub use san::{SanError, read_san};
 

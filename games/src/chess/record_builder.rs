@@ -5,7 +5,6 @@ use cozy_chess::{Board, Move};
 use super::{Chess, write_fen};
 use crate::{Ending, Game, GameResult, Opening, Outcome, Ply, Record};
 
-#[derive(Default)]
 pub(crate) struct RecordBuilder {
     game: Chess,
     opening: Opening,
@@ -23,10 +22,6 @@ impl RecordBuilder {
 
     pub(crate) fn board(&self) -> &Board {
         self.game.board()
-    }
-
-    pub(crate) fn plies(&self) -> usize {
-        self.opening.moves.len() + self.plies.len()
     }
 
     /// Plays `mv`, which must be legal.
@@ -54,12 +49,16 @@ impl RecordBuilder {
         self.next_score = Some(mover_score);
     }
 
-    pub(crate) fn forget_scores(&mut self) {
-        self.plies.iter_mut().for_each(|ply| ply.mover_score = None);
+    /// Keeps the position before the last move out of training.
+    pub(crate) fn leave_last_out(&mut self) {
+        if let Some(ply) = self.plies.last_mut() {
+            ply.quiet = false;
+        }
     }
 
-    /// Moves the last move into the opening, if all before it are there.
+    /// Moves the last move into the opening if all before it are there, and otherwise leaves it out.
     pub(crate) fn mark_last_as_book(&mut self) {
+        self.leave_last_out();
         if let [only] = self.plies[..] {
             self.opening.moves.push(only.mv);
             self.plies.clear();

@@ -2,12 +2,25 @@
 
 use std::io::{self, Cursor, Read};
 
+use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
+use lzma_rust2::XzReader;
 
 /// A format is told from this much.
 const HEAD_BYTES: u64 = 64 << 10;
+/// This is four times what `xz -9` needs.
+const XZ_MEMORY_KIB: u32 = 256 << 10;
+const TAR_MAGIC_OFFSET: usize = 257;
 
 pub(super) type Input<'r> = Box<dyn Read + Send + 'r>;
+
+/// A file that holds other files.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Archive {
+    Zip,
+    Tar,
+}
 
 /// The start of `input`, and all of it. An error after the first bytes waits for its turn.
 pub(super) fn peek(mut input: Input) -> io::Result<(Vec<u8>, Input)> {
@@ -20,23 +33,35 @@ pub(super) fn peek(mut input: Input) -> io::Result<(Vec<u8>, Input)> {
     Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
 }
 
-pub(super) fn unpacked(input: Input) -> io::Result<Input> {
+/// `input` without any gzip, bzip2, xz or Zstandard compression, and the archive that it then is.
+pub fn decompress(input: Input) -> io::Result<(Input, Option<Archive>)> {
     let (head, input) = peek(input)?;
-    let packed_with = |program| {
-        let reason = format!("it is packed with {program}; unpack it, or use gzip or zstd");
-        Err(io::Error::other(reason))
-    };
-    match head[..] {
-        [0x1f, 0x8b, 8, ..] => Ok(Box::new(MultiGzDecoder::new(input))),
+    let input: Input = match head[..] {
+        [0x1f, 0x8b, 8, ..] => Box::new(MultiGzDecoder::new(input)),
         // The second is a frame to skip, with which pzstd begins.
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            Ok(Box::new(zstd::Decoder::new(input)?))
+            Box::new(zstd::Decoder::new(input)?)
         }
-        [b'P', b'K', 3, 4, ..] => packed_with("zip"),
-        [b'B', b'Z', b'h', b'1'..=b'9', ..] => packed_with("bzip2"),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => packed_with("xz"),
-        [b'7', b'z', 0xbc, 0xaf, ..] => packed_with("7-Zip"),
-        _ => Ok(input),
+        [b'B', b'Z', b'h', b'1'..=b'9', ..] => Box::new(MultiBzDecoder::new(input)),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            Box::new(XzReader::new_mem_limit(io::BufReader::new(input), true, XZ_MEMORY_KIB))
+        }
+        _ => return Ok((input, Archive::of(&head))),
+    };
+    let (head, input) = peek(input)?;
+    Ok((input, Archive::of(&head)))
+}
+
+impl Archive {
+    /// The archive that starts with `head`.
+    pub fn of(head: &[u8]) -> Option<Self> {
+        let tar_magic = head.get(TAR_MAGIC_OFFSET..).unwrap_or_default();
+        match (head, tar_magic) {
+            ([b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..], _) => Some(Self::Zip),
+            (_, [b'u', b's', b't', b'a', b'r', 0, ..]) => Some(Self::Tar),
+            (_, [b'u', b's', b't', b'a', b'r', b' ', b' ', 0, ..]) => Some(Self::Tar),
+            _ => None,
+        }
     }
 }
 

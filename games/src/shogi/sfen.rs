@@ -75,17 +75,33 @@ impl Shogi {
         Ok(Self::new(Position::new(position)))
     }
 
-    /// Reads what follows USI's `position`: a position, and perhaps `moves` to play from it.
+    /// Reads what follows USI's `position`: a position, and perhaps `moves` to play from it. GUIs
+    /// hand over the turn with `pass` among them.
     pub fn from_usi(text: &str) -> Result<Self, SfenError> {
         let (start, moves) = text.split_once("moves").unwrap_or((text, ""));
         moves.split_whitespace().try_fold(Self::from_sfen(start)?, |shogi, word| {
             match shogi.read_move(word) {
                 Some(mv) => Ok(shogi.after(mv)),
+                None if ["pass", "null", "0000"].contains(&word) => shogi.passed(),
                 None => {
                     refuse(format!("{:.20} is not a legal move", word.escape_debug().to_string()))
                 }
             }
         })
+    }
+
+    /// The same position with the other side to move.
+    fn passed(&self) -> Result<Self, SfenError> {
+        if self.is_in_check() {
+            return refuse("a side that is in check cannot pass");
+        }
+        let mut position = PartialPosition::empty();
+        Square::all().for_each(|square| position.piece_set(square, self.piece_on(square)));
+        for side in Color::all() {
+            *position.hand_of_a_player_mut(side) = self.position.hand(side);
+        }
+        position.side_to_move_set(self.side_to_move().flip());
+        Ok(Self::new(Position::new(position)))
     }
 }
 

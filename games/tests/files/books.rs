@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use pawl_games::chess::Chess;
-use pawl_games::{Book, Game, Opening, Purpose};
+use pawl_games::{Book, Game, GameKind, Opening, OpeningMix, Purpose};
 
 use crate::entries;
 
@@ -48,4 +48,19 @@ fn a_line_that_cannot_be_extended_gives_way_to_a_random_opening() {
     let opening =
         book("7k/8/8/8/8/8/8/KR6 w - - 99 80").opening::<Chess>(Purpose::SelfPlay, None, 1);
     assert_eq!(opening, Opening::random::<Chess>(Purpose::SelfPlay, 1));
+}
+
+#[test]
+fn self_play_starts_from_its_shares_of_chess960_and_without_any_as_it_always_has() {
+    let opening = |mix: OpeningMix, seed| mix.opening(GameKind::Chess, &Book::default(), seed);
+    assert_eq!(opening(OpeningMix::default(), 1), Opening::random::<Chess>(Purpose::SelfPlay, 1));
+    let mix = OpeningMix { random_plies: Some(2), chess960: 0.2, dfrc: 0.5 };
+    let mut counts = [0_i32; 3];
+    for opening in (0..1000).map(|seed| opening(mix, seed)) {
+        let ranks: Vec<_> = opening.start.split([' ', '/']).map(str::to_lowercase).collect();
+        counts[if ranks.len() < 8 { 0 } else { 1 + usize::from(ranks[0] != ranks[7]) }] += 1;
+        assert!((2..=3).contains(&opening.moves.len()) && opening.play_out::<Chess>().is_ok());
+    }
+    let is_near = |(count, expected): (&i32, i32)| (count - expected).abs() < 50;
+    assert!(counts.iter().zip([300, 200, 500]).all(is_near), "{counts:?}");
 }

@@ -25,7 +25,14 @@ fn any_encoding_line_end_or_packing_reads_like_a_clean_file() {
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(CLEAN.as_bytes()).unwrap();
-    let saved: [Vec<u8>; 10] = [
+    let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    bzip2.write_all(CLEAN.as_bytes()).unwrap();
+    let mut xz =
+        lzma_rust2::XzWriter::new(Vec::new(), lzma_rust2::XzOptions::with_preset(0)).unwrap();
+    xz.write_all(CLEAN.as_bytes()).unwrap();
+    let saved: [Vec<u8>; 12] = [
+        bzip2.finish().unwrap().repeat(2),
+        xz.finish().unwrap().repeat(2),
         format!("{CLEAN}\0\0\0{CLEAN}").into(),
         format!("\u{feff}{CLEAN}").repeat(2).into(),
         (twice.replace('\n', "\r\n") + "\u{1a}").into(),

@@ -1,7 +1,10 @@
 use bulletformat::{BulletFormat, ChessBoard};
 use cozy_chess::Board;
 use pawl_games::chess::{Chess, LonePosition, is_chess960, write_fen};
-use pawl_games::files::{PgnHeader, write_bullet, write_pgn, write_position, write_viri};
+use pawl_games::files::{
+    BinpackWriter, PgnHeader, TrainingEntry, write_bullet, write_pgn, write_plain, write_position,
+    write_viri,
+};
 use pawl_games::{Ending, Entry, Game, GameResult, Opening, Outcome, Ply, Record, Rng, Side};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -124,5 +127,25 @@ fn a_damaged_binary_record_is_named_by_its_number() {
             .collect();
         assert_eq!(found.len(), 4);
         assert_eq!(lines, expected);
+    }
+}
+
+#[test]
+fn games_come_back_from_stockfishs_formats_with_their_moves_scores_and_results() {
+    let games = (0..200).map(random_game).filter(|game| !game.plies.is_empty());
+    let games: Vec<_> =
+        games.filter_map(|it| Some((TrainingEntry::of_game(&it).unwrap()?, it))).collect();
+    let mut writer = BinpackWriter::default();
+    games.iter().for_each(|(chain, _)| assert_eq!(writer.add(chain), None));
+    let plain: String = games.iter().flat_map(|(chain, _)| chain).map(write_plain).collect();
+    assert!(games.len() > 80);
+    for found in [entries(writer.finish()), entries(plain)] {
+        assert_eq!(found.len(), games.len());
+        for (found, (chain, game)) in found.into_iter().zip(&games).filter(|(_, it)| it.0.len() > 1)
+        {
+            let Entry::Game(found) = found else { panic!("{chain:?} is no game") };
+            assert_eq!(found.plies, game.plies);
+            assert_eq!(found.conclusion.outcome, game.conclusion.outcome);
+        }
     }
 }

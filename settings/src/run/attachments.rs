@@ -6,12 +6,12 @@ use std::path::Path;
 
 use pawl_alphabeta::Net;
 use pawl_arena::AnyNet;
-use pawl_coordinator::policy::Policy;
+use pawl_coordinator::policy::{NONE, Policy};
 use pawl_data::{Players, read_book};
 use pawl_games::Purpose;
 use pawl_numbers::thousands;
 use pawl_proto::{DataFolder, FileId, encode_book};
-use tracing::warn;
+use tracing::{info, warn};
 
 use super::choice::Choice;
 
@@ -32,6 +32,11 @@ impl Attachments {
         choices.reverse();
         choices.retain(|choice| chosen.insert(choice.field));
         choices.reverse();
+        let trainer = choices.iter().find(|choice| choice.field == "outside.trainer");
+        let has_outside_trainer = match trainer {
+            Some(choice) => choice.value.as_str() != Some(NONE),
+            None => folder.read_status().is_ok_and(|status| status.trainer.is_some()),
+        };
         let mut shape = Vec::new();
         for choice in choices.iter_mut().filter(|choice| choice.is_path) {
             let path = choice.value.as_str().unwrap_or_default();
@@ -42,9 +47,12 @@ impl Attachments {
                     Some((path.to_owned(), shares.map(|share| book.share(share).len())));
                 encode_book(&book)
             } else {
-                let net = folder.net(&path.parse()?)?;
-                shape = shape_of(&net);
-                net.to_bytes()
+                let file = folder.net_file(&path.parse()?, has_outside_trainer)?;
+                if let Ok(net) = AnyNet::from_bytes(&file) {
+                    shape = shape_of(&net);
+                    say_which_shape(&net, &chosen);
+                }
+                file
             };
             choice.value = FileId::of(&bytes).to_string().into();
             choice.is_path = false;
@@ -83,6 +91,18 @@ impl Attachments {
                 short.join(", ")
             );
         }
+    }
+}
+
+/// A shape that the run had before gives way to its start's, which should not come as a surprise.
+fn say_which_shape(start: &AnyNet, chosen: &HashSet<&str>) {
+    if let AnyNet::Chess(Net::Nnue(network)) = start
+        && !chosen.contains("nnue.width")
+    {
+        info!(
+            "New nets take the shape of the start, {}, unless settings such as nnue.width are given with it",
+            network.shape()
+        );
     }
 }
 

@@ -12,6 +12,7 @@ use toml::{Table, Value};
 use super::keys::{KEYS, fields_of, flattened, meaning, no_such_setting, schema_of};
 use super::preset::Preset;
 use crate::engines::EngineSection;
+use crate::trainers::TrainerSection;
 
 const LINE_WIDTH: usize = 100;
 
@@ -53,6 +54,7 @@ impl Catalogue {
         let mut settings: Vec<_> = of_a_run.collect();
         settings.extend(machine_section::<pawl_club::lichess::Settings>("lichess")?);
         settings.extend(machine_section::<EngineSection>("engines.NAME")?);
+        settings.extend(machine_section::<TrainerSection>("trainers.NAME")?);
         Ok(Self { settings, game })
     }
 

@@ -1,6 +1,6 @@
 //! One value for one setting, read as people type it.
 
-use pawl_arena::{TimeControl, engine_name};
+use pawl_arena::{PlayerName, TimeControl, check_reference, engine_name};
 use pawl_coordinator::policy::NONE;
 use pawl_nnue::KingBuckets;
 use pawl_numbers::read_count;
@@ -34,8 +34,14 @@ impl Choice {
                 return Ok(Self { field: &key.field, value: typed.into(), is_path: true });
             }
             Kind::File(_) => None,
-            Kind::Engine | Kind::TimeControl if text == NONE => Some(NONE.into()),
-            Kind::Engine => engine_name(&text).ok().map(Value::from),
+            Kind::TimeControl if text == NONE => Some(NONE.into()),
+            Kind::EngineOrGit if let Ok(PlayerName::Git { engine, reference }) = typed.parse() => {
+                check_reference(&reference).map_err(|why| format!("{}: {why}", key.name))?;
+                engine_name(&engine).ok().map(|name| format!("git:{name}@{reference}").into())
+            }
+            Kind::Engine | Kind::EngineOrGit | Kind::Trainer => {
+                engine_name(&text).ok().map(Value::from)
+            }
             Kind::TimeControl => text.parse::<TimeControl>().ok().map(|tc| tc.to_string().into()),
             Kind::Switch => match text.as_str() {
                 "true" | "yes" | "on" | "1" => Some(true.into()),

@@ -43,6 +43,9 @@ pub(super) enum Kind {
     /// One of these words, a path, or the hash of a file that the run keeps.
     File(Vec<String>),
     Engine,
+    /// An engine's name, or `git:NAME@REF`.
+    EngineOrGit,
+    Trainer,
     TimeControl,
     /// True or false.
     Switch,
@@ -159,6 +162,8 @@ impl Kind {
             ("number", _) => Self::Number(least.as_f64()?, most.as_f64()?),
             (_, Some("file")) => Self::File(words("examples")?),
             (_, Some("engine")) => Self::Engine,
+            (_, Some("engine-or-git")) => Self::EngineOrGit,
+            (_, Some("trainer")) => Self::Trainer,
             (_, Some("time-control")) => Self::TimeControl,
             (_, Some("king-buckets")) => Self::KingBuckets,
             _ => Self::Word(words("enum")?),
@@ -173,6 +178,15 @@ impl fmt::Display for Kind {
             Self::File(words) => write!(f, "{} or a file", words.join(", ")),
             Self::Engine => {
                 write!(f, "{NONE} or the name of an engine, which is {ENGINE_NAME_RULE}")
+            }
+            Self::EngineOrGit => {
+                write!(
+                    f,
+                    "{NONE}, git:NAME@REF or the name of an engine, which is {ENGINE_NAME_RULE}"
+                )
+            }
+            Self::Trainer => {
+                write!(f, "{NONE} or the name of a trainer, which is {ENGINE_NAME_RULE}")
             }
             Self::TimeControl => write!(f, "{NONE} or a time control such as 10+0.1"),
             Self::Switch => f.write_str("true or false"),

@@ -5,6 +5,7 @@ mod attachments;
 mod catalogue;
 mod choice;
 mod keys;
+mod local;
 mod preset;
 mod settings;
 mod setup;

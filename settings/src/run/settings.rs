@@ -6,6 +6,7 @@ use pawl_coordinator::{Origin, Plan};
 use pawl_games::GameKind;
 use pawl_mcts::net::Network;
 use pawl_nnue::Shape;
+use pawl_proto::outside_net;
 use pawl_trainer::{MctsRecipe, NnueRecipe, TexelRecipe};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -24,7 +25,7 @@ pub struct Settings {
     #[default("zero")]
     #[schemars(extend("format" = "file", "examples" = ["zero", "classical", "builtin"]))]
     pub(super) start: String,
-    /// The opening book: none for random openings, or an EPD or PGN file. Changing it restarts the
+    /// The opening book: none for random openings, or a file of positions or games. Changing it restarts the
     /// open matches.
     #[default(NONE.into())]
     #[schemars(extend("format" = "file", "examples" = [NONE]))]
@@ -119,6 +120,10 @@ impl Settings {
             &self.mcts,
         );
         match self.learner {
+            LearnerChoice::Auto | LearnerChoice::Nnue if self.policy.outside.trainer != NONE => {
+                nnue.name = outside_net::KIND.into();
+                vec![nnue]
+            }
             LearnerChoice::Auto if self.game() == GameKind::Janggi => vec![mcts],
             LearnerChoice::Mcts => vec![mcts],
             LearnerChoice::Auto => vec![texel, nnue],
@@ -142,6 +147,11 @@ impl Settings {
             Err("outside.engine can load only an NNUE, so the learner must not be texel".into())
         } else if self.policy.outside.engine != NONE && self.nnue.grow {
             Err("outside.engine is built for one shape of net, so nnue.grow must be false".into())
+        } else if self.policy.outside.trainer != NONE && self.policy.outside.engine == NONE {
+            Err("only an outside engine reads the nets of outside.trainer; set outside.engine"
+                .into())
+        } else if self.policy.selfplay.chess960_share + self.policy.selfplay.dfrc_share > 1.0 {
+            Err("selfplay.chess960_share and selfplay.dfrc_share add up to more than 1".into())
         } else if !self.nnue.width.is_multiple_of(32) {
             Err(format!("nnue.width ({}) must be a multiple of 32", self.nnue.width))
         } else if let Err(why) = self.nnue.shape() {
@@ -154,11 +164,12 @@ impl Settings {
     }
 
     fn check_game(&self) -> Result<(), String> {
-        let outside = &self.policy.outside;
+        let Policy { outside, selfplay, .. } = &self.policy;
         let only_for_chess = [
             ("that learner", matches!(self.learner, LearnerChoice::Texel | LearnerChoice::Nnue)),
             ("that start", ["classical", "builtin"].contains(&self.start.as_str())),
             ("a book", self.book != NONE),
+            ("Chess960", selfplay.chess960_share + selfplay.dfrc_share > 0.0),
             ("an outside engine", outside.engine != NONE || outside.anchor != NONE),
         ];
         match (self.game(), only_for_chess.iter().find(|(_, is_chosen)| *is_chosen)) {

@@ -6,6 +6,8 @@ use pawl_alphabeta::Simd;
 use pawl_arena::{AnyNet, Fingerprint};
 use pawl_coordinator::Setup;
 use pawl_data::UsageError;
+use pawl_games::GameKind;
+use pawl_proto::outside_net;
 use pawl_trainer::Solo;
 
 use super::settings::Settings;
@@ -15,6 +17,9 @@ impl Settings {
     /// The setup of a coordinator that only this process can reach, and that never stops by itself.
     pub fn coordinator_setup(&self) -> Setup {
         let check_net = |game, bytes: &[u8]| {
+            if outside_net::unwrap(bytes).is_some() && game == GameKind::Chess {
+                return Ok(outside_net::KIND.to_owned());
+            }
             let net = AnyNet::from_bytes(bytes).and_then(|net| net.of_game(game));
             net.map(|net| net.kind()).map_err(|why| why.to_string())
         };

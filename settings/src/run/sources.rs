@@ -35,7 +35,8 @@ impl Chosen {
         pairs: &[String],
     ) -> Result<Self, UsageError> {
         let mut table = file.table.clone();
-        table.retain(|name, _| ![SettingsFile::ENGINES, SettingsFile::LICHESS].contains(&name));
+        let of_the_machine = [SettingsFile::ENGINES, SettingsFile::TRAINERS, SettingsFile::LICHESS];
+        table.retain(|name, _| !of_the_machine.contains(&name));
         let mut choices = Choice::of_table(table).map_err(|why| file.mistake(why))?;
         if !file.path.as_os_str().is_empty() {
             info!("Read settings from {}", file.path.display());

@@ -125,8 +125,8 @@ impl Solve {
             Game::Chess
         }) {
             Game::Chess => {
-                let fields: Vec<_> = text.split_whitespace().take(4).collect();
-                let board = read_fen(&fields.join(" "))
+                // EPD's operations may be longer than a FEN may.
+                let board = read_fen(text.split(';').next().unwrap_or(text))
                     .map_err(|why| format!("cannot read the FEN: {why}"))?;
                 let defends = self.root_is_and_node_if_checked && !board.checkers().is_empty();
                 let problem = ChessProblem::new(board, self.checks_only);

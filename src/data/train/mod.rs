@@ -21,7 +21,7 @@ use serde_json::json;
 use tracing::{info, warn};
 
 use self::variants::CompareFlags;
-use crate::flags::{Device, Output, Threads};
+use crate::flags::{Device, Output, ReadFlags, Threads};
 
 /// Fewer positions than this leave an NNUE's 99,000 weights mostly to chance.
 const FEW_FOR_AN_NNUE: u64 = 5_000_000;
@@ -69,6 +69,8 @@ pub(crate) struct Train {
     device: Device,
     #[command(flatten)]
     print: Output,
+    #[command(flatten)]
+    reading: ReadFlags,
 }
 
 /// What all the trainings of one command have in common.
@@ -91,7 +93,9 @@ impl Train {
     }
 
     fn task(&self, folder: &DataFolder) -> anyhow::Result<Task<'_>> {
-        let game = self.game.map_or_else(|| TrainingFiles::game_of(&self.files[0]), Ok)?;
+        let game = self
+            .game
+            .map_or_else(|| TrainingFiles::game_of(&self.files[0], &self.reading.options()), Ok)?;
         let kind = self.learner.as_deref().unwrap_or(match game {
             GameKind::Janggi => "mcts",
             GameKind::Chess if inner_extension(&self.output) == "toml" => "texel",
@@ -115,7 +119,12 @@ impl Train {
         solo: Solo,
         output: &Path,
     ) -> anyhow::Result<(TrainingReport, AnyNet)> {
-        let files = Files(TrainingFiles::new(&self.files, task.game, Progress::callback()));
+        let files = Files(TrainingFiles::new(
+            &self.files,
+            task.game,
+            self.reading.options(),
+            Progress::callback(),
+        ));
         let mut show = Progress::callback();
         let mut logged = 0;
         let mut newest = None;

@@ -17,7 +17,7 @@ pub enum EnginesError {
     Unknown(String),
     #[error("an outside engine can load only an NNUE")]
     NotNnue,
-    #[error("the build of {0} that the test is played with is no longer on this machine")]
+    #[error("the build of {0} that the games need is no longer on this machine")]
     BuildIsGone(String),
     #[error(
         "the option {option} takes text, which may be a path, so a test cannot set it; set it in \

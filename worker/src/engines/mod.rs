@@ -3,19 +3,22 @@
 //! values for options that take no path.
 
 mod error;
+mod net_folder;
 mod processes;
 mod setting;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use parking_lot::Mutex;
 use pawl_alphabeta::Tablebases;
-use pawl_arena::{Builder, Repository, Target};
+use pawl_arena::{Builder, OutsideEngine, Repository, Target};
 use pawl_proto::v1::{EngineCopy, TestPlayer};
 use tracing::warn;
 
 pub use self::error::EnginesError;
+use self::net_folder::NetFolder;
 pub(crate) use self::processes::Running;
 use self::processes::{Processes, Program};
 pub use self::setting::EngineSetting;
@@ -46,6 +49,7 @@ struct Installed {
 impl Engines {
     /// Starts each engine that has a program once, to see that it works and what it is.
     pub fn examine(settings: Vec<EngineSetting>) -> Result<Self, EnginesError> {
+        NetFolder::remove_abandoned();
         let buildable = settings.iter().filter(|it| it.repository.is_some()).cloned().collect();
         let has_program = |setting: &EngineSetting| {
             setting.repository.is_none() || !setting.program.as_os_str().is_empty()
@@ -96,6 +100,15 @@ impl Engines {
     pub(crate) fn source(&self, name: &str) -> Result<(&Builder, &Repository), EnginesError> {
         let repository = self.buildable(name)?.repository.as_ref();
         self.builder.as_ref().zip(repository).ok_or_else(|| EnginesError::Unknown(name.to_owned()))
+    }
+
+    /// A process of `program`, which is a build of the engine `name`.
+    pub(crate) fn start_build(
+        &self,
+        name: &str,
+        program: PathBuf,
+    ) -> Result<OutsideEngine, EnginesError> {
+        Ok(self.buildable(name)?.start(program, true)?)
     }
 
     /// A process of `player`. An engine that is not built with its net loads that `net`.

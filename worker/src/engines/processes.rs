@@ -4,17 +4,13 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use parking_lot::Mutex;
-use pawl_alphabeta::Net;
-use pawl_arena::{AnyNet, OutsideEngine};
-use pawl_nnue::Shape;
+use pawl_arena::OutsideEngine;
 use pawl_proto::v1::TestPlayer;
-use tempfile::TempDir;
 
 use super::error::EnginesError;
+use super::net_folder::NetFolder;
 use super::setting::EngineSetting;
 use crate::nets::NetFile;
-
-const NET_FILE: &str = "net.bin";
 
 /// A process keeps the net that it was started with, since many engines cannot change theirs.
 pub(crate) struct Running {
@@ -22,7 +18,7 @@ pub(crate) struct Running {
     /// The build, the net's id, and the names of the options that jobs have set. Processes with the
     /// same key can stand in for each other.
     key: Vec<String>,
-    _net: Option<TempDir>,
+    _net: Option<NetFolder>,
 }
 
 /// One build of an engine.
@@ -80,20 +76,9 @@ fn start(
     net: Option<&NetFile>,
 ) -> Result<Running, EnginesError> {
     let mut engine = program.setting.start(program.path, true)?;
-    let folder = net.map(write_net).transpose()?;
+    let folder = net.map(NetFolder::with).transpose()?;
     if let Some(folder) = &folder {
-        engine.set(&program.setting.net_option, &folder.path().join(NET_FILE).to_string_lossy())?;
+        engine.set(&program.setting.net_option, &folder.net().to_string_lossy())?;
     }
     Ok(Running { engine, key, _net: folder })
-}
-
-/// A folder with the net, and beside one of Pawl's its shape.
-fn write_net(net: &NetFile) -> Result<TempDir, EnginesError> {
-    let folder = tempfile::Builder::new().prefix("pawl-").tempdir()?;
-    let path = folder.path().join(NET_FILE);
-    std::fs::write(&path, net.for_outside()?)?;
-    if let NetFile::Pawl(AnyNet::Chess(Net::Nnue(network))) = net {
-        std::fs::write(Shape::path_beside(&path), network.shape().to_toml())?;
-    }
-    Ok(folder)
 }

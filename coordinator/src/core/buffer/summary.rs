@@ -1,6 +1,7 @@
 //! What the core needs to know of a batch, once its games are checked.
 
 use pawl_games::{Ending, Entry, Record};
+use pawl_proto::v1::Generated;
 
 #[derive(Default)]
 pub(crate) struct BatchSummary {
@@ -20,6 +21,8 @@ pub(crate) struct BatchSummary {
     /// The games in which a clock ran out, and the others that were lost off the board.
     pub(crate) time_losses: u32,
     pub(crate) crashes: u32,
+    /// What its games are worth as the result of data generation.
+    pub(crate) generated: Generated,
 }
 
 impl BatchSummary {
@@ -35,12 +38,15 @@ impl BatchSummary {
         let endings = games.iter().map(|game| game.conclusion.ending);
         let time_losses = endings.clone().filter(|&it| it == Ending::OutOfTime).count() as u32;
         let crashes = endings.filter(|ending| ending.is_forfeit()).count() as u32 - time_losses;
+        let mut generated = Generated::default();
+        games.iter().for_each(|game| generated.count(Some(game)));
         let entries: Vec<_> = games.into_iter().map(Entry::Game).collect();
         Self {
             pair_half_points,
             forfeits,
             time_losses,
             crashes,
+            generated,
             ..Self::of_entries(digest, &entries)
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pawl_proto::ids::JobId;
-use pawl_proto::v1::{BuildJob, Conditions, Holder, LeaseGamesRequest, ScoringJob};
+use pawl_proto::v1::{BuildJob, Holder, LeaseGamesRequest, ScoringJob};
 
 use super::job_spec::JobSpec;
 use crate::core::clock::ROLL_CALL;
@@ -46,6 +46,9 @@ impl Core {
         }
         self.admit_submission();
         self.review_builds(worker);
+        if let Some(build) = self.embedded_build_job(worker) {
+            return Ok(Some(Assignment::Build(build)));
+        }
         let waiting = self.waiting_job(holder, Applicant::Player { nodes_per_second: speed });
         let test = self.next_test_for(worker).filter(|_| waiting.is_none());
         let job = match test {
@@ -77,11 +80,13 @@ impl Core {
         Some(job)
     }
 
-    /// The names of the outside engines that the settings or an open test of the run ask for.
+    /// The names of the workers' programs that the settings or an open test of the run ask for.
     pub(crate) fn needed_engines(&self) -> BTreeSet<String> {
         let outside = &self.config.policy.outside;
         let of_tests = self.tests.iter().flat_map(|test| test.players.engines());
-        of_tests.chain([outside.trained(), outside.anchor()]).flatten().map(str::to_owned).collect()
+        let built = outside.embedded().map(|(name, _)| name);
+        let trained = of_tests.chain([outside.trained()]).filter(|&name| name != built);
+        trained.chain([outside.anchor()]).flatten().map(str::to_owned).collect()
     }
 
     /// Takes the builds that `worker` has for the run's, where the run has none that is in use. A test
@@ -160,7 +165,7 @@ impl Core {
         let games = Games {
             kind: Kind::SelfPlay,
             players,
-            limits: Conditions { explore: true, ..policy.games.conditions(nodes) },
+            limits: policy.self_play_conditions(nodes),
             series: self.journal.next_serial(),
             openings: 0..games_in(policy.jobs.seconds, speed, nodes),
             first_line: 0,
@@ -184,7 +189,10 @@ impl Core {
         if self.workers.can_play(worker, &players) {
             return Some(players);
         }
-        let may_use_pawls_engine = self.config.policy.outside.others == Others::Play;
+        // A worker that may build the engine waits for its build, or for the fault in that to be mended.
+        let may_use_pawls_engine = self.config.policy.outside.others == Others::Play
+            && !champion.is_outside()
+            && !self.may_build_the_engine(worker);
         may_use_pawls_engine.then_some(Players { setup: None, ..players })
     }
 }

@@ -4,7 +4,7 @@ use pawl_proto::ids::WorkerId;
 use pawl_proto::v1::{NetInfo, StoredGeneration, Verdict};
 
 use crate::core::candidates::{Candidate, Place};
-use crate::core::events::{Event, Fault};
+use crate::core::events::Event;
 use crate::core::games::{Kind, Net};
 use crate::core::refusal::Refusal;
 use crate::core::state::Core;
@@ -78,6 +78,16 @@ impl Core {
 
     /// Gives the candidate its verdict, at the last `gate` that it reached.
     pub(super) fn judge(&mut self, gate: &Test, verdict: Verdict) {
+        let generation = self.leave_gates(gate, verdict);
+        self.add_generation(generation);
+    }
+
+    pub(super) fn judge_unusable(&mut self, gate: &Test, fault: &str) {
+        let generation = self.leave_gates(gate, Verdict::Unusable);
+        self.add_generation(StoredGeneration { fault: fault.to_owned(), ..generation });
+    }
+
+    fn leave_gates(&mut self, gate: &Test, verdict: Verdict) -> StoredGeneration {
         let candidate = self.candidates.leave_gates();
         let net = &gate.players.first;
         let mut generation = StoredGeneration {
@@ -92,9 +102,6 @@ impl Core {
             players: gate.pairs.workers().union(&candidate.workers).map(|its| its.0).collect(),
             ..StoredGeneration::default()
         };
-        if verdict == Verdict::Unusable {
-            generation.fault = Fault::UnfinishedGames.to_string();
-        }
         let result = gate.pairs.result();
         if result.pairs() > 0 && gate.kind == Kind::Selection {
             generation.selection = result.0.to_vec();
@@ -102,7 +109,7 @@ impl Core {
             generation.verification = result.0.to_vec();
             generation.verification_pairs = gate.pairs.counted().map(|it| it.half_points).collect();
         }
-        self.add_generation(generation);
+        generation
     }
 
     pub(super) fn promote(&mut self, verification: &Test) {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pawl_games::{Book, GameKind, Purpose, Rng};
+use pawl_games::{Book, GameKind, OpeningMix, Purpose, Rng};
 use pawl_proto::ids::{JobId, QueueId};
 use pawl_proto::v1::{GamesJob, JobRef, Opening, TestSetup};
 
@@ -41,7 +41,10 @@ impl Core {
             test: None,
             report_interval: self.jobs.report_interval(self.config.lease_length()),
         };
-        let Some(queued) = &games.queued else { return Some(spec) };
+        let Some(queued) = &games.queued else {
+            let test = self.embedded_setup(&spec.job_with(Vec::new()));
+            return Some(JobSpec { test, ..spec });
+        };
         let test = self.queue.get(games.queued_test()?)?;
         Some(JobSpec {
             // Tests that have the same seed have the same openings, whatever their ids.
@@ -49,7 +52,7 @@ impl Core {
             seed: test.spec.seed(),
             book: Arc::default(),
             own_book: test.spec.book.clone(),
-            test: Some(test.setup(queued, worker)),
+            test: Some(test.setup(queued, games.openings.start, worker)),
             ..spec
         })
     }
@@ -71,7 +74,11 @@ impl JobSpec {
         let purpose = self.purpose();
         let opening = |index: u32| {
             let seed = Rng::mix([self.seed, self.games.series, index.into()]);
-            (&self.game.opening(&self.book, purpose, self.line(purpose, index), seed)).into()
+            let opening = match self.self_play_openings() {
+                Some(mix) => mix.opening(self.game, &self.book, seed),
+                None => self.game.opening(&self.book, purpose, self.line(purpose, index), seed),
+            };
+            (&opening).into()
         };
         self.job_with(self.games.openings.clone().map(opening).collect())
     }
@@ -85,11 +92,23 @@ impl JobSpec {
             first: players.first.id.to_string(),
             second: players.second.id.to_string(),
             openings,
-            paired: self.games.kind != Kind::SelfPlay,
+            paired: self.self_play_openings().is_none(),
             lineup: players.setup.clone(),
             test: self.test.clone(),
             report_millis: self.report_interval.as_millis() as u32,
         }
+    }
+
+    /// How its openings are made, if its games are a player's against itself for training data.
+    fn self_play_openings(&self) -> Option<OpeningMix> {
+        let share = |permille: u32| f64::from(permille) / 1000.0;
+        let of_the_run = OpeningMix {
+            random_plies: None,
+            chess960: share(self.games.limits.chess960_permille),
+            dfrc: share(self.games.limits.dfrc_permille),
+        };
+        let of_a_test = self.test.as_ref().and_then(|test| Some(test.datagen?.mix()));
+        of_a_test.or((self.games.kind == Kind::SelfPlay).then_some(of_the_run))
     }
 
     fn purpose(&self) -> Purpose {

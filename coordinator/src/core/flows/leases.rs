@@ -133,7 +133,7 @@ impl Core {
         } else if let Some(test) = job.new_games().and_then(Games::queued_test) {
             self.fail_test(test, &TestFault::UnfinishedJob { tries }.to_string());
         } else if let Some(test) = job.new_games().and_then(Games::test) {
-            self.abandon_test(test);
+            self.abandon_test(test, &Fault::UnfinishedGames.to_string());
         }
     }
 }

@@ -4,6 +4,7 @@ mod anchor;
 mod audits;
 mod dispatch;
 mod doubt;
+mod embedded;
 mod gates;
 mod imports;
 mod job_spec;

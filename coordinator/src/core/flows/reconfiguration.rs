@@ -57,6 +57,7 @@ impl Core {
             self.tests.rewind_book();
         }
         self.adopt_queue();
+        self.adopt_embedded();
         // A test is played by one engine and from one book, from its first pair to its last.
         if is_new_book || self.run.engine_id != self.config.engine_id {
             self.run.book_id.clone_from(&self.config.book_id);
@@ -77,15 +78,14 @@ impl Core {
     /// Those of an engine that is no longer the one being trained, and those at far too many nodes.
     fn undo_outdated_games(&mut self) {
         let policy = self.config.policy.clone();
-        let outside_kind = self.config.outside_kind.clone();
+        let config = self.config.clone();
         let positions = self.buffer.counts().positions;
         let self_play_nodes = self.self_play_nodes();
         self.play_again(|games| {
             let players = &games.players;
             let [played_by, _] = players.engines();
-            let can_load =
-                [&players.first, &players.second].iter().all(|it| it.kind == outside_kind);
-            let is_by_another = played_by != policy.outside.trained().filter(|_| can_load);
+            let is_by_another =
+                players.engines() != config.engines_for([&players.first, &players.second]);
             let exceeds = |nodes| games.limits.soft_nodes > TOLERATED_FACTOR * nodes;
             match games.kind {
                 Kind::SelfPlay => exceeds(self_play_nodes) || is_by_another && played_by.is_some(),

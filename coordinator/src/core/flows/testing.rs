@@ -10,16 +10,13 @@ use crate::core::state::Core;
 use crate::core::tests::{Test, nodes_for};
 
 impl Core {
-    /// Two nets are played by the outside engine that is being trained, if it can load both.
     pub(super) fn players(&self, first: Net, second: Net) -> Players {
-        let can_load = [&first, &second].iter().all(|net| net.kind == self.config.outside_kind);
-        let engine = self.config.policy.outside.trained().filter(|_| can_load);
-        let setup = engine.map(|name| Lineup {
-            first_engine: name.to_owned(),
-            second_engine: name.to_owned(),
-            ..Lineup::default()
-        });
-        Players { first, second, setup }
+        let [first_engine, second_engine] = self
+            .config
+            .engines_for([&first, &second])
+            .map(|name| name.unwrap_or_default().to_owned());
+        let setup = Lineup { first_engine, second_engine, ..Lineup::default() };
+        Players { first, second, setup: Some(setup).filter(|setup| *setup != Lineup::default()) }
     }
 
     pub(super) fn draft_test(&mut self, kind: Kind, players: Players) -> Test {
@@ -65,9 +62,9 @@ impl Core {
     }
 
     /// Ends a test that cannot go on. Pairs count in order, so none can be left out.
-    pub(super) fn abandon_test(&mut self, id: TestId) {
+    pub(super) fn abandon_test(&mut self, id: TestId, fault: &str) {
         match self.close_test(id) {
-            Some(test) if test.kind.is_gate() => self.judge(&test, Verdict::Unusable),
+            Some(test) if test.kind.is_gate() => self.judge_unusable(&test, fault),
             Some(test) if test.kind == Kind::Rating => {
                 self.candidates.history.rate(&test, &mut self.journal);
             }

@@ -20,6 +20,15 @@ pub(crate) enum Trained {
 }
 
 impl Core {
+    /// Whether a trainer whose machine has these outside `trainers` can do the run's training.
+    pub(crate) fn suits_trainer(&self, trainers: &[String]) -> bool {
+        self.config
+            .policy
+            .outside
+            .trainer()
+            .is_none_or(|name| trainers.iter().any(|its| its == name))
+    }
+
     pub(crate) fn lease_training(&mut self, holder: &Holder) -> Option<TrainingJob> {
         self.candidates.trainer.last_heard = self.clock.now;
         if self.candidates.at_gates().is_some() || self.is_finishing() || self.is_paused() {
@@ -50,6 +59,7 @@ impl Core {
             checkpoint: self.candidates.checkpoint(&learner.name).cloned(),
             batches: Some(schedule.worth_training(counts.batches)),
             rehearsal: schedule.archive_window(&learner, &self.config.policy, counts.intake),
+            trainer: self.config.policy.outside.trainer().unwrap_or_default().to_owned(),
             learner: learner.name,
             recipe: learner.recipe,
         })

@@ -2,6 +2,7 @@
 //!
 //! A test may have a million pairs, so it keeps counts, and only the results that wait for earlier ones.
 
+mod datagen;
 mod fitness;
 mod history;
 mod pace;

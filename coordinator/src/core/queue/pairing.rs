@@ -29,6 +29,13 @@ impl Pairing {
         self.issued - count..self.issued
     }
 
+    /// Numbers for games whose results are not waited for.
+    pub(super) fn issue_unawaited(&mut self, count: u32) -> Range<u32> {
+        let numbers = self.issue(count);
+        self.due = self.issued;
+        numbers
+    }
+
     /// A pair keeps the first result that it gets.
     pub(super) fn record(&mut self, number: u32, half_points: u8, worker: &WorkerName) {
         if let Some(score) = PairScore::from_half_points(half_points)

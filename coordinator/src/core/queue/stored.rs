@@ -162,6 +162,7 @@ impl Contribution {
         };
         Self {
             results: stored.results.iter().map(result).collect(),
+            generated: stored.generated.unwrap_or_default(),
             time_losses: stored.time_losses,
             crashes: stored.crashes,
             nodes_per_second: stored.nps,
@@ -179,6 +180,7 @@ impl Contribution {
             test,
             name: name.to_owned(),
             results: results.collect(),
+            generated: Some(self.generated).filter(|made| *made != Default::default()),
             time_losses: self.time_losses,
             crashes: self.crashes,
             nps: self.nodes_per_second,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use pawl_games::GameKind;
+use pawl_games::{GameKind, Rng};
 use pawl_proto::ids::{NetId, QueueId, WorkerName};
 use pawl_proto::v1::{Conditions, Lineup, TestPlayer, TestPoint, TestSetup, TestSpec};
 use pawl_rating::{Decision, Pentanomial};
@@ -104,7 +104,10 @@ impl QueuedTest {
     /// Whether every worker would play the same games.
     pub(crate) fn is_deterministic(&self) -> bool {
         let is_pawls = |player: &TestPlayer| player.engine.is_empty();
-        self.spec.players.iter().all(is_pawls) && !self.has_clocks() && self.spec.syzygy_pieces == 0
+        self.spec.datagen.is_none()
+            && self.spec.players.iter().all(is_pawls)
+            && !self.has_clocks()
+            && self.spec.syzygy_pieces == 0
     }
 
     /// The pairs that count, each from its first player's view.
@@ -120,6 +123,9 @@ impl QueuedTest {
 
     /// The pairing that is furthest behind, unless all their pairs have been issued.
     pub(crate) fn next_pairing(&self) -> Option<usize> {
+        if let Some(share) = self.share_generated() {
+            return (share < 1.0).then_some(0);
+        }
         let pairings = self.pairings.iter().map(Pairing::taken).enumerate();
         let (place, taken) = pairings.min_by_key(|&(_, taken)| taken)?;
         (taken < self.spec.max_pairs).then_some(place)
@@ -128,7 +134,10 @@ impl QueuedTest {
     /// Up to `most` pairs of a pairing that no job has had.
     pub(crate) fn issue(&mut self, place: usize, most: u32) -> Games {
         let pairing = &mut self.pairings[place];
-        let pairs = pairing.issue(most.min(self.spec.max_pairs - pairing.taken()));
+        let pairs = match self.spec.datagen {
+            Some(_) => pairing.issue_unawaited(most),
+            None => pairing.issue(most.min(self.spec.max_pairs - pairing.taken())),
+        };
         self.games(place, pairs)
     }
 
@@ -156,8 +165,8 @@ impl QueuedTest {
         }
     }
 
-    /// All that `worker` needs to know beyond the games themselves.
-    pub(crate) fn setup(&self, queued: &Queued, worker: &str) -> TestSetup {
+    /// All that `worker` needs to know beyond the games themselves, which begin with opening `first`.
+    pub(crate) fn setup(&self, queued: &Queued, first: u32, worker: &str) -> TestSetup {
         let mut players = self.players(queued.pairing).map(TestPlayer::clone);
         for (player, values) in players.iter_mut().zip(&queued.values) {
             let names = self.spec.params.iter().map(|tuned| tuned.name.clone());
@@ -174,6 +183,11 @@ impl QueuedTest {
             clock_percent: self.clock_percent(worker),
             syzygy_pieces: self.spec.syzygy_pieces,
             time_margin_millis: self.spec.time_margin_millis,
+            datagen: self.spec.datagen,
+            genfens_seed: self
+                .spec
+                .datagen
+                .map_or(0, |_| Rng::mix([self.spec.seed(), first.into()])),
         }
     }
 
@@ -214,6 +228,9 @@ impl QueuedTest {
 
     /// Counts the pairs that are due at the time `date`, and gives the decision if they bring one.
     pub(crate) fn count(&mut self, date: u64) -> Option<Decision> {
+        if let Some(share) = self.share_generated() {
+            return (share >= 1.0).then_some(Decision::Inconclusive);
+        }
         let rule = self.spec.rule();
         let mut decisions = Vec::new();
         for place in 0..self.pairings.len() {
@@ -238,15 +255,16 @@ impl QueuedTest {
         let jobs = self.jobs;
         let contribution = self.contribution(worker);
         let results = std::mem::take(&mut contribution.results);
+        let games = std::mem::take(&mut contribution.generated).games;
         contribution.dropped_before = jobs;
         contribution.time_losses = 0;
         contribution.crashes = 0;
         let strike = |(place, pairing): (usize, &mut Pairing)| {
             pairing.strike(worker, results.get(&place).copied().unwrap_or_default())
         };
-        let pairs = self.pairings.iter_mut().enumerate().map(strike).sum();
+        let pairs: u64 = self.pairings.iter_mut().enumerate().map(strike).sum();
         self.add_point(date);
-        pairs
+        pairs + games.div_ceil(2)
     }
 
     fn add_point(&mut self, time: u64) {

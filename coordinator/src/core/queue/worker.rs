@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use pawl_proto::v1::Generated;
 use pawl_rating::Pentanomial;
 
 #[derive(Default)]
 pub(crate) struct Contribution {
     /// Its counted pairs, by their pairing.
     pub(super) results: BTreeMap<usize, Pentanomial>,
+    /// What it has made, in data generation.
+    pub(crate) generated: Generated,
     /// The games in which a clock ran out.
     pub(crate) time_losses: u64,
     /// The games that a player lost by crashing, hanging or an illegal move.
@@ -23,6 +26,10 @@ pub(crate) struct Contribution {
 }
 
 impl Contribution {
+    pub(crate) fn has_played(&self) -> bool {
+        self.result().pairs() + self.generated.games > 0
+    }
+
     /// All its counted pairs.
     pub(crate) fn result(&self) -> Pentanomial {
         self.results.values().copied().sum()

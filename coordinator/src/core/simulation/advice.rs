@@ -12,7 +12,12 @@ fn advice_after(gain: f64, positions: u64, loss: f64) -> String {
         assert_eq!(world.core.status().advice, None);
         let job = world.next_training();
         let epochs = vec![Epoch { train_loss: 1.0, holdout_loss: Some(loss), ..Epoch::default() }];
-        let report = TrainingReport { train_positions: positions, holdout_positions: 1, epochs };
+        let report = TrainingReport {
+            train_positions: positions,
+            holdout_positions: 1,
+            epochs,
+            ..Default::default()
+        };
         world.core.accept_training(&job.id, "machine-0", report, candidate(&job, gain)).unwrap();
         world.decide(decided);
     }

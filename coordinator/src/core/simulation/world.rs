@@ -6,8 +6,8 @@ use std::time::Duration;
 use pawl_games::{GameKind, Rng};
 use pawl_proto::ids::JobId;
 use pawl_proto::v1::{
-    Activity, BatchRange, GamesJob, Generation, Holder, JobRef, LeaseGamesRequest, NetInfo,
-    Opening, Status, TrainingJob, TrainingReport,
+    Activity, BatchRange, GamesJob, Generated, Generation, Holder, JobRef, LeaseGamesRequest,
+    NetInfo, Opening, Status, TrainingJob, TrainingReport,
 };
 
 use crate::core::{
@@ -313,6 +313,11 @@ pub(crate) fn play(job: &GamesJob) -> BatchSummary {
         holdout: games * POSITIONS_PER_GAME / 20,
         pair_half_points: job.openings.iter().map(pair).collect(),
         pair_digests: vec![0; job.openings.len()],
+        generated: Generated {
+            games: games.into(),
+            positions: (games * POSITIONS_PER_GAME).into(),
+            ..Generated::default()
+        },
         ..BatchSummary::default()
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use pawl_proto::v1::{EngineCopy, StoredEngine};
 
 use super::Workers;
+use super::embedded::Embedded;
 use super::worker::Worker;
 use crate::core::games::Players;
 
@@ -28,7 +29,8 @@ impl Workers {
     }
 
     pub(crate) fn forfeits(&self, engine: &str) -> u64 {
-        self.builds.get(engine).map_or(0, |build| build.forfeits)
+        let embedded = self.embedded_as(engine, true).map_or(0, |it| it.stored.forfeits);
+        embedded + self.builds.get(engine).map_or(0, |build| build.forfeits)
     }
 
     /// How many of those that have called `since` then have the run's build.
@@ -43,10 +45,23 @@ impl Workers {
 
     /// Whether `worker` has what `players` need.
     pub(crate) fn can_play(&self, worker: &str, players: &Players) -> bool {
-        needs(players).all(|(engine, loads_net)| {
-            let build = self.get(worker).and_then(|worker| self.usable_build(worker, engine));
-            build.is_some_and(|build| build.takes_nets || !loads_net)
+        let worker = self.get(worker);
+        let nets = [&players.first, &players.second];
+        nets.into_iter().zip(players.engines()).all(|(net, engine)| {
+            let Some(engine) = engine else { return !net.is_outside() };
+            let Some(worker) = worker else { return false };
+            match self.embedded_as(engine, !net.id.is_empty()) {
+                Some(embedded) => embedded.is_built_by(worker, &net.id),
+                None => self
+                    .usable_build(worker, engine)
+                    .is_some_and(|it| it.takes_nets || net.id.is_empty()),
+            }
         })
+    }
+
+    /// The run's engine from git, if that is what plays as `engine`. Without a net it is the anchor's program.
+    fn embedded_as(&self, engine: &str, loads_net: bool) -> Option<&Embedded> {
+        self.embedded.as_ref().filter(|embedded| loads_net && embedded.engine() == engine)
     }
 
     /// The outside engines of `players`, if no connected worker has them all, in any build.
@@ -55,7 +70,9 @@ impl Workers {
         players: &Players,
         since: Duration,
     ) -> Option<Vec<String>> {
-        self.lacking(&needs(players).collect::<Vec<_>>(), since)
+        let programs =
+            needs(players).filter(|&(engine, net)| self.embedded_as(engine, net).is_none());
+        self.lacking(&programs.collect::<Vec<_>>(), since)
     }
 
     /// The same for these engines, each with whether it is to load a net.
@@ -100,6 +117,8 @@ impl Workers {
         for (engine, count) in players.engines().into_iter().zip(forfeits) {
             if let Some(build) = engine.and_then(|engine| self.builds.get_mut(engine)) {
                 build.forfeits += u64::from(count);
+            } else if let Some(embedded) = self.embedded.as_mut().filter(|_| engine.is_some()) {
+                embedded.stored.forfeits += u64::from(count);
             }
         }
     }

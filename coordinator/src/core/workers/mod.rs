@@ -1,6 +1,7 @@
 //! The worker registry: those that have played for the run, and the outside engines that they have.
 
 mod builds;
+mod embedded;
 mod worker;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use pawl_proto::ids::{WorkerId, WorkerName};
 use pawl_proto::v1::{LeaseGamesRequest, StoredBatch, StoredEngine, StoredRun};
 
 pub(crate) use self::builds::EngineProblem;
+pub(crate) use self::embedded::Embedded;
 pub(crate) use self::worker::{Standing, Timing, Worker};
 use super::clock::Clock;
 use super::journal::Journal;
@@ -20,6 +22,7 @@ pub(crate) struct Workers {
     workers: BTreeMap<WorkerName, Worker>,
     /// The build of each outside engine that the run holds all workers to, by the engine's name.
     builds: BTreeMap<String, StoredEngine>,
+    pub(crate) embedded: Option<Embedded>,
 }
 
 impl Workers {
@@ -28,11 +31,16 @@ impl Workers {
             let worker = Worker::restore(stored?);
             Ok((worker.name.clone(), worker))
         });
-        Ok(Self { workers: workers.collect::<Result<_, _>>()?, builds: run.engines.clone() })
+        Ok(Self {
+            workers: workers.collect::<Result<_, _>>()?,
+            builds: run.engines.clone(),
+            embedded: run.embedded.clone().map(Embedded::from),
+        })
     }
 
     pub(super) fn save(&self, run: &mut StoredRun) {
         run.engines.clone_from(&self.builds);
+        run.embedded = self.embedded.as_ref().map(|embedded| embedded.stored.clone());
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Worker> {

@@ -101,6 +101,10 @@ impl Worker {
         self.builds.is_some()
     }
 
+    pub(crate) fn is_building(&self) -> bool {
+        self.abilities.as_ref().is_some_and(|its| its.building)
+    }
+
     pub(crate) fn builds(&self) -> &[EngineCopy] {
         self.builds.as_deref().unwrap_or_default()
     }

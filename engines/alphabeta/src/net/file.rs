@@ -8,6 +8,7 @@ use crate::classical::{FEATURES, Weights};
 /// The kinds of net that a header can name, beside an NNUE. They have only the first version.
 const TEXEL: u16 = 1;
 const JANGGI: u16 = 3;
+const OUTSIDE: u16 = 4;
 const FIRST_VERSION: u16 = 1;
 
 impl Net {
@@ -32,7 +33,7 @@ impl Net {
         let (header, body) = NetHeader::read(bytes)?;
         let NetHeader { version, kind, size } = header;
         match (version, kind) {
-            _ if version > NetHeader::VERSION || kind > JANGGI => {
+            _ if version > NetHeader::VERSION || kind > OUTSIDE => {
                 Err(NetError::Newer { version, kind })
             }
             (FIRST_VERSION, TEXEL) if size == FEATURES => {
@@ -40,6 +41,7 @@ impl Net {
             }
             (_, NetHeader::NNUE) => Network::from_body(header, body).map(Self::from),
             (FIRST_VERSION, JANGGI) => Err(NetError::Janggi),
+            (FIRST_VERSION, OUTSIDE) => Err(NetError::Outside),
             _ => Err(NetError::Header),
         }
     }

@@ -89,6 +89,18 @@ fn tag(text: &str) -> Option<(&str, &str, &str)> {
     Some((name, value.strip_suffix(QUOTES).unwrap_or(value), rest))
 }
 
+/// The name and value on a line that is meant as one tag, and lacks its quotes or its first bracket.
+pub(super) fn malformed_tag(line: &str) -> Option<(&str, &str)> {
+    let has_quoted_end = line.ends_with("\"]");
+    let inside = line.strip_prefix('[').or(has_quoted_end.then_some(line))?.trim_start();
+    let (name, rest) = inside
+        .split_at(inside.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(inside.len()));
+    let is_one = !is_tag(line) && name.starts_with(char::is_alphabetic) && !rest.contains('[');
+    let (value, after) = rest.rsplit_once(']').unwrap_or((rest, ""));
+    let value = value.trim_matches(|c: char| c.is_whitespace() || "\"'=:".contains(c));
+    (is_one && after.trim().is_empty()).then_some((name, value))
+}
+
 /// The length of the word that `text` starts with, which is at least one character.
 fn word_length(text: &str) -> usize {
     let is_break = |c: char| c.is_whitespace() || matches!(c, '{' | '(' | ')' | ';' | '$' | '[');

@@ -5,7 +5,6 @@ use pawl_proto::v1::{BuildJob, BuildReport, BuiltPlayer, JobRef, TestPlayer};
 
 use crate::core::clock::ROLL_CALL;
 use crate::core::events::TestFault;
-use crate::core::games::Games;
 use crate::core::queue::{Contribution, QueuedTest, State};
 use crate::core::refusal::Refusal;
 use crate::core::state::Core;
@@ -20,8 +19,13 @@ impl Core {
             test: id.0,
             key: test.key,
             players: test.spec.players.clone(),
-            report_millis: self.jobs.report_interval(self.config.lease_length()).as_millis() as u32,
+            report_millis: self.report_millis(),
+            ..BuildJob::default()
         })
+    }
+
+    pub(in crate::core) fn report_millis(&self) -> u32 {
+        self.jobs.report_interval(self.config.lease_length()).as_millis() as u32
     }
 
     /// Takes a report on a build, and says whether that build is wanted.
@@ -30,6 +34,9 @@ impl Core {
         self.workers.hear_from(name, self.clock);
         let id = QueueId(report.test);
         let worker = WorkerName::from(name);
+        if report.test == 0 {
+            return Ok(self.note_embedded_build(worker, report));
+        }
         let is_meant = |test: &&QueuedTest| test.key == report.key && test.is_open();
         let Some(test) = self.queue.get(id).filter(is_meant) else { return Ok(false) };
         let built =
@@ -61,7 +68,7 @@ impl Core {
         Ok(true)
     }
 
-    /// Frees a test's job that `name` will not play, and says whether it held it.
+    /// Frees a job that `name` will not play, and says whether it held it.
     pub(crate) fn hand_back(
         &mut self,
         job: &Option<JobRef>,
@@ -69,12 +76,14 @@ impl Core {
         fault: Option<String>,
     ) -> Result<bool, Refusal> {
         let Some(job) = self.held_job(job, name)? else { return Ok(false) };
-        let Some(test) = job.games().and_then(Games::queued_test) else { return Ok(false) };
+        let Some(games) = job.games().cloned() else { return Ok(false) };
         if job.holders.last().is_some_and(|holder| holder.0 == name) {
             self.jobs.release(job.id);
         }
-        if let Some(fault) = fault {
-            self.note_fault(test, &name.into(), fault);
+        match (games.queued_test(), fault) {
+            (Some(test), Some(fault)) => self.note_fault(test, &name.into(), fault),
+            (None, Some(fault)) => self.note_embedded_fault(name, &games.players, fault),
+            (_, None) => {}
         }
         Ok(true)
     }
@@ -95,7 +104,7 @@ impl Core {
         else {
             return;
         };
-        let has_played = |its: &Contribution| its.fault.is_none() && its.result().pairs() > 0;
+        let has_played = |its: &Contribution| its.fault.is_none() && its.has_played();
         let may_yet = |worker: &Worker| match worker.is_connected(self.lately()) {
             true => !worker.is_known() || test.unfit(worker).is_none(),
             false => worker.is_unheard() && self.clock.now < ROLL_CALL,

@@ -18,7 +18,7 @@ const NODES_PER_KIB: u64 = 16;
 const MAX_TABLE_KIB: u64 = 16 << 10;
 
 impl Core {
-    /// The service has checked `spec`. Without a book of its own it takes the run's.
+    /// The service has checked `spec`. A test of pairs without a book takes the run's.
     pub(crate) fn add_test(&mut self, mut spec: TestSpec) -> Result<QueueId, Refusal> {
         self.check_room_in_queue()?;
         if spec.needs_worker {
@@ -29,7 +29,7 @@ impl Core {
                 return Err(Refusal::LacksEngines(engines));
             }
         }
-        if spec.book.is_empty() {
+        if spec.book.is_empty() && spec.datagen.is_none() {
             spec.book.clone_from(&self.config.book_id);
         }
         let test = self.draft_queued(self.queue.next_id(), spec);

@@ -17,6 +17,8 @@ const MAX_PAIRS_PER_JOB: u32 = 64;
 const LEAST_JOBS: u32 = 32;
 /// A tune moves its parameters after each job, and needs more of those.
 const LEAST_JOBS_IN_A_TUNE: u32 = 300;
+/// The jobs of data generation shrink towards its end, so that it makes little more than was asked for.
+const LEAST_JOBS_LEFT: u32 = 4;
 
 /// Why an open test is not being played.
 pub(crate) enum Wait<'c> {
@@ -36,10 +38,9 @@ impl Core {
     /// furthest behind its share. The worker may have to build it first.
     pub(in crate::core) fn next_test_for(&self, worker: &str) -> Option<QueueId> {
         let worker = self.workers.get(worker)?;
-        let is_building = worker.abilities.as_ref().is_some_and(|its| its.building);
         let playable = self.queue.open().filter(|test| {
             self.is_playable(test, worker)
-                && (test.is_built_by(worker) || !is_building)
+                && (test.is_built_by(worker) || !worker.is_building())
                 && (test.next_pairing().is_some() || self.late_job(test, worker).is_some())
         });
         let start = |test: &QueuedTest| self.scheduler.start_time(test.id);
@@ -64,9 +65,7 @@ impl Core {
         let job = match test.next_pairing() {
             None => self.late_job(test, worker)?,
             Some(pairing) => {
-                let is_tune = test.spec.kind() == TestKind::Tune;
-                let least_jobs = if is_tune { LEAST_JOBS_IN_A_TUNE } else { LEAST_JOBS };
-                let most = (test.spec.max_pairs / least_jobs).clamp(1, MAX_PAIRS_PER_JOB);
+                let most = most_in_a_job(test);
                 let pairs = ((policy.seconds / per_pair) as u32).clamp(1, most);
                 let games = self.queue.update(id, &mut self.journal, |test| {
                     test.run.clone_from(&self.run.id);
@@ -178,6 +177,16 @@ impl Core {
         let ahead: Option<Vec<_>> = connected().filter(may_be_fit).map(ahead).collect();
         ahead?.first().copied().map(Wait::Priority)
     }
+}
+
+/// The most pairs in a job of `test`, or for data generation the most games.
+fn most_in_a_job(test: &QueuedTest) -> u32 {
+    let most = match test.spec.kind() {
+        TestKind::Datagen => test.openings_left().map_or(1, |left| left as u32 / LEAST_JOBS_LEFT),
+        TestKind::Tune => test.spec.max_pairs / LEAST_JOBS_IN_A_TUNE,
+        _ => test.spec.max_pairs / LEAST_JOBS,
+    };
+    most.clamp(1, MAX_PAIRS_PER_JOB)
 }
 
 /// Holds `test` to the programs that `worker` has, and notes the speed that its clocks go by.

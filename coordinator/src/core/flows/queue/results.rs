@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pawl_proto::ids::{QueueId, WorkerName};
-use pawl_proto::v1::{StoredTestGames, TestSpec};
+use pawl_proto::v1::{DatagenSpec, StoredTestGames, TestSpec};
 use pawl_rating::Decision;
 
 use crate::core::buffer::BatchSummary;
@@ -26,7 +26,15 @@ impl Core {
         let Some((id, queued)) = games.queued_test().zip(games.queued.as_ref()) else { return };
         let now = self.clock.now;
         let number = self.queue.update(id, &mut self.journal, |test| {
-            test.record(queued.pairing, games.openings.start, &played.pair_half_points, worker);
+            match test.spec.datagen {
+                Some(_) => test.record_data(worker, played.generated, games.openings.len() as u64),
+                None => test.record(
+                    queued.pairing,
+                    games.openings.start,
+                    &played.pair_half_points,
+                    worker,
+                ),
+            }
             test.pace.note_result(games.openings.len(), took, now);
             let contribution = test.contribution(worker);
             contribution.time_losses += u64::from(played.time_losses);
@@ -39,6 +47,9 @@ impl Core {
             self.journal.put(Key::test_games(id, number), &record);
         }
         self.settle_queued(id);
+        if self.queue.get(id).is_some_and(QueuedTest::is_fruitless) {
+            self.fail_test(id, DatagenSpec::FRUITLESS);
+        }
     }
 
     /// Counts the new pairs of an open test, and ends it if they decide it.
@@ -107,6 +118,7 @@ impl Core {
             spec,
             state: state.clone(),
             result: test.result(),
+            generated: test.generated(),
         });
         self.set_state(id, state);
         self.scheduler.forget(id);

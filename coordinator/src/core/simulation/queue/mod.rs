@@ -1,6 +1,8 @@
 //! The queue of tests, on simulated workers that can build the engine `toy` and have the program `mine`.
 
 mod builds;
+mod datagen;
+mod embedded;
 mod results;
 mod sharing;
 

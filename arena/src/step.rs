@@ -1,4 +1,4 @@
-//! Running the commands of a build, within its time.
+//! Running the short commands of a build or of an engine, within their time.
 
 use std::io;
 use std::process::{Command, Stdio};
@@ -11,7 +11,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(10);
 const KEPT_LINES: usize = 1000;
 const SHOWN_LINES: usize = 20;
 
-/// Why an engine cannot be fetched, built or benched.
+/// Why an engine cannot be fetched, built, benched or asked for openings.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum BuildError {
@@ -24,19 +24,19 @@ pub enum BuildError {
 }
 
 /// Commands that share one time limit.
-pub(super) struct Steps<'s> {
+pub(crate) struct Steps<'s> {
     began: Instant,
     timeout: Duration,
     go_on: &'s dyn Fn() -> bool,
 }
 
 impl<'s> Steps<'s> {
-    pub(super) fn within(timeout: Duration, go_on: &'s dyn Fn() -> bool) -> Self {
+    pub(crate) fn within(timeout: Duration, go_on: &'s dyn Fn() -> bool) -> Self {
         Self { began: Instant::now(), timeout, go_on }
     }
 
     /// Runs `command`, which errors call `what`, and gives the last lines of its stdout and stderr.
-    pub(super) fn run(&self, what: &str, command: &mut Command) -> Result<Vec<String>, BuildError> {
+    pub(crate) fn run(&self, what: &str, command: &mut Command) -> Result<Vec<String>, BuildError> {
         let (reader, writer) = io::pipe()?;
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let spawned = Child::spawn(command);
@@ -67,7 +67,7 @@ impl<'s> Steps<'s> {
 }
 
 /// An error that says `what` went wrong, and has the end of the `log`.
-pub(super) fn failed(what: &str, log: &[String]) -> BuildError {
+pub(crate) fn failed(what: &str, log: &[String]) -> BuildError {
     let end = &log[log.len().saturating_sub(SHOWN_LINES)..];
     BuildError::Failed(match end {
         [] => what.to_owned(),
