@@ -23,7 +23,10 @@ const FILES: &[&str] = &[
 const JSON_MESSAGES: &[&str] = &[
     "Activity",
     "Audits",
+    "CpuTime",
     "DatagenSpec",
+    "Declaration",
+    "Gain",
     "Event",
     "Generated",
     "Evidence",

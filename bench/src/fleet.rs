@@ -60,7 +60,7 @@ async fn work(link: Link, request: LeaseGamesRequest) -> anyhow::Result<u64> {
             let progress = Progress { job: id.clone(), holder: holder.clone(), done };
             WorkClient::new(link.transport()).report_progress(progress).await?;
         }
-        let result = SubmitGamesRequest { job: id, holder, games: play(&job)? };
+        let result = SubmitGamesRequest { job: id, holder, games: play(&job)?, core_millis: 0 };
         link.call(async |transport| WorkClient::new(transport).submit_games(result.clone()).await)
             .await?;
     }

@@ -8,14 +8,15 @@ use pawl_games::chess::Chess;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judgement::{Class, Evaluation, Judgement};
 use crate::line::Line;
 use crate::session::GameSession;
 use crate::state::Club;
 use crate::thinking::{TABLE_BYTES, Thinking};
 
-const LINES: usize = 3;
+const USUAL_LINES: usize = 3;
+const MAX_LINES: usize = 5;
 /// How long the position before the last move is searched, if nothing is known of it.
 const LOOK_BACK: Duration = Duration::from_millis(250);
 /// Shallower iterations pass in a moment, and would only flicker.
@@ -29,6 +30,8 @@ pub struct AnalysisRequest {
     line: Line,
     /// An earlier analysis's evaluation of the position before the last move.
     before: Option<Evaluation>,
+    /// How many principal variations to search, from 1 to 5; null for 3.
+    lines: Option<usize>,
 }
 
 /// What an analysis has found so far.
@@ -60,6 +63,10 @@ impl Club {
         net: Net,
         report: impl FnMut(AnalysisUpdate) + Send + 'static,
     ) -> Result<Analysis> {
+        let lines = request.lines.unwrap_or(USUAL_LINES);
+        if !(1..=MAX_LINES).contains(&lines) {
+            return Err(Error::Invalid(format!("an analysis has 1 to {MAX_LINES} lines")));
+        }
         let session = request.line.session()?;
         self.check_fair_play(&session)?;
         let club = self.clone();
@@ -70,7 +77,7 @@ impl Club {
             let idle = club.engine_pool.take_idle();
             let mut engine = idle.unwrap_or_else(|| Engine::new(&net, TABLE_BYTES, Simd::best()));
             engine.set_net(&net);
-            analyse(&mut engine, &session, request.before, &signals, report);
+            analyse(&mut engine, &session, request.before, lines, &signals, report);
             club.engine_pool.release(engine, &signals);
         });
         Ok(analysis)
@@ -81,6 +88,7 @@ fn analyse(
     engine: &mut Engine,
     session: &GameSession,
     before: Option<Evaluation>,
+    lines: usize,
     signals: &Signals,
     mut report: impl FnMut(AnalysisUpdate),
 ) {
@@ -104,7 +112,7 @@ fn analyse(
         }
     };
     let mut limits = Limits::default();
-    limits.lines = LINES;
+    limits.lines = lines;
     engine.analyse(game, &limits, signals, Some(&mut show));
 }
 

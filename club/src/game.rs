@@ -3,10 +3,11 @@
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use cozy_chess::{Board, Move};
-use pawl_games::{Game, Outcome, Side};
+use pawl_games::{Ending, Game, Outcome, Side};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::clock::{Clocks, TimeControl};
 use crate::error::{Error, Result};
 use crate::line::{Colour, Position, Verdict, legal_move};
 use crate::session::GameSession;
@@ -23,6 +24,7 @@ pub(crate) struct StoredGame {
     pub(crate) session: GameSession,
     /// The thinking time of each move.
     pub(crate) millis: Vec<i64>,
+    pub(crate) time_control: Option<TimeControl>,
     /// The revision grows whenever the position or the result changes.
     pub(crate) revision: i64,
     pub(crate) began: i64,
@@ -63,6 +65,8 @@ pub(crate) enum Action {
     AcceptDraw,
     /// Decline the opponent's offer of a draw.
     DeclineDraw,
+    /// End the game if the side to move is out of time. Any other action does that first, too.
+    CheckClock,
 }
 
 /// A game as it stands.
@@ -79,6 +83,8 @@ pub struct GameView {
     draw_offer: Option<Colour>,
     /// The takebacks that White and Black have left; null if there is no limit.
     takebacks_left: Option<[u8; 2]>,
+    /// It is null in a game without clocks.
+    clocks: Option<Clocks>,
     pgn: String,
 }
 
@@ -100,6 +106,9 @@ pub struct GameSummary {
     pub(crate) began: i64,
     pub(crate) plies: u32,
     pub(crate) verdict: Option<Verdict>,
+    /// In a member's history, their own note on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) note: Option<String>,
 }
 
 impl StoredGame {
@@ -112,6 +121,7 @@ impl StoredGame {
             players,
             session: GameSession::new(start),
             millis: Vec::new(),
+            time_control: None,
             revision: 0,
             began,
             turn_began: began,
@@ -132,19 +142,23 @@ impl StoredGame {
         if (command.game, command.revision) != (self.id, self.revision) {
             return Err(Error::conflict("the game has changed since this page showed it; refresh"));
         }
+        if self.check_clock(side) {
+            return Ok(());
+        }
         match &command.action {
+            Action::CheckClock => {}
             Action::TakeBack if self.room.is_none() || !self.is_over() => self.take_back(side)?,
             _ if self.is_over() => return Err(Error::conflict("the game is over")),
             Action::Move { uci } if self.waits_for(side) => {
                 self.play(legal_move(self.session.game().board(), uci)?);
             }
             Action::Move { .. } => return Err(Error::conflict("it is not your turn")),
-            Action::Resign => self.declare(Outcome::Win(!side)),
+            Action::Resign => self.declare(Outcome::Win(!side), Ending::Declared),
             _ if self.room.is_none() => {
                 return Err(Error::conflict("the engine does not agree to draws"));
             }
             Action::OfferDraw | Action::AcceptDraw if self.draw_offer == Some(!side) => {
-                self.declare(Outcome::Draw);
+                self.declare(Outcome::Draw, Ending::Declared);
             }
             Action::OfferDraw => self.draw_offer = Some(side),
             Action::DeclineDraw if self.draw_offer == Some(!side) => self.draw_offer = None,
@@ -177,8 +191,37 @@ impl StoredGame {
         Ok(())
     }
 
-    fn declare(&mut self, outcome: Outcome) {
-        self.session.declare(outcome);
+    pub(crate) fn clocks(&self) -> Option<Clocks> {
+        let thinking = (!self.is_over()).then(|| (now() - self.turn_began).max(0));
+        let mut clocks = self.time_control?.clocks(&self.millis, thinking);
+        let first_to_move = self.session.positions().next()?.side_to_move();
+        clocks.left.rotate_left(first_to_move as usize);
+        if self.is_lost_on_time() {
+            clocks.left[self.session.game().side_to_move() as usize] = 0;
+        }
+        Some(clocks)
+    }
+
+    pub(crate) fn is_lost_on_time(&self) -> bool {
+        self.session.conclusion().is_some_and(|end| end.ending == Ending::OutOfTime)
+    }
+
+    /// Ends the game if the side to move is out of time, and says whether it did. The engine never
+    /// is, since it cannot think while Pawl is stopped; the `asker` is a person.
+    fn check_clock(&mut self, asker: Side) -> bool {
+        let game = self.session.game();
+        let side = game.side_to_move();
+        let is_a_person = self.room.is_some() || side == asker;
+        let has_run_out = self.clocks().is_some_and(|it| it.running && it.left[side as usize] == 0);
+        if is_a_person && has_run_out {
+            let outcome = if game.can_win(!side) { Outcome::Win(!side) } else { Outcome::Draw };
+            self.declare(outcome, Ending::OutOfTime);
+        }
+        is_a_person && has_run_out
+    }
+
+    fn declare(&mut self, outcome: Outcome, ending: Ending) {
+        self.session.declare(outcome, ending);
         self.draw_offer = None;
         self.advance();
     }
@@ -196,6 +239,7 @@ impl StoredGame {
             position.legal.clear();
         }
         let began = UNIX_EPOCH + Duration::from_millis(self.began.unsigned_abs());
+        let time_control = self.time_control.map(TimeControl::in_seconds);
         GameView {
             id: self.id,
             revision: self.revision,
@@ -208,7 +252,8 @@ impl StoredGame {
             takebacks_left: self
                 .room
                 .map(|_| self.takebacks_used.map(|used| TAKEBACKS.saturating_sub(used))),
-            pgn: self.session.pgn(self.players.clone(), began),
+            clocks: self.clocks(),
+            pgn: self.session.pgn(self.players.clone(), began, time_control),
         }
     }
 }

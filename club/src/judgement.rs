@@ -2,7 +2,7 @@
 
 use cozy_chess::Move;
 use pawl_games::chess::{Chess, read_move};
-use pawl_games::{Game, Outcome, Ply};
+use pawl_games::{Game, Outcome, Ply, Side};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -14,6 +14,9 @@ const SCORE_SCALE: f64 = 272.0;
 /// The least that a move of each class gives away, in percentage points of the expected score.
 const LOSSES: [(Class, f64); 3] =
     [(Class::Blunder, 15.0), (Class::Mistake, 10.0), (Class::Inaccuracy, 5.0)];
+
+/// A move's accuracy halves with each so many points that it gives away.
+const HALVING_LOSS: f64 = 15.0;
 
 /// What an engine thinks of a position.
 #[derive(Debug, Clone, Deserialize, ToSchema)]
@@ -75,12 +78,21 @@ impl Class {
         if mates || before.best_move(game) == Some(mv) {
             return Self::Best;
         }
-        let chances = |score| {
-            100.0 / (1.0 + (-f64::from(signed_for(side_to_move, score)) / SCORE_SCALE).exp())
-        };
-        let loss = chances(before.score) - chances(score);
+        let loss = loss(side_to_move, before.score, score);
         LOSSES.into_iter().find(|&(_, least)| loss >= least).map_or(Self::Good, |(class, _)| class)
     }
+}
+
+/// The percentage points of its expected score that `side` loses between two scores for White.
+fn loss(side: Side, before: i16, after: i16) -> f64 {
+    let chances = |score| 100.0 / (1.0 + (-f64::from(signed_for(side, score)) / SCORE_SCALE).exp());
+    (chances(before) - chances(after)).max(0.0)
+}
+
+/// The accuracy of a move of `side`, in percent, from the scores for White around it.
+pub(crate) fn accuracy(class: Class, side: Side, before: i16, after: i16) -> f64 {
+    let loss = if class == Class::Best { 0.0 } else { loss(side, before, after) };
+    100.0 * (-loss / HALVING_LOSS).exp2()
 }
 
 impl Judgement {
@@ -114,5 +126,13 @@ mod tests {
             let of = |mv: &str| Class::of(&black, mv.parse().unwrap(), &evaluation, after);
             assert_eq!((of("a7a6"), of("e7e5")), (class, Class::Best), "{before} to {after}");
         }
+    }
+
+    #[test]
+    fn the_smallest_blunder_is_half_accurate_and_a_gain_is_no_more_than_accurate() {
+        // 35% of the points is a score of 272 × ln(35 / 65).
+        assert!((accuracy(Class::Blunder, Side::First, 0, -168) - 50.0).abs() < 0.2);
+        assert_eq!(accuracy(Class::Good, Side::Second, 0, -168), 100.0);
+        assert_eq!(accuracy(Class::Best, Side::First, 0, -168), 100.0);
     }
 }

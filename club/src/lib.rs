@@ -5,6 +5,7 @@
 //! in `play`, `analysis`, `review` and `friends`.
 
 mod analysis;
+mod clock;
 mod compat;
 mod discord;
 mod engine_pool;
@@ -20,6 +21,7 @@ mod member;
 #[cfg(test)]
 mod mock;
 mod opponent;
+mod pgn;
 mod picture;
 mod play;
 mod proof;
@@ -30,6 +32,7 @@ mod step;
 mod store;
 pub mod terminal;
 mod thinking;
+mod tsume;
 
 pub use analysis::{Analysis, AnalysisRequest, AnalysisUpdate};
 #[allow(deprecated, reason = "these are the names of version 0.1.0")]
@@ -47,3 +50,5 @@ pub use review::{Review, ReviewRequest};
 pub use state::Club;
 pub use step::Step;
 pub use store::{ReviewSummary, back_up, check};
+#[doc(hidden)]
+pub use {pgn::PgnFile, tsume::Tsume};

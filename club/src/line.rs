@@ -12,6 +12,8 @@ use crate::session::GameSession;
 use crate::step::{Step, checked_king};
 
 const MAX_PLIES: usize = 2000;
+/// The ending of a game in which a clock ran out.
+pub(crate) const TIMEOUT: &str = "timeout";
 
 /// A side of the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -113,6 +115,7 @@ impl From<GameResult> for Verdict {
         let ending = match (ending, outcome) {
             (Ending::Declared, Outcome::Draw) => "agreement",
             (Ending::Declared, _) => "resignation",
+            (Ending::OutOfTime, _) => TIMEOUT,
             _ => ending.name(),
         };
         Self { result: outcome.to_string(), ending: ending.to_owned() }
@@ -122,11 +125,7 @@ impl From<GameResult> for Verdict {
 impl Transcript {
     /// A FEN, or the main line of the first game of a PGN.
     pub fn read(file: &[u8]) -> Result<Self> {
-        let text = pawl_games::text::decode(file);
-        let first = text.split_whitespace().next();
-        let first = first.ok_or_else(|| Error::invalid("there is no FEN or PGN to load"))?;
-        if first.matches('/').count() > 1 || first == "startpos" {
-            let start = read_start(text.trim().lines().next().unwrap_or_default())?;
+        if let Some(start) = lone_fen(&pawl_games::text::decode(file))? {
             return Ok(Self::of(Default::default(), &GameSession::new(start)));
         }
         let entry = Reader::of_game(file, GameKind::Chess).map_err(Error::invalid)?.next();
@@ -148,6 +147,14 @@ impl Transcript {
     pub(crate) fn of([white, black]: [String; 2], session: &GameSession) -> Self {
         Self { white, black, start: session.start().to_owned(), moves: session.steps().collect() }
     }
+}
+
+/// The position that `text` begins with, if it begins with a FEN. An empty text is an error.
+pub(crate) fn lone_fen(text: &str) -> Result<Option<Board>> {
+    let first = text.split_whitespace().next();
+    let first = first.ok_or_else(|| Error::invalid("there is no FEN or PGN to load"))?;
+    let is_fen = first.matches('/').count() > 1 || first == "startpos";
+    is_fen.then(|| read_start(text.trim().lines().next().unwrap_or_default())).transpose()
 }
 
 /// A position in which a game can begin.

@@ -39,6 +39,18 @@ pub(crate) struct Statistics {
 }
 
 impl Member {
+    /// Their own id, which is no secret.
+    #[doc(hidden)]
+    pub fn id(&self) -> i64 {
+        self.id
+    }
+
+    /// Their own name.
+    #[doc(hidden)]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The id of their room.
     pub fn room(&self) -> i64 {
         self.room

@@ -10,6 +10,9 @@ use crate::error::Error;
 use crate::game::{StoredGame, now};
 use crate::thinking::{TABLE_BYTES, Thinking};
 
+/// On a clock, the engine keeps time for this many more moves.
+const MOVES_TO_GO: u64 = 25;
+
 pub(crate) struct Opponent {
     pub(crate) side: Side,
     pub(crate) time: Duration,
@@ -51,9 +54,18 @@ impl MoveSearch {
 }
 
 impl Opponent {
+    fn move_time(&self, game: &StoredGame) -> Duration {
+        let Some((clocks, control)) = game.clocks().zip(game.time_control) else {
+            return self.time;
+        };
+        let left = clocks.left[self.side as usize].unsigned_abs();
+        let share = left / MOVES_TO_GO + u64::from(control.increment_millis) / 2;
+        self.time.min(Duration::from_millis(share.min(left / 2).max(1)))
+    }
+
     pub(crate) fn choose(&self, game: &StoredGame, search: &MoveSearch) -> cozy_chess::Move {
+        let mut limits = Limits::time(self.move_time(game));
         let game = game.session.game();
-        let mut limits = Limits::time(self.time);
         self.skill.restrict(&mut limits);
         let show = |result: &SearchResult, line| {
             let shown = Thinking::of(game.board(), result, std::slice::from_ref(&line));

@@ -6,6 +6,7 @@ use pawl_alphabeta::{Net, Skill};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::clock::TimeControl;
 use crate::error::{Error, Result};
 use crate::game::{
     GameCommand, GameSummary, GameView, StoredGame, now, player_names, side_or_random,
@@ -31,6 +32,8 @@ pub struct GameConfig {
     /// A FEN; empty for the usual start.
     #[serde(default)]
     start: String,
+    /// Null for a game without clocks. With them, `millis` is the most that the engine takes.
+    time_control: Option<TimeControl>,
 }
 
 /// The newest game against the engine.
@@ -62,6 +65,7 @@ impl Club {
         };
         let opponent = Opponent { side: !person, time: move_time(config.millis)?, skill, net };
         let mut game = StoredGame::new(None, player_names(PERSON, person, &name), start);
+        game.time_control = config.time_control.map(TimeControl::checked).transpose()?;
         self.check_fair_play(&game.session)?;
         self.store.write(|tables| {
             tables.add_game(&mut game)?;

@@ -1,4 +1,4 @@
-//! "Prove mate", on the analysis page.
+//! Asking the solver for a mate.
 
 use std::time::Duration;
 
@@ -38,20 +38,29 @@ pub struct Proof {
 impl ProofRequest {
     /// Runs the solver. This blocks for up to the request's `seconds`.
     pub fn solve(&self) -> Result<Proof> {
-        if !(1..=MAX_SECONDS).contains(&self.seconds) {
+        let problem = ChessProblem::new(self.line.session()?.game().board().clone(), false);
+        Proof::of(&problem, self.seconds, |before, mv| Step::new(before.board(), mv))
+    }
+}
+
+impl Proof {
+    pub(crate) fn of<P: Problem>(
+        problem: &P,
+        seconds: u64,
+        step: impl Fn(&P, P::Move) -> Step,
+    ) -> Result<Self> {
+        if !(1..=MAX_SECONDS).contains(&seconds) {
             return Err(Error::Invalid(format!("a proof may take 1 to {MAX_SECONDS} seconds")));
         }
         let mut options = Options::default();
         options.hash_mb = HASH_MB;
-        options.time = Some(Duration::from_secs(self.seconds));
-        let problem = ChessProblem::new(self.line.session()?.game().board().clone(), false);
-        let without_mate =
-            |result| Proof { result, line: Vec::new(), plies: None, shortest: false };
-        Ok(match solve(&problem, &options, &|| false, &mut |_| {}).verdict {
+        options.time = Some(Duration::from_secs(seconds));
+        let without_mate = |result| Self { result, line: Vec::new(), plies: None, shortest: false };
+        Ok(match solve(problem, &options, &|| false, &mut |_| {}).verdict {
             Verdict::Mate(mate) => {
-                let step = |(before, mv): (ChessProblem, _)| Step::new(before.board(), mv);
-                let line = problem.along(&mate.line).map(step).collect();
-                Proof { result: "mate", line, plies: Some(mate.plies), shortest: mate.is_shortest }
+                let line =
+                    problem.along(&mate.line).map(|(before, mv)| step(&before, mv)).collect();
+                Self { result: "mate", line, plies: Some(mate.plies), shortest: mate.is_shortest }
             }
             Verdict::NoMate => without_mate("no_mate"),
             Verdict::Unknown => without_mate("unknown"),

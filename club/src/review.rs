@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pawl_arena::Player;
-use pawl_games::Game;
 use pawl_games::chess::{Chess, write_move};
+use pawl_games::{Game, Side};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result, bounded};
 use crate::game::now;
-use crate::judgement::{Class, Evaluation, Judgement};
+use crate::judgement::{Class, Evaluation, Judgement, accuracy};
 use crate::line::{Line, Transcript};
 use crate::session::GameSession;
 use crate::state::Club;
@@ -25,13 +25,13 @@ const MAX_NAME: usize = 300;
 #[schema(as = Subject)]
 pub struct ReviewRequest {
     #[serde(flatten)]
-    line: Line,
+    pub(crate) line: Line,
     #[serde(default)]
-    white: String,
+    pub(crate) white: String,
     #[serde(default)]
-    black: String,
+    pub(crate) black: String,
     /// The reviewer's time for each position.
-    millis: u32,
+    pub(crate) millis: u32,
 }
 
 /// A review, as far as it has come.
@@ -43,6 +43,8 @@ pub struct Review {
     running: bool,
     /// The first mark is for the starting position, and each later one is for a move.
     marks: Vec<Mark>,
+    /// The mean accuracy of White's moves and of Black's, in percent; null before their first.
+    accuracy: [Option<f64>; 2],
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -64,6 +66,16 @@ impl Club {
     pub fn start_review(
         self: &Arc<Self>,
         request: &ReviewRequest,
+        reviewer: Box<dyn Player<Chess>>,
+    ) -> Result<Review> {
+        self.start_review_of(None, request, reviewer)
+    }
+
+    /// The review of a `game` between two people takes the place of their earlier one.
+    pub(crate) fn start_review_of(
+        self: &Arc<Self>,
+        game: Option<i64>,
+        request: &ReviewRequest,
         mut reviewer: Box<dyn Player<Chess>>,
     ) -> Result<Review> {
         let session = request.line.session()?;
@@ -84,10 +96,15 @@ impl Club {
         let line = Line { start: session.start().to_owned(), moves };
 
         let mut reviewing = self.reviewing.lock();
-        if reviewing.is_some() {
-            return Err(Error::conflict("a review is being made; wait for it, or delete it"));
-        }
-        let id = *reviewing.insert(self.store.write(|tables| tables.add_review(&summary, &line))?);
+        let id = self.store.write(|tables| {
+            let earlier = game.map(|game| tables.review_of_game(game)).transpose()?.flatten();
+            if reviewing.is_some() && *reviewing != earlier {
+                return Err(Error::conflict("a review is being made; wait for it, or delete it"));
+            }
+            earlier.map_or(Ok(()), |earlier| tables.delete_review(earlier))?;
+            tables.add_review(&summary, &line, game)
+        })?;
+        *reviewing = Some(id);
         drop(reviewing);
         let club = self.clone();
         std::thread::spawn(move || {
@@ -120,7 +137,9 @@ impl Club {
                 .map(|(class, (game, (before, _)))| Judgement::new(class, game, before)),
         });
         let game = Transcript::of([summary.white.clone(), summary.black.clone()], &session);
-        Ok(Review { summary, game, running, marks: marks.collect() })
+        let accuracy =
+            [Side::First, Side::Second].map(|side| mean_accuracy(side, &session, &evaluations));
+        Ok(Review { summary, game, running, marks: marks.collect(), accuracy })
     }
 
     /// Deletes a review, which also stops it.
@@ -150,6 +169,20 @@ impl Club {
         }
         Ok(())
     }
+}
+
+fn mean_accuracy(
+    side: Side,
+    session: &GameSession,
+    evaluations: &[(Evaluation, Option<Class>)],
+) -> Option<f64> {
+    let moves = session.positions().zip(evaluations.array_windows());
+    let own = moves.filter(|(game, _)| game.side_to_move() == side);
+    let rated = own.filter_map(|(_, [(before, _), (after, class)])| {
+        Some(accuracy((*class)?, side, before.score, after.score))
+    });
+    let all: Vec<f64> = rated.collect();
+    (!all.is_empty()).then(|| all.iter().sum::<f64>() / all.len() as f64)
 }
 
 /// The rules score only the last position, since the players may have played on past a draw that

@@ -16,8 +16,8 @@ pub(crate) struct GameSession {
     game: Chess,
     /// The game before each of `plies`.
     earlier: Vec<Chess>,
-    /// What a resignation or an agreement has decided.
-    declared: Option<Outcome>,
+    /// What a resignation, an agreement or a clock has decided.
+    declared: Option<GameResult>,
 }
 
 impl GameSession {
@@ -85,16 +85,20 @@ impl GameSession {
         true
     }
 
-    pub(crate) fn declare(&mut self, outcome: Outcome) {
-        self.declared = Some(outcome);
+    pub(crate) fn declare(&mut self, outcome: Outcome, ending: Ending) {
+        self.declared = Some(GameResult { outcome, ending });
     }
 
     pub(crate) fn conclusion(&self) -> Option<GameResult> {
-        let declared = |outcome| GameResult { outcome, ending: Ending::Declared };
-        self.game.conclusion().or(self.declared.map(declared))
+        self.game.conclusion().or(self.declared)
     }
 
-    pub(crate) fn pgn(&self, players: [String; 2], began: SystemTime) -> String {
+    pub(crate) fn pgn(
+        &self,
+        players: [String; 2],
+        began: SystemTime,
+        time_control: Option<String>,
+    ) -> String {
         let unfinished = GameResult { outcome: Outcome::Unknown, ending: Ending::Unfinished };
         let record = Record {
             policies: Vec::new(),
@@ -108,7 +112,7 @@ impl GameSession {
             event: "Casual game".into(),
             date: moment[.."YYYY-MM-DD".len()].replace('-', "."),
             round: "-".into(),
-            time_control: None,
+            time_control,
         };
         write_pgn(&record, &header).expect("its moves are legal")
     }

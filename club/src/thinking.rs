@@ -10,6 +10,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
+use crate::step::Step;
 
 pub(crate) const TABLE_BYTES: usize = 16 << 20;
 const MAX_MILLIS: u32 = 60_000;
@@ -31,15 +32,26 @@ pub(crate) struct Variation {
     pub(crate) uci: String,
     /// The whole variation, in SAN with move numbers.
     text: String,
+    /// Its moves.
+    steps: Vec<Step>,
 }
 
 impl Thinking {
     /// Shows `lines` of `result`.
     pub(crate) fn of(board: &Board, result: &SearchResult, lines: &[pawl_alphabeta::Line]) -> Self {
-        let variation = |line: &pawl_alphabeta::Line| Variation {
-            score: signed_for(board.side_to_move().into(), line.score.to_i16()),
-            uci: write_move(board, line.first, false),
-            text: numbered(board, [line.first].into_iter().chain(line.rest.iter().copied())),
+        let variation = |line: &pawl_alphabeta::Line| {
+            let moves = [line.first].into_iter().chain(line.rest.iter().copied());
+            let steps = moves.clone().scan(board.clone(), |board, mv| {
+                let step = Step::new(board, mv);
+                board.play_unchecked(mv);
+                Some(step)
+            });
+            Variation {
+                score: signed_for(board.side_to_move().into(), line.score.to_i16()),
+                uci: write_move(board, line.first, false),
+                text: numbered(board, moves),
+                steps: steps.collect(),
+            }
         };
         let seconds = result.time.as_secs_f64().max(1e-6);
         Self {

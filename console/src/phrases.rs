@@ -78,7 +78,7 @@ pub fn losses(epoch: &Epoch) -> String {
 pub fn run(run: &RunSummary) -> String {
     let champion = run.champion.clone().unwrap_or_default();
     format!(
-        "{}  {}  {}  {} games, champion generation {} ({}){}\n",
+        "{}  {}  {}  {} games, champion generation {} ({}){}  {}\n",
         run.run,
         run.game,
         clock(run.seconds),
@@ -86,6 +86,7 @@ pub fn run(run: &RunSummary) -> String {
         champion.generation,
         champion.kind,
         if run.current { ", current" } else { "" },
+        run.name,
     )
 }
 

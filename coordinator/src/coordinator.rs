@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pawl_proto::v1::{Status, StoredRun};
+use pawl_proto::v1::{Declaration, Status, StoredRun};
 use pawl_proto::{DataFolder, JoinString, Role};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
@@ -26,6 +26,9 @@ pub struct Setup {
     pub plan: Plan,
     /// How settings are changed while it runs.
     pub revise: Revise,
+    /// Describes each of a run's stored settings, for forms. By default it describes none.
+    #[doc(hidden)]
+    pub declare: fn(&str) -> Vec<Declaration>,
     /// The check that generation 0 and each candidate must pass.
     pub check_net: CheckNet,
     /// What a node costs with a net. Nets meet at equal cost, and by default all cost the same.
@@ -45,6 +48,7 @@ impl Setup {
         Self {
             plan,
             revise,
+            declare: |_| Vec::new(),
             check_net,
             net_cost,
             engine_id,
@@ -82,7 +86,8 @@ pub struct Coordinator {
 impl Coordinator {
     /// Resumes the current run in `storage`, or starts one.
     pub async fn start(storage: Storage, setup: Setup) -> Result<Self, Error> {
-        let Setup { plan, revise, check_net, net_cost, engine_id, reach, generations } = setup;
+        let Setup { plan, revise, declare, check_net, net_cost, engine_id, reach, generations } =
+            setup;
         let check_net = NetCheck { kind: check_net, cost: net_cost };
         let files = storage.files.clone();
         let (listener, address) = bind(&reach, &files.folder).await?;
@@ -93,7 +98,9 @@ impl Coordinator {
                 StoredRun { provisional, seed, start, champion, ..run }
             }
             Some(run) => run,
-            None => StoredRun { provisional, ..plan.new_run(&files, check_net)? },
+            None => {
+                StoredRun { provisional, name: "Run 1".into(), ..plan.new_run(&files, check_net)? }
+            }
         };
         let config = Config { engine_id: engine_id.clone(), generations, ..Config::default() };
         let core = storage.restore(run, plan.config(&files, config))?;
@@ -117,7 +124,7 @@ impl Coordinator {
         // The actor publishes the status, and whoever finds that must find the join files too.
         let (actor, core) = Actor::new(core, storage, revise, check_net)?;
         let status = actor.watch_status();
-        let service = Service::new(core, files, status, keyring, engine_id, check_net);
+        let service = Service::new(core, files, status, keyring, engine_id, check_net, declare);
         Ok(Self { actor, service, listener, address })
     }
 

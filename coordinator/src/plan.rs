@@ -1,6 +1,7 @@
 //! What the coordinator is told about a run. It cannot read settings itself, since some are a learner's.
 
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use pawl_games::{Book, GameKind};
 use pawl_proto::v1::{NetInfo, StoredRun};
@@ -115,7 +116,9 @@ impl Plan {
         };
         let net = check_net.describe(self.game, &bytes).map_err(Error::Start)?;
         let start = NetInfo { id: files.upload(&bytes)?, ..net };
-        Ok(Core::new_run(random_hex::<6>(), self.game, self.seed, random_u64(), start))
+        let created = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let run = Core::new_run(random_hex::<6>(), self.game, self.seed, random_u64(), start);
+        Ok(StoredRun { created, ..run })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use pawl_alphabeta::Net;
 use pawl_arena::{AnyNet, PlayerName};
-use pawl_proto::v1::Status;
+use pawl_proto::v1::{ListRunsRequest, RunSummary, Status};
 use pawl_proto::{DataFolder, FolderError};
 
 use crate::coordinator::{Coordinator, net_id};
@@ -48,7 +48,16 @@ impl Nets {
         };
         let status = self.status(run).await?;
         let number = number.unwrap_or(status.champion.as_ref().map_or(0, |net| net.generation));
-        Ok((format!("gen:{number}"), self.net(&net_id(&status, number)?).await?))
+        let of_run =
+            if name.contains('/') { format!(" of {}", status.name) } else { String::new() };
+        Ok((format!("gen:{number}{of_run}"), self.net(&net_id(&status, number)?).await?))
+    }
+
+    /// The folder's runs, which only a coordinator that is within reach knows.
+    pub(crate) async fn runs(&self) -> Vec<RunSummary> {
+        let Self::Run(coordinator) = self else { return Vec::new() };
+        let listed = coordinator.ask(async |mut admin| admin.list_runs(ListRunsRequest {}).await);
+        listed.await.unwrap_or_default().runs
     }
 
     pub(crate) async fn status(&self, run: &str) -> Result<Status, Problem> {

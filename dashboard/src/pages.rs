@@ -12,8 +12,19 @@ use crate::problem::Problem;
 /// The pieces come from the club's crate, which draws its pictures with them too.
 const PIECES: &str = "board/pieces.svg";
 /// The files that the site for two players does not serve.
-const DASHBOARD_ONLY: [&str; 8] =
-    ["index.html", "main.js", "names.js", "status.js", "pages/", "club/", "charts/", "janggi/"];
+const DASHBOARD_ONLY: [&str; 11] = [
+    "index.html",
+    "main.js",
+    "names.js",
+    "status.js",
+    "club/",
+    "frame/",
+    "janggi/",
+    "overview/",
+    "pages/",
+    "settings/",
+    "tsume/",
+];
 
 #[derive(Embed)]
 #[folder = "web"]

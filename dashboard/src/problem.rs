@@ -88,6 +88,9 @@ pub(crate) async fn explain(response: Response) -> Response {
     if !code.is_client_error() || kind.is_some_and(|kind| kind == "application/json") {
         return response;
     }
+    if code == StatusCode::PAYLOAD_TOO_LARGE {
+        return Problem::new(code, "the request is larger than this route takes").into_response();
+    }
     let text = axum::body::to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
     match String::from_utf8_lossy(&text) {
         text if text.is_empty() => Problem::new(code, code).into_response(),

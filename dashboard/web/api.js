@@ -3,6 +3,21 @@
 /** A broken connection gives no error, so it is found by this timeout. */
 const TIMEOUT_MILLIS = 60_000;
 
+/** Only the first games of a file are read, so no more of it is sent than the server takes. */
+export const MAX_FILE_BYTES = 16 << 20;
+
+/** @type {Record<string, string>} */
+const identity = {};
+
+/**
+ * Makes every later request one from this member of a room, whatever other links the browser follows.
+ * @param {string} member
+ * @returns {void}
+ */
+export function speakAs(member) {
+  identity["Pawl-Member"] = member;
+}
+
 /**
  * @param {string} method
  * @param {string} path
@@ -47,10 +62,11 @@ export async function stream(path, body, signal, onValue) {
  * @returns {Promise<Response>}
  */
 async function call(method, path, body, signal) {
+  const json = { ...identity, "Content-Type": "application/json" };
   const content =
-    body instanceof Blob
-      ? { body }
-      : body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    body instanceof Blob || !body
+      ? { headers: identity, body }
+      : { headers: json, body: JSON.stringify(body) };
   const response = await fetch(`api/v1/${path}`, { method, signal, ...content }).catch(outOfReach);
   if (!response.ok) {
     throw new Error((await response.json().catch(outOfReach)).error);

@@ -42,6 +42,15 @@ export function button(label, onclick) {
 }
 
 /**
+ * @param {string} label
+ * @param {string} href
+ * @returns {HTMLAnchorElement} a link that looks like a button
+ */
+export function linkButton(label, href) {
+  return h("a", { className: "button", href }, label);
+}
+
+/**
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
  * @param {...Child} children

@@ -142,6 +142,16 @@ export function thinkingTime(millis) {
 }
 
 /**
+ * @param {number} hours
+ * @returns {string}
+ */
+export function coreTime(hours) {
+  return hours < 0.1
+    ? count(Math.round(3600 * hours), "core-second")
+    : `${hours.toFixed(1)} core-hours`;
+}
+
+/**
  * @param {number} millis since 1970
  * @returns {string}
  */

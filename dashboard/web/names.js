@@ -1,6 +1,6 @@
 // What the things of a run are called.
 
-/** @import { Generation, Status } from "./types.js" */
+/** @import { Generation, Measurement, Status } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const VERDICTS = {
@@ -44,4 +44,18 @@ export function championNames({ start, generations }) {
  */
 export function sideNames(game) {
   return game === "janggi" ? ["Cho", "Han"] : ["White", "Black"];
+}
+
+/**
+ * @param {Measurement | undefined} measurement
+ * @returns {string}
+ */
+export function scaleName(measurement) {
+  /** @type {Record<string, string>} */
+  const names = {
+    rated_engines: "Elo against rated engines",
+    uci_elo: "UCI_Elo",
+    anchor: "Elo against the anchor",
+  };
+  return names[measurement?.scale ?? ""] ?? "Elo against another engine";
 }

@@ -12,13 +12,14 @@ const RETRY_MILLIS = 1500;
  * Follows the run, and reconnects by itself. `generations` stays the same array until it changes.
  * @param {(status: Status) => void} onStatus
  * @param {(why: string) => void} onTrouble
- * @returns {void}
+ * @returns {() => void} reconnects at once
  */
 export function followStatus(onStatus, onTrouble) {
-  const events = new EventSource("api/v1/events");
+  /** @type {EventSource | undefined} */
+  let events;
   /** @type {Generation[]} */
   let generations = [];
-  let watchdog = setTimeout(reconnect, SILENCE_MILLIS);
+  let timer = 0;
 
   /** @type {Record<string, (data: Status) => void>} */
   const handlers = {
@@ -30,22 +31,30 @@ export function followStatus(onStatus, onTrouble) {
     offline: () => onTrouble("The coordinator is out of reach."),
     alive() {},
   };
-  for (const [name, handle] of Object.entries(handlers)) {
-    events.addEventListener(name, (event) => {
-      clearTimeout(watchdog);
-      watchdog = setTimeout(reconnect, SILENCE_MILLIS);
-      handle(JSON.parse(event.data));
-    });
-  }
-  events.addEventListener("error", reconnect);
-
-  /** @returns {void} */
-  function reconnect() {
-    clearTimeout(watchdog);
-    events.close();
+  /** @type {(act: () => void, millis: number) => void} */
+  const next = (act, millis) => {
+    clearTimeout(timer);
+    timer = setTimeout(act, millis);
+  };
+  const connect = () => {
+    events?.close();
+    events = new EventSource("api/v1/events");
+    next(giveUp, SILENCE_MILLIS);
+    for (const [name, handle] of Object.entries(handlers)) {
+      events.addEventListener(name, (event) => {
+        next(giveUp, SILENCE_MILLIS);
+        handle(JSON.parse(event.data));
+      });
+    }
+    events.addEventListener("error", giveUp);
+  };
+  const giveUp = () => {
+    events?.close();
     onTrouble("Pawl is out of reach.");
-    setTimeout(() => followStatus(onStatus, onTrouble), RETRY_MILLIS);
+    next(connect, RETRY_MILLIS);
     // After the admin's token is rotated, the reader must log in again.
     get("session").then((session) => session.may_watch || location.reload(), console.debug);
-  }
+  };
+  connect();
+  return connect;
 }

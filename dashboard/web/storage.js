@@ -15,12 +15,13 @@ export function load(key) {
 /**
  * @param {string} key
  * @param {unknown} value
- * @returns {void}
+ * @returns {boolean} whether it is kept
  */
 export function save(key, value) {
   try {
     localStorage.setItem(`pawl.${key}`, JSON.stringify(value));
-  } catch (failure) {
-    console.debug(failure);
+    return true;
+  } catch {
+    return false;
   }
 }

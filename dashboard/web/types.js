@@ -9,6 +9,7 @@
 /** @typedef {{ number: number, seconds: number, text: string }} RunEvent */
 /** @typedef {{ file: string, kind: string, opponent: number, worker: string, games: number }} Batch */
 /** @typedef {{ value: number, squares: (number | null)[] }} PieceMap */
+/** @typedef {"self_play" | "training" | "gates" | "rating" | "audits" | "tests"} CpuUse */
 /** @typedef {"middlegame" | "endgame"} Phase */
 /** @typedef {{ generation: number } & Record<Phase, number[]>} PieceValues */
 
@@ -41,6 +42,7 @@
  * @property {Estimate | null} rating
  * @property {number} games
  * @property {number} seconds
+ * @property {number} core_hours
  * @property {number} nodes
  * @property {string | null} submitted
  */
@@ -90,13 +92,19 @@
  * @property {string} time_control
  * @property {number} games
  * @property {string | null} caveat
+ * @property {string} scale
  * @property {number} time
  */
 
 /**
  * @typedef {object} Status
  * @property {string} run
+ * @property {string} name
  * @property {string} game
+ * @property {Record<CpuUse, number> & { partial: boolean }} cpu_time
+ * @property {(Estimate & { from: number, to: number }) | null} recent_gain
+ * @property {string | null} stall
+ * @property {number} seconds
  * @property {number} games
  * @property {number} positions
  * @property {{ positions: number, holdout: number, capacity: number }} buffer
@@ -121,12 +129,30 @@
 /**
  * @typedef {object} RunSummary
  * @property {string} run
+ * @property {string} name
+ * @property {string} game
+ * @property {number} created
  * @property {boolean} current
  * @property {Net} champion
  * @property {number} games
  * @property {number} seconds
  */
 
+/**
+ * @typedef {object} Declaration
+ * @property {string} key
+ * @property {string} section_meaning
+ * @property {string} meaning
+ * @property {string} value
+ * @property {string | null} default_value
+ * @property {string} values
+ * @property {string[]} choices
+ * @property {boolean} applies
+ * @property {boolean} fixed
+ */
+
+/** @typedef {{ left: number[], running: boolean }} Clocks */
+/** @typedef {{ result: string, line: Step[], plies: number | null, shortest: boolean }} Proof */
 /** @typedef {"white" | "black"} Colour */
 /** @typedef {{ result: string, ending: string }} Verdict */
 /** @typedef {{ start: string, moves: (Step & { opening?: boolean })[] }} Moves */
@@ -161,6 +187,7 @@
  * @property {Position} position
  * @property {Colour | null} draw_offer
  * @property {number[] | null} takebacks_left
+ * @property {Clocks | null} clocks
  * @property {string} pgn
  */
 
@@ -171,6 +198,7 @@
  * @property {string} black
  * @property {number} began
  * @property {number} plies
+ * @property {string} [note]
  * @property {Verdict | null} verdict
  */
 
@@ -224,6 +252,7 @@
  * @property {Transcript} game
  * @property {boolean} running
  * @property {{ score: number, judgement: Judgement | null }[]} marks
+ * @property {(number | null)[]} accuracy
  */
 
 export {};

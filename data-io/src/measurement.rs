@@ -18,6 +18,7 @@ pub fn measurement(gauntlet: &Gauntlet, generation: u32) -> Option<Measurement> 
         engine,
         time_control: gauntlet.config().time_control.to_string(),
         games: 2 * gauntlet.pairs(),
+        scale: gauntlet.levels().map_or("rated_engines", |_| "uci_elo").into(),
         caveat: gauntlet.caveat(),
         ..Measurement::default()
     })

@@ -7,8 +7,9 @@ use pawl_alphabeta::uci::{NetChoice, serve};
 use pawl_alphabeta::{Engine, Limits, Net, Simd, nnue};
 use pawl_games::chess::{Chess, read_fen, write_fen};
 use pawl_games::files::{
-    BinpackWriter, PgnHeader, Reader, TrainingEntry, read_marlin, write_bullet, write_csv_row,
-    write_epd, write_gib, write_marlin, write_pgn, write_plain, write_position, write_viri,
+    AnnotatedGames, BinpackWriter, PgnHeader, Reader, TrainingEntry, read_marlin, write_bullet,
+    write_csv_row, write_epd, write_gib, write_marlin, write_pgn, write_plain, write_position,
+    write_viri,
 };
 use pawl_games::janggi::Janggi;
 use pawl_games::shogi::Shogi;
@@ -23,9 +24,10 @@ pub type Target = fn(&[u8]);
 
 /// Each has a folder of its name in `fuzz/seeds`. The reader of files tells its formats apart by
 /// itself, so its targets differ only in their seeds.
-pub const TARGETS: [(&str, Target); 16] = [
+pub const TARGETS: [(&str, Target); 17] = [
     ("fen", fen),
     ("pgn", file),
+    ("annotated", annotated),
     ("positions", file),
     ("binary", file),
     ("binpack", file),
@@ -100,6 +102,15 @@ fn file(input: &[u8]) {
     }
 }
 
+fn annotated(input: &[u8]) {
+    for game in AnnotatedGames::new(&String::from_utf8_lossy(input), 1000).flatten() {
+        for (index, played) in game.moves.iter().enumerate() {
+            assert!(played.board.is_legal(played.mv));
+            assert!(played.parent.is_none_or(|parent| parent < index));
+        }
+    }
+}
+
 fn moves_and_scores(entry: Entry) -> Vec<Ply> {
     if let Entry::Game(game) = entry { game.plies } else { Vec::new() }
 }
@@ -146,6 +157,7 @@ fn janggi_net(input: &[u8]) {
 
 fn sfen(input: &[u8]) {
     let Ok(shogi) = Shogi::from_usi(&String::from_utf8_lossy(input)) else { return };
+    assert_eq!(Shogi::from_sfen(&shogi.sfen()).map(|back| back.sfen()), Ok(shogi.sfen()));
     let mut options = Options::default();
     options.nodes = Some(200);
     let problem = ShogiProblem::new(shogi, ShogiRules::default());

@@ -53,37 +53,73 @@ pub fn fit_ratings(players: usize, results: &[Matchup]) -> Vec<Option<Estimate>>
 /// The maximum-likelihood rating of each player, when those that have one in `anchors` are held at
 /// it. A player whom no chain of matches links to such an anchor has none.
 pub fn fit_anchored(anchors: &[Option<f64>], results: &[Matchup]) -> Vec<Option<Estimate>> {
-    let played =
-        results.iter().filter(|played| played.first != played.second && played.result.pairs() > 0);
-    let mut links: Vec<Link> = played.map(Link::new).collect();
-    let linked = linked_to_an_anchor(anchors, &links);
-    links.retain(|link| linked[link.first]);
-    let is_free = |(anchor, &is_linked): (&Option<f64>, &bool)| is_linked && anchor.is_none();
-    let free: Vec<bool> = anchors.iter().zip(&linked).map(is_free).collect();
+    Fit::new(anchors, results).ratings()
+}
 
-    let known = anchors.iter().flatten();
-    let mean = known.clone().sum::<f64>() / known.count().max(1) as f64;
-    let mut elos: Vec<f64> = anchors.iter().map(|anchor| anchor.unwrap_or(mean)).collect();
-    for _ in 0..MAX_STEPS {
-        let (information, mut step) = linearise(&elos, &links, &free);
-        information.solve(&mut step);
-        // Newton's method overshoots on the logistic curve's flat ends, so long steps are damped.
-        let changes = links.iter().map(|link| (step[link.first] - step[link.second]).abs());
-        let longest = ELO_PER_LOGIT * changes.fold(0.0, f64::max);
-        if longest < CONVERGED_ELO {
-            break;
+/// Maximum-likelihood ratings, and what is known of their errors.
+pub struct Fit {
+    elos: Vec<f64>,
+    linked: Vec<bool>,
+    /// The players that are linked to an anchor, and are none.
+    free: Vec<bool>,
+    information: Cholesky,
+}
+
+impl Fit {
+    /// Holds the players that have a rating in `anchors` at it, and fits the others.
+    pub fn new(anchors: &[Option<f64>], results: &[Matchup]) -> Self {
+        let played = results
+            .iter()
+            .filter(|played| played.first != played.second && played.result.pairs() > 0);
+        let mut links: Vec<Link> = played.map(Link::new).collect();
+        let linked = linked_to_an_anchor(anchors, &links);
+        links.retain(|link| linked[link.first]);
+        let is_free = |(anchor, &is_linked): (&Option<f64>, &bool)| is_linked && anchor.is_none();
+        let free: Vec<bool> = anchors.iter().zip(&linked).map(is_free).collect();
+
+        let known = anchors.iter().flatten();
+        let mean = known.clone().sum::<f64>() / known.count().max(1) as f64;
+        let mut elos: Vec<f64> = anchors.iter().map(|anchor| anchor.unwrap_or(mean)).collect();
+        for _ in 0..MAX_STEPS {
+            let (information, mut step) = linearise(&elos, &links, &free);
+            information.solve(&mut step);
+            // Newton's method overshoots on the logistic curve's flat ends, so long steps are damped.
+            let changes = links.iter().map(|link| (step[link.first] - step[link.second]).abs());
+            let longest = ELO_PER_LOGIT * changes.fold(0.0, f64::max);
+            if longest < CONVERGED_ELO {
+                break;
+            }
+            for (elo, step) in elos.iter_mut().zip(step) {
+                *elo += ELO_PER_LOGIT * step * (MAX_STEP_ELO / longest).min(1.0);
+            }
         }
-        for (elo, step) in elos.iter_mut().zip(step) {
-            *elo += ELO_PER_LOGIT * step * (MAX_STEP_ELO / longest).min(1.0);
-        }
+
+        let (information, _) = linearise(&elos, &links, &free);
+        Self { elos, linked, free, information }
     }
 
-    let (information, _) = linearise(&elos, &links, &free);
-    let estimate = |player: usize| {
-        let variance = if free[player] { information.inverse_diagonal(player) } else { 0.0 };
-        Estimate { elo: elos[player], margin: Z_95 * ELO_PER_LOGIT * variance.sqrt() }
-    };
-    (0..anchors.len()).map(|player| linked[player].then(|| estimate(player))).collect()
+    /// Each player's rating, if a chain of matches links it to an anchor.
+    pub fn ratings(&self) -> Vec<Option<Estimate>> {
+        (0..self.elos.len()).map(|player| self.estimate(&[(player, 1.0)])).collect()
+    }
+
+    /// How far `to` is above `from`. The margin leaves out the error that their ratings share.
+    pub fn difference(&self, from: usize, to: usize) -> Option<Estimate> {
+        self.estimate(&[(from, -1.0), (to, 1.0)])
+    }
+
+    /// The sum of some players' ratings, each times its factor.
+    fn estimate(&self, terms: &[(usize, f64)]) -> Option<Estimate> {
+        let mut elo = 0.0;
+        let mut factors = vec![0.0; self.elos.len()];
+        for &(player, factor) in terms {
+            self.linked.get(player).filter(|&&is_linked| is_linked)?;
+            elo += factor * self.elos[player];
+            factors[player] += if self.free[player] { factor } else { 0.0 };
+        }
+        let variance = self.information.inverse_quadratic_form(factors);
+        Some(Estimate { elo, margin: Z_95 * ELO_PER_LOGIT * variance.sqrt() })
+    }
 }
 
 fn linked_to_an_anchor(anchors: &[Option<f64>], links: &[Link]) -> Vec<bool> {
@@ -145,5 +181,22 @@ mod tests {
             assert_eq!(margin == 0.0, [1, 2].contains(&player));
         }
         assert_eq!(fitted[4], None);
+    }
+
+    #[test]
+    fn a_difference_along_a_chain_has_only_the_error_of_its_own_match() {
+        let short = Pentanomial([0, 1, 2, 3, 4]);
+        let long = Pentanomial([100, 200, 400, 300, 200]);
+        let chain = [
+            Matchup { first: 1, second: 0, result: short },
+            Matchup { first: 2, second: 1, result: long },
+        ];
+        let fit = Fit::new(&[Some(0.0), None, None, None], &chain);
+        let gain = fit.difference(1, 2).unwrap();
+        assert!((gain.elo - long.estimate().elo).abs() < 0.1, "{gain:?}");
+        assert!((gain.margin - long.estimate().margin).abs() < 0.1, "{gain:?}");
+        assert!(fit.ratings()[2].unwrap().margin > 10.0 * gain.margin);
+        assert_eq!(fit.difference(2, 2), Some(Estimate { elo: 0.0, margin: 0.0 }));
+        assert_eq!(fit.difference(2, 3), None);
     }
 }

@@ -26,7 +26,7 @@ pub use performance::performance;
 pub use sprt::{Hypothesis, Sprt};
 #[doc(hidden)]
 pub use {
-    fit::fit_anchored,
+    fit::{Fit, fit_anchored},
     outliers::outliers,
     rule::{Decision, EloModel, Rule},
 };

@@ -60,12 +60,10 @@ impl Cholesky {
         }
     }
 
-    /// One diagonal element of `A⁻¹`.
-    pub(crate) fn inverse_diagonal(&self, index: usize) -> f64 {
-        let mut unit = vec![0.0; self.0.rows.len()];
-        unit[index] = 1.0;
-        self.solve_lower(&mut unit);
-        unit.iter().map(|x| x * x).sum()
+    /// Computes `vᵀ·A⁻¹·v`.
+    pub(crate) fn inverse_quadratic_form(&self, mut v: Vec<f64>) -> f64 {
+        self.solve_lower(&mut v);
+        v.iter().map(|x| x * x).sum()
     }
 
     fn solve_lower(&self, b: &mut [f64]) {

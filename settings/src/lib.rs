@@ -11,6 +11,8 @@
 //! | `extend("enum" = […])` | the words that it may be |
 //! | `extend("format" = …)` | text with a syntax: `engine`, `engine-or-git`, `trainer`, `time-control`, `king-buckets` or `file` |
 //! | `extend("name" = …)` | its name, if it was released under the field's, which then stays as an alias |
+//! | `extend("needs" = …)` | what it or a section applies with: `training`, a game, a learner, or a setting that is not `none` |
+//! | `extend("fixed" = true)` | tells forms that only a reset changes it |
 //! | `extend("in_older_runs" = …)` | its value in runs that were stored without it, if the default would change them |
 //!
 //! This crate is internal to Pawl, and its API may change in any release.

@@ -39,6 +39,8 @@ pub(super) enum Steering {
         #[arg(value_name = "KEY=VALUE")]
         changes: Vec<String>,
     },
+    /// Give the run a name, which the dashboard shows
+    Rename { name: String },
     /// List the folder's runs
     Runs,
     /// Go on with an earlier run
@@ -59,7 +61,7 @@ impl Steering {
         let before = call!(link, get_status, RunRef::default())?;
         let run = before.run.clone();
         let worker = |name| WorkerRef { run: run.clone(), name };
-        let settings = |changes| SettingsRequest { run: run.clone(), changes };
+        let settings = |changes| SettingsRequest { run: run.clone(), changes, name: None };
         match self {
             Self::Pause => drop(call!(link, pause, RunRef { run })?),
             Self::Resume => drop(call!(link, resume, RunRef { run })?),
@@ -82,6 +84,12 @@ impl Steering {
                 let new = call!(link, reset, settings(changes))?.run;
                 let text = format!("Started run {new}. `pawl admin switch {run}` goes back.");
                 return Ok((json!({ "run": new, "events": [] }), text));
+            }
+            Self::Rename { name } => {
+                let request = SettingsRequest { name: Some(name.clone()), ..settings(Vec::new()) };
+                call!(link, change_settings, request)?;
+                let text = format!("Run {run} is now called {}.", name.trim());
+                return Ok((json!({ "run": run, "events": [] }), text));
             }
             Self::Runs => {
                 let listed = call!(link, list_runs, ListRunsRequest {})?;

@@ -1,13 +1,15 @@
 //! `pawl import`.
 
+use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use pawl_admin::{Rescoring, import};
 use pawl_arena::PlayerName;
 use pawl_console::Progress;
 use pawl_data::Intake;
 use pawl_games::GameKind;
+use pawl_games::files::Reader;
 use pawl_proto::{DataFolder, Role};
 
 use crate::flags::{Output, ReadFlags};
@@ -44,6 +46,9 @@ pub(crate) struct Import {
 
 impl Import {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
+        if !self.dry_run {
+            check_is_no_data_file(folder)?;
+        }
         let mut intake =
             Intake::of(&self.files, self.game, self.reading.options(), Progress::callback())?;
         let rescoring = || Rescoring::new(self.net.as_ref(), self.nodes, folder);
@@ -69,4 +74,19 @@ impl Import {
         ensure!(summary.errors.is_empty(), "{}", summary.errors.join("\nerror: "));
         Ok(())
     }
+}
+
+/// Training data is often called `data`, as the folder is by default, or is given to `--data`.
+fn check_is_no_data_file(folder: &DataFolder) -> anyhow::Result<()> {
+    let path = folder.path();
+    if path.is_file()
+        && let Ok(reader) = File::open(path).and_then(Reader::new)
+    {
+        bail!(
+            "the data folder's path, {}, is a file ({}); name a folder for the run with --data",
+            path.display(),
+            reader.format()
+        );
+    }
+    Ok(())
 }

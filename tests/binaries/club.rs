@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 
 use serde_json::{Value, json};
 
-use crate::stage::{PAWL, Process, Stage, TIMEOUT};
+use crate::stage::{PAWL, Process, Stage, TIMEOUT, agent};
 
 const SECRET: &str = "lip_S3cr3tT0k3n";
 
@@ -78,7 +78,7 @@ fn a_link_becomes_a_cookie_that_opens_its_own_pair_and_nothing_else() {
     let (friends, [link, _]) = new_room(&dashboard);
     let _strangers = new_room(&dashboard);
     let joined = ask(&link, &[], None);
-    assert_eq!((joined.status, &*joined.location), (303, "../#1"));
+    assert_eq!((joined.status, &*joined.location), (303, "../?as=1#1"));
     assert!(joined.cookie.contains("HttpOnly"), "{}", joined.cookie);
     assert_eq!(ask(&link[..link.len() - 1], &[], None).location, "../#unknown");
 
@@ -95,6 +95,40 @@ fn a_link_becomes_a_cookie_that_opens_its_own_pair_and_nothing_else() {
     let forged = [("cookie", &*cookie), ("origin", "https://elsewhere.example")];
     let chat = format!("{friends}api/v1/rooms/1/chat");
     assert_eq!(ask(&chat, &forged, Some(json!({ "text": "hello" }))).status, 403);
+}
+
+#[test]
+fn a_request_that_names_its_member_never_speaks_as_the_other() {
+    let stage = Stage::new();
+    let mut club = stage.start("club --port 0 --no-open");
+    let (friends, links) = new_room(&club.wait_for_word("http://"));
+    let [ana, bo] = links.map(|link| cookie_of(&link));
+    let both = format!("{}; {bo}", ana.replace("_1=", "_1_1="));
+    let speaker = |cookie: &str, member: &str| {
+        let headers = [("cookie", cookie), ("pawl-member", member)];
+        let answer = ask(&format!("{friends}api/v1/rooms/1"), &headers, None);
+        (answer.status, answer.json["you"].clone())
+    };
+    assert_eq!(speaker(&both, "1"), (200, json!("Ana")));
+    assert_eq!(speaker(&both, "2"), (200, json!("Bo")));
+    assert_eq!(speaker(&bo, "1"), (401, Value::Null));
+    assert_eq!(speaker(&bo.replace("_1=", "_1_1="), "1"), (401, Value::Null));
+}
+
+#[test]
+fn a_large_file_of_games_gives_its_first_500() {
+    let stage = Stage::new();
+    let mut club = stage.start("club --port 0 --no-open");
+    let url = club.wait_for_word("http://");
+    let gib = "[초차림 \"마상상마\"]\n[한차림 \"마상상마\"]\n\n1. 79졸78 2. 41병42\n\n";
+    for (route, game) in [("janggi/records", gib), ("pgn", "1. e4 e5 *\n\n")] {
+        let file = game.repeat(3_000_000 / game.len());
+        let mut answer = agent().post(format!("{url}api/v1/club/{route}")).send(&file).unwrap();
+        let read: Value =
+            serde_json::from_str(&answer.body_mut().read_to_string().unwrap()).unwrap();
+        assert_eq!(read["games"].as_array().map(Vec::len), Some(500), "{route}: {}", read["error"]);
+        assert_eq!(read["has_more"], true);
+    }
 }
 
 #[test]

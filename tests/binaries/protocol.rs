@@ -32,7 +32,7 @@ async fn lease(link: &Link, engine_id: String) -> Result<GamesJob, LinkError> {
 
 async fn submit(link: &Link, job: &GamesJob, games: Vec<GameRecord>) -> Result<bool, LinkError> {
     let holder = Some(Holder::new("mock".into()));
-    let request = SubmitGamesRequest { job: job.id.clone(), holder, games };
+    let request = SubmitGamesRequest { job: job.id.clone(), holder, games, core_millis: 0 };
     let call = async |transport| WorkClient::new(transport).submit_games(request.clone()).await;
     Ok(link.call(call).await?.into_inner().counted)
 }

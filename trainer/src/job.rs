@@ -1,7 +1,7 @@
 //! The trainer's side of the protocol: lease, fetch, train, hand in.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pawl_alphabeta::{Net, NetError};
 use pawl_data::OutsideTrainers;
@@ -170,7 +170,7 @@ impl Trainer {
                 runtime: tokio::runtime::Handle::current(),
                 monitor: monitor.clone(),
             };
-            return Ok(self.on_own_threads(move || outside.train()).await);
+            return Ok(self.on_own_threads(monitor.clone(), move || outside.train()).await);
         }
         let checkpoint = self.checkpoint(job).await?;
         let run = job.id.clone().unwrap_or_default().run;
@@ -186,7 +186,10 @@ impl Trainer {
             let games =
                 replay.janggi.positions(&self.link, &self.threads, request, &monitor).await?;
             let input = mcts::TrainingInput { games, champion, checkpoint, rng, monitor, device };
-            self.on_own_threads(move || input.learn(&serde_json::from_str(&recipe)?)).await
+            self.on_own_threads(input.monitor.clone(), move || {
+                input.learn(&serde_json::from_str(&recipe)?)
+            })
+            .await
         } else {
             let champion = match Net::from_bytes(&champion) {
                 // An outside trainer has made it, so it says nothing that Pawl's can start from.
@@ -220,7 +223,10 @@ impl Trainer {
                 monitor,
                 device,
             };
-            self.on_own_threads(move || chess::learn(input, &learner, &recipe)).await
+            self.on_own_threads(input.monitor.clone(), move || {
+                chess::learn(input, &learner, &recipe)
+            })
+            .await
         })
     }
 
@@ -244,12 +250,19 @@ impl Trainer {
         })
     }
 
-    async fn on_own_threads(&self, learn: impl FnOnce() -> Trained + Send + 'static) -> Trained {
+    async fn on_own_threads(
+        &self,
+        monitor: Monitor,
+        learn: impl FnOnce() -> Trained + Send + 'static,
+    ) -> Trained {
         let threads = self.threads.clone();
         let reserve = self.reserve.clone();
         let training = tokio::task::spawn_blocking(move || {
             let _cores = reserve();
-            threads.install(learn)
+            let began = Instant::now();
+            let trained = threads.install(learn);
+            monitor.add_core_time(began.elapsed() * threads.current_num_threads() as u32);
+            trained
         });
         training.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
     }

@@ -1,6 +1,7 @@
 //! The state that the training thread shares with the task that reports on it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use pawl_proto::v1::{Epoch, TrainingProgress, TrainingReport};
@@ -15,6 +16,8 @@ pub(crate) struct Monitor {
     net: Arc<Mutex<Option<Vec<u8>>>>,
     /// The last lines that an outside trainer has printed.
     output: Arc<Mutex<Vec<String>>>,
+    /// The time that the training has taken, times its threads.
+    core_time: Arc<Mutex<Duration>>,
     pub(crate) stop: CancellationToken,
 }
 
@@ -56,10 +59,20 @@ impl Monitor {
         *self.output.lock() = lines;
     }
 
+    pub(crate) fn add_core_time(&self, time: Duration) {
+        *self.core_time.lock() += time;
+    }
+
     /// What there is to say of the training, whether or not it gives a candidate.
     pub(crate) fn report(&self) -> TrainingReport {
         let output = self.output.lock().clone();
-        TrainingReport { epochs: self.progress().epochs, output, ..TrainingReport::default() }
+        let core_millis = self.core_time.lock().as_millis() as u64;
+        TrainingReport {
+            epochs: self.progress().epochs,
+            output,
+            core_millis,
+            ..TrainingReport::default()
+        }
     }
 
     pub(crate) fn progress(&self) -> TrainingProgress {

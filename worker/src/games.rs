@@ -1,7 +1,7 @@
 //! Playing a job's games. Without an outside engine or a clock they depend on the job alone.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pawl_arena::{
     Cores, GameRules, Limit, OpeningRules, Playable, Player, PlayerError, PlayerSpec, Priority,
@@ -39,6 +39,13 @@ impl ChessPlayer {
             Self::Outside(running) => &mut running.engine,
         }
     }
+}
+
+#[derive(Default)]
+struct Played {
+    games: Vec<GameRecord>,
+    /// The time for which they took cores, times the number of those.
+    core_time: Duration,
 }
 
 /// A job on the thread that plays it.
@@ -91,8 +98,10 @@ impl Worker {
             Playing { job, players, engines: self.engines.clone(), cores: self.cores.clone() };
         let played =
             self.while_wanted(&id, heartbeat, move |heartbeat| playing.play(nets, heartbeat));
-        let Some(games) = played.await? else { return Ok(()) };
-        let request = SubmitGamesRequest { job: id, holder: self.request.holder.clone(), games };
+        let Some(Played { games, core_time }) = played.await? else { return Ok(()) };
+        let core_millis = core_time.as_millis().try_into().unwrap_or(u32::MAX);
+        let holder = self.request.holder.clone();
+        let request = SubmitGamesRequest { job: id, holder, games, core_millis };
         self.link
             .call(async |transport| WorkClient::new(transport).submit_games(request.clone()).await)
             .await?;
@@ -105,7 +114,7 @@ impl Playing {
         &self,
         [first, second]: [Option<NetFile>; 2],
         heartbeat: &Heartbeat,
-    ) -> Result<Vec<GameRecord>, JobError> {
+    ) -> Result<Played, JobError> {
         match self.job.game.parse()? {
             GameKind::Chess => {
                 let mut players = [self.chess_player(0, first)?, self.chess_player(1, second)?];
@@ -133,7 +142,7 @@ impl Playing {
         &self,
         [first, second]: [&mut dyn Player<G>; 2],
         heartbeat: &Heartbeat,
-    ) -> Result<Vec<GameRecord>, JobError> {
+    ) -> Result<Played, JobError> {
         let rules = self.rules()?;
         let openings: Result<Vec<_>, _> = self.job.openings.iter().map(Opening::try_from).collect();
         let mut openings = openings?;
@@ -147,9 +156,10 @@ impl Playing {
         }
         check_openings([&*first, &*second], &openings)?;
         let threads = self.players.iter().map(TestPlayer::threads).max().unwrap_or(1);
-        let mut games = Vec::new();
+        let mut all = Played::default();
         for opening in &openings {
             let _cores = self.cores.take(threads as usize, Priority::Background);
+            let began = Instant::now();
             let players: [&mut dyn Player<G>; 2] = [&mut *first, &mut *second];
             let go_on = || heartbeat.beat();
             let played = match (datagen, self.job.paired) {
@@ -159,13 +169,14 @@ impl Playing {
                 (None, true) => rules.play_pair(opening, players, go_on)?.into(),
                 (None, false) => vec![rules.play(opening, players, go_on)?],
             };
+            all.core_time += began.elapsed() * threads;
             for (swaps, game) in played.into_iter().enumerate() {
                 let mut names = self.job.players();
                 names.rotate_left(swaps);
-                games.push(GameRecord::from(&Record { players: names, ..game }));
+                all.games.push(GameRecord::from(&Record { players: names, ..game }));
             }
         }
-        Ok(games)
+        Ok(all)
     }
 
     fn rules(&self) -> Result<GameRules, JobError> {

@@ -68,6 +68,17 @@ impl Gauntlet {
         Self::new(config, Field::Rated(rated))
     }
 
+    /// Makes a gauntlet against one `program` of this `rating`.
+    #[doc(hidden)]
+    pub fn against_program(
+        config: GauntletConfig,
+        program: EngineCommand,
+        rating: f64,
+    ) -> Result<Self, PlayerError> {
+        OutsideEngine::launch(program.clone())?;
+        Self::new(config, Field::Rated(vec![(program, rating)]))
+    }
+
     /// Makes a gauntlet against the `levels` of `program`.
     pub fn at_levels(
         config: GauntletConfig,

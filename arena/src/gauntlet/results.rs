@@ -63,9 +63,9 @@ impl Results {
         let is_far = |opponent: &Opponent| (opponent.rating - rating).abs() > TRUSTED_REACH;
         if self.forfeits * GAMES_PER_FORFEIT > 2 * self.pairs() {
             Some("too many games were forfeited for it to measure play".into())
-        } else if let Some(levels) = levels {
-            levels.caveat(rating)
-        } else if self.opponents.iter().all(is_far) {
+        } else if let Some(caveat) = levels.and_then(|levels| levels.caveat(rating)) {
+            Some(caveat)
+        } else if levels.is_none() && self.opponents.iter().all(is_far) {
             Some(format!("it is more than {TRUSTED_REACH} Elo from every opponent"))
         } else if self.pairs() < LEAST_PAIRS {
             Some(format!("it rests on fewer than {LEAST_PAIRS} pairs"))

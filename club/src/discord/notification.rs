@@ -22,6 +22,10 @@ impl Notification {
 
     /// The notification that `side` has just done `action`, if that is worth one.
     pub(crate) fn of_action(game: &StoredGame, side: Side, action: &Action) -> Option<Self> {
+        if game.is_lost_on_time() {
+            let late = name(game, game.session.game().board().side_to_move().into());
+            return Some(Self::new(game, format!("{late} ran out of time.")));
+        }
         let event = match action {
             Action::Move { .. } => {
                 let (before, mv) = game.session.moves().next_back()?;
@@ -31,7 +35,7 @@ impl Notification {
             Action::Resign => "resigned".to_owned(),
             Action::OfferDraw if !game.is_over() => "offers a draw".to_owned(),
             Action::OfferDraw | Action::AcceptDraw => "accepted a draw".to_owned(),
-            Action::DeclineDraw => return None,
+            Action::DeclineDraw | Action::CheckClock => return None,
         };
         Some(Self::new(game, format!("{} {event}.", name(game, side))))
     }

@@ -28,7 +28,8 @@ impl Table {
         let club = Club::new(folder.path(), Cores::new(1), Some(webhook));
         club.add_room(&[white.into(), "Black".into()]).unwrap();
         let members = club.store.read(|tables| tables.members()).unwrap();
-        let challenge = Challenge { colour: Some(Colour::White), start: String::new() };
+        let challenge =
+            Challenge { colour: Some(Colour::White), start: String::new(), time_control: None };
         club.challenge_friend(&members[0], &challenge).unwrap();
         Self { club, members, discord, _folder: folder }
     }

@@ -28,7 +28,7 @@ pub struct PastGame {
 }
 
 impl Member {
-    fn own_game(&self, tables: &Tables, id: i64) -> Result<StoredGame> {
+    pub(super) fn own_game(&self, tables: &Tables, id: i64) -> Result<StoredGame> {
         Some(tables.game(id)?)
             .filter(|game| game.room == Some(self.room))
             .ok_or(Error::NotFound("game"))
@@ -41,7 +41,11 @@ impl Club {
         self.store.read(|tables| {
             let of = |name| tables.statistics(member.room, name);
             let statistics = vec![of(&member.name)?, of(&member.other)?];
-            Ok(History { games: tables.games(Some(member.room))?, statistics })
+            let mut games = tables.games(Some(member.room))?;
+            for game in &mut games {
+                game.note = Some(tables.note(member, game.id)?);
+            }
+            Ok(History { games, statistics })
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod fair_play;
 mod history;
+mod review;
 mod room;
 
 use serde::Serialize;

@@ -4,6 +4,7 @@ use pawl_games::Side;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::clock::TimeControl;
 use crate::discord::Notification;
 use crate::error::{Error, Result, bounded};
 use crate::game::{GameCommand, GameView, StoredGame, player_names, side_or_random};
@@ -23,6 +24,8 @@ pub struct Challenge {
     /// A FEN; empty for the usual start.
     #[serde(default)]
     pub(crate) start: String,
+    /// Null for a game without clocks.
+    pub(crate) time_control: Option<TimeControl>,
 }
 
 /// A room, as one of its members sees it.
@@ -67,6 +70,7 @@ impl Club {
     pub fn challenge_friend(&self, member: &Member, challenge: &Challenge) -> Result<RoomView> {
         let players = player_names(&member.name, side_or_random(challenge.colour), &member.other);
         let mut game = StoredGame::new(Some(member.room), players, playable(&challenge.start)?);
+        game.time_control = challenge.time_control.map(TimeControl::checked).transpose()?;
         self.change_room(member, |tables| {
             tables.add_game(&mut game)?;
             Ok(Some(Notification::of_start(&game)))
@@ -82,9 +86,10 @@ impl Club {
         self.change_room(member, |tables| {
             let mut game = tables.newest_game(Some(member.room))?.ok_or(Error::NotFound("game"))?;
             let side = member.side_in(&game);
+            let was_over = game.is_over();
             game.apply(side, command)?;
             tables.save(&game)?;
-            Ok(Notification::of_action(&game, side, &command.action))
+            Ok(Notification::of_action(&game, side, &command.action).filter(|_| !was_over))
         })
     }
 

@@ -33,6 +33,8 @@ pub struct Reply {
     step: Step,
     /// Every legal move, the most visited first. Minimax keeps no tree, and gives none.
     tree: Vec<Branch>,
+    /// What the engine makes of its position, from −1 to 1; null for minimax.
+    value: Option<f32>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -57,15 +59,16 @@ impl Opponent {
         if game.conclusion().is_some() {
             return Err(ended());
         }
-        let (mv, tree) = match *self {
+        let (mv, tree, value) = match *self {
             Self::Tree(ref network, simulations @ ..=MAX_SIMULATIONS) => {
                 let mut search = Search::new(network.inference(Simd::best()));
                 let found = search.run(&game, Budget::Simulations(simulations), None);
-                (found.ok_or_else(ended)?.best, branches(&game, search.root(), 0))
+                let found = found.ok_or_else(ended)?;
+                (found.best, branches(&game, search.root(), 0), Some(found.value))
             }
             Self::Minimax(depth @ 1..=MAX_DEPTH) => {
                 let mv = minimax(&game, depth, &Janggi::material_lead, &mut Rng::new(game.key()));
-                (mv.ok_or_else(ended)?, Vec::new())
+                (mv.ok_or_else(ended)?, Vec::new(), None)
             }
             Self::Tree(..) => {
                 return Err(Error::Invalid(format!("the most simulations are {MAX_SIMULATIONS}")));
@@ -74,7 +77,7 @@ impl Opponent {
                 return Err(Error::Invalid(format!("minimax's depth is 1 to {MAX_DEPTH} here")));
             }
         };
-        Ok(Reply { step: step(&game, mv), tree })
+        Ok(Reply { step: step(&game, mv), tree, value })
     }
 }
 

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 
 /// The first takes an empty file to version 1, and each later one to the next version. One that
 /// turns on write-ahead logging must end with a checkpoint, for the sake of [`check_header`].
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("version-2.sql")];
 /// What every SQLite file begins with.
 const MAGIC: &[u8] = b"SQLite format 3\0";
 /// Where its header has the version, in four bytes with the highest first.

@@ -3,23 +3,27 @@
 use std::time::Duration;
 
 use pawl_alphabeta::{Net, Skill};
-use pawl_games::{Game, Outcome, Side};
+use pawl_games::{Ending, Game, Outcome, Side};
 use rusqlite::{ErrorCode, Row, params};
 
 use super::tables::Tables;
+use crate::clock::TimeControl;
 use crate::error::{Error, Result};
 use crate::game::{GameSummary, StoredGame};
-use crate::line::{Line, Verdict};
+use crate::line::{Line, TIMEOUT, Verdict};
 use crate::opponent::Opponent;
 use crate::step::Step;
 
 impl Tables<'_> {
     pub(crate) fn add_game(&self, game: &mut StoredGame) -> Result<()> {
         let [white, black] = &game.players;
+        let base = game.time_control.map(|control| control.base_millis);
+        let increment = game.time_control.map(|control| control.increment_millis);
         let added = self.0.execute(
-            "INSERT INTO games (room, white, black, start, began, turn_began)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
-            params![game.room, white, black, game.session.start(), game.began],
+            "INSERT INTO games (room, white, black, start, began, turn_began, base_millis,
+                 increment_millis)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7)",
+            params![game.room, white, black, game.session.start(), game.began, base, increment],
         );
         added.map_err(|error| match error.sqlite_error_code() {
             Some(ErrorCode::ConstraintViolation) => {
@@ -71,14 +75,20 @@ impl Tables<'_> {
         let result: Option<String> = row.get("result")?;
         let outcomes = [Outcome::Win(Side::First), Outcome::Win(Side::Second), Outcome::Draw];
         if let Some(outcome) = outcomes.into_iter().find(|each| Some(each.to_string()) == result) {
-            session.declare(outcome);
+            let is_on_time = row.get::<_, String>("ending")? == TIMEOUT;
+            session.declare(outcome, if is_on_time { Ending::OutOfTime } else { Ending::Declared });
         }
+        let base: Option<u32> = row.get("base_millis")?;
+        let time_control = base
+            .zip(row.get("increment_millis")?)
+            .map(|(base_millis, increment_millis)| TimeControl { base_millis, increment_millis });
         Ok(StoredGame {
             id,
             room: row.get("room")?,
             players: [row.get("white")?, row.get("black")?],
             session,
             millis,
+            time_control,
             revision: row.get("revision")?,
             began: row.get("began")?,
             turn_began: row.get("turn_began")?,
@@ -145,5 +155,6 @@ fn summary(row: &Row) -> rusqlite::Result<GameSummary> {
         began: row.get("began")?,
         plies: row.get("plies")?,
         verdict: result.zip(ending).map(|(result, ending)| Verdict { result, ending }),
+        note: None,
     })
 }

@@ -24,12 +24,17 @@ pub struct ReviewSummary {
 }
 
 impl Tables<'_> {
-    pub(crate) fn add_review(&self, review: &ReviewSummary, line: &Line) -> Result<i64> {
+    pub(crate) fn add_review(
+        &self,
+        review: &ReviewSummary,
+        line: &Line,
+        game: Option<i64>,
+    ) -> Result<i64> {
         let ReviewSummary { time, white, black, reviewer, millis, .. } = review;
         self.change(
-            "INSERT INTO reviews (time, white, black, start, moves, reviewer, millis)
-             VALUES (?, ?, ?, ?, ?, ?, ?)",
-            params![time, white, black, line.start, line.moves.join(" "), reviewer, millis],
+            "INSERT INTO reviews (time, white, black, start, moves, reviewer, millis, game)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            params![time, white, black, line.start, line.moves.join(" "), reviewer, millis, game],
         )
     }
 
@@ -54,6 +59,11 @@ impl Tables<'_> {
 
     pub(crate) fn delete_review(&self, review: i64) -> Result<()> {
         self.change("DELETE FROM reviews WHERE id = ?", [review]).map(drop)
+    }
+
+    /// The review that a player of `game` has asked for.
+    pub(crate) fn review_of_game(&self, game: i64) -> Result<Option<i64>> {
+        self.first("SELECT id FROM reviews WHERE game = ?", [game], |row| row.get(0))
     }
 
     pub(crate) fn reviews(&self) -> Result<Vec<ReviewSummary>> {

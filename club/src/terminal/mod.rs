@@ -107,7 +107,7 @@ impl<W: Write> Console<W> {
             }
             "pgn" => {
                 let players = player_names("?", person, self.table.opponent.name());
-                write!(self.output, "{}", self.session.pgn(players, SystemTime::now()))?;
+                write!(self.output, "{}", self.session.pgn(players, SystemTime::now(), None))?;
             }
             "undo" => match self.session.take_back(person) {
                 true => self.show()?,
@@ -118,7 +118,7 @@ impl<W: Write> Console<W> {
                     .refuse("The game is over. You can still type undo, pgn or quit.".into());
             }
             "resign" => {
-                self.session.declare(Outcome::Win(!person));
+                self.session.declare(Outcome::Win(!person), Ending::Declared);
                 self.reply()?;
             }
             _ => match read_san(&board, word) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pawl_club::{Club, Error, Member, RoomView};
 use serde_json::{Value, json};
 
-use crate::{assert_refused, command, given, new_club, open, sans, shown};
+use crate::{assert_refused, command, eventually, given, new_club, open, sans, shown};
 
 /// Two who have begun a game, in which the first has White.
 pub(crate) struct Table {
@@ -26,6 +26,12 @@ impl Table {
 
     fn begin(&self) -> Result<RoomView, Error> {
         self.club.challenge_friend(&self.members[0], &given(json!({ "colour": "white" })))
+    }
+
+    pub(crate) fn begin_with_clocks(&self, start: &str, base_millis: u32) {
+        let clock = json!({ "base_millis": base_millis, "increment_millis": 0 });
+        let challenge = given(json!({ "colour": "white", "start": start, "time_control": clock }));
+        self.club.challenge_friend(&self.members[0], &challenge).unwrap();
     }
 
     pub(crate) fn game(&self) -> Value {
@@ -183,4 +189,49 @@ fn a_renewed_secret_replaces_the_old_one() {
     let old = member();
     club.renew_secret(old["id"].as_i64().unwrap()).unwrap();
     assert!(!admits(&old) && admits(&member()) && !admits(&json!({ "secret": "" })));
+}
+
+#[test]
+fn whoever_runs_out_of_time_loses_unless_the_other_has_only_a_king() {
+    let (folder, club) = new_club();
+    let table = Table::new(&club);
+    table.act(0, "resign").unwrap();
+    for (start, moves, last_try, result) in [
+        ("", "e2e4 e7e5", "g1f3", "0-1"),
+        ("4k3/8/8/8/8/8/8/R3K3 b - - 0 1", "e8e7 a1a2", "check_clock", "1-0"),
+        ("4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "a1a2 e8e7", "check_clock", "½-½"),
+    ] {
+        table.begin_with_clocks(start, 1);
+        table.act(1, "check_clock").unwrap();
+        table.play(moves);
+        eventually(|| table.game(), |game| game["clocks"]["left"] != json!([1, 1]));
+        table.act(0, last_try).unwrap();
+        let game = Table { club: open(&folder), members: table.members.clone() }.game();
+        assert_eq!(game["position"]["verdict"], json!({ "result": result, "ending": "timeout" }));
+        assert_eq!(game["moves"].as_array().unwrap().len(), 2);
+        assert!(game["pgn"].as_str().unwrap().contains("[TimeControl \"0.001+0\"]"));
+    }
+}
+
+#[test]
+fn both_players_see_the_review_of_a_finished_game_and_nobody_else_does() {
+    let (_folder, club) = new_club();
+    let table = Table::new(&club);
+    let [ana, bo] = &table.members;
+    table.play("f2f3 e7e5 g2g4");
+    assert_refused(club.start_game_review(ana, 1, 10), "once it is over");
+    table.play("d8h4");
+    assert!(shown(club.game_review(bo, 1)).is_null());
+
+    club.start_game_review(ana, 1, 60_000).unwrap();
+    club.start_game_review(bo, 1, 50).unwrap();
+    let review = eventually(|| shown(club.game_review(ana, 1)), |it| it["running"] == false);
+    assert_eq!(review["marks"][3]["judgement"]["class"], "blunder");
+    let [white, black] = [0, 1].map(|side| review["accuracy"][side].as_f64().unwrap());
+    assert!(white < 60.0 && black > 80.0, "{white} and {black}");
+    assert_eq!(shown(club.reviews()).as_array().unwrap().len(), 1);
+
+    let stranger = &Table::new(&club).members[0];
+    assert_refused(club.game_review(stranger, 1), "no such game");
+    assert_refused(club.start_game_review(stranger, 1, 10), "no such game");
 }

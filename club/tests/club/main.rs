@@ -3,6 +3,7 @@
 mod analysis;
 mod friends;
 mod lines;
+mod pgn;
 mod play;
 mod scripted;
 mod store;

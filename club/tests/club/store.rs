@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use crate::friends::Table;
 use crate::{assert_refused, new_club, open, sans};
 
-const NEWER: &str = "club.db: it was written by a newer Pawl (format 2); upgrade to use it";
+const NEWER: &str = "club.db: it was written by a newer Pawl (format 3); upgrade to use it";
 
 fn files(folder: &Path) -> BTreeMap<OsString, (Vec<u8>, Permissions)> {
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
@@ -28,7 +28,7 @@ fn left_by_a_newer_pawl(statements: &str) -> TempDir {
     let (folder, club) = new_club();
     Table::new(&club).play("e2e4");
     let newer = Connection::open(folder.path().join("club.db")).unwrap();
-    newer.execute_batch("PRAGMA user_version = 2").unwrap();
+    newer.execute_batch("PRAGMA user_version = 3").unwrap();
     newer.execute_batch(statements).unwrap();
     let left = tempfile::tempdir().unwrap();
     for (name, (bytes, _)) in files(folder.path()) {
@@ -51,6 +51,30 @@ fn a_copy_holds_the_games_and_is_replaced_only_while_nobody_has_played_in_it() {
     restored.play("g1f3");
     assert_refused(back_up(folder.path(), copy.path()), "games have been played in it");
     assert_eq!(sans(&restored.game()), "e4 e5 Nf3");
+}
+
+#[test]
+fn a_store_of_version_1_keeps_its_games_and_gains_clocks() {
+    let (folder, club) = new_club();
+    let old = Connection::open(folder.path().join("club.db")).unwrap();
+    old.execute_batch(include_str!("../../src/store/schema.sql")).unwrap();
+    old.execute_batch(
+        "PRAGMA user_version = 1;
+         INSERT INTO rooms VALUES (1, 3);
+         INSERT INTO members VALUES (1, 1, 'Ana', 'a'), (2, 1, 'Bo', 'b');
+         INSERT INTO games (room, white, black, start, began, turn_began)
+             VALUES (1, 'Ana', 'Bo', '', 0, 0);
+         INSERT INTO moves VALUES (1, 1, 0, 'e2e4', 'e4', '', 5)",
+    )
+    .unwrap();
+    let members = ["a", "b"].map(|secret| club.admit(secret).unwrap().unwrap());
+    let table = Table { club, members };
+    table.play("e7e5 g1f3");
+    assert_eq!(sans(&table.game()), "e4 e5 Nf3");
+    assert!(table.game()["clocks"].is_null());
+    table.act(0, "resign").unwrap();
+    table.begin_with_clocks("", 60_000);
+    assert_eq!(table.game()["clocks"]["left"][0], 60_000);
 }
 
 #[test]
@@ -104,7 +128,7 @@ fn a_store_that_is_upgraded_while_it_is_open_is_refused_from_then_on() {
     let (folder, club) = new_club();
     let table = Table::new(&club);
     let newer = Connection::open(folder.path().join("club.db")).unwrap();
-    newer.execute_batch("PRAGMA user_version = 2").unwrap();
+    newer.execute_batch("PRAGMA user_version = 3").unwrap();
     assert_refused(club.say(&table.members[0], "Hello"), NEWER);
 }
 

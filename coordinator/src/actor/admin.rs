@@ -17,17 +17,29 @@ impl Actor {
         Ok(&mut self.core)
     }
 
+    /// The settings of any run.
+    pub(crate) fn settings_of(&self, run: &str) -> Result<String, Declined> {
+        match self.core.check_run(run) {
+            Ok(()) => Ok(self.core.config.settings.clone()),
+            Err(_) => Ok(self.stored_run(run)?.1.settings),
+        }
+    }
+
     /// Returns the settings after the changes.
     pub(crate) fn change_settings(
         &mut self,
         run: &str,
         changes: &[String],
+        name: Option<String>,
     ) -> Result<String, Declined> {
         self.core.check_run(run)?;
         let plan = self.plan(&self.core.config.settings, changes, Occasion::SameRun)?;
         if plan.settings != self.core.config.settings {
             let config = self.config(plan)?;
             self.storage.revise(&mut self.core, config, changes)?;
+        }
+        if let Some(name) = name {
+            self.core.rename(name);
         }
         Ok(self.core.config.settings.clone())
     }
@@ -41,10 +53,16 @@ impl Actor {
     }
 
     /// Gives the new run's id.
-    pub(crate) fn reset(&mut self, run: &str, changes: &[String]) -> Result<String, Declined> {
+    pub(crate) fn reset(
+        &mut self,
+        run: &str,
+        changes: &[String],
+        name: Option<String>,
+    ) -> Result<String, Declined> {
         self.core.check_run(run)?;
         let plan = self.plan(&self.core.config.settings, changes, Occasion::NewRun)?;
-        let run = plan.new_run(&self.storage.files, self.check_net).map_err(declined)?;
+        let mut run = plan.new_run(&self.storage.files, self.check_net).map_err(declined)?;
+        run.name = name.unwrap_or(format!("Run {}", self.storage.runs()?.len() + 1));
         self.replace_core(self.storage.restore(run, self.config(plan)?)?);
         Ok(self.core.run.id.clone())
     }

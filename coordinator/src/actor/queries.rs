@@ -74,6 +74,8 @@ impl Actor {
     pub(crate) fn runs(&self) -> Result<Vec<RunSummary>, Declined> {
         let summary = |run: StoredRun| RunSummary {
             current: run.id == self.core.run.id,
+            name: view::run_name(&run.name, &run.id),
+            created: run.created,
             run: run.id,
             game: run.game,
             champion: run.champion,

@@ -12,6 +12,7 @@ mod buffer;
 mod candidates;
 mod clock;
 mod config;
+mod cpu_time;
 mod events;
 mod flows;
 mod games;

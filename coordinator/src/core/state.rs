@@ -10,6 +10,7 @@ use super::buffer::Buffer;
 use super::candidates::Candidates;
 use super::clock::Clock;
 use super::config::Config;
+use super::cpu_time::CpuTime;
 use super::events::Event;
 use super::games::Kind;
 use super::jobs::Jobs;
@@ -25,6 +26,7 @@ pub(crate) struct Core {
     pub(crate) run: Run,
     pub(crate) config: Config,
     pub(crate) clock: Clock,
+    pub(crate) cpu_time: CpuTime,
     pub(crate) jobs: Jobs,
     pub(super) scheduler: Scheduler,
     pub(crate) workers: Workers,
@@ -38,6 +40,9 @@ pub(crate) struct Core {
 /// What belongs to the run as a whole.
 pub(crate) struct Run {
     pub(crate) id: String,
+    /// It is empty for a run from version 0.1.0 that nobody has named.
+    pub(crate) name: String,
+    created: u64,
     pub(crate) game: GameKind,
     pub(crate) is_paused_by_admin: bool,
     pub(super) seed: u64,
@@ -91,6 +96,7 @@ impl Core {
         let running_time = Duration::from_millis(run.running_millis);
         Ok(Self {
             clock: Clock { running_time, ..Clock::default() },
+            cpu_time: CpuTime::restore(&run),
             jobs: Jobs::restore(records)?,
             scheduler: Scheduler::restore(&run),
             tests: Tests::restore(&run, records)?,
@@ -103,6 +109,8 @@ impl Core {
             run: Run {
                 game: run.game.parse().map_err(|_| Damaged::UnknownGame(run.game))?,
                 id: run.id,
+                name: run.name,
+                created: run.created,
                 is_paused_by_admin: run.paused,
                 seed: run.seed,
                 engine_id: run.engine_id,
@@ -118,6 +126,9 @@ impl Core {
     pub(super) fn save(&mut self) {
         let mut run = StoredRun {
             id: self.run.id.clone(),
+            name: self.run.name.clone(),
+            created: self.run.created,
+            cpu_time: Some(self.cpu_time.0),
             game: self.run.game.to_string(),
             seed: self.run.seed,
             settings: self.config.settings.clone(),

@@ -14,18 +14,24 @@ pub const NONE: &str = "none";
 #[non_exhaustive]
 pub struct Policy {
     /// The replay buffer.
+    #[schemars(extend("needs" = "training"))]
     pub buffer: Buffer,
     /// Self-play.
+    #[schemars(extend("needs" = "training"))]
     pub selfplay: SelfPlay,
     /// What all games have in common.
     pub games: Games,
     /// Selection and verification.
+    #[schemars(extend("needs" = "training"))]
     pub gates: Gates,
     /// The matches behind the Elo curve.
+    #[schemars(extend("needs" = "training"))]
     pub rating: Rating,
     /// Outside engines.
+    #[schemars(extend("needs" = "chess"))]
     pub outside: Outside,
     /// What happens when candidates keep failing.
+    #[schemars(extend("needs" = "training"))]
     pub plateau: Plateau,
     /// How work is handed out.
     pub jobs: Jobs,
@@ -75,10 +81,12 @@ pub struct SelfPlay {
     /// The share of self-play games that start from a position of Chess960.
     #[default(0.0)]
     #[schemars(range(min = 0.0, max = 1.0))]
+    #[schemars(extend("needs" = "chess"))]
     pub chess960_share: f64,
     /// The share that start from double Chess960, in which each side has a position of its own.
     #[default(0.0)]
     #[schemars(range(min = 0.0, max = 1.0))]
+    #[schemars(extend("needs" = "chess"))]
     pub dfrc_share: f64,
 }
 
@@ -183,6 +191,7 @@ pub struct Outside {
     pub engine: String,
     /// Whether workers check that each build of an engine from git plays the net that it was given.
     #[default(true)]
+    #[schemars(extend("needs" = "outside.engine"))]
     pub check_nets: bool,
     /// The command that trains in place of Pawl, by the name that the trainer's machine has for it.
     /// Only outside.engine reads its nets.
@@ -192,6 +201,7 @@ pub struct Outside {
     /// Whether workers without that engine play self-play with Pawl's and the same net.
     #[default(Others::Play)]
     #[schemars(with = "String", extend("enum" = ["play", "wait"]))]
+    #[schemars(extend("needs" = "outside.engine"))]
     pub others: Others,
     /// The engine that each champion is rated against, in rating.pairs pairs.
     #[default(NONE.into())]
@@ -200,14 +210,17 @@ pub struct Outside {
     /// The anchor's nodes a move. The champion has rating.nodes.
     #[default(1000)]
     #[schemars(range(min = 1, max = 100_000_000))]
+    #[schemars(extend("needs" = "outside.anchor"))]
     pub anchor_nodes: u64,
     /// A clock for the anchor and the champion, in place of the nodes.
     #[default(NONE.into())]
     #[schemars(extend("format" = "time-control"))]
+    #[schemars(extend("needs" = "outside.anchor"))]
     pub anchor_clock: String,
     /// The rating that the anchor is taken to have.
     #[default(0.0)]
     #[schemars(range(min = 0.0, max = 10_000.0))]
+    #[schemars(extend("needs" = "outside.anchor"))]
     pub anchor_elo: f64,
 }
 

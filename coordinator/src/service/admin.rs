@@ -20,6 +20,7 @@ use crate::core::{Core, Refusal};
 use crate::keyring::{Keyring, TokenError};
 
 const MAX_MEASUREMENT_BYTES: usize = 2000;
+const MAX_RUN_NAME_CHARS: usize = 60;
 const SNAPSHOT_PART_BYTES: usize = 1 << 20;
 
 #[tonic::async_trait]
@@ -72,9 +73,15 @@ impl Admin for Service {
     }
 
     async fn change_settings(&self, request: Request<SettingsRequest>) -> Reply<Settings> {
-        let SettingsRequest { run, changes } = request.into_inner();
-        let toml = self.core.command(move |actor| actor.change_settings(&run, &changes)).await?;
-        Ok(Response::new(Settings { toml }))
+        let SettingsRequest { run, changes, name } = request.into_inner();
+        let name = name.as_deref().map(run_name).transpose()?;
+        let toml = match changes.is_empty() && name.is_none() {
+            true => self.core.query(move |actor| actor.settings_of(&run)).await?,
+            false => {
+                self.core.command(move |actor| actor.change_settings(&run, &changes, name)).await?
+            }
+        };
+        Ok(Response::new(Settings { declarations: (self.declare)(&toml), toml }))
     }
 
     async fn roll_back(&self, request: Request<GenerationRef>) -> Reply<Done> {
@@ -132,8 +139,9 @@ impl Admin for Service {
     }
 
     async fn reset(&self, request: Request<SettingsRequest>) -> Reply<RunRef> {
-        let SettingsRequest { run, changes } = request.into_inner();
-        let run = self.core.command(move |actor| actor.reset(&run, &changes)).await?;
+        let SettingsRequest { run, changes, name } = request.into_inner();
+        let name = name.as_deref().map(run_name).transpose()?;
+        let run = self.core.command(move |actor| actor.reset(&run, &changes, name)).await?;
         Ok(Response::new(RunRef { run }))
     }
 
@@ -248,6 +256,16 @@ impl Service {
             _ => Status::invalid_argument(error.to_string()),
         }
     }
+}
+
+fn run_name(text: &str) -> Result<String, Status> {
+    let name = text.trim();
+    if !(1..=MAX_RUN_NAME_CHARS).contains(&name.chars().count()) || name.contains(char::is_control)
+    {
+        let rule = format!("a run's name is one line of 1 to {MAX_RUN_NAME_CHARS} characters");
+        return Err(Status::invalid_argument(rule));
+    }
+    Ok(name.to_owned())
 }
 
 fn done((): ()) -> Response<Done> {

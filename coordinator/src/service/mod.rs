@@ -62,6 +62,7 @@ pub(crate) struct Service {
     status: watch::Receiver<Arc<v1::Status>>,
     engine_id: String,
     check_net: NetCheck,
+    declare: fn(&str) -> Vec<v1::Declaration>,
     blocking: Arc<Semaphore>,
     books: Arc<Books>,
 }
@@ -74,9 +75,20 @@ impl Service {
         keyring: Arc<Keyring>,
         engine_id: String,
         check_net: NetCheck,
+        declare: fn(&str) -> Vec<v1::Declaration>,
     ) -> Self {
         let blocking = Arc::new(Semaphore::new(MAX_BLOCKING));
-        Self { core, keyring, files, status, engine_id, check_net, blocking, books: Arc::default() }
+        Self {
+            core,
+            keyring,
+            files,
+            status,
+            engine_id,
+            check_net,
+            declare,
+            blocking,
+            books: Arc::default(),
+        }
     }
 
     /// Only the health service needs no token. It answers for as long as the actor lives.

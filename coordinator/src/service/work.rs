@@ -73,7 +73,7 @@ impl Work for Service {
     }
 
     async fn submit_games(&self, request: Request<SubmitGamesRequest>) -> Reply<Receipt> {
-        let (SubmitGamesRequest { job, games, .. }, holder) =
+        let (SubmitGamesRequest { job, games, core_millis, .. }, holder) =
             self.signed(request, |request| request.holder.take())?;
         let asked = job.clone();
         let name = holder.name.clone();
@@ -85,6 +85,7 @@ impl Work for Service {
         let name = holder.name.clone();
         let (played, hold) =
             self.blocking(move |service| service.take_in(&spec, name, games)).await?;
+        let played = BatchSummary { core_millis, ..played };
         let accept = move |core: &mut Core| core.accept_games(&job, &holder, played);
         let counted = self.core.ask_holding(hold, accept).await??;
         Ok(Response::new(Receipt { counted }))

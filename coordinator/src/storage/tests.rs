@@ -158,7 +158,7 @@ async fn a_file_lives_as_long_as_a_record_names_it_and_every_loss_is_reported() 
                     imported_again += u32::from(!imported.insert((run, number)) && counted);
                     assert!(!running.import(number).await, "seed {seed}: a part counts twice");
                 }
-                2 => drop(running.command(|actor| actor.reset("", &[])).await),
+                2 => drop(running.command(|actor| actor.reset("", &[], None)).await),
                 3 => {
                     let runs = running.command(|actor| actor.runs()).await;
                     let run = runs[rng.below(runs.len())].run.clone();
@@ -170,7 +170,7 @@ async fn a_file_lives_as_long_as_a_record_names_it_and_every_loss_is_reported() 
                 }
                 5 => {
                     let megabytes = [["0", "1", "1000"][rng.below(3)].to_owned()];
-                    running.command(move |actor| actor.change_settings("", &megabytes)).await;
+                    running.command(move |actor| actor.change_settings("", &megabytes, None)).await;
                 }
                 6 => {
                     let (snapshot, _pin) = running.command(|actor| actor.snapshot()).await;

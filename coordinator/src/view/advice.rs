@@ -23,30 +23,26 @@ const TOLERATED_ONE_IN: u64 = 10;
 /// Less of the buffer than this is too little news for a candidate to differ from the last.
 const LEAST_FRESH_SHARE: f64 = 0.1;
 
-pub(super) fn advice(core: &Core) -> Option<String> {
+/// What holds the run up, by its name in the status, and what to try.
+pub(super) fn advice(core: &Core) -> Option<(&'static str, String)> {
     if core.is_paused() || core.is_finishing() {
         return None;
     }
     let is_overdue = |since: Duration| core.clock.now > since + SILENCE_TIMEOUT;
     if is_overdue(Duration::ZERO) && core.workers.connected(core.lately()).next().is_none() {
-        return Some("No worker is connected, so no games are played: start `pawl worker`.".into());
+        let advice = "No worker is connected, so no games are played: start `pawl worker`.";
+        return Some(("no_worker", advice.into()));
     }
     if let Some(results) = core.deadlock() {
-        return Some(on_deadlock(results));
+        return Some(("dispute", on_deadlock(results)));
     }
     if activity(core).stage() == Stage::AwaitingTrainer
         && is_overdue(core.candidates.trainer.last_heard)
     {
-        return Some(match core.config.policy.outside.trainer() {
-            None => "Training is due, but no trainer is connected: start `pawl trainer`.".into(),
-            Some(name) => format!(
-                "Training is due, but no connected trainer has the command {name}: name it under \
-                 [trainers.{name}] in the settings file of `pawl run` or `pawl trainer`."
-            ),
-        });
+        return Some(("no_trainer", on_trainer(core)));
     }
     if let Some(advice) = on_engines(core).filter(|_| is_overdue(Duration::ZERO)) {
-        return Some(advice);
+        return Some(("engine", advice));
     }
     core.training_due()?;
     let failed = core.candidates.history.generations().last_chunk::<LEAST_FAILURES>()?;
@@ -54,7 +50,17 @@ pub(super) fn advice(core: &Core) -> Option<String> {
         generation.submitted.is_none()
             && !matches!(generation.verdict(), Verdict::Promoted | Verdict::Withdrawn)
     };
-    failed.iter().all(has_failed).then(|| diagnosis(core, failed))
+    failed.iter().all(has_failed).then(|| ("plateau", diagnosis(core, failed)))
+}
+
+fn on_trainer(core: &Core) -> String {
+    match core.config.policy.outside.trainer() {
+        None => "Training is due, but no trainer is connected: start `pawl trainer`.".into(),
+        Some(name) => format!(
+            "Training is due, but no connected trainer has the command {name}: name it under \
+             [trainers.{name}] in the settings file of `pawl run` or `pawl trainer`."
+        ),
+    }
 }
 
 /// It goes by the positions that the last training had.

@@ -164,6 +164,7 @@ impl From<AnchorRating> for Measurement {
             games: 2 * rating.result.pairs() as u32,
             caveat: caveat.map(str::to_owned),
             time: 0,
+            scale: "anchor".into(),
         }
     }
 }

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use pawl_proto::v1::{
-    Generation, GenerationDetail, Rating, StoredGeneration, TrainingReport, Verdict,
+    Gain, Generation, GenerationDetail, Rating, StoredGeneration, TrainingReport, Verdict,
 };
 use pawl_rating::{PairScore, Pentanomial};
 
 use super::phrases::{MAX_LISTED, in_doubt, llr, match_result, score};
 use crate::core::{Core, History, Kind, Refusal, is_in_doubt, pentanomial, sprt};
+
+const HOUR_SECONDS: u64 = 3600;
 
 pub(super) fn generation(history: &History, stored: &StoredGeneration) -> Generation {
     let last_epoch = stored.training.as_ref().and_then(|training| training.epochs.last());
@@ -36,9 +38,22 @@ pub(super) fn generation(history: &History, stored: &StoredGeneration) -> Genera
         rating: rating.map(|rating| Rating { elo: rating.elo, margin: rating.margin }),
         games: stored.games,
         seconds: stored.seconds,
+        core_hours: stored.core_millis as f64 / (1000 * HOUR_SECONDS) as f64,
         nodes: stored.nodes,
         submitted: stored.submitted.clone(),
     }
+}
+
+/// The gain from the champion of an hour before `seconds` to the newest one that is rated.
+pub(super) fn recent_gain(history: &History, seconds: u64) -> Option<Gain> {
+    let lineage = history.lineage().into_iter().map(|net| net.generation);
+    let mut rated = lineage.filter(|&number| history.rating(number).is_some()).peekable();
+    let to = *rated.peek().filter(|&&number| number > 0)?;
+    let is_an_hour_old =
+        |&number: &u32| history.get(number).is_none_or(|it| it.seconds + HOUR_SECONDS <= seconds);
+    let from = rated.find(is_an_hour_old)?;
+    let gain = history.gain(from, to)?;
+    Some(Gain { from, to, elo: gain.elo, margin: gain.margin })
 }
 
 /// All but its batches, and the numbers of the batches among which its first games are.

@@ -16,5 +16,5 @@ mod workers;
 pub(crate) use self::activity::activity;
 pub(crate) use self::generations::{first_being_rated, generation_detail};
 pub(crate) use self::queue::{test_detail, tests};
-pub(crate) use self::status::{match_state, status};
+pub(crate) use self::status::{match_state, run_name, status};
 pub(crate) use self::workers::notices;

@@ -5,7 +5,7 @@ use pawl_proto::v1::{Imports, MatchState, Status};
 
 use super::activity::activity;
 use super::advice::{advice, growth_advice, plateau};
-use super::generations::{describe_doubt, generation};
+use super::generations::{describe_doubt, generation, recent_gain};
 use super::queue::{describe_wait, tests};
 use super::workers::{engines, workers};
 use crate::core::{Core, Refusal};
@@ -19,8 +19,11 @@ pub(crate) fn status(core: &Core) -> Status {
     let counts = core.buffer.counts();
     let unscored = core.jobs.iter().filter_map(|job| job.new_scoring());
     let submissions = core.candidates.submissions().iter();
+    let seconds = core.clock.running_time.as_secs() / 60 * 60;
+    let (stall, advice) = advice(core).unzip();
     Status {
         run: core.run.id.clone(),
+        name: run_name(&core.run.name, &core.run.id),
         game: core.run.game.to_string(),
         games: counts.games,
         positions: counts.positions,
@@ -38,10 +41,13 @@ pub(crate) fn status(core: &Core) -> Status {
         archive_bytes: 0,
         damage: Vec::new(),
         doubt: describe_doubt(history),
-        advice: advice(core),
+        advice,
+        stall: stall.map(str::to_owned),
         growth_advice: growth_advice(core),
         measurements: history.measurements().to_vec(),
-        seconds: core.clock.running_time.as_secs() / 60 * 60,
+        seconds,
+        cpu_time: Some(core.cpu_time.0),
+        recent_gain: recent_gain(history, seconds),
         imports: Some(Imports {
             games: counts.imported_games,
             positions: counts.imported_positions,
@@ -52,6 +58,11 @@ pub(crate) fn status(core: &Core) -> Status {
         trainer: core.config.policy.outside.trainer().map(str::to_owned),
         tests: tests(core, ENDED_TESTS),
     }
+}
+
+/// A run that has no `name` goes by its `id`.
+pub(crate) fn run_name(name: &str, id: &str) -> String {
+    if name.is_empty() { format!("Run {id}") } else { name.to_owned() }
 }
 
 /// All but its batches, the last of which is before `next_batch`.

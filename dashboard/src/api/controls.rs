@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use pawl_proto::v1::{Done, GenerationRef, RunRef, SettingsRequest};
+use pawl_proto::v1::{Declaration, Done, GenerationRef, RunRef, SettingsRequest};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -20,6 +20,8 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(pause))
         .routes(routes!(resume))
         .routes(routes!(settings, change_settings))
+        .routes(routes!(declarations))
+        .routes(routes!(rename))
         .routes(routes!(roll_back))
         .routes(routes!(reset))
         .routes(routes!(switch))
@@ -76,11 +78,11 @@ impl Settings {
             Value::String(text) => format!("{key}={text}"),
             value => format!("{key}={value}"),
         };
-        SettingsRequest { run, changes: self.0.into_iter().map(change).collect() }
+        SettingsRequest { run, changes: self.0.into_iter().map(change).collect(), name: None }
     }
 }
 
-/// The current run's settings.
+/// Any run's settings.
 #[utoipa::path(
     get,
     path = "/runs/{run}/settings",
@@ -106,6 +108,37 @@ async fn change_settings(
     let settings =
         app.coordinator.ask(async |mut admin| admin.change_settings(request).await).await?;
     Ok(Json(Settings::of(&settings.toml)))
+}
+
+/// Any run's settings, each with its meaning, its default and what it may be.
+#[utoipa::path(
+    get,
+    path = "/runs/{run}/declarations",
+    responses((status = OK, description = "The answer", body = Vec<Declaration>)),
+)]
+async fn declarations(State(app): State<App>, Path(run): Path<String>) -> Answer<Vec<Declaration>> {
+    let request = Settings::default().request(run);
+    let settings =
+        app.coordinator.ask(async |mut admin| admin.change_settings(request).await).await?;
+    Ok(Json(settings.declarations))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct RunName {
+    name: String,
+}
+
+/// Give the current run a name.
+#[utoipa::path(
+    put,
+    path = "/runs/{run}/name",
+    request_body = RunName,
+    responses((status = NO_CONTENT, description = "It is done")),
+)]
+async fn rename(State(app): State<App>, Path(run): Path<String>, body: Json<RunName>) -> NoContent {
+    let request = SettingsRequest { run, changes: Vec::new(), name: Some(body.0.name) };
+    app.coordinator.ask(async |mut admin| admin.change_settings(request).await).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 #[derive(Deserialize, ToSchema)]

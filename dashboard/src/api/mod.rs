@@ -3,6 +3,7 @@
 mod club;
 mod controls;
 mod fleet;
+mod generation_games;
 mod generations;
 mod matches;
 mod queue;
@@ -38,6 +39,7 @@ fn about_runs() -> OpenApiRouter<App> {
     runs::routes()
         .merge(controls::routes())
         .merge(generations::routes())
+        .merge(generation_games::routes())
         .merge(fleet::routes())
         .merge(matches::routes())
         .merge(queue::routes())

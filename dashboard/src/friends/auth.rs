@@ -1,4 +1,5 @@
-//! Who a request is from: a secret link becomes a cookie, one for each room that a person is in.
+//! Who a request is from: a secret link becomes a cookie. A browser may hold those of both members of a
+//! room, so a page says in a header which of them it speaks for.
 
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use pawl_club::{Club, Member};
@@ -23,8 +24,10 @@ use crate::headers::{cookies, is_from_another_site, text, with_security_headers}
 use crate::problem::{Answer, Problem};
 use crate::server::Client;
 
-/// A room's cookie is named by this prefix and the room's id.
+/// A cookie is named by this prefix and the room's id. A second one has the member's id too, so
+/// that the other member's link does not replace it.
 const COOKIE: &str = "pawl_room_";
+const MEMBER_HEADER: &str = "pawl-member";
 /// Browsers keep no cookie for longer.
 const COOKIE_LIFETIME: Duration = Duration::days(400);
 const MAX_ROOMS_LISTED: usize = 100;
@@ -51,6 +54,10 @@ struct OwnRoom {
     id: i64,
     /// The name of the other member.
     other: String,
+    /// The id of the member whom the cookie admits, for the header `Pawl-Member`.
+    member: i64,
+    /// Their name.
+    you: String,
 }
 
 pub(super) fn routes() -> OpenApiRouter<FriendsState> {
@@ -58,7 +65,10 @@ pub(super) fn routes() -> OpenApiRouter<FriendsState> {
 }
 
 pub(super) fn credential() -> SecurityScheme {
-    let about = "A member's link sets it. Its name ends in the id of their room.".to_owned();
+    let about = "A member's link sets it. Its name ends in the id of their room. \
+                 If a browser has followed both links of a room, the header Pawl-Member \
+                 says whom a request is from."
+        .to_owned();
     SecurityScheme::ApiKey(ApiKey::Cookie(ApiKeyValue::with_description(
         format!("{COOKIE}ID"),
         about,
@@ -96,15 +106,23 @@ async fn join(
         return Ok(Redirect::to("../#unknown").into_response());
     };
     let room = member.room();
-    // The cookie is `Lax`, since the link is usually followed from a chat on another site.
-    let cookie = Cookie::build((format!("{COOKIE}{room}"), secret))
-        .path("/")
-        .max_age(COOKIE_LIFETIME)
-        .http_only(true)
-        .same_site(SameSite::Lax)
-        .secure(state.url.starts_with("https:"))
-        .to_string();
-    Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&format!("../#{room}"))).into_response())
+    let id = member.id();
+    // The cookies are `Lax`, since the link is usually followed from a chat on another site.
+    let set = |name: String| {
+        let cookie = Cookie::build((name, secret.clone()))
+            .path("/")
+            .max_age(COOKIE_LIFETIME)
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(state.url.starts_with("https:"));
+        (header::SET_COOKIE, cookie.to_string())
+    };
+    let cookies = AppendHeaders(cookie_names(room, id).map(set));
+    Ok((cookies, Redirect::to(&format!("../?as={id}#{room}"))).into_response())
+}
+
+fn cookie_names(room: i64, member: i64) -> [String; 2] {
+    [format!("{COOKIE}{room}"), format!("{COOKIE}{room}_{member}")]
 }
 
 /// The rooms that the sender's cookies open.
@@ -117,8 +135,15 @@ async fn own_rooms(State(state): State<FriendsState>, headers: HeaderMap) -> Ans
     let room_cookies = cookies(&headers).filter(|cookie| cookie.name().starts_with(COOKIE));
     let mut rooms = Vec::new();
     for cookie in room_cookies.take(MAX_ROOMS_LISTED).collect::<Vec<_>>() {
-        let own = |member: Member| OwnRoom { id: member.room(), other: member.other().to_owned() };
-        rooms.extend(state.admit(cookie.value()).await?.map(own));
+        let Some(member) = state.admit(cookie.value()).await? else { continue };
+        if rooms.iter().all(|known: &OwnRoom| known.member != member.id()) {
+            rooms.push(OwnRoom {
+                id: member.room(),
+                other: member.other().to_owned(),
+                member: member.id(),
+                you: member.name().to_owned(),
+            });
+        }
     }
     Ok(Json(rooms))
 }
@@ -137,23 +162,26 @@ impl FromRequestParts<FriendsState> for Guest {
     async fn from_request_parts(parts: &mut Parts, state: &FriendsState) -> Result<Self, Problem> {
         let path = Path::from_request_parts(parts, state).await;
         let Path(RoomPath { room }) = path.map_err(Problem::invalid)?;
-        let name = format!("{COOKIE}{room}");
-        let cookie = cookies(&parts.headers).find(|cookie| cookie.name() == name);
-        let secret = cookie.as_ref().map_or("", Cookie::value);
-        match state.admit(secret).await? {
-            Some(member) if member.room() == room => {
+        let claimed = text(&parts.headers, MEMBER_HEADER).map(str::parse::<i64>).transpose();
+        let claimed = claimed.map_err(|_| Problem::invalid("Pawl-Member is a member's id"))?;
+        let names = cookie_names(room, claimed.unwrap_or_default());
+        let own = cookies(&parts.headers).filter(|it| names.iter().any(|name| it.name() == name));
+        for secret in own.take(names.len()).map(|it| it.value().to_owned()).collect::<Vec<_>>() {
+            let is_meant =
+                |it: &Member| it.room() == room && claimed.is_none_or(|id| id == it.id());
+            if let Some(member) = state.admit(&secret).await?.filter(is_meant) {
                 Client::of(&parts.extensions).admit();
-                Ok(Self { club: state.club.clone(), member })
+                return Ok(Self { club: state.club.clone(), member });
             }
-            _ => Err(Problem::new(StatusCode::UNAUTHORIZED, "open your own link to play here")),
         }
+        Err(Problem::new(StatusCode::UNAUTHORIZED, "open your own link to play here"))
     }
 }
 
 impl Guest {
     pub(super) async fn ask<T: Send + 'static>(
         self,
-        work: impl FnOnce(&Club, &Member) -> Result<T, pawl_club::Error> + Send + 'static,
+        work: impl FnOnce(&Arc<Club>, &Member) -> Result<T, pawl_club::Error> + Send + 'static,
     ) -> Answer<T> {
         off_thread(move || work(&self.club, &self.member)).await.map(Json).map_err(hide_store_error)
     }

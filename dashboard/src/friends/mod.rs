@@ -1,5 +1,5 @@
-//! The site on which two people play each other. It reaches no run and no engine, so that opening
-//! it to a friend opens nothing else.
+//! The site on which two people play each other. It reaches no run, and the engine only to review a
+//! finished game, so that opening it to a friend opens nothing else.
 
 mod auth;
 
@@ -9,7 +9,9 @@ use axum::extract::{DefaultBodyLimit, Path, Query};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router, middleware};
-use pawl_club::{Challenge, Club, GameCommand, History, Line, PastGame, Position, RoomView};
+use pawl_club::{
+    Challenge, Club, GameCommand, History, Line, PastGame, Position, Review, RoomView,
+};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -46,6 +48,7 @@ fn api() -> OpenApiRouter<FriendsState> {
         .routes(routes!(history, challenge))
         .routes(routes!(past_game))
         .routes(routes!(set_note))
+        .routes(routes!(game_review, start_game_review))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -163,6 +166,37 @@ async fn set_note(guest: Guest, path: GamePath, Json(note): Json<Text>) -> NoCon
     let (_, game) = path.0;
     let set = guest.ask(move |club, member| club.set_note(member, game, &note.text));
     set.await.map(|_| StatusCode::NO_CONTENT)
+}
+
+/// The review of a game; null if neither player has asked for one.
+#[utoipa::path(
+    get,
+    path = "/api/v1/rooms/{room}/games/{game}/review",
+    params(("room" = i64, Path), ("game" = i64, Path)),
+    responses((status = OK, description = "The answer", body = Option<Review>)),
+)]
+async fn game_review(guest: Guest, path: GamePath) -> Answer<Option<Review>> {
+    let (_, game) = path.0;
+    guest.ask(move |club, member| club.game_review(member, game)).await
+}
+
+#[derive(Deserialize, ToSchema)]
+struct ReviewTime {
+    /// The engine's time for each position, up to 60,000.
+    millis: u32,
+}
+
+/// Begin a review of a finished game, in place of any earlier one.
+#[utoipa::path(
+    post,
+    path = "/api/v1/rooms/{room}/games/{game}/review",
+    params(("room" = i64, Path), ("game" = i64, Path)),
+    request_body = ReviewTime,
+    responses((status = OK, description = "The answer", body = Review)),
+)]
+async fn start_game_review(guest: Guest, path: GamePath, time: Json<ReviewTime>) -> Answer<Review> {
+    let (_, game) = path.0;
+    guest.ask(move |club, member| club.start_game_review(member, game, time.millis)).await
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A generation's rating against Stockfish, as `pawl measure` finds it.
+//! A generation's rating against Stockfish or a rated engine, as `pawl measure` finds it.
 
 use axum::http::StatusCode;
 use pawl_arena::{
@@ -17,6 +17,7 @@ use crate::guard::Visitor;
 use crate::problem::Problem;
 
 const MAX_GAMES: u64 = 10_000;
+const MAX_RATING: u64 = 10_000;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -31,6 +32,8 @@ pub(crate) struct MeasureRequest {
     time_control: String,
     /// The path of an engine that has `UCI_Elo`, from the admin on the dashboard's own machine only.
     engine: Option<String>,
+    /// The rating of `engine`, which then plays at full strength and needs no `UCI_Elo`.
+    rating: Option<u32>,
 }
 
 /// The Stockfish on the dashboard's machine.
@@ -43,7 +46,8 @@ pub(crate) struct Stockfish {
 
 impl Stockfish {
     pub(crate) fn find() -> Option<Self> {
-        let (_, Levels { engine, range, .. }) = levels(None, None).ok()?;
+        let (_, stockfish) = launch(None).ok()?;
+        let Levels { engine, range, .. } = Levels::of(stockfish.identity(), None).ok()?;
         Some(Self { name: engine, lowest_level: *range.start(), highest_level: *range.end() })
     }
 }
@@ -54,19 +58,25 @@ pub(crate) async fn start_measurement(
     run: String,
     request: MeasureRequest,
 ) -> Result<(), Problem> {
-    let MeasureRequest { generation, level, games, time_control, engine } = request;
+    let MeasureRequest { generation, level, games, time_control, engine, rating } = request;
     if engine.is_some() && !visitor.is_local {
         let why = "an engine's path is accepted only on the dashboard's own machine";
         return Err(Problem::new(StatusCode::FORBIDDEN, why));
     }
     Problem::check_range("games", games, MAX_GAMES)?;
     let time_control = time_control.parse().map_err(Problem::invalid)?;
-    let (program, levels) = off_thread(move || levels(engine.as_deref(), level)).await?;
+    if let Some(rating) = rating {
+        Problem::check_range("rating", rating, MAX_RATING)?;
+        if engine.is_none() || level.is_some() {
+            return Err(Problem::invalid(
+                "a rating goes with an engine's path, and without a level",
+            ));
+        }
+    }
     let coordinator = app.coordinator.clone();
     let id = net_id(&coordinator.status(run.clone()).await?, generation)?;
     let net = AnyNet::Chess(coordinator.net(&id).await?);
 
-    let title = format!("Generation {generation} against {}, at {time_control}", levels.engine);
     let config = GauntletConfig {
         player: PlayerSpec::Net { name: format!("gen:{generation}"), net },
         pairs: games.div_ceil(2),
@@ -74,7 +84,9 @@ pub(crate) async fn start_measurement(
         book: Book::default(),
         seed: random_u64(),
     };
-    let gauntlet = Gauntlet::at_levels(config, program, levels).map_err(Problem::invalid)?;
+    let prepare = move || gauntlet(config, engine.as_deref(), level, rating);
+    let (opponent, gauntlet) = off_thread(prepare).await?;
+    let title = format!("Generation {generation} against {opponent}, at {time_control}");
     let runtime = tokio::runtime::Handle::current();
     let keep = move |gauntlet: &Gauntlet| {
         let Some(measurement) = pawl_data::measurement(gauntlet, generation) else { return Ok(()) };
@@ -85,13 +97,31 @@ pub(crate) async fn start_measurement(
     Ok(app.runner.start_gauntlet(title, gauntlet, keep)?)
 }
 
-/// Starts the engine at `path`, or Stockfish, to learn its levels.
-fn levels(path: Option<&str>, fixed: Option<i64>) -> Result<(EngineCommand, Levels), Problem> {
+/// The opponent's name, and the gauntlet against it: at its `rating` if that is known.
+fn gauntlet(
+    config: GauntletConfig,
+    path: Option<&str>,
+    level: Option<i64>,
+    rating: Option<u32>,
+) -> Result<(String, Gauntlet), Problem> {
+    let (program, engine) = launch(path)?;
+    let name = engine.identity().name.clone();
+    let gauntlet = match rating {
+        Some(rating) => Gauntlet::against_program(config, program, rating.into()),
+        None => {
+            let levels = Levels::of(engine.identity(), level).map_err(Problem::invalid)?;
+            Gauntlet::at_levels(config, program, levels)
+        }
+    };
+    Ok((name, gauntlet.map_err(Problem::invalid)?))
+}
+
+/// Starts the engine at `path`, or Stockfish.
+fn launch(path: Option<&str>) -> Result<(EngineCommand, OutsideEngine), Problem> {
     let name = path.map_or("stockfish", |path| path.trim().trim_matches('"'));
     // A request can name a program, but give it no arguments.
     let missing = || Problem::invalid(PlayerError::NotFound(name.to_owned()));
     let name = name.strip_prefix("uci:").unwrap_or(name);
     let program = EngineCommand::new(OutsideEngine::find(name).ok_or_else(missing)?);
-    let engine = OutsideEngine::launch(program.clone()).map_err(Problem::invalid)?;
-    Ok((program, Levels::of(engine.identity(), fixed).map_err(Problem::invalid)?))
+    Ok((program.clone(), OutsideEngine::launch(program).map_err(Problem::invalid)?))
 }

@@ -9,13 +9,14 @@ import { endsOf, piecesOf, SIDE } from "./fen.js";
 import { JANGGI } from "./janggi.js";
 import "./theme.js";
 
-/** @typedef {"marks" | "hints" | "arrows" | "picker"} Layer */
+/** @typedef {"marks" | "premove" | "hints" | "arrows" | "shapes" | "picker" | "cursor"} Layer */
 
 /**
  * @typedef {object} Board
  * @property {SVGElement} element
  * @property {Look} look
- * @property {(fen: string, last?: Step, check?: string | null) => void} show
+ * @property {(fen: string, last?: Step, check?: string | null) => void} show it fires `shown`
+ * @property {() => string} fen
  * @property {(game: Moves, ply: number) => void} showPly the position after so many plies
  * @property {(colour: Colour) => void} face puts that side at the bottom, and fires `turned`
  * @property {() => Colour} facing
@@ -23,6 +24,7 @@ import "./theme.js";
  * @property {(square: string) => { x: number, y: number }} corner
  * @property {(square: string, className: string) => SVGElement} tint
  * @property {(square: string) => SVGElement | undefined} pieceOn
+ * @property {(square: string) => string | undefined} letterOn
  */
 
 /**
@@ -38,14 +40,17 @@ export function lookOf(fen) {
  * @returns {Board}
  */
 export function createBoard(look = CHESS) {
-  const { squares, files } = look;
+  const { squares, files, margin } = look;
   const marks = svg("g", {});
   const labels = svg("g", {});
   const hints = svg("g", {});
   const pieces = svg("g", {});
   const arrows = svg("g", {});
   const picker = svg("g", {});
-  const layers = { marks, hints, arrows, picker };
+  const premove = svg("g", {});
+  const shapes = svg("g", {});
+  const cursor = svg("g", {});
+  const layers = { marks, premove, hints, arrows, shapes, picker, cursor };
   /** @type {Map<Layer, () => SVGElement[]>} */
   const painters = new Map();
   /** @type {Map<string, { letter: string, piece: SVGElement }>} */
@@ -66,11 +71,12 @@ export function createBoard(look = CHESS) {
     painters.set(layer, paint);
     layers[layer].replaceChildren(...paint());
   };
-  const viewBox = `0 0 ${files * SIDE} ${(squares.length / files) * SIDE}`;
+  const size = [files, squares.length / files].map((lines) => lines * SIDE + 2 * margin);
+  const viewBox = [-margin, -margin, ...size].join(" ");
   const element = svg(
     "svg",
     { class: `board ${look.name.toLowerCase()}`, viewBox, role: "img" },
-    ...[...look.ground(), marks, labels, hints, pieces, arrows, picker],
+    ...[...look.ground(), marks, premove, labels, hints, pieces, arrows, shapes, picker, cursor],
   );
   let shownFen = look.start;
   /** @type {() => void} a piece that stays keeps its element, so that only the moved ones are drawn again */
@@ -99,6 +105,7 @@ export function createBoard(look = CHESS) {
       ...(check ? [tint(check, "check")] : []),
     ]);
     element.setAttribute("aria-label", `${look.name} position ${fen}`);
+    element.dispatchEvent(new Event("shown"));
   };
   /** @type {Board["face"]} */
   const face = (colour) => {
@@ -119,6 +126,7 @@ export function createBoard(look = CHESS) {
     element,
     look,
     show,
+    fen: () => shownFen,
     showPly: ({ start, moves }, ply) => show(moves[ply - 1]?.fen ?? start, moves[ply - 1]),
     face,
     facing: () => facing,
@@ -126,25 +134,6 @@ export function createBoard(look = CHESS) {
     corner,
     tint,
     pieceOn: (square) => drawn.get(square)?.piece,
+    letterOn: (square) => drawn.get(square)?.letter,
   };
-}
-
-/**
- * @param {Board} board
- * @param {string | undefined} uci none takes the arrow away
- * @returns {void}
- */
-export function showArrow(board, uci) {
-  board.draw("arrows", () => {
-    if (!uci) {
-      return [];
-    }
-    const [from, to] = endsOf(uci).map(board.corner);
-    const across = to.x - from.x;
-    const down = to.y - from.y;
-    const neck = Math.hypot(across, down) - 42;
-    const angle = Math.atan2(down, across);
-    const transform = `translate(${from.x + SIDE / 2} ${from.y + SIDE / 2}) rotate(${(180 * angle) / Math.PI})`;
-    return [svg("path", { class: "arrow", transform, d: `M18-9H${neck}v-17l42 26-42 26v-17H18z` })];
-  });
 }

@@ -8,8 +8,18 @@ import { openEditor } from "./editor.js";
 import { START } from "./fen.js";
 
 /**
+ * @typedef {object} Challenge
+ * @property {string | null} colour
+ * @property {string} start
+ * @property {{ base_millis: number, increment_millis: number } | null} time_control
+ */
+
+/** Each has minutes, and an increment in seconds. */
+const TIME_CONTROLS = ["1+0", "3+0", "3+2", "5+3", "10+0", "15+10", "30+20", "90+30"];
+
+/**
  * @param {Examine} examine
- * @returns {{ colour: HTMLElement, start: HTMLElement, chosen: () => { colour: string | null, start: string } }}
+ * @returns {{ elements: HTMLElement[], chosen: () => Challenge }}
  */
 export function challengeFields(examine) {
   const colour = select("colour", [
@@ -30,9 +40,26 @@ export function challengeFields(examine) {
       start.value = fen;
     });
   });
+  const clock = select("clock", [["", "None"], ...TIME_CONTROLS.map(clockChoice)]);
+  const position = div("row wide grows", field("Start from a FEN", start), edit);
   return {
-    colour: field("Your side", colour),
-    start: div("row wide grows", field("Start from a FEN", start), edit),
-    chosen: () => ({ colour: colour.value || null, start: start.value }),
+    elements: [field("Your side", colour), field("Clock", clock), position],
+    chosen() {
+      const [minutes, seconds] = clock.value.split("+").map(Number);
+      const timed = { base_millis: 60_000 * minutes, increment_millis: 1000 * seconds };
+      return {
+        colour: colour.value || null,
+        start: start.value,
+        time_control: clock.value ? timed : null,
+      };
+    },
   };
+}
+
+/**
+ * @param {string} control
+ * @returns {[string, string]}
+ */
+function clockChoice(control) {
+  return [control, `${control.replace("+", " min + ")} s`];
 }

@@ -10,6 +10,11 @@ export const CHESS = {
   name: "Chess",
   squares: SQUARES,
   files: 8,
+  margin: 0,
+  sides: { white: "White", black: "Black" },
+  names: { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" },
+  values: { q: 9, r: 5, b: 3, n: 3, p: 1 },
+  material: (own, other) => (own > other ? `+${own - other}` : ""),
   start: START,
   ground: () =>
     SQUARES.map((_, index) => {

@@ -2,17 +2,15 @@
 
 /** @import { Position } from "../types.js" */
 
-import { button, div, h, remark, svg } from "../dom.js";
+import { button, div, remark } from "../dom.js";
 import { dialog } from "../parts/dialogs.js";
 import { field, form, select, tick } from "../parts/forms.js";
 import { createBoard } from "./board.js";
-import { piece } from "./chess.js";
-import { FILES, piecesOf, placement, SIDE, START, sideToMoveOf } from "./fen.js";
-import { followGestures } from "./gestures.js";
+import { letEdit } from "./editing.js";
+import { FILES, piecesOf, placement, START, sideToMoveOf } from "./fen.js";
 
 /** @typedef {(fen: string) => Promise<Position>} Examine fails if there is no such position */
 
-const NAMES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 /** @type {[right: string, label: string, king: string, rook: string][]} */
 const CASTLINGS = [
   ["K", "White O-O", "e1", "h1"],
@@ -20,8 +18,6 @@ const CASTLINGS = [
   ["k", "Black O-O", "e8", "h8"],
   ["q", "Black O-O-O", "e8", "a8"],
 ];
-const MOVE = "Move";
-const ERASE = "Erase";
 
 /**
  * Only the pieces and the side to move are taken from `fen`: every right must be ticked.
@@ -45,7 +41,6 @@ export function openEditor(fen, examine, onDone) {
   /** @type {Set<string>} */
   const ticked = new Set();
   let pieces = piecesOf(fen);
-  let tool = MOVE;
 
   const update = () => {
     const possible = possibleRights(pieces, sideToMove.value === "white");
@@ -60,7 +55,7 @@ export function openEditor(fen, examine, onDone) {
     }
     const castling = CASTLINGS.map(([right]) => right).filter((right) => ticked.has(right));
     const passed = [...ticked].find(isSquare) ?? "-";
-    written.textContent = `${placement(pieces)} ${sideToMove.value[0]} ${castling.join("") || "-"} ${passed} 0 1`;
+    written.textContent = `${placement(pieces, board.look)} ${sideToMove.value[0]} ${castling.join("") || "-"} ${passed} 0 1`;
     board.show(written.textContent);
   };
   /** @type {(right: string, label: string) => HTMLElement} */
@@ -73,30 +68,7 @@ export function openEditor(fen, examine, onDone) {
       ticked[isTicked ? "add" : "delete"](right);
       update();
     });
-  /** @type {(square: string | undefined, letter?: string) => void} */
-  const put = (square, letter) => {
-    if (square && letter) {
-      pieces.set(square, letter);
-    } else if (square) {
-      pieces.delete(square);
-    }
-    update();
-  };
-  const letGo = followGestures(board, {
-    press(square) {
-      if (tool !== MOVE) {
-        put(square, tool === ERASE || pieces.get(square) === tool ? undefined : tool);
-      }
-      return tool !== MOVE;
-    },
-    mayLift: () => true,
-    select: (square) => board.draw("hints", () => (square ? [board.tint(square, "selected")] : [])),
-    move(from, to) {
-      put(to, pieces.get(from));
-      put(from);
-      return true;
-    },
-  });
+  const { palette, letGo } = letEdit(board, () => pieces, update);
   /** @type {(start: string) => void} */
   const reset = (start) => {
     pieces = piecesOf(start);
@@ -112,9 +84,7 @@ export function openEditor(fen, examine, onDone) {
   });
   const side = div(
     "stack",
-    palette((chosen) => {
-      tool = chosen;
-    }),
+    palette,
     div(
       "row",
       field("To move", sideToMove),
@@ -162,39 +132,4 @@ function possibleRights(pieces, isWhiteToMove) {
     }
   });
   return rights;
-}
-
-/**
- * @param {(tool: string) => void} onChoice it is given a piece's letter, `MOVE` or `ERASE`
- * @returns {HTMLElement}
- */
-function palette(onChoice) {
-  /** @type {(tool: string, ariaLabel: string, face: Node | string) => HTMLElement} */
-  const choice = (tool, ariaLabel, face) => {
-    const made = h(
-      "button",
-      { type: "button", ariaLabel, ariaPressed: String(tool === MOVE) },
-      face,
-    );
-    made.onclick = () => {
-      for (const each of element.children) {
-        each.ariaPressed = String(each === made);
-      }
-      onChoice(tool);
-    };
-    return made;
-  };
-  const pieces = ["White", "Black"].flatMap((side) =>
-    Object.entries(NAMES).map(([kind, name]) => {
-      const letter = side === "White" ? kind.toUpperCase() : kind;
-      const face = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}` }, piece(letter, 0, 0));
-      return choice(letter, `${side} ${name}`, face);
-    }),
-  );
-  const element = div(
-    "palette",
-    ...pieces,
-    ...[MOVE, ERASE].map((tool) => choice(tool, tool, tool)),
-  );
-  return element;
 }

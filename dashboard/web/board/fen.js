@@ -18,10 +18,10 @@ export function squaresOf(files, ranks) {
 
 /**
  * @param {string} uci
- * @returns {string[]} the squares that it goes from and to
+ * @returns {string[]} the squares that it goes from and to; a drop in shogi has only the second
  */
 export function endsOf(uci) {
-  return uci.match(/[a-i]\d+/g) ?? [];
+  return uci.match(/[a-i]\d+|\d[a-i]/g) ?? [];
 }
 
 /**
@@ -34,18 +34,30 @@ export function piecesOf(fen, squares = SQUARES) {
     .split(" ")[0]
     .replaceAll("/", "")
     .replace(/\d/g, (gap) => ".".repeat(Number(gap)));
+  const letters = cells.match(/\+?./g) ?? [];
   return new Map(
-    [...cells].flatMap((letter, index) => (letter === "." ? [] : [[squares[index], letter]])),
+    letters.flatMap((letter, index) => (letter === "." ? [] : [[squares[index], letter]])),
   );
 }
 
 /**
  * @param {Map<string, string>} pieces
+ * @param {{ squares: string[], files: number }} look
  * @returns {string} the first field of a FEN
  */
-export function placement(pieces) {
-  const cells = SQUARES.map((square) => pieces.get(square) ?? ".").join("");
-  return cells.replace(/.{8}(?=.)/g, "$&/").replace(/\.+/g, (gap) => String(gap.length));
+export function placement(pieces, { squares, files }) {
+  const cells = squares.map(
+    (square, index) => (index > 0 && index % files === 0 ? "/" : "") + (pieces.get(square) ?? "."),
+  );
+  return cells.join("").replace(/\.+/g, (gap) => String(gap.length));
+}
+
+/**
+ * @param {string} letter
+ * @returns {"white" | "black"} whose piece it is
+ */
+export function ownerOf(letter) {
+  return letter === letter.toUpperCase() ? "white" : "black";
 }
 
 /**

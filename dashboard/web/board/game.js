@@ -1,24 +1,35 @@
 // A game that the reader is playing, against the engine or a person.
 
-/** @import { Colour, Game, Verdict } from "../types.js" */
+/** @import { Colour, Game, Position, Step, Verdict } from "../types.js" */
 
 import { button, div, h, remark, setText, whenChanged } from "../dom.js";
-import * as format from "../format.js";
 import { card } from "../parts/card.js";
 import { confirm, copy } from "../parts/dialogs.js";
-import { failureView } from "../parts/messages.js";
+import { failureView, toastFailure } from "../parts/messages.js";
 import { createBoard } from "./board.js";
+import { runClocks } from "./clocks.js";
 import { moveNumber, piecesOf } from "./fen.js";
+import { boardFrame } from "./frame.js";
+import { moveList } from "./move-list.js";
 import { letMove } from "./moving.js";
-import { boardTools, moveList, steerByKeys } from "./stepping.js";
+import { boardTools, steerByKeys } from "./stepping.js";
 
 /** @typedef {{ game: number, revision: number, action: string, uci?: string }} Command */
+
+/**
+ * @typedef {object} Server
+ * @property {(command: Command) => Promise<void>} submit
+ * @property {() => Promise<Position>} usualStart
+ * @property {() => Promise<void>} begin a game from there, in which the reader has White
+ */
 
 /**
  * @typedef {object} GameView
  * @property {HTMLElement} board with the players' names and its tools
  * @property {HTMLElement} card how the game stands, its moves, and what can be done
  * @property {(game: Game, you: Colour) => void} show
+ * @property {(finished?: number) => void} invite shows the usual start in place of a finished game, and there a first move begins a game
+ * @property {(centipawns: number | null) => void} showScore
  */
 
 /**
@@ -32,111 +43,120 @@ export function outcome({ white, black }, verdict) {
 }
 
 /**
- * @param {(command: Command) => Promise<void>} submit
+ * @param {Server} server
  * @param {AbortSignal} signal
  * @param {...HTMLElement} extras more buttons
  * @returns {GameView}
  */
-export function createGameView(submit, signal, ...extras) {
+export function createGameView(server, signal, ...extras) {
   const board = createBoard();
+  const frame = boardFrame(board);
   const about = remark();
-  const top = div("row apart name");
-  const bottom = div("row apart name");
   const state = h("p", { className: "state", role: "status" });
   const error = failureView("error");
   /** @type {{ game: Game, you: Colour } | undefined} */
   let now;
+  /** The id of the game that the reader has put away. */
+  let left = -1;
 
+  /** @type {(action: string, uci?: string) => Promise<void>} */
+  const submit = (action, uci) =>
+    server.submit({ game: now?.game.id ?? 0, revision: now?.game.revision ?? 0, action, uci });
   /** @type {(action: string, uci?: string) => Promise<void>} */
   const command = async (action, uci) => {
     error.clear();
-    await submit({ game: now?.game.id ?? 0, revision: now?.game.revision ?? 0, action, uci }).catch(
-      (failure) => {
-        error.show(failure);
-        list.ways.last();
-      },
-    );
+    await submit(action, uci).catch((failure) => {
+      error.show(failure);
+      list.ways.last();
+    });
   };
-  const allow = letMove(board, (step) => {
+  /** @type {(step: Step) => Promise<void>} */
+  const play = async (step) => {
     board.show(step.fen, step);
-    allow([]);
-    command("move", step.uci);
-  });
-  const list = moveList((ply) => {
+    allow([], now?.you);
+    if (!now) {
+      await server.begin().catch(toastFailure);
+    }
+    await (now ? command("move", step.uci) : invite());
+  };
+  const { allow, entry } = letMove(board, play);
+  const list = moveList(board, (ply) => {
     if (now && ply < now.game.moves.length) {
       board.showPly(now.game, ply);
       allow([]);
     } else if (now) {
-      const { moves, position } = now.game;
-      board.show(position.fen, moves.at(-1), position.check);
-      allow(position.turn === now.you ? position.legal : []);
+      const { fen, check, turn, legal, verdict } = now.game.position;
+      board.show(fen, now.game.moves.at(-1), check);
+      allow(turn === now.you ? legal : [], turn === now.you || verdict ? undefined : now.you);
     }
   });
-  const showNames = () => {
-    const [near, far] = board.facing() === "white" ? [bottom, top] : [top, bottom];
-    near.replaceChildren(...(now ? nameplate(now.game, "white") : []));
-    far.replaceChildren(...(now ? nameplate(now.game, "black") : []));
-  };
-  board.element.addEventListener("turned", showNames);
-  document.addEventListener("keydown", steerByKeys(list.ways), { signal });
+  const showClocks = runClocks(frame.clocks, signal, () =>
+    submit("check_clock").catch(console.debug),
+  );
+  document.addEventListener("keydown", steerByKeys(board, list.ways), { signal });
 
+  /** @type {(finished?: number) => Promise<void>} */
+  const invite = async (finished) => {
+    left = finished ?? left;
+    now = undefined;
+    setText(state, "Make a move to start a game");
+    setText(about, "The form below sets its terms, or starts one as Black.");
+    buttons.hidden = true;
+    list.show({ start: board.look.start, moves: [] }, 0);
+    board.show(board.look.start);
+    board.face("white");
+    frame.showPlayers(board.look);
+    frame.showScore(null);
+    showClocks(null, "white");
+    const start = await server.usualStart().catch(console.debug);
+    if (start && !now) {
+      allow(start.legal);
+    }
+  };
   const actions = actionButtons(command);
   const pgn = button("Copy PGN", () => copy(now?.game.pgn ?? "", "The PGN"));
-  const buttons = div("row", ...actions.buttons, pgn, ...extras);
-  const summary = card(
-    "Game",
-    {},
-    div("", state, about),
-    actions.offer,
-    list.element,
-    buttons,
-    error.element,
-  );
-  summary.hidden = true;
+  const again = button("New board", () => invite(now?.game.id));
+  const buttons = div("row compact", ...actions.buttons, again, pgn, ...extras);
+  const heading = div("", state, about);
+  buttons.hidden = true;
+  actions.offer.hidden = true;
   // An offer of a draw must not take the piece out of the reader's hand.
   const showMoves = whenChanged((/** @type {string} */ _key) => {
     if (now) {
+      frame.showPlayers(now.game);
       list.show(now.game, now.game.moves.length);
-      showNames();
     }
   });
   return {
-    board: div("stack tight", top, board.element, bottom, boardTools(board, list.ways)),
-    card: summary,
+    board: div("stack tight", frame.element, boardTools(board, list.ways, entry)),
+    card: card("Game", {}, heading, actions.offer, list.element, buttons, error.element),
+    invite,
+    showScore: (score) => frame.showScore(now ? score : null),
     show(game, you) {
+      if (game.id === left) {
+        return;
+      }
       const isAnother = game.id !== now?.game.id;
+      const { verdict, turn, check, fen } = game.position;
       now = { game, you };
-      summary.hidden = false;
       if (isAnother) {
         board.face(you);
         error.clear();
       }
-      showMoves(`${game.id} ${game.revision} ${game.position.fen}`);
+      buttons.hidden = false;
+      again.hidden = !verdict;
       actions.show(game, you);
-      const { verdict, turn, check, fen } = game.position;
+      frame.showTurn(verdict ? undefined : turn);
+      showClocks(game.clocks, turn);
       const waiting = turn === you ? "Your move" : `${game[turn]} is to move`;
       setText(state, verdict ? outcome(game, verdict) : waiting + (check ? ": check" : ""));
       setText(
         about,
         `${verdict?.result ?? `Move ${moveNumber(fen)}`} · ${piecesOf(fen).size} pieces left`,
       );
+      showMoves(`${game.id} ${game.revision} ${fen}`);
     },
   };
-}
-
-/**
- * @param {Game} game
- * @param {Colour} colour
- * @returns {HTMLElement[]}
- */
-function nameplate(game, colour) {
-  const { fen, turn, verdict } = game.position;
-  const own = [...piecesOf(fen).values()].filter((letter) => letter < "a" === (colour === "white"));
-  const className = turn === colour && !verdict ? "to-move" : "";
-  return [
-    h("strong", { className }, game[colour]),
-    h("span", { className: "quiet" }, format.count(own.length, "piece")),
-  ];
 }
 
 /**

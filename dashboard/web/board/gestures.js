@@ -1,12 +1,15 @@
-// Turning clicks, taps and drags on a board into "from this square to that".
+// Turning clicks, taps, drags and keys on a board into "from this square to that".
 
 /** @import { Board } from "./board.js" */
 
+import { followCursor } from "./cursor.js";
 import { SIDE } from "./fen.js";
+import { pointOf, squareAt } from "./pointer.js";
 
 /**
  * @typedef {object} Rules
  * @property {(square: string) => boolean} press whether it has used the press up
+ * @property {() => void} [cancel]
  * @property {(square: string) => boolean} mayLift
  * @property {(square: string | undefined) => void} select
  * @property {(from: string, to: string | undefined) => boolean} move whether it took it; `to` may be off the board
@@ -24,22 +27,8 @@ export function followGestures(board, rules) {
   /** @type {{ from: string, piece: SVGElement, wasSelected: boolean } | undefined} */
   let held;
 
-  /** @type {(event: PointerEvent) => { x: number, y: number }} */
-  const pointOf = ({ clientX, clientY }) => {
-    const { left, top, width } = element.getBoundingClientRect();
-    const scale = (board.look.files * SIDE) / width;
-    return { x: (clientX - left) * scale, y: (clientY - top) * scale };
-  };
   /** @type {(event: PointerEvent) => string | undefined} */
-  const squareOf = (event) => {
-    const point = pointOf(event);
-    /** @type {(offset: number) => boolean} */
-    const isWithin = (offset) => offset >= 0 && offset < SIDE;
-    return board.look.squares.find((square) => {
-      const { x, y } = board.corner(square);
-      return isWithin(point.x - x) && isWithin(point.y - y);
-    });
-  };
+  const squareOf = (event) => squareAt(board, pointOf(board, event));
   /** @type {(square?: string) => void} */
   const select = (square) => {
     held?.piece.removeAttribute("transform");
@@ -48,27 +37,40 @@ export function followGestures(board, rules) {
     rules.select(square);
   };
 
-  element.classList.add("playable");
-  element.onpointerdown = (event) => {
-    const square = squareOf(event);
+  /** @type {(square: string) => SVGElement | undefined} gives the piece that it has selected */
+  const press = (square) => {
     const before = selected;
-    if (!square || event.button !== 0 || !event.isPrimary) {
-      return;
-    }
     select();
     if (rules.press(square) || (before && before !== square && rules.move(before, square))) {
-      return;
+      return undefined;
     }
-    const piece = board.pieceOn(square);
-    if (piece && rules.mayLift(square)) {
-      select(square);
-      held = { from: square, piece, wasSelected: before === square };
-      element.setPointerCapture(event.pointerId);
+    const piece = rules.mayLift(square) ? board.pieceOn(square) : undefined;
+    select(piece && square);
+    return piece;
+  };
+  const cancel = () => {
+    select();
+    rules.cancel?.();
+  };
+
+  element.classList.add("playable");
+  followCursor(board, (square) => (square === selected ? select() : press(square)), cancel);
+  element.onpointerdown = (event) => {
+    const square = squareOf(event);
+    const wasSelected = square === selected;
+    if (event.button !== 0) {
+      cancel();
+    } else if (square && event.isPrimary) {
+      const piece = press(square);
+      if (piece) {
+        held = { from: square, piece, wasSelected };
+        element.setPointerCapture(event.pointerId);
+      }
     }
   };
   element.onpointermove = (event) => {
     if (held && event.isPrimary) {
-      const point = pointOf(event);
+      const point = pointOf(board, event);
       const { x, y } = board.corner(held.from);
       // The last element is drawn on top.
       if (held.piece.nextSibling) {

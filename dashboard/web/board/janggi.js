@@ -8,6 +8,9 @@ import { SIDE, squaresOf } from "./fen.js";
 const FILES = "abcdefghi";
 const RANKS = 10;
 const MIDDLE = SIDE / 2;
+const MARGIN = 34;
+/** Han gets these points for moving second. */
+const DEOM = 1.5;
 
 /** @type {Record<string, [cho: string, han: string, initial: string, radius: number]>} */
 const PIECES = {
@@ -40,6 +43,19 @@ export const JANGGI = {
   name: "Janggi",
   squares: squaresOf(FILES, RANKS),
   files: FILES.length,
+  margin: MARGIN,
+  sides: { white: "Cho", black: "Han" },
+  names: {
+    k: "king",
+    r: "chariot",
+    c: "cannon",
+    n: "horse",
+    b: "elephant",
+    a: "advisor",
+    p: "pawn",
+  },
+  values: { r: 13, c: 7, n: 5, b: 3, a: 3, p: 2 },
+  material: (own, _, side) => `${own + (side === "black" ? DEOM : 0)} points`,
   start: startOf(SET_UPS[0], SET_UPS[0]),
   ground() {
     const ranks = Array.from({ length: RANKS }, (_, row) => `M0 ${row}h8`);
@@ -47,7 +63,7 @@ export const JANGGI = {
     const palaces = [0, 7].map((row) => `M3 ${row}l2 2m0-2l-2 2`);
     const transform = `translate(${MIDDLE} ${MIDDLE}) scale(${SIDE})`;
     return [
-      svg("rect", { class: "light", width: "100%", height: "100%" }),
+      svg("rect", { class: "light", x: -MARGIN, y: -MARGIN, width: "100%", height: "100%" }),
       svg("path", { class: "ruling", transform, d: [...ranks, ...files, ...palaces].join("") }),
     ];
   },
@@ -75,13 +91,13 @@ export const JANGGI = {
     /** @type {(index: number, count: number) => number} */
     const turned = (index, count) => (facing === "white" ? index : count - 1 - index);
     /** @type {(x: number, y: number, text: string) => SVGElement} */
-    const label = (x, y, text) => svg("text", { class: "dark", x, y }, text);
+    const label = (x, y, text) => svg("text", { class: "coordinate", x, y }, text);
     return [
       ...[...FILES].map((file, index) =>
-        label((turned(index, FILES.length) + 1) * SIDE - 18, RANKS * SIDE - 4, file),
+        label(turned(index, FILES.length) * SIDE + MIDDLE, RANKS * SIDE + MARGIN / 2, file),
       ),
       ...Array.from({ length: RANKS }, (_, row) =>
-        label(2, turned(row, RANKS) * SIDE + 17, String(RANKS - row)),
+        label(-MARGIN / 2 + 2, turned(row, RANKS) * SIDE + MIDDLE, String(RANKS - row)),
       ),
     ];
   },

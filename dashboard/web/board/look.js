@@ -8,6 +8,11 @@
  * @property {string} name
  * @property {string[]} squares in the order of a FEN
  * @property {number} files
+ * @property {number} margin the room around the squares, for coordinates
+ * @property {Record<Colour, string>} sides
+ * @property {Record<string, string>} names of the pieces, by their small letters
+ * @property {Record<string, number>} values of the pieces that can be captured
+ * @property {(own: number, other: number, side: Colour) => string} material a side's, from both sides' sums
  * @property {string} start
  * @property {() => SVGElement[]} ground
  * @property {(x: number, y: number, className: string) => SVGElement} tint

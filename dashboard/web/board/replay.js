@@ -1,11 +1,12 @@
 // A finished game on a board, with its moves to step through.
 
-/** @import { Colour, Moves, Replay } from "../types.js" */
+/** @import { Moves, Replay } from "../types.js" */
 
 import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
 import { createBoard, lookOf } from "./board.js";
-import { boardTools, moveList, moveName, steerByKeys } from "./stepping.js";
+import { moveList } from "./move-list.js";
+import { boardTools, moveName, steerByKeys } from "./stepping.js";
 
 /**
  * @param {Replay} game
@@ -22,17 +23,16 @@ export function replayViewer(game, nameOf) {
 
 /**
  * @param {Moves} game
- * @param {{ title: string, outcome: string, notes: string[], facing?: Colour }} about it has a note for each move
+ * @param {{ title: string, outcome: string, notes: string[] }} about it has a note for each move
  * @returns {HTMLElement}
  */
-export function viewer(game, { title, outcome, notes, facing = "white" }) {
+export function viewer(game, { title, outcome, notes }) {
   const board = createBoard(lookOf(game.start));
   const caption = remark();
-  const list = moveList((ply) => {
+  const list = moveList(board, (ply) => {
     board.showPly(game, ply);
     caption.textContent = ply > 0 ? `${moveName(game, ply)} · ${notes[ply - 1]}` : "The start";
   });
-  board.face(facing);
   list.show(game, 0);
   const heading = div("", h("h3", {}, title), remark(outcome));
   return h(
@@ -42,7 +42,7 @@ export function viewer(game, { title, outcome, notes, facing = "white" }) {
       tabIndex: 0,
       role: "group",
       ariaLabel: "Replay; the arrow keys step through it",
-      onkeydown: steerByKeys(list.ways),
+      onkeydown: steerByKeys(board, list.ways),
     },
     board.element,
     div("stack", heading, list.element, caption, boardTools(board, list.ways)),

@@ -1,4 +1,4 @@
-// Going through a game's moves, by button, by key, or by a click on one.
+// Going through a game's moves, by button or by key.
 
 /** @import { Moves } from "../types.js" */
 /** @import { Board } from "./board.js" */
@@ -30,86 +30,47 @@ export function moveName({ start, moves }, ply, followsOn) {
 /**
  * @param {Board} board
  * @param {Ways} ways
+ * @param {...HTMLElement} extras
  * @returns {HTMLElement} the buttons that stand under a board
  */
-export function boardTools(board, ways) {
+export function boardTools(board, ways, ...extras) {
   const steps = STEPS.map(([way, , ariaLabel, sign]) =>
     h("button", { type: "button", ariaLabel, onclick: () => ways[way]() }, sign),
   );
-  const flip = button("Flip", () => board.face(board.facing() === "white" ? "black" : "white"));
-  return div("row apart", div("segments stepping", ...steps), div("row", flip, themeChoice()));
+  const turn = button("Flip", () => flip(board));
+  turn.title = "Flip the board (f)";
+  const tools = div("row compact", ...extras, turn, themeChoice());
+  return div("row apart", div("segments stepping", ...steps), tools);
 }
 
 /**
+ * @param {Board} board
  * @param {Ways} ways
  * @returns {(event: KeyboardEvent) => void} it leaves alone the keys that a control needs
  */
-export function steerByKeys(ways) {
+export function steerByKeys(board, ways) {
   return (event) => {
     const step = STEPS.find(([, key]) => key === event.key);
     const isTaken =
       event.target instanceof Element &&
       event.target.closest("input, select, textarea, dialog, .plot");
-    if (step && !isTaken && !event.altKey && !event.metaKey) {
+    if (isTaken || event.defaultPrevented || event.altKey || event.metaKey || event.ctrlKey) {
+      return;
+    }
+    if (step) {
       event.preventDefault();
       ways[step[0]]();
+    } else if (event.key === "f") {
+      event.preventDefault();
+      flip(board);
     }
   };
 }
 
 /**
- * @param {string} text
- * @param {string} className
- * @param {() => void} onclick
- * @returns {HTMLElement}
- */
-export function moveButton(text, className, onclick) {
-  return h("button", { type: "button", className, tabIndex: -1, onclick }, text);
-}
-
-/**
- * @param {HTMLElement} list
- * @param {HTMLElement | undefined} move
+ * @param {Board} board
  * @returns {void}
  */
-export function markCurrent(list, move) {
-  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  move?.setAttribute("aria-current", "step");
-  list.scrollTop = (move?.offsetTop ?? 0) - list.clientHeight / 2;
-}
-
-/**
- * A game without variations.
- * @param {(ply: number) => void} onPly
- * @returns {{ element: HTMLElement, ways: Ways, show: (game: Moves, ply: number) => void }}
- */
-export function moveList(onPly) {
-  const element = div("moves");
-  /** @type {HTMLElement[]} */
-  let buttons = [];
-  let shown = 0;
-  /** @type {(ply: number) => void} */
-  const go = (ply) => {
-    shown = Math.max(0, Math.min(ply, buttons.length));
-    markCurrent(element, buttons[shown - 1]);
-    onPly(shown);
-  };
-  return {
-    element,
-    ways: {
-      first: () => go(0),
-      back: () => go(shown - 1),
-      forth: () => go(shown + 1),
-      last: () => go(buttons.length),
-    },
-    show(game, ply) {
-      buttons = game.moves.map(({ opening }, index) =>
-        moveButton(moveName(game, index + 1, index > 0), opening ? "opening" : "", () =>
-          go(index + 1),
-        ),
-      );
-      element.replaceChildren(...buttons);
-      go(ply);
-    },
-  };
+function flip(board) {
+  board.face(board.facing() === "white" ? "black" : "white");
 }

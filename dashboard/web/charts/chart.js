@@ -1,6 +1,6 @@
 // A chart to read: pointing or the arrow keys give a value, dragging zooms, and the legend hides a line.
 
-/** @import { Figure, Point, Series } from "./drawing.js" */
+/** @import { Drawing, Figure, Point, Series } from "./drawing.js" */
 
 import { div, h } from "../dom.js";
 import { drawing, swatch } from "./drawing.js";
@@ -40,19 +40,15 @@ export function createChart(label, signal, onPick) {
   let figure;
   /** @type {[number, number] | undefined} */
   let zoom;
-  /** @type {(ReturnType<typeof drawing> & { points: Point[] }) | undefined} */
+  /** @type {Drawing | undefined} */
   let drawn;
 
   const redraw = () => {
     whole.hidden = !zoom;
     if (figure && plot.clientWidth > 0) {
       const series = figure.series.filter(({ name }) => !hidden.has(name));
-      const made = drawing({ ...figure, series }, plot.getBoundingClientRect(), zoom);
-      const points = series
-        .flatMap((each) => each.points)
-        .filter(({ tip, x }) => tip && x >= made.x.from && x <= made.x.to);
-      drawn = { ...made, points: points.sort((one, other) => one.x - other.x) };
-      canvas.replaceChildren(made.element);
+      drawn = drawing({ ...figure, series }, plot.getBoundingClientRect(), zoom);
+      canvas.replaceChildren(drawn.element);
     }
   };
   /** @type {(range?: [number, number]) => void} */
@@ -105,7 +101,7 @@ export function createChart(label, signal, onPick) {
 /**
  * @param {HTMLElement} plot
  * @param {HTMLElement} tip
- * @param {() => (ReturnType<typeof drawing> & { points: Point[] }) | undefined} drawn
+ * @param {() => Drawing | undefined} drawn
  * @param {(range: [number, number]) => void} zoomTo
  * @param {((point: Point) => void) | undefined} onPick
  * @returns {void}
@@ -116,28 +112,25 @@ function followReader(plot, tip, drawn, zoomTo, onPick) {
   let dragStart = Number.NaN;
   /** @type {(index: number) => void} */
   const choose = (index) => {
-    const shown = drawn();
-    const point = shown?.points[index];
+    const spot = drawn()?.spots[index];
     chosen = index;
-    tip.hidden = !point;
-    if (shown && point) {
-      const left = shown.x.place(point.x);
-      tip.textContent = point.tip ?? "";
-      tip.classList.toggle("late", left > plot.clientWidth / 2);
-      tip.style.left = `${left}px`;
-      tip.style.top = `${shown.y.place(point.y)}px`;
+    tip.hidden = !spot;
+    if (spot) {
+      tip.textContent = spot.point.tip ?? "";
+      tip.classList.toggle("late", spot.left > plot.clientWidth / 2);
+      tip.style.left = `${spot.left}px`;
+      tip.style.top = `${spot.top}px`;
     }
   };
   /** @type {(event: PointerEvent) => void} */
   const point = ({ offsetX, offsetY }) => {
-    const shown = drawn();
-    const distances = shown?.points.map(({ x, y }) =>
-      Math.hypot(shown.x.place(x) - offsetX, onPick ? 0 : shown.y.place(y) - offsetY),
+    const distances = drawn()?.spots.map(({ left, top }) =>
+      Math.hypot(left - offsetX, onPick ? 0 : top - offsetY),
     );
     choose(distances?.indexOf(distances.reduce((one, other) => Math.min(one, other), reach)) ?? -1);
   };
   const pick = () => {
-    const picked = drawn()?.points[chosen];
+    const picked = drawn()?.spots[chosen]?.point;
     if (picked) {
       onPick?.(picked);
     }
@@ -160,7 +153,7 @@ function followReader(plot, tip, drawn, zoomTo, onPick) {
   plot.onblur = () => choose(-1);
   plot.onkeydown = ({ key }) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    const count = drawn()?.points.length ?? 0;
+    const count = drawn()?.spots.length ?? 0;
     if (step && count > 0) {
       choose(chosen < 0 ? count - 1 : (chosen + step + count) % count);
       pick();

@@ -9,9 +9,8 @@ import { rangeOf, scale, ticks } from "./axis.js";
  * @typedef {object} Point
  * @property {number} x
  * @property {number} y
- * @property {number} [margin] half the height of a band around it
+ * @property {number} [margin] half the height of a band around a line, or of a bar through a mark
  * @property {string} [tip] what pointing at it says
- * @property {string} [label] what stands beside it
  * @property {boolean} [isFirst] whether the line breaks before it
  */
 
@@ -22,11 +21,13 @@ import { rangeOf, scale, ticks } from "./axis.js";
  * @property {Point[]} points
  * @property {"solid" | "dashed" | "dotted"} [line]
  * @property {keyof typeof MARKS} [mark]
+ * @property {boolean} [isOnRight] whether it goes by the right axis
  */
 
 /**
  * @typedef {object} Axis
  * @property {string} [title]
+ * @property {boolean} [isLog] points that are not positive are then left out
  * @property {number[]} [includes] values that it must reach
  * @property {number[]} [steps] the shortest distances between its ticks
  * @property {(value: number) => string} [format]
@@ -37,9 +38,12 @@ import { rangeOf, scale, ticks } from "./axis.js";
  * @property {Series[]} series
  * @property {Axis} x
  * @property {Axis} [y]
+ * @property {Axis} [right] a second upright axis
  * @property {{ x: number, label: string }} [divider] an upright line
  * @property {string} [whenEmpty] shown in place of the chart
  */
+
+/** @typedef {{ element: SVGElement, x: Scale, spots: { point: Point, left: number, top: number }[] }} Drawing */
 
 const MARKS = {
   dot: "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
@@ -48,6 +52,8 @@ const MARKS = {
 };
 /** The room around the plot, in pixels. */
 const EDGE = { left: 48, right: 14, top: 6, bottom: 42 };
+/** An upright axis with a title needs this much more. */
+const TITLE_PIXELS = 18;
 /** Dots or crosses that would stand closer than this on average would hide the line. */
 const LEAST_MARK_PIXELS = 8;
 const NUMBER = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
@@ -57,49 +63,73 @@ const LARGE = new Intl.NumberFormat("en", { notation: "compact", maximumSignific
  * @param {Figure} figure
  * @param {{ width: number, height: number }} size
  * @param {[number, number]} [zoom] the part of the x axis to show
- * @returns {{ element: SVGElement, x: Scale, y: Scale }}
+ * @returns {Drawing} its spots are the points in view that have a tip, from left to right
  */
 export function drawing(figure, { width, height }, zoom) {
-  const right = width - EDGE.right;
-  const bottom = height - EDGE.bottom;
-  const points = figure.series.flatMap((series) => series.points);
-  const across = zoom ?? rangeOf([...points.map(({ x }) => x), ...(figure.x.includes ?? [])], 0.02);
-  const inView = points.filter(({ x }) => x >= across[0] && x <= across[1]);
-  const heights = inView.flatMap(({ y, margin = 0 }) => [y - margin, y + margin]);
-  const x = scale(across, [EDGE.left, right]);
-  const y = scale(rangeOf([...heights, ...(figure.y?.includes ?? [])], 0.04), [bottom, EDGE.top]);
+  /** @type {(point: Point) => boolean} */
+  const isDrawable = ({ x, y }) => !(figure.x.isLog && x <= 0) && !(figure.y?.isLog && y <= 0);
+  const all = figure.series.map((each) => ({ ...each, points: each.points.filter(isDrawable) }));
+  const outer = all.find(({ isOnRight, points }) => isOnRight && points.length > 0);
+  const left = EDGE.left + (figure.y?.title ? TITLE_PIXELS : 0);
+  const right = width - (outer ? EDGE.left + TITLE_PIXELS : EDGE.right);
+  const bottom = height - EDGE.bottom + (figure.x.title ? 0 : TITLE_PIXELS);
+  const places = all.flatMap(({ points }) => points.map(({ x }) => x));
+  const across = zoom ?? rangeOf([...places, ...(figure.x.includes ?? [])], 0.02, figure.x.isLog);
+  const x = scale(across, [left, right], figure.x.isLog);
+  /** @type {(point: Point) => boolean} */
+  const isInView = (point) => point.x >= x.from && point.x <= x.to;
+  const [y, outerY] = [figure.y, figure.right].map((axis, side) => {
+    const points = all.flatMap((each) => (Number(!!each.isOnRight) === side ? each.points : []));
+    const heights = points
+      .filter(isInView)
+      .flatMap(({ y, margin = 0 }) => [y - margin, y + margin]);
+    const range = rangeOf([...heights, ...(axis?.includes ?? [])], 0.04, axis?.isLog);
+    return scale(range, [bottom, EDGE.top], axis?.isLog);
+  });
 
-  const columns = ticks(x, (right - EDGE.left) / 70, figure.x.steps).flatMap((value) => [
+  const columns = ticks(x, (right - left) / 70, figure.x.steps).flatMap((value) => [
     svg("path", { class: "grid", d: `M${x.place(value)} ${EDGE.top}V${bottom}` }),
     svg("text", { class: "centred", x: x.place(value), y: bottom + 17 }, tickText(figure.x, value)),
   ]);
-  const rows = ticks(y, (bottom - EDGE.top) / 36).flatMap((value) => [
-    svg("path", { class: "grid", d: `M${EDGE.left} ${y.place(value)}H${right}` }),
-    svg(
-      "text",
-      { class: "ending", x: EDGE.left - 6, y: y.place(value) + 4 },
-      tickText(figure.y, value),
-    ),
+  const rowCount = Math.max(3, (bottom - EDGE.top) / 36);
+  const rows = ticks(y, rowCount).flatMap((value) => [
+    svg("path", { class: "grid", d: `M${left} ${y.place(value)}H${right}` }),
+    svg("text", { class: "ending", x: left - 6, y: y.place(value) + 4 }, tickText(figure.y, value)),
   ]);
+  /** @type {(axis: Axis | undefined, at: number) => SVGElement} */
+  const upright = (axis, at) => {
+    const transform = `translate(${at} ${bottom / 2}) rotate(-90)`;
+    return svg("text", { class: "centred", transform }, axis?.title ?? "");
+  };
   const title = svg(
     "text",
-    { class: "centred", x: (EDGE.left + right) / 2, y: height - 4 },
+    { class: "centred", x: (left + right) / 2, y: height - 4 },
     figure.x.title ?? "",
   );
+  const element = svg("svg", { width, height, "aria-hidden": "true" });
+  element.append(...columns, ...rows, title, upright(figure.y, 12));
+  if (outer) {
+    const labels = ticks(outerY, rowCount).map((value) =>
+      svg("text", { x: right + 6, y: outerY.place(value) + 4 }, tickText(figure.right, value)),
+    );
+    const axis = svg("g", { class: "right-axis" }, ...labels, upright(figure.right, width - 4));
+    element.append(coloured(axis, outer));
+  }
   // An inner drawing cuts off what lies outside it.
-  const box = { x: EDGE.left, y: 0, width: right - EDGE.left, height: bottom };
-  const traces = figure.series.map((series) => trace(series, x, y));
-  const plot = svg(
-    "svg",
-    { ...box, viewBox: Object.values(box).join(" ") },
-    ...divider(figure, x, bottom),
-    ...traces,
+  const box = { x: left, y: 0, width: right - left, height: bottom };
+  const traces = all.map((series) => trace(series, x, series.isOnRight ? outerY : y));
+  const viewBox = Object.values(box).join(" ");
+  element.append(svg("svg", { ...box, viewBox }, ...divider(figure, x, bottom), ...traces));
+  const spots = all.flatMap(({ points, isOnRight }) =>
+    points
+      .filter((point) => point.tip && isInView(point))
+      .map((point) => ({
+        point,
+        left: x.place(point.x),
+        top: (isOnRight ? outerY : y).place(point.y),
+      })),
   );
-  return {
-    element: svg("svg", { width, height, "aria-hidden": "true" }, ...columns, ...rows, title, plot),
-    x,
-    y,
-  };
+  return { element, x, spots: spots.sort((one, other) => one.left - other.left) };
 }
 
 /**
@@ -155,7 +185,11 @@ function trace(series, x, y) {
   const at = (point, side = 0) =>
     `${x.place(point.x).toFixed(1)} ${y.place(point.y + side * (point.margin ?? 0)).toFixed(1)}`;
   const group = coloured(svg("g", {}), series);
-  if (points.some(({ margin }) => margin)) {
+  const hasMargins = points.some(({ margin }) => margin);
+  if (hasMargins && !line) {
+    const d = points.map((point) => `M${at(point, 1)}L${at(point, -1)}`).join("");
+    group.append(svg("path", { class: "line", d }));
+  } else if (hasMargins) {
     const outline = [
       ...points.map((point) => at(point, 1)),
       ...points.map((point) => at(point, -1)).reverse(),
@@ -183,13 +217,6 @@ function trace(series, x, y) {
       .map((point) => `M${x.place(point.x).toFixed(1)} ${y.place(y.from)}v-6`)
       .join("");
     group.append(svg("path", { class: "rug", d }));
-  }
-  for (const point of inView.filter(({ label }) => label)) {
-    const isLate = point.x > (x.from + x.to) / 2;
-    const place = { x: x.place(point.x) + (isLate ? 4 : -4), y: y.place(point.y) + 21 };
-    group.append(
-      svg("text", { class: isLate ? "label ending" : "label", ...place }, point.label ?? ""),
-    );
   }
   return group;
 }

@@ -4,9 +4,9 @@
 /** @import { Axis, Figure, Point, Series } from "./drawing.js" */
 
 import * as format from "../format.js";
-import { verdictName } from "../names.js";
+import { scaleName, verdictName } from "../names.js";
 
-/** @typedef {"number" | "seconds" | "games"} Measure */
+/** @typedef {"number" | "seconds" | "core_hours" | "games"} Measure */
 /** @typedef {Record<Measure, number> & { rating: Estimate | null }} Moment */
 /** @typedef {{ axis: Axis, at: (moment: Moment) => number }} Timeline */
 
@@ -14,11 +14,14 @@ import { verdictName } from "../names.js";
 export const MEASURES = [
   ["number", "Generation"],
   ["seconds", "Time"],
+  ["core_hours", "Core-hours"],
   ["games", "Games"],
 ];
 /** @type {Axis} */
 export const BY_GENERATION = { title: "generation", includes: [0, 4], steps: [1] };
-const START = { number: 0, seconds: 0, games: 0, rating: { elo: 0, margin: 0 } };
+/** @type {Axis} */
+export const OVER_THE_START = { title: "Elo over generation 0" };
+const START = { number: 0, seconds: 0, core_hours: 0, games: 0, rating: { elo: 0, margin: 0 } };
 
 /**
  * @param {Measure} measure
@@ -31,6 +34,7 @@ export function timeline(measure, moments) {
   const axes = {
     number: BY_GENERATION,
     seconds: { title: `${unit}s of running` },
+    core_hours: { title: "core-hours, on a log axis", isLog: true },
     games: { title: "games" },
   };
   return { axis: axes[measure], at: (moment) => moment[measure] / size };
@@ -62,6 +66,7 @@ export function ratingCurve(generations, { at }, colour, name) {
 export function eloFigure(generations, measurements, measure) {
   const along = timeline(measure, generations);
   const byNumber = [START, ...generations];
+  const measured = onBestScale(measurements);
   const firstNnue = generations.find(({ kind, promoted }) => promoted && kind === "nnue");
   return {
     series: [
@@ -82,11 +87,14 @@ export function eloFigure(generations, measurements, measure) {
         name: "Against an outside engine",
         colour: "texel",
         mark: "diamond",
-        points: anchors(measurements, byNumber, along),
+        isOnRight: true,
+        points: anchors(measured, byNumber, along),
       },
     ],
     x: along.axis,
-    divider: firstNnue && { x: along.at(firstNnue), label: "NNUE" },
+    y: OVER_THE_START,
+    right: { title: scaleName(measured[0]), format: String },
+    divider: firstNnue?.[measure] ? { x: along.at(firstNnue), label: "NNUE" } : undefined,
     whenEmpty:
       generations.length > 0
         ? undefined
@@ -126,16 +134,24 @@ function rejections(generations, byNumber, { at }) {
  * @param {Measurement[]} measurements
  * @param {Moment[]} byNumber
  * @param {Timeline} along
- * @returns {Point[]} each generation's last rating against an outside engine, as a label on its point
+ * @returns {Point[]}
  */
 function anchors(measurements, byNumber, { at }) {
-  const last = new Map(
-    measurements.filter(({ caveat }) => !caveat).map((each) => [each.generation, each]),
-  );
-  return [...last.values()].flatMap(({ generation, rating, margin }) => {
-    const moment = byNumber[generation];
-    return moment?.rating
-      ? [{ x: at(moment), y: moment.rating.elo, label: format.rating(rating, margin) }]
-      : [];
+  return measurements.flatMap(({ generation, rating, margin, engine }) => {
+    const tip = `Generation ${generation}: ${format.rating(rating, margin)} against ${engine}`;
+    return byNumber[generation] ? [{ x: at(byNumber[generation]), y: rating, margin, tip }] : [];
   });
+}
+
+/**
+ * Ratings on unlike scales cannot share an axis, and that of rated engines is the one that people know.
+ * @param {Measurement[]} measurements
+ * @returns {Measurement[]} each generation's last reliable one on that scale, or else on the newest one's
+ */
+export function onBestScale(measurements) {
+  const reliable = measurements.filter(({ caveat }) => !caveat);
+  const best = reliable.find(({ scale }) => scale === "rated_engines") ?? reliable.at(-1);
+  const alike = reliable.filter(({ scale }) => scale === best?.scale);
+  const last = new Map(alike.map((each) => [each.generation, each]));
+  return [...last.values()].sort((one, other) => one.generation - other.generation);
 }

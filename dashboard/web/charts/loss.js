@@ -46,6 +46,10 @@ export function lossFigure(generations, next, lines) {
   return {
     series,
     x: { title: "generation", includes: [(trainings[0]?.number ?? 1) + 3], steps: [1] },
+    y:
+      lines === ACCURACY
+        ? { format: (part) => `${Math.round(100 * part)}%` }
+        : { title: "loss, on a log axis", isLog: true },
     whenEmpty: series.length > 0 ? undefined : "This appears when training begins.",
   };
 }

@@ -1,41 +1,29 @@
 // A board on which the reader moves both sides, while the engine looks on.
 
 /** @import { Page, Visit } from "../page.js" */
-/** @import { Position, Transcript } from "../types.js" */
-/** @import { Node, Tree } from "./tree.js" */
+/** @import { Position } from "../types.js" */
+/** @import { Node } from "./tree.js" */
 
-import { get, send } from "../api.js";
+import { send } from "../api.js";
 import { createBoard } from "../board/board.js";
-import { openEditor } from "../board/editor.js";
+import { boardFrame } from "../board/frame.js";
 import { letMove } from "../board/moving.js";
-import { boardTools, markCurrent, moveButton, steerByKeys } from "../board/stepping.js";
+import { announce, spokenMove } from "../board/speech.js";
+import { boardTools, steerByKeys } from "../board/stepping.js";
 import { button, div, h, remark, setText } from "../dom.js";
 import { sleep } from "../page.js";
-import { card } from "../parts/card.js";
 import { copy } from "../parts/dialogs.js";
-import { field, form } from "../parts/forms.js";
 import { toastFailure } from "../parts/messages.js";
-import { load, save } from "../storage.js";
+import { save } from "../storage.js";
 import { createAnalyst } from "./analyst.js";
-import { examine } from "./engine.js";
+import { createLoading } from "./loading.js";
+import { writePgn } from "./pgn.js";
 import { proofCard } from "./proof.js";
-import { reviewCard } from "./review.js";
-import {
-  addMove,
-  createTree,
-  endOf,
-  lineTo,
-  pack,
-  pathTo,
-  pgnOf,
-  promote,
-  unpack,
-  write,
-} from "./tree.js";
+import { reviewCards } from "./review.js";
+import { addMove, createTree, endOf, lineTo, pack, pathTo, promote } from "./tree.js";
+import { variationList } from "./variations.js";
 
 const RETRY_MILLIS = 1500;
-/** The server takes no larger file. */
-const MAX_FILE_BYTES = 2 << 20;
 
 /**
  * @param {Visit} visit
@@ -43,26 +31,18 @@ const MAX_FILE_BYTES = 2 << 20;
  */
 export function analysisPage({ path, signal }) {
   const board = createBoard();
-  const list = div("moves");
-  const players = h("span", {});
+  const frame = boardFrame(board);
   const ending = remark();
-  let tree = unpack(load("analysis"));
-  /** @type {Map<Node, HTMLElement>} */
-  const buttons = new Map();
+  const comment = h("input", {
+    name: "comment",
+    ariaLabel: "Comment",
+    placeholder: "Comment on this move",
+  });
+  let tree = createTree({});
 
   const keep = () => save("analysis", pack(tree));
   const showMoves = () => {
-    buttons.clear();
-    const moves = write(tree.root.children[0], {
-      move(node, text) {
-        const made = moveButton(text, node.judgement?.class ?? "", () => go(node));
-        buttons.set(node, made);
-        return made;
-      },
-      variation: (inner) => div("variation", ...inner),
-    });
-    list.replaceChildren(...moves);
-    markCurrent(list, buttons.get(tree.current));
+    list.show(tree);
     keep();
   };
   /** @type {(node: Node | undefined) => void} */
@@ -70,6 +50,8 @@ export function analysisPage({ path, signal }) {
     if (node) {
       tree.current = node;
       board.show(node.fen, node.step);
+      announce(spokenMove(board, node.parent?.fen ?? "", node.step));
+      comment.value = node.comment ?? "";
       cut.disabled = !node.parent;
       raise.disabled = pathTo(node).every((each) => each.parent?.children[0] === each);
       showMoves();
@@ -86,6 +68,7 @@ export function analysisPage({ path, signal }) {
       const position = await send("POST", "club/position", lineTo(tree, node)).catch(console.debug);
       if (position && node === tree.current) {
         const { fen, check, legal, verdict } = position;
+        node.result = verdict?.result;
         board.show(fen, node.step, check);
         setText(ending, verdict ? `${verdict.result}, by ${verdict.ending}` : "");
         return allow(legal);
@@ -93,27 +76,23 @@ export function analysisPage({ path, signal }) {
       await sleep(RETRY_MILLIS);
     }
   };
-  /** @type {(next: Tree) => void} */
-  const open = (next) => {
-    if (next !== tree && tree.root.children.length > 0) {
-      save("earlierAnalysis", pack(tree));
-    }
+
+  const list = variationList(go);
+  const { allow, entry } = letMove(board, (step) => go(addMove(tree.current, step)));
+  const analyst = createAnalyst(board, signal, {
+    go,
+    onJudged: showMoves,
+    showScore: frame.showScore,
+  });
+  const loading = createLoading((next) => {
     tree = next;
-    earlier.disabled = !load("earlierAnalysis");
-    const { white, black } = tree;
-    setText(
-      players,
-      white || black ? `${white || "?"} – ${black || "?"}` : "Another move opens a variation.",
-    );
+    frame.showPlayers({ ...tree, start: tree.root.fen });
     board.face(tree.facing);
     go(tree.current);
-  };
-
-  const allow = letMove(board, (step) => go(addMove(tree.current, step)));
-  const analyst = createAnalyst(board, signal, showMoves);
-  const review = reviewCard(signal, {
+  });
+  const review = reviewCards(signal, {
     go,
-    open,
+    open: (reviewed) => loading.open({ games: [reviewed] }),
     onMarked() {
       showMoves();
       analyst.showJudgement();
@@ -134,73 +113,39 @@ export function analysisPage({ path, signal }) {
     parent?.children.splice(parent.children.indexOf(tree.current), 1);
     go(parent);
   });
-  const earlier = button("Earlier analysis", () => open(unpack(load("earlierAnalysis"))));
-  document.addEventListener("keydown", steerByKeys(ways), { signal });
+  comment.oninput = () => {
+    tree.current.comment = comment.value;
+    showMoves();
+  };
+  document.addEventListener("keydown", steerByKeys(board, ways), { signal });
   board.element.addEventListener("turned", () => {
     tree.facing = board.facing();
     keep();
     review.follow(tree);
   });
+  history.replaceState(null, "", "#/analysis");
+  loading.openAt(path).catch(toastFailure);
 
-  open(tree);
-  if (path[0] === "game") {
-    history.replaceState(null, "", "#/analysis");
-    get(`club/games/${Number(path[1])}`).then(
-      (/** @type {Transcript} */ game) =>
-        open(createTree(game, game.black === "You" ? "black" : "white")),
-      toastFailure,
-    );
-  }
   const actions = div(
     "row compact",
     raise,
     cut,
-    button("Copy PGN", () => copy(pgnOf(tree), "The PGN")),
+    button("Copy PGN", () => copy(writePgn(tree), "The PGN")),
+    loading.download,
     button("Copy FEN", () => copy(tree.current.fen, "The FEN")),
   );
-  const others = [
-    button("Usual start", () => open(createTree({}))),
-    button("Board editor", () =>
-      openEditor(tree.current.fen, examine, (start) => open(createTree({ start }))),
-    ),
-    earlier,
-  ];
-  const side = div(
-    "stack",
-    analyst.element,
-    card("Moves", { about: players }, list, ending, actions),
-    proofCard(
-      () => tree,
-      () => go(tree.current),
-    ),
-    card("Load", {}, div("row compact", ...others), loadForm(open)),
+  const moves = h("section", { className: "card", ariaLabel: "Moves" });
+  moves.append(loading.chooser, list.element, ending, comment, actions);
+  const main = div("stack tight", frame.element, boardTools(board, ways, entry));
+  const side = div("stack", review.result, analyst.element, moves);
+  const proof = proofCard(
+    () => tree,
+    () => go(tree.current),
   );
-  const main = div("stack tight", board.element, boardTools(board, ways));
-  return { elements: [div("at-board", main, side), review.element] };
-}
-
-/**
- * @param {(tree: Tree) => void} open
- * @returns {HTMLElement}
- */
-function loadForm(open) {
-  const text = h("textarea", { name: "text", rows: 2, spellcheck: false, autocapitalize: "off" });
-  const file = h("input", { name: "file", type: "file", hidden: true });
-  const fields = [
-    div("wide", field("A FEN or a PGN", text)),
-    file,
-    button("Open a file", () => file.click()),
-  ];
-  const made = form(fields, "Load", async () => {
-    // Only the first game is read, so the start of a large file is enough.
-    const given = (file.files?.[0] ?? new Blob([text.value])).slice(0, MAX_FILE_BYTES);
-    const read = send("POST", "club/read", given).finally(() => {
-      file.value = "";
-    });
-    open(createTree(await read));
-    made.reset();
-    window.scrollTo(0, 0);
-  });
-  file.onchange = () => made.requestSubmit();
-  return made;
+  return {
+    elements: [
+      div("at-board", main, side),
+      div("columns narrow", review.starter, loading.card, proof),
+    ],
+  };
 }

@@ -1,10 +1,12 @@
 // Choosing a net, and showing what it thinks.
 
 /** @import { Choice } from "../parts/forms.js" */
-/** @import { Position } from "../types.js" */
+/** @import { Position, Step } from "../types.js" */
 
 import { get, send } from "../api.js";
-import { div, h, remark, setText } from "../dom.js";
+import { numbered } from "../board/fen.js";
+import { moveButton } from "../board/move-list.js";
+import { div, h, remark, setText, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { offer, select, tick } from "../parts/forms.js";
 import { load, save } from "../storage.js";
@@ -13,7 +15,7 @@ import { load, save } from "../storage.js";
  * @typedef {object} Thinking
  * @property {number} depth
  * @property {number} nodes_per_second
- * @property {{ score: number, uci: string, text: string }[]} lines
+ * @property {{ score: number, uci: string, text: string, steps: Step[] }[]} lines
  */
 
 const SPEED = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -53,26 +55,45 @@ export function times(millis) {
 }
 
 /**
- * @param {number} count how many lines it keeps room for
- * @returns {{ element: HTMLElement, show: (thinking: Thinking | null) => void }}
+ * @param {(steps: Step[]) => void} [onPick] with it, a click on a move of a line gives the moves up to there
+ * @returns {{ element: HTMLElement, show: (thinking: Thinking | null, count: number) => void }} it keeps room for `count` lines
  */
-export function thinkingView(count) {
-  const score = h("output", { className: "figure" });
+export function thinkingView(onPick) {
+  const score = h("output", { className: "figure", ariaLive: "off" });
   const effort = remark();
-  const rows = Array.from({ length: count }, () => [h("strong", {}), h("span", {})]);
-  const lines = div(count > 1 ? "lines" : "lines single", ...rows.flat());
+  const lines = div(onPick ? "lines" : "lines single");
+  /** @type {(line: Thinking["lines"][number]) => (Node | string)[]} */
+  const movesOf = ({ text, steps }) =>
+    steps.map(({ san }, index) => {
+      const name =
+        index > 0 ? numbered(steps[index - 1].fen, san, true) : text.split(" ", 2).join(" ");
+      const move = moveButton(name, "", () => onPick?.(steps.slice(0, index + 1)));
+      move.tabIndex = index > 0 ? -1 : 0;
+      return move;
+    });
+  const showLines = whenChanged(
+    (/** @type {Thinking["lines"]} */ all, /** @type {number} */ count) => {
+      const rows = Array.from({ length: count }, (_, index) => all[index]).flatMap((line) => [
+        h("strong", {}, line ? format.evaluation(line.score) : ""),
+        h(
+          "span",
+          { title: line?.text ?? "" },
+          ...(line && onPick ? movesOf(line) : [line?.text ?? ""]),
+        ),
+      ]);
+      lines.replaceChildren(...rows);
+    },
+  );
   return {
     element: div("stack tight thinking", div("row apart", score, effort), lines),
-    show(thinking) {
+    show(thinking, count) {
       setText(score, format.evaluation(thinking?.lines[0].score ?? null));
       const speed = SPEED.format(thinking?.nodes_per_second ?? 0);
-      setText(effort, thinking ? `depth ${thinking.depth} · ${speed} nodes/s` : "");
-      rows.forEach(([figure, moves], index) => {
-        const line = thinking?.lines[index];
-        setText(figure, line ? format.evaluation(line.score) : "");
-        setText(moves, line?.text ?? "");
-        moves.title = line?.text ?? "";
-      });
+      setText(
+        effort,
+        thinking ? `pawns for White · depth ${thinking.depth} · ${speed} nodes/s` : "",
+      );
+      showLines(thinking?.lines ?? [], count);
     },
   };
 }

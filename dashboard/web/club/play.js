@@ -1,5 +1,6 @@
 // A game against the engine.
 
+/** @import { Challenge } from "../board/challenge.js" */
 /** @import { Page, Visit } from "../page.js" */
 /** @import { Colour, Game } from "../types.js" */
 /** @import { Thinking } from "./engine.js" */
@@ -24,24 +25,27 @@ const IDLE_MILLIS = 2000;
 const FULL_SKILL = 20;
 
 /**
+ * The address may name the opponent.
  * @param {Visit} visit
  * @returns {Page}
  */
-export function playPage({ signal }) {
+export function playPage({ path, signal }) {
   const analyse = h("a", { className: "button" }, "Analyse");
   const view = createGameView(
-    (command) => change(send("POST", "club/play/orders", command)),
+    {
+      submit: (command) => change(send("POST", "club/play/orders", command)),
+      usualStart: () => examine(""),
+      begin: () => starter.begin({ colour: "white", start: "" }),
+    },
     signal,
     analyse,
   );
-  const thinking = thinkingView(1);
+  const thinking = thinkingView();
+  const showScore = () =>
+    view.showScore(thinking.element.hidden ? null : (shown?.thinking?.lines[0].score ?? null));
   const games = gameList(({ id }) => `#/analysis/game/${id}`);
-  const hide = hidingTick(thinking.element, "Hide", "hideThinking");
-  const engine = card(
-    "Engine",
-    { about: "Scores are for White.", tools: [hide] },
-    thinking.element,
-  );
+  const hide = hidingTick(thinking.element, "Hide", "hideThinking", showScore);
+  const engine = card("Engine", { tools: [hide] }, thinking.element);
   engine.hidden = true;
   /** @type {Play | undefined} */
   let shown;
@@ -59,19 +63,27 @@ export function playPage({ signal }) {
       if (!isDue && notice.hidden && Date.now() - asked < IDLE_MILLIS) {
         return null;
       }
+      const isFirst = asked === 0;
       asked = Date.now();
-      return get("club/play");
+      /** @type {Play | null} */
+      const play = await get("club/play");
+      // Whoever comes back after a game wants the next one.
+      if (isFirst && (!play || play.game.position.verdict)) {
+        view.invite(play?.game.id);
+      }
+      return play;
     },
     (/** @type {Play} */ play) => {
       shown = play;
-      engine.hidden = false;
+      engine.hidden = !play.thinking;
       analyse.href = `#/analysis/game/${play.game.id}`;
       view.show(play.game, play.you);
-      thinking.show(play.thinking);
+      thinking.show(play.thinking, 1);
+      showScore();
       listGames(`${play.game.id} ${play.game.revision}`);
     },
   );
-  const begin = newGameForm(async (config) => {
+  const starter = newGameForm(path.join("/"), async (config) => {
     const isGoing = shown && !shown.game.position.verdict && shown.game.moves.length > 1;
     const consequence = "It stays in the list, unfinished, and cannot be played on.";
     if (!isGoing || (await confirm("Leave this game?", consequence, "Leave it"))) {
@@ -79,19 +91,20 @@ export function playPage({ signal }) {
       window.scrollTo(0, 0);
     }
   });
-  const side = div("stack", view.card, engine, card("New game", {}, begin));
+  const side = div("stack", view.card, engine, card("New game", {}, starter.element));
   return {
     elements: [notice, div("at-board", view.board, side), card("Your games", {}, games.element)],
   };
 }
 
 /**
- * @param {(config: object) => Promise<void>} begin
- * @returns {HTMLElement}
+ * @param {string} wanted a net
+ * @param {(config: object) => Promise<void>} start
+ * @returns {{ element: HTMLElement, begin: (instead?: Partial<Challenge>) => Promise<void> }}
  */
-function newGameForm(begin) {
+function newGameForm(wanted, start) {
   const last = load("terms") ?? {};
-  const net = netChoice("net", last.net);
+  const net = netChoice("net", wanted || last.net);
   const fields = challengeFields(examine);
   const millis = select(
     "millis",
@@ -112,7 +125,8 @@ function newGameForm(begin) {
     field("Time a move", millis),
     field("Skill", skill),
   ];
-  return form([...opponent, fields.colour, fields.start], "Play", async () => {
+  /** @type {(instead?: Partial<Challenge>) => Promise<void>} */
+  const begin = async (instead) => {
     await net.ready;
     const config = {
       net: net.list.value,
@@ -120,6 +134,7 @@ function newGameForm(begin) {
       skill: Number(skill.value),
     };
     save("terms", config);
-    await begin({ ...config, ...fields.chosen() });
-  });
+    await start({ ...config, ...fields.chosen(), ...instead });
+  };
+  return { element: form([...opponent, ...fields.elements], "Play", begin), begin };
 }

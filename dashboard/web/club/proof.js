@@ -1,16 +1,14 @@
 // Asking the solver for a mate.
 
-/** @import { Step } from "../types.js" */
+/** @import { Proof } from "../types.js" */
 /** @import { Node, Tree } from "./tree.js" */
 
 import { send } from "../api.js";
-import { sideToMoveOf } from "../board/fen.js";
+import { numbered, sideToMoveOf } from "../board/fen.js";
 import { h } from "../dom.js";
 import { card } from "../parts/card.js";
 import { field, form, select } from "../parts/forms.js";
-import { addMove, lineTo, nameOf } from "./tree.js";
-
-/** @typedef {{ result: string, line: Step[], plies: number | null, shortest: boolean }} Proof */
+import { addMove, lineTo } from "./tree.js";
 
 const SECONDS = [1, 5, 20];
 
@@ -55,7 +53,9 @@ export function proofCard(currentTree, onGrowth) {
  */
 function sentence({ result, plies, shortest }, from) {
   const side = sideToMoveOf(from.fen) === "white" ? "White" : "Black";
-  const where = from.parent ? `After ${nameOf(from)}, ${side}` : side;
+  const where = from.parent
+    ? `After ${numbered(from.parent.fen, from.step?.san ?? "")}, ${side}`
+    : side;
   if (plies === null) {
     return result === "no_mate"
       ? `${where} cannot force mate.`

@@ -4,15 +4,15 @@
 /** @import { Node, Tree } from "./tree.js" */
 
 import { get, send } from "../api.js";
-import { button, div, h, remark, setText } from "../dom.js";
+import { button, div, h } from "../dom.js";
 import * as format from "../format.js";
 import { repeat } from "../page.js";
 import { card } from "../parts/card.js";
 import { confirm } from "../parts/dialogs.js";
 import { field, form, select } from "../parts/forms.js";
 import { toastFailure } from "../parts/messages.js";
-import { netChoice, times } from "./engine.js";
-import { reviewFigures } from "./review-figures.js";
+import { REVIEW_TIMES, reviewFigures } from "../review/figures.js";
+import { netChoice } from "./engine.js";
 import { createTree, endOf, lineTo } from "./tree.js";
 
 /** @typedef {{ go: (node?: Node) => void, open: (tree: Tree) => void, onMarked: () => void }} Analysis */
@@ -22,14 +22,13 @@ const POLL_MILLIS = 500;
 /**
  * @param {AbortSignal} signal
  * @param {Analysis} analysis
- * @returns {{ element: HTMLElement, follow: (tree: Tree) => void }}
+ * @returns {{ result: HTMLElement, starter: HTMLElement, follow: (tree: Tree) => void }}
  */
-export function reviewCard(signal, { go, open, onMarked }) {
+export function reviewCards(signal, { go, open, onMarked }) {
   let tree = createTree({});
   /** @type {Review | undefined} */
   let review;
   const figures = reviewFigures(signal, (ply) => review && go(nodesOf(tree, review)[ply]));
-  const state = remark();
   const stored = h("select", { name: "stored" });
   const remove = button("Delete this review", async () => {
     if (await confirm("Delete this review?", "The game stays on the board.", "Delete")) {
@@ -37,14 +36,18 @@ export function reviewCard(signal, { go, open, onMarked }) {
       listStored();
     }
   });
-  const result = div("stack", figures.element, div("row apart", state, remove));
+  const result = h(
+    "section",
+    { className: "card", ariaLabel: "Review", hidden: true },
+    figures.element,
+  );
 
   const show = () => {
     const shown = review?.id === tree.review ? review : undefined;
     result.hidden = !shown;
+    remove.hidden = !shown;
     stored.value = String(shown?.id ?? "");
     if (shown) {
-      setText(state, progress(shown));
       figures.show(shown, tree.facing, nodesOf(tree, shown).indexOf(tree.current));
     }
   };
@@ -73,6 +76,7 @@ export function reviewCard(signal, { go, open, onMarked }) {
       open(createTree(chosen.game, chosen.black === "You" ? "black" : "white"));
       take(chosen);
       stored.blur();
+      window.scrollTo(0, 0);
     }, toastFailure);
   listStored().then(() =>
     repeat(POLL_MILLIS, signal, async () => {
@@ -87,22 +91,24 @@ export function reviewCard(signal, { go, open, onMarked }) {
   );
 
   const reviewer = netChoice("reviewer", undefined, ["stockfish", "Stockfish"]);
-  const millis = select("millis", times([50, 200, 500, 1000, 3000, 10_000]), 200);
+  const millis = select("millis", REVIEW_TIMES, 200);
   const fields = [field("Reviewer", reviewer.list), field("Time a move", millis)];
   const begin = form(fields, "Review the main line", async () => {
     await reviewer.ready;
     const game = { ...lineTo(tree, endOf(tree.root)), white: tree.white, black: tree.black };
     const request = { ...game, reviewer: reviewer.list.value, millis: Number(millis.value) };
     take(await send("POST", "club/reviews", request));
+    window.scrollTo(0, 0);
     await listStored();
   });
   const about = "Each move is classed by the winning chances that it gave away.";
   return {
-    element: card(
-      "Review",
+    result,
+    starter: card(
+      "Review a game",
       { about },
-      div("row spread", begin, field("Stored reviews", stored)),
-      result,
+      begin,
+      div("row grows", field("Stored reviews", stored), remove),
     ),
     follow(changed) {
       tree = changed;
@@ -134,18 +140,4 @@ function nodesOf({ root }, { game }) {
  */
 function title({ white, black, reviewer, time }) {
   return `${white || "?"} – ${black || "?"}, by ${reviewer}, ${format.moment(time)}`;
-}
-
-/**
- * @param {Review} review
- * @returns {string}
- */
-function progress({ reviewer, millis, running, failure, marks, game }) {
-  const done = Math.max(0, marks.length - 1);
-  const all = game.moves.length;
-  if (running) {
-    return `${reviewer} has judged ${done} of ${all} moves…`;
-  }
-  const stop = `It ended after ${done} of ${all} moves: ${failure ?? "Pawl was stopped"}.`;
-  return `Reviewed by ${reviewer}, at ${millis / 1000} s a move. ${done < all ? stop : ""}`;
 }

@@ -1,8 +1,8 @@
 // The moves of an analysis, with their variations.
 
-/** @import { Class, Colour, Judgement, Step, Transcript } from "../types.js" */
+/** @import { Colour, Judgement, Step, Transcript } from "../types.js" */
 
-import { numbered, START } from "../board/fen.js";
+import { START } from "../board/fen.js";
 
 /**
  * A position. Its first child is the main line, and the others are variations.
@@ -12,26 +12,23 @@ import { numbered, START } from "../board/fen.js";
  * @property {Node} [parent]
  * @property {Node[]} children
  * @property {Judgement} [judgement] of that move
+ * @property {string} [introduction] the comment before that move
+ * @property {string} [comment] the comment after it
+ * @property {number[]} [glyphs] its numeric annotation glyphs
+ * @property {string} [result] if the rules end the game here
  */
 
 /**
  * @typedef {object} Tree
  * @property {string} white
  * @property {string} black
+ * @property {string[][]} [tags] the names and values that its PGN had
+ * @property {string | null} [result]
  * @property {Node} root
  * @property {Node} current
  * @property {Colour} facing
  * @property {number} [review] the id of the one that is shown with it
  */
-
-/**
- * How moves are written out.
- * @template Text
- * @typedef {{ move: (node: Node, text: string) => Text, variation: (moves: Text[]) => Text }} MoveWriter
- */
-
-/** @type {Record<Class, string>} */
-export const SIGNS = { best: "", good: "", inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 /**
  * @param {Partial<Transcript>} game
@@ -108,50 +105,16 @@ export function promote(node) {
 }
 
 /**
- * @param {Node} node
- * @param {boolean} [followsOn]
- * @returns {string} such as `12… Nf6?!`
- */
-export function nameOf({ parent, step, judgement }, followsOn) {
-  const sign = judgement ? SIGNS[judgement.class] : "";
-  return parent && step ? numbered(parent.fen, step.san + sign, followsOn) : "Start";
-}
-
-/**
- * @template Text
  * @param {Node | undefined} first
- * @param {MoveWriter<Text>} writer
- * @returns {Text[]} the line that begins with that move, and its variations in their places
+ * @returns {{ node: Node, alternatives: Node[] }[]} the line that begins with that move
  */
-export function write(first, writer) {
-  const written = [];
-  let followsOn = false;
+export function lineFrom(first) {
+  const line = [];
   for (let node = first; node; node = node.children[0]) {
     const [main, ...others] = node.parent?.children ?? [];
-    const variations =
-      main === node ? others.map((other) => writer.variation(write(other, writer))) : [];
-    written.push(writer.move(node, nameOf(node, followsOn)), ...variations);
-    followsOn = variations.length === 0;
+    line.push({ node, alternatives: main === node ? others : [] });
   }
-  return written;
-}
-
-/**
- * @param {Tree} tree
- * @returns {string}
- */
-export function pgnOf({ white, black, root }) {
-  const start = root.fen === START ? {} : { SetUp: "1", FEN: root.fen };
-  const unknown = { Event: "Analysis", Site: "?", Date: "????.??.??", Round: "-" };
-  const tags = { ...unknown, White: white || "?", Black: black || "?", Result: "*", ...start };
-  const header = Object.entries(tags).map(
-    ([name, value]) => `[${name} "${value.replace(/["\\]/g, "\\$&").replace(/\s/g, " ")}"]\n`,
-  );
-  const moves = write(root.children[0], {
-    move: (_, text) => text.replace("…", "..."),
-    variation: (inner) => `(${inner.join(" ")})`,
-  });
-  return `${header.join("")}\n${`${[...moves, "*"].join(" ")} `.replace(/(.{1,79}) /g, "$1\n")}`;
+  return line;
 }
 
 /**
@@ -163,21 +126,32 @@ export function pack({ root, current, ...about }) {
   const moves = /** @type {object[]} */ ([]);
   for (const [parent, { children }] of nodes.entries()) {
     nodes.push(...children);
-    moves.push(...children.map(({ step, judgement }) => ({ parent, step, judgement })));
+    moves.push(...children.map(({ fen, children, ...own }) => ({ ...own, parent })));
   }
-  return { ...about, start: root.fen, moves, current: nodes.indexOf(current) };
+  return {
+    ...about,
+    start: root.fen,
+    comment: root.comment,
+    moves,
+    current: nodes.indexOf(current),
+  };
 }
 
 /**
- * @param {any} packed null gives an empty tree
+ * @param {any} packed or a game as the server reads it from a PGN; null gives an empty tree
  * @returns {Tree}
  */
 export function unpack(packed) {
-  const { start, moves = [], current = 0, ...about } = packed ?? {};
+  const { start, comment, moves = [], current = 0, ...about } = packed ?? {};
   const tree = createTree({ start });
-  const nodes = [tree.root];
-  for (const { parent, step, judgement } of moves) {
-    nodes.push(Object.assign(addMove(nodes[parent], step), { judgement }));
+  const nodes = [Object.assign(tree.root, { comment })];
+  for (const { parent, step, ...notes } of moves) {
+    const node = addMove(nodes[parent], step);
+    // A variation may begin with a move that is there already.
+    const glyphs = [...(node.glyphs ?? []), ...(notes.glyphs ?? [])];
+    const comment = [node.comment, notes.comment].join(" ").trim();
+    const introduction = [node.introduction, notes.introduction].join(" ").trim();
+    nodes.push(Object.assign(node, notes, { glyphs, comment, introduction }));
   }
   return { ...tree, ...about, current: nodes[current] };
 }

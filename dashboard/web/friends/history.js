@@ -1,17 +1,13 @@
-// What has been played in a room: statistics, and each game with the reader's note on it.
+// What has been played in a room: statistics, and a list of the games with the reader's notes.
 
 /** @import { Column } from "../parts/table.js" */
-/** @import { Game, GameSummary } from "../types.js" */
+/** @import { GameSummary } from "../types.js" */
 
-import { get, send } from "../api.js";
-import { outcome } from "../board/game.js";
+import { get } from "../api.js";
 import { gameList } from "../board/games.js";
-import { viewer } from "../board/replay.js";
-import { button, div, h } from "../dom.js";
+import { div } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
-import { copy } from "../parts/dialogs.js";
-import { form } from "../parts/forms.js";
 import { table } from "../parts/table.js";
 
 /**
@@ -30,8 +26,10 @@ import { table } from "../parts/table.js";
 
 /** @typedef {[title: string, figure: (of: Statistics) => string]} Measure */
 
+const NOTE_SHOWN = 120;
 /** @type {Measure[]} */
 const MEASURES = [
+  ["Win rate", ({ wins, losses, draws }) => format.percent(wins, wins + losses + draws)],
   ["Wins", ({ wins }) => format.count(wins)],
   ["Losses", ({ losses }) => format.count(losses)],
   ["Draws", ({ draws }) => format.count(draws)],
@@ -54,7 +52,14 @@ export async function historyPage(room) {
   const players = statistics.map((of) => [of.name, "number", ([, figure]) => figure(of)]);
   const figures = table([["", "", ([title]) => title], ...players], "");
   figures.show(MEASURES);
-  const list = gameList(({ id }) => `#${room}/history/${id}`);
+  const list = gameList(
+    ({ id }) => `#${room}/history/${id}`,
+    [
+      "Your note",
+      "wraps note",
+      ({ note = "" }) => (note.length > NOTE_SHOWN ? `${note.slice(0, NOTE_SHOWN)}…` : note),
+    ],
+  );
   list.show(games);
   const about = "Captures and checks are a share of all moves.";
   return [
@@ -63,50 +68,5 @@ export async function historyPage(room) {
       card("Games", {}, list.element),
       card("Statistics", { about }, figures.element),
     ),
-  ];
-}
-
-/**
- * @param {string} room
- * @param {number} id
- * @param {AbortSignal} signal
- * @returns {Promise<HTMLElement[]>}
- */
-export async function pastGamePage(room, id, signal) {
-  const path = `rooms/${room}/games/${id}`;
-  /** @type {[{ game: Game, note: string }, { you: string }]} */
-  const [{ game, note }, { you }] = await Promise.all([get(path), get(`rooms/${room}`)]);
-  const replay = viewer(game, {
-    title: `${game.white} – ${game.black}`,
-    outcome: outcome(game, game.position.verdict),
-    notes: game.moves.map(({ millis }) => format.thinkingTime(millis)),
-    facing: game.white === you ? "white" : "black",
-  });
-
-  const text = h("textarea", {
-    name: "note",
-    ariaLabel: "Note",
-    value: note,
-    rows: 4,
-    maxLength: 10_000,
-  });
-  let saved = note;
-  const write = form([text], "Save", async () => {
-    const typed = text.value;
-    await send("PUT", `${path}/note`, { text: typed });
-    saved = typed;
-    return "The note is saved.";
-  });
-  // Whoever leaves without saving loses nothing.
-  text.onchange = () => write.requestSubmit();
-  window.addEventListener(
-    "beforeunload",
-    (event) => text.value !== saved && event.preventDefault(),
-    { signal },
-  );
-  const pgn = button("Copy PGN", () => copy(game.pgn, "The PGN"));
-  return [
-    card("Replay", { tools: [pgn] }, replay),
-    card("Note", { about: "Only you see it." }, write),
   ];
 }

@@ -1,15 +1,17 @@
 // A room's newest game, and its chat.
 
-/** @import { Game } from "../types.js" */
+/** @import { Game, Position } from "../types.js" */
 
 import { get, send } from "../api.js";
 import { challengeFields } from "../board/challenge.js";
 import { createGameView } from "../board/game.js";
-import { div, h, whenChanged } from "../dom.js";
+import { div, h, linkButton, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
 import { form } from "../parts/forms.js";
+import { toast } from "../parts/messages.js";
 import { keepCurrent } from "../polling.js";
+import { news } from "./news.js";
 
 /** @typedef {{ name: string, time: number, text: string }} Message */
 /** @typedef {{ revision: number, you: string, other: string, game: Game | null, chat: Message[] }} RoomView */
@@ -24,10 +26,21 @@ const POLL_MILLIS = 400;
 export function roomPage(room, signal) {
   /** @type {(part: string, body: object) => Promise<void>} */
   const post = (part, body) => change(send("POST", `rooms/${room}/${part}`, body));
-  const view = createGameView((command) => post("orders", command), signal);
+  /** @type {(start: string) => Promise<Position>} */
+  const examine = (start) => send("POST", `rooms/${room}/position`, { start });
+  const fields = challengeFields(examine);
+  const review = linkButton("Review this game", "");
+  const view = createGameView(
+    {
+      submit: (command) => post("orders", command),
+      usualStart: () => examine(""),
+      begin: () => post("games", { ...fields.chosen(), colour: "white", start: "" }),
+    },
+    signal,
+    review,
+  );
   const chat = chatCard((text) => post("chat", { text }));
-  const fields = challengeFields((start) => send("POST", `rooms/${room}/position`, { start }));
-  const begin = form([fields.colour, fields.start], "Play", async () => {
+  const begin = form(fields.elements, "Play", async () => {
     await post("games", fields.chosen());
     window.scrollTo(0, 0);
   });
@@ -36,14 +49,25 @@ export function roomPage(room, signal) {
   const all = div("at-board", view.board, div("stack", view.card, next, chat.element));
   all.hidden = true;
 
-  let known = "";
+  /** @type {RoomView | undefined} */
+  let known;
   const { notice, change } = keepCurrent(
     POLL_MILLIS,
     signal,
-    () => get(`rooms/${room}${known}`),
-    (/** @type {RoomView} */ { revision, you, other, game, chat: messages }) => {
+    () => get(`rooms/${room}${known ? `?known=${known.revision}` : ""}`),
+    (/** @type {RoomView} */ now) => {
+      const { you, other, game, chat: messages } = now;
       const isGoing = !!game && !game.position.verdict;
-      known = `?known=${revision}`;
+      const announcements = known ? news(known, now) : [];
+      if (announcements.length > 0) {
+        toast(announcements.join(" "));
+      }
+      if (!known && !game) {
+        view.invite();
+      }
+      known = now;
+      review.hidden = isGoing;
+      review.href = `#${room}/history/${game?.id}`;
       all.hidden = false;
       next.hidden = isGoing;
       against.textContent = `${you} against ${other}`;

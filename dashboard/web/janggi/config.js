@@ -1,6 +1,7 @@
 // The form that starts a game of Janggi.
 
 /** @import { Colour } from "../types.js" */
+/** @import { GameView } from "./game.js" */
 
 import { get } from "../api.js";
 import { SET_UPS, startOf } from "../board/janggi.js";
@@ -15,10 +16,11 @@ const SIMULATIONS = [0, 50, 200, 800, 3200];
 const DEPTHS = [1, 2, 3, 4];
 
 /**
- * @param {(config: GameConfig) => Promise<void>} begin
+ * @param {string} wanted a net, if the address names one
+ * @param {Pick<GameView, "begin" | "propose">} game
  * @returns {HTMLElement}
  */
-export function configForm(begin) {
+export function configForm(wanted, { begin, propose }) {
   const last = load("janggiTerms") ?? {};
   const minimax = DEPTHS.map((depth) => ({
     net: `minimax:${depth}`,
@@ -55,7 +57,7 @@ export function configForm(begin) {
     .catch(() => [])
     .then((nets) => {
       const options = [...nets, ...minimax].map(
-        ({ net, label }) => new Option(label, net, false, net === last.player),
+        ({ net, label }) => new Option(label, net, false, net === (wanted || last.player)),
       );
       player.replaceChildren(...options);
       noNets.hidden = nets.length > 0;
@@ -68,13 +70,16 @@ export function configForm(begin) {
     field("Cho's set-up", cho),
     field("Han's set-up", han),
   ];
-  const play = form(fields, "Play", async () => {
-    await ready;
+  /** @returns {GameConfig} */
+  const chosen = () => {
     const colour = /** @type {Colour} */ (you.value);
     const config = { player: player.value, simulations: Number(simulations.value), you: colour };
     save("janggiTerms", { ...config, cho: cho.value, han: han.value });
-    await begin({ ...config, start: startOf(cho.value, han.value) });
-  });
+    return { ...config, start: startOf(cho.value, han.value) };
+  };
+  const play = form(fields, "Play", () => ready.then(() => begin(chosen())));
+  play.onchange = () => propose(chosen());
+  ready.then(() => propose(chosen()));
   return div("stack", play, noNets);
 }
 

@@ -7,16 +7,29 @@
 import { send } from "../api.js";
 import { createBoard } from "../board/board.js";
 import { sideToMoveOf } from "../board/fen.js";
+import { boardFrame } from "../board/frame.js";
 import { JANGGI } from "../board/janggi.js";
+import { moveList } from "../board/move-list.js";
 import { letMove } from "../board/moving.js";
-import { boardTools, moveList, steerByKeys } from "../board/stepping.js";
-import { button, div, h } from "../dom.js";
+import { boardTools, steerByKeys } from "../board/stepping.js";
+import { button, div, h, remark, setText } from "../dom.js";
 import { cause } from "../format.js";
 import { card } from "../parts/card.js";
 import { confirm } from "../parts/dialogs.js";
 import { load, save } from "../storage.js";
 
-/** @typedef {GameConfig & Moves} Game */
+/**
+ * The values are the engine's evaluations, from −1 to 1 for Cho, by the plies played with its move.
+ * @typedef {GameConfig & Moves & { hasResigned?: boolean, values?: Record<number, number> }} Game
+ */
+
+/**
+ * @typedef {object} GameView
+ * @property {HTMLElement} board
+ * @property {HTMLElement} card
+ * @property {(config: GameConfig) => Promise<void>} begin
+ * @property {(config: GameConfig) => void} propose shows a game that the first move begins, unless one is going
+ */
 
 const WINNERS = new Map([
   ["1-0", "Cho wins"],
@@ -26,11 +39,13 @@ const WINNERS = new Map([
 /**
  * @param {(fen: string, tree: Branch[]) => void} onTree
  * @param {AbortSignal} signal
- * @returns {{ board: SVGElement, card: HTMLElement, begin: (config: GameConfig) => Promise<void> }}
+ * @returns {GameView}
  */
 export function createGame(onTree, signal) {
   const board = createBoard(JANGGI);
-  const state = h("span", { role: "status" }, "Choose an opponent, and press Play.");
+  const frame = boardFrame(board);
+  const state = h("span", { role: "status" });
+  const evaluation = remark();
   /** @type {Game | null} */
   let game = load("janggi");
   /** @type {Position | undefined} the last, once the server has told it */
@@ -43,24 +58,44 @@ export function createGame(onTree, signal) {
       change({ ...game, moves: [...game.moves, step] });
     }
   };
-  const allow = letMove(board, play);
+  const { allow, entry } = letMove(board, play);
   const pass = button("Pass", () => play(position?.legal.find(isPass)));
   const takeBack = button("Take back", () => {
     if (game) {
-      change({ ...game, moves: game.moves.slice(0, yourLastPly(game)) });
+      onTree(game.start, []);
+      change({ ...game, hasResigned: false, moves: game.moves.slice(0, yourLastPly(game)) });
+    }
+  });
+  const resign = button("Resign", async () => {
+    if ((await confirm("Resign this game?", "It counts as a loss.", "Resign")) && game) {
+      change({ ...game, hasResigned: true });
     }
   });
   const again = button("Try again", () => game && change(game));
+  const isOver = () => !!(game?.hasResigned || position?.verdict);
   const offerMoves = () => {
-    const isYours = position?.turn === game?.you && shownPly === game?.moves.length;
-    const legal = (isYours && position?.legal) || [];
-    allow(legal.filter((step) => !isPass(step)));
+    const isOpen = !isOver() && shownPly === game?.moves.length;
+    const turn = sideToMoveOf(board.fen());
+    const legal = (isOpen && turn === game?.you && position?.legal) || [];
     pass.disabled = !legal.some(isPass);
     takeBack.disabled = !game || yourLastPly(game) < 0;
+    resign.disabled = isOver() || !game?.moves.length;
+    frame.showTurn(isOpen ? turn : undefined);
+    allow(legal, isOpen && legal.length === 0 ? game?.you : undefined);
   };
-  const list = moveList((ply) => {
+  const showEvaluation = () => {
+    const isAfterYours = sideToMoveOf(board.fen()) !== game?.you;
+    const value = game?.values?.[shownPly - Number(isAfterYours)];
+    const share = value === undefined ? null : (1 + value) / 2;
+    const text =
+      share === null ? "" : `The engine expects Cho to score ${Math.round(100 * share)}%.`;
+    frame.showShare(share, text);
+    setText(evaluation, text);
+  };
+  const list = moveList(board, (ply) => {
     shownPly = ply;
     board.showPly(game ?? { start: JANGGI.start, moves: [] }, ply);
+    showEvaluation();
     offerMoves();
   });
 
@@ -70,6 +105,7 @@ export function createGame(onTree, signal) {
     position = undefined;
     again.hidden = true;
     save("janggi", next);
+    frame.showPlayers({ start: next.start, [next.you]: `You (${JANGGI.sides[next.you]})` });
     list.show(next, next.moves.length);
     const isCurrent = () => game === next && !signal.aborted;
     const line = { start: next.start, moves: next.moves.map(({ uci }) => uci) };
@@ -82,12 +118,18 @@ export function createGame(onTree, signal) {
       position = reached;
       state.textContent = describe(reached, next);
       offerMoves();
-      if (!reached.verdict && reached.turn !== next.you) {
+      if (!isOver() && reached.turn !== next.you) {
         const { player, simulations } = next;
-        const reply = await send("POST", "club/janggi/reply", { line, player, simulations });
+        const { step, tree, value } = await send("POST", "club/janggi/reply", {
+          line,
+          player,
+          simulations,
+        });
         if (isCurrent()) {
-          onTree(reached.fen, reply.tree);
-          play(reply.step);
+          const moves = [...next.moves, step];
+          const forCho = value === null ? undefined : next.you === "white" ? -value : value;
+          onTree(reached.fen, tree);
+          change({ ...next, moves, values: { ...next.values, [moves.length]: forCho } });
         }
       }
     } catch (failure) {
@@ -97,6 +139,12 @@ export function createGame(onTree, signal) {
       }
     }
   };
+  /** @type {(config: GameConfig) => void} */
+  const start = (config) => {
+    board.face(config.you);
+    onTree(config.start, []);
+    change({ ...config, moves: [] });
+  };
 
   again.hidden = true;
   offerMoves();
@@ -104,23 +152,20 @@ export function createGame(onTree, signal) {
     board.face(game.you);
     change(game);
   }
-  const steer = steerByKeys(list.ways);
-  /** @type {(event: KeyboardEvent) => void} a replay that has the focus takes the keys itself */
-  const onKey = (event) => {
-    if (!document.activeElement?.closest(".replay")) {
-      steer(event);
-    }
-  };
-  window.addEventListener("keydown", onKey, { signal });
-  const tools = [boardTools(board, list.ways), div("row", pass, takeBack, again)];
+  window.addEventListener("keydown", steerByKeys(board, list.ways), { signal });
+  const buttons = div("row compact", pass, takeBack, resign, again);
   return {
-    board: board.element,
-    card: card("Game", { about: state }, list.element, ...tools),
+    board: div("stack tight", frame.element, boardTools(board, list.ways, entry)),
+    card: card("Game", { about: state }, list.element, evaluation, buttons),
+    propose(config) {
+      if (!game?.moves.length) {
+        start({ ...config, you: "white" });
+      }
+    },
     async begin(config) {
-      const isGoing = game && game.moves.length > 1 && !position?.verdict;
+      const isGoing = game && game.moves.length > 1 && !isOver();
       if (!isGoing || (await confirm("Leave this game?", "It is not kept.", "Leave it"))) {
-        board.face(config.you);
-        change({ ...config, moves: [] });
+        start(config);
         window.scrollTo(0, 0);
       }
     },
@@ -148,9 +193,15 @@ function yourLastPly({ moves, you }) {
  * @param {Game} game
  * @returns {string}
  */
-function describe({ verdict, turn, check }, { you }) {
+function describe({ verdict, turn, check }, { you, moves, hasResigned }) {
+  if (hasResigned) {
+    return `${you === "white" ? "Han" : "Cho"} wins, by resignation.`;
+  }
   if (verdict) {
     return `${WINNERS.get(verdict.result) ?? "A draw"}, by ${verdict.ending}.`;
+  }
+  if (turn === you && moves.length === 0) {
+    return "Make a move to start a game.";
   }
   return turn === you ? `Your move${check ? ": you are in check" : ""}.` : "Thinking…";
 }

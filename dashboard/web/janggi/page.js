@@ -13,9 +13,9 @@ import { treeBrowser } from "./tree.js";
  * @param {Visit} visit
  * @returns {Page}
  */
-export function janggiPage({ signal }) {
+export function janggiPage({ path, signal }) {
   const tree = treeBrowser();
   const game = createGame(tree.show, signal);
-  const side = div("stack", game.card, card("New game", {}, configForm(game.begin)));
+  const side = div("stack", game.card, card("New game", {}, configForm(path.join("/"), game)));
   return { elements: [div("at-board", game.board, side), tree.card, recordsCard()] };
 }

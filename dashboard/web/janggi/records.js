@@ -2,7 +2,7 @@
 
 /** @import { Moves } from "../types.js" */
 
-import { send } from "../api.js";
+import { MAX_FILE_BYTES, send } from "../api.js";
 import { viewer } from "../board/replay.js";
 import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
@@ -26,7 +26,7 @@ export function recordsCard() {
   file.onchange = async () => {
     const chosen = file.files?.[0];
     if (chosen) {
-      const parts = await send("POST", "club/janggi/records", chosen).then(
+      const parts = await send("POST", "club/janggi/records", chosen.slice(0, MAX_FILE_BYTES)).then(
         recordsView,
         (failure) => [warning(format.cause(failure))],
       );

@@ -5,10 +5,11 @@
 import { createBoard } from "../board/board.js";
 import { sideToMoveOf } from "../board/fen.js";
 import { JANGGI } from "../board/janggi.js";
-import { markCurrent, moveButton } from "../board/stepping.js";
+import { markCurrent, moveButton } from "../board/move-list.js";
 import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
+import { load, save } from "../storage.js";
 
 /** @typedef {Step & { visits: number, prior: number, value: number | null, branches: Branch[] }} Branch */
 
@@ -17,7 +18,7 @@ const HEADINGS = ["Move", "Visits", "Prior", "Value"];
 /** @returns {{ card: HTMLElement, show: (fen: string, tree: Branch[]) => void }} */
 export function treeBrowser() {
   const board = createBoard(JANGGI);
-  const trail = div("moves");
+  const trail = div("moves trail");
   const rows = h("tbody", {});
   const leaf = remark("The search went no further.");
   const headings = HEADINGS.map((text, index) =>
@@ -35,7 +36,6 @@ export function treeBrowser() {
     { about },
     div("replay", board.element, div("stack", trail, list)),
   );
-  element.hidden = true;
 
   /** @type {(fen: string, tree: Branch[], path: Branch[]) => void} */
   const open = (fen, tree, path) => {
@@ -56,12 +56,21 @@ export function treeBrowser() {
     leaf.hidden = branches.length > 0;
     list.scrollTop = 0;
   };
+  /** @type {(fen: string, tree: Branch[]) => void} */
+  const show = (fen, tree) => {
+    element.hidden = tree.length === 0;
+    board.face(sideToMoveOf(fen) === "white" ? "black" : "white");
+    open(fen, tree, []);
+  };
+  const { fen = JANGGI.start, tree = [] } = load("janggiTree") ?? {};
+  show(fen, tree);
   return {
     card: element,
     show(fen, tree) {
-      element.hidden = tree.length === 0;
-      board.face(sideToMoveOf(fen) === "white" ? "black" : "white");
-      open(fen, tree, []);
+      show(fen, tree);
+      if (!save("janggiTree", { fen, tree })) {
+        save("janggiTree", null);
+      }
     },
   };
 }

@@ -12,7 +12,6 @@ import { commandsPart } from "../parts/commands.js";
 import { loginForm, logoutForm } from "../parts/login.js";
 import { matchPart } from "../parts/match.js";
 import { matchProgressCard } from "../parts/match-progress.js";
-import { settingsEditor } from "../parts/settings.js";
 import { table } from "../parts/table.js";
 
 /**
@@ -43,7 +42,6 @@ export function controlsPage(context) {
     ...commands.elements,
     ...match.elements,
     matchProgressCard(context, "match"),
-    settingsEditor(status.run),
     ...log.elements,
     ...(session.has_login ? [logoutForm()] : []),
   ];

@@ -7,7 +7,7 @@
 import { get } from "../api.js";
 import { replayViewer } from "../board/replay.js";
 import { createChart } from "../charts/chart.js";
-import { div, h, remark } from "../dom.js";
+import { div, h, linkButton, remark } from "../dom.js";
 import * as format from "../format.js";
 import { learnerName, verdictName } from "../names.js";
 import { card, facts, pentanomial } from "../parts/card.js";
@@ -19,7 +19,7 @@ import { settingsList } from "../parts/settings.js";
  * @param {Context} context
  * @returns {Page}
  */
-export function generationPage({ path: [run, number], signal }) {
+export function generationPage({ path: [run, number], session, signal }) {
   const body = div("stack");
   get(`runs/${run}/generations/${number}`).then(
     (
@@ -33,7 +33,7 @@ export function generationPage({ path: [run, number], signal }) {
         summary(run, generation),
         ...trainerOutput(generation),
         div("columns", div("stack", ...gates), sprtCard(llr_path, sprt, signal)),
-        games(generation, batches),
+        games(run, generation, batches, session.may_steer),
         card(
           "Settings",
           {},
@@ -59,7 +59,7 @@ function summary(run, generation) {
     ? [h("a", { className: "button", href, download: "" }, "Download the net")]
     : [];
   const origin = facts([
-    ["Rating", format.elo(generation.rating)],
+    ["Elo over generation 0", format.elo(generation.rating)],
     [
       "Parent",
       parent > 0 ? h("a", { href: `#/generations/${run}/${parent}` }, parentName) : parentName,
@@ -158,11 +158,13 @@ function sprtCard(path, sprt, signal) {
 }
 
 /**
+ * @param {string} run
  * @param {Generation} generation
  * @param {Batch[]} batches
+ * @param {boolean} isAdmin
  * @returns {HTMLElement}
  */
-function games({ id, number }, batches) {
+function games(run, { id, number, kind }, batches, isAdmin) {
   /** @type {Map<string, [Batch, number][]>} */
   const series = new Map();
   for (const batch of batches) {
@@ -183,6 +185,11 @@ function games({ id, number }, batches) {
   );
   const ordinal = h("input", { name: "game", type: "number", min: "1", value: "1" });
   const viewer = div("stack");
+  const isChess = kind !== "mcts";
+  const analyse = linkButton("Analyse this game", "");
+  const download = linkButton(isChess ? "Download the series as PGN" : "Download the series", "");
+  analyse.hidden = !isAdmin || !isChess;
+  download.hidden = !isAdmin;
   let asked = 0;
   const open = async () => {
     const list = series.get(which.value) ?? [];
@@ -196,10 +203,19 @@ function games({ id, number }, batches) {
     /** @type {(player: string) => string} */
     const nameOf = (player) => `Generation ${player === id ? number : batch.opponent}`;
     const shown = await get(`batches/${batch.file}/games/${index}`).then(
-      (game) => [
-        replayViewer(game, nameOf),
-        remark(`Played by ${batch.worker}. Scores are for the first named.`),
-      ],
+      (game) => {
+        const players = [game.white, game.black].map((net) =>
+          net === id ? number : batch.opponent,
+        );
+        const query = new URLSearchParams({ kind: batch.kind, opponent: String(batch.opponent) });
+        analyse.href = `#/analysis/batch/${batch.file}/${index}/${players.join("/")}`;
+        download.href = `api/v1/runs/${run}/generations/${number}/games?${query}`;
+        return [
+          replayViewer(game, nameOf),
+          remark(`Played by ${batch.worker}. Scores are for the first named.`),
+          div("row", analyse, download),
+        ];
+      },
       (failure) => [remark(format.cause(failure))],
     );
     if (ticket === asked) {

@@ -5,14 +5,15 @@
 /** @import { Generation } from "../types.js" */
 
 import { get } from "../api.js";
-import { whenChanged } from "../dom.js";
+import { div, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { learnerName, verdictName } from "../names.js";
 import { card } from "../parts/card.js";
 import { toastFailure } from "../parts/messages.js";
 import { table } from "../parts/table.js";
 
-const ABOUT = "Verification reads too high for a candidate that had to win it. Trust the rating.";
+const ABOUT =
+  "Verification reads too high for a candidate that had to win it. Trust the Elo, which is over generation 0.";
 
 /**
  * The address may name a run other than the current one.
@@ -40,7 +41,7 @@ export function generationsPage({ status, path }) {
       }),
     ],
     [
-      "Rating",
+      "Elo",
       "number",
       ({ rating, promoted }) => (promoted && !rating ? "being rated" : format.elo(rating)),
     ],
@@ -66,6 +67,10 @@ export function generationsPage({ status, path }) {
       update: (now) => show(now.generations),
     };
   }
-  get(`runs/${run}`).then((other) => show(other.generations), toastFailure);
-  return { elements: [card(`Generations of run ${run}`, { about: ABOUT }, list.element)] };
+  const body = div("");
+  get(`runs/${run}`).then(({ name, generations }) => {
+    body.append(card(`Generations of ${name}`, { about: ABOUT }, list.element));
+    show(generations);
+  }, toastFailure);
+  return { elements: [body] };
 }

@@ -1,4 +1,4 @@
-// A rating against Stockfish.
+// A rating against Stockfish, or against an engine of known rating.
 
 /** @import { Context, Page } from "../page.js" */
 /** @import { Column } from "../parts/table.js" */
@@ -7,7 +7,7 @@
 import { get, send } from "../api.js";
 import { h, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
-import { championNames } from "../names.js";
+import { championNames, scaleName } from "../names.js";
 import { composed } from "../page.js";
 import { card } from "../parts/card.js";
 import { countInput, field, form, offer, select } from "../parts/forms.js";
@@ -23,6 +23,7 @@ const INSTALL =
 const COLUMNS = [
   ["Generation", "", ({ generation }) => String(generation)],
   ["Rating", "number", ({ rating, margin }) => format.rating(rating, margin)],
+  ["Scale", "", scaleName],
   ["Games", "number", ({ games }) => format.count(games)],
   ["Opponent", "", ({ engine }) => engine],
   ["Clock", "", ({ time_control }) => time_control],
@@ -42,7 +43,7 @@ export function measurePage(context) {
   const about =
     "UCI_Elo is a scale of its own, which depends on Stockfish's version and on the clock: " +
     "that of 15.1 reads 2570 for a net that plays level with an engine rated 3386 by CCRL. " +
-    "For such a rating, use pawl measure --against ENGINE=RATING.";
+    "For such a rating, give an engine and its known rating.";
   /** @type {Page} */
   const earlier = {
     elements: [card("Earlier measurements", { about }, list.element)],
@@ -65,23 +66,23 @@ function formPart({ status, session }) {
   const games = countInput("games", 2, 100);
   const clock = h("input", { name: "clock", value: "30+0.3", size: 9, required: true });
   const engine = h("input", { name: "engine", placeholder: "found by itself" });
+  const rating = h("input", { name: "rating", type: "number", placeholder: "unknown" });
+  const own = [field("Engine's path", engine), field("Its rating", rating)];
   const fields = [
     field("Player", generation),
     field("Level (UCI_Elo)", level),
     field("Games", games),
     field("Clock (seconds)", clock),
   ];
-  const start = form(
-    [...fields, ...(session.may_name_engine ? [field("Engine's path", engine)] : [])],
-    "Measure",
-    () =>
-      send("POST", `runs/${status.run}/measure`, {
-        generation: Number(generation.value),
-        level: level.value ? level.valueAsNumber : null,
-        games: games.valueAsNumber,
-        time_control: clock.value,
-        engine: engine.value.trim() || null,
-      }),
+  const start = form([...fields, ...(session.may_name_engine ? own : [])], "Measure", () =>
+    send("POST", `runs/${status.run}/measure`, {
+      generation: Number(generation.value),
+      level: level.value ? level.valueAsNumber : null,
+      games: games.valueAsNumber,
+      time_control: clock.value,
+      engine: engine.value.trim() || null,
+      rating: rating.value ? rating.valueAsNumber : null,
+    }),
   );
 
   const about = h("span", {}, "Looking for Stockfish…");
@@ -99,7 +100,7 @@ function formPart({ status, session }) {
     offer(generation, all.toReversed(), status.champion.generation),
   );
   return {
-    elements: [card("Measure against Stockfish", { about }, missing, start)],
+    elements: [card("Measure against another engine", { about }, missing, start)],
     update: (now) => offerChampions(championNames(now)),
   };
 }

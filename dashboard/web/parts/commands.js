@@ -159,12 +159,13 @@ function workerPart({ run }) {
  * @param {Status} status
  * @returns {Page}
  */
-function resetPart({ run, game }) {
+function resetPart({ run, name, game }) {
   const start = select("start", game === "chess" ? STARTS : STARTS.slice(0, 1));
   const reset = form([field("Start from", start)], "Reset", async () => {
     const question = `Start a new run from ${start.selectedOptions[0].text.toLowerCase()}?`;
-    if (await confirm(question, `Run ${run} is kept, and you can go back to it.`, "Reset")) {
-      return `Run ${(await send("POST", `runs/${run}/reset`, { start: start.value })).run} has started.`;
+    if (await confirm(question, `${name} is kept, and you can go back to it.`, "Reset")) {
+      await send("POST", `runs/${run}/reset`, { start: start.value });
+      return "The new run has started.";
     }
   });
   return {
@@ -181,15 +182,15 @@ function resetPart({ run, game }) {
 function switchPart(others) {
   const target = select("run", []);
   const goOn = form([field("Run", target)], "Go on with it", async () => {
-    const run = target.value;
-    await send("POST", `runs/${run}/switch`);
-    return `Run ${run} goes on.`;
+    const name = target.selectedOptions[0].text;
+    await send("POST", `runs/${target.value}/switch`);
+    return `${name} goes on.`;
   });
   others.then((runs) =>
     offerOrDisable(
       goOn,
       target,
-      runs.map(({ run }) => [run, run]),
+      runs.map(({ run, name }) => [run, name]),
     ),
   );
   return {

@@ -1,8 +1,8 @@
-// Dialogs, and the clipboard, which may need one.
+// Dialogs, and handing text to the reader, which may need one.
 
 /** @import { Child } from "../dom.js" */
 
-import { button, div, h } from "../dom.js";
+import { button, div, h, withCode } from "../dom.js";
 import { toast } from "./messages.js";
 
 /**
@@ -58,4 +58,26 @@ export async function copy(text, what) {
     }
   }
   toast(`${what} is copied.`);
+}
+
+/**
+ * @param {string} title
+ * @param {...string} paragraphs in which `backticks` mark code
+ * @returns {void}
+ */
+export function explain(title, ...paragraphs) {
+  const close = button("Close", () => opened.close());
+  const texts = paragraphs.map((text) => h("p", {}, ...withCode(text)));
+  const opened = dialog(title, ...texts, div("row end", close));
+}
+
+/**
+ * @param {string} text
+ * @param {string} name of the file
+ * @returns {void}
+ */
+export function download(text, name) {
+  const href = URL.createObjectURL(new Blob([text]));
+  h("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
 }

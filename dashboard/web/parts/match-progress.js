@@ -13,6 +13,7 @@ import { card, pentanomial } from "./card.js";
 import { form } from "./forms.js";
 
 const POLL_MILLIS = 300;
+const LEAST_PAIRS = 10;
 
 /**
  * It stays hidden until there has been a match of this `kind`.
@@ -50,8 +51,12 @@ export function matchProgressCard({ session, signal }, kind) {
     );
     const state = match.running ? `${format.count(match.pairs)} planned` : "finished";
     setText(standing, last ? `${format.score(match)} · ${state}` : "");
-    setText(note, match.note ?? "");
-    note.hidden = !match.note;
+    const isEarly = !!last && last.pairs < LEAST_PAIRS;
+    const warning = isEarly
+      ? `Fewer than ${LEAST_PAIRS} pairs say little, even with this margin.`
+      : "";
+    setText(note, match.note ?? warning);
+    note.hidden = !note.textContent;
     stop.hidden = !match.running || !session.may_steer;
     pairs.replaceChildren(pentanomial(match.pentanomial));
     const points = match.path.map(({ pairs, elo, margin }) => ({

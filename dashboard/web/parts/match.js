@@ -46,7 +46,7 @@ export function matchPart({ run, champion, game }, others) {
       ...(game === "chess" ? CHESS_NETS : []),
       ...(await others).map((other) => [
         `${other.run}/gen:${other.champion.generation}`,
-        `Champion of ${other.run}`,
+        `Champion of ${other.name}`,
       ]),
     ]);
     offer(first, choices, `gen:${champion.generation}`);

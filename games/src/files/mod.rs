@@ -38,7 +38,7 @@ pub use {
     marlin::{read_marlin, write_marlin},
     notes::Note,
     options::{Column, Perspective, ReadOptions},
-    pgn::Language,
+    pgn::{AnnotatedGame, AnnotatedGames, AnnotatedMove, Language},
     plain::write_plain,
     table::{CSV_HEADER, write_csv_row, write_epd},
     unpack::{Archive, decompress},

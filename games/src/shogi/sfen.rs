@@ -90,18 +90,30 @@ impl Shogi {
         })
     }
 
+    /// The position as an SFEN, whose move number is 1.
+    #[doc(hidden)]
+    pub fn sfen(&self) -> String {
+        self.partial().to_sfen_owned()
+    }
+
     /// The same position with the other side to move.
     fn passed(&self) -> Result<Self, SfenError> {
         if self.is_in_check() {
             return refuse("a side that is in check cannot pass");
         }
+        let mut position = self.partial();
+        position.side_to_move_set(self.side_to_move().flip());
+        Ok(Self::new(Position::new(position)))
+    }
+
+    fn partial(&self) -> PartialPosition {
         let mut position = PartialPosition::empty();
         Square::all().for_each(|square| position.piece_set(square, self.piece_on(square)));
         for side in Color::all() {
             *position.hand_of_a_player_mut(side) = self.position.hand(side);
         }
-        position.side_to_move_set(self.side_to_move().flip());
-        Ok(Self::new(Position::new(position)))
+        position.side_to_move_set(self.side_to_move());
+        position
     }
 }
 

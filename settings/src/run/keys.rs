@@ -29,7 +29,11 @@ pub(super) struct Key {
     /// What runs store it as, such as `nnue.result_weight`. Users may call it that too.
     pub(super) field: String,
     pub(super) meaning: String,
+    pub(super) section_meaning: String,
     pub(super) kind: Kind,
+    /// What it and its section need in order to have an effect.
+    pub(super) needs: Vec<String>,
+    pub(super) is_fixed: bool,
     /// The value with which a run that was stored without it goes on as it was.
     pub(super) in_older_runs: Option<Value>,
 }
@@ -101,8 +105,13 @@ impl Key {
             (Some((section, _)), Some(name)) => format!("{section}.{name}"),
             _ => field.clone(),
         };
+        let section = field.split_once('.').map(|(section, _)| &root["properties"][section]);
+        let needs = section.into_iter().chain([schema]).filter_map(|it| it["needs"].as_str());
         Self {
             name,
+            section_meaning: section.map(meaning).unwrap_or_default(),
+            needs: needs.map(str::to_owned).collect(),
+            is_fixed: schema["fixed"] == true,
             meaning: meaning(schema),
             kind: Kind::declared(schema).unwrap_or_else(|| panic!("{field} declares no values")),
             in_older_runs: schema.get("in_older_runs").and_then(|old| Value::try_from(old).ok()),

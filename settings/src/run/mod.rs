@@ -4,6 +4,7 @@
 mod attachments;
 mod catalogue;
 mod choice;
+mod declarations;
 mod keys;
 mod local;
 mod preset;

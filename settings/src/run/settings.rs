@@ -18,17 +18,17 @@ use smart_default::SmartDefault;
 pub struct Settings {
     /// The game that the run plays; also --game. It is fixed once the run has begun.
     #[default("chess")]
-    #[schemars(extend("enum" = ["chess", "janggi"]))]
+    #[schemars(extend("enum" = ["chess", "janggi"], "fixed" = true))]
     pub(super) game: String,
     /// Generation 0: only the rules, classical weights, the net that ships with Pawl, or a net of
     /// yours. It is fixed once the run has begun.
     #[default("zero")]
-    #[schemars(extend("format" = "file", "examples" = ["zero", "classical", "builtin"]))]
+    #[schemars(extend("format" = "file", "examples" = ["zero", "classical", "builtin"], "fixed" = true))]
     pub(super) start: String,
     /// The opening book: none for random openings, or a file of positions or games. Changing it restarts the
     /// open matches.
     #[default(NONE.into())]
-    #[schemars(extend("format" = "file", "examples" = [NONE]))]
+    #[schemars(extend("format" = "file", "examples" = [NONE], "needs" = "chess"))]
     pub(super) book: String,
     /// What is trained. In chess, auto fits Texel weights until nnue.first_positions, then an NNUE,
     /// which must beat the Texel champion. With none, the workers play only tests. Changing it keeps
@@ -37,16 +37,19 @@ pub struct Settings {
     pub(super) learner: LearnerChoice,
     /// Fixes the openings and the order of training. It is random unless it is set, and fixed once
     /// the run has begun.
-    #[schemars(range(min = 0, max = i64::MAX))]
+    #[schemars(range(min = 0, max = i64::MAX), extend("fixed" = true))]
     pub seed: u64,
     /// The sections that the coordinator decides by.
     #[serde(flatten)]
     pub policy: Policy,
     /// How classical weights are fitted.
+    #[schemars(extend("needs" = "texel"))]
     pub texel: TexelRecipe,
     /// How an NNUE is trained.
+    #[schemars(extend("needs" = "nnue"))]
     pub nnue: NnueRecipe,
     /// How a policy and value net is trained.
+    #[schemars(extend("needs" = "mcts"))]
     pub mcts: MctsRecipe,
 }
 

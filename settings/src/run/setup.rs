@@ -10,6 +10,7 @@ use pawl_games::GameKind;
 use pawl_proto::outside_net;
 use pawl_trainer::Solo;
 
+use super::declarations::declare;
 use super::settings::Settings;
 use super::sources::revise;
 
@@ -25,6 +26,7 @@ impl Settings {
         };
         let engine_id = Fingerprint::take(Simd::best()).engine_id;
         let mut setup = Setup::new(self.plan(), revise, check_net, engine_id);
+        setup.declare = declare;
         setup.net_cost = |bytes| AnyNet::from_bytes(bytes).map_or(0, |net| net.cost_percent());
         setup
     }

@@ -87,9 +87,38 @@ impl Browser {
         self.click(&format!("{}//button[.=\"{button}\"]", within(card))).await;
     }
 
-    pub(super) async fn go(&self, page: &str) {
-        self.click(&format!("//nav/a[.='{page}']")).await;
-        self.text(&format!("//nav/a[.='{page}'][@aria-current]")).await;
+    /// `path` is a page, or its group and the page, such as `Cluster/Fleet`.
+    pub(super) async fn go(&self, path: &str) {
+        for name in path.split('/') {
+            self.click(&format!("//nav/a[.='{name}']")).await;
+            self.text(&format!("//nav/a[.='{name}'][@aria-current]")).await;
+        }
+    }
+
+    /// Waits until a script's expression is true.
+    pub(super) async fn until(&self, expression: &str) {
+        let holds = async |_| {
+            self.run(&format!("return {expression}")).await.as_bool().filter(|&it| it).ok_or(())
+        };
+        self.on("//body", holds).await;
+    }
+
+    pub(super) async fn see_toast(&self, text: &str) {
+        self.text(&format!("//*[@id='toast'][contains(., \"{text}\")]")).await;
+    }
+
+    /// Waits until the header says `state`.
+    pub(super) async fn see_state(&self, state: &str) {
+        self.text(&format!("//*[@id='connection'][.='{state}']")).await;
+    }
+
+    /// Sets the size of the page, which that of the window only approaches.
+    pub(super) fn resize(&self, width: u32, height: u32) {
+        let params =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        let command = json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": params });
+        let url = format!("{}/goog/cdp/execute", self.session);
+        assert_eq!(agent().post(url).send(command.to_string()).unwrap().status(), 200);
     }
 
     pub(super) async fn choose(&self, name: &str, value: &str) {
@@ -109,8 +138,12 @@ impl Browser {
 
     /// They go to whatever has the focus.
     pub(super) async fn type_keys(&self, keys: &[Key]) {
+        self.type_text(&keys.iter().map(|&key| char::from(key)).collect::<String>()).await;
+    }
+
+    pub(super) async fn type_text(&self, text: &str) {
         let mut keyboard = KeyActions::new("keyboard".into());
-        for value in keys.iter().map(|&key| char::from(key)) {
+        for value in text.chars() {
             keyboard = keyboard.then(KeyAction::Down { value }).then(KeyAction::Up { value });
         }
         self.client.perform_actions(keyboard).await.unwrap();

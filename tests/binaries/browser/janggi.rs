@@ -13,7 +13,13 @@ async fn a_game_is_played_its_tree_browsed_and_a_record_replayed() {
     let mut run = stage.start(&format!("{QUICK_RUN} --game janggi"));
     let browser = Browser::open(&stage, &run.wait_for_word("http://")).await;
     browser.see("Live game", "slowed down").await;
-    browser.go("Janggi").await;
+    browser.click("//a[.='Play the champion']").await;
+    browser.see("Game", "Make a move to start a game").await;
+    browser.client.refresh().await.unwrap();
+    browser.text("//nav/a[.='Training']").await;
+    let tabs = "return [...document.querySelectorAll('nav a')].map((link) => link.text).join(' ')";
+    assert_eq!(browser.run(tabs).await, "Training Tests Cluster Play");
+    browser.text("//*[.='73.5 points']").await;
     browser.choose("player", "gen:0").await;
     browser.choose("cho", "bnnb").await;
     browser.press("New game", "Play").await;
@@ -27,6 +33,13 @@ async fn a_game_is_played_its_tree_browsed_and_a_record_replayed() {
     browser.text(&format!("{}//button[@aria-current][. != 'Root']", within("Search tree"))).await;
     browser.run("location.reload()").await;
     browser.see_position("1PP1P1P1P/1C5C1/4K4/RBNA1ANBR w").await;
+    browser
+        .text(&format!("{}//*[contains(@aria-label, '1PP1P1P1P')]", within("Search tree")))
+        .await;
+    browser.see("Game", "The engine expects Cho to score").await;
+    browser.press("Game", "Resign").await;
+    browser.press("Resign this game", "Resign").await;
+    browser.see("Game", "Han wins, by resignation").await;
     browser.press("Game", "Take back").await;
     browser.see_position("P1P1P1P1P/1C5C1/4K4/RBNA1ANBR w").await;
 

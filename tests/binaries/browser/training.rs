@@ -1,10 +1,12 @@
-//! Watching and steering a real cluster.
+//! Watching a real cluster.
 
 use fantoccini::key::Key;
+use pawl_proto::v1::{AddMeasurementRequest, Measurement};
+use pawl_proto::{JoinSource, Link, admin_client};
 
 use super::MARKUP;
 use super::driver::{Browser, within};
-use crate::stage::{PAWL, Process, Stage, agent, count};
+use crate::stage::{PAWL, Process, Stage, agent, count, get};
 
 const RUN: &str = "run --preset quick --seed 1 --no-open --threads 2";
 
@@ -16,7 +18,7 @@ fn start(stage: &Stage, flags: &str) -> (Process, String) {
 }
 
 /// A run that has a rated champion, and then leaves the cores to the browser.
-fn trained(stage: &Stage) -> (Process, String, u64) {
+pub(super) fn trained(stage: &Stage) -> (Process, String, u64) {
     let (mut run, url) = start(stage, "--port 0");
     stage.status_when(&mut run, |now| {
         now["generations"]
@@ -39,13 +41,23 @@ async fn the_training_page_follows_a_run_from_its_first_second_through_a_restart
     let browser = Browser::open(&stage, &url).await;
     browser.see("Elo", "The curve begins").await;
     browser.see("Live game", "Waiting for the first game").await;
-    browser.text("//p[@class='notice'][contains(., 'No worker is connected')]").await;
+    browser.text("//div[p[contains(., 'No worker is connected')]]/a[.='Add a machine']").await;
+    browser.see_state("Stalled: no worker").await;
+    browser.text("//div[dd='Not rated yet']/a[.='Measure its rating']").await;
 
     let _worker = stage.start("worker --threads 1 --name spare");
     browser.see("Live game", "From spare").await;
-    browser.text("//p[@class='notice'][contains(., 'no trainer is connected')]").await;
+    browser.text("//main//p[contains(., 'no trainer is connected')]").await;
+    browser.text("//div[dt='Next candidate'][dd='Due now']").await;
+    browser.click("//header//button[.='Add a trainer']").await;
+    browser.press("Add a trainer", "Close").await;
     let _trainer = stage.start("trainer --threads 1");
-    browser.text("//dd[starts-with(., '+')][contains(., '±')]").await;
+    browser.text("//div[dt='Gain so far']/dd[starts-with(., '+')][contains(., '±')]").await;
+    browser.text("//div[dt='Positions a second']/dd[1][translate(., ',', '') > 0]").await;
+    browser.see("CPU time", "Gates").await;
+    browser.see("Loss", "loss, on a log axis").await;
+    browser.press("Elo", "Core-hours").await;
+    browser.see("Elo", "core-hours, on a log axis").await;
     browser.see("Elo", "Verification gains (optimistic)").await;
     browser.see("Loss", "Texel holdout").await;
     browser.press("Elo", "Time").await;
@@ -60,12 +72,14 @@ async fn the_training_page_follows_a_run_from_its_first_second_through_a_restart
 
     drop(coordinator);
     browser.text("//p[@role='alert'][contains(., 'The coordinator is out of reach')]").await;
+    browser.see_state("Disconnected").await;
+    browser.click("//header//button[.='Reconnect']").await;
     drop(dashboard);
     browser.text("//p[@role='alert'][contains(., 'Pawl is out of reach')]").await;
     coordinator = stage.start("coordinator");
     let port = url.trim_end_matches('/').rsplit(':').next().unwrap();
     let _dashboard = stage.start(&format!("dashboard --port {port}"));
-    browser.text("//*[@id='connection'][.='Live']").await;
+    browser.text("//*[@id='connection'][starts-with(., 'Running')]").await;
     browser.assert_no_errors_but("Failed to load resource");
     drop(coordinator);
 }
@@ -91,7 +105,13 @@ async fn generations_their_games_what_they_learnt_and_the_fleet_are_shown() {
         pawl_proto::FileId::of(&net).to_string()
     );
 
-    browser.go("Learnt").await;
+    let series = "//a[.='Download the series as PGN']";
+    let link = browser.on(series, async |link| link.prop("href").await).await.unwrap();
+    assert!(get(&link).contains(&format!("[White \"gen:{champion}\"]")));
+    browser.click("//a[.='Analyse this game']").await;
+    browser.text(&format!("//div[@class='name']/strong[.='Generation {champion}']")).await;
+
+    browser.go("Training/Learnt").await;
     browser.see("Piece values", "Queen").await;
     let maps = format!("{}//div[@class='heat-maps'][contains(., 'centipawns')]", within("Where"));
     let middlegame = browser.text(&maps).await;
@@ -106,82 +126,36 @@ async fn generations_their_games_what_they_learnt_and_the_fleet_are_shown() {
     browser.press("Where", "Play").await;
     browser.see("Where", &format!("Generation {champion}")).await;
 
-    browser.go("Fleet").await;
+    browser.go("Cluster/Fleet").await;
     browser.see("Workers", MARKUP).await;
     assert_eq!(browser.run("return document.querySelectorAll('main script').length").await, 0);
     browser.see("Data health", "White wins").await;
     browser.press("Add a machine", "Show and copy the line").await;
     browser.see("Add a machine", stage.stdout("admin join").trim()).await;
 
-    browser.client.set_window_size(380, 800).await.unwrap();
-    for page in
-        "Training Learnt Generations Runs Fleet Measure Controls Play Analysis Friends".split(' ')
-    {
+    browser.resize(380, 800);
+    let pages = "Training Learnt Generations Runs Measure Tests Cluster Settings Controls Play Analysis Friends Tsume";
+    for page in pages.split(' ') {
         browser.go(page).await;
         let overflow = "const { scrollWidth, clientWidth } = document.documentElement; return scrollWidth - clientWidth";
         assert_eq!(browser.run(overflow).await, 0, "{page}");
+        let rows =
+            "new Set([...document.querySelectorAll('nav a')].map((link) => link.offsetTop)).size";
+        browser.until(&format!("{rows} <= 2")).await;
     }
-    browser.assert_no_errors_but("");
-}
 
-#[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
-async fn every_control_steers_the_run() {
-    let stage = Stage::new();
-    let (_run, url, champion) = trained(&stage);
-    let first = stage.json("status")["run"].as_str().unwrap().to_owned();
-    let browser = Browser::open(&stage, &format!("{url}#/controls")).await;
-    browser.press("Pause", "Resume").await;
-    browser.see("Log", "The run goes on").await;
-    browser.press("Pause", "Pause").await;
-    browser.see("Pause", "Resume").await;
-
-    browser.choose("learner", "nnue").await;
-    browser.press("Learner", "Switch").await;
-    browser.see("Log", "learner=nnue").await;
-    browser.fill("selfplay.nodes", "many").await;
-    browser.press("Settings", "Save settings").await;
-    browser.see("Settings", "nodes is a whole number").await;
-    browser.assert_no_errors_but("status of 400");
-    browser.fill("selfplay.nodes", "321").await;
-    browser.press("Settings", "Save settings").await;
-    browser.see("Log", "changed: selfplay.nodes=321").await;
-
-    browser.choose("first", &format!("gen:{champion}")).await;
-    browser.choose("second", "gen:0").await;
-    browser.fill("pairs", "10").await;
-    browser.fill("nodes", "200").await;
-    browser.press("Play a match", "Start the match").await;
-    browser.see("Match", "of 10 pairs · finished").await;
-    assert!(
-        browser.text(&format!("{}//p[@class='figure']", within("Match"))).await.starts_with('+')
-    );
-
-    browser.choose("champion", "0").await;
-    browser.press("Roll back", "Roll back").await;
-    browser.press("Roll back to", "Roll back").await;
-    browser.see("Log", "is rolled back").await;
-    browser.choose("action", "quarantine").await;
-    browser.press("A worker", "Apply").await;
-    browser.press(MARKUP, "Quarantine").await;
-    browser.see("Log", &format!("{MARKUP} is quarantined")).await;
-
-    browser.press("Reset", "Reset").await;
-    browser.press("Start a new run", "Cancel").await;
-    assert_eq!(stage.json("status")["run"], first);
-    browser.choose("start", "classical").await;
-    browser.press("Reset", "Reset").await;
-    browser.press("Start a new run", "Reset").await;
-    browser.see("Earlier run", &first).await;
-    assert_eq!(stage.json("admin settings")["start"], "classical");
-    browser.go("Runs").await;
-    browser.text(&format!("//button[@class='key'][.='{first}']")).await;
-    browser.click(&format!("//td/a[.='{first}']")).await;
-    browser.see("Generations of", "Promoted").await;
-    browser.go("Controls").await;
-    browser.choose("run", &first).await;
-    browser.press("Earlier run", "Go on with it").await;
-    browser.text(&format!("//footer[contains(., '{first}')]")).await;
+    let id = stage.json("status")["start"]["id"].as_str().unwrap().to_owned();
+    std::fs::remove_file(stage.path(format!("data/files/{}/{id}", &id[..2]))).unwrap();
+    agent()
+        .get(format!(
+            "{url}api/v1/runs/{}/generations/0/net",
+            stage.json("status")["run"].as_str().unwrap()
+        ))
+        .call()
+        .unwrap();
+    browser.see_state("Damaged files").await;
+    browser.click("//header//button[.='Repair']").await;
+    browser.see("Damaged files", &id[..8]).await;
     browser.assert_no_errors_but("");
 }
 
@@ -210,28 +184,25 @@ async fn a_measurement_is_watched_advised_on_kept_and_marked_on_the_curve() {
 
     stage.stdout("measure --net gen:0 --elo 2000 --games 2 --tc 6+0.1 --threads 1");
     assert_eq!(stage.json("status")["measurements"][1]["time_control"], "6+0.1");
-    browser.go("Training").await;
-    browser.see("Elo", "Against an outside engine").await;
-    browser.assert_no_errors_but("");
-}
+    browser.see("Earlier measurements", "Unreliable: it rests on fewer than 10 pairs").await;
 
-#[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium: tests/with-tools.sh runs it"]
-async fn beyond_loopback_the_reader_logs_in_and_out() {
-    let stage = Stage::new();
-    let _coordinator = stage.start("coordinator");
-    let mut dashboard = stage.start("dashboard --port 0 --bind 0.0.0.0");
-    let url = dashboard.wait_for_word("http://").replace("localhost", "127.0.0.1");
-    let browser = Browser::open(&stage, &url).await;
-    browser.fill("token", "guess").await;
-    browser.press("Log in", "Log in").await;
-    browser.see("Log in", "not the admin's token").await;
-    browser.assert_no_errors_but("status of 401");
-    browser.fill("token", stage.stdout("admin join admin").trim()).await;
-    browser.press("Log in", "Log in").await;
-    browser.go("Controls").await;
-    browser.press("Pause", "Pause").await;
-    browser.see("Log", "The run is paused").await;
-    browser.click("//button[.='Log out']").await;
-    browser.see("Log in", "This dashboard is private").await;
+    browser.fill("level", "").await;
+    browser.fill("engine", &format!("{PAWL}-uci")).await;
+    browser.fill("rating", "3000").await;
+    browser.fill("games", "2").await;
+    browser.press("Measure against", "Measure").await;
+    browser.see("Earlier measurements", "Elo against rated engines").await;
+    browser.go("Overview").await;
+    browser.text("//a[.='Measure its rating']").await;
+
+    let link = Link::open(JoinSource::File(stage.path("data/join/admin"))).await.unwrap();
+    let scale = "rated_engines".to_owned();
+    let measurement =
+        Some(Measurement { rating: 1960.0, margin: 40.0, scale, ..Default::default() });
+    let request = AddMeasurementRequest { run: String::new(), measurement };
+    admin_client(link.transport()).add_measurement(request).await.unwrap();
+    browser.text("//div[dt='Strength'][dd='1960 ±40 Elo']").await;
+    browser.see("Elo", "Against an outside engine").await;
+    browser.text("//*[@class='right-axis'][*='1960'][*='Elo against rated engines']").await;
+    browser.assert_no_errors_but("");
 }

@@ -9,6 +9,8 @@ pub(crate) struct BatchSummary {
     pub(crate) digest: String,
     /// The id and the size of the batch's file, once it is stored.
     pub(crate) file: Option<(String, u64)>,
+    /// What the games took, by the worker's clock.
+    pub(crate) core_millis: u32,
     pub(crate) games: u64,
     pub(crate) positions: u32,
     pub(crate) holdout: u32,

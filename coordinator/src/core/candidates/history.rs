@@ -2,7 +2,7 @@
 
 use pawl_proto::ids::WorkerId;
 use pawl_proto::v1::{Measurement, StoredGeneration, StoredRatingMatch, StoredRun, Verdict};
-use pawl_rating::{Estimate, Matchup, fit_ratings};
+use pawl_rating::{Estimate, Fit, Matchup};
 
 use crate::core::games::Net;
 use crate::core::journal::{EVENTS_KEPT, Journal};
@@ -15,6 +15,7 @@ pub(crate) struct History {
     champion: Net,
     /// Generation `n` is at index `n - 1`.
     generations: Vec<StoredGeneration>,
+    fit: Fit,
     /// The rating of each generation, from generation 0.
     ratings: Vec<Option<Estimate>>,
     /// The newest ratings on an outside scale.
@@ -40,6 +41,7 @@ impl History {
             start: run.start.clone().map(Net::from),
             champion: run.champion.clone().ok_or(Damaged::Incomplete(Table::State))?.into(),
             generations: records.last(Table::Generation, usize::MAX)?,
+            fit: Fit::new(&[], &[]),
             ratings: Vec::new(),
             measurements: records.last(Table::Measurement, EVENTS_KEPT)?,
         };
@@ -71,6 +73,11 @@ impl History {
 
     pub(crate) fn rating(&self, number: u32) -> Option<Estimate> {
         self.ratings.get(number as usize).copied().flatten()
+    }
+
+    /// How far generation `to` is rated above `from`.
+    pub(crate) fn gain(&self, from: u32, to: u32) -> Option<Estimate> {
+        self.fit.difference(from as usize, to as usize)
     }
 
     pub(crate) fn measurements(&self) -> &[Measurement] {
@@ -175,13 +182,16 @@ impl History {
     }
 
     fn fit_ratings(&mut self) {
-        let encounters = self.generations.iter().flat_map(|generation| {
+        let matchups = self.generations.iter().flat_map(|generation| {
             generation.rating_matches.iter().map(|played| Matchup {
                 first: generation.number as usize,
                 second: played.opponent as usize,
                 result: pentanomial(&played.pentanomial).unwrap_or_default(),
             })
         });
-        self.ratings = fit_ratings(self.generations.len() + 1, &encounters.collect::<Vec<_>>());
+        let mut anchors = vec![None; self.generations.len() + 1];
+        anchors[0] = Some(0.0);
+        self.fit = Fit::new(&anchors, &matchups.collect::<Vec<_>>());
+        self.ratings = self.fit.ratings();
     }
 }

@@ -154,6 +154,7 @@ impl Core {
             games: counts.games,
             batches: counts.batches,
             seconds: self.clock.running_time.as_secs(),
+            core_millis: self.cpu_time.of_the_run(),
             settings: self.config.settings.clone(),
             nodes: self.self_play_nodes(),
             ..generation

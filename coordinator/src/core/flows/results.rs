@@ -46,6 +46,8 @@ impl Core {
             self.note_time(name, &games, &played, time);
         }
         let Some(job) = self.jobs.close(id, &mut self.journal) else { return Ok(false) };
+        let is_audit = job.is_audit() && games.queued.is_none();
+        self.cpu_time.add_games(games.kind, is_audit, played.core_millis);
         let worker = self.workers.update(name, &mut self.journal, |its| its.games += played.games);
 
         let pairs = played.pair_half_points.iter().zip(&played.pair_digests);

@@ -21,6 +21,11 @@ impl Core {
         }
     }
 
+    pub(crate) fn rename(&mut self, name: String) {
+        self.run.name = name;
+        self.save();
+    }
+
     /// Hands out no jobs for as long as there is a `reason`.
     pub(crate) fn hold(&mut self, reason: Option<String>) {
         self.run.hold = reason;

@@ -104,6 +104,7 @@ impl Core {
     ) -> Result<bool, Refusal> {
         let Some(learner) = self.held_training(job, trainer)? else { return Ok(false) };
         self.withdraw_training();
+        self.cpu_time.add_training(report.core_millis);
         let training = Some(report);
         match trained {
             Trained::Candidate { net, checkpoint } => {

@@ -37,11 +37,13 @@ fn a_missing_worker_or_trainer_is_named_until_it_comes() {
     let mut world = World::new(1, |_| ());
     world.wait(60);
     assert!(world.core.status().advice.unwrap().contains("No worker"));
+    assert_eq!(world.core.status().stall.as_deref(), Some("no_worker"));
     let job = world.lease(1).unwrap();
     world.hand_in(&job);
     assert!(world.core.status().advice.unwrap().contains("no trainer"));
+    assert_eq!(world.core.status().stall.as_deref(), Some("no_trainer"));
     world.lease_training(1);
-    assert_eq!(world.core.status().advice, None);
+    assert_eq!((world.core.status().advice, world.core.status().stall), (None, None));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod growth;
 mod imports;
 mod leases;
 mod outside;
+mod progress;
 mod queue;
 mod schedule;
 mod steering;

@@ -21,17 +21,22 @@ pub(super) fn routes() -> OpenApiRouter<ClubState> {
         .routes(routes!(janggi_nets))
         .routes(routes!(janggi_position))
         .routes(routes!(janggi_reply))
-        .routes(routes!(janggi_records))
 }
 
-/// The run's Janggi nets, the champion first.
+pub(super) fn file_routes() -> OpenApiRouter<ClubState> {
+    OpenApiRouter::new().routes(routes!(janggi_records))
+}
+
+/// The run's Janggi nets, the champion first, and then other runs' champions.
 #[utoipa::path(
     get,
     path = "/janggi/nets",
     responses((status = OK, description = "The answer", body = Vec<NetChoice>)),
 )]
 async fn janggi_nets(State(state): State<ClubState>) -> Json<Vec<NetChoice>> {
-    Json(state.trained_nets(GameKind::Janggi).await)
+    let mut choices = state.trained_nets(GameKind::Janggi).await;
+    choices.extend(state.other_champions(GameKind::Janggi).await);
+    Json(choices)
 }
 
 /// The Janggi position after some moves, with its legal moves. White is Cho.

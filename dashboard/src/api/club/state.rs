@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use pawl_club::Club;
 use pawl_games::GameKind;
+use pawl_proto::v1::RunSummary;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -43,6 +44,17 @@ impl ClubState {
             NetChoice::new(&format!("gen:{number}"), &label)
         });
         [NetChoice::new("champion", "The champion")].into_iter().chain(generations).collect()
+    }
+
+    /// The champions of the other runs that play `game`, newest first.
+    pub(super) async fn other_champions(&self, game: GameKind) -> Vec<NetChoice> {
+        let runs = self.nets.runs().await.into_iter().rev();
+        let others = runs.filter(|run| !run.current && game_named(&run.game) == game);
+        let choice = |run: RunSummary| NetChoice {
+            net: format!("{}/champion", run.run),
+            label: format!("Champion of {}", run.name),
+        };
+        others.map(choice).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! PGN. `tokens` cuts lines into tokens, `draft` makes a game of them, and here they are told apart
 //! into games, which real files do not always mark.
 
+mod annotated;
 mod comment;
 mod draft;
 mod ending;
@@ -14,6 +15,7 @@ mod write;
 
 use std::collections::VecDeque;
 
+pub use self::annotated::{AnnotatedGame, AnnotatedGames, AnnotatedMove};
 pub(super) use self::comment::mate_score;
 use self::draft::Draft;
 pub use self::language::Language;

@@ -83,7 +83,7 @@ fn place_of(name: &str) -> Option<usize> {
     NAMES.iter().position(|tag| tag.eq_ignore_ascii_case(name))
 }
 
-fn unescape(value: &str) -> String {
+pub(super) fn unescape(value: &str) -> String {
     let parts: Vec<_> = value.trim().split(r"\\").map(|part| part.replace("\\\"", "\"")).collect();
     parts.join("\\")
 }

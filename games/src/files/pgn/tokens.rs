@@ -1,4 +1,4 @@
-//! One line of PGN as tokens. Move numbers and glyphs say nothing, and are left out.
+//! One line of PGN as tokens. Move numbers and glyphs say nothing to an import, and are left out.
 
 use crate::{Outcome, Side};
 
@@ -15,6 +15,12 @@ pub(super) enum Token<'t> {
     Result(Outcome),
     /// A move, if it is anything.
     Word(&'t str),
+}
+
+/// What [`Tokens::next`] passes over, and people want kept.
+pub(super) enum Annotation<'t> {
+    Glyph(u8),
+    Comment(&'t str),
 }
 
 pub(super) struct Tokens<'t> {
@@ -55,6 +61,22 @@ impl<'t> Tokens<'t> {
                 return token;
             }
         }
+    }
+
+    /// The glyph that comes next, or else the comment that runs to the end of the line.
+    pub(super) fn next_annotation(&mut self) -> Option<Annotation<'t>> {
+        self.rest = self.rest.trim_start();
+        if self.in_comment || self.rest.is_empty() {
+            return None;
+        }
+        if let Some(comment) = self.rest.strip_prefix(';') {
+            self.rest = "";
+            return Some(Annotation::Comment(comment));
+        }
+        let (word, rest) = self.rest.split_at(word_length(self.rest));
+        let glyph = read_glyph(word)?;
+        self.rest = rest;
+        Some(Annotation::Glyph(glyph))
     }
 
     fn comment(&mut self, from: &'t str) -> Token<'t> {
@@ -111,6 +133,27 @@ fn word_length(text: &str) -> usize {
         [b'1' | b'8', b'(', b'Q' | b'R' | b'B' | b'N', b')', ..] => end + 3,
         _ => end,
     }
+}
+
+/// The number of a numeric annotation glyph, which may be written as its sign.
+pub(super) fn read_glyph(word: &str) -> Option<u8> {
+    Some(match word {
+        "!" => 1,
+        "?" => 2,
+        "!!" => 3,
+        "??" => 4,
+        "!?" => 5,
+        "?!" => 6,
+        "=" => 10,
+        "∞" => 13,
+        "+=" | "⩲" => 14,
+        "=+" | "⩱" => 15,
+        "+/-" | "±" => 16,
+        "-/+" | "∓" => 17,
+        "+-" => 18,
+        "-+" => 19,
+        _ => return word.strip_prefix('$')?.parse().ok(),
+    })
 }
 
 fn classify(word: &str) -> Option<Token<'_>> {

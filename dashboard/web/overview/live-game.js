@@ -10,7 +10,7 @@ import { moveName } from "../board/stepping.js";
 import { div, h, remark } from "../dom.js";
 import * as format from "../format.js";
 import { repeat, sleep } from "../page.js";
-import { card } from "./card.js";
+import { card } from "../parts/card.js";
 
 const MOVE_MILLIS = 450;
 const REST_MILLIS = 2000;

@@ -6,8 +6,8 @@
 import { div, h, remark, setText, whenChanged, withCode } from "../dom.js";
 import * as format from "../format.js";
 import { learnerName } from "../names.js";
-import { card } from "./card.js";
-import { llrGauge } from "./llr-gauge.js";
+import { card } from "../parts/card.js";
+import { llrGauge } from "../parts/llr-gauge.js";
 
 const STEPS = [
   ["Self-play", "collecting"],
@@ -15,6 +15,8 @@ const STEPS = [
   ["Selection", "selection"],
   ["Verification", "verification"],
 ];
+/** @type {Record<string, string>} what a stage counts, unless that is pairs */
+const UNITS = { collecting: "position", training: "step" };
 /** The time left is guessed once a stage has been watched for this long. */
 const LEAST_WATCH_SECONDS = 2;
 
@@ -74,15 +76,15 @@ function headline({ stage, generation, learner, description }) {
  * @param {Activity} activity
  * @returns {string}
  */
-function standing({ result, done, total }) {
+function standing({ stage, result, done, total }) {
   if (result) {
     return `${format.score(result)}, of at most ${format.count(total)}`;
   }
-  return total > 0 ? `${format.count(done)} of ${format.count(total)}` : "";
+  return total > 0 ? `${format.count(done)} of ${format.count(total, UNITS[stage] ?? "pair")}` : "";
 }
 
 /** @returns {(activity: Activity) => string} the time left, at the pace since the stage was first seen */
-function timeLeftEstimator() {
+export function timeLeftEstimator() {
   let first = { name: "", done: 0, time: 0 };
   return ({ generation, description, done, total, result }) => {
     const name = `${generation} ${description}`;
