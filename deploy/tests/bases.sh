@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Makes the Dockerfile's two base images from this Debian machine's own files, for testing without a
 # registry: pawl-test-runtime, and pawl-test-builder with Rust, gcc and every crate of Cargo.lock.
+# With the argument `runtime` it makes only the first.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -19,6 +20,7 @@ pack() {
 }
 
 files_of dash coreutils libgcc-s1 | pack | docker import - pawl-test-runtime
+[ "${1-}" != runtime ] || exit 0
 
 cargo fetch --locked
 sysroot=$(rustc --print sysroot)

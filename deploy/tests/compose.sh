@@ -2,6 +2,7 @@
 # The real Dockerfile and compose.yaml, on bases made locally: scale up, kill each role, cut a worker
 # off, down and up, and a promotion after all that. It needs Docker with Compose and buildx, curl, jq
 # and grpcurl, and the ports 7295, 18080 and 18090. PROFILE=release builds as users do.
+# BINARY=PATH takes a `pawl` that is built already, in place of the Dockerfile's first stage.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -26,16 +27,39 @@ eventually() {
     done
 }
 
+# The first stage is not run, so this checks that it would get every file that it needs.
+check_context() {
+    docker buildx build --quiet --output "$1" --file - . <<<$'FROM scratch\nCOPY . /'
+    git ls-files ':!:.github' ':!:docs' ':!:deploy' ':!:compose.yaml' | while read -r path; do
+        [ -e "$1/$path" ] || fail ".dockerignore leaves out $path"
+    done
+}
+
+build_around() {
+    local scratch
+    scratch=$(mktemp --directory)
+    check_context "$scratch/context"
+    install -s -D "$1" "$scratch/build/out/pawl"
+    docker buildx build --load --tag "$PAWL_IMAGE" --file deploy/Dockerfile \
+        --build-context "build=$scratch/build" --build-arg RUNTIME=pawl-test-runtime .
+    rm -r "$scratch"
+}
+
 finish() {
     (($? == 0)) || compose logs --tail 30
     compose down --volumes --timeout 1
 }
 trap finish EXIT
 
-deploy/tests/bases.sh
 compose down --volumes
-docker compose build --build-arg BUILDER=pawl-test-builder --build-arg RUNTIME=pawl-test-runtime \
-    --build-arg "PROFILE=${PROFILE:-dev}"
+if [ -n "${BINARY-}" ]; then
+    deploy/tests/bases.sh runtime
+    build_around "$BINARY"
+else
+    deploy/tests/bases.sh
+    docker compose build --build-arg BUILDER=pawl-test-builder --build-arg RUNTIME=pawl-test-runtime \
+        --build-arg "PROFILE=${PROFILE:-dev}"
+fi
 
 echo "== up"
 compose up --wait

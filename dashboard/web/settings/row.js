@@ -3,7 +3,6 @@
 /** @import { Declaration } from "../types.js" */
 
 import { button, div, h, remark } from "../dom.js";
-import { capitalised } from "../format.js";
 import { select } from "../parts/forms.js";
 
 /**
@@ -57,7 +56,7 @@ export function settingRow(declaration, mayEdit, onEdit) {
 
   const notes = [
     `Default: ${default_value ?? "random"}.`,
-    choices.length > 0 ? "" : `${capitalised(values)}.`,
+    choices.length > 0 ? "" : `It may be ${values}.`,
     fixed ? "Only a reset changes it." : "",
     applies ? "" : "It has no effect in this run.",
   ];

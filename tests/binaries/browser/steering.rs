@@ -83,7 +83,7 @@ async fn settings_are_searched_chosen_marked_and_shown_only_where_they_apply() {
     };
     browser.click("//input[@name='changed']").await;
     see_only("gates.elo1").await;
-    browser.see("Settings", "Default: 20. A number from").await;
+    browser.see("Settings", "Default: 20. It may be a number from").await;
     browser.press("Settings", "Use the default").await;
     browser.see("Settings", "1 edit to save").await;
     browser.click("//input[@name='changed']").await;
