@@ -55,6 +55,7 @@ const JSON_MESSAGES: &[&str] = &[
     "TestSpec",
     "TestSprt",
     "TestWorker",
+    "Trainer",
     "TunedParameter",
     "TrainingReport",
     "Worker",

@@ -13,9 +13,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux, so that its glibc suits the most machines.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15-intel, macos-15, windows-2022, windows-11-arm]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2022, windows-11-arm]
     runs-on: ${{ matrix.runner }}
+    # Linux builds in an old Debian, so that its glibc suits the most machines.
+    container: ${{ startsWith(matrix.runner, 'ubuntu') && 'rust:1.95-bullseye' || '' }}
     defaults:
       run:
         shell: bash
@@ -24,7 +25,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: deploy/package.sh
       # Every platform must play the same games, or audits would convict it.
-      - run: target/release/pawl bench --net builtin --json | jq .nodes >"target/package/${{ matrix.runner }}.nodes"
+      - run: target/release/pawl bench --net builtin --json | grep -Eo '"nodes":\s*[0-9]+' >"target/package/${{ matrix.runner }}.nodes"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

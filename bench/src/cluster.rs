@@ -35,7 +35,12 @@ pub struct Cost {
 /// Runs this program as a coordinator until `workers` have handed in `wanted` positions, kills it,
 /// and starts it again.
 pub async fn bench_cluster(workers: u32, wanted: u64) -> anyhow::Result<ClusterBench> {
-    pawl_proto::listener::descriptor_limit();
+    let descriptors = pawl_proto::listener::descriptor_limit();
+    let needed = 2 * workers as usize;
+    ensure!(
+        needed <= descriptors,
+        "{workers} workers need a limit of {needed} open files, and it is {descriptors}; raise it with `ulimit -n`"
+    );
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let folder = DataFolder::new(scratch.path().join("data"));
     let (positions, load) =
@@ -46,7 +51,7 @@ pub async fn bench_cluster(workers: u32, wanted: u64) -> anyhow::Result<ClusterB
     Ok(ClusterBench { positions, archive_bytes: status.archive_bytes, load, start })
 }
 
-/// A coordinator with the default settings. It is killed if it is dropped.
+/// A coordinator with the default settings, and the built-in net as its champion. It is killed if it is dropped.
 struct Process {
     child: Option<Child>,
     began: Instant,
@@ -73,7 +78,10 @@ impl Process {
                 command.env_remove(name);
             }
         }
-        command.arg("coordinator").current_dir(folder).env("PAWL_LOG", "warn");
+        command
+            .args(["coordinator", "--start", "builtin"])
+            .current_dir(folder)
+            .env("PAWL_LOG", "warn");
         let began = Instant::now();
         Ok(Self { child: Some(command.stdin(Stdio::null()).spawn()?), began })
     }

@@ -3,15 +3,16 @@
 
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::bail;
 use pawl_alphabeta::Simd;
 use pawl_arena::{Choice, Fingerprint, Forfeit, Player, RandomPlayer, Referee, Turn};
 use pawl_games::chess::Chess;
 use pawl_games::{Game, Opening, Record};
 use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{
-    GameRecord, GamesJob, Holder, LeaseGamesRequest, Progress, SubmitGamesRequest,
+    GameRecord, GamesJob, Holder, LeaseGamesRequest, Progress, Stage, SubmitGamesRequest,
 };
+use pawl_proto::versions::{NET_FORMAT, VERSION};
 use pawl_proto::{DataFolder, JoinSource, Link, Role};
 use tokio::task::JoinSet;
 
@@ -21,8 +22,11 @@ const PLIES: usize = 120;
 const REPORTS_PER_JOB: u64 = 3;
 /// What the workers claim: enough for a first job of a few games, after which they are timed.
 const NODES_PER_SECOND: u64 = 200_000;
+/// The workers start one after another, as machines do.
+const START_INTERVAL: Duration = Duration::from_millis(2);
 
-/// Hands in games until the coordinator has `wanted` positions, and says how many it has.
+/// Hands in games until the coordinator has `wanted` positions and games of every worker, and says how many
+/// positions it has.
 pub(crate) async fn hand_in(folder: &DataFolder, workers: u32, wanted: u64) -> anyhow::Result<u64> {
     let link = |role| Link::open(JoinSource::Folder(folder.clone(), role));
     let engine_id = Fingerprint::take(Simd::best()).engine_id;
@@ -31,34 +35,50 @@ pub(crate) async fn hand_in(folder: &DataFolder, workers: u32, wanted: u64) -> a
         let request = LeaseGamesRequest {
             holder: Some(Holder::new(format!("simulated-{number}"))),
             engine_id: engine_id.clone(),
+            version: VERSION.to_owned(),
+            net_format: NET_FORMAT,
             threads: 1,
             nodes_per_second: [(pawl_games::GameKind::Chess.to_string(), NODES_PER_SECOND)].into(),
             ..LeaseGamesRequest::default()
         };
-        fleet.spawn(work(link(Role::Worker).await?, request));
+        fleet.spawn(work(link(Role::Worker).await?, request, number * START_INTERVAL));
     }
     loop {
         tokio::select! {
             Some(failed) = fleet.join_next() => return failed?,
-            () = tokio::time::sleep(Duration::from_millis(250)) => {}
+            () = tokio::time::sleep(Duration::from_millis(250).max(workers * START_INTERVAL / 10)) => {}
         }
-        let positions = folder.read_status()?.positions;
-        if positions >= wanted {
-            return Ok(positions);
+        let status = folder.read_status()?;
+        if let Some(activity) = status.activity.filter(|now| now.stage() == Stage::Paused) {
+            bail!("the coordinator is {}", activity.description);
+        }
+        let have_played = status.workers.iter().filter(|worker| worker.games > 0).count();
+        if status.positions >= wanted && have_played == workers as usize {
+            return Ok(status.positions);
         }
     }
 }
 
 /// It ends only with an error.
-async fn work(link: Link, request: LeaseGamesRequest) -> anyhow::Result<u64> {
+async fn work(link: Link, request: LeaseGamesRequest, delay: Duration) -> anyhow::Result<u64> {
+    tokio::time::sleep(delay).await;
+    let mut net = String::new();
     loop {
         let lease = async |transport| WorkClient::new(transport).lease_games(request.clone()).await;
-        let job = link.call(lease).await?.into_inner().job.context("the disk is nearly full")?;
+        let Some(job) = link.call(lease).await?.into_inner().job else {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            continue;
+        };
+        if net != job.first {
+            link.download(&job.first).await?;
+            net.clone_from(&job.first);
+        }
         let id = job.id.clone();
         let holder = request.holder.clone();
         for done in 1..=REPORTS_PER_JOB {
             let progress = Progress { job: id.clone(), holder: holder.clone(), done };
-            WorkClient::new(link.transport()).report_progress(progress).await?;
+            // Like a real worker, it goes on if a report does not get through.
+            WorkClient::new(link.transport()).report_progress(progress).await.ok();
         }
         let result = SubmitGamesRequest { job: id, holder, games: play(&job)?, core_millis: 0 };
         link.call(async |transport| WorkClient::new(transport).submit_games(result.clone()).await)

@@ -1,5 +1,7 @@
 //! A run's figures in words, the same in every command.
 
+use std::collections::BTreeMap;
+
 use pawl_numbers::{clock, counted, elo, thousands};
 use pawl_proto::v1::{Activity, Epoch, RunSummary, Stage, Status, Worker};
 use pawl_rating::Pentanomial;
@@ -13,8 +15,31 @@ pub fn score(result: &Pentanomial) -> String {
 pub(crate) fn subject(activity: &Activity) -> String {
     match activity.stage() {
         Stage::Finishing | Stage::Paused | Stage::NotTraining => "The run".to_owned(),
-        _ => format!("Generation {} ({})", activity.generation, activity.learner),
+        _ => format!(
+            "Generation {} ({})",
+            activity.generation,
+            kind(&activity.learner, &activity.variant)
+        ),
     }
+}
+
+/// A net's kind, and the variant of its recipe if it has one.
+pub(crate) fn kind(learner: &str, variant: &Option<String>) -> String {
+    let Some(variant) = variant else { return learner.to_owned() };
+    format!("{learner}, {}", variant.split_once('.').map_or(&**variant, |(_, within)| within))
+}
+
+/// How many connected workers have each build, if any has another than the coordinator.
+pub(crate) fn rollout(status: &Status) -> Option<String> {
+    let mut builds = BTreeMap::<_, u64>::new();
+    for worker in status.workers.iter().filter(|it| it.connected && !it.engine_id.is_empty()) {
+        *builds.entry((&worker.version, &worker.engine_id)).or_default() += 1;
+    }
+    builds.keys().find(|&&build| build != (&status.version, &status.engine_id))?;
+    let describe = |((version, engine), count)| {
+        format!("{} with Pawl {version} ({engine})", counted(count, "worker"))
+    };
+    Some(builds.into_iter().rev().map(describe).collect::<Vec<_>>().join("; "))
 }
 
 pub(crate) fn progress(activity: &Activity) -> String {

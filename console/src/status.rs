@@ -75,12 +75,24 @@ impl fmt::Display for StatusText<'_> {
             )?;
         }
         if self.live {
-            writeln!(
-                f,
-                "Now        {}: {}",
-                phrases::subject(&activity),
-                phrases::progress(&activity)
-            )?;
+            let later = status.pipeline.iter().skip(1).filter(|_| !status.paused);
+            for each in [&activity].into_iter().chain(later) {
+                writeln!(f, "Now        {}: {}", phrases::subject(each), phrases::progress(each))?;
+            }
+            for trainer in &status.trainers {
+                let notice =
+                    trainer.notice.as_ref().map(|why| format!(", passed over because {why}"));
+                writeln!(
+                    f,
+                    "Trainer    {}: Pawl {}{}",
+                    trainer.name,
+                    trainer.version,
+                    notice.unwrap_or_default()
+                )?;
+            }
+            if let Some(rollout) = phrases::rollout(status) {
+                writeln!(f, "Versions   {rollout}")?;
+            }
         }
         for test in status.tests.iter().filter(|test| test.is_open()).take(shown) {
             writeln!(f, "Test       {}", test_line(test))?;
@@ -146,7 +158,8 @@ fn cells(generation: &Generation) -> [String; 9] {
     [
         generation.number.to_string(),
         clock(generation.seconds),
-        generation.kind.clone() + generation.submitted.as_ref().map_or("", |_| ", submitted"),
+        phrases::kind(&generation.kind, &generation.variant)
+            + generation.submitted.as_ref().map_or("", |_| ", submitted"),
         verdict.to_owned() + if generation.in_doubt { ", in doubt" } else { "" },
         or_none(generation.rating.map(|rating| elo(rating.elo, rating.margin))),
         or_none(generation.selection.as_ref().map(gate)),

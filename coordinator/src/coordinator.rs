@@ -33,7 +33,7 @@ pub struct Setup {
     pub check_net: CheckNet,
     /// What a node costs with a net. Nets meet at equal cost, and by default all cost the same.
     pub net_cost: NetCost,
-    /// The id that workers' engines must have.
+    /// The ids of its own build's engines, as a worker declares them.
     pub engine_id: String,
     /// Who can reach it.
     pub reach: Reach,
@@ -102,7 +102,7 @@ impl Coordinator {
                 StoredRun { provisional, name: "Run 1".into(), ..plan.new_run(&files, check_net)? }
             }
         };
-        let config = Config { engine_id: engine_id.clone(), generations, ..Config::default() };
+        let config = Config { engine_id, generations, ..Config::default() };
         let core = storage.restore(run, plan.config(&files, config))?;
 
         let host = local_host(address);
@@ -124,7 +124,7 @@ impl Coordinator {
         // The actor publishes the status, and whoever finds that must find the join files too.
         let (actor, core) = Actor::new(core, storage, revise, check_net)?;
         let status = actor.watch_status();
-        let service = Service::new(core, files, status, keyring, engine_id, check_net, declare);
+        let service = Service::new(core, files, status, keyring, check_net, declare);
         Ok(Self { actor, service, listener, address })
     }
 

@@ -2,6 +2,7 @@
 
 use pawl_games::GameKind;
 use pawl_proto::v1::NetInfo;
+use pawl_proto::versions::net_format;
 
 /// Gives the kind of the net in a file, or says why it cannot play a game.
 pub type CheckNet = fn(GameKind, &[u8]) -> Result<String, String>;
@@ -19,6 +20,7 @@ impl NetCheck {
     /// The net in `bytes` without its id and its generation, or why it cannot play `game`.
     pub(crate) fn describe(self, game: GameKind, bytes: &[u8]) -> Result<NetInfo, String> {
         let kind = (self.kind)(game, bytes)?;
-        Ok(NetInfo { kind, cost_percent: (self.cost)(bytes), ..NetInfo::default() })
+        let cost_percent = (self.cost)(bytes);
+        Ok(NetInfo { kind, cost_percent, format: net_format(bytes), ..NetInfo::default() })
     }
 }

@@ -45,6 +45,7 @@
  * @property {number} core_hours
  * @property {number} nodes
  * @property {string | null} submitted
+ * @property {string | null} variant
  */
 
 /**
@@ -67,12 +68,17 @@
  * @property {MatchResult | null} result
  * @property {SprtState | null} evidence
  * @property {Epoch[]} epochs
+ * @property {string | null} variant
  */
+
+/** @typedef {{ name: string, version: string, training: boolean, notice: string | null }} Trainer */
 
 /**
  * @typedef {object} Worker
  * @property {string} name
  * @property {boolean} connected
+ * @property {string} version
+ * @property {string} engine_id
  * @property {string} simd
  * @property {number} threads
  * @property {number} games
@@ -113,6 +119,10 @@
  * @property {Generation[]} generations
  * @property {Worker[]} workers
  * @property {Activity} activity
+ * @property {Activity[]} pipeline
+ * @property {Trainer[]} trainers
+ * @property {string} version
+ * @property {string} engine_id
  * @property {number} nodes
  * @property {number} rating_nodes
  * @property {boolean} paused

@@ -23,4 +23,4 @@ images:
   - name: pawl
     # The registry that you pushed the image to.
     newName: pawl
-    newTag: "0.1.0"
+    newTag: "0.2.0"

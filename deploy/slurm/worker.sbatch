@@ -9,5 +9,6 @@
 #SBATCH --signal=B:TERM@60
 set -euo pipefail
 
+# Two tasks may share a node, and each needs a name of its own for its threads to be counted.
 exec pawl-worker --join-file "${1:?name the file that holds the join string}" \
-    --threads "$SLURM_CPUS_PER_TASK" --name "$SLURMD_NODENAME" --normal-priority
+    --threads "$SLURM_CPUS_PER_TASK" --name "$SLURMD_NODENAME-${SLURM_ARRAY_TASK_ID:-$SLURM_JOB_ID}" --normal-priority

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The real Dockerfile and compose.yaml, on bases made locally: scale up, kill each role, cut a worker
-# off, down and up, and a promotion after all that. It needs Docker with Compose and buildx, curl, jq
+# off, upgrade the workers during a gate, down and up, and a promotion after all that. It needs Docker with Compose and buildx, curl, jq
 # and grpcurl, and the ports 7295, 18080 and 18090. PROFILE=release builds as users do.
 # BINARY=PATH takes a `pawl` that is built already, in place of the Dockerfile's first stage.
 set -euo pipefail
@@ -114,6 +114,27 @@ games=$(figure "$(games_of "$name")")
 docker network connect pawl-test_cluster "$container"
 eventually holds "$(games_of "$name") > $games"
 is "$container" .RestartCount "$restarts" || fail "the worker did not ride it out"
+
+echo "== upgrade the workers one at a time during a gate"
+docker buildx build --quiet --load --tag "$PAWL_IMAGE-next" - <<<"FROM $PAWL_IMAGE"$'\nLABEL version=next'
+pawl admin settings gates.selection_pairs=5000 gates.nodes=1000
+holds '.champion.generation == 0' >/dev/null || pawl admin rollback 0
+eventually holds '.activity.stage == "selection" and .activity.total == 5000 and .activity.done > 0'
+gate=$(figure .activity.generation)
+for container in $(compose ps --quiet worker); do
+    pairs=$(figure .activity.done) games=$(figure .games)
+    PAWL_IMAGE=$PAWL_IMAGE-next compose up --wait --no-deps --no-recreate --scale worker=4 worker
+    docker stop "$container" >/dev/null
+    is "$container" .State.ExitCode 0 || fail "a worker did not finish its jobs"
+    docker rm "$container" >/dev/null
+    holds ".activity.generation == $gate and .activity.done >= $pairs and .games >= $games" >/dev/null
+    eventually holds ".activity.done > $(figure .activity.done)"
+done
+for container in $(compose ps --quiet worker); do
+    is "$container" .Config.Labels.version next || fail "a worker was not upgraded"
+done
+holds '[.events[].text | select(test("starts again|given up"))] == []'
+pawl admin settings gates.selection_pairs=25 gates.nodes=200
 
 echo "== back up, down, and up"
 pawl admin pause

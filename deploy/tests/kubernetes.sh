@@ -41,4 +41,4 @@ done
 control apply --kustomize deploy/kubernetes --validate=strict --warnings-as-errors
 control --namespace pawl get deployments,statefulsets --output json | jq --exit-status '
     [.items[].spec.template.spec.containers[]]
-    | length == 4 and all(.image == "pawl:0.1.0" and .readinessProbe and .livenessProbe and .resources.limits)'
+    | length == 4 and all(.image == "pawl:0.2.0" and .readinessProbe and .livenessProbe and .resources.limits)'

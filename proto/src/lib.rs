@@ -26,6 +26,8 @@ mod role;
 mod test_specs;
 mod tls;
 mod transfer;
+#[doc(hidden)]
+pub mod versions;
 
 pub use batch::BATCH_VERSION;
 pub use book::{decode_book, encode_book};

@@ -20,9 +20,10 @@ use crate::join::{JoinError, JoinString};
 use crate::join_source::JoinSource;
 use crate::random::random_bytes;
 use crate::tls::{Pin, SERVER_NAME};
-use crate::v1::ListTokensRequest;
 use crate::v1::admin_client::AdminClient;
+use crate::v1::leases_client::LeasesClient;
 use crate::v1::tests_client::TestsClient;
+use crate::v1::{HandBackRequest, ListTokensRequest};
 
 // tonic has no time limits of its own: without these a cut cable hangs a call for ever.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -240,6 +241,13 @@ impl Link {
             is_serving.then_some(()).ok_or_else(|| Status::unavailable("it is not serving"))
         })
         .await
+    }
+
+    /// Gives a job back. A coordinator that does not take it still frees the job once its lease runs out.
+    #[doc(hidden)]
+    pub async fn hand_back(&self, request: HandBackRequest) {
+        let call = async |transport| LeasesClient::new(transport).hand_back(request.clone()).await;
+        self.call(call).await.ok();
     }
 
     /// Whether the last try of [`Link::call`] did not get through.

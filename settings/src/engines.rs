@@ -52,6 +52,12 @@ pub(crate) struct EngineSection {
     version: Option<String>,
 }
 
+/// Pawl's folder among the user's caches.
+pub fn cache_folder() -> PathBuf {
+    let of_the_user = etcetera::choose_base_strategy().map(|folders| folders.cache_dir());
+    of_the_user.unwrap_or_default().join("pawl")
+}
+
 /// What a machine's flags say about its engines. They override its settings file.
 pub struct Machine {
     /// The names of engines, and their programs.
@@ -138,12 +144,8 @@ impl Machine {
     }
 
     fn builder(&self) -> Builder {
-        let usual = || {
-            let of_the_user = etcetera::choose_base_strategy().map(|folders| folders.cache_dir());
-            of_the_user.unwrap_or_default().join("pawl")
-        };
         Builder {
-            folder: self.build_cache.clone().unwrap_or_else(usual),
+            folder: self.build_cache.clone().unwrap_or_else(cache_folder),
             limit_bytes: self.build_cache_mb.saturating_mul(1_000_000),
             timeout: self.build_timeout,
         }

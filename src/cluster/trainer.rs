@@ -1,5 +1,6 @@
 //! `pawl trainer`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use pawl_proto::{DataFolder, Role};
@@ -21,6 +22,9 @@ pub(crate) struct Trainer {
     name: Name,
     #[command(flatten)]
     config: ConfigFlag,
+    /// Where it keeps its copy of the run's games [default: the user's cache folder]
+    #[arg(long, env = "PAWL_ARCHIVE_CACHE", value_name = "DIR")]
+    archive_cache: Option<PathBuf>,
 }
 
 impl Trainer {
@@ -34,6 +38,8 @@ impl Trainer {
                 "Training as {name} on {threads} of this machine's threads, for {}",
                 link.address()
             );
+            let of_the_coordinator = link.address().replace(|c: char| !c.is_alphanumeric(), "-");
+            let usual = || pawl_settings::cache_folder().join("archives").join(of_the_coordinator);
             let trainer = pawl_trainer::Trainer::new(
                 link,
                 name,
@@ -41,7 +47,8 @@ impl Trainer {
                 self.device.device,
                 Arc::new(|| Box::new(())),
             )?
-            .with_outside_trainers(trainers);
+            .with_outside_trainers(trainers)
+            .with_archive_in(self.archive_cache.unwrap_or_else(usual));
             tokio::select! {
                 error = trainer.run() => Err(error.into()),
                 interrupted = interruption() => Ok(interrupted?),

@@ -13,6 +13,7 @@ mod disk;
 #[cfg(unix)]
 mod embedded;
 mod exports;
+mod fleet;
 mod folder;
 mod golden;
 mod janggi;

@@ -75,7 +75,7 @@ async fn a_batch_that_is_sent_three_times_across_a_kill_counts_once() {
 #[tokio::test]
 async fn games_that_were_not_played_as_the_job_says_are_refused() {
     let stage = Stage::new();
-    let _coordinator = stage.start("coordinator");
+    let _coordinator = stage.start("coordinator --set jobs.other_engines=false");
     let link = worker_link(&stage).await;
     let other_engine = lease(&link, "alphabeta-0-0".into()).await.unwrap_err();
     assert!(other_engine.to_string().contains("(Pawl 0.0.1) is too old"), "{other_engine}");

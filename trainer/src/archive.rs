@@ -1,5 +1,5 @@
 //! The positions of the coordinator's archive, a window at a time. Batches stay in memory, packed,
-//! up to a limit, and the rest are fetched again for each epoch, so memory does not grow with the archive.
+//! up to a limit, and the rest are read again for each epoch, so memory does not grow with the archive.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use parking_lot::Mutex;
 use pawl_games::Rng;
 use pawl_games::chess::{LabelledPosition, PackedPositions};
-use pawl_proto::Link;
 use pawl_proto::v1::ArchivedBatch;
 use rayon::prelude::*;
 use tokio::runtime::Handle;
 
+use crate::batches::Batches;
 use crate::calibration::Span;
 use crate::failure::Failure;
 use crate::loader::{DataLoader, Learn};
@@ -51,7 +51,7 @@ impl Packed {
 }
 
 pub(crate) struct Archive {
-    pub(crate) link: Link,
+    pub(crate) source: Batches,
     pub(crate) batches: Vec<ArchivedBatch>,
     pub(crate) cache: Cache,
     /// The most positions that are shuffled together.
@@ -66,6 +66,7 @@ impl Archive {
     /// and read the loader outside it.
     pub(crate) fn into_loader(self, buffer: Vec<LabelledPosition>) -> DataLoader<'static> {
         self.cache.0.lock().keep_only(&self.batches);
+        self.source.keep_only(self.batches.iter().map(|batch| &batch.id));
         let count = positions_in(&self.batches);
         let runtime = Handle::current();
         let passes = AtomicU64::new(0);
@@ -133,7 +134,7 @@ impl Archive {
         if ids.is_empty() {
             return Ok(HashMap::new());
         }
-        let fetching = self.monitor.stop.run_until_cancelled(self.link.fetch_batches(ids));
+        let fetching = self.monitor.stop.run_until_cancelled(self.source.fetch(ids));
         let fetched = runtime.block_on(fetching).ok_or(Failure::Cancelled)?;
         let files = fetched.map_err(|error| Failure::Files(error.to_string()))?;
         let (ids, encoded): (Vec<_>, Vec<_>) =

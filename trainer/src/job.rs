@@ -1,5 +1,6 @@
 //! The trainer's side of the protocol: lease, fetch, train, hand in.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,20 +11,24 @@ use pawl_mcts::net::Network;
 use pawl_proto::v1::submit_candidate_request::Outcome;
 use pawl_proto::v1::training_client::TrainingClient;
 use pawl_proto::v1::{
-    Checkpoint, Holder, LeaseTrainingRequest, ListArchiveRequest, ListBatchesRequest, Rehearsal,
-    SubmitCandidateRequest, TrainedFiles, TrainingJob, TrainingReport,
+    Checkpoint, HandBackRequest, Holder, LeaseTrainingRequest, ListArchiveRequest,
+    ListBatchesRequest, Rehearsal, SubmitCandidateRequest, TrainedFiles, TrainingJob,
+    TrainingReport,
 };
+use pawl_proto::versions::{NET_FORMAT, VERSION};
 use pawl_proto::{Link, LinkError};
 use prost::Message;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing::warn;
 
 use crate::archive::{Archive, Cache};
+use crate::batches::{Batches, DiskCache};
 use crate::candidate::Candidate;
 use crate::failure::Failure;
 use crate::input::TrainingInput;
 use crate::monitor::Monitor;
 use crate::outside::{self, OutsideJob};
+use crate::recipe::known_settings;
 use crate::replay::{Positions, Replay};
 use crate::{Device, chess, mcts};
 
@@ -51,6 +56,7 @@ pub struct Trainer {
     device: Device,
     reserve: Reservation,
     outside: OutsideTrainers,
+    disk: Option<DiskCache>,
 }
 
 impl Trainer {
@@ -71,6 +77,7 @@ impl Trainer {
             device,
             reserve,
             outside: OutsideTrainers::new(),
+            disk: None,
         })
     }
 
@@ -78,6 +85,12 @@ impl Trainer {
     #[doc(hidden)]
     pub fn with_outside_trainers(self, outside: OutsideTrainers) -> Self {
         Self { outside, ..self }
+    }
+
+    /// Makes it keep the archive in `folder`, so that it fetches each batch once.
+    #[doc(hidden)]
+    pub fn with_archive_in(self, folder: PathBuf) -> Self {
+        Self { disk: Some(DiskCache(folder)), ..self }
     }
 
     /// Trains until the coordinator turns it away. Dropping the future abandons the job in hand.
@@ -94,17 +107,29 @@ impl Trainer {
     }
 
     async fn take_job(&self, replay: &mut Replays) -> Result<(), LinkError> {
-        let trainers = self.outside.keys().cloned().collect();
-        let request = LeaseTrainingRequest { holder: Some(self.holder.clone()), trainers };
+        let request = LeaseTrainingRequest {
+            holder: Some(self.holder.clone()),
+            trainers: self.outside.keys().cloned().collect(),
+            version: VERSION.to_owned(),
+            settings: known_settings(),
+            net_format: NET_FORMAT,
+        };
         let lease =
             async |transport| TrainingClient::new(transport).lease_training(request.clone()).await;
         let Some(job) = self.link.call(lease).await?.into_inner().job else { return Ok(()) };
         let monitor = Monitor::default();
         let _stop_when_dropped = monitor.stop.clone().drop_guard();
-        tokio::select! {
+        let done = tokio::select! {
             done = self.complete(&job, replay, &monitor) => done,
             () = self.report_while_wanted(&job, &monitor) => Ok(()),
+        };
+        if let Err(LinkError::Refused(why)) = &done {
+            let fault = Some(why.clone());
+            self.link
+                .hand_back(HandBackRequest { job: job.id, holder: request.holder, fault })
+                .await;
         }
+        done
     }
 
     async fn complete(
@@ -166,7 +191,7 @@ impl Trainer {
                 job: job.clone(),
                 champion,
                 batches: outside::list_batches(&self.link, job).await?,
-                link: self.link.clone(),
+                source: self.batches(),
                 runtime: tokio::runtime::Handle::current(),
                 monitor: monitor.clone(),
             };
@@ -240,7 +265,7 @@ impl Trainer {
         let run = job.id.clone().unwrap_or_default().run;
         let request = ListArchiveRequest { run, batches: job.batches, positions };
         Ok(Archive {
-            link: self.link.clone(),
+            source: self.batches(),
             batches: self.link.list_archive(request).await?,
             cache,
             window: window as usize,
@@ -248,6 +273,10 @@ impl Trainer {
             seed: job.seed,
             monitor: monitor.clone(),
         })
+    }
+
+    fn batches(&self) -> Batches {
+        Batches { link: self.link.clone(), disk: self.disk.clone() }
     }
 
     async fn on_own_threads(
@@ -300,5 +329,5 @@ fn calibrates(job: &TrainingJob) -> bool {
 }
 
 fn unusable(error: impl std::error::Error) -> LinkError {
-    LinkError::TurnedAway(format!("its champion is unusable here: {error}"))
+    LinkError::Refused(format!("its champion is unusable here: {error}"))
 }

@@ -7,6 +7,7 @@
 //! coordinator as a checkpoint.
 
 mod archive;
+mod batches;
 mod bench;
 mod calibration;
 mod candidate;

@@ -10,6 +10,7 @@ use pawl_proto::{Link, LinkError, outside_net};
 use tokio::runtime::Handle;
 use tracing::info;
 
+use crate::batches::Batches;
 use crate::candidate::Candidate;
 use crate::failure::Failure;
 use crate::monitor::Monitor;
@@ -22,7 +23,7 @@ pub(crate) struct OutsideJob {
     pub(crate) champion: Vec<u8>,
     /// The ids of the batches that it trains on.
     pub(crate) batches: Vec<String>,
-    pub(crate) link: Link,
+    pub(crate) source: Batches,
     pub(crate) runtime: Handle,
     pub(crate) monitor: Monitor,
 }
@@ -42,6 +43,7 @@ pub(crate) async fn list_batches(link: &Link, job: &TrainingJob) -> Result<Vec<S
 impl OutsideJob {
     /// Call this outside the runtime.
     pub(crate) fn train(mut self) -> Result<Candidate<Vec<u8>>, Failure> {
+        self.source.keep_only(self.batches.iter());
         // A format of games is not shuffled further, so the batches are mixed.
         Rng::new(self.job.seed).shuffle(&mut self.batches);
         let (training, [train_positions, holdout_positions]) = self.write_data()?;
@@ -71,7 +73,7 @@ impl OutsideJob {
         let mut data = prepared.map_err(|why| self.failure(why))?;
         self.monitor.begin("writing the trainer's data", self.batches.len());
         for ids in self.batches.chunks(FETCHED_AT_ONCE) {
-            let fetching = self.monitor.stop.run_until_cancelled(self.link.fetch_batches(ids));
+            let fetching = self.monitor.stop.run_until_cancelled(self.source.fetch(ids));
             let fetched = self.runtime.block_on(fetching).ok_or(Failure::Cancelled)?;
             for file in fetched.map_err(|why| self.failure(why))? {
                 data.add(&file.batch).map_err(|why| self.failure(why))?;

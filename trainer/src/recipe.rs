@@ -10,6 +10,21 @@ use smart_default::SmartDefault;
 use crate::growth;
 use crate::schedule::Schedule;
 
+/// Every setting of a recipe, as `LEARNER.KEY`.
+pub(crate) fn known_settings() -> Vec<String> {
+    let recipes = serde_json::json!({
+        "texel": TexelRecipe::default(),
+        "nnue": NnueRecipe::default(),
+        "mcts": MctsRecipe::default(),
+    });
+    let mut settings = Vec::new();
+    for (learner, recipe) in recipes.as_object().into_iter().flatten() {
+        let keys = recipe.as_object().into_iter().flat_map(|recipe| recipe.keys());
+        settings.extend(keys.map(|key| format!("{learner}.{key}")));
+    }
+    settings
+}
+
 /// How classical weights are fitted.
 #[derive(Debug, Clone, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -74,35 +89,43 @@ pub struct NnueRecipe {
     pub width: usize,
     /// Whether the files are reversed for a side whose king is on e to h (horizontal mirroring).
     #[default(NnueShape::default().mirrored)]
+    #[schemars(extend("declared" = true))]
     pub mirrored: bool,
     /// Which first layer a side uses, by where its king stands. Training adds a factoriser that all
     /// the buckets share.
     #[default(NnueShape::default().king_buckets)]
     #[schemars(with = "String", extend("format" = "king-buckets"))]
+    #[schemars(extend("declared" = true))]
     pub king_buckets: KingBuckets,
     /// How many outputs the net has. The number of pieces chooses one.
     #[default(NnueShape::default().output_buckets)]
     #[schemars(range(min = *NnueShape::OUTPUT_BUCKETS.start(), max = *NnueShape::OUTPUT_BUCKETS.end()))]
+    #[schemars(extend("declared" = true))]
     pub output_buckets: usize,
     /// SCReLU (the squared clipped ReLU) or CReLU (the clipped ReLU).
     #[default(NnueShape::default().activation)]
     #[schemars(with = "String", extend("enum" = ["screlu", "crelu"]))]
+    #[schemars(extend("declared" = true))]
     pub activation: Activation,
     /// QA, the quantisation of the first layer: the integer that stands for 1.0.
     #[default(NnueShape::default().qa)]
     #[schemars(range(min = *NnueShape::QUANTISATIONS.start(), max = *NnueShape::QUANTISATIONS.end()))]
+    #[schemars(extend("declared" = true))]
     pub qa: i32,
     /// QB, the quantisation of the output weights: the integer that stands for 1.0.
     #[default(NnueShape::default().qb)]
     #[schemars(range(min = *NnueShape::QUANTISATIONS.start(), max = *NnueShape::QUANTISATIONS.end()))]
+    #[schemars(extend("declared" = true))]
     pub qb: i32,
     /// Centipawns for one unit of the net's output.
     #[default(NnueShape::default().scale)]
     #[schemars(range(min = *NnueShape::SCALES.start(), max = *NnueShape::SCALES.end()))]
+    #[schemars(extend("declared" = true))]
     pub scale: i32,
     /// Whether the run goes on to larger shapes once it has the positions for them. Each must win
     /// the gates at equal cost.
     #[default(false)]
+    #[schemars(extend("declared" = true))]
     pub grow: bool,
     /// Epochs: passes over the buffer.
     #[default(4)]
@@ -122,15 +145,18 @@ pub struct NnueRecipe {
     #[default(Schedule::Cosine)]
     #[schemars(with = "String")]
     #[schemars(extend("enum" = ["cosine", "linear", "exponential", "step", "constant"]))]
+    #[schemars(extend("declared" = true))]
     pub lr_schedule: Schedule,
     /// The share of the learning rate that a training ends at.
     #[default(0.01)]
     #[schemars(range(min = 0.000_001, max = 1.0))]
+    #[schemars(extend("declared" = true))]
     pub final_lr_share: f64,
     /// The learning rate first rises from zero over this many steps, or over a tenth of a shorter
     /// training.
     #[default(50)]
     #[schemars(range(min = 0, max = 1_000_000), extend("in_older_runs" = 0))]
+    #[schemars(extend("declared" = true))]
     pub warmup_steps: usize,
     /// Once the net has taken this many steps, the learning rate falls with the square root of
     /// their number, to a tenth. Training on the archive always has the full rate.
@@ -155,14 +181,17 @@ pub struct NnueRecipe {
     /// train`, are taken as they are.
     #[default(true)]
     #[schemars(extend("in_older_runs" = false))]
+    #[schemars(extend("declared" = true))]
     pub calibrate: bool,
     /// How the WDL weight moves within a training, from wdl_weight to final_wdl_weight.
     #[default(Schedule::Constant)]
     #[schemars(with = "String", extend("enum" = ["constant", "linear", "cosine"]))]
+    #[schemars(extend("declared" = true))]
     pub wdl_schedule: Schedule,
     /// The WDL weight that a training ends at, unless its schedule is constant.
     #[default(0.0)]
     #[schemars(range(min = 0.0, max = 1.0))]
+    #[schemars(extend("declared" = true))]
     pub final_wdl_weight: f32,
     /// The positions on which a new net first learns the champion's static evaluation.
     #[default(3_000_000)]

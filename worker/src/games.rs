@@ -10,12 +10,8 @@ use pawl_arena::{
 use pawl_games::chess::Chess;
 use pawl_games::janggi::Janggi;
 use pawl_games::{Game, GameKind, Opening, Record};
-use pawl_proto::LinkError;
-use pawl_proto::v1::test_work_client::TestWorkClient;
 use pawl_proto::v1::work_client::WorkClient;
-use pawl_proto::v1::{
-    Conditions, GameRecord, GamesJob, HandBackRequest, SubmitGamesRequest, TestPlayer,
-};
+use pawl_proto::v1::{Conditions, GameRecord, GamesJob, SubmitGamesRequest, TestPlayer};
 
 use crate::Worker;
 use crate::engines::{Engines, EnginesError, Running};
@@ -57,30 +53,19 @@ struct Playing {
 }
 
 impl Worker {
-    /// Plays `job` and hands it in, unless the coordinator withdraws it first. A test's job that
-    /// cannot be played is handed back.
+    /// Plays `job` and hands it in, unless the coordinator withdraws it first. One that cannot be
+    /// played is handed back.
     pub(crate) async fn play(&self, job: GamesJob) -> Result<(), JobError> {
         let id = job.id.clone();
         let test = job.test.as_ref().map(|test| test.key);
         let Err(error) = self.play_and_submit(job).await else { return Ok(()) };
-        let Some(test) = test else { return Err(error) };
-        let fault = match &error {
-            JobError::Link(lost) if !matches!(lost, LinkError::Refused(_)) => return Err(error),
-            JobError::Engines(EnginesError::BuildIsGone(_)) => {
-                self.builds.tests.lock().retain(|&built| built != test);
-                None
-            }
-            other => Some(other.to_string()),
-        };
-        // The run's builds have a key for each net, so all are asked for again.
-        if test == 0 {
+        if test == Some(0) {
+            // The run's builds have a key for each net, so all are asked for again.
             self.builds.tests.lock().clear();
+        } else if matches!(error, JobError::Engines(EnginesError::BuildIsGone(_))) {
+            self.builds.tests.lock().retain(|&built| Some(built) != test);
         }
-        let request = HandBackRequest { job: id, holder: self.request.holder.clone(), fault };
-        let hand_back =
-            async |transport| TestWorkClient::new(transport).hand_back(request.clone()).await;
-        self.link.call(hand_back).await?;
-        Err(error)
+        Err(self.hand_back(id, error).await)
     }
 
     async fn play_and_submit(&self, job: GamesJob) -> Result<(), JobError> {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use pawl_proto::LinkError;
 use pawl_proto::v1::work_client::WorkClient;
-use pawl_proto::v1::{JobRef, Progress};
+use pawl_proto::v1::{HandBackRequest, JobRef, Progress};
 
 use crate::Worker;
+use crate::engines::EnginesError;
 use crate::error::JobError;
 use crate::heartbeat::Heartbeat;
 
@@ -27,6 +29,19 @@ impl Worker {
             done = working => done.map(Some),
             () = self.report_while_wanted(job, &heartbeat) => Ok(None),
         }
+    }
+
+    /// Hands `job` back, unless the `error` has ended this worker's link. It gives the error again.
+    pub(crate) async fn hand_back(&self, job: Option<JobRef>, error: JobError) -> JobError {
+        let fault = match &error {
+            JobError::Link(lost) if !matches!(lost, LinkError::Refused(_)) => return error,
+            JobError::Engines(EnginesError::BuildIsGone(_)) => None,
+            other => Some(other.to_string()),
+        };
+        self.link
+            .hand_back(HandBackRequest { job, holder: self.request.holder.clone(), fault })
+            .await;
+        error
     }
 
     /// A report that does not get through is no reason to stop: the result may still count.

@@ -24,6 +24,7 @@ use pawl_alphabeta::Simd;
 use pawl_arena::{Cores, Fingerprint};
 use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{Holder, LeaseGamesRequest, LeaseGamesResponse, TestAbilities};
+use pawl_proto::versions::{NET_FORMAT, VERSION};
 use pawl_proto::{Link, LinkError};
 use tokio::sync::{RwLock, watch};
 use tokio::task::JoinSet;
@@ -71,7 +72,8 @@ impl Worker {
                 .iter()
                 .map(|(game, speed)| (game.to_string(), *speed))
                 .collect(),
-            version: env!("CARGO_PKG_VERSION").to_owned(),
+            version: VERSION.to_owned(),
+            net_format: NET_FORMAT,
             engines: Vec::new(),
             tests: None,
         };

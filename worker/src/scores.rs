@@ -14,8 +14,15 @@ use crate::heartbeat::Heartbeat;
 use crate::limits::{search_limits, table_bytes};
 
 impl Worker {
-    /// Scores the positions of `job` and hands that in, unless the coordinator withdraws it first.
+    /// Scores the positions of `job` and hands that in, unless the coordinator withdraws it first. One
+    /// that cannot be scored is handed back.
     pub(crate) async fn score(&self, job: ScoringJob) -> Result<(), JobError> {
+        let id = job.id.clone();
+        let Err(error) = self.score_and_submit(job).await else { return Ok(()) };
+        Err(self.hand_back(id, error).await)
+    }
+
+    async fn score_and_submit(&self, job: ScoringJob) -> Result<(), JobError> {
         let net = self.nets.get(&self.link, &job.net).await?.for_pawl()?.chess()?;
         let batch = Batch::decode(&*self.link.download(&job.batch).await?)?;
         let cores = self.cores.clone();

@@ -19,7 +19,7 @@ fn outline(game: &Value) -> String {
 fn tags_variations_comments_glyphs_and_later_games_are_kept() {
     let file = read(
         "[Event \"A \\\"study\\\"\"]\n[ECO \"C20\"]\n\n{Start} 1. e4!? $14 {Two\nlines} ({Or} 1. d4 d5 \
-         (1... Nf6 1-0) 2. c4) 1... e5 ; the same\n2. Nf3 +- 1-0\n\n1. Pf3 Pf6 2. Pc3\n[White \"Cy\"]\n1. c4 *",
+         (1... Nf6 1-0) 2. c4) 1... e5 ; the same\n2. Nf3 +- 1-0\n\n1. e4 Pf6 2. Pc3\n[White \"Cy\"]\n1. c4 *",
     );
     let game = &file["games"][0];
     assert_eq!(game["tags"], json!([["Event", "A \"study\""], ["ECO", "C20"]]));
@@ -29,7 +29,7 @@ fn tags_variations_comments_glyphs_and_later_games_are_kept() {
     assert_eq!((&moves[0]["glyphs"], &moves[6]["glyphs"]), (&json!([5, 14]), &json!([18])));
     let comments = [&moves[0]["comment"], &moves[1]["introduction"], &moves[5]["comment"]];
     assert_eq!(comments, ["Two lines", "Or", "the same"]);
-    assert_eq!(outline(&file["games"][1]), "0:Nf3 1:Nf6 2:Nc3");
+    assert_eq!(outline(&file["games"][1]), "0:e4 1:Nf6 2:Nc3");
     assert_eq!(outline(&file["games"][2]), "0:c4");
     assert_eq!((&file["faults"], &file["has_more"]), (&json!([]), &json!(false)));
 }

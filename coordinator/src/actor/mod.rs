@@ -22,6 +22,8 @@ use crate::plan::Revise;
 use crate::storage::{Hold, Storage};
 
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
+/// The status lists every worker, so with many it is published less often.
+const UPKEEP_INTERVAL_PER_WORKER: Duration = Duration::from_micros(500);
 const MAX_REQUESTS_PER_SYNC: usize = 256;
 
 type Reply = Box<dyn FnOnce() + Send>;
@@ -154,7 +156,9 @@ impl Actor {
     pub(crate) fn run(mut self) -> Result<(), Error> {
         let mut last_upkeep = Instant::now();
         while !self.core.is_finished() {
-            let timeout = UPKEEP_INTERVAL.saturating_sub(last_upkeep.elapsed());
+            let workers = self.status.borrow().workers.len() as u32;
+            let interval = UPKEEP_INTERVAL.max(workers * UPKEEP_INTERVAL_PER_WORKER);
+            let timeout = interval.saturating_sub(last_upkeep.elapsed());
             let first = match self.requests.recv_timeout(timeout) {
                 Err(RecvTimeoutError::Disconnected) => break,
                 received => received.ok(),
@@ -163,7 +167,7 @@ impl Actor {
                 outcome?;
                 break;
             }
-            if last_upkeep.elapsed() >= UPKEEP_INTERVAL || self.has_new_champion() {
+            if last_upkeep.elapsed() >= interval || self.has_new_champion() {
                 self.run_upkeep()?;
                 last_upkeep = Instant::now();
             }

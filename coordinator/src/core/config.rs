@@ -15,6 +15,7 @@ pub(crate) struct Config {
     pub(crate) policy: Policy,
     /// Each takes over from those before it once the run has its first positions.
     pub(crate) learners: Vec<Learner>,
+    /// The ids of the coordinator's own engines.
     pub(crate) engine_id: String,
     /// The kind of net that an outside engine can load.
     pub(crate) outside_kind: String,

@@ -19,6 +19,16 @@ pub(crate) enum Event {
     Submitted {
         name: String,
     },
+    /// Self-play searches these nodes a move, so that the trainers keep up with it.
+    NodesRaised(u64),
+    TrainingHandedBack {
+        trainer: String,
+        fault: String,
+    },
+    /// Too few workers still have the engine that began a test of this generation.
+    TestRestarted {
+        generation: u32,
+    },
     JobGivenUp {
         job: JobId,
         tries: u32,

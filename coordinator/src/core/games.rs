@@ -17,6 +17,8 @@ pub(crate) struct Net {
     pub(crate) generation: u32,
     /// The time that a node takes with it, in percent of the plain net's, or 0 if that is not known.
     pub(crate) cost_percent: u32,
+    /// The version of its file's format, or 0 if that is 1.
+    pub(crate) format: u32,
 }
 
 /// What games are played for.
@@ -49,6 +51,8 @@ pub(crate) struct Games {
     pub(crate) kind: Kind,
     pub(crate) players: Players,
     pub(crate) limits: Conditions,
+    /// The id of Pawl's engine that plays them. It is empty if only outside engines do.
+    pub(crate) engine_id: String,
     /// Their test's number, or in self-play a number of their own. It seeds the openings.
     pub(crate) series: u64,
     /// The numbers of their openings within the series. A test plays each as a pair.
@@ -118,6 +122,10 @@ impl Players {
         self.setup.as_ref().map_or([None; 2], Lineup::engines)
     }
 
+    pub(crate) fn have_pawls_engine(&self) -> bool {
+        self.engines().contains(&None)
+    }
+
     /// Games of an outside engine, or on a clock, come out differently each time.
     pub(crate) fn are_deterministic(&self) -> bool {
         self.setup.as_ref().is_none_or(Lineup::is_deterministic)
@@ -162,14 +170,14 @@ impl Games {
 }
 
 impl From<NetInfo> for Net {
-    fn from(NetInfo { id, kind, generation, cost_percent }: NetInfo) -> Self {
-        Self { id: NetId(id), kind, generation, cost_percent }
+    fn from(NetInfo { id, kind, generation, cost_percent, format }: NetInfo) -> Self {
+        Self { id: NetId(id), kind, generation, cost_percent, format }
     }
 }
 
 impl From<&Net> for NetInfo {
     fn from(net: &Net) -> Self {
-        let Net { id, kind, generation, cost_percent } = net.clone();
-        Self { id: id.0, kind, generation, cost_percent }
+        let Net { id, kind, generation, cost_percent, format } = net.clone();
+        Self { id: id.0, kind, generation, cost_percent, format }
     }
 }

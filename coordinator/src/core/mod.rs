@@ -29,12 +29,12 @@ mod tests;
 mod workers;
 
 pub(crate) use self::buffer::{BatchSummary, buffered_files, undropped_batches};
-pub(crate) use self::candidates::{History, is_in_doubt};
+pub(crate) use self::candidates::{Candidate, History, Lack, is_in_doubt};
 pub(crate) use self::config::Config;
 pub(crate) use self::events::{AnchorRating, Cause, Event, Fault, TestFault};
 pub(crate) use self::flows::{Assignment, HeldScoring, JobSpec, Trained, Wait};
 pub(crate) use self::games::Kind;
-pub(crate) use self::jobs::{AuditResult, MAX_LEASES};
+pub(crate) use self::jobs::{AuditResult, Group, Job, MAX_LEASES};
 pub(crate) use self::queue::{Contribution, QueuedTest, State, Unfit};
 pub(crate) use self::records::{Damaged, Effects, Key, Records, Table, stored_run};
 pub(crate) use self::refusal::Refusal;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use pawl_games::{GameKind, Rng};
 use pawl_proto::ids::JobId;
 use pawl_proto::v1::{self, JobRef, NetInfo, StoredRun};
+use pawl_proto::versions::engine_of;
 
 use super::buffer::Buffer;
 use super::candidates::Candidates;
@@ -46,8 +47,9 @@ pub(crate) struct Run {
     pub(crate) game: GameKind,
     pub(crate) is_paused_by_admin: bool,
     pub(super) seed: u64,
-    /// The engine and the book that its open tests are played with.
+    /// The engines that play the tests and jobs whose records name none.
     pub(super) engine_id: String,
+    /// The book that its open tests are played with.
     pub(super) book_id: String,
     /// Why no jobs can be handed out for now, though the admin has not paused the run.
     pub(super) hold: Option<String>,
@@ -94,12 +96,14 @@ impl Core {
     ) -> Result<Self, Damaged> {
         let workers = Workers::restore(&run, records)?;
         let running_time = Duration::from_millis(run.running_millis);
+        let game = run.game.parse().map_err(|_| Damaged::UnknownGame(run.game.clone()))?;
+        let engine_id = engine_of(&run.engine_id, game);
         Ok(Self {
             clock: Clock { running_time, ..Clock::default() },
             cpu_time: CpuTime::restore(&run),
-            jobs: Jobs::restore(records)?,
+            jobs: Jobs::restore(records, engine_id)?,
             scheduler: Scheduler::restore(&run),
-            tests: Tests::restore(&run, records)?,
+            tests: Tests::restore(&run, records, engine_id)?,
             queue: Queue::restore(records)?,
             candidates: Candidates::restore(&run, records)?,
             buffer: Buffer::restore(&run, records, &workers, config.policy.buffer.positions)?,
@@ -107,7 +111,7 @@ impl Core {
             workers,
             config,
             run: Run {
-                game: run.game.parse().map_err(|_| Damaged::UnknownGame(run.game))?,
+                game,
                 id: run.id,
                 name: run.name,
                 created: run.created,
@@ -151,6 +155,7 @@ impl Core {
 
     /// What has changed since this was last called.
     pub(crate) fn take_effects(&mut self) -> Effects {
+        self.tests.save_changed(&mut self.journal);
         if self.journal.has_writes() {
             self.save();
         }
@@ -190,6 +195,11 @@ impl Core {
     /// Whether they are decided.
     pub(crate) fn is_finishing(&self) -> bool {
         self.config.generations.is_some_and(|last| self.candidates.history.next_number() > last)
+    }
+
+    /// The id of the coordinator's own engine for the run's game.
+    pub(crate) fn own_engine(&self) -> &str {
+        engine_of(&self.config.engine_id, self.run.game)
     }
 
     /// A worker that has called since this time is connected.

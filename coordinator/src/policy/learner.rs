@@ -22,6 +22,11 @@ pub struct Learner {
     pub larger_nets: Vec<(u64, String)>,
     /// Its settings as JSON, which go to the trainer unread.
     pub recipe: String,
+    /// The recipes that are trained side by side in place of that one, if any: the setting in which
+    /// each differs from it, as `KEY=VALUE`, and its JSON.
+    pub variants: Vec<(String, String)>,
+    /// The settings that a trainer must declare that it knows, as `LEARNER.KEY`.
+    pub needs: Vec<String>,
 }
 
 impl Learner {
@@ -36,6 +41,19 @@ impl Learner {
             archive_share: 1.0,
             larger_nets: Vec::new(),
             recipe,
+            variants: Vec::new(),
+            needs: Vec::new(),
         }
+    }
+
+    /// The recipe of a `variant`, or its own if that is empty.
+    pub(crate) fn recipe_of(&self, variant: &str) -> Option<&String> {
+        let named = self.variants.iter().find(|(name, _)| name == variant);
+        named.map(|(_, recipe)| recipe).or(variant.is_empty().then_some(&self.recipe))
+    }
+
+    /// Whether a candidate of this `variant` is the first of those that are trained side by side.
+    pub(crate) fn is_first_variant(&self, variant: &str) -> bool {
+        variant.is_empty() || self.variants.first().is_some_and(|(name, _)| name == variant)
     }
 }

@@ -78,6 +78,10 @@ pub struct SelfPlay {
     #[default(20_000_000)]
     #[schemars(range(min = 0, max = 10_000_000_000_u64), extend("in_older_runs" = 0))]
     pub growth_positions: u64,
+    /// Whether the nodes rise while games come faster than the trainers can read them.
+    #[default(true)]
+    #[schemars(extend("in_older_runs" = false))]
+    pub follow_trainers: bool,
     /// The share of self-play games that start from a position of Chess960.
     #[default(0.0)]
     #[schemars(range(min = 0.0, max = 1.0))]
@@ -162,6 +166,11 @@ pub struct Gates {
     #[default(20_000_000)]
     #[schemars(range(min = 0, max = 10_000_000_000_u64), extend("in_older_runs" = 0))]
     pub growth_positions: u64,
+    /// Training waits while this many candidates are in training or at the gates. 0 allows one more
+    /// than there are trainers.
+    #[default(0)]
+    #[schemars(range(min = 0, max = 64))]
+    pub candidates: u32,
 }
 
 /// The matches behind the Elo curve.
@@ -264,7 +273,8 @@ pub struct Plateau {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Jobs {
-    /// How long a job should take one thread of its worker.
+    /// How long a job should take one thread of its worker. In a large fleet, jobs of self-play and
+    /// of the queue take longer, so that at most 300 end in a second.
     #[default(3.0)]
     #[schemars(range(min = 0.1, max = 600.0))]
     pub seconds: f64,
@@ -281,6 +291,10 @@ pub struct Jobs {
     #[default(0.5)]
     #[schemars(range(min = 0.01, max = 0.99))]
     pub test_share: f64,
+    /// Whether a worker gets jobs if its engine is not the coordinator's. Only workers with the
+    /// same engine can audit it.
+    #[default(true)]
+    pub other_engines: bool,
 }
 
 /// Which jobs are played again, to check a worker.

@@ -109,9 +109,10 @@ impl Admin for Service {
     async fn start_match(&self, request: Request<StartMatchRequest>) -> Reply<MatchRef> {
         let mut request = request.into_inner();
         let setup = request.lineup.clone().unwrap_or_default();
-        for (net, engine) in [&request.first, &request.second].into_iter().zip(setup.engines()) {
-            if engine.is_none() || !net.is_empty() {
-                self.checked_net(net).await?;
+        let mut formats = [0; 2];
+        for (side, net) in [&request.first, &request.second].into_iter().enumerate() {
+            if setup.engines()[side].is_none() || !net.is_empty() {
+                formats[side] = self.checked_net(net).await?.format;
             }
         }
         if let Some(asked) = &mut request.exhibition {
@@ -121,7 +122,7 @@ impl Admin for Service {
             let core = actor.core_of(&request.run)?;
             let run = core.run.id.clone();
             let next_batch = core.buffer.counts().batches;
-            Ok(MatchRef { run, number: core.start_match(request)?.0, next_batch })
+            Ok(MatchRef { run, number: core.start_match(request, formats)?.0, next_batch })
         });
         command.await.map(Response::new)
     }

@@ -2,7 +2,7 @@
 
 use pawl_proto::v1::files_server::Files;
 use pawl_proto::v1::{Chunk, FileRef, NetInfo};
-use pawl_proto::{FolderError, MAX_FILE_BYTES, Role, chunks, is_out_of_descriptors};
+use pawl_proto::{FolderError, MAX_FILE_BYTES, Role, is_out_of_descriptors};
 use tonic::{Code, Request, Response, Status, Streaming};
 
 use super::auth::require;
@@ -13,8 +13,8 @@ impl Files for Service {
     type DownloadStream = Replies<Chunk>;
 
     async fn download(&self, request: Request<FileRef>) -> Reply<Replies<Chunk>> {
-        let chunks = chunks(&self.load(&request.get_ref().id).await?);
-        self.stream(&request, tokio_stream::iter(chunks.into_iter().map(Ok)))
+        let pieces = self.pieces(&request.get_ref().id).await?;
+        self.stream(&request, pieces)
     }
 
     async fn upload(&self, request: Request<Streaming<Chunk>>) -> Reply<FileRef> {

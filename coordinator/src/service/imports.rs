@@ -48,9 +48,10 @@ impl Service {
         if is_known && lost_file.is_none() {
             return Ok(false);
         }
-        if let Some(scorer) = &scorer {
-            self.checked_net(&scorer.net).await?;
-        }
+        let net_format = match &scorer {
+            Some(scorer) => self.checked_net(&scorer.net).await?.format,
+            None => 0,
+        };
         let batch = Batch {
             version: BATCH_VERSION,
             run: run.clone(),
@@ -74,7 +75,7 @@ impl Service {
                     core.forget_import(&part.digest, &file);
                 }
                 match scorer {
-                    Some(scorer) => core.accept_unscored(part, searches, scorer),
+                    Some(scorer) => core.accept_unscored(part, searches, scorer, net_format),
                     None => core.accept_import(part),
                 }
             })
@@ -102,7 +103,9 @@ impl Service {
         let worker = holder.name.clone();
         let (game, held) =
             self.core.ask(move |core| (core.run.game, core.held_scoring(&asked, &worker))).await?;
-        let Some(HeldScoring { job: scoring, is_audit }) = held? else { return Ok(false) };
+        let Some(HeldScoring { job: scoring, engine_id, is_audit }) = held? else {
+            return Ok(false);
+        };
         let unscored = Batch::decode(&*self.load(&scoring.batch).await?);
         let mut batch = unscored.map_err(|error| Status::not_found(error.to_string()))?;
         if choices.len() != batch.searches() {
@@ -115,7 +118,7 @@ impl Service {
         let encoded = choices.iter().flat_map(Message::encode_length_delimited_to_vec);
         let digest = FileId::of(&encoded.collect::<Vec<_>>()).to_string();
         apply(&choices, &mut batch);
-        batch.engine_id.clone_from(&self.engine_id);
+        batch.engine_id = engine_id;
         batch.job = scoring.id.unwrap_or_default().number;
         batch.worker = holder.name.clone();
         batch.conditions = scoring.conditions;

@@ -5,8 +5,10 @@ mod auth;
 mod books;
 mod callers;
 mod connections;
+mod downloads;
 mod files;
 mod imports;
+mod leases;
 mod refusals;
 mod test_spec;
 mod test_work;
@@ -20,6 +22,7 @@ use std::time::Duration;
 
 use pawl_proto::v1::admin_server::AdminServer;
 use pawl_proto::v1::files_server::FilesServer;
+use pawl_proto::v1::leases_server::LeasesServer;
 use pawl_proto::v1::test_work_server::TestWorkServer;
 use pawl_proto::v1::tests_server::TestsServer;
 use pawl_proto::v1::training_server::TrainingServer;
@@ -36,6 +39,7 @@ use tonic_health::ServingStatus;
 use self::auth::Guard;
 use self::books::Books;
 use self::connections::{Quotas, incoming};
+use self::downloads::Downloads;
 use crate::actor::{Handle, stopping};
 use crate::error::Error;
 use crate::keyring::Keyring;
@@ -49,7 +53,7 @@ const PING_INTERVAL: Duration = Duration::from_secs(30);
 const MAX_BLOCKING: usize = 32;
 /// A client queues any calls beyond this many.
 const MAX_CALLS_PER_CONNECTION: u32 = 200;
-const SERVICES: [&str; 6] = ["Admin", "Files", "Tests", "TestWork", "Training", "Work"];
+const SERVICES: [&str; 7] = ["Admin", "Files", "Leases", "Tests", "TestWork", "Training", "Work"];
 
 type Reply<T> = Result<Response<T>, Status>;
 type Replies<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
@@ -60,11 +64,11 @@ pub(crate) struct Service {
     pub(crate) keyring: Arc<Keyring>,
     pub(crate) files: Files,
     status: watch::Receiver<Arc<v1::Status>>,
-    engine_id: String,
     check_net: NetCheck,
     declare: fn(&str) -> Vec<v1::Declaration>,
     blocking: Arc<Semaphore>,
     books: Arc<Books>,
+    downloads: Arc<Downloads>,
 }
 
 impl Service {
@@ -73,7 +77,6 @@ impl Service {
         files: Files,
         status: watch::Receiver<Arc<v1::Status>>,
         keyring: Arc<Keyring>,
-        engine_id: String,
         check_net: NetCheck,
         declare: fn(&str) -> Vec<v1::Declaration>,
     ) -> Self {
@@ -83,11 +86,11 @@ impl Service {
             keyring,
             files,
             status,
-            engine_id,
             check_net,
             declare,
             blocking,
             books: Arc::default(),
+            downloads: Arc::default(),
         }
     }
 
@@ -119,6 +122,7 @@ impl Service {
             .add_service(TestsServer::with_interceptor(self.clone(), guard(&[Role::Admin])))
             .add_service(TrainingServer::with_interceptor(self.clone(), guard(&[Role::Trainer])))
             .add_service(FilesServer::with_interceptor(self.clone(), guard(&Role::ALL)))
+            .add_service(LeasesServer::with_interceptor(self.clone(), guard(&Role::ALL)))
             .add_service(AdminServer::with_interceptor(self.clone(), guard(&[Role::Admin])))
             .serve_with_incoming(incoming(listener))
             .await

@@ -6,6 +6,7 @@ use pawl_proto::v1::tests_server::Tests;
 use pawl_proto::v1::{
     ListTestsRequest, Test, TestChange, TestGames, TestGamesRequest, TestList, TestRef, TestSpec,
 };
+use pawl_proto::versions::net_format;
 use tonic::{Request, Response, Status};
 
 use super::test_spec::{check_note, check_share, checked};
@@ -17,8 +18,8 @@ use crate::view;
 impl Tests for Service {
     async fn add_test(&self, request: Request<TestSpec>) -> Reply<Test> {
         let game = self.core.ask(|core| core.run.game).await?;
-        let spec = checked(request.into_inner(), game).map_err(Status::invalid_argument)?;
-        self.check_files(&spec, game).await?;
+        let mut spec = checked(request.into_inner(), game).map_err(Status::invalid_argument)?;
+        self.check_files(&mut spec, game).await?;
         let command = self.core.command(move |actor| {
             let core = actor.core_of("")?;
             let id = core.add_test(spec)?;
@@ -60,13 +61,14 @@ impl Tests for Service {
 }
 
 impl Service {
-    /// An outside engine's net may be any file, and Pawl's must be one that it can play.
-    async fn check_files(&self, spec: &TestSpec, game: GameKind) -> Result<(), Status> {
-        for player in spec.players.iter().filter(|player| !player.net.is_empty()) {
-            match player.engine.is_empty() {
-                true => drop(self.checked_net(&player.net).await?),
-                false => drop(self.load(&player.net).await?),
-            }
+    /// An outside engine's net may be any file, and Pawl's must be one that it can play. It notes their formats.
+    async fn check_files(&self, spec: &mut TestSpec, game: GameKind) -> Result<(), Status> {
+        for player in &mut spec.players {
+            player.net_format = match (player.net.is_empty(), player.engine.is_empty()) {
+                (true, _) => 0,
+                (false, true) => self.checked_net(&player.net).await?.format,
+                (false, false) => net_format(&self.load(&player.net).await?),
+            };
         }
         if !spec.book.is_empty() && game == GameKind::Chess {
             let id = spec.book.clone();

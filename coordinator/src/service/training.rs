@@ -11,7 +11,7 @@ use tokio_stream::StreamExt;
 use tonic::{Code, Request, Response, Status};
 
 use super::{Replies, Reply, Service, one_line};
-use crate::core::{Core, Trained};
+use crate::core::Trained;
 
 /// These keep a generation's record small.
 const MAX_EPOCHS: usize = 200;
@@ -28,11 +28,9 @@ impl Training for Service {
         &self,
         request: Request<LeaseTrainingRequest>,
     ) -> Reply<LeaseTrainingResponse> {
-        let (request, holder) = self.signed(request, |request| request.holder.take())?;
-        let lease = move |core: &mut Core| {
-            core.suits_trainer(&request.trainers).then(|| core.lease_training(&holder)).flatten()
-        };
-        let job = self.core.ask(lease).await?;
+        let (mut request, holder) = self.signed(request, |request| request.holder.take())?;
+        request.version = format!("{:.20}", one_line(&request.version));
+        let job = self.core.ask(move |core| core.lease_training(&holder, request)).await?;
         Ok(Response::new(LeaseTrainingResponse { job }))
     }
 

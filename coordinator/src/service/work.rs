@@ -9,6 +9,7 @@ use pawl_proto::v1::{
     Batch, GameRecord, GamesJob, LeaseGamesRequest, LeaseGamesResponse, Progress, Receipt, Renewal,
     SubmitGamesRequest, SubmitScoresRequest,
 };
+use pawl_proto::versions::{VERSION, engine_of};
 use pawl_proto::{BATCH_VERSION, FileId, check_name};
 use prost::Message;
 use tonic::{Request, Response, Status};
@@ -20,15 +21,15 @@ use crate::view::notices;
 
 const MAX_ENGINES: usize = 64;
 const MAX_BUILT_TESTS: usize = 1000;
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[tonic::async_trait]
 impl Work for Service {
     async fn lease_games(&self, request: Request<LeaseGamesRequest>) -> Reply<LeaseGamesResponse> {
         let (mut worker, holder) = self.signed(request, |request| request.holder.take())?;
-        if worker.engine_id != self.engine_id {
-            return Err(Status::failed_precondition(mismatch(&worker, &self.engine_id)));
+        if worker.engine_id.split('+').any(|id| check_name(id).is_err()) {
+            return Err(Status::invalid_argument("its engine id is not one that Pawl makes"));
         }
+        worker.version = format!("{:.20}", one_line(&worker.version));
         if check_name(&worker.simd).is_err() {
             worker.simd.clear();
         }
@@ -43,10 +44,12 @@ impl Work for Service {
             abilities.repositories.iter_mut().for_each(|name| *name = one_line(name));
             abilities.built.truncate(MAX_BUILT_TESTS);
         }
-        let ask = self
-            .core
-            .ask(move |core| (core.lease_work(&holder, &worker), notices(core, &holder.name)));
-        let (assignment, notices) = ask.await?;
+        let ask = self.core.ask(move |core| {
+            check_engine(core, &worker)?;
+            Ok((core.lease_work(&holder, &worker), notices(core, &holder.name)))
+        });
+        let (assignment, notices) =
+            ask.await?.map_err(|why: String| Status::failed_precondition(why))?;
         let mut response = LeaseGamesResponse { notices, ..LeaseGamesResponse::default() };
         match assignment? {
             Some(Assignment::Games(spec)) => {
@@ -116,7 +119,7 @@ impl Service {
                 job: id.number,
                 game: job.game,
                 worker,
-                engine_id: self.engine_id.clone(),
+                engine_id: spec.engine_id().to_owned(),
                 conditions: job.conditions,
                 lineup: job.lineup,
                 test: job.test,
@@ -135,13 +138,17 @@ fn digest_of_pair(games: &[GameRecord]) -> u32 {
     u32::from_str_radix(&FileId::of(&bytes).to_string()[..8], 16).expect("a hash is hexadecimal")
 }
 
-/// Why a worker's engine is not `ours`, and which side to upgrade.
-fn mismatch(worker: &LeaseGamesRequest, ours: &str) -> String {
+/// If the run takes only the coordinator's engine and the worker has another, it says which side to upgrade.
+fn check_engine(core: &Core, worker: &LeaseGamesRequest) -> Result<(), String> {
+    let engine = engine_of(&worker.engine_id, core.run.game);
+    let ours = core.own_engine();
+    if engine == ours || core.config.policy.jobs.other_engines {
+        return Ok(());
+    }
     let theirs = &worker.version;
-    let engine = &worker.engine_id;
     // A worker whose version cannot be read counts as older.
     let parse = |version| semver::Version::parse(version).ok();
-    match parse(theirs).cmp(&parse(VERSION)) {
+    Err(match parse(theirs).cmp(&parse(VERSION)) {
         Ordering::Less => format!(
             "this worker (Pawl {theirs:.20}) is too old; install the coordinator's version, {VERSION}"
         ),
@@ -152,7 +159,7 @@ fn mismatch(worker: &LeaseGamesRequest, ours: &str) -> String {
         Ordering::Equal => format!(
             "its engine is {engine:.64} and the run's is {ours}; use the same build of Pawl on both"
         ),
-    }
+    })
 }
 
 /// The games as records, if they are the ones that `job` asks for and every move is legal.

@@ -14,9 +14,12 @@ pub(crate) fn files_named_by(table: Table, record: &[u8]) -> Result<Vec<String>,
     Ok(match table {
         Table::State => {
             let run = StoredRun::decode(record)?;
-            let candidates = run.candidate.into_iter().chain(run.submissions);
-            let nets = ids(candidates.map(|candidate| candidate.net).chain([run.start]));
-            nets.chain(run.checkpoints.into_values()).chain([run.book]).collect()
+            let at_gates = run.candidate.into_iter().chain(run.later_candidates);
+            let files = at_gates
+                .chain(run.submissions)
+                .flat_map(|candidate| ids([candidate.net]).chain(candidate.checkpoint));
+            let others = ids([run.start]).chain(run.checkpoints.into_values());
+            files.chain(others).chain([run.book]).collect()
         }
         Table::Generation => StoredGeneration::decode(record)?.net.into_iter().collect(),
         Table::Batch => vec![StoredBatch::decode(record)?.file],
@@ -27,7 +30,8 @@ pub(crate) fn files_named_by(table: Table, record: &[u8]) -> Result<Vec<String>,
         Table::Job => match StoredJob::decode(record)?.task {
             Some(Task::Scoring(scoring)) => vec![scoring.file, scoring.net],
             Some(Task::Games(games)) => ids([games.first, games.second]).collect(),
-            Some(Task::Training(_)) | None => Vec::new(),
+            Some(Task::Training(training)) => training.checkpoint.into_iter().collect(),
+            None => Vec::new(),
         },
         Table::Test => {
             let spec = StoredTest::decode(record)?.spec.unwrap_or_default();

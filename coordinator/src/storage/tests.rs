@@ -114,7 +114,10 @@ impl Running {
 
     /// Runs that train alike come to share their nets and checkpoints.
     async fn train(&self, counts: bool) {
-        let Some(job) = self.ask(|core| core.lease_training(&holder(1))).await else { return };
+        let Some(job) = self.ask(|core| core.lease_training(&holder(1), Default::default())).await
+        else {
+            return;
+        };
         let files = &self.service.files;
         let upload = |what| files.upload(format!("{what} {}", job.generation).as_bytes()).unwrap();
         let [id, checkpoint] = ["net", "checkpoint"].map(upload);

@@ -8,10 +8,11 @@ use pawl_proto::v1::{OutsideEngine, Stage, StoredGeneration, Verdict};
 
 use super::activity::activity;
 use super::phrases::{cause, lack_of};
+use super::trainers::trainers;
 use super::workers::engines;
 use crate::core::{AuditResult, Core};
 
-/// Whoever has been silent for this long is not there.
+/// Whoever has been silent for this long after a start is not there.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
 /// One failed candidate may be bad luck.
 const LEAST_FAILURES: usize = 2;
@@ -28,8 +29,8 @@ pub(super) fn advice(core: &Core) -> Option<(&'static str, String)> {
     if core.is_paused() || core.is_finishing() {
         return None;
     }
-    let is_overdue = |since: Duration| core.clock.now > since + SILENCE_TIMEOUT;
-    if is_overdue(Duration::ZERO) && core.workers.connected(core.lately()).next().is_none() {
+    let has_had_time = core.clock.now > SILENCE_TIMEOUT;
+    if has_had_time && core.workers.connected(core.lately()).next().is_none() {
         let advice = "No worker is connected, so no games are played: start `pawl worker`.";
         return Some(("no_worker", advice.into()));
     }
@@ -37,24 +38,33 @@ pub(super) fn advice(core: &Core) -> Option<(&'static str, String)> {
         return Some(("dispute", on_deadlock(results)));
     }
     if activity(core).stage() == Stage::AwaitingTrainer
-        && is_overdue(core.candidates.trainer.last_heard)
+        && has_had_time
+        && core.count_able_trainers() == 0
     {
         return Some(("no_trainer", on_trainer(core)));
     }
-    if let Some(advice) = on_engines(core).filter(|_| is_overdue(Duration::ZERO)) {
+    if let Some(advice) = on_engines(core).filter(|_| has_had_time) {
         return Some(("engine", advice));
     }
     core.training_due()?;
     let failed = core.candidates.history.generations().last_chunk::<LEAST_FAILURES>()?;
     let has_failed = |generation: &StoredGeneration| {
         generation.submitted.is_none()
+            && core
+                .config
+                .learner(&generation.kind)
+                .is_none_or(|it| it.is_first_variant(&generation.variant))
             && !matches!(generation.verdict(), Verdict::Promoted | Verdict::Withdrawn)
     };
     failed.iter().all(has_failed).then(|| ("plateau", diagnosis(core, failed)))
 }
 
 fn on_trainer(core: &Core) -> String {
+    let too_old = trainers(core).into_iter().find_map(|it| Some((it.name, it.notice?)));
     match core.config.policy.outside.trainer() {
+        None if let Some((name, why)) = too_old => {
+            format!("Training is due, but {name} cannot do it, because {why}: upgrade it.")
+        }
         None => "Training is due, but no trainer is connected: start `pawl trainer`.".into(),
         Some(name) => format!(
             "Training is due, but no connected trainer has the command {name}: name it under \

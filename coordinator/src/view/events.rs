@@ -22,6 +22,19 @@ impl fmt::Display for Event {
                 write!(f, "The champion is rolled back from generation {from} to {to}")
             }
             Self::Submitted { name } => write!(f, "{name} is submitted as a candidate"),
+            Self::NodesRaised(nodes) => write!(
+                f,
+                "Games come faster than the trainers read them, so self-play searches {} nodes a move",
+                thousands(*nodes)
+            ),
+            Self::TrainingHandedBack { trainer, fault } => {
+                write!(f, "{trainer} has handed its training back: {:.400}", phrases::cause(fault))
+            }
+            Self::TestRestarted { generation } => write!(
+                f,
+                "A match of generation {generation} starts again, because too few workers still have \
+                 the engine that began it"
+            ),
             Self::JobGivenUp { job, tries, holders } => {
                 let holders = holders.join(", ");
                 write!(f, "Job {job} is given up: {tries} tries by {holders} never finished")
@@ -137,7 +150,7 @@ impl fmt::Display for TestFault<'_> {
             }
             Self::OtherEngine => write!(
                 f,
-                "Pawl's engine has changed since the test began; `pawl test repeat` plays it afresh"
+                "Pawl's engine has changed on every worker since the test began; `pawl test repeat` plays it afresh"
             ),
             Self::OtherBench { player, its, pinned } => {
                 write!(f, "{player}: its bench is {its} nodes here, and {pinned} on another worker")

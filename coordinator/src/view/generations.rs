@@ -8,6 +8,7 @@ use pawl_proto::v1::{
 };
 use pawl_rating::{PairScore, Pentanomial};
 
+use super::activity::variant;
 use super::phrases::{MAX_LISTED, in_doubt, llr, match_result, score};
 use crate::core::{Core, History, Kind, Refusal, is_in_doubt, pentanomial, sprt};
 
@@ -41,6 +42,7 @@ pub(super) fn generation(history: &History, stored: &StoredGeneration) -> Genera
         core_hours: stored.core_millis as f64 / (1000 * HOUR_SECONDS) as f64,
         nodes: stored.nodes,
         submitted: stored.submitted.clone(),
+        variant: variant(&stored.variant),
     }
 }
 
@@ -80,7 +82,9 @@ pub(crate) fn generation_detail(
         evidence: (result.pairs() > 0).then(|| llr(&sprt, &result)),
         batches: Vec::new(),
     };
-    let first = history.get(number - 1).map_or(0, |before| before.batches);
+    // Its gates may have begun while the generations before it were at theirs.
+    let first =
+        stored.first_batch.or(history.get(number - 1).map(|before| before.batches)).unwrap_or(0);
     let end = history.get(number + 2).map_or(core.buffer.counts().batches, |after| after.batches);
     Ok((detail, first..end))
 }

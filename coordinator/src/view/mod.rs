@@ -10,6 +10,7 @@ mod queue;
 mod refusals;
 mod status;
 mod test_results;
+mod trainers;
 mod workers;
 
 #[cfg(test)]

@@ -131,6 +131,7 @@ pub(super) fn notices(core: &Core, worker: &Worker) -> BTreeSet<String> {
 fn lack(why: &Unfit) -> String {
     match why {
         Unfit::TooOld => "has a version of Pawl that is too old for such a test".into(),
+        Unfit::OtherEngine => "has another version of Pawl's engine than a test began with".into(),
         Unfit::NoRepository(name) => {
             format!("may not build {name}; start it with --repository {name}=URL")
         }

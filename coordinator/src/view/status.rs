@@ -2,13 +2,15 @@
 
 use pawl_proto::ids::QueueId;
 use pawl_proto::v1::{Imports, MatchState, Status};
+use pawl_proto::versions::VERSION;
 
-use super::activity::activity;
+use super::activity::{activity, pipeline};
 use super::advice::{advice, growth_advice, plateau};
 use super::generations::{describe_doubt, generation, recent_gain};
 use super::queue::{describe_wait, tests};
+use super::trainers::trainers;
 use super::workers::{engines, workers};
-use crate::core::{Core, Refusal};
+use crate::core::{Core, Group, Refusal};
 
 /// The status has this many of the tests that have ended.
 const ENDED_TESTS: usize = 10;
@@ -17,7 +19,7 @@ const ENDED_TESTS: usize = 10;
 pub(crate) fn status(core: &Core) -> Status {
     let history = &core.candidates.history;
     let counts = core.buffer.counts();
-    let unscored = core.jobs.iter().filter_map(|job| job.new_scoring());
+    let unscored = core.jobs.of(Group::Scoring).filter_map(|job| job.new_scoring());
     let submissions = core.candidates.submissions().iter();
     let seconds = core.clock.running_time.as_secs() / 60 * 60;
     let (stall, advice) = advice(core).unzip();
@@ -33,6 +35,10 @@ pub(crate) fn status(core: &Core) -> Status {
         generations: history.generations().iter().map(|it| generation(history, it)).collect(),
         workers: workers(core),
         activity: Some(activity(core)),
+        pipeline: pipeline(core),
+        trainers: trainers(core),
+        version: VERSION.to_owned(),
+        engine_id: core.own_engine().to_owned(),
         nodes: core.self_play_nodes(),
         plateau: plateau(core),
         rating_nodes: core.config.policy.rating.nodes,

@@ -7,7 +7,6 @@ use super::queue;
 use crate::core::{Core, EngineProblem, MAX_LEASES, Worker};
 
 pub(super) fn workers(core: &Core) -> Vec<v1::Worker> {
-    let open_audits = core.jobs.open_audits();
     let describe = |worker: &Worker| {
         let connected = worker.is_connected(core.lately());
         let per_thread = worker.timing.positions_per_second.unwrap_or(0.0);
@@ -17,10 +16,12 @@ pub(super) fn workers(core: &Core) -> Vec<v1::Worker> {
             connected,
             notices: if connected { notices(core, &worker.name) } else { Vec::new() },
             threads: worker.threads,
+            version: worker.version.clone(),
+            engine_id: worker.engine_id.clone(),
             simd: worker.simd.clone(),
             audits: Some(Audits {
                 passed: worker.standing.audits_passed,
-                ..open_audits.get(&worker.name).copied().unwrap_or_default()
+                ..core.jobs.open_audits(&worker.name)
             }),
             quarantine: worker.standing.quarantine.clone(),
             positions_per_second: per_thread * f64::from(worker.threads),
@@ -51,6 +52,17 @@ pub(crate) fn notices(core: &Core, worker: &str) -> Vec<String> {
     let mut notices: Vec<_> = core.needed_engines().into_iter().filter_map(notice).collect();
     notices.extend(embedded_notice(core, worker));
     notices.extend(queue::notices(core, worker));
+    let at_gates = core.candidates.at_gates().iter().map(|candidate| &candidate.net);
+    if worker.is_known()
+        && !at_gates.chain([core.candidates.champion()]).all(|net| worker.reads(net))
+    {
+        notices.push("its version of Pawl cannot read the run's newest nets; upgrade it".into());
+    }
+    if let Some((fault, _)) =
+        worker.timing.handed_back.as_ref().filter(|(_, at)| *at >= core.lately())
+    {
+        notices.push(format!("it has handed one back: {:.300}", cause(fault)));
+    }
     if worker.timing.leases.len() >= MAX_LEASES {
         notices.push("it holds as many jobs as it may, and has not handed them in".into());
     }

@@ -25,6 +25,11 @@ export function nowPart() {
   const steps = STEPS.map(([name]) => h("li", {}, name));
   const title = h("strong", {});
   const detail = remark();
+  const later = div("");
+  const showLater = whenChanged((/** @type {string[]} */ lines) => {
+    later.hidden = lines.length === 0;
+    later.replaceChildren(h("strong", {}, "Behind it"), ...lines.map((line) => remark(line)));
+  });
   const bufferDetail = remark();
   const progress = h("progress", { ariaLabel: "This stage", value: 0 });
   const buffer = h("progress", { ariaLabel: "The replay buffer", value: 0 });
@@ -39,11 +44,12 @@ export function nowPart() {
     h("ol", { className: "steps" }, ...steps),
     div("", title, progress, detail),
     gauge.element,
+    later,
     div("", h("strong", {}, "Replay buffer"), buffer, bufferDetail),
   );
   return {
     elements: [element],
-    update({ activity, buffer: { positions, capacity, holdout }, imports }) {
+    update({ activity, pipeline, buffer: { positions, capacity, holdout }, imports }) {
       STEPS.forEach(([, ...stages], index) => {
         steps[index].ariaCurrent = stages.includes(activity.stage) ? "step" : null;
       });
@@ -51,6 +57,11 @@ export function nowPart() {
       progress.value = activity.done / Math.max(1, activity.total);
       setText(detail, [standing(activity), timeLeft(activity)].filter(Boolean).join(" · "));
       gauge.show(activity.evidence);
+      showLater(
+        pipeline
+          .slice(1)
+          .map((each) => [headline(each), standing(each)].filter(Boolean).join(" · ")),
+      );
       buffer.value = positions / capacity;
       const filled = `${format.count(positions)} of ${format.count(capacity, "position")}`;
       const unscored = imports.unscored
@@ -65,11 +76,12 @@ export function nowPart() {
  * @param {Activity} activity
  * @returns {string}
  */
-function headline({ stage, generation, learner, description }) {
+function headline({ stage, generation, learner, variant, description }) {
   if (["paused", "finishing", "not_training"].includes(stage)) {
     return format.capitalised(description);
   }
-  return `Generation ${generation} (${learnerName(learner)}): ${description}`;
+  const kind = [learnerName(learner), variant].filter(Boolean).join(", ");
+  return `Generation ${generation} (${kind}): ${description}`;
 }
 
 /**

@@ -12,6 +12,7 @@ import { repeat } from "../page.js";
 import { card } from "../parts/card.js";
 import { dataHealth } from "../parts/data-health.js";
 import { form } from "../parts/forms.js";
+import { rolloutPart } from "../parts/rollout.js";
 import { table } from "../parts/table.js";
 
 const POLL_MILLIS = 5000;
@@ -24,6 +25,7 @@ const LOCAL_ONLY =
 const COLUMNS = [
   ["Worker", "", ({ name }) => name],
   ["Last contact", "", contact],
+  ["Pawl", "", ({ version }) => version || format.NONE],
   ["CPU path", "", ({ simd }) => simd.toUpperCase() || format.NONE],
   ["Threads", "number", ({ threads }) => (threads ? format.count(threads) : format.NONE)],
   [
@@ -41,6 +43,7 @@ const COLUMNS = [
  */
 export function fleetPage(context) {
   const list = table(COLUMNS, "No worker has joined yet.");
+  const rollout = rolloutPart();
   const notices = div("stack");
   const showNotices = whenChanged((/** @type {string[]} */ all) =>
     notices.replaceChildren(...all.map((text) => remark(text))),
@@ -52,10 +55,13 @@ export function fleetPage(context) {
   return {
     elements: [
       div("with-side", throughput(context), invitation(context)),
+      ...rollout.elements,
       card("Workers", { about }, list.element, notices),
       dataHealth(context),
     ],
-    update({ workers }) {
+    update(status) {
+      const { workers } = status;
+      rollout.update?.(status);
       list.show(workers.toSorted((one, other) => rank(one) - rank(other)));
       const reasons = workers.flatMap(({ name, notices }) =>
         notices.map((why) => `Some jobs pass ${name} by, because ${why}.`),

@@ -27,8 +27,10 @@ export function generationsPage({ status, path }) {
     [
       "Generation",
       "",
-      ({ number, kind, submitted }) => ({
-        text: `${number} · ${learnerName(kind)}${submitted === null ? "" : " · submitted"}`,
+      ({ number, kind, submitted, variant }) => ({
+        text: [String(number), learnerName(kind), variant, submitted !== null && "submitted"]
+          .filter(Boolean)
+          .join(" · "),
         href: `#/generations/${run}/${number}`,
       }),
     ],

@@ -9,6 +9,7 @@ use toml::{Table, Value};
 
 use super::keys::{KEYS, Key, Kind, flattened, no_such_setting};
 use super::settings::Settings;
+use super::variants;
 use crate::file::text_of;
 
 /// A value that its setting may have.
@@ -34,7 +35,9 @@ impl Choice {
                 return Ok(Self { field: &key.field, value: typed.into(), is_path: true });
             }
             Kind::File(_) => None,
-            Kind::TimeControl if text == NONE => Some(NONE.into()),
+            Kind::TimeControl | Kind::Variants if text == NONE => Some(NONE.into()),
+            Kind::Variants if text.contains('=') => Some(variants::read(&text)?.into()),
+            Kind::Variants => None,
             Kind::EngineOrGit if let Ok(PlayerName::Git { engine, reference }) = typed.parse() => {
                 check_reference(&reference).map_err(|why| format!("{}: {why}", key.name))?;
                 engine_name(&engine).ok().map(|name| format!("git:{name}@{reference}").into())

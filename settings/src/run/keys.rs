@@ -36,6 +36,8 @@ pub(super) struct Key {
     pub(super) is_fixed: bool,
     /// The value with which a run that was stored without it goes on as it was.
     pub(super) in_older_runs: Option<Value>,
+    /// Whether a trainer must declare that it knows it. Those of version 0.1.0 would ignore it.
+    pub(super) is_declared: bool,
 }
 
 #[derive(Debug)]
@@ -54,6 +56,8 @@ pub(super) enum Kind {
     /// True or false.
     Switch,
     KingBuckets,
+    /// A setting of a recipe, and several values for it.
+    Variants,
 }
 
 pub(super) fn schema_of<T: JsonSchema>() -> Json {
@@ -112,6 +116,7 @@ impl Key {
             section_meaning: section.map(meaning).unwrap_or_default(),
             needs: needs.map(str::to_owned).collect(),
             is_fixed: schema["fixed"] == true,
+            is_declared: schema["declared"] == true,
             meaning: meaning(schema),
             kind: Kind::declared(schema).unwrap_or_else(|| panic!("{field} declares no values")),
             in_older_runs: schema.get("in_older_runs").and_then(|old| Value::try_from(old).ok()),
@@ -175,6 +180,7 @@ impl Kind {
             (_, Some("trainer")) => Self::Trainer,
             (_, Some("time-control")) => Self::TimeControl,
             (_, Some("king-buckets")) => Self::KingBuckets,
+            (_, Some("variants")) => Self::Variants,
             _ => Self::Word(words("enum")?),
         })
     }
@@ -198,6 +204,12 @@ impl fmt::Display for Kind {
                 write!(f, "{NONE} or the name of a trainer, which is {ENGINE_NAME_RULE}")
             }
             Self::TimeControl => write!(f, "{NONE} or a time control such as 10+0.1"),
+            Self::Variants => {
+                write!(
+                    f,
+                    "{NONE}, or a setting and its values, such as nnue.learning_rate=0.002,0.008"
+                )
+            }
             Self::Switch => f.write_str("true or false"),
             Self::KingBuckets => f.write_str(pawl_nnue::KingBuckets::RULE),
             Self::Count(least, most) => write!(f, "a whole number from {least} to {most}"),

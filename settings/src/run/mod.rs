@@ -13,6 +13,7 @@ mod setup;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod variants;
 
 pub use attachments::{Attachments, shape_of};
 pub use catalogue::{Catalogue, with_both_names, with_standard_names};

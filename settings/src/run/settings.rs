@@ -11,6 +11,9 @@ use pawl_trainer::{MctsRecipe, NnueRecipe, TexelRecipe};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
+use toml::Table;
+
+use super::keys::{KEYS, flattened};
 
 /// The settings of a run. One that names a file holds the hash of the run's copy of it.
 #[derive(Debug, Clone, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -35,6 +38,11 @@ pub struct Settings {
     /// the history.
     #[schemars(with = "String", extend("enum" = ["auto", "texel", "nnue", "mcts", "none"]))]
     pub(super) learner: LearnerChoice,
+    /// Values for one setting of a recipe. Each training is done once for each, and the gates choose
+    /// among the candidates.
+    #[default(NONE.into())]
+    #[schemars(extend("format" = "variants", "needs" = "training"))]
+    pub(super) variants: String,
     /// Fixes the openings and the order of training. It is random unless it is set, and fixed once
     /// the run has begun.
     #[schemars(range(min = 0, max = i64::MAX), extend("fixed" = true))]
@@ -76,7 +84,7 @@ impl Settings {
     }
 
     pub(super) fn plan(&self) -> Plan {
-        let mut plan = Plan::new(self.game(), self.origin(), self.learners());
+        let mut plan = Plan::new(self.game(), self.origin(), self.learners_with_variants());
         plan.settings = self.to_toml();
         plan.policy = self.policy.clone();
         plan.seed = self.seed;
@@ -100,6 +108,37 @@ impl Settings {
 
     pub(super) fn to_toml(&self) -> String {
         toml::to_string(self).expect("settings are plain data")
+    }
+
+    fn learners_with_variants(&self) -> Vec<Learner> {
+        let mut learners = self.learners();
+        learners.iter_mut().for_each(|learner| learner.needs = self.needs_of(&learner.name));
+        for (name, variant) in self.variants().expect("the settings have been checked") {
+            for (learner, changed) in learners.iter_mut().zip(variant.learners()) {
+                if name.split('.').next() == Some(&learner.name) {
+                    learner.variants.push((name.clone(), changed.recipe));
+                    learner.needs.extend(variant.needs_of(&learner.name));
+                }
+            }
+        }
+        learners
+    }
+
+    /// The settings of a learner's recipe that a trainer would get wrong by ignoring them.
+    fn needs_of(&self, learner: &str) -> Vec<String> {
+        let values = |settings: &Self| {
+            flattened(Table::try_from(settings).expect("settings are plain data"))
+        };
+        let defaults = values(&Self::default());
+        let is_needed = |(field, value): &(String, toml::Value)| {
+            let key = KEYS.iter().find(|key| key.field == *field && key.is_declared);
+            key.is_some_and(|key| match &key.in_older_runs {
+                Some(older) => older != value,
+                None => !defaults.contains(&(field.clone(), value.clone())),
+            })
+        };
+        let needed = values(self).into_iter().filter(is_needed).map(|(field, _)| field);
+        needed.filter(|field| field.split('.').next() == Some(learner)).collect()
     }
 
     /// The learners in the order in which they take over.
@@ -162,8 +201,23 @@ impl Settings {
         } else if self.mcts.shape().is_err() {
             Err(format!("mcts.width ({}) must be a multiple of 16", self.mcts.width))
         } else {
-            self.check_game()
+            self.check_game().and_then(|()| self.check_variants())
         }
+    }
+
+    fn check_variants(&self) -> Result<(), String> {
+        for (name, variant) in self.variants()? {
+            let learner = name.split('.').next().unwrap_or_default();
+            if self.learner != LearnerChoice::None
+                && self.learners().iter().all(|it| it.name != learner)
+            {
+                return Err(format!(
+                    "the variant {name} is for {learner}, which this run does not train"
+                ));
+            }
+            variant.check().map_err(|why| format!("in the variant {name}, {why}"))?;
+        }
+        Ok(())
     }
 
     fn check_game(&self) -> Result<(), String> {

@@ -98,10 +98,10 @@ async fn a_pgn_keeps_its_variations_comments_and_games_on_the_way_in_and_out() {
     browser.click("//div[@class='moves']/button[.='Qh4#']").await;
     browser.fill("comment", MARKUP).await;
     browser.see("Moves", MARKUP).await;
-    browser.choose("game", "2. Bo – ?").await;
+    browser.click("//select[@name='game']/option[.='2. Bo – ?']").await;
     browser.client.refresh().await.unwrap();
     browser.see("Moves", "d4").await;
-    browser.choose("game", "1. ? – ?").await;
+    browser.click("//select[@name='game']/option[.='1. ? – ?']").await;
 
     browser.run(CATCH_COPIES).await;
     browser.press("Moves", "Copy PGN").await;

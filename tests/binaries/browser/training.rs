@@ -173,7 +173,7 @@ async fn a_measurement_is_watched_advised_on_kept_and_marked_on_the_curve() {
 
     browser.choose("generation", "0").await;
     browser.fill("level", "2800").await;
-    browser.fill("clock", "1+0.05").await;
+    browser.fill("clock", "3+0.05").await;
     browser.press("Measure against", "Measure").await;
     browser
         .text(&format!("{}//*[name()='svg'][@class='board chess']", within("Measurement")))

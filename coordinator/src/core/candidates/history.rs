@@ -95,6 +95,7 @@ impl History {
             kind: generation.kind.clone(),
             generation: number,
             cost_percent: generation.cost_percent,
+            format: generation.format,
         })
     }
 
@@ -114,11 +115,10 @@ impl History {
         self.champion = net;
     }
 
-    /// Adds the next generation, which gets its number and its parent here.
+    /// Adds the next generation, which gets its number here.
     pub(in crate::core) fn push(&mut self, generation: StoredGeneration, journal: &mut Journal) {
         let number = self.next_number();
-        let parent = self.champion.generation;
-        self.generations.push(StoredGeneration { number, parent, ..generation });
+        self.generations.push(StoredGeneration { number, ..generation });
         self.update(number, journal, |_| ());
     }
 

@@ -1,18 +1,19 @@
-//! The run's nets: the candidate at the gates, those that wait for them, the training that makes the
-//! next, and the history of all that are decided.
+//! The run's nets: the candidates at the gates, the nets that wait for them, the training that makes
+//! more, and the history of all that are decided.
 
 mod history;
 mod schedule;
+mod trainers;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
 use pawl_proto::ids::WorkerId;
-use pawl_proto::v1::{StoredCandidate, StoredRun, TrainingProgress, TrainingReport};
+use pawl_proto::v1::{StoredCandidate, StoredRun, TrainingReport};
 use pawl_rating::Pentanomial;
 
 pub(crate) use self::history::{History, is_in_doubt};
 pub(crate) use self::schedule::{Due, Schedule};
+pub(crate) use self::trainers::{Lack, Trainer, Trainers};
 use super::games::Net;
 use super::records::{Damaged, Records};
 use super::refusal::Refusal;
@@ -23,8 +24,9 @@ const MAX_SUBMISSIONS: usize = 100;
 pub(crate) struct Candidates {
     pub(crate) history: History,
     pub(crate) schedule: Schedule,
-    pub(crate) trainer: Trainer,
-    at_gates: Option<Candidate>,
+    pub(crate) trainers: Trainers,
+    /// They have the numbers that follow the history's, and get their verdicts in that order.
+    at_gates: Vec<Candidate>,
     /// Nets from elsewhere, which wait for the gates.
     submissions: Vec<Candidate>,
     /// Each learner's last checkpoint.
@@ -40,14 +42,14 @@ pub(crate) struct Candidate {
     /// Its result in selection, once it has won that, and the workers that played it.
     pub(crate) selection: Option<Pentanomial>,
     pub(crate) workers: BTreeSet<WorkerId>,
-}
-
-/// What has been heard from trainers since the coordinator started.
-#[derive(Default)]
-pub(crate) struct Trainer {
-    /// When one last asked for a job.
-    pub(crate) last_heard: Duration,
-    pub(crate) progress: Option<TrainingProgress>,
+    /// The setting in which its recipe differs from the run's, or nothing.
+    pub(crate) variant: String,
+    /// Its checkpoint, if training goes on from that only once it is promoted.
+    pub(crate) checkpoint: Option<String>,
+    /// Why it is unusable, if it is. It then plays no gate, and only waits for its turn.
+    pub(crate) fault: Option<String>,
+    /// The number of the next batch when it reached the gates.
+    pub(crate) first_batch: Option<u64>,
 }
 
 /// A submitted net's place in the queue, from 0.
@@ -58,11 +60,12 @@ pub(super) enum Place {
 
 impl Candidates {
     pub(super) fn restore(run: &StoredRun, records: &impl Records) -> Result<Self, Damaged> {
+        let at_gates = run.candidate.iter().chain(&run.later_candidates);
         Ok(Self {
             history: History::restore(run, records)?,
             schedule: run.schedule.clone().unwrap_or_default().into(),
-            trainer: Trainer::default(),
-            at_gates: run.candidate.clone().map(Candidate::from),
+            trainers: Trainers::default(),
+            at_gates: at_gates.cloned().map(Candidate::from).collect(),
             submissions: run.submissions.iter().cloned().map(Candidate::from).collect(),
             checkpoints: run.checkpoints.clone(),
         })
@@ -71,7 +74,9 @@ impl Candidates {
     pub(super) fn save(&self, run: &mut StoredRun) {
         self.history.save(run);
         run.schedule = Some(self.schedule.stored());
-        run.candidate = self.at_gates.as_ref().map(StoredCandidate::from);
+        let mut at_gates = self.at_gates.iter().map(StoredCandidate::from);
+        run.candidate = at_gates.next();
+        run.later_candidates = at_gates.collect();
         run.submissions = self.submissions.iter().map(StoredCandidate::from).collect();
         run.checkpoints.clone_from(&self.checkpoints);
     }
@@ -80,34 +85,58 @@ impl Candidates {
         self.history.champion()
     }
 
-    pub(crate) fn at_gates(&self) -> Option<&Candidate> {
-        self.at_gates.as_ref()
+    /// Oldest first.
+    pub(crate) fn at_gates(&self) -> &[Candidate] {
+        &self.at_gates
+    }
+
+    pub(crate) fn get(&self, generation: u32) -> Option<&Candidate> {
+        self.at_gates.iter().find(|candidate| candidate.net.generation == generation)
+    }
+
+    /// The number that the next candidate to reach the gates gets.
+    pub(crate) fn next_number(&self) -> u32 {
+        self.history.next_number() + self.at_gates.len() as u32
     }
 
     pub(crate) fn submissions(&self) -> &[Candidate] {
         &self.submissions
     }
 
-    /// Makes `candidate` the next generation, at the first gate, and gives its net.
+    /// Gives `candidate` the next number, and returns its net.
     pub(super) fn enter(&mut self, candidate: Candidate) -> Net {
-        let net = Net { generation: self.history.next_number(), ..candidate.net };
-        self.at_gates = Some(Candidate {
-            net: net.clone(),
-            selection: None,
-            workers: BTreeSet::new(),
-            ..candidate
-        });
+        let net = Net { generation: self.next_number(), ..candidate.net };
+        self.at_gates.push(Candidate { net: net.clone(), ..candidate });
         net
     }
 
-    pub(super) fn pass_selection(&mut self, result: Pentanomial, workers: BTreeSet<WorkerId>) {
-        let candidate = self.at_gates.get_or_insert_default();
-        candidate.selection = Some(result);
-        candidate.workers = workers;
+    /// Notes the `result` with which a candidate has won selection, or without one that it has not.
+    pub(super) fn note_selection(
+        &mut self,
+        generation: u32,
+        result: Option<Pentanomial>,
+        workers: BTreeSet<WorkerId>,
+    ) {
+        if let Some(candidate) = self.get_mut(generation) {
+            candidate.selection = result;
+            candidate.workers = workers;
+        }
     }
 
-    pub(super) fn leave_gates(&mut self) -> Candidate {
-        self.at_gates.take().unwrap_or_default()
+    pub(super) fn note_fault(&mut self, generation: u32, fault: &str) {
+        self.note_selection(generation, None, BTreeSet::new());
+        if let Some(candidate) = self.get_mut(generation) {
+            candidate.fault = Some(fault.to_owned());
+        }
+    }
+
+    /// Takes out the oldest, whose verdict is due.
+    pub(super) fn leave_gates(&mut self) -> Option<Candidate> {
+        (!self.at_gates.is_empty()).then(|| self.at_gates.remove(0))
+    }
+
+    fn get_mut(&mut self, generation: u32) -> Option<&mut Candidate> {
+        self.at_gates.iter_mut().find(|candidate| candidate.net.generation == generation)
     }
 
     /// Queues `net`, unless it waits already.
@@ -150,6 +179,10 @@ impl From<StoredCandidate> for Candidate {
             submitted: stored.submitted,
             selection: pentanomial(&stored.selection),
             workers: stored.players.into_iter().map(WorkerId).collect(),
+            variant: stored.variant,
+            checkpoint: stored.checkpoint,
+            fault: stored.fault,
+            first_batch: stored.first_batch,
         }
     }
 }
@@ -162,6 +195,10 @@ impl From<&Candidate> for StoredCandidate {
             submitted: candidate.submitted.clone(),
             selection: candidate.selection.map_or(Vec::new(), |result| result.0.to_vec()),
             players: candidate.workers.iter().map(|worker| worker.0).collect(),
+            variant: candidate.variant.clone(),
+            checkpoint: candidate.checkpoint.clone(),
+            fault: candidate.fault.clone(),
+            first_batch: candidate.first_batch,
         }
     }
 }

@@ -7,6 +7,8 @@ use crate::policy::{Learner, Plateau, Policy, growth};
 
 /// Training goes over the archive once that would fill the buffer this many times.
 const LEAST_BUFFERS: u64 = 2;
+/// One training changes the nodes that hold self-play to the trainers' pace by a factor in this range.
+const PACE_FACTORS: (f64, f64) = (0.5, 4.0);
 
 pub(crate) struct Schedule(StoredSchedule);
 
@@ -102,8 +104,28 @@ impl Schedule {
         }
     }
 
-    /// Soft nodes a move in self-play. A young net learns more from many positions than from deep ones.
+    /// Notes that during a training, self-play at `nodes` made `surplus` times the positions that the
+    /// trainers can read. Deeper games come more slowly, and teach more.
+    pub(in crate::core) fn note_pace(
+        &mut self,
+        nodes: u64,
+        surplus: f64,
+        policy: &Policy,
+        positions: u64,
+    ) {
+        let wanted = (nodes as f64 * surplus.clamp(PACE_FACTORS.0, PACE_FACTORS.1)) as u64;
+        let is_needed = wanted > self.planned_nodes(policy, positions);
+        self.0.least_nodes = if is_needed { wanted } else { 0 };
+    }
+
+    /// Soft nodes a move in self-play.
     pub(crate) fn nodes(&self, policy: &Policy, positions: u64) -> u64 {
+        let least = if policy.selfplay.follow_trainers { self.0.least_nodes } else { 0 };
+        self.planned_nodes(policy, positions).max(least.min(policy.plateau.max_nodes))
+    }
+
+    /// A young net learns more from many positions than from deep ones.
+    fn planned_nodes(&self, policy: &Policy, positions: u64) -> u64 {
         const STEPS: u64 = 4;
         let steps = ((STEPS - 1) * positions).checked_div(policy.selfplay.warm_up_positions);
         let base = (policy.selfplay.nodes * steps.map_or(STEPS, |steps| (1 + steps).min(STEPS)))

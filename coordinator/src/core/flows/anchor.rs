@@ -34,7 +34,7 @@ impl Core {
         if setup.is_some() {
             let players = Players { first: champion, second: Net::default(), setup };
             let test = self.draft_test(Kind::Anchor, players);
-            self.tests.add(test, &mut self.journal);
+            self.tests.add(test, &self.config.policy);
         }
     }
 

@@ -4,7 +4,7 @@ use pawl_proto::ids::{TestId, WorkerId, WorkerName};
 
 use crate::core::clock::ROLL_CALL;
 use crate::core::events::{Cause, Event};
-use crate::core::jobs::{AuditOutcome, AuditResult, Job, Task, weigh};
+use crate::core::jobs::{AuditOutcome, AuditResult, Group, Job, Task, weigh};
 use crate::core::state::Core;
 use crate::core::tests::{Obstacles, Scrutiny, Test};
 use crate::core::workers::Worker;
@@ -37,7 +37,7 @@ impl Core {
                 {
                     let confirm =
                         |test: &mut Test| test.pairs.confirm(games.openings.start, &truth);
-                    self.tests.update(test, &mut self.journal, confirm);
+                    self.tests.update(test, confirm);
                 }
                 for worker in &right {
                     self.workers.update(worker, &mut self.journal, |its| its.audits_passed += 1);
@@ -80,7 +80,9 @@ impl Core {
             self.withdraw_training();
             self.candidates.schedule.note_loss(counts.intake);
         }
-        self.undo_selection_by(worker);
+        for generation in self.candidates.history.next_number()..self.candidates.next_number() {
+            self.undo_selection_by(worker, generation);
+        }
         let open = self.tests.ids(|_| true);
         let mut pairs = open.into_iter().map(|test| self.reissue_pairs_of(worker, test)).sum();
         for test in self.queue.open_ids() {
@@ -99,7 +101,7 @@ impl Core {
     /// what is lacking.
     pub(super) fn confirm_decision(&mut self, id: TestId) -> bool {
         let Some(test) = self.tests.get(id) else { return false };
-        let is_gate = test.kind.is_gate();
+        let candidate = test.kind.is_gate().then_some(test.players.first.generation);
         let Obstacles { waits, audits, unreliable } = self.obstacles(test);
         if unreliable.is_empty() {
             for (games, first) in audits {
@@ -108,8 +110,8 @@ impl Core {
             return !waits;
         }
         for worker in unreliable {
-            if is_gate && self.tests.get(id).is_some() {
-                self.undo_selection_by(worker);
+            if let Some(generation) = candidate.filter(|_| self.tests.get(id).is_some()) {
+                self.undo_selection_by(worker, generation);
             }
             self.reissue_pairs_of(worker, id);
         }
@@ -120,23 +122,27 @@ impl Core {
     /// The results of a dispute that a verdict waits for, and that no connected worker can settle.
     pub(crate) fn deadlock(&self) -> Option<&[AuditResult]> {
         self.tests.iter().find(|test| test.awaits_audits())?;
-        let is_stuck = |results: &&[AuditResult]| {
-            let has_played = |worker: &Worker| results.iter().any(|it| it.worker == worker.name);
-            results.len() > 1 && self.auditors().all(has_played)
+        let is_stuck = |job: &&Job| {
+            let has_played =
+                |worker: &Worker| job.results.iter().any(|it| it.worker == worker.name);
+            self.auditors(job.engine_id()).all(has_played)
         };
-        self.jobs.iter().map(|job| &job.results[..]).find(is_stuck)
+        self.jobs.of(Group::Disputes).find(is_stuck).map(|job| &job.results[..])
     }
 
-    /// The workers that a verdict may wait for.
-    fn auditors(&self) -> impl Iterator<Item = &Worker> {
+    /// The workers with this engine that a verdict may wait for.
+    fn auditors(&self, engine_id: &str) -> impl Iterator<Item = &Worker> {
         let now = self.clock.now;
         let timeout = AUDIT_TIMEOUT_LEASES * self.config.lease_length();
         let is_prompt = move |worker: &&Worker| {
             self.owes_audit_since(worker).is_none_or(|since| now <= since + timeout)
         };
+        let has_engine = move |worker: &&Worker| {
+            !worker.is_known() || worker.engines(self.lately()).any(|its| its == engine_id)
+        };
         let unheard = self.workers.iter().filter(|worker| worker.is_unheard());
         let awaited = unheard.take_while(move |_| now < ROLL_CALL);
-        self.workers.connected(self.lately()).filter(is_prompt).chain(awaited)
+        self.workers.connected(self.lately()).filter(is_prompt).filter(has_engine).chain(awaited)
     }
 
     fn obstacles(&self, test: &Test) -> Obstacles {
@@ -144,8 +150,12 @@ impl Core {
         if !(test.kind.decides() && policy.share > 0.0 && test.players.are_deterministic()) {
             return Obstacles::default();
         }
-        let candidate = self.candidates.at_gates().filter(|_| test.kind.is_gate());
-        let auditors: Vec<WorkerId> = self.auditors().take(2).map(|worker| worker.id).collect();
+        let candidate =
+            self.candidates.get(test.players.first.generation).filter(|_| test.kind.is_gate());
+        let can_play =
+            |worker: &&Worker| !worker.is_known() || self.workers.can_play(worker, &test.players);
+        let auditors = self.auditors(&test.engine_id).filter(can_play);
+        let auditors: Vec<WorkerId> = auditors.take(2).map(|worker| worker.id).collect();
         let scrutiny = Scrutiny {
             jobs: &self.jobs,
             workers: &self.workers,

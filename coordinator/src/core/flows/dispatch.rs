@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use pawl_proto::ids::JobId;
 use pawl_proto::v1::{BuildJob, Holder, LeaseGamesRequest, ScoringJob};
+use pawl_proto::versions::engine_of;
 
 use super::job_spec::JobSpec;
 use crate::core::clock::ROLL_CALL;
@@ -32,7 +33,8 @@ impl Core {
     ) -> Result<Option<Assignment>, Refusal> {
         let worker = holder.name.as_str();
         self.workers.admit(worker)?;
-        self.workers.greet(worker, request, self.clock, &mut self.journal);
+        let engine_id = engine_of(&request.engine_id, self.run.game);
+        self.workers.greet(worker, request, engine_id, self.clock, &mut self.journal);
         if self.is_paused() || self.count_leases(worker) >= MAX_LEASES {
             return Ok(None);
         }
@@ -41,6 +43,7 @@ impl Core {
         let speed = timed.or(claimed.map(|&speed| speed as f64)).unwrap_or(0.0).max(1.0);
 
         if self.tests.is_review_due(self.clock.now) {
+            self.review_engines();
             self.review_waiting_tests();
             self.review_queue();
         }
@@ -64,6 +67,7 @@ impl Core {
             (None, None) => None,
         };
         let Some(job) = job else { return Ok(None) };
+        self.jobs.pin_scoring(job, engine_id);
         self.lease_to_worker(job, holder);
         let games = self.job_spec(job, worker).map(|spec| Assignment::Games(spec.into()));
         Ok(games.or_else(|| self.scoring_job(job).map(Assignment::Scoring)))
@@ -97,7 +101,11 @@ impl Core {
         let builds = self.workers.get(worker).map_or(Vec::new(), |its| its.builds().to_vec());
         for build in builds.into_iter().filter(|build| needed.contains(&build.name)) {
             let engine = build.name.clone();
-            let replaces = self.workers.build(&engine).is_some();
+            let current = self.workers.build(&engine);
+            if current.is_some_and(|current| current.fingerprint == build.fingerprint) {
+                continue;
+            }
+            let replaces = current.is_some();
             let is_gone =
                 || self.clock.now > ROLL_CALL && self.workers.is_build_gone(&engine, self.lately());
             if replaces && !is_gone() {
@@ -132,7 +140,8 @@ impl Core {
         Some(job)
     }
 
-    /// Pairs of the most urgent `wanted` test that has any left for `worker`, and of those the oldest.
+    /// Pairs of the most urgent `wanted` test that has any left for `worker`, and of those the oldest
+    /// generation's.
     fn next_pairs(
         &mut self,
         worker: &str,
@@ -140,34 +149,36 @@ impl Core {
         wanted: impl Fn(&Test) -> bool,
     ) -> Option<Games> {
         let policy = &self.config.policy;
+        let worker = self.workers.get(worker)?;
         let playable = self.tests.iter().filter(|test| {
-            wanted(test)
-                && test.has_pairs_to_issue(policy)
-                && self.workers.can_play(worker, &test.players)
+            wanted(test) && test.has_pairs_to_issue(policy) && self.can_play_test(worker, test)
         });
-        let test = playable.min_by_key(|test| match test.kind {
+        let urgency = |test: &Test| match test.kind {
             Kind::Reverification => 0,
             Kind::Anchor => 2,
             _ => 1,
-        })?;
+        };
+        let test = playable.min_by_key(|test| (urgency(test), test.players.first.generation))?;
         let pairs = match test.players.have_clocks() {
             true => 1,
             false => games_in(policy.jobs.seconds, speed, test.limits.soft_nodes) / 2,
         };
         let pairs = pairs.clamp(1, MAX_PAIRS_PER_JOB);
-        self.tests.update(test.id, &mut self.journal, |test| test.issue(pairs, policy))
+        self.tests.update(test.id, |test| test.issue(pairs, &worker.engine_id, policy))
     }
 
     fn next_self_play(&mut self, worker: &str, speed: f64) -> Option<JobId> {
         let players = self.self_players(worker).filter(|_| !self.is_finishing())?;
         let policy = &self.config.policy;
         let nodes = self.self_play_nodes();
+        let with_pawls_engine = self.workers.get(worker).filter(|_| players.have_pawls_engine());
         let games = Games {
             kind: Kind::SelfPlay,
             players,
+            engine_id: with_pawls_engine.map_or(String::new(), |its| its.engine_id.clone()),
             limits: policy.self_play_conditions(nodes),
             series: self.journal.next_serial(),
-            openings: 0..games_in(policy.jobs.seconds, speed, nodes),
+            openings: 0..games_in(self.jobs.usual_seconds(&self.config), speed, nodes),
             first_line: 0,
             for_verdict: false,
             queued: None,
@@ -180,10 +191,8 @@ impl Core {
     }
 
     /// Who plays in `worker`'s self-play, if it may have any.
-    fn self_players(&self, worker: &str) -> Option<Players> {
-        if self.config.learners.is_empty() {
-            return None;
-        }
+    fn self_players(&self, name: &str) -> Option<Players> {
+        let worker = self.workers.get(name).filter(|_| !self.config.learners.is_empty())?;
         let champion = self.candidates.champion();
         let players = self.players(champion.clone(), champion.clone());
         if self.workers.can_play(worker, &players) {
@@ -192,7 +201,8 @@ impl Core {
         // A worker that may build the engine waits for its build, or for the fault in that to be mended.
         let may_use_pawls_engine = self.config.policy.outside.others == Others::Play
             && !champion.is_outside()
-            && !self.may_build_the_engine(worker);
+            && worker.reads(champion)
+            && !self.may_build_the_engine(name);
         may_use_pawls_engine.then_some(Players { setup: None, ..players })
     }
 }

@@ -114,6 +114,12 @@ impl Core {
         faults.collect::<Option<Vec<_>>>()?.pop()
     }
 
+    /// Whether the engine is among `players`.
+    pub(super) fn has_embedded(&self, players: &Players) -> bool {
+        let embedded = self.workers.embedded.as_ref();
+        embedded.is_some_and(|embedded| players.engines().contains(&Some(embedded.engine())))
+    }
+
     pub(super) fn may_build_the_engine(&self, worker: &str) -> bool {
         let embedded = self.workers.embedded.as_ref().zip(self.workers.get(worker));
         embedded.is_some_and(|(embedded, worker)| embedded.may_be_built_by(worker))

@@ -1,12 +1,16 @@
 //! A candidate's way to the title: selection, verification, the verdict, and then its rating.
+//!
+//! Several candidates may play their gates at once, but their verdicts come in the order of their
+//! numbers. So each promotion rests on one verification, against the champion that it replaces.
 
-use pawl_proto::ids::WorkerId;
-use pawl_proto::v1::{NetInfo, StoredGeneration, Verdict};
+use std::collections::BTreeSet;
 
-use crate::core::candidates::{Candidate, Place};
-use crate::core::events::Event;
+use pawl_proto::ids::{TestId, WorkerId};
+use pawl_proto::v1::{StoredGeneration, Verdict};
+use pawl_rating::Decision;
+
+use crate::core::candidates::Candidate;
 use crate::core::games::{Kind, Net};
-use crate::core::refusal::Refusal;
 use crate::core::state::Core;
 use crate::core::tests::{Test, stored_sprt};
 
@@ -15,93 +19,134 @@ use crate::core::tests::{Test, stored_sprt};
 const RATING_DISTANCES: [usize; 3] = [1, 2, 4];
 
 impl Core {
-    /// Queues a net from elsewhere, and gives the number that its generation is expected to have.
-    pub(crate) fn submit(&mut self, net: NetInfo, name: String) -> Result<u32, Refusal> {
-        let net = Net::from(net);
-        let champion = self.candidates.champion();
-        if net.id == champion.id {
-            return Err(Refusal::AlreadyChampion(champion.generation));
-        }
-        let next = self.candidates.history.next_number();
-        if self.candidates.at_gates().is_some_and(|candidate| candidate.net.id == net.id) {
-            return Ok(next);
-        }
-        let place = match self.candidates.submit(net, &name)? {
-            Place::Known(place) => place,
-            Place::New(place) => {
-                self.announce(Event::Submitted { name });
-                place
-            }
-        };
-        Ok(next + u32::from(self.has_candidate_in_flight()) + place as u32)
-    }
-
-    /// Lets the first net that waits meet the gates, if they are free.
-    pub(super) fn admit_submission(&mut self) {
-        if !self.candidates.submissions().is_empty()
-            && !self.has_candidate_in_flight()
-            && !self.is_finishing()
-            && let Some(candidate) = self.candidates.next_submission()
-        {
-            self.withdraw_training();
-            self.open_gates(candidate);
-        }
-    }
-
-    fn has_candidate_in_flight(&self) -> bool {
-        self.candidates.at_gates().is_some()
-            || self.jobs.training().is_some_and(|(job, _)| job.is_held_at(self.clock.now))
-    }
-
     pub(super) fn open_gates(&mut self, candidate: Candidate) {
-        let net = self.candidates.enter(candidate);
-        self.open_test(Kind::Selection, net, self.candidates.champion().clone());
-    }
-
-    pub(super) fn close_gate(&mut self) -> Option<Test> {
-        self.close_test(self.tests.gate()?.id)
-    }
-
-    pub(super) fn pass_selection(&mut self, selection: Test) {
-        self.candidates.pass_selection(selection.pairs.result(), selection.pairs.workers());
-        self.open_test(Kind::Verification, selection.players.first, selection.players.second);
-    }
-
-    /// Sends the candidate back to selection, if it won that with the pairs of `worker`.
-    pub(super) fn undo_selection_by(&mut self, worker: WorkerId) {
-        if self.candidates.at_gates().is_some_and(|its| its.workers.contains(&worker)) {
-            let candidate = self.candidates.leave_gates();
-            self.close_gate();
-            self.open_gates(candidate);
+        let is_usable = candidate.fault.is_none();
+        let first_batch = Some(self.buffer.counts().batches);
+        let net = self.candidates.enter(Candidate { first_batch, ..candidate });
+        match is_usable {
+            true => self.open_gate(Kind::Selection, net),
+            false => self.judge_next(),
         }
     }
 
-    /// Gives the candidate its verdict, at the last `gate` that it reached.
-    pub(super) fn judge(&mut self, gate: &Test, verdict: Verdict) {
-        let generation = self.leave_gates(gate, verdict);
-        self.add_generation(generation);
+    fn open_gate(&mut self, kind: Kind, candidate: Net) {
+        self.open_test(kind, candidate, self.candidates.champion().clone());
     }
 
-    pub(super) fn judge_unusable(&mut self, gate: &Test, fault: &str) {
-        let generation = self.leave_gates(gate, Verdict::Unusable);
-        self.add_generation(StoredGeneration { fault: fault.to_owned(), ..generation });
+    fn close_gate(&mut self, generation: u32) -> Option<Test> {
+        self.close_test(self.tests.gate_of(generation)?.id)
     }
 
-    fn leave_gates(&mut self, gate: &Test, verdict: Verdict) -> StoredGeneration {
-        let candidate = self.candidates.leave_gates();
-        let net = &gate.players.first;
+    /// Sends a candidate back to selection, if it won that with the pairs of `worker`.
+    pub(super) fn undo_selection_by(&mut self, worker: WorkerId, generation: u32) {
+        if self.candidates.get(generation).is_some_and(|its| its.workers.contains(&worker))
+            && let Some(gate) = self.close_gate(generation)
+        {
+            self.candidates.note_selection(generation, None, BTreeSet::new());
+            self.open_gate(Kind::Selection, gate.players.first);
+        }
+    }
+
+    /// Whether a test's `decision` is the verdict on a candidate that is not the next to get one.
+    pub(crate) fn waits_its_turn(&self, id: TestId, decision: Decision) -> bool {
+        self.tests.get(id).filter(|test| test.kind.is_gate()).is_some_and(|gate| {
+            let goes_on = gate.kind == Kind::Selection && decision == Decision::Passed;
+            let is_next = gate.players.first.generation == self.candidates.history.next_number();
+            !goes_on && (!is_next || self.is_finishing())
+        })
+    }
+
+    /// Acts on the decision of a `gate` that has been closed.
+    pub(super) fn end_gate(&mut self, gate: &Test, decision: Decision) {
+        let candidate = gate.players.first.clone();
+        match (gate.kind, decision) {
+            (Kind::Selection, Decision::Passed) => {
+                let result = Some(gate.pairs.result());
+                self.candidates.note_selection(candidate.generation, result, gate.pairs.workers());
+                return self.open_gate(Kind::Verification, candidate);
+            }
+            (_, Decision::Passed) if gate.players.second != *self.candidates.champion() => {
+                return self.open_gate(Kind::Verification, candidate);
+            }
+            (_, Decision::Passed) => self.promote(gate),
+            (Kind::Selection, _) => self.judge(Some(gate), Verdict::LostSelection),
+            (_, Decision::Failed) => self.judge(Some(gate), Verdict::LostVerification),
+            (_, Decision::Inconclusive) => self.judge(Some(gate), Verdict::Unproven),
+        }
+        self.judge_next();
+    }
+
+    /// Gives the oldest candidate its verdict, if that has only waited for its turn.
+    pub(super) fn judge_next(&mut self) {
+        let Some(next) = self.candidates.at_gates().first().filter(|_| !self.is_finishing()) else {
+            return;
+        };
+        if next.fault.is_some() {
+            self.judge(None, Verdict::Unusable);
+            self.judge_next();
+        } else if let Some(gate) = self.tests.gate_of(next.net.generation) {
+            self.settle_test(gate.id);
+        }
+    }
+
+    pub(super) fn withdraw_candidates(&mut self) {
+        while let Some(next) = self.candidates.at_gates().first() {
+            let gate = self.close_gate(next.net.generation);
+            let verdict = if gate.is_some() { Verdict::Withdrawn } else { Verdict::Unusable };
+            self.judge(gate.as_ref(), verdict);
+        }
+    }
+
+    /// Gives the oldest candidate its verdict, at the last `gate` that it reached.
+    fn judge(&mut self, gate: Option<&Test>, verdict: Verdict) {
+        let Some(candidate) = self.candidates.leave_gates() else { return };
+        let learner = self.config.learner(&candidate.net.kind);
+        // That a submitted net fails says nothing about the training, and variants fail as one.
+        let is_failure = verdict != Verdict::Withdrawn
+            && candidate.submitted.is_none()
+            && learner.is_none_or(|learner| learner.is_first_variant(&candidate.variant));
+        let is_promoted = verdict == Verdict::Promoted;
+        if is_promoted || is_failure {
+            self.candidates.schedule.note_verdict(is_promoted, &self.config.policy.plateau);
+        }
+        let counts = self.buffer.counts();
+        let net = candidate.net;
         let mut generation = StoredGeneration {
-            kind: net.kind.clone(),
-            net: Some(net.id.to_string()),
+            kind: net.kind,
+            net: Some(net.id.0).filter(|id| !id.is_empty()),
             cost_percent: net.cost_percent,
+            format: net.format,
+            parent: self.candidates.champion().generation,
             verdict: verdict.into(),
+            fault: candidate.fault.unwrap_or_default(),
             training: candidate.training,
             submitted: candidate.submitted,
+            variant: candidate.variant,
             selection: candidate.selection.map_or(Vec::new(), |result| result.0.to_vec()),
-            sprt: Some(stored_sprt(gate.verification(&self.config.policy))),
-            players: gate.pairs.workers().union(&candidate.workers).map(|its| its.0).collect(),
+            games: counts.games,
+            first_batch: candidate.first_batch,
+            batches: counts.batches,
+            seconds: self.clock.running_time.as_secs(),
+            core_millis: self.cpu_time.of_the_run(),
+            settings: self.config.settings.clone(),
+            nodes: self.self_play_nodes(),
             ..StoredGeneration::default()
         };
+        if let Some(gate) = gate {
+            self.add_gate(&mut generation, gate, &candidate.workers);
+        }
+        self.candidates.history.push(generation, &mut self.journal);
+    }
+
+    fn add_gate(
+        &self,
+        generation: &mut StoredGeneration,
+        gate: &Test,
+        in_selection: &BTreeSet<WorkerId>,
+    ) {
+        generation.parent = gate.players.second.generation;
+        generation.sprt = Some(stored_sprt(gate.verification(&self.config.policy)));
+        generation.players = gate.pairs.workers().union(in_selection).map(|its| its.0).collect();
         let result = gate.pairs.result();
         if result.pairs() > 0 && gate.kind == Kind::Selection {
             generation.selection = result.0.to_vec();
@@ -109,22 +154,28 @@ impl Core {
             generation.verification = result.0.to_vec();
             generation.verification_pairs = gate.pairs.counted().map(|it| it.half_points).collect();
         }
-        generation
     }
 
-    pub(super) fn promote(&mut self, verification: &Test) {
+    fn promote(&mut self, verification: &Test) {
         let net = verification.players.first.clone();
-        // Training goes on from a submitted champion, and not from what it has beaten.
-        if self.candidates.at_gates().is_some_and(|candidate| candidate.submitted.is_some()) {
-            self.candidates.drop_checkpoints(|learner| learner == net.kind);
+        // Training goes on from the champion, and not from what it has beaten.
+        match self.candidates.get(net.generation) {
+            Some(Candidate { submitted: Some(_), .. }) => {
+                self.candidates.drop_checkpoints(|learner| learner == net.kind);
+            }
+            Some(Candidate { checkpoint: Some(file), .. }) => {
+                self.candidates.keep_checkpoint(net.kind.clone(), file.clone());
+            }
+            _ => {}
         }
-        self.judge(verification, Verdict::Promoted);
+        self.judge(Some(verification), Verdict::Promoted);
         let lineage = self.candidates.history.lineage();
         for opponent in RATING_DISTANCES.iter().filter_map(|back| lineage.get(back - 1)) {
             self.open_test(Kind::Rating, net.clone(), opponent.clone());
         }
-        if verification.pairs.result().estimate().elo >= self.config.policy.buffer.stale_elo {
+        if self.is_leap(verification) {
             self.candidates.schedule.note_leap(self.buffer.counts());
+            self.withdraw_training();
         }
         let schedule = self.candidates.schedule.stored();
         self.candidates.history.update(net.generation, &mut self.journal, |promotion| {
@@ -134,31 +185,22 @@ impl Core {
         self.crown(net);
     }
 
-    pub(super) fn crown(&mut self, net: Net) {
-        self.candidates.history.crown(net);
-        self.anchor_champion();
-        self.verify_champion_again();
+    /// Whether a `gate` shows so large a gain that the earlier games are stale once its candidate is promoted.
+    pub(super) fn is_leap(&self, gate: &Test) -> bool {
+        let result = gate.pairs.result();
+        result.pairs() > 0 && result.estimate().elo >= self.config.policy.buffer.stale_elo
     }
 
-    /// Adds a decided generation to the history, with the state of the run at this time.
-    pub(super) fn add_generation(&mut self, generation: StoredGeneration) {
-        let is_promoted = generation.verdict() == Verdict::Promoted;
-        // That a submitted net fails says nothing about the training.
-        let is_failure =
-            generation.verdict() != Verdict::Withdrawn && generation.submitted.is_none();
-        if is_promoted || is_failure {
-            self.candidates.schedule.note_verdict(is_promoted, &self.config.policy.plateau);
+    /// Every candidate that has not lost to the old champion plays its gate afresh against the new one.
+    pub(super) fn crown(&mut self, net: Net) {
+        self.candidates.history.crown(net);
+        let may_win = |test: &Test| test.pairs.decision().is_none_or(|it| it == Decision::Passed);
+        for id in self.tests.ids(|test| test.kind.is_gate() && may_win(test)) {
+            if let Some(gate) = self.close_test(id) {
+                self.open_gate(gate.kind, gate.players.first);
+            }
         }
-        let counts = self.buffer.counts();
-        let generation = StoredGeneration {
-            games: counts.games,
-            batches: counts.batches,
-            seconds: self.clock.running_time.as_secs(),
-            core_millis: self.cpu_time.of_the_run(),
-            settings: self.config.settings.clone(),
-            nodes: self.self_play_nodes(),
-            ..generation
-        };
-        self.candidates.history.push(generation, &mut self.journal);
+        self.anchor_champion();
+        self.verify_champion_again();
     }
 }

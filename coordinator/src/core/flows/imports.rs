@@ -4,13 +4,14 @@ use pawl_proto::ids::{JobId, NetId};
 use pawl_proto::v1::{JobRef, Scorer, ScoringJob};
 
 use crate::core::buffer::BatchSummary;
-use crate::core::jobs::{AuditResult, Job, Scoring, Task};
+use crate::core::jobs::{AuditResult, Group, Job, Scoring, Task};
 use crate::core::refusal::Refusal;
 use crate::core::state::Core;
 
 /// What a scoring job asks of the worker that holds it.
 pub(crate) struct HeldScoring {
     pub(crate) job: ScoringJob,
+    pub(crate) engine_id: String,
     /// Whether its scores are only compared with another worker's, and not kept.
     pub(crate) is_audit: bool,
 }
@@ -28,7 +29,7 @@ impl Core {
     /// the one that is in the archive, or was until it was pruned.
     pub(crate) fn imported_file(&self, digest: &str) -> Option<String> {
         let known = self.buffer.import(digest)?;
-        let mut waiting = self.jobs.iter().filter_map(Job::new_scoring);
+        let mut waiting = self.jobs.of(Group::Scoring).filter_map(Job::new_scoring);
         let waiting = waiting.find(|scoring| scoring.digest == digest).map(|scoring| &scoring.file);
         waiting.or(known.batch.as_ref().map(|batch| &batch.file)).cloned()
     }
@@ -51,12 +52,13 @@ impl Core {
         is_new
     }
 
-    /// The same for a part whose `searches` are still to be made.
+    /// The same for a part whose `searches` are still to be made, with a net of `net_format`.
     pub(crate) fn accept_unscored(
         &mut self,
         part: BatchSummary,
         searches: u32,
         scorer: Scorer,
+        net_format: u32,
     ) -> bool {
         let is_new = !self.has_imported(&part.digest, Some(&scorer));
         if is_new {
@@ -66,6 +68,8 @@ impl Core {
                 digest: part.digest,
                 file: part.file.unwrap_or_default().0,
                 net: NetId(scorer.net),
+                net_format,
+                engine_id: String::new(),
                 limits: self.config.policy.games.conditions(scorer.nodes),
                 positions: searches,
             };
@@ -82,7 +86,11 @@ impl Core {
     ) -> Result<Option<HeldScoring>, Refusal> {
         self.workers.admit(worker)?;
         let Some(held) = self.held_job(job, worker)? else { return Ok(None) };
-        Ok(self.scoring_job(held.id).map(|job| HeldScoring { job, is_audit: held.is_audit() }))
+        Ok(self.scoring_job(held.id).map(|job| HeldScoring {
+            job,
+            engine_id: held.engine_id().to_owned(),
+            is_audit: held.is_audit(),
+        }))
     }
 
     /// Takes a part that `worker` has scored, and says whether it counts.
@@ -105,18 +113,6 @@ impl Core {
             None => self.add_audit_result(job, result),
         }
         Ok(true)
-    }
-
-    /// Another engine gives other scores, so none of the old one's may be compared with its own.
-    pub(super) fn restart_scoring(&mut self) {
-        self.jobs.withdraw(|job| job.scoring().is_some() && job.is_audit(), &mut self.journal);
-        let leased =
-            self.jobs.iter().filter(|job| job.scoring().is_some() && !job.holders.is_empty());
-        for id in leased.map(|job| job.id).collect::<Vec<_>>() {
-            if let Some(job) = self.jobs.close(id, &mut self.journal) {
-                self.jobs.issue(job.task, &mut self.journal);
-            }
-        }
     }
 
     pub(super) fn scoring_job(&self, id: JobId) -> Option<ScoringJob> {

@@ -59,6 +59,11 @@ impl Core {
 }
 
 impl JobSpec {
+    /// The id of Pawl's engine that plays it, or nothing if only outside engines do.
+    pub(crate) fn engine_id(&self) -> &str {
+        &self.games.engine_id
+    }
+
     /// The test whose book must be given to [`Self::with_book`], and that book's id.
     pub(crate) fn needed_book(&self) -> Option<(QueueId, &str)> {
         let test = self.test.as_ref().filter(|_| !self.own_book.is_empty())?;

@@ -7,7 +7,7 @@ use pawl_proto::v1::{Holder, JobRef, Progress};
 
 use crate::core::events::{Event, Fault, TestFault};
 use crate::core::games::{Games, Kind};
-use crate::core::jobs::{Applicant, Claim, Job, MAX_LAPSES};
+use crate::core::jobs::{Applicant, Claim, Job, MAX_LAPSES, Task};
 use crate::core::refusal::Refusal;
 use crate::core::state::Core;
 use crate::core::workers::Worker;
@@ -18,9 +18,45 @@ impl Core {
         let Some(holder) = &progress.holder else { return false };
         let Ok(Some(job)) = self.held_job(&progress.job, &holder.name) else { return false };
         let expires = self.clock.now + self.config.lease_length();
+        let engine_id = job.engine_id().to_owned();
         self.jobs.renew(job.id, holder, progress.done, expires);
-        self.workers.hear_from(&holder.name, self.clock);
+        self.workers.hear_from(&holder.name, &engine_id, self.clock);
         true
+    }
+
+    /// Frees a job that `name` will not do, and says whether it held it.
+    pub(crate) fn hand_back(
+        &mut self,
+        job: &Option<JobRef>,
+        name: &str,
+        fault: Option<String>,
+    ) -> Result<bool, Refusal> {
+        let Some(job) = self.held_job(job, name)? else { return Ok(false) };
+        let id = job.id;
+        let is_latest = job.holders.last().is_some_and(|holder| holder.0 == name);
+        let is_training = job.training().is_some();
+        // A fault in these keeps the worker from such jobs. Any other counts against this job.
+        let of_a_build =
+            job.games().filter(|games| games.queued.is_some() || self.has_embedded(&games.players));
+        let of_a_build = of_a_build.cloned();
+        let now = self.clock.now;
+        if is_latest && (fault.is_none() || of_a_build.is_some()) {
+            self.jobs.release(id);
+        } else if is_latest {
+            self.jobs.expire(id, now);
+        }
+        let Some(fault) = fault else { return Ok(true) };
+        match of_a_build {
+            Some(games) => match games.queued_test() {
+                Some(test) => self.note_fault(test, &name.into(), fault),
+                None => self.note_embedded_fault(name, &games.players, fault),
+            },
+            None if is_training => {
+                self.announce(Event::TrainingHandedBack { trainer: name.to_owned(), fault });
+            }
+            None => self.workers.time(name, |timing| timing.handed_back = Some((fault, now))),
+        }
+        Ok(true)
     }
 
     /// The job that `name` speaks of, if it belongs to this run and has no result yet.
@@ -39,8 +75,7 @@ impl Core {
     }
 
     pub(super) fn lease(&mut self, job: JobId, holder: &Holder) {
-        let length = self.config.lease_length();
-        self.jobs.lease(job, holder, self.clock.now, length, &mut self.journal);
+        self.jobs.lease(job, holder, self.clock.now, &self.config, &mut self.journal);
     }
 
     pub(super) fn lease_to_worker(&mut self, job: JobId, holder: &Holder) {
@@ -79,12 +114,12 @@ impl Core {
     /// The oldest open job that should go to `holder` before any new one. Urgent audits come first.
     pub(super) fn waiting_job(&mut self, holder: &Holder, applicant: Applicant) -> Option<JobId> {
         let now = self.clock.now;
+        self.jobs.advance_to(now);
         loop {
-            let claimable = self.jobs.iter().filter_map(|job| {
+            let (job, claim) = self.jobs.claimable_by(applicant).find_map(|job| {
                 let claim = job.claim(holder, applicant, now, &self.config)?;
-                self.suits(job, applicant, &holder.name).then_some((job, claim))
-            });
-            let (job, claim) = claimable.min_by_key(|(job, _)| !job.is_urgent())?;
+                self.suits(job, holder).then_some((job, claim))
+            })?;
             if let (Some(games), Some(name)) = (job.games(), job.holders.last())
                 && games.queued.is_none()
                 && let Some(time) = job.age(now)
@@ -108,16 +143,18 @@ impl Core {
         }
     }
 
-    fn suits(&self, job: &Job, applicant: Applicant, name: &str) -> bool {
-        let is_able = match applicant {
-            Applicant::Trainer => job.learner().is_some(),
-            Applicant::Scorer => job.scoring().is_some(),
-            Applicant::Player { .. } => {
-                job.games().is_some_and(|games| match games.queued_test() {
-                    Some(test) => self.can_take_over(name, test, job.is_audit()),
-                    None => self.workers.can_play(name, &games.players),
-                })
+    fn suits(&self, job: &Job, holder: &Holder) -> bool {
+        let name = holder.name.as_str();
+        let worker = self.workers.get(name).filter(|worker| worker.has_engine(job.engine_id()));
+        let is_able = match &job.task {
+            Task::Training(training) => self.can_train(holder, &training.learner),
+            Task::Scoring(scoring) => {
+                worker.is_some_and(|its| its.reads_format(scoring.net_format))
             }
+            Task::Games(games) => worker.is_some_and(|worker| match games.queued_test() {
+                Some(test) => self.can_take_over(worker, test, job.is_audit()),
+                None => self.workers.can_play(worker, &games.players),
+            }),
         };
         is_able && job.results.iter().all(|result| result.worker.0 != name)
     }
@@ -126,8 +163,8 @@ impl Core {
         let Some(job) = self.jobs.close(id, &mut self.journal) else { return };
         let tries = MAX_LAPSES;
         self.announce(Event::JobGivenUp { job: id, tries, holders: job.holders.clone() });
-        if let Some(learner) = job.learner() {
-            self.reject_training(learner, Fault::UnfinishedTraining { tries }.to_string(), None);
+        if let Some(training) = job.training() {
+            self.reject_training(training, Fault::UnfinishedTraining { tries }.to_string(), None);
         } else if let Some(scoring) = job.new_scoring() {
             self.buffer.give_up_scores(&scoring.digest, &mut self.journal);
         } else if let Some(test) = job.new_games().and_then(Games::queued_test) {

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use pawl_proto::ids::{NetId, QueueId, WorkerName};
+use pawl_proto::ids::{NetId, QueueId, WorkerId, WorkerName};
 use pawl_proto::v1::{
     Conditions, Exhibition, Lineup, SprtTerms, StartMatchRequest, StoredMatch, TestKind,
     TestPlayer, TestSpec, TestSprt,
 };
+use pawl_proto::versions::engine_of;
 
 use crate::core::games::{Net, Players};
 use crate::core::queue::{QueuedTest, State};
@@ -19,14 +20,22 @@ const MAX_PAIRS: u32 = 20_000;
 const WATCH_TIMEOUT: Duration = Duration::from_secs(600);
 
 impl Core {
-    pub(crate) fn start_match(&mut self, asked: StartMatchRequest) -> Result<QueueId, Refusal> {
+    /// Its two nets have these `formats`.
+    pub(crate) fn start_match(
+        &mut self,
+        asked: StartMatchRequest,
+        formats: [u32; 2],
+    ) -> Result<QueueId, Refusal> {
         let rule = asked.exhibition.filter(|it| (1..=MAX_PAIRS).contains(&it.pairs));
         let Some(rule) = rule.filter(|_| asked.nodes > 0) else {
             return Err(Refusal::MatchOutOfRange { max_pairs: MAX_PAIRS });
         };
-        let net = |id| Net { id: NetId(id), ..Net::default() };
-        let players =
-            Players { first: net(asked.first), second: net(asked.second), setup: asked.lineup };
+        let net = |id, format| Net { id: NetId(id), format, ..Net::default() };
+        let players = Players {
+            first: net(asked.first, formats[0]),
+            second: net(asked.second, formats[1]),
+            setup: asked.lineup,
+        };
         if let Some(engines) = self.workers.lacking_engines(&players, self.lately()) {
             return Err(Refusal::LacksEngines(engines));
         }
@@ -98,11 +107,11 @@ impl Core {
             let hard_nodes = limits.hard_nodes / limits.soft_nodes.max(1);
             test.limits = Conditions { soft_nodes: 1, hard_nodes, ..limits };
             if test.has_pawls_engine() {
-                test.engine_id.clone_from(&self.run.engine_id);
+                engine_of(&self.run.engine_id, self.run.game).clone_into(&mut test.engine_id);
             }
             test.skip_to(stored.issued);
             for (number, (&pair, worker)) in (0..).zip(stored.results.iter().zip(stored.players)) {
-                let worker = self.workers.iter().find(|each| each.id.0 == worker);
+                let worker = self.workers.by_id(WorkerId(worker));
                 let name = worker.map_or(WorkerName::default(), |worker| worker.name.clone());
                 test.record(0, number, &[pair], &name);
             }
@@ -120,6 +129,7 @@ fn spec(players: &Players, nodes: u64, rule: Exhibition) -> TestSpec {
         name: if engine.is_empty() { format!("{:.12}", net.id.0) } else { format!("uci:{engine}") },
         engine,
         net: net.id.to_string(),
+        net_format: net.format,
         nodes: if time_control.is_empty() { nodes } else { 0 },
         time_control: time_control.clone(),
         ..TestPlayer::default()

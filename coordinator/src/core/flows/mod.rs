@@ -5,6 +5,7 @@ mod audits;
 mod dispatch;
 mod doubt;
 mod embedded;
+mod engines;
 mod gates;
 mod imports;
 mod job_spec;
@@ -14,6 +15,7 @@ mod queue;
 mod reconfiguration;
 mod results;
 mod steering;
+mod submissions;
 mod testing;
 mod training;
 

@@ -9,7 +9,7 @@ use crate::core::buffer::Replay;
 use crate::core::config::Config;
 use crate::core::events::Event;
 use crate::core::games::Kind;
-use crate::core::jobs::Job;
+use crate::core::jobs::{Job, Training};
 use crate::core::records::{Damaged, Records};
 use crate::core::state::Core;
 use crate::core::tests::nodes_for;
@@ -52,26 +52,30 @@ impl Core {
     }
 
     fn adopt_config(&mut self) {
-        let is_new_book = self.run.book_id != self.config.book_id;
-        if is_new_book {
+        // A test is played from one book, from its first pair to its last.
+        if self.run.book_id != self.config.book_id {
+            self.run.book_id.clone_from(&self.config.book_id);
             self.tests.rewind_book();
+            self.play_again(|_| true);
         }
         self.adopt_queue();
         self.adopt_embedded();
-        // A test is played by one engine and from one book, from its first pair to its last.
-        if is_new_book || self.run.engine_id != self.config.engine_id {
-            self.run.book_id.clone_from(&self.config.book_id);
+        if self.run.engine_id.is_empty() {
             self.run.engine_id.clone_from(&self.config.engine_id);
-            self.play_again(|_| true);
-            self.restart_scoring();
         }
-        let is_unknown =
-            |job: &Job| job.learner().is_some_and(|it| self.config.learner(it).is_none());
+        let without_lines = self.tests.extend_reservations(&self.config.policy);
+        self.play_again(|games| games.test().is_some_and(|test| without_lines.contains(&test)));
+        let is_known = |training: &Training| {
+            let learner = self.config.learner(&training.learner);
+            learner.is_some_and(|learner| learner.recipe_of(&training.variant).is_some())
+        };
+        let is_unknown = |job: &Job| job.training().is_some_and(|training| !is_known(training));
         self.jobs.withdraw(is_unknown, &mut self.journal);
         self.undo_outdated_games();
         self.anchor_champion();
         self.verify_champion_again();
         self.recount_tests();
+        self.judge_next();
         self.save();
     }
 

@@ -82,7 +82,7 @@ impl Core {
             self.draw_for_audit(job, result);
         }
         let Some(test) = games.test() else { return Ok(true) };
-        let is_undecided = self.tests.update(test, &mut self.journal, |test| {
+        let is_undecided = self.tests.update(test, |test| {
             for (number, (&half_points, &digest)) in (games.openings.start..).zip(pairs) {
                 let source = PairSource { worker, digest, is_confirmed: false };
                 test.pairs.record(number, half_points, source);

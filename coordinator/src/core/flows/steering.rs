@@ -1,7 +1,6 @@
 //! What the admin can do to a run.
 
 use pawl_proto::ids::WorkerName;
-use pawl_proto::v1::Verdict;
 
 use crate::core::events::{Cause, Event};
 use crate::core::games::Net;
@@ -42,9 +41,7 @@ impl Core {
     /// Training starts afresh from `champion`, for the checkpoints hold what is being undone.
     pub(crate) fn roll_back(&mut self, champion: Net) {
         self.withdraw_training();
-        if let Some(gate) = self.close_gate() {
-            self.judge(&gate, Verdict::Withdrawn);
-        }
+        self.withdraw_candidates();
         self.candidates.drop_checkpoints(|_| true);
         let promotion = self.candidates.history.get(champion.generation);
         self.candidates.schedule.note_roll_back(self.buffer.counts().intake, promotion);

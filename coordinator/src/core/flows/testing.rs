@@ -1,8 +1,7 @@
 //! What all the run's tests go through: they are opened, counted, played again and closed.
 
 use pawl_proto::ids::{TestId, WorkerId};
-use pawl_proto::v1::{Lineup, Verdict};
-use pawl_rating::Decision;
+use pawl_proto::v1::Lineup;
 
 use crate::core::games::{Games, Kind, Net, Players};
 use crate::core::scheduler::MAX_PAIRS_PER_JOB;
@@ -29,23 +28,21 @@ impl Core {
     pub(super) fn open_test(&mut self, kind: Kind, first: Net, second: Net) {
         let mut test = self.draft_test(kind, self.players(first, second));
         test.players = test.players.at_equal_cost(test.limits.soft_nodes);
-        self.tests.add(test, &mut self.journal);
+        self.tests.add(test, &self.config.policy);
     }
 
     /// Counts a test's new pairs, and acts on its decision if that has come.
     pub(super) fn settle_test(&mut self, id: TestId) {
         let policy = &self.config.policy;
-        let decision = self.tests.update(id, &mut self.journal, |test| test.count(policy));
-        let Some(decision) = decision.flatten().filter(|_| self.confirm_decision(id)) else {
+        let Some(decision) = self.tests.update(id, |test| test.count(policy)).flatten() else {
             return;
         };
+        if self.waits_its_turn(id, decision) || !self.confirm_decision(id) {
+            return;
+        }
         let Some(test) = self.close_test(id) else { return };
         match (test.kind, decision) {
-            (Kind::Selection, Decision::Passed) => self.pass_selection(test),
-            (Kind::Selection, _) => self.judge(&test, Verdict::LostSelection),
-            (Kind::Verification, Decision::Passed) => self.promote(&test),
-            (Kind::Verification, Decision::Failed) => self.judge(&test, Verdict::LostVerification),
-            (Kind::Verification, Decision::Inconclusive) => self.judge(&test, Verdict::Unproven),
+            (Kind::Selection | Kind::Verification, _) => self.end_gate(&test, decision),
             (Kind::Reverification, _) => self.end_reverification(&test, decision),
             (Kind::Rating, _) => self.candidates.history.rate(&test, &mut self.journal),
             (Kind::Anchor, _) => self.rate_by_anchor(&test),
@@ -64,7 +61,10 @@ impl Core {
     /// Ends a test that cannot go on. Pairs count in order, so none can be left out.
     pub(super) fn abandon_test(&mut self, id: TestId, fault: &str) {
         match self.close_test(id) {
-            Some(test) if test.kind.is_gate() => self.judge_unusable(&test, fault),
+            Some(test) if test.kind.is_gate() => {
+                self.candidates.note_fault(test.players.first.generation, fault);
+                self.judge_next();
+            }
             Some(test) if test.kind == Kind::Rating => {
                 self.candidates.history.rate(&test, &mut self.journal);
             }
@@ -81,7 +81,7 @@ impl Core {
 
     /// Strikes the results of `worker` from a test, and says how many pairs they were.
     pub(super) fn reissue_pairs_of(&mut self, worker: WorkerId, id: TestId) -> u64 {
-        let struck = self.tests.update(id, &mut self.journal, |test| test.pairs.strike(worker));
+        let struck = self.tests.update(id, |test| test.pairs.strike(worker));
         let Some((struck, test)) = struck.zip(self.tests.get(id)) else { return 0 };
         let runs = struck.chunk_by(|pair, next| pair + 1 == *next);
         for pairs in runs.flat_map(|pairs| pairs.chunks(MAX_PAIRS_PER_JOB as usize)) {
@@ -99,11 +99,8 @@ impl Core {
             let Some(Test { players, .. }) = self.tests.get(id) else { continue };
             let players = self.players(players.first.clone(), players.second.clone());
             let policy = &self.config.policy;
-            self.tests.update(id, &mut self.journal, |test| {
-                if test.kind == Kind::Verification {
-                    test.first_line = test.first_line.saturating_add(test.pairs.issued());
-                }
-                test.pairs = Default::default();
+            self.tests.restart(id, policy);
+            self.tests.update(id, |test| {
                 test.limits = policy.games.conditions(nodes_for(test.kind, policy, test.positions));
                 self.scheduler.cancel_debt();
                 if test.kind.decides() || test.kind == Kind::Rating {

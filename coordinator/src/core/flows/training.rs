@@ -1,14 +1,17 @@
-//! The training job. There is one at a time, and none while a candidate is at the gates.
+//! Training jobs. They go on while earlier candidates are at the gates, on any number of trainers.
 
 use pawl_games::Rng;
+use pawl_proto::ids::JobId;
 use pawl_proto::v1::{
-    ArchivedBatch, BatchRange, Holder, JobRef, NetInfo, StoredBatch, StoredGeneration, TrainingJob,
-    TrainingProgress, TrainingReport, Verdict,
+    ArchivedBatch, BatchRange, Holder, JobRef, LeaseTrainingRequest, NetInfo, StoredBatch,
+    TrainingJob, TrainingProgress, TrainingReport,
 };
 
 use crate::core::buffer::Replay;
-use crate::core::candidates::{Candidate, Due};
-use crate::core::jobs::{Applicant, Job, Task};
+use crate::core::candidates::{Candidate, Due, Lack, Trainer};
+use crate::core::events::Event;
+use crate::core::games::Net;
+use crate::core::jobs::{Applicant, Group, Job, Task, Training};
 use crate::core::records::{Damaged, Records};
 use crate::core::refusal::Refusal;
 use crate::core::state::Core;
@@ -20,49 +23,119 @@ pub(crate) enum Trained {
 }
 
 impl Core {
-    /// Whether a trainer whose machine has these outside `trainers` can do the run's training.
-    pub(crate) fn suits_trainer(&self, trainers: &[String]) -> bool {
-        self.config
-            .policy
-            .outside
-            .trainer()
-            .is_none_or(|name| trainers.iter().any(|its| its == name))
-    }
-
-    pub(crate) fn lease_training(&mut self, holder: &Holder) -> Option<TrainingJob> {
-        self.candidates.trainer.last_heard = self.clock.now;
-        if self.candidates.at_gates().is_some() || self.is_finishing() || self.is_paused() {
+    pub(crate) fn lease_training(
+        &mut self,
+        holder: &Holder,
+        request: LeaseTrainingRequest,
+    ) -> Option<TrainingJob> {
+        self.candidates.trainers.hear_from(holder, self.clock.now).declared = Some(request);
+        if self.is_paused() || !self.is_asked_for(self.expected_number()) {
             return None;
         }
-        let job = if self.jobs.training().is_some() {
-            self.waiting_job(holder, Applicant::Trainer)?
-        } else {
-            let due = self.training_due()?;
-            let is_due = due.collected >= due.needed && self.candidates.submissions().is_empty();
-            let learner = is_due.then(|| due.learner.name.clone())?;
-            self.jobs.issue(Task::Training { learner }, &mut self.journal)
-        };
-        self.lease(job, holder);
-
-        let learner = self.config.learner(self.jobs.get(job)?.learner()?)?.clone();
+        let job =
+            self.waiting_job(holder, Applicant::Trainer).or_else(|| self.next_training(holder))?;
+        let generation = self.expected_number();
         let counts = self.buffer.counts();
+        let nodes = self.self_play_nodes();
+        self.jobs.change_training(job, |training| {
+            // Variants start from the same checkpoint, whenever each is leased.
+            if training.variant.is_empty() {
+                training.checkpoint = self.candidates.checkpoint(&training.learner).cloned();
+            }
+            training.positions = counts.positions;
+            training.nodes = nodes;
+        });
+        self.lease(job, holder);
+        self.candidates.trainers.keep_progress_of(|it| it != job && self.jobs.get(it).is_some());
+
+        let training = self.jobs.get(job)?.training()?;
+        let learner = self.config.learner(&training.learner)?;
         self.candidates.schedule.note_training(&learner.name, counts.intake);
-        self.candidates.trainer.progress = None;
         let schedule = &self.candidates.schedule;
-        let generation = self.candidates.history.next_number();
         Some(TrainingJob {
             id: Some(self.run.job_ref(job)),
             game: self.run.game.to_string(),
             generation,
             seed: Rng::mix([self.run.seed, generation.into()]),
             champion: self.candidates.champion().id.to_string(),
-            checkpoint: self.candidates.checkpoint(&learner.name).cloned(),
+            checkpoint: training.checkpoint.clone(),
             batches: Some(schedule.worth_training(counts.batches)),
-            rehearsal: schedule.archive_window(&learner, &self.config.policy, counts.intake),
+            rehearsal: schedule.archive_window(learner, &self.config.policy, counts.intake),
             trainer: self.config.policy.outside.trainer().unwrap_or_default().to_owned(),
-            learner: learner.name,
-            recipe: learner.recipe,
+            learner: learner.name.clone(),
+            recipe: learner.recipe_of(&training.variant)?.clone(),
         })
+    }
+
+    /// Opens a job for each variant of the training that is due, and gives the first.
+    fn next_training(&mut self, holder: &Holder) -> Option<JobId> {
+        let due = self.training_due().filter(|due| due.collected >= due.needed)?;
+        let has_waiting_job =
+            self.jobs.of(Group::Training).any(|job| !job.is_held_at(self.clock.now));
+        let awaits_leap = self.tests.iter().any(|test| test.kind.is_gate() && self.is_leap(test));
+        if has_waiting_job
+            || awaits_leap
+            || !self.candidates.submissions().is_empty()
+            || !self.has_room_for_a_candidate()
+            || !self.can_train(holder, &due.learner.name)
+        {
+            return None;
+        }
+        let plain = Training {
+            learner: due.learner.name.clone(),
+            checkpoint: self.candidates.checkpoint(&due.learner.name).cloned(),
+            ..Training::default()
+        };
+        let mut variants: Vec<_> =
+            due.learner.variants.iter().map(|(name, _)| name.clone()).collect();
+        if variants.is_empty() {
+            variants.push(String::new());
+        }
+        let issue = |variant| {
+            self.jobs
+                .issue(Task::Training(Training { variant, ..plain.clone() }), &mut self.journal)
+        };
+        variants.into_iter().map(issue).min()
+    }
+
+    pub(super) fn can_train(&self, holder: &Holder, learner: &str) -> bool {
+        let trainer = self.candidates.trainers.get(holder);
+        trainer.is_some_and(|trainer| self.lack_of(trainer, learner).is_none())
+    }
+
+    /// Why `trainer` cannot train the learner with this name, if it cannot.
+    pub(crate) fn lack_of(&self, trainer: &Trainer, learner: &str) -> Option<Lack<'_>> {
+        trainer.lack(self.config.learner(learner)?, self.candidates.champion(), &self.config.policy)
+    }
+
+    /// The connected trainers that can do the next training.
+    pub(crate) fn count_able_trainers(&self) -> u32 {
+        let Some(due) = self.training_due() else { return 0 };
+        let connected = self.candidates.trainers.connected(self.clock.now);
+        connected.filter(|trainer| self.lack_of(trainer, &due.learner.name).is_none()).count()
+            as u32
+    }
+
+    pub(super) fn count_held_trainings(&self) -> u32 {
+        self.jobs.of(Group::Training).filter(|job| job.is_held_at(self.clock.now)).count() as u32
+    }
+
+    pub(super) fn has_room_for_a_candidate(&self) -> bool {
+        let most = match self.config.policy.gates.candidates {
+            0 => self.count_able_trainers() + 1,
+            most => most,
+        };
+        let next = self.expected_number();
+        next - self.candidates.history.next_number() < most && self.is_asked_for(next)
+    }
+
+    /// The number of a candidate that is begun now, if those in training are handed in before it.
+    fn expected_number(&self) -> u32 {
+        self.candidates.next_number() + self.count_held_trainings()
+    }
+
+    fn is_asked_for(&self, generation: u32) -> bool {
+        self.config.generations.is_none_or(|last| generation <= last)
     }
 
     /// The batches of `range` that a buffer of `positions` would hold.
@@ -85,16 +158,16 @@ impl Core {
     /// Like [`Core::note_progress`], and keeps the report for the status.
     pub(crate) fn note_training_progress(&mut self, report: TrainingProgress) -> bool {
         let Some(progress) = &report.progress else { return false };
-        let name = progress.holder.as_ref().map_or("", |holder| &holder.name);
-        let is_wanted = self.held_training(&progress.job, name).is_ok_and(|held| held.is_some())
-            && self.note_progress(progress);
-        if is_wanted {
-            self.candidates.trainer.progress = Some(report);
-        }
-        is_wanted
+        let Some(holder) = &progress.holder else { return false };
+        let Ok(Some(job)) = self.held_training(&progress.job, &holder.name) else { return false };
+        let expires = self.clock.now + self.config.lease_length();
+        self.jobs.renew(job, holder, progress.done, expires);
+        self.candidates.trainers.hear_from(holder, self.clock.now);
+        self.candidates.trainers.note_progress(job, report);
+        true
     }
 
-    /// Takes the training job's result, and says whether it counts.
+    /// Takes a training job's result, and says whether it counts.
     pub(crate) fn accept_training(
         &mut self,
         job: &Option<JobRef>,
@@ -102,47 +175,85 @@ impl Core {
         report: TrainingReport,
         trained: Trained,
     ) -> Result<bool, Refusal> {
-        let Some(learner) = self.held_training(job, trainer)? else { return Ok(false) };
-        self.withdraw_training();
+        let held = self.held_training(job, trainer)?;
+        let closed = held.and_then(|id| self.jobs.close(id, &mut self.journal));
+        let Some(training) = closed.as_ref().and_then(Job::training) else { return Ok(false) };
         self.cpu_time.add_training(report.core_millis);
-        let training = Some(report);
         match trained {
             Trained::Candidate { net, checkpoint } => {
-                self.candidates.keep_checkpoint(learner, checkpoint);
-                self.open_gates(Candidate { net: net.into(), training, ..Candidate::default() });
+                self.follow_trainers(training);
+                let checkpoint = self.go_on_from(checkpoint, training);
+                self.open_gates(Candidate {
+                    net: net.into(),
+                    training: Some(report),
+                    variant: training.variant.clone(),
+                    checkpoint,
+                    ..Candidate::default()
+                });
             }
-            Trained::Unusable(fault) => self.reject_training(&learner, fault, training),
+            Trained::Unusable(fault) => self.reject_training(training, fault, Some(report)),
         }
         Ok(true)
     }
 
-    /// The learner of `job`, if that is the open training job.
+    /// The next training starts from the `checkpoint` of this one, unless it is of a later variant or
+    /// another has overtaken it. In that case the checkpoint is returned.
+    fn go_on_from(&mut self, checkpoint: String, training: &Training) -> Option<String> {
+        let learner = self.config.learner(&training.learner);
+        let is_first = learner.is_some_and(|learner| learner.is_first_variant(&training.variant));
+        // A job that version 0.1.0 leased has no nodes, and does not say where it started.
+        let is_latest = training.nodes == 0
+            || training.checkpoint.as_ref() == self.candidates.checkpoint(&training.learner);
+        if is_first && is_latest {
+            self.candidates.keep_checkpoint(training.learner.clone(), checkpoint);
+            return None;
+        }
+        Some(checkpoint)
+    }
+
+    /// Holds self-play to the pace at which the trainers read. Each reads a bufferful in one training,
+    /// or on the archive as much as training waits for.
+    fn follow_trainers(&mut self, training: &Training) {
+        let Some(due) = self.training_due() else { return };
+        let policy = &self.config.policy;
+        let trainers = f64::from(self.count_able_trainers().max(1));
+        let trainings = trainers / due.learner.variants.len().max(1) as f64;
+        let readable = policy.buffer.positions.max(due.needed) as f64 * trainings;
+        let positions = self.buffer.counts().positions;
+        let surplus = positions.saturating_sub(training.positions) as f64 / readable;
+        let before = self.self_play_nodes();
+        self.candidates.schedule.note_pace(training.nodes, surplus, policy, positions);
+        if self.self_play_nodes() > before {
+            self.announce(Event::NodesRaised(self.self_play_nodes()));
+        }
+    }
+
+    /// The id of `job`, if that is an open training job.
     pub(crate) fn held_training(
         &self,
         job: &Option<JobRef>,
         trainer: &str,
-    ) -> Result<Option<String>, Refusal> {
-        Ok(self.held_job(job, trainer)?.and_then(Job::learner).map(str::to_owned))
+    ) -> Result<Option<JobId>, Refusal> {
+        Ok(self.held_job(job, trainer)?.filter(|job| job.training().is_some()).map(|job| job.id))
     }
 
     pub(super) fn reject_training(
         &mut self,
-        learner: &str,
+        training: &Training,
         fault: String,
-        training: Option<TrainingReport>,
+        report: Option<TrainingReport>,
     ) {
-        self.add_generation(StoredGeneration {
-            kind: learner.to_owned(),
-            verdict: Verdict::Unusable.into(),
-            fault,
-            training,
-            ..StoredGeneration::default()
+        self.open_gates(Candidate {
+            net: Net { kind: training.learner.clone(), ..Net::default() },
+            training: report,
+            variant: training.variant.clone(),
+            fault: Some(fault),
+            ..Candidate::default()
         });
     }
 
     pub(super) fn withdraw_training(&mut self) {
-        self.jobs.withdraw(|job| job.learner().is_some(), &mut self.journal);
-        self.candidates.trainer.progress = None;
+        self.jobs.withdraw(|job| job.training().is_some(), &mut self.journal);
     }
 
     /// A learner that comes before the champion's kind has nothing left to add. Nothing is due in a run

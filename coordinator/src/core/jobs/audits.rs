@@ -1,14 +1,13 @@
 //! Jobs that are audits. Games and scores are pure functions of their job, so two workers that are
 //! given the same one must hand in the same result. The first result that two workers share is the truth.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use pawl_proto::ids::WorkerName;
 use pawl_proto::v1::Audits;
 
-use super::Jobs;
-use super::job::{AuditResult, Job, Task};
+use super::job::{AuditResult, Task};
+use super::{Group, Jobs};
 use crate::core::journal::Journal;
 
 /// A worker that has no peer to check it would pile audits up without end.
@@ -57,10 +56,9 @@ impl Jobs {
         now: Duration,
         journal: &mut Journal,
     ) {
-        let waiting = self.iter().filter_map(|job| match &job.results[..] {
-            [only] if only.worker == first.worker && !job.is_held_at(now) => {
-                Some((only.lot, job.id))
-            }
+        let audits = self.of(Group::AuditsOf(first.worker.clone()));
+        let waiting = audits.filter_map(|job| match &job.results[..] {
+            [only] if !job.is_held_at(now) => Some((only.lot, job.id)),
             _ => None,
         });
         let waiting: Vec<_> = waiting.collect();
@@ -73,28 +71,28 @@ impl Jobs {
         self.issue_audit(task, vec![first], journal);
     }
 
-    /// Each worker's audits that are not settled.
-    pub(crate) fn open_audits(&self) -> BTreeMap<&WorkerName, Audits> {
-        let mut open = BTreeMap::<_, Audits>::new();
-        for Job { results, .. } in self.iter() {
-            for result in results {
-                let audits = open.entry(&result.worker).or_default();
-                match results.len() {
-                    1 => audits.pending += 1,
-                    _ => audits.disputed += 1,
-                }
+    /// The audits of `worker` that are not settled.
+    pub(crate) fn open_audits(&self, worker: &WorkerName) -> Audits {
+        let mut audits = Audits::default();
+        for job in self.of(Group::AuditsOf(worker.clone())) {
+            match job.results.len() {
+                1 => audits.pending += 1,
+                _ => audits.disputed += 1,
             }
         }
-        open
+        audits
     }
 
     /// What a quarantined worker handed in must not help to convict another.
     pub(crate) fn strike_results_of(&mut self, worker: &WorkerName, journal: &mut Journal) {
-        let is_its = |result: &AuditResult| result.worker == *worker;
-        self.withdraw(|job| matches!(&job.results[..], [only] if is_its(only)), journal);
-        for job in self.0.values_mut().filter(|job| job.results.iter().any(is_its)) {
-            job.results.retain(|result| !is_its(result));
-            job.save(journal);
+        let audits: Vec<_> = self.index.group(Group::AuditsOf(worker.clone())).collect();
+        for id in audits {
+            let Some(mut job) = self.close(id, journal) else { continue };
+            job.results.retain(|result| result.worker != *worker);
+            if job.is_audit() {
+                job.save(journal);
+                self.insert(job);
+            }
         }
     }
 }

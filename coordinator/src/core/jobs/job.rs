@@ -29,7 +29,19 @@ pub(crate) struct Job {
 pub(crate) enum Task {
     Games(Box<Games>),
     Scoring(Scoring),
-    Training { learner: String },
+    Training(Training),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Training {
+    pub(crate) learner: String,
+    /// The setting in which its recipe differs from the run's, or nothing.
+    pub(crate) variant: String,
+    /// The checkpoint that it starts from.
+    pub(crate) checkpoint: Option<String>,
+    /// The run's positions, and self-play's nodes, when it was last leased.
+    pub(crate) positions: u64,
+    pub(crate) nodes: u64,
 }
 
 /// A part of an imported file whose positions are to be searched.
@@ -39,6 +51,9 @@ pub(crate) struct Scoring {
     /// The file that holds the part until it is scored.
     pub(crate) file: String,
     pub(crate) net: NetId,
+    pub(crate) net_format: u32,
+    /// The id of the engine of its first holder. It is empty until it has had one.
+    pub(crate) engine_id: String,
     pub(crate) limits: Conditions,
     pub(crate) positions: u32,
 }
@@ -95,10 +110,19 @@ impl Job {
         }
     }
 
-    pub(crate) fn learner(&self) -> Option<&str> {
+    pub(crate) fn training(&self) -> Option<&Training> {
         match &self.task {
-            Task::Training { learner } => Some(learner),
+            Task::Training(training) => Some(training),
             _ => None,
+        }
+    }
+
+    /// The id of the engine that its holder must have, or nothing if any will do.
+    pub(crate) fn engine_id(&self) -> &str {
+        match &self.task {
+            Task::Games(games) => &games.engine_id,
+            Task::Scoring(scoring) => &scoring.engine_id,
+            Task::Training(_) => "",
         }
     }
 
@@ -128,7 +152,7 @@ impl Job {
             Task::Scoring(scoring) => {
                 f64::from(scoring.positions) * scoring.limits.soft_nodes as f64
             }
-            Task::Training { .. } => 0.0,
+            Task::Training(_) => 0.0,
         }
     }
 
@@ -149,6 +173,14 @@ impl Job {
         self.lease.as_ref()?.age(now)
     }
 
+    /// Whether a second worker is given it when its holder is slow.
+    pub(super) fn may_be_raced(&self) -> bool {
+        self.games().is_some_and(|games| {
+            let is_rating = games.kind == Kind::Rating && games.players.are_deterministic();
+            self.is_audit() || games.kind.decides() || is_rating
+        })
+    }
+
     pub(crate) fn claim(
         &self,
         holder: &Holder,
@@ -165,10 +197,7 @@ impl Job {
             return lease.has_lapsed(now.saturating_sub(wait)).then_some(Claim::Lapsed);
         }
         let Applicant::Player { nodes_per_second } = applicant else { return None };
-        let games = self.games().filter(|games| {
-            let is_rating = games.kind == Kind::Rating && games.players.are_deterministic();
-            self.is_audit() || games.kind.decides() || is_rating
-        })?;
+        let games = self.games().filter(|_| self.may_be_raced())?;
         let due = config.policy.jobs.seconds + games.nodes() / nodes_per_second;
         let is_late = lease.age(now).unwrap_or(now).as_secs_f64() > LATENESS * due;
         (is_late && !self.was_leased_to(&holder.name)).then_some(Claim::Late)

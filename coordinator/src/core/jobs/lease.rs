@@ -15,15 +15,26 @@ pub(super) struct Lease {
     /// The progress that its holder last reported.
     done: u64,
     expires: Duration,
+    /// Its job is not late before this time.
+    due: Duration,
 }
 
 impl Lease {
-    pub(super) fn new(holder: &Holder, now: Duration, length: Duration) -> Self {
-        Self { process: Some(holder.process), began: Some(now), done: 0, expires: now + length }
+    pub(super) fn new(holder: &Holder, now: Duration, expires: Duration, due: Duration) -> Self {
+        Self { process: Some(holder.process), began: Some(now), done: 0, expires, due }
     }
 
     pub(super) fn after_restart() -> Self {
-        Self { process: None, began: None, done: 0, expires: RESTART_GRACE }
+        Self { process: None, began: None, done: 0, expires: RESTART_GRACE, due: Duration::ZERO }
+    }
+
+    /// The earliest time at which another may claim its job.
+    pub(super) fn secure_until(&self, may_be_raced: bool) -> Duration {
+        if may_be_raced { self.expires.min(self.due) } else { self.expires }
+    }
+
+    pub(super) fn expire(&mut self, now: Duration) {
+        self.expires = self.expires.min(now);
     }
 
     pub(super) fn is_held_by(&self, holder: &Holder) -> bool {

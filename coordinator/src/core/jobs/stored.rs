@@ -6,15 +6,16 @@ use pawl_proto::v1::{
     StoredGames, StoredJob, StoredQueuedGames, StoredScoring, StoredTestimony, StoredTraining,
 };
 
-use super::job::{AuditResult, Job, Scoring, Task};
+use super::job::{AuditResult, Job, Scoring, Task, Training};
 use super::lease::Lease;
 use crate::core::games::{Games, Kind, Players, Queued};
 use crate::core::journal::Journal;
 use crate::core::records::{Damaged, Key, Table};
 
 impl Job {
-    pub(super) fn restore(stored: StoredJob) -> Result<Self, Damaged> {
-        let (task, results) = stored.task.and_then(task).ok_or(Damaged::Incomplete(Table::Job))?;
+    pub(super) fn restore(stored: StoredJob, engine_id: &str) -> Result<Self, Damaged> {
+        let task = stored.task.and_then(|stored| task(stored, engine_id));
+        let (task, results) = task.ok_or(Damaged::Incomplete(Table::Job))?;
         let result = |StoredTestimony { worker, digest, lot }| AuditResult {
             worker: WorkerName(worker),
             digest,
@@ -45,19 +46,26 @@ impl Job {
 }
 
 /// The task, and the results that others gave for it.
-fn task(stored: StoredTask) -> Option<(Task, Vec<StoredTestimony>)> {
+fn task(stored: StoredTask, engine_id: &str) -> Option<(Task, Vec<StoredTestimony>)> {
     Some(match stored {
-        StoredTask::Training(StoredTraining { learner }) => {
-            (Task::Training { learner }, Vec::new())
+        StoredTask::Training(StoredTraining { learner, variant, checkpoint, positions, nodes }) => {
+            (
+                Task::Training(Training { learner, variant, checkpoint, positions, nodes }),
+                Vec::new(),
+            )
         }
         StoredTask::Games(stored) => {
+            let kind = Kind::of_stored(stored.kind())?;
+            let players = Players {
+                first: stored.first?.into(),
+                second: stored.second?.into(),
+                setup: stored.lineup,
+            };
+            let unnamed = if players.have_pawls_engine() { engine_id } else { "" };
             let games = Games {
-                kind: Kind::of_stored(stored.kind())?,
-                players: Players {
-                    first: stored.first?.into(),
-                    second: stored.second?.into(),
-                    setup: stored.lineup,
-                },
+                kind,
+                players,
+                engine_id: stored.engine_id.unwrap_or_else(|| unnamed.to_owned()),
                 limits: stored.conditions?,
                 series: stored.series,
                 openings: stored.from..stored.end,
@@ -75,6 +83,8 @@ fn task(stored: StoredTask) -> Option<(Task, Vec<StoredTestimony>)> {
                 digest: stored.digest,
                 file: stored.file,
                 net: NetId(stored.net),
+                net_format: stored.net_format,
+                engine_id: stored.engine_id.unwrap_or_else(|| engine_id.to_owned()),
                 limits: stored.conditions?,
                 positions: stored.positions,
             };
@@ -85,8 +95,9 @@ fn task(stored: StoredTask) -> Option<(Task, Vec<StoredTestimony>)> {
 
 fn stored_task(task: &Task, results: Vec<StoredTestimony>) -> StoredTask {
     match task {
-        Task::Training { learner } => {
-            StoredTask::Training(StoredTraining { learner: learner.clone() })
+        Task::Training(training) => {
+            let Training { learner, variant, checkpoint, positions, nodes } = training.clone();
+            StoredTask::Training(StoredTraining { learner, variant, checkpoint, positions, nodes })
         }
         Task::Games(games) => StoredTask::Games(StoredGames {
             kind: games.kind.stored().into(),
@@ -94,6 +105,7 @@ fn stored_task(task: &Task, results: Vec<StoredTestimony>) -> StoredTask {
             second: Some((&games.players.second).into()),
             lineup: games.players.setup.clone(),
             conditions: Some(games.limits),
+            engine_id: Some(games.engine_id.clone()),
             series: games.series,
             from: games.openings.start,
             end: games.openings.end,
@@ -109,6 +121,8 @@ fn stored_task(task: &Task, results: Vec<StoredTestimony>) -> StoredTask {
             digest: scoring.digest.clone(),
             file: scoring.file.clone(),
             net: scoring.net.to_string(),
+            net_format: scoring.net_format,
+            engine_id: Some(scoring.engine_id.clone()),
             conditions: Some(scoring.limits),
             positions: scoring.positions,
             testimonies: results,

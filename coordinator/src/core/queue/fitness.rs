@@ -8,8 +8,10 @@ use crate::core::workers::Worker;
 /// Why a worker cannot. Later ones are nearer to being able to.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Unfit {
-    /// Its version of Pawl knows no such test.
+    /// Its version of Pawl knows no such test, or cannot read its nets.
     TooOld,
+    /// Its version of Pawl's engine is not the one that the test began with.
+    OtherEngine,
     NoRepository(String),
     NoEngine(String),
     /// Its program is not the one that the test began with.
@@ -32,8 +34,12 @@ impl QueuedTest {
             Some(Unfit::Failed(fault))
         } else if contribution.is_some_and(|its| its.is_barred) {
             Some(Unfit::Barred)
-        } else if worker.abilities.is_none() && !(self.is_watched || self.is_deterministic()) {
+        } else if worker.abilities.is_none() && !(self.is_watched || self.is_deterministic())
+            || self.spec.players.iter().any(|player| !worker.reads_format(player.net_format))
+        {
             Some(Unfit::TooOld)
+        } else if !worker.has_engine(&self.engine_id) {
+            Some(Unfit::OtherEngine)
         } else if let Some(lack) = self.spec.players.iter().find_map(|it| lack(worker, it)) {
             Some(lack)
         } else if worker.abilities.as_ref().map_or(0, |its| its.syzygy_pieces) < pieces {

@@ -157,6 +157,7 @@ impl QueuedTest {
             kind: Kind::Match,
             players: Players { first: net(first), second: net(second), setup },
             limits: Conditions { soft_nodes: nodes, hard_nodes, ..self.limits },
+            engine_id: self.engine_id.clone(),
             series: self.id.0,
             first_line: self.spec.seed() as u32 / 2,
             for_verdict: false,

@@ -148,7 +148,7 @@ fn false_scores_are_found_out_and_their_part_can_be_imported_again() {
         ..BatchSummary::default()
     };
     let scorer = Scorer { net: "net".into(), nodes: 10 };
-    assert!(world.core.accept_unscored(part("part"), 9, scorer.clone()));
+    assert!(world.core.accept_unscored(part("part"), 9, scorer.clone(), 1));
     for (process, scores) in [(1, "false"), (2, "true"), (3, "true")] {
         let leased = world.core.lease_work(&holder(process), &world.request());
         let Ok(Some(Assignment::Scoring(job))) = leased else { panic!("{process} does not score") };
@@ -160,5 +160,5 @@ fn false_scores_are_found_out_and_their_part_can_be_imported_again() {
     }
     assert!(worker(&world, 1).quarantine.is_some());
     assert_eq!(world.core.buffer.replay.size().positions, 0);
-    assert!(world.core.accept_unscored(part("part"), 9, scorer));
+    assert!(world.core.accept_unscored(part("part"), 9, scorer, 1));
 }

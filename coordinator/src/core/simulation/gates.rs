@@ -121,18 +121,6 @@ fn a_match_that_is_killed_at_pair_7_of_20_ends_with_20_distinct_pairs() {
 }
 
 #[test]
-fn a_new_engine_plays_an_open_match_from_its_first_pair() {
-    let mut world = World::new(1, |_| ());
-    let pairs = |core: &Core| core.status().activity.unwrap().done;
-    world.run_until(|core| stage(core) == Stage::Selection && pairs(core) > 0);
-    let stale = world.next_pairs(1);
-    world.config.engine_id = "engine-2".into();
-    world.restart();
-    assert!(!world.hand_in(&stale));
-    assert_eq!((stage(&world.core), pairs(&world.core)), (Stage::Selection, 0));
-}
-
-#[test]
 fn the_curve_follows_the_true_elo_where_verification_flatters() {
     let mut rated = 0.0;
     let mut verified = 0.0;

@@ -24,6 +24,7 @@ fn rescore(world: &mut World) -> bool {
         part("unscored", 500),
         700,
         Scorer { net: "net".into(), nodes: 10 },
+        1,
     );
     world.commit();
     counts
@@ -69,7 +70,8 @@ fn a_part_counts_once_and_its_scored_form_replaces_it() {
         assert!(world.core.accept_unscored(
             part("again", 500),
             700,
-            Scorer { net: "net".into(), nodes }
+            Scorer { net: "net".into(), nodes },
+            1
         ));
     }
     assert_eq!(world.core.status().imports.unwrap().unscored, 700);
@@ -164,6 +166,7 @@ fn no_two_verifications_play_one_line_of_the_book_and_no_other_games_play_any() 
         if kind == GamesKind::Verification && world.config.engine_id == "engine-1" {
             world.config.engine_id = "engine-2".into();
             world.restart();
+            world.wait(11);
         }
         assert!(world.core.candidates.history.generations().len() < 9);
     }

@@ -3,14 +3,17 @@
 mod advice;
 mod audits;
 mod faults;
+mod fleet;
 mod gates;
 mod growth;
 mod imports;
 mod leases;
 mod outside;
+mod pipeline;
 mod progress;
 mod queue;
 mod schedule;
 mod steering;
+mod upgrades;
 mod verdicts;
 pub(crate) mod world;

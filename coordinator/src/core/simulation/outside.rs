@@ -46,7 +46,7 @@ fn only_the_runs_build_plays_the_engines_games_and_the_others_are_told_why() {
     let job = lease_with(&mut world, 1, "mine", "first").unwrap();
     assert!(is_by_mine(&job) && !job.paired);
     world.hand_in(&job);
-    assert!(world.core.jobs.open_audits().is_empty());
+    assert!(!world.core.jobs.iter().any(|job| job.is_audit()));
     let training = world.next_training();
     world.hand_in_candidate(&training);
 
@@ -167,10 +167,10 @@ fn a_requested_match_needs_its_engine_outlasts_a_restart_and_teaches_nothing() {
     };
     let lacking = Lineup { second_engine: "rival".into(), ..Lineup::default() };
     assert!(matches!(
-        world.core.start_match(request(Some(lacking))),
+        world.core.start_match(request(Some(lacking)), [1; 2]),
         Err(Refusal::LacksEngines(_))
     ));
-    let number = world.core.start_match(request(None)).unwrap();
+    let number = world.core.start_match(request(None), [1; 2]).unwrap();
     world.step();
     world.restart();
     world.run_until(|core| match_state(core, number).unwrap().ended);
@@ -184,7 +184,7 @@ fn a_requested_match_needs_its_engine_outlasts_a_restart_and_teaches_nothing() {
     world.core.close_match(number).unwrap();
     assert_eq!(match_state(&world.core, number), Err(Refusal::UnknownMatch(number)));
 
-    let abandoned = world.core.start_match(request(None)).unwrap();
+    let abandoned = world.core.start_match(request(None), [1; 2]).unwrap();
     world.wait(601);
     assert_eq!(world.lease(0), None);
     assert!(match_state(&world.core, abandoned).is_err());

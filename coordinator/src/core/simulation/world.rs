@@ -7,8 +7,9 @@ use pawl_games::{GameKind, Rng};
 use pawl_proto::ids::JobId;
 use pawl_proto::v1::{
     Activity, BatchRange, GamesJob, Generated, Generation, Holder, JobRef, LeaseGamesRequest,
-    NetInfo, Opening, Status, TrainingJob, TrainingReport,
+    LeaseTrainingRequest, NetInfo, Opening, Status, TrainingJob, TrainingReport,
 };
+use pawl_proto::versions::NET_FORMAT;
 
 use crate::core::{
     Assignment, BatchSummary, Config, Core, Damaged, JobSpec, Key, Records, Refusal, Table,
@@ -56,6 +57,11 @@ pub(crate) fn holder(process: u64) -> Holder {
     Holder { name: format!("machine-{process}"), process }
 }
 
+/// What a trainer says of itself.
+pub(super) fn trainer() -> LeaseTrainingRequest {
+    LeaseTrainingRequest { net_format: NET_FORMAT, ..Default::default() }
+}
+
 impl Core {
     pub(super) fn status(&self) -> Status {
         view::status(self)
@@ -97,6 +103,7 @@ impl World {
         policy.selfplay.nodes = 1000;
         policy.selfplay.warm_up_positions = 0;
         policy.gates.nodes = 1000;
+        policy.gates.candidates = 1;
         policy.rating.nodes = 1000;
         policy.buffer.stale_elo = f64::MAX;
         policy.audit.share = 0.0;
@@ -151,13 +158,23 @@ impl World {
     }
 
     pub(super) fn wait(&mut self, seconds: u64) {
-        self.now += Duration::from_secs(seconds);
-        self.core.advance_to(self.now);
+        self.wait_until(self.now + Duration::from_secs(seconds));
+    }
+
+    pub(super) fn wait_until(&mut self, time: Duration) {
+        self.now = time;
+        self.core.advance_to(time);
     }
 
     pub(super) fn request(&self) -> LeaseGamesRequest {
         let nodes_per_second = [(self.core.run.game.to_string(), self.speed)].into();
-        LeaseGamesRequest { nodes_per_second, ..Default::default() }
+        let engine_id = self.config.engine_id.clone();
+        LeaseGamesRequest {
+            nodes_per_second,
+            engine_id,
+            net_format: NET_FORMAT,
+            ..Default::default()
+        }
     }
 
     pub(super) fn lease(&mut self, process: u64) -> Option<GamesJob> {
@@ -196,7 +213,7 @@ impl World {
     }
 
     pub(super) fn lease_training(&mut self, process: u64) -> Option<TrainingJob> {
-        let job = self.core.lease_training(&holder(process));
+        let job = self.core.lease_training(&holder(process), trainer());
         self.commit();
         job
     }
@@ -320,4 +337,13 @@ pub(crate) fn play(job: &GamesJob) -> BatchSummary {
         },
         ..BatchSummary::default()
     }
+}
+
+/// Real openings would take most of the simulation's time, and any that differ will do.
+pub(super) fn quick_job(spec: &JobSpec) -> GamesJob {
+    let opening = |index: u32| {
+        let name = Rng::mix([spec.seed, spec.games.series, index.into()]);
+        Opening { moves: vec![name as u32], ..Opening::default() }
+    };
+    spec.job_with(spec.games.openings.clone().map(opening).collect())
 }

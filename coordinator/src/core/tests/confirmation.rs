@@ -2,7 +2,7 @@
 //! no worker that has not passed an audit or is in a dispute, and a promotion waits for a sample of its
 //! pairs to be played again.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use pawl_proto::ids::WorkerId;
 use pawl_rating::Decision;
@@ -10,14 +10,14 @@ use pawl_rating::Decision;
 use super::pairs::Pair;
 use super::test::Test;
 use crate::core::games::{Games, Kind};
-use crate::core::jobs::{AuditResult, Jobs};
+use crate::core::jobs::{AuditResult, Group, Jobs};
 use crate::core::workers::{Worker, Workers};
 
 /// What a decided test is held against.
 pub(crate) struct Scrutiny<'c> {
     pub(crate) jobs: &'c Jobs,
     pub(crate) workers: &'c Workers,
-    /// Two of the workers that a verdict may wait for, or as many as there are.
+    /// Two of the workers that a verdict may wait for and that can play the test, or as many as there are.
     pub(crate) auditors: Vec<WorkerId>,
     /// The workers whose pairs won the candidate its selection.
     pub(crate) in_selection: BTreeSet<WorkerId>,
@@ -41,21 +41,18 @@ pub(crate) struct Obstacles {
 
 impl Scrutiny<'_> {
     pub(crate) fn obstacles(&self, test: &Test) -> Obstacles {
-        let workers: BTreeMap<_, _> = self.workers.iter().map(|each| (each.id, each)).collect();
         let mut obstacles = Obstacles::default();
-        let needed = self.pairs_to_confirm(test, &workers, &mut obstacles);
+        let needed = self.pairs_to_confirm(test, &mut obstacles);
 
         // A pair that was struck and played anew may still have an audit of its earlier games.
         let mut under_way = BTreeSet::new();
-        for job in self.jobs.iter() {
-            if let Some(games) =
-                job.games().filter(|its| its.for_verdict && its.test() == Some(test.id))
-            {
+        for job in self.jobs.of(Group::Test(test.id)) {
+            if let Some(games) = job.games().filter(|its| its.for_verdict) {
                 under_way.extend(job.results.iter().map(|it| (games.openings.start, &it.worker)));
             }
         }
         for pair in needed.into_iter().filter(|pair| !pair.source.is_confirmed) {
-            let worker = workers.get(&pair.source.worker);
+            let worker = self.workers.by_id(pair.source.worker);
             let Some(worker) = worker.filter(|worker| self.can_check(worker)) else { continue };
             obstacles.waits = true;
             if under_way.insert((pair.number, &worker.name)) {
@@ -70,12 +67,7 @@ impl Scrutiny<'_> {
 
     /// A promotion's sample, and one pair of each worker that has passed no audit. It notes the
     /// obstacles that are about a worker, and not about a pair.
-    fn pairs_to_confirm(
-        &self,
-        test: &Test,
-        workers: &BTreeMap<WorkerId, &Worker>,
-        obstacles: &mut Obstacles,
-    ) -> Vec<Pair> {
+    fn pairs_to_confirm(&self, test: &Test, obstacles: &mut Obstacles) -> Vec<Pair> {
         let mut pairs: Vec<_> = test.pairs.counted().collect();
         // The bits of floats that are not negative are in the order of their values.
         pairs.sort_by_cached_key(|pair| (self.lot)(pair.number).to_bits());
@@ -84,10 +76,9 @@ impl Scrutiny<'_> {
         let sample = if is_promotion { self.promotion_pairs } else { 0 };
         let mut needed: Vec<_> = pairs.iter().copied().take(sample as usize).collect();
 
-        let open_audits = self.jobs.open_audits();
         let players = &test.pairs.workers() | &self.in_selection;
-        for worker in players.iter().filter_map(|id| workers.get(id)) {
-            let audits = open_audits.get(&worker.name).copied().unwrap_or_default();
+        for worker in players.iter().filter_map(|&id| self.workers.by_id(id)) {
+            let audits = self.jobs.open_audits(&worker.name);
             if audits.disputed > 0 && (self.is_gone)(worker) {
                 obstacles.unreliable.push(worker.id);
             } else if !self.can_check(worker) {
@@ -99,12 +90,16 @@ impl Scrutiny<'_> {
                 match own.find(|pair| !pair.source.is_confirmed) {
                     Some(pair) => needed.push(*pair),
                     None if !self.in_selection.contains(&worker.id) => {}
-                    None if audits.pending > 0 => obstacles.waits = true,
+                    None if self.has_audit_on(worker, &test.engine_id) => obstacles.waits = true,
                     None => obstacles.unreliable.push(worker.id),
                 }
             }
         }
         needed
+    }
+
+    fn has_audit_on(&self, worker: &Worker, engine_id: &str) -> bool {
+        self.jobs.of(Group::AuditsOf(worker.name.clone())).any(|job| job.engine_id() == engine_id)
     }
 
     fn can_check(&self, worker: &Worker) -> bool {

@@ -5,7 +5,7 @@ mod pairs;
 mod stored;
 mod test;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use pawl_games::Rng;
@@ -28,7 +28,9 @@ const REVIEW_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct Tests {
     open: BTreeMap<TestId, Test>,
-    /// How many lines of the book verifications have used up.
+    /// Those whose records are out of date.
+    changed: BTreeSet<TestId>,
+    /// How many lines of the book verifications have reserved.
     verification_lines: u32,
     /// Names the champion and the anchor of the last test against one.
     anchored: String,
@@ -36,17 +38,23 @@ pub(crate) struct Tests {
 }
 
 impl Tests {
-    pub(super) fn restore(run: &StoredRun, records: &impl Records) -> Result<Self, Damaged> {
+    pub(super) fn restore(
+        run: &StoredRun,
+        records: &impl Records,
+        engine_id: &str,
+    ) -> Result<Self, Damaged> {
         let is_for_the_queue = |stored: &Result<StoredMatch, _>| {
             stored.as_ref().is_ok_and(|stored| stored.exhibition.is_some())
         };
         let own = records.newest_first(Table::Match).filter(|stored| !is_for_the_queue(stored));
         let open = own.map(|stored| {
-            let test = Test::restore(stored?).ok_or(Damaged::Incomplete(Table::Match))?;
+            let test =
+                Test::restore(stored?, engine_id).ok_or(Damaged::Incomplete(Table::Match))?;
             Ok((test.id, test))
         });
         Ok(Self {
             open: open.collect::<Result<_, _>>()?,
+            changed: BTreeSet::new(),
             verification_lines: run.verification_lines,
             anchored: run.anchored.clone(),
             next_review: Duration::ZERO,
@@ -56,6 +64,12 @@ impl Tests {
     pub(super) fn save(&self, run: &mut StoredRun) {
         run.verification_lines = self.verification_lines;
         run.anchored.clone_from(&self.anchored);
+    }
+
+    /// A record holds all of a test's pairs, so it is written once for all the results that came together.
+    pub(super) fn save_changed(&mut self, journal: &mut Journal) {
+        let changed = std::mem::take(&mut self.changed);
+        changed.iter().filter_map(|id| self.open.get(id)).for_each(|test| test.save(journal));
     }
 
     pub(crate) fn get(&self, id: TestId) -> Option<&Test> {
@@ -71,9 +85,9 @@ impl Tests {
         self.iter().filter(|test| wanted(test)).map(|test| test.id).collect()
     }
 
-    /// The gate that the candidate is at.
-    pub(crate) fn gate(&self) -> Option<&Test> {
-        self.iter().find(|test| test.kind.is_gate())
+    /// The gate that the candidate with this number is at.
+    pub(crate) fn gate_of(&self, generation: u32) -> Option<&Test> {
+        self.iter().find(|test| test.kind.is_gate() && test.players.first.generation == generation)
     }
 
     pub(crate) fn is_being_rated(&self, generation: u32, opponent: u32) -> bool {
@@ -98,42 +112,83 @@ impl Tests {
             kind,
             players,
             limits: policy.games.conditions(nodes_for(kind, policy, positions)),
-            first_line: match kind {
-                Kind::Verification => self.verification_lines,
-                _ => Rng::mix([seed, id.0]) as u32 / 2,
-            },
+            first_line: Rng::mix([seed, id.0]) as u32 / 2,
+            lines: 0,
+            engine_id: String::new(),
             positions,
             pairs: Default::default(),
         }
     }
 
-    pub(super) fn add(&mut self, test: Test, journal: &mut Journal) -> TestId {
+    pub(super) fn add(&mut self, test: Test, policy: &Policy) {
         let id = test.id;
-        test.save(journal);
         self.open.insert(id, test);
-        id
+        self.reserve_lines(id, policy);
     }
 
     /// Changes an open test, and its record.
     pub(super) fn update<T>(
         &mut self,
         id: TestId,
-        journal: &mut Journal,
         change: impl FnOnce(&mut Test) -> T,
     ) -> Option<T> {
-        let test = self.open.get_mut(&id)?;
-        let changed = change(test);
-        test.save(journal);
-        Some(changed)
+        self.changed.insert(id);
+        self.open.get_mut(&id).map(change)
     }
 
     pub(super) fn close(&mut self, id: TestId, journal: &mut Journal) -> Option<Test> {
-        let test = self.open.remove(&id)?;
+        self.free_unused_lines(id);
         journal.delete(Key::numbered(Table::Match, id.0));
-        if test.kind == Kind::Verification {
+        self.open.remove(&id)
+    }
+
+    /// Forgets a test's pairs and its engine. A verification gets other lines of the book.
+    pub(super) fn restart(&mut self, id: TestId, policy: &Policy) {
+        self.free_unused_lines(id);
+        self.update(id, |test| {
+            test.pairs = Default::default();
+            test.engine_id.clear();
+        });
+        self.reserve_lines(id, policy);
+    }
+
+    /// Gives more lines to the verifications whose rule now allows more pairs. It lists those that
+    /// cannot have more, because the next lines are another's.
+    pub(super) fn extend_reservations(&mut self, policy: &Policy) -> Vec<TestId> {
+        let is_short = |test: &Test| {
+            test.kind == Kind::Verification && test.lines < test.rule(policy).max_pairs()
+        };
+        let mut blocked = self.ids(is_short);
+        if let Some(place) = blocked.iter().position(|&id| self.with_last_lines(id).is_some()) {
+            let id = blocked.remove(place);
+            self.verification_lines = self.open[&id].first_line;
+            self.reserve_lines(id, policy);
+        }
+        blocked
+    }
+
+    /// A verification has a line for each pair that it may play, so no two ever share an opening.
+    fn reserve_lines(&mut self, id: TestId, policy: &Policy) {
+        self.changed.insert(id);
+        if let Some(test) = self.open.get_mut(&id).filter(|test| test.kind == Kind::Verification) {
+            test.first_line = self.verification_lines;
+            test.lines = test.rule(policy).max_pairs().max(test.pairs.issued());
+            self.verification_lines = test.first_line.saturating_add(test.lines);
+        }
+    }
+
+    fn free_unused_lines(&mut self, id: TestId) {
+        if let Some(test) = self.with_last_lines(id) {
             self.verification_lines = test.first_line.saturating_add(test.pairs.issued());
         }
-        Some(test)
+    }
+
+    /// The verification `id`, if no lines have been reserved after its own.
+    fn with_last_lines(&self, id: TestId) -> Option<&Test> {
+        self.get(id).filter(|test| {
+            test.kind == Kind::Verification
+                && test.first_line.saturating_add(test.lines) == self.verification_lines
+        })
     }
 
     /// Every test counts from its first pair when it is next counted.
@@ -141,11 +196,12 @@ impl Tests {
         self.open.values_mut().for_each(|test| test.pairs.uncount());
     }
 
-    /// Verification starts from the first line of a new book.
+    /// Verification starts from the first line of a new book. Every open one must then be restarted.
     pub(super) fn rewind_book(&mut self) {
         self.verification_lines = 0;
         for test in self.open.values_mut().filter(|test| test.kind == Kind::Verification) {
             test.first_line = 0;
+            test.lines = 0;
             test.pairs = Default::default();
         }
     }

@@ -15,8 +15,8 @@ use crate::core::records::{Key, Table};
 const NO_RESULT: u8 = u8::MAX;
 
 impl Test {
-    /// It gives none if the record is incomplete.
-    pub(super) fn restore(stored: StoredMatch) -> Option<Self> {
+    /// It gives none if the record is incomplete. Pairs whose record names no engine were played by `engine_id`.
+    pub(super) fn restore(stored: StoredMatch, engine_id: &str) -> Option<Self> {
         let mut pairs = Pairs::default();
         pairs.issue(stored.issued, stored.issued);
         let confirmed: BTreeSet<_> = stored.confirmed.iter().collect();
@@ -31,14 +31,19 @@ impl Test {
             };
             pairs.record(number, half_points, source);
         }
+        let kind = Kind::of_stored(stored.kind())?;
+        let players = Players {
+            first: stored.first?.into(),
+            second: stored.second?.into(),
+            setup: stored.lineup,
+        };
+        let unnamed = if players.have_pawls_engine() && stored.issued > 0 { engine_id } else { "" };
         Some(Self {
             id: TestId(stored.number),
-            kind: Kind::of_stored(stored.kind())?,
-            players: Players {
-                first: stored.first?.into(),
-                second: stored.second?.into(),
-                setup: stored.lineup,
-            },
+            kind,
+            players,
+            engine_id: stored.engine_id.unwrap_or_else(|| unnamed.to_owned()),
+            lines: stored.lines,
             limits: stored.conditions?,
             first_line: stored.first_line,
             positions: stored.positions,
@@ -56,6 +61,8 @@ impl Test {
             lineup: self.players.setup.clone(),
             conditions: Some(self.limits),
             first_line: self.first_line,
+            lines: self.lines,
+            engine_id: Some(self.engine_id.clone()),
             positions: self.positions,
             issued: self.pairs.issued(),
             results: vec![NO_RESULT; issued],

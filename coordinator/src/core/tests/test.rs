@@ -17,6 +17,10 @@ pub(crate) struct Test {
     pub(crate) limits: Conditions,
     /// The line of its share of the book that its first pair plays.
     pub(crate) first_line: u32,
+    /// How many lines from there are reserved for it, if it is a verification.
+    pub(crate) lines: u32,
+    /// The id of Pawl's engine that plays it. It is empty before its first pair, or if that does not play.
+    pub(crate) engine_id: String,
     /// The run's positions when it was opened. A gate's nodes, bounds and pairs follow them.
     pub(crate) positions: u64,
     pub(crate) pairs: Pairs,
@@ -57,8 +61,11 @@ impl Test {
         self.pairs.decision().is_none() && self.pairs.issued() < self.rule(policy).max_pairs()
     }
 
-    /// Up to `most` pairs that no job has had.
-    pub(crate) fn issue(&mut self, most: u32, policy: &Policy) -> Games {
+    /// Up to `most` pairs that no job has had, for a worker whose engine has `engine_id`.
+    pub(crate) fn issue(&mut self, most: u32, engine_id: &str, policy: &Policy) -> Games {
+        if self.players.have_pawls_engine() {
+            engine_id.clone_into(&mut self.engine_id);
+        }
         let pairs = self.pairs.issue(most, self.rule(policy).max_pairs());
         self.games(pairs)
     }
@@ -73,6 +80,7 @@ impl Test {
             kind: self.kind,
             players: self.players.clone(),
             limits: self.limits,
+            engine_id: self.engine_id.clone(),
             series: self.id.0,
             openings: pairs,
             first_line: self.first_line,

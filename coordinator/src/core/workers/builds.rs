@@ -44,12 +44,13 @@ impl Workers {
     }
 
     /// Whether `worker` has what `players` need.
-    pub(crate) fn can_play(&self, worker: &str, players: &Players) -> bool {
-        let worker = self.get(worker);
+    pub(crate) fn can_play(&self, worker: &Worker, players: &Players) -> bool {
         let nets = [&players.first, &players.second];
         nets.into_iter().zip(players.engines()).all(|(net, engine)| {
+            if !worker.reads(net) {
+                return false;
+            }
             let Some(engine) = engine else { return !net.is_outside() };
-            let Some(worker) = worker else { return false };
             match self.embedded_as(engine, !net.id.is_empty()) {
                 Some(embedded) => embedded.is_built_by(worker, &net.id),
                 None => self

@@ -1,6 +1,7 @@
 //! The worker registry: those that have played for the run, and the outside engines that they have.
 
 mod builds;
+mod census;
 mod embedded;
 mod worker;
 
@@ -11,6 +12,7 @@ use pawl_proto::ids::{WorkerId, WorkerName};
 use pawl_proto::v1::{LeaseGamesRequest, StoredBatch, StoredEngine, StoredRun};
 
 pub(crate) use self::builds::EngineProblem;
+pub(crate) use self::census::Census;
 pub(crate) use self::embedded::Embedded;
 pub(crate) use self::worker::{Standing, Timing, Worker};
 use super::clock::Clock;
@@ -20,6 +22,7 @@ use super::refusal::Refusal;
 
 pub(crate) struct Workers {
     workers: BTreeMap<WorkerName, Worker>,
+    names: BTreeMap<WorkerId, WorkerName>,
     /// The build of each outside engine that the run holds all workers to, by the engine's name.
     builds: BTreeMap<String, StoredEngine>,
     pub(crate) embedded: Option<Embedded>,
@@ -31,8 +34,10 @@ impl Workers {
             let worker = Worker::restore(stored?);
             Ok((worker.name.clone(), worker))
         });
+        let workers: BTreeMap<_, _> = workers.collect::<Result<_, _>>()?;
         Ok(Self {
-            workers: workers.collect::<Result<_, _>>()?,
+            names: workers.values().map(|worker| (worker.id, worker.name.clone())).collect(),
+            workers,
             builds: run.engines.clone(),
             embedded: run.embedded.clone().map(Embedded::from),
         })
@@ -45,6 +50,10 @@ impl Workers {
 
     pub(crate) fn get(&self, name: &str) -> Option<&Worker> {
         self.workers.get(name)
+    }
+
+    pub(crate) fn by_id(&self, id: WorkerId) -> Option<&Worker> {
+        self.workers.get(self.names.get(&id)?)
     }
 
     /// In the order of their names.
@@ -78,24 +87,29 @@ impl Workers {
     ) -> WorkerId {
         let next = WorkerId(self.workers.len() as u32 + 1);
         let worker = self.workers.entry(name.into()).or_insert_with(|| Worker::new(name, next));
+        self.names.entry(worker.id).or_insert_with(|| name.into());
         change(&mut worker.standing);
         worker.save(journal);
         worker.id
     }
 
-    /// Notes a worker that asks for a job.
+    /// Notes a worker that asks for a job, and whose engine for the run's game has `engine_id`.
     pub(super) fn greet(
         &mut self,
         name: &str,
         request: &LeaseGamesRequest,
+        engine_id: &str,
         clock: Clock,
         journal: &mut Journal,
     ) {
         if self.get(name).is_none() {
             self.update(name, journal, |_| ());
         }
-        self.hear_from(name, clock);
+        self.hear_from(name, engine_id, clock);
         if let Some(worker) = self.workers.get_mut(name) {
+            worker.version.clone_from(&request.version);
+            engine_id.clone_into(&mut worker.engine_id);
+            worker.net_format = request.net_format;
             worker.threads = request.threads;
             worker.simd.clone_from(&request.simd);
             worker.abilities.clone_from(&request.tests);
@@ -103,8 +117,10 @@ impl Workers {
         }
     }
 
-    pub(super) fn hear_from(&mut self, name: &str, clock: Clock) {
+    /// Notes a call from a process whose engine has `engine_id`. That is empty if the call does not show it.
+    pub(super) fn hear_from(&mut self, name: &str, engine_id: &str, clock: Clock) {
         if let Some(worker) = self.workers.get_mut(name) {
+            worker.note_engine(engine_id, clock.now);
             worker.last_heard = Some(clock.now);
             worker.last_contact = clock.date.as_secs();
         }

@@ -5,8 +5,12 @@ use std::time::Duration;
 use pawl_proto::ids::{JobId, WorkerId, WorkerName};
 use pawl_proto::v1::{EngineCopy, StoredWorker, TestAbilities};
 
+use crate::core::games::Net;
 use crate::core::journal::Journal;
 use crate::core::records::{Key, Table};
+
+/// A name that shows more engines than this is remembered with the latest.
+const MAX_ENGINES: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Worker {
@@ -14,6 +18,13 @@ pub(crate) struct Worker {
     pub(crate) id: WorkerId,
     pub(crate) standing: Standing,
     pub(crate) timing: Timing,
+    /// What its process that asked last has declared: its version of Pawl, the id of its engine for the
+    /// run's game, and the newest net format that it reads.
+    pub(crate) version: String,
+    pub(crate) engine_id: String,
+    pub(crate) net_format: u32,
+    /// The engines of all its processes, and when each was last heard of. The latest comes last.
+    engines: Vec<(String, Duration)>,
     pub(crate) threads: u32,
     pub(crate) simd: String,
     /// In seconds since 1970.
@@ -49,6 +60,8 @@ pub(crate) struct Timing {
     pub(crate) leases: Vec<JobId>,
     /// The oldest audit that it was given and that may still be open, and when that was.
     pub(crate) owed_audit: Option<(JobId, Duration)>,
+    /// Why it last handed one of the run's jobs back, and when that was.
+    pub(crate) handed_back: Option<(String, Duration)>,
 }
 
 impl Worker {
@@ -99,6 +112,33 @@ impl Worker {
     /// Whether it has said what it can do. After a restart, one that is still at its last job has not.
     pub(crate) fn is_known(&self) -> bool {
         self.builds.is_some()
+    }
+
+    /// Whether its process that asked last can do a job that needs `engine_id`, which may be empty.
+    pub(crate) fn has_engine(&self, engine_id: &str) -> bool {
+        engine_id.is_empty() || self.engine_id == engine_id
+    }
+
+    /// The engines of its processes that have called `since` then.
+    pub(crate) fn engines(&self, since: Duration) -> impl Iterator<Item = &str> {
+        self.engines.iter().filter(move |(_, heard)| *heard >= since).map(|(id, _)| id.as_str())
+    }
+
+    pub(super) fn note_engine(&mut self, engine_id: &str, now: Duration) {
+        if !engine_id.is_empty() {
+            self.engines.retain(|(id, _)| id != engine_id);
+            self.engines.push((engine_id.to_owned(), now));
+            self.engines.drain(..self.engines.len().saturating_sub(MAX_ENGINES));
+        }
+    }
+
+    pub(crate) fn reads_format(&self, format: u32) -> bool {
+        format <= self.net_format.max(1)
+    }
+
+    /// A worker that declares no format is too old for an outside trainer's nets.
+    pub(crate) fn reads(&self, net: &Net) -> bool {
+        self.reads_format(net.format) && (self.net_format > 0 || !net.is_outside())
     }
 
     pub(crate) fn is_building(&self) -> bool {

@@ -5,7 +5,7 @@ use std::str::Lines;
 
 use cozy_chess::{Board, Move};
 
-use super::language::Language;
+use super::language::{Language, has_p_for_a_piece};
 use super::tags::{Tags, unescape};
 use super::tokens::{Annotation, Token, Tokens, is_tag, malformed_tag, read_glyph};
 use crate::Outcome;
@@ -171,7 +171,16 @@ impl<'t> Text<'t> {
         let mut tags = Tags::default();
         self.tags.iter().try_for_each(|(name, value)| tags.set(name, value))?;
         let start = tags.start()?;
-        let mut readings = Language::ALL.into_iter().map(|language| self.read_in(language, &start));
+        let words = self.items.iter().filter_map(|item| match item {
+            Item::Move(word) => Some(*word),
+            _ => None,
+        });
+        let may_be_english = !has_p_for_a_piece(words.clone());
+        let languages = Language::ALL.into_iter().filter(|&language| match language {
+            Language::ENGLISH => may_be_english,
+            other => words.clone().all(|word| other.can_spell(word)),
+        });
+        let mut readings = languages.map(|language| self.read_in(language, &start));
         let sound = readings.find(|game| game.faults.is_empty());
         Ok(sound.unwrap_or_else(|| self.read_in(Language::ENGLISH, &start)))
     }

@@ -59,6 +59,13 @@ pub(super) fn names_a_pawn(word: &str) -> bool {
     Parts::of(word).piece.eq_ignore_ascii_case("p")
 }
 
+/// Whether P is a piece in the game with these moves. One that has pawn moves without a letter does
+/// not also give pawns a P.
+pub(super) fn has_p_for_a_piece<'w>(mut words: impl Iterator<Item = &'w str> + Clone) -> bool {
+    words.clone().any(names_a_pawn)
+        && words.any(|word| word.starts_with(|c| matches!(c, 'a'..='h')))
+}
+
 /// A move's piece letter, its squares, and the letter that it promotes to. Either letter may be empty.
 struct Parts<'w> {
     piece: &'w str,

@@ -3,7 +3,7 @@
 
 use cozy_chess::{Board, Color, Move};
 
-use super::language::{Language, names_a_pawn};
+use super::language::{Language, has_p_for_a_piece, names_a_pawn};
 use crate::chess::read_san;
 use crate::files::skipped::{MAX_PLIES, Skipped};
 
@@ -71,9 +71,7 @@ impl MainLine {
         if !has_p && self.fault().is_none() && can_spell(&Language::ENGLISH) {
             return Ok((self.as_written.moves, Language::ENGLISH));
         }
-        // A game that has pawn moves without a letter does not also give pawns a P.
-        let has_bare_pawn = words().any(|word| word.starts_with(|c| matches!(c, 'a'..='h')));
-        let is_p_a_piece = has_p && has_bare_pawn;
+        let is_p_a_piece = has_p_for_a_piece(words());
         let languages = Language::ALL.into_iter().filter(can_spell);
         let languages =
             languages.filter(|&language| !(is_p_a_piece && language == Language::ENGLISH));

@@ -1,7 +1,7 @@
 //! A worker builds a test's players, or finds that it cannot play the test.
 
 use pawl_proto::ids::{QueueId, WorkerName};
-use pawl_proto::v1::{BuildJob, BuildReport, BuiltPlayer, JobRef, TestPlayer};
+use pawl_proto::v1::{BuildJob, BuildReport, BuiltPlayer, TestPlayer};
 
 use crate::core::clock::ROLL_CALL;
 use crate::core::events::TestFault;
@@ -31,7 +31,7 @@ impl Core {
     /// Takes a report on a build, and says whether that build is wanted.
     pub(crate) fn note_build(&mut self, name: &str, report: BuildReport) -> Result<bool, Refusal> {
         self.workers.admit(name)?;
-        self.workers.hear_from(name, self.clock);
+        self.workers.hear_from(name, "", self.clock);
         let id = QueueId(report.test);
         let worker = WorkerName::from(name);
         if report.test == 0 {
@@ -68,27 +68,7 @@ impl Core {
         Ok(true)
     }
 
-    /// Frees a job that `name` will not play, and says whether it held it.
-    pub(crate) fn hand_back(
-        &mut self,
-        job: &Option<JobRef>,
-        name: &str,
-        fault: Option<String>,
-    ) -> Result<bool, Refusal> {
-        let Some(job) = self.held_job(job, name)? else { return Ok(false) };
-        let Some(games) = job.games().cloned() else { return Ok(false) };
-        if job.holders.last().is_some_and(|holder| holder.0 == name) {
-            self.jobs.release(job.id);
-        }
-        match (games.queued_test(), fault) {
-            (Some(test), Some(fault)) => self.note_fault(test, &name.into(), fault),
-            (None, Some(fault)) => self.note_embedded_fault(name, &games.players, fault),
-            (_, None) => {}
-        }
-        Ok(true)
-    }
-
-    fn note_fault(&mut self, id: QueueId, worker: &WorkerName, fault: String) {
+    pub(in crate::core) fn note_fault(&mut self, id: QueueId, worker: &WorkerName, fault: String) {
         self.queue.update(id, &mut self.journal, |it| it.contribution(worker).fault = Some(fault));
         self.review_faults(id);
     }

@@ -125,7 +125,7 @@ impl Core {
             TestAction::Resume if matches!(test.state, State::Finished(_)) => {
                 Err(Refusal::TestHasEnded(id))
             }
-            TestAction::Resume if self.has_other_engine(test) => {
+            TestAction::Resume if !test.is_open() && self.has_other_engine(test) => {
                 Err(Refusal::TestHasOtherEngine(id))
             }
             TestAction::Resume if !test.is_open() => self.check_room_in_queue(),

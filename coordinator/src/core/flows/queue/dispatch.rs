@@ -6,8 +6,7 @@ use pawl_games::GameKind;
 use pawl_proto::ids::{JobId, QueueId, WorkerName};
 use pawl_proto::v1::{TestKind, TestPlayer};
 
-use crate::core::games::Games;
-use crate::core::jobs::{Job, LATENESS};
+use crate::core::jobs::{Group, Job, LATENESS};
 use crate::core::queue::{QueuedTest, State, Unfit};
 use crate::core::state::Core;
 use crate::core::workers::Worker;
@@ -41,6 +40,7 @@ impl Core {
         let playable = self.queue.open().filter(|test| {
             self.is_playable(test, worker)
                 && (test.is_built_by(worker) || !worker.is_building())
+                && self.may_choose_engine(test, worker)
                 && (test.next_pairing().is_some() || self.late_job(test, worker).is_some())
         });
         let start = |test: &QueuedTest| self.scheduler.start_time(test.id);
@@ -66,10 +66,11 @@ impl Core {
             None => self.late_job(test, worker)?,
             Some(pairing) => {
                 let most = most_in_a_job(test);
-                let pairs = ((policy.seconds / per_pair) as u32).clamp(1, most);
+                let pairs =
+                    ((self.jobs.usual_seconds(&self.config) / per_pair) as u32).clamp(1, most);
                 let games = self.queue.update(id, &mut self.journal, |test| {
                     test.run.clone_from(&self.run.id);
-                    pin(test, worker, speed, &self.config.engine_id);
+                    pin(test, worker, speed);
                     test.issue(pairing, pairs)
                 })?;
                 self.jobs.issue(games.into(), &mut self.journal)
@@ -85,13 +86,11 @@ impl Core {
     /// Whether `worker` may have a job of `test` that is open already.
     pub(in crate::core) fn can_take_over(
         &self,
-        worker: &str,
+        worker: &Worker,
         test: QueueId,
         is_audit: bool,
     ) -> bool {
-        let Some((worker, test)) = self.workers.get(worker).zip(self.queue.get(test)) else {
-            return false;
-        };
+        let Some(test) = self.queue.get(test) else { return false };
         match is_audit {
             true => test.unfit(worker).is_none(),
             false => self.is_playable(test, worker) && test.is_built_by(worker),
@@ -105,6 +104,12 @@ impl Core {
 
     fn is_playable(&self, test: &QueuedTest, worker: &Worker) -> bool {
         test.state == State::Open && test.game == self.run.game && test.unfit(worker).is_none()
+    }
+
+    /// The first job of a test with Pawl's engine goes to a worker that has the most common version of it.
+    fn may_choose_engine(&self, test: &QueuedTest, worker: &Worker) -> bool {
+        !(test.has_pawls_engine() && test.engine_id.is_empty())
+            || self.census(|other| test.unfit(other).is_none()).leads(&worker.engine_id)
     }
 
     /// A job that a test's end waits for, and that `worker` should race a slow holder for. A job that
@@ -124,9 +129,7 @@ impl Core {
 
     /// The open jobs of a test, without its audits.
     pub(super) fn jobs_of(&self, test: QueueId) -> impl Iterator<Item = &Job> {
-        self.jobs
-            .iter()
-            .filter(move |job| job.new_games().and_then(Games::queued_test) == Some(test))
+        self.jobs.of(Group::Queued(test)).filter(|job| !job.is_audit())
     }
 
     /// Opens jobs for the pairs of an open test that have been issued, and have no result and no job.
@@ -190,9 +193,9 @@ fn most_in_a_job(test: &QueuedTest) -> u32 {
 }
 
 /// Holds `test` to the programs that `worker` has, and notes the speed that its clocks go by.
-fn pin(test: &mut QueuedTest, worker: &Worker, speed: u64, engine_id: &str) {
+fn pin(test: &mut QueuedTest, worker: &Worker, speed: u64) {
     if test.has_pawls_engine() {
-        engine_id.clone_into(&mut test.engine_id);
+        test.engine_id.clone_from(&worker.engine_id);
     }
     for player in test.spec.players.iter_mut().filter(|player| !player.is_from_git()) {
         if let Some(build) = worker.builds().iter().find(|build| build.name == player.engine) {

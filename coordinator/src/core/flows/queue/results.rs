@@ -135,37 +135,35 @@ impl Core {
         });
     }
 
-    /// Whether Pawl's engine has played in `test`, and has changed since.
+    /// Whether Pawl's engine has played in `test`, and has changed on every worker since.
     pub(super) fn has_other_engine(&self, test: &QueuedTest) -> bool {
-        !test.engine_id.is_empty() && test.engine_id != self.config.engine_id
+        self.has_lost_engine(&test.engine_id)
     }
 
     /// Looks at what changes without an event: workers that have left, and matches that nobody follows.
     pub(in crate::core) fn review_queue(&mut self) {
         for test in self.queue.open_ids() {
             self.review_faults(test);
+            if self.queue.get(test).is_some_and(|test| self.has_other_engine(test)) {
+                self.fail_test(test, &TestFault::OtherEngine.to_string());
+            }
         }
         self.stop_unwatched_matches();
     }
 
     /// Makes this run's jobs fit the queue, which another run or another version may have had since.
     pub(in crate::core) fn adopt_queue(&mut self) {
-        let is_new_engine = self.run.engine_id != self.config.engine_id;
         let is_outdated = |job: &Job| {
             let Some(games) = job.games().filter(|games| games.kind == Kind::Match) else {
                 return false;
             };
             match games.queued_test().and_then(|test| self.queue.get(test)) {
                 None => true,
-                Some(_) if job.is_audit() => is_new_engine,
-                Some(test) => !test.is_open() || test.run != self.run.id,
+                Some(test) => !job.is_audit() && (!test.is_open() || test.run != self.run.id),
             }
         };
         self.jobs.withdraw(is_outdated, &mut self.journal);
         for id in self.queue.open_ids() {
-            if self.queue.get(id).is_some_and(|test| self.has_other_engine(test)) {
-                self.fail_test(id, &TestFault::OtherEngine.to_string());
-            }
             self.reissue_awaited_pairs(id);
         }
     }

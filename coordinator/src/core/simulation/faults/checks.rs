@@ -14,17 +14,25 @@ impl Schedule {
     pub(super) fn deliver_and_check(&mut self, message: Message) -> Vec<Message> {
         let core = &self.world.core;
         let is_command = matches!(message, Message::Command(_));
-        let gate = core.tests.iter().find(|open| open.kind.is_gate());
-        let gate = gate.filter(|gate| !is_command && gate.players.are_deterministic());
-        let gate = gate.map(|gate| (gate.id.0, gate.players.first.generation));
+        let gates = core.tests.iter().filter(|open| open.kind.is_gate());
+        let gates = gates.filter(|gate| !is_command && gate.players.are_deterministic());
+        let gates: Vec<_> = gates
+            .map(|gate| (gate.id.0, gate.players.first.generation, gate.engine_id.clone()))
+            .collect();
+        let champion = core.candidates.champion().generation;
+        let decided = core.candidates.history.generations().len();
         let answers = self.deliver(message);
-        if let Some((number, generation)) = gate {
-            self.check_verdict(number, generation);
+        for (number, generation, engine) in gates {
+            self.check_verdict(number, generation, &engine);
         }
+        let verdicts = self.world.core.candidates.history.generations();
+        let mut news = verdicts.iter().skip(decided).filter(|_| !is_command);
+        let promotion = news.find(|it| it.verdict() == Verdict::Promoted);
+        assert!(promotion.is_none_or(|it| it.parent == champion), "it has not beaten the champion");
         answers
     }
 
-    fn check_verdict(&mut self, gate: u64, generation: u32) {
+    fn check_verdict(&mut self, gate: u64, generation: u32, engine: &str) {
         let core = &self.world.core;
         let Some(verdict) = core.candidates.history.generations().get(generation as usize - 1)
         else {
@@ -39,7 +47,11 @@ impl Schedule {
         };
         let connected =
             self.asked.iter().filter(|&(_, &at)| at + core.config.lease_length() > core.clock.now);
-        let witnesses: Vec<_> = connected.map(|(name, _)| name).filter(is_witness).collect();
+        let witnesses: Vec<_> = connected
+            .filter(|((_, its), _)| its == engine)
+            .map(|((name, _), _)| name)
+            .filter(is_witness)
+            .collect();
         let players = core.workers.iter().filter(|worker| verdict.players.contains(&worker.id.0));
         let checkable =
             players.filter(|player| witnesses.iter().any(|&name| *name != player.name.0));
@@ -140,7 +152,7 @@ impl Schedule {
             for open in core.tests.iter() {
                 assert!(open.pairs.played().all(|pair| pair.source.worker != worker.id));
             }
-            assert!(core.candidates.at_gates().is_none_or(|it| !it.workers.contains(&worker.id)));
+            assert!(core.candidates.at_gates().iter().all(|it| !it.workers.contains(&worker.id)));
             for (stored, shown) in
                 core.candidates.history.generations().iter().zip(&status.generations)
             {

@@ -34,7 +34,7 @@ impl Schedule {
             "import" => core.accept_import(part(&mut rng)),
             "import to score" => {
                 let scorer = Scorer { net: "scorer".into(), nodes: 10 + rng.below(2) as u64 };
-                core.accept_unscored(part(&mut rng), 500, scorer)
+                core.accept_unscored(part(&mut rng), 500, scorer, 1)
             }
             "import of a lost part" => {
                 let part = part(&mut rng);
@@ -47,20 +47,24 @@ impl Schedule {
             "submit" => {
                 let elo = strength(&core.candidates.champion().id) + [-400.0, 300.0][rng.below(2)];
                 let id = format!("net {seed} rated {elo}");
-                let net = NetInfo { id, kind: "nnue".into(), cost_percent: 120, generation: 0 };
+                let net =
+                    NetInfo { id, kind: "nnue".into(), cost_percent: 120, ..NetInfo::default() };
                 core.submit(net, "mine".into()).is_ok()
             }
             "start a match" => {
                 let rival =
                     Lineup { second_engine: OUTSIDE_ENGINES[1].into(), ..Lineup::default() };
-                core.start_match(StartMatchRequest {
-                    first: "a rated 100".into(),
-                    second: "b rated 0".into(),
-                    lineup: (rng.below(2) == 0).then_some(rival),
-                    nodes: 1000,
-                    exhibition: Some(Exhibition { pairs: 4, ..Exhibition::default() }),
-                    ..StartMatchRequest::default()
-                })
+                core.start_match(
+                    StartMatchRequest {
+                        first: "a rated 100".into(),
+                        second: "b rated 0".into(),
+                        lineup: (rng.below(2) == 0).then_some(rival),
+                        nodes: 1000,
+                        exhibition: Some(Exhibition { pairs: 4, ..Exhibition::default() }),
+                        ..StartMatchRequest::default()
+                    },
+                    [1; 2],
+                )
                 .is_ok()
             }
             "close a match" => {
@@ -141,12 +145,19 @@ impl Schedule {
         let toggle = |setting: &mut String, name: &str| {
             *setting = if setting == NONE { name } else { NONE }.into();
         };
-        match rng.below(6) {
+        match rng.below(7) {
             0 => toggle(&mut config.policy.outside.engine, OUTSIDE_ENGINES[0]),
             1 => toggle(&mut config.policy.outside.anchor, OUTSIDE_ENGINES[1]),
             2 => config.policy.buffer.positions = [1000, 5000, 20_000][rng.below(3)],
             3 => config.policy.gates.nodes = [200, 1000][rng.below(2)],
             4 => config.learners.truncate(1),
+            5 => {
+                let variants =
+                    ["texel.pull=1", "texel.pull=2"].map(|name| (name.into(), String::new()));
+                let learner = &mut config.learners[0];
+                learner.variants =
+                    if learner.variants.is_empty() { variants.into() } else { Vec::new() };
+            }
             _ => {
                 let lines =
                     (0..8).map(|seed| Opening::random::<Chess>(Purpose::Verification, seed));

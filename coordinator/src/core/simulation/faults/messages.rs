@@ -1,14 +1,13 @@
 //! What workers and trainers send, and what becomes of it.
 
-use pawl_games::Rng;
 use pawl_proto::v1::{
-    EngineCopy, GamesJob, Holder, LeaseGamesRequest, Opening, Progress, ScoringJob, TrainingJob,
+    EngineCopy, GamesJob, Holder, LeaseGamesRequest, Progress, ScoringJob, TrainingJob,
 };
 
 use super::super::queue::{able, built};
-use super::super::world::{candidate, holder, lie, play};
+use super::super::world::{candidate, holder, lie, play, quick_job, trainer};
 use super::{LIAR, Message, Schedule};
-use crate::core::{Assignment, BatchSummary, JobSpec, Trained};
+use crate::core::{Assignment, BatchSummary, Trained};
 
 pub(super) const OUTSIDE_ENGINES: [&str; 2] = ["mine", "rival"];
 
@@ -27,6 +26,11 @@ impl Schedule {
                 self.built.remove(&to.process);
                 if self.world.core.hand_back(&job.id, &to.name, None) == Ok(true) {
                     self.count("job that is handed back");
+                }
+            }
+            Message::Games(to, job, _) if job.test.is_none() && self.rng.below(100) == 0 => {
+                if self.world.core.hand_back(&job.id, &to.name, Some("no".into())) == Ok(true) {
+                    self.count("job that has failed");
                 }
             }
             Message::Games(to, job, engine) => {
@@ -50,7 +54,7 @@ impl Schedule {
                 }
             }
             Message::LeaseTraining(from) => {
-                let job = self.world.core.lease_training(&from);
+                let job = self.world.core.lease_training(&from, trainer());
                 return job.map(|job| Message::Training(from, job)).into_iter().collect();
             }
             Message::Training(to, job) => return vec![Message::Candidate(to, job)],
@@ -69,11 +73,13 @@ impl Schedule {
         };
         let has_engines = from.process.is_multiple_of(2);
         let engines = OUTSIDE_ENGINES.into_iter().filter(|_| has_engines).map(build).collect();
-        let request = LeaseGamesRequest { engines, ..self.world.request() };
+        let is_behind = self.mixes_versions && from.process % 3 == 1;
+        let engine = if is_behind { "engine".into() } else { self.world.config.engine_id.clone() };
+        let request =
+            LeaseGamesRequest { engines, engine_id: engine.clone(), ..self.world.request() };
         let request = able(request, self.built.get(&from.process).cloned().unwrap_or_default());
         let assignment = self.world.core.lease_work(&from, &request).ok()?;
-        self.asked.insert(from.name.clone(), self.world.core.clock.now);
-        let engine = self.world.config.engine_id.clone();
+        self.asked.insert((from.name.clone(), engine.clone()), self.world.core.clock.now);
         Some(match assignment? {
             Assignment::Games(spec) => Message::Games(from, quick_job(&spec), engine),
             Assignment::Build(job) => Message::Build(from, job),
@@ -102,6 +108,9 @@ impl Schedule {
             self.count("audit for a verdict");
         } else if is_audit {
             self.count("audit of games");
+            if engine != self.world.config.engine_id {
+                self.count("audit on an earlier engine");
+            }
         } else {
             self.count(games.kind.stored().name());
             if games.players.engines()[0] == Some(OUTSIDE_ENGINES[0]) {
@@ -132,16 +141,11 @@ impl Schedule {
             if fails { Trained::Unusable("NaN".into()) } else { candidate(job, self.world.gain) };
         let core = &mut self.world.core;
         if core.accept_training(&job.id, &from.name, Default::default(), trained) == Ok(true) {
+            let has_several = core.candidates.at_gates().len() > 1;
             self.count(if fails { "failed training" } else { "training" });
+            if has_several {
+                self.count("several candidates at the gates");
+            }
         }
     }
-}
-
-/// Real openings would take most of the simulation's time, and any that differ will do.
-fn quick_job(spec: &JobSpec) -> GamesJob {
-    let opening = |index: u32| {
-        let name = Rng::mix([spec.seed, spec.games.series, index.into()]);
-        Opening { moves: vec![name as u32], ..Opening::default() }
-    };
-    spec.job_with(spec.games.openings.clone().map(opening).collect())
 }

@@ -38,7 +38,9 @@ const JOBS: &[&str] = &[
     "games of an outside engine",
     "build",
     "job that is handed back",
+    "job that has failed",
     "audit of games",
+    "audit on an earlier engine",
     "audit for a verdict",
     "scoring",
     "audit of scoring",
@@ -52,6 +54,7 @@ const OUTCOMES: &[&str] = &[
     "confirmed promotion",
     "promotion that is undone",
     "finished test",
+    "several candidates at the gates",
 ];
 
 const COMMANDS: &[&str] = &[
@@ -102,8 +105,10 @@ struct Schedule {
     seen: Seen,
     /// The folder's other run, once there is one.
     other_run: Option<(Disk, Seen)>,
-    /// When each worker last asked for a job, since the core was restored.
-    asked: BTreeMap<String, Duration>,
+    /// When each worker last asked for a job with each engine, since the core was restored.
+    asked: BTreeMap<(String, String), Duration>,
+    /// In some schedules some processes have an earlier engine.
+    mixes_versions: bool,
     /// The keys of the tests that each process has built.
     built: BTreeMap<u64, Vec<u64>>,
     /// In some schedules the liar first earns trust.
@@ -130,6 +135,7 @@ impl Schedule {
             policy.gates.min_pairs = MIN_PAIRS;
             policy.gates.max_pairs = 20;
             policy.gates.elo1 = 150.0;
+            policy.gates.candidates = [0, 0, 1, 2, 4][seed as usize % 5];
             policy.rating.pairs = 4;
             policy.jobs.match_share = 0.6;
             policy.buffer.positions = 5000;
@@ -145,6 +151,7 @@ impl Schedule {
             seen: Seen::default(),
             other_run: None,
             asked: BTreeMap::new(),
+            mixes_versions: seed % 7 < 2,
             built: BTreeMap::new(),
             is_lying: seed.is_multiple_of(2),
             tally: BTreeMap::new(),

@@ -87,6 +87,10 @@ fn a_test_is_never_continued_with_another_program_or_another_version_of_pawl() {
     machine.play(&mut world).unwrap();
     world.config.engine_id = "engine-2".into();
     world.restart();
+    assert_eq!(machine.games(&mut world).unwrap().test.unwrap().test, repeated.0);
+    assert!(world.test(of_nets).reason().contains("another version of Pawl's engine"));
+    world.wait(11);
+    machine.games(&mut world);
     assert!(world.test(of_nets).reason().contains("Pawl's engine has changed"));
     assert!(world.act(of_nets, TestAction::Resume).is_err());
     assert_eq!(world.test(repeated).state(), TestState::Running);
