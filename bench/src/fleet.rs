@@ -1,6 +1,7 @@
 //! Workers that speak the whole protocol, but move at random instead of searching. To the coordinator
 //! their games are as much work as real ones, and audits of them agree.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::bail;
@@ -14,22 +15,24 @@ use pawl_proto::v1::{
 };
 use pawl_proto::versions::{NET_FORMAT, VERSION};
 use pawl_proto::{DataFolder, JoinSource, Link, Role};
+use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
 /// About the length of a real game.
 const PLIES: usize = 120;
-/// A real job of three seconds reports its progress this often.
-const REPORTS_PER_JOB: u64 = 3;
 /// What the workers claim: enough for a first job of a few games, after which they are timed.
 const NODES_PER_SECOND: u64 = 200_000;
-/// The workers start one after another, as machines do.
-const START_INTERVAL: Duration = Duration::from_millis(2);
+/// The workers share a few cores, so only this many play at once. The others hold a job and report on it.
+const MAX_PLAYING: usize = 64;
+/// A real job of three seconds reports its progress this often.
+const LEAST_REPORTS: u64 = 3;
 
 /// Hands in games until the coordinator has `wanted` positions and games of every worker, and says how many
 /// positions it has.
 pub(crate) async fn hand_in(folder: &DataFolder, workers: u32, wanted: u64) -> anyhow::Result<u64> {
     let link = |role| Link::open(JoinSource::Folder(folder.clone(), role));
     let engine_id = Fingerprint::take(Simd::best()).engine_id;
+    let turns = Arc::new(Semaphore::new(MAX_PLAYING));
     let mut fleet = JoinSet::new();
     for number in 0..workers {
         let request = LeaseGamesRequest {
@@ -41,12 +44,12 @@ pub(crate) async fn hand_in(folder: &DataFolder, workers: u32, wanted: u64) -> a
             nodes_per_second: [(pawl_games::GameKind::Chess.to_string(), NODES_PER_SECOND)].into(),
             ..LeaseGamesRequest::default()
         };
-        fleet.spawn(work(link(Role::Worker).await?, request, number * START_INTERVAL));
+        fleet.spawn(work(link(Role::Worker).await?, request, turns.clone()));
     }
     loop {
         tokio::select! {
             Some(failed) = fleet.join_next() => return failed?,
-            () = tokio::time::sleep(Duration::from_millis(250).max(workers * START_INTERVAL / 10)) => {}
+            () = tokio::time::sleep(Duration::from_millis(250.max(workers / 2).into())) => {}
         }
         let status = folder.read_status()?;
         if let Some(activity) = status.activity.filter(|now| now.stage() == Stage::Paused) {
@@ -60,9 +63,13 @@ pub(crate) async fn hand_in(folder: &DataFolder, workers: u32, wanted: u64) -> a
 }
 
 /// It ends only with an error.
-async fn work(link: Link, request: LeaseGamesRequest, delay: Duration) -> anyhow::Result<u64> {
-    tokio::time::sleep(delay).await;
+async fn work(
+    link: Link,
+    request: LeaseGamesRequest,
+    turns: Arc<Semaphore>,
+) -> anyhow::Result<u64> {
     let mut net = String::new();
+    let mut turn = turns.acquire().await?;
     loop {
         let lease = async |transport| WorkClient::new(transport).lease_games(request.clone()).await;
         let Some(job) = link.call(lease).await?.into_inner().job else {
@@ -73,13 +80,31 @@ async fn work(link: Link, request: LeaseGamesRequest, delay: Duration) -> anyhow
             link.download(&job.first).await?;
             net.clone_from(&job.first);
         }
-        let id = job.id.clone();
-        let holder = request.holder.clone();
-        for done in 1..=REPORTS_PER_JOB {
-            let progress = Progress { job: id.clone(), holder: holder.clone(), done };
+        drop(turn);
+        let report = async |done| {
+            let progress = Progress { job: job.id.clone(), holder: request.holder.clone(), done };
             // Like a real worker, it goes on if a report does not get through.
             WorkClient::new(link.transport()).report_progress(progress).await.ok();
+        };
+        let mut reports = 0;
+        let mut next_turn = std::pin::pin!(turns.acquire());
+        turn = loop {
+            match tokio::time::timeout(
+                Duration::from_millis(job.report_millis.into()),
+                &mut next_turn,
+            )
+            .await
+            {
+                Ok(turn) => break turn?,
+                Err(_) => reports += 1,
+            }
+            report(reports).await;
+        };
+        for done in reports + 1..=LEAST_REPORTS {
+            report(done).await;
         }
+        let id = job.id.clone();
+        let holder = request.holder.clone();
         let result = SubmitGamesRequest { job: id, holder, games: play(&job)?, core_millis: 0 };
         link.call(async |transport| WorkClient::new(transport).submit_games(result.clone()).await)
             .await?;
