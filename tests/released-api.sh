@@ -26,5 +26,18 @@ crates=("$@")
 # Otherwise each crate, old and new, would have its own build of all its dependencies.
 export CARGO_BUILD_BUILD_DIR="$PWD/target/released-api"
 # The GPU features add no public item, and building cuda downloads LLVM.
-cargo semver-checks --baseline-rev "$RELEASE" --release-type minor --default-features \
-    "${crates[@]/#/--package=}"
+report=$(mktemp)
+trap 'rm "$report"' EXIT
+cargo semver-checks --color never --baseline-rev "$RELEASE" --release-type minor --default-features \
+    "${crates[@]/#/--package=}" 2>&1 | tee "$report" || true
+
+checked=$(grep --count '^ *Checked ' "$report" || true)
+((checked == ${#crates[@]})) || { echo "Only $checked of ${#crates[@]} crates were checked." >&2 && exit 1; }
+
+# The tool cannot follow a `pub use` into another crate. engines/alphabeta/tests/released.rs has these.
+moved='pawl_alphabeta::(NetError|nnue::input|nnue::Network),|^  (INPUTS|QA|QB|SCALE) in file .*/alphabeta/src/nnue/'
+if sed -n '/^Failed in:/,/^$/p' "$report" | grep '^  [^ ]' | grep -Ev "$moved"; then
+    echo "These items of the release have changed." >&2
+    exit 1
+fi
+echo "The released API is whole. The items that the tool misses have moved to pawl-nnue."

@@ -1,6 +1,7 @@
 //! Released items that have successors.
 
 use std::ops::RangeInclusive;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pawl_games::chess::Chess;
@@ -8,6 +9,7 @@ use pawl_games::{Adjudication, Book, Game, Record, Rng};
 use pawl_rating::{Estimate, Pentanomial, Rule, Sprt};
 
 use crate::clock::TimeControl;
+use crate::cores::{Cores, Permit};
 use crate::gauntlet::results::{Opponent, Results, forfeits};
 pub use crate::levels::LevelsError as LadderError;
 use crate::levels::{Levels, UCI_ELO};
@@ -131,3 +133,11 @@ impl Ladder {
         self.results.caveat(self.rating()?.elo, Some(&self.levels))
     }
 }
+
+// These were released as unwind safe. The locks of parking_lot only lack the marker.
+impl UnwindSafe for Cores {}
+impl RefUnwindSafe for Cores {}
+impl UnwindSafe for Permit {}
+impl RefUnwindSafe for Permit {}
+impl UnwindSafe for OutsideEngine {}
+impl RefUnwindSafe for OutsideEngine {}

@@ -1,5 +1,6 @@
 //! The names that version 0.1.0 released, for items that have other names now.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use crate::error::Result;
@@ -53,3 +54,7 @@ impl ProofRequest {
         self.solve()
     }
 }
+
+// It was released as unwind safe. The locks of parking_lot only lack the marker.
+impl UnwindSafe for Club {}
+impl RefUnwindSafe for Club {}

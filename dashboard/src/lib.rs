@@ -8,6 +8,7 @@
 mod api;
 mod app;
 mod blocking;
+mod compat;
 mod coordinator;
 mod description;
 mod feed;

@@ -4,6 +4,7 @@
 //! for: self-play and matches look the same from here.
 
 mod builds;
+mod compat;
 mod embedded;
 mod engines;
 mod error;

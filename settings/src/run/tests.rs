@@ -197,3 +197,19 @@ fn a_file_may_not_give_one_setting_two_values() {
     let error = resolve(&flags, &[], None).unwrap_err();
     assert!(error.contains("nnue.result_weight and nnue.wdl_weight are the same"), "{error}");
 }
+
+#[test]
+fn a_trainer_must_know_the_settings_that_a_released_one_would_get_wrong() {
+    let needs = |pairs: &[&str]| {
+        let mut learners = resolve(&set(pairs), &[], None).unwrap().plan().learners;
+        assert!(learners[0].needs.is_empty());
+        learners.remove(1).needs
+    };
+    assert_eq!(needs(&[]), ["nnue.calibrate", "nnue.warmup_steps"]);
+    let [uncalibrated, cold] = ["nnue.calibrate=false", "nnue.warmup_steps=0"];
+    assert!(needs(&[uncalibrated, cold, "nnue.width=256"]).is_empty());
+    assert_eq!(
+        needs(&[uncalibrated, cold, "variants=nnue.mirrored=false,true"]),
+        ["nnue.mirrored"]
+    );
+}

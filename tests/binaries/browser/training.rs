@@ -128,6 +128,7 @@ async fn generations_their_games_what_they_learnt_and_the_fleet_are_shown() {
 
     browser.go("Cluster/Fleet").await;
     browser.see("Workers", MARKUP).await;
+    browser.see("Versions", concat!(env!("CARGO_PKG_VERSION"), ", as the coordinator")).await;
     assert_eq!(browser.run("return document.querySelectorAll('main script').length").await, 0);
     browser.see("Data health", "White wins").await;
     browser.press("Add a machine", "Show and copy the line").await;
