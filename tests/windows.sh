@@ -10,9 +10,9 @@ mkdir -p "$(dirname "$tool")"
 cat >"$tool" <<'TOOL'
 #!/bin/sh
 for word; do
-    case $word in *.o | *.a | *.lib) : >"${word#-out:}" ;; esac
-done 2>/dev/null
-exit 0
+    word=${word#-Fo} word=${word#-out:}
+    case $word in *.o | *.a | *.lib) touch "$word" ;; esac
+done
 TOOL
 chmod +x "$tool"
 export CC_x86_64_pc_windows_msvc=$tool AR_x86_64_pc_windows_msvc=$tool

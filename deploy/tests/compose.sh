@@ -39,9 +39,9 @@ build_around() {
     local scratch
     scratch=$(mktemp --directory)
     check_context "$scratch/context"
-    install -s -D "$1" "$scratch/build/out/pawl"
-    docker buildx build --load --tag "$PAWL_IMAGE" --file deploy/Dockerfile \
-        --build-context "build=$scratch/build" --build-arg RUNTIME=pawl-test-runtime .
+    install -s -D "$1" "$scratch/build/pawl"
+    sed '/ AS build$/,/^$/c FROM scratch AS build\nCOPY pawl /out/pawl' deploy/Dockerfile >"$scratch/build/Dockerfile"
+    docker buildx build --load --tag "$PAWL_IMAGE" --build-arg RUNTIME=pawl-test-runtime "$scratch/build"
     rm -r "$scratch"
 }
 
