@@ -14,7 +14,7 @@ pawl=$(realpath "${1:-target/debug/pawl}")
 source=$PWD/target/released-worker
 if [ ! -d "$source" ]; then
     mkdir -p "$source"
-    git archive "$RELEASE" | tar --extract --directory "$source"
+    git archive "$RELEASE" | tar --extract --exclude biome.json --directory "$source"
 fi
 cargo build --locked --manifest-path "$source/Cargo.toml" --no-default-features --bin pawl-worker
 
