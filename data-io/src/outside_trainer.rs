@@ -111,7 +111,11 @@ impl TrainingData {
         let train = self.train.finish(progress)?;
         self.holdout.finish(progress)?;
         let lack = if train.content == Content::Games { "game" } else { "position" };
-        ensure!(train.written > 0, "the run has no {lack} that the trainer's format can hold");
+        ensure!(
+            train.written > 0,
+            "the run has no {lack} that the trainer's format can hold; games from zero have no \
+             scores, so give --start"
+        );
         Ok(OutsideTraining { trainer: self.trainer, paths: self.paths })
     }
 }

@@ -122,3 +122,27 @@ esac
     );
     stage.assert_fails("eval startpos --net gen:5", 1, "only the outside engine reads it");
 }
+
+#[test]
+fn the_example_of_an_own_trainer_makes_a_candidate_and_says_why_it_cannot_from_zero() {
+    let programs = std::path::Path::new(PAWL).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    let settings = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/own-trainer/pawl.toml");
+    let small = "--set nnue.first_positions=2000 --set gates.selection_pairs=1 --generations 1";
+    let first_generation = |start: &str| {
+        let stage = Stage::new();
+        std::fs::copy(settings, stage.path("pawl.toml")).unwrap();
+        std::fs::copy(settings.replace("pawl.toml", "train.sh"), stage.path("train.sh")).unwrap();
+        let arguments = format!("{} {small} {start}", QUICK_RUN);
+        let output = stage.command(PAWL, &arguments).env("PATH", &path).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        stage.json("status")["generations"][0].clone()
+    };
+    let gated = first_generation("");
+    assert!(gated["selection"].is_object(), "{gated}");
+    let unusable = first_generation("--start zero");
+    assert!(
+        unusable["reason"].as_str().unwrap().contains("games from zero have no scores"),
+        "{unusable}"
+    );
+}
