@@ -44,6 +44,12 @@ impl Config {
         nets.map(|net| outside.trained().filter(|_| plays_both || net.is_outside()))
     }
 
+    /// Whether a candidate of this `variant` is the first of those that its `learner` trains side by side.
+    pub(crate) fn is_first_variant(&self, learner: &str, variant: &str) -> bool {
+        let is_first = |it: &Learner| it.variants.first().is_some_and(|(name, _)| name == variant);
+        variant.is_empty() || self.learner(learner).is_none_or(is_first)
+    }
+
     pub(crate) fn learner(&self, name: &str) -> Option<&Learner> {
         self.learners.iter().find(|learner| learner.name == name)
     }

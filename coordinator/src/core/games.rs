@@ -73,10 +73,21 @@ pub(crate) struct Queued {
     pub(crate) values: [Vec<f64>; 2],
 }
 
+/// Whether a build that declares `newest` as its newest net format reads `format`. In both, 0 stands for 1.
+pub(super) fn reads_format(newest: u32, format: u32) -> bool {
+    format <= newest.max(1)
+}
+
 impl Net {
     /// Whether only the outside engine reads it.
     pub(crate) fn is_outside(&self) -> bool {
         self.kind == outside_net::KIND
+    }
+
+    /// Whether a build reads it that declares `net_format` as its newest. One that declares none is too
+    /// old for an outside trainer's nets.
+    pub(crate) fn is_read_by(&self, net_format: u32) -> bool {
+        reads_format(net_format, self.format) && (net_format > 0 || !self.is_outside())
     }
 }
 

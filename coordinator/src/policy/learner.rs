@@ -51,9 +51,4 @@ impl Learner {
         let named = self.variants.iter().find(|(name, _)| name == variant);
         named.map(|(_, recipe)| recipe).or(variant.is_empty().then_some(&self.recipe))
     }
-
-    /// Whether a candidate of this `variant` is the first of those that are trained side by side.
-    pub(crate) fn is_first_variant(&self, variant: &str) -> bool {
-        variant.is_empty() || self.variants.first().is_some_and(|(name, _)| name == variant)
-    }
 }

@@ -173,6 +173,11 @@ fn one_line(text: &str) -> String {
     text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
+/// The same for the version that a caller declares.
+fn short_version(text: &str) -> String {
+    format!("{:.20}", one_line(text))
+}
+
 fn failed(error: impl ToString) -> Error {
     Error::Server(error.to_string())
 }

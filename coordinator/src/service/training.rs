@@ -10,7 +10,7 @@ use pawl_proto::v1::{
 use tokio_stream::StreamExt;
 use tonic::{Code, Request, Response, Status};
 
-use super::{Replies, Reply, Service, one_line};
+use super::{Replies, Reply, Service, one_line, short_version};
 use crate::core::Trained;
 
 /// These keep a generation's record small.
@@ -29,7 +29,7 @@ impl Training for Service {
         request: Request<LeaseTrainingRequest>,
     ) -> Reply<LeaseTrainingResponse> {
         let (mut request, holder) = self.signed(request, |request| request.holder.take())?;
-        request.version = format!("{:.20}", one_line(&request.version));
+        request.version = short_version(&request.version);
         let job = self.core.ask(move |core| core.lease_training(&holder, request)).await?;
         Ok(Response::new(LeaseTrainingResponse { job }))
     }

@@ -14,7 +14,7 @@ use pawl_proto::{BATCH_VERSION, FileId, check_name};
 use prost::Message;
 use tonic::{Request, Response, Status};
 
-use super::{Reply, Service, one_line};
+use super::{Reply, Service, one_line, short_version};
 use crate::core::{Assignment, BatchSummary, Core, JobSpec};
 use crate::storage::Hold;
 use crate::view::notices;
@@ -29,7 +29,7 @@ impl Work for Service {
         if worker.engine_id.split('+').any(|id| check_name(id).is_err()) {
             return Err(Status::invalid_argument("its engine id is not one that Pawl makes"));
         }
-        worker.version = format!("{:.20}", one_line(&worker.version));
+        worker.version = short_version(&worker.version);
         if check_name(&worker.simd).is_err() {
             worker.simd.clear();
         }
@@ -150,10 +150,10 @@ fn check_engine(core: &Core, worker: &LeaseGamesRequest) -> Result<(), String> {
     let parse = |version| semver::Version::parse(version).ok();
     Err(match parse(theirs).cmp(&parse(VERSION)) {
         Ordering::Less => format!(
-            "this worker (Pawl {theirs:.20}) is too old; install the coordinator's version, {VERSION}"
+            "this worker (Pawl {theirs}) is too old; install the coordinator's version, {VERSION}"
         ),
         Ordering::Greater => format!(
-            "this worker (Pawl {theirs:.20}) is newer than the coordinator ({VERSION}); upgrade \
+            "this worker (Pawl {theirs}) is newer than the coordinator ({VERSION}); upgrade \
              that, or install its version here"
         ),
         Ordering::Equal => format!(

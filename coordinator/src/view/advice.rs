@@ -50,10 +50,7 @@ pub(super) fn advice(core: &Core) -> Option<(&'static str, String)> {
     let failed = core.candidates.history.generations().last_chunk::<LEAST_FAILURES>()?;
     let has_failed = |generation: &StoredGeneration| {
         generation.submitted.is_none()
-            && core
-                .config
-                .learner(&generation.kind)
-                .is_none_or(|it| it.is_first_variant(&generation.variant))
+            && core.config.is_first_variant(&generation.kind, &generation.variant)
             && !matches!(generation.verdict(), Verdict::Promoted | Verdict::Withdrawn)
     };
     failed.iter().all(has_failed).then(|| ("plateau", diagnosis(core, failed)))

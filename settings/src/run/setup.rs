@@ -7,12 +7,17 @@ use pawl_arena::{AnyNet, Fingerprint};
 use pawl_coordinator::Setup;
 use pawl_data::UsageError;
 use pawl_games::GameKind;
+use pawl_nnue::NetHeader;
 use pawl_proto::outside_net;
+use pawl_proto::versions::NET_FORMAT;
 use pawl_trainer::Solo;
 
 use super::declarations::declare;
 use super::settings::Settings;
 use super::sources::revise;
+
+// Workers and trainers declare this format, and `pawl-proto` may not ask the engine for it.
+const _: () = assert!(NET_FORMAT == NetHeader::VERSION as u32);
 
 impl Settings {
     /// The setup of a coordinator that only this process can reach, and that never stops by itself.

@@ -80,8 +80,7 @@ impl Trainer {
             return declared.trainers.iter().all(|its| its != name).then_some(Lack::Command(name));
         }
         let unknown = learner.needs.iter().find(|setting| !declared.settings.contains(setting));
-        let is_unreadable = champion.format > declared.net_format.max(1)
-            || champion.is_outside() && declared.net_format == 0;
+        let is_unreadable = !champion.is_read_by(declared.net_format);
         unknown.map(|setting| Lack::Setting(setting)).or(is_unreadable.then_some(Lack::NetFormat))
     }
 

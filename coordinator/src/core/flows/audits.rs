@@ -152,9 +152,8 @@ impl Core {
         }
         let candidate =
             self.candidates.get(test.players.first.generation).filter(|_| test.kind.is_gate());
-        let can_play =
-            |worker: &&Worker| !worker.is_known() || self.workers.can_play(worker, &test.players);
-        let auditors = self.auditors(&test.engine_id).filter(can_play);
+        let auditors =
+            self.auditors(&test.engine_id).filter(|it| self.workers.may_play(it, &test.players));
         let auditors: Vec<WorkerId> = auditors.take(2).map(|worker| worker.id).collect();
         let scrutiny = Scrutiny {
             jobs: &self.jobs,

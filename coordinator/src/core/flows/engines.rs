@@ -41,9 +41,7 @@ impl Core {
 
     fn restart_stranded_tests(&mut self) {
         let is_stranded = |test: &Test| {
-            let is_able = |worker: &Worker| {
-                !worker.is_known() || self.workers.can_play(worker, &test.players)
-            };
+            let is_able = |worker: &Worker| self.workers.may_play(worker, &test.players);
             !test.engine_id.is_empty() && !self.census(is_able).sustains(&test.engine_id)
         };
         for id in self.tests.ids(is_stranded) {

@@ -100,11 +100,10 @@ impl Core {
     /// Gives the oldest candidate its verdict, at the last `gate` that it reached.
     fn judge(&mut self, gate: Option<&Test>, verdict: Verdict) {
         let Some(candidate) = self.candidates.leave_gates() else { return };
-        let learner = self.config.learner(&candidate.net.kind);
         // That a submitted net fails says nothing about the training, and variants fail as one.
         let is_failure = verdict != Verdict::Withdrawn
             && candidate.submitted.is_none()
-            && learner.is_none_or(|learner| learner.is_first_variant(&candidate.variant));
+            && self.config.is_first_variant(&candidate.net.kind, &candidate.variant);
         let is_promoted = verdict == Verdict::Promoted;
         if is_promoted || is_failure {
             self.candidates.schedule.note_verdict(is_promoted, &self.config.policy.plateau);

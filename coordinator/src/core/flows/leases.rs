@@ -17,9 +17,8 @@ impl Core {
     pub(crate) fn note_progress(&mut self, progress: &Progress) -> bool {
         let Some(holder) = &progress.holder else { return false };
         let Ok(Some(job)) = self.held_job(&progress.job, &holder.name) else { return false };
-        let expires = self.clock.now + self.config.lease_length();
         let engine_id = job.engine_id().to_owned();
-        self.jobs.renew(job.id, holder, progress.done, expires);
+        self.renew(job.id, holder, progress.done);
         self.workers.hear_from(&holder.name, &engine_id, self.clock);
         true
     }
@@ -76,6 +75,10 @@ impl Core {
 
     pub(super) fn lease(&mut self, job: JobId, holder: &Holder) {
         self.jobs.lease(job, holder, self.clock.now, &self.config, &mut self.journal);
+    }
+
+    pub(super) fn renew(&mut self, job: JobId, holder: &Holder, done: u64) {
+        self.jobs.renew(job, holder, done, self.clock.now + self.config.lease_length());
     }
 
     pub(super) fn lease_to_worker(&mut self, job: JobId, holder: &Holder) {

@@ -160,8 +160,7 @@ impl Core {
         let Some(progress) = &report.progress else { return false };
         let Some(holder) = &progress.holder else { return false };
         let Ok(Some(job)) = self.held_training(&progress.job, &holder.name) else { return false };
-        let expires = self.clock.now + self.config.lease_length();
-        self.jobs.renew(job, holder, progress.done, expires);
+        self.renew(job, holder, progress.done);
         self.candidates.trainers.hear_from(holder, self.clock.now);
         self.candidates.trainers.note_progress(job, report);
         true
@@ -199,8 +198,7 @@ impl Core {
     /// The next training starts from the `checkpoint` of this one, unless it is of a later variant or
     /// another has overtaken it. In that case the checkpoint is returned.
     fn go_on_from(&mut self, checkpoint: String, training: &Training) -> Option<String> {
-        let learner = self.config.learner(&training.learner);
-        let is_first = learner.is_some_and(|learner| learner.is_first_variant(&training.variant));
+        let is_first = self.config.is_first_variant(&training.learner, &training.variant);
         // A job that version 0.1.0 leased has no nodes, and does not say where it started.
         let is_latest = training.nodes == 0
             || training.checkpoint.as_ref() == self.candidates.checkpoint(&training.learner);

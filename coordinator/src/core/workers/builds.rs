@@ -60,6 +60,11 @@ impl Workers {
         })
     }
 
+    /// The same, but a worker that has not said what it has since a restart counts as able.
+    pub(crate) fn may_play(&self, worker: &Worker, players: &Players) -> bool {
+        !worker.is_known() || self.can_play(worker, players)
+    }
+
     /// The run's engine from git, if that is what plays as `engine`. Without a net it is the anchor's program.
     fn embedded_as(&self, engine: &str, loads_net: bool) -> Option<&Embedded> {
         self.embedded.as_ref().filter(|embedded| loads_net && embedded.engine() == engine)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use pawl_proto::ids::{JobId, WorkerId, WorkerName};
 use pawl_proto::v1::{EngineCopy, StoredWorker, TestAbilities};
 
-use crate::core::games::Net;
+use crate::core::games::{Net, reads_format};
 use crate::core::journal::Journal;
 use crate::core::records::{Key, Table};
 
@@ -133,12 +133,11 @@ impl Worker {
     }
 
     pub(crate) fn reads_format(&self, format: u32) -> bool {
-        format <= self.net_format.max(1)
+        reads_format(self.net_format, format)
     }
 
-    /// A worker that declares no format is too old for an outside trainer's nets.
     pub(crate) fn reads(&self, net: &Net) -> bool {
-        self.reads_format(net.format) && (self.net_format > 0 || !net.is_outside())
+        net.is_read_by(self.net_format)
     }
 
     pub(crate) fn is_building(&self) -> bool {
