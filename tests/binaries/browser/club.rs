@@ -35,6 +35,7 @@ async fn a_game_against_the_engine_is_played_to_mate_through_a_reload_and_a_rest
     browser.fill("start", STAIRCASE).await;
     browser.press("New game", "Play").await;
 
+    browser.see("Game", "Your move").await;
     browser.play("g5").await;
     assert_eq!(browser.marks("hint-dot").await, 8);
     browser.play("g6").await;

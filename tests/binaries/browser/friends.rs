@@ -31,7 +31,10 @@ async fn two_people_play_in_two_browsers_through_a_restart() {
     assert_eq!(black.client.current_url().await.unwrap().path(), "/");
 
     white.press("New game", "Play").await;
+    // Until a page hears of the game it offers a board of its own, on which a move starts another.
+    white.see("Game", "Your move").await;
     white.play("f2 f3").await;
+    black.see("Game", "Your move").await;
     black.play("e7 e5").await;
     black.fill("message", MARKUP).await;
     black.press("Chat", "Send").await;
@@ -107,6 +110,7 @@ async fn two_tabs_of_one_browser_keep_their_players_clocks_and_premoves() {
     browser.click_squares(BOARD, "e4 d5").await;
     assert_eq!(browser.marks("premove").await, 2);
     turn_to(&bo).await;
+    browser.see("Game", "Your move").await;
     browser.play("d7 d5").await;
     browser.see("Game", "d5").await;
     turn_to(&ana).await;
