@@ -16,6 +16,8 @@ const MAX_PAIRS_PER_JOB: u32 = 64;
 const LEAST_JOBS: u32 = 32;
 /// A tune moves its parameters after each job, and needs more of those.
 const LEAST_JOBS_IN_A_TUNE: u32 = 300;
+/// A job perturbs all parameters at once, so it takes this many for each to tell them apart.
+const LEAST_JOBS_PER_PARAMETER: u32 = 30;
 /// The jobs of data generation shrink towards its end, so that it makes little more than was asked for.
 const LEAST_JOBS_LEFT: u32 = 4;
 
@@ -186,7 +188,10 @@ impl Core {
 fn most_in_a_job(test: &QueuedTest) -> u32 {
     let most = match test.spec.kind() {
         TestKind::Datagen => test.openings_left().map_or(1, |left| left as u32 / LEAST_JOBS_LEFT),
-        TestKind::Tune => test.spec.max_pairs / LEAST_JOBS_IN_A_TUNE,
+        TestKind::Tune => {
+            let for_parameters = LEAST_JOBS_PER_PARAMETER * test.spec.params.len() as u32;
+            test.spec.max_pairs / for_parameters.max(LEAST_JOBS_IN_A_TUNE)
+        }
         _ => test.spec.max_pairs / LEAST_JOBS,
     };
     most.clamp(1, MAX_PAIRS_PER_JOB)
