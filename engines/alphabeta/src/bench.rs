@@ -12,10 +12,10 @@ use crate::limits::Limits;
 use crate::net::Net;
 
 /// Raised with every change to play that the node count in [`engine_id`] might not show.
-const SEARCH_VERSION: u32 = 2;
+const SEARCH_VERSION: u32 = 3;
 
 /// One position at random from each of 40 of Pawl's own games, before it was decided.
-const POSITIONS: &str = include_str!("bench_positions.epd");
+pub(crate) const POSITIONS: &str = include_str!("bench_positions.epd");
 const TT_BYTES: usize = 4 << 20;
 const ID_POSITIONS: usize = 6;
 const ID_DEPTH: u32 = 7;

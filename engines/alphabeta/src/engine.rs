@@ -6,7 +6,7 @@ use aligned_vec::TryReserveError;
 use pawl_games::chess::Chess;
 use pawl_simd::Simd;
 
-use crate::evaluator::Evaluator;
+use crate::evaluator::{Evaluator, Scale};
 use crate::limits::{Limits, Signals};
 use crate::net::Net;
 use crate::search::{History, Search, Shared, TranspositionTable};
@@ -27,6 +27,7 @@ use crate::tablebases::Tablebases;
 /// ```
 pub struct Engine {
     net: Net,
+    scale: Scale,
     simd: Simd,
     tt: TranspositionTable,
     tablebases: Option<Tablebases>,
@@ -42,9 +43,10 @@ impl Engine {
     /// If there is no memory for the table.
     pub fn new(net: &Net, table_bytes: usize, simd: Simd) -> Self {
         let tt = TranspositionTable::new(table_bytes).expect("there is memory for the table");
-        let mut engine = Self { net: net.clone(), simd, tt, tablebases: None, threads: Vec::new() };
-        engine.set_threads(1);
-        engine
+        let mut evaluator = Evaluator::new(net, simd);
+        let scale = Scale::of(&mut evaluator);
+        let threads = vec![(evaluator, History::new())];
+        Self { net: net.clone(), scale, simd, tt, tablebases: None, threads }
     }
 
     /// Plays with another net from now on.
@@ -52,6 +54,7 @@ impl Engine {
         if *net != self.net {
             self.net = net.clone();
             self.threads.iter_mut().for_each(|thread| thread.0 = Evaluator::new(net, self.simd));
+            self.scale = Scale::of(&mut self.threads[0].0);
             self.new_game();
         }
     }
@@ -94,10 +97,9 @@ impl Engine {
     ) -> Option<SearchResult> {
         self.tt.start_search();
         let shared = &Shared::new(game, &self.tt, self.tablebases.as_ref(), limits, signals)?;
-        let mut searches = self
-            .threads
-            .iter_mut()
-            .map(|(evaluator, history)| Search::new(shared, evaluator, history, self.simd));
+        let mut searches = self.threads.iter_mut().map(|(evaluator, history)| {
+            Search::new(shared, evaluator, self.scale, history, self.simd)
+        });
         let main = searches.next()?;
         Some(thread::scope(|scope| {
             for helper in searches {

@@ -80,6 +80,12 @@ impl Score {
         if score.is_decisive() { Self(score.0 - score.0.signum() * ply as i32) } else { score }
     }
 
+    /// The score that is `weight` 1,024ths of the way from this one to `other`.
+    #[inline(always)]
+    pub(crate) fn towards(self, other: Self, weight: i32) -> Self {
+        Self(self.0 + (other.0 - self.0) * weight / 1024)
+    }
+
     pub(crate) fn midpoint(self, other: Self) -> Self {
         Self((self.0 + other.0) / 2)
     }

@@ -6,6 +6,7 @@ use cozy_chess::util::parse_uci_move;
 use pawl_alphabeta::{Engine, Limits, Net, SearchResult, Simd, Skill, engine_id};
 use pawl_games::chess::Chess;
 use pawl_games::{Ending, Game, Rng};
+use pawl_nnue::Network;
 
 const MIDDLEGAME: &str = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ - 0 8";
 
@@ -61,6 +62,35 @@ fn draws_score_zero_whatever_the_material() {
     for fen in ["4k3/8/8/8/8/8/8/Q3K3 w - - 99 80", "4k3/8/8/8/8/8/8/B3K3 w"] {
         assert_eq!(search(fen, &Limits::depth(6)).score().to_i16(), 0, "{fen}");
     }
+}
+
+#[test]
+fn a_stored_win_does_not_hide_the_fifty_move_rule() {
+    let mut engine = engine();
+    let mut score = |clock| {
+        let game = game(&format!("8/8/8/4k3/8/8/8/R3K3 w - - {clock} 80"), "");
+        engine.search(&game, &Limits::depth(12)).unwrap().score().to_i16()
+    };
+    assert!(score(0) > 500);
+    assert_eq!(score(96), 0);
+}
+
+#[test]
+fn a_net_of_another_scale_searches_much_the_same_tree_and_keeps_its_own_scores() {
+    let Net::Nnue(builtin) = Net::builtin() else { panic!() };
+    let search = |factor: i32| {
+        let mut shape = builtin.shape().clone();
+        shape.scale = shape.scale * factor / 2;
+        let net = Network::from_floats(shape, &builtin.dequantise()).unwrap().into();
+        let game = game("r1bq1rk1/pp2bppp/2n1p3/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ", "");
+        let result = Engine::new(&net, 1 << 20, Simd::best()).search(&game, &Limits::depth(6));
+        let nodes = pawl_alphabeta::bench(&net, Simd::best(), 8).nodes as f64;
+        (nodes, f64::from(result.unwrap().score().to_i16()))
+    };
+    let (small_nodes, small_score) = search(1);
+    let (large_nodes, large_score) = search(6);
+    assert!((0.85..1.15).contains(&(large_nodes / small_nodes)), "{large_nodes} {small_nodes}");
+    assert!((5.0..7.0).contains(&(large_score / small_score)), "{large_score} {small_score}");
 }
 
 #[test]

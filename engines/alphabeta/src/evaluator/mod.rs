@@ -1,11 +1,16 @@
 //! Either evaluation, following a search down and up its tree.
 
+mod bare_king;
+mod scale;
+
 use std::sync::Arc;
 
 use cozy_chess::Board;
 use pawl_nnue::{Accumulators, Change};
 use pawl_simd::Simd;
 
+pub(crate) use self::bare_king::bare_king_score;
+pub(crate) use self::scale::Scale;
 use crate::classical::Weights;
 use crate::net::Net;
 use crate::position::Position;
@@ -28,6 +33,10 @@ impl Evaluator {
             Net::Texel(weights) => Self::Classical(weights.clone(), simd),
             Net::Nnue(network) => Self::Nnue(Accumulators::new(network.clone(), simd, MAX_PLY)),
         }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        matches!(self, Self::Blank)
     }
 
     /// Starts afresh at `root`.

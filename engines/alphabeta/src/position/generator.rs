@@ -13,7 +13,7 @@ use super::{BACK_RANKS, Move, Position, Threats};
 /// The legal move generator: a position, with the pins and checks on the side to move.
 pub(crate) struct Generator<'p> {
     position: &'p Position,
-    threats: Threats,
+    threats: &'p Threats,
     king: Square,
     /// The pieces that stand alone between the king and a slider.
     pinned: BitBoard,
@@ -25,7 +25,7 @@ impl<'p> Generator<'p> {
     /// The position's `threats` make it faster. It is also correct with the default, which has
     /// none.
     #[inline(always)]
-    pub(crate) fn new(position: &'p Position, threats: Threats) -> Self {
+    pub(crate) fn new(position: &'p Position, threats: &'p Threats) -> Self {
         let king = position.king(position.stm);
         let sliders = get_bishop_rays(king) & position.diagonal_sliders()
             | get_rook_rays(king) & position.straight_sliders();

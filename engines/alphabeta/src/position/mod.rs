@@ -18,6 +18,7 @@ use pawl_games::chess::{en_passant_square, is_insufficient_material};
 use pawl_nnue::Pieces;
 
 pub(crate) use generator::Generator;
+use keys::{Keys, PartialKeys};
 pub(crate) use moves::{Move, Occupant, PlacedPiece};
 pub(crate) use threats::Threats;
 
@@ -33,8 +34,8 @@ pub(crate) struct Position {
     checkers: BitBoard,
     /// The rooks that may castle, and the square on which a pawn may be taken en passant.
     rights: BitBoard,
-    /// The Zobrist hash of the pieces and the side to move.
-    key: u64,
+    /// The hashes of the pieces. The whole one also has the side to move.
+    keys: Keys,
     squares: [Occupant; Square::NUM],
     stm: Color,
     halfmove_clock: u8,
@@ -49,7 +50,10 @@ impl From<&Board> for Position {
             theirs: BitBoard::EMPTY,
             checkers: board.checkers(),
             rights: BitBoard::EMPTY,
-            key: if stm == Color::White { 0 } else { keys::BLACK_TO_MOVE },
+            keys: Keys {
+                whole: if stm == Color::White { 0 } else { keys::BLACK_TO_MOVE },
+                ..Keys::default()
+            },
             squares: [Occupant::EMPTY; _],
             stm,
             halfmove_clock: board.halfmove_clock(),
@@ -145,7 +149,18 @@ impl Position {
     /// Equal for positions that count as repeated.
     #[inline(always)]
     pub(crate) fn key(&self) -> u64 {
-        self.key ^ keys::of_rights(self.rights)
+        self.keys.whole ^ keys::of_rights(self.rights)
+    }
+
+    /// The key in the TT. It also has the rough halfmove clock, on which scores depend.
+    #[inline(always)]
+    pub(crate) fn tt_key(&self) -> u64 {
+        self.key() ^ keys::of_clock(self.halfmove_clock)
+    }
+
+    #[inline(always)]
+    pub(crate) fn partial_keys(&self) -> PartialKeys {
+        self.keys.partial
     }
 
     pub(crate) fn may_castle(&self) -> bool {

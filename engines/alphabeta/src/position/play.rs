@@ -23,8 +23,8 @@ fn change(removed: [PlacedPiece; 2], added: [PlacedPiece; 2]) -> Change {
 }
 
 impl Position {
-    /// Plays a legal move. `prefetch` is called with the new key as soon as it is known, which is
-    /// before any new en passant right is added.
+    /// Plays a legal move. `prefetch` is called with the new TT key as soon as it is known, which
+    /// is before any new en passant right is added.
     #[inline(always)]
     pub(crate) fn play(&mut self, mv: Move, prefetch: impl FnOnce(u64)) -> Change {
         let (from, to) = (mv.from(), mv.to());
@@ -34,7 +34,7 @@ impl Position {
         let change =
             if self.rights.is_empty() { self.move_one_piece(mv) } else { self.use_rights(mv) };
         self.switch_sides();
-        prefetch(self.key());
+        prefetch(self.tt_key());
 
         let king = self.king(self.stm);
         let leapers = get_pawn_attacks(king, self.stm) & self.pieces(Piece::Pawn)
@@ -73,7 +73,7 @@ impl Position {
     fn switch_sides(&mut self) {
         std::mem::swap(&mut self.ours, &mut self.theirs);
         self.stm = !self.stm;
-        self.key ^= keys::BLACK_TO_MOVE;
+        self.keys.whole ^= keys::BLACK_TO_MOVE;
     }
 
     #[inline(always)]
@@ -85,7 +85,9 @@ impl Position {
         let lifted = moving.on(from);
         let put = becomes.on(to);
         let taken = victim.on(to);
-        self.key ^= keys::of_piece(lifted) ^ keys::of_piece(put) ^ keys::of_piece(taken);
+        self.keys.toggle(lifted);
+        self.keys.toggle(put);
+        self.keys.toggle(taken);
 
         self.pieces[victim.piece()] -= to.bitboard();
         self.pieces[moving.piece()] ^= from.bitboard();
@@ -117,13 +119,13 @@ impl Position {
     }
 
     /// Puts a piece on an empty square, or lifts it from there.
-    pub(super) fn toggle(&mut self, color: Color, piece: Piece, square: Square) -> PlacedPiece {
+    pub(crate) fn toggle(&mut self, color: Color, piece: Piece, square: Square) -> PlacedPiece {
         let occupant = Occupant::new(color, piece);
         self.pieces[piece as usize] ^= square.bitboard();
         *if color == self.stm { &mut self.ours } else { &mut self.theirs } ^= square.bitboard();
         self.squares[square as usize] =
             if self.on(square) == occupant { Occupant::EMPTY } else { occupant };
-        self.key ^= keys::of_piece(occupant.on(square));
+        self.keys.toggle(occupant.on(square));
         occupant.on(square)
     }
 

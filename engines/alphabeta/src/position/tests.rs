@@ -28,7 +28,7 @@ fn compare(board: &Board, position: &Position, rng: &mut Rng) {
         legal_moves(board).into_iter().map(|mv| Move::pack(mv).code()).collect();
     legal.sort_unstable();
     for threats in [Threats::default(), Threats::against_stm(position)] {
-        let generator = Generator::new(position, threats);
+        let generator = Generator::new(position, &threats);
         assert_eq!(moves_of(&generator, position), legal, "{board:#}");
         assert_eq!(generator.has_move(), !legal.is_empty());
         let from = rng.choose(&position.ours().iter().collect::<Vec<_>>()).unwrap();

@@ -1,38 +1,51 @@
 //! Principal variation search (PVS) with iterative deepening.
 //!
-//! `root` deepens, `tree` is the recursion and `quiescence` its tail. The pruning, reductions and
-//! extensions are in `rules`, and every tunable constant is in `params`. `picker`, `history` and
-//! `see` order the moves, and `updates` writes to the history and the transposition table (TT).
-//! Threads have only `shared` and the `tt` in common, as in Lazy SMP.
+//! `root` deepens, `tree` is the recursion and `quiescence` its tail. `pruning` ends a node early,
+//! and `singular` extends its TT move. Their conditions are in `rules` and `reductions`, and every
+//! constant is in `params`. `picker`, `history` and `see` order the moves, `correction` improves the
+//! static evaluation, and `updates` writes to those tables and the transposition table (TT). Threads
+//! have only `shared` and the `tt` in common, as in Lazy SMP.
 
+mod correction;
+mod counter;
 mod history;
 mod move_list;
 mod node;
 mod params;
 mod picker;
 mod piece_moves;
+mod pruning;
 mod quiescence;
+mod reductions;
 mod root;
 mod root_moves;
 mod rules;
 mod see;
 mod shared;
+mod singular;
+mod stack;
 mod time;
 mod tree;
 mod tt;
+mod tunable;
 mod updates;
 mod window;
 
-use arrayvec::ArrayVec;
 use pawl_simd::Simd;
 
 use history::Context;
 pub(crate) use history::History;
+#[cfg(feature = "tune")]
+pub(crate) use params::TUNABLES;
+use picker::Pick;
 use root_moves::RootMoves;
 pub(crate) use shared::Shared;
+use stack::{Frame, Stack};
 pub(crate) use tt::TranspositionTable;
+#[cfg(feature = "tune")]
+pub(crate) use tunable::Tunable;
 
-use crate::evaluator::Evaluator;
+use crate::evaluator::{Evaluator, Scale, bare_king_score};
 use crate::position::{Generator, Move, PlacedPiece, Position, Threats};
 use crate::score::{MAX_PLY, Score};
 
@@ -44,23 +57,6 @@ struct Stopped;
 
 type Searched<T = Score> = Result<T, Stopped>;
 
-/// What the search remembers about one ply of the current line.
-#[derive(Clone, Default)]
-struct Frame {
-    /// The static evaluation, unless in check.
-    static_eval: Option<Score>,
-    /// The piece and destination of the move being searched from here, unless it is the null move.
-    played: PlacedPiece,
-    /// That move, if it is quiet.
-    quiet: Option<Move>,
-    /// The opponent's threats. They are set when the moves are searched, but not in quiescence.
-    threats: Threats,
-    /// The killer move: the last quiet move that caused a cutoff at a sibling of this position.
-    killer: Option<Move>,
-    /// The PV from here.
-    pv: ArrayVec<Move, MAX_PLY>,
-}
-
 /// One thread's search in progress.
 pub(crate) struct Search<'a> {
     shared: &'a Shared<'a>,
@@ -68,18 +64,17 @@ pub(crate) struct Search<'a> {
     /// Each function that searches a node is compiled for this, and all that it inlines with it.
     simd: Simd,
     evaluator: &'a mut Evaluator,
+    scale: Scale,
     history: &'a mut History,
     root: RootMoves,
     nodes: u64,
     /// The part of `nodes` that `shared` knows of.
     counted_nodes: u64,
     next_poll: u64,
-    /// The distance from the root to the position being searched.
-    ply: usize,
     selective_depth: usize,
     /// The depth of the current iteration.
     iteration: i32,
-    frames: Box<[Frame; MAX_PLY + 2]>,
+    stack: Stack,
     /// The repetition keys of the game and then the current line, ending with this position's.
     keys: Vec<u64>,
 }
@@ -88,6 +83,7 @@ impl<'a> Search<'a> {
     pub(crate) fn new(
         shared: &'a Shared<'a>,
         evaluator: &'a mut Evaluator,
+        scale: Scale,
         history: &'a mut History,
         simd: Simd,
     ) -> Self {
@@ -98,16 +94,19 @@ impl<'a> Search<'a> {
             shared,
             tt: shared.tt,
             simd,
-            root: RootMoves::new(&shared.moves, evaluator.evaluate(&shared.position)),
+            root: RootMoves::new(
+                &shared.moves,
+                scale.to_search(evaluator.evaluate(&shared.position)),
+            ),
             evaluator,
+            scale,
             history,
             nodes: 0,
             counted_nodes: 0,
             next_poll: shared.limits.hard_nodes.unwrap_or(u64::MAX).min(NODES_PER_POLL),
-            ply: 0,
             selective_depth: 0,
             iteration: 0,
-            frames: Box::new(std::array::from_fn(|_| Frame::default())),
+            stack: Stack::new(),
             keys,
         }
     }
@@ -125,13 +124,13 @@ impl<'a> Search<'a> {
         if left == 0 || self.shared.is_over() { Err(Stopped) } else { Ok(()) }
     }
 
-    /// Plays `mv`, lets `search` look at the result, and takes the move back. A node is counted for
-    /// each move that is played.
+    /// Plays a move, lets `search` look at the result, and takes the move back. A node is counted
+    /// for each move that is played.
     #[inline(always)]
     fn after_move<T>(
         &mut self,
         position: &Position,
-        mv: Move,
+        Pick { mv, is_quiet, .. }: Pick,
         search: impl FnOnce(&mut Self, &Position) -> Searched<T>,
     ) -> Searched<T> {
         if self.nodes >= self.next_poll {
@@ -144,7 +143,7 @@ impl<'a> Search<'a> {
             #[inline(always)]
             |key| self.tt.prefetch(key),
         ));
-        let quiet = std::hint::select_unpredictable(position.is_noisy(mv), None, Some(mv));
+        let quiet = std::hint::select_unpredictable(is_quiet, Some(mv), None);
         let found = self.descend(&child, position.arrival(mv), quiet, search);
         self.evaluator.pop();
         found
@@ -158,15 +157,11 @@ impl<'a> Search<'a> {
         quiet: Option<Move>,
         search: impl FnOnce(&mut Self, &Position) -> T,
     ) -> T {
-        let frame = &mut self.frames[self.ply];
-        frame.played = played;
-        frame.quiet = quiet;
+        self.stack.push(played, quiet);
         self.keys.push(child.key());
-        self.ply += 1;
-        self.selective_depth = self.selective_depth.max(self.ply);
-        self.frames[self.ply].pv.clear();
+        self.selective_depth = self.selective_depth.max(self.ply());
         let found = search(self, child);
-        self.ply -= 1;
+        self.stack.pop();
         self.keys.pop();
         found
     }
@@ -177,7 +172,7 @@ impl<'a> Search<'a> {
         if self.is_draw(position) {
             Some(Score::DRAW)
         } else {
-            (self.ply >= MAX_PLY).then(|| self.evaluator.evaluate(position))
+            (self.ply() >= MAX_PLY).then_some(Score::DRAW)
         }
     }
 
@@ -187,14 +182,15 @@ impl<'a> Search<'a> {
     fn is_draw(&self, position: &Position) -> bool {
         let quiet_plies = usize::from(position.halfmove_clock());
         if quiet_plies >= 100 {
-            return !position.is_check() || Generator::new(position, Threats::default()).has_move();
+            return !position.is_check()
+                || Generator::new(position, &Threats::default()).has_move();
         }
         let last = self.keys.len() - 1;
         let mut back = 4;
         let mut seen_in_game = false;
         while back <= quiet_plies.min(last) {
             if self.keys[last - back] == self.keys[last]
-                && (back < self.ply || std::mem::replace(&mut seen_in_game, true))
+                && (back < self.ply() || std::mem::replace(&mut seen_in_game, true))
             {
                 return true;
             }
@@ -203,15 +199,41 @@ impl<'a> Search<'a> {
         position.has_insufficient_material()
     }
 
-    /// The frame of the position `plies` before this one.
+    /// The static evaluation of `position`, with its `correction`. It fades as the fifty-move rule
+    /// draws near, so that the side that is ahead makes progress.
     #[inline(always)]
-    fn earlier(&self, plies: usize) -> Option<&Frame> {
-        self.frames.get(self.ply.wrapping_sub(plies))
+    fn evaluate(&mut self, position: &Position, correction: i32) -> Score {
+        if let Some(score) = bare_king_score(position).filter(|_| !self.evaluator.is_blank()) {
+            return score;
+        }
+        let score = i32::from(self.scale.to_search(self.evaluator.evaluate(position)).to_i16());
+        let left = params::fifty_move_fade() - i32::from(position.halfmove_clock());
+        Score::evaluation(score * left / params::fifty_move_fade() + correction)
+    }
+
+    #[inline(always)]
+    fn correction(&self, position: &Position) -> i32 {
+        self.history.correction.get(position, self.last_moves())
+    }
+
+    #[inline(always)]
+    fn ply(&self) -> usize {
+        self.stack.ply()
+    }
+
+    #[inline(always)]
+    fn earlier(&self, plies: usize) -> &Frame {
+        self.stack.earlier(plies)
+    }
+
+    /// The piece and destination of the last move, and of the one before it.
+    #[inline(always)]
+    fn last_moves(&self) -> [PlacedPiece; 2] {
+        [self.earlier(1).played, self.earlier(2).played]
     }
 
     #[inline(always)]
     fn context(&self, threats: Threats) -> Context {
-        let played = |plies| self.earlier(plies).map_or(PlacedPiece::NONE, |frame| frame.played);
-        Context { moves: [played(1), played(2)], threats }
+        Context { moves: self.last_moves(), threats }
     }
 }

@@ -51,11 +51,11 @@ impl MoveList {
         }
     }
 
-    /// The best move that has not been taken, and its score.
+    /// The best move that has not been taken.
     #[inline(always)]
-    pub(super) fn take(&mut self) -> Option<(Move, i32)> {
+    pub(super) fn take(&mut self) -> Option<Move> {
         self.taken = self.best_below(self.taken);
-        Some((move_of(self.taken)?, self.taken >> MOVE_BITS))
+        move_of(self.taken)
     }
 
     #[inline(always)]

@@ -25,6 +25,11 @@ impl NodeType {
             Self::All => Self::Cut,
         }
     }
+
+    /// What is expected of a later child, once a reduced search of it has beaten alpha.
+    pub(super) fn of_later_child(self) -> Self {
+        if self == Self::Cut { Self::All } else { Self::Cut }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +40,12 @@ pub(super) struct Node<'p> {
     pub(super) node_type: NodeType,
     /// What an earlier search of this position found.
     pub(super) entry: Option<TtEntry>,
+    /// Whether the position is on the PV, or was in an earlier search.
+    pub(super) tt_pv: bool,
     /// The static evaluation, unless in check.
     pub(super) static_eval: Option<Score>,
+    /// The part of it that comes from the correction history.
+    pub(super) correction: i32,
     /// Whether the evaluation is higher than it was two plies earlier.
     pub(super) improving: bool,
     /// The move that a singular search leaves out, to learn whether any other is as good.
@@ -46,6 +55,11 @@ pub(super) struct Node<'p> {
 impl Node<'_> {
     pub(super) fn tt_move(&self) -> Option<Move> {
         self.entry.and_then(|entry| entry.best_move)
+    }
+
+    #[inline(always)]
+    pub(super) fn has_noisy_tt_move(&self) -> bool {
+        self.tt_move().is_some_and(|mv| self.position.is_noisy(mv))
     }
 
     /// The best guess at the score without searching.

@@ -6,7 +6,7 @@ use cozy_chess::{BitBoard, Piece, Rank};
 
 use super::history::{Context, History};
 use super::move_list::MoveList;
-use super::params::{CAPTURE_HISTORY_DIVISOR, MVV_WEIGHT, QUIET_CHECK_BONUS};
+use super::params::{self, weigh};
 use super::piece_moves::PieceMoves;
 use super::see::{self, see_ge};
 use crate::position::{Generator, Move, Occupant, Position};
@@ -36,8 +36,9 @@ enum Quiets {
 #[derive(Clone, Copy)]
 pub(super) struct Pick {
     pub(super) mv: Move,
-    /// Its history, if it is quiet.
-    pub(super) quiet_history: Option<i32>,
+    pub(super) is_quiet: bool,
+    /// Its butterfly and continuation history if it is quiet, and else its capture history.
+    pub(super) history: i32,
 }
 
 pub(super) struct MovePicker<'p> {
@@ -45,7 +46,7 @@ pub(super) struct MovePicker<'p> {
     stage: Stage,
     tt_move: Option<Move>,
     killer: Option<Move>,
-    context: Context,
+    context: &'p Context,
     quiets: Quiets,
     wants_bad_noisy: bool,
     generator: Generator<'p>,
@@ -63,7 +64,7 @@ impl<'p> MovePicker<'p> {
         position: &'p Position,
         tt_move: Option<Move>,
         killer: Option<Move>,
-        context: Context,
+        context: &'p Context,
     ) -> Self {
         Self {
             position,
@@ -73,7 +74,7 @@ impl<'p> MovePicker<'p> {
             context,
             quiets: Quiets::All,
             wants_bad_noisy: true,
-            generator: Generator::new(position, context.threats),
+            generator: Generator::new(position, &context.threats),
             moves: MoveList::new(),
             bad_noisy: ArrayVec::new(),
             bad_noisy_given: 0,
@@ -104,9 +105,15 @@ impl<'p> MovePicker<'p> {
         self.wants_bad_noisy = false;
     }
 
-    /// Whether `mv`, which was last handed out, is known not to lose material.
+    /// Whether the move that was last handed out is a capture that loses material.
     #[inline(always)]
-    pub(super) fn is_known_to_pass_see(&self, mv: Move) -> bool {
+    pub(super) fn is_at_bad_noisy(&self) -> bool {
+        self.stage == Stage::BadNoisy
+    }
+
+    /// Whether `mv`, which was last handed out, has passed SEE already or cannot fail it.
+    #[inline(always)]
+    pub(super) fn is_exempt_from_see(&self, mv: Move) -> bool {
         (self.stage == Stage::GoodNoisy) | self.context.threats.is_safe_move(mv)
     }
 
@@ -119,7 +126,11 @@ impl<'p> MovePicker<'p> {
             if let Some(mv) = self.tt_move.filter(wanted)
                 && self.generator.allows(mv)
             {
-                return Some(self.describe(mv, history));
+                return Some(if position.is_noisy(mv) {
+                    self.noisy_pick(mv, history)
+                } else {
+                    self.quiet_pick(mv, history)
+                });
             }
         }
         if self.stage == Stage::Generate {
@@ -127,16 +138,18 @@ impl<'p> MovePicker<'p> {
             self.score_noisy(history);
         }
         if self.stage == Stage::GoodNoisy {
-            if let Some(mv) = self.next_good_noisy() {
-                return Some(Pick { mv, quiet_history: None });
+            if let Some(pick) = self.next_good_noisy(history) {
+                return Some(pick);
             }
             self.stage = Stage::Killer;
+            // A killer that is left out here may still come later, as a check.
             let is_new = |&mv: &Move| self.quiets == Quiets::All && Some(mv) != self.tt_move;
-            if let Some(mv) = self.killer.filter(is_new)
+            self.killer = self.killer.filter(is_new);
+            if let Some(mv) = self.killer
                 && !position.is_noisy(mv)
                 && self.generator.allows(mv)
             {
-                return Some(self.describe(mv, history));
+                return Some(self.quiet_pick(mv, history));
             }
         }
         if self.stage == Stage::Killer && self.quiets != Quiets::None {
@@ -145,24 +158,25 @@ impl<'p> MovePicker<'p> {
         }
         if self.stage == Stage::Quiet
             && self.quiets != Quiets::None
-            && let Some(pick) = self.next_quiet()
+            && let Some(mv) = self.next_quiet()
         {
-            return Some(pick);
+            return Some(self.quiet_pick(mv, history));
         }
         self.stage = Stage::BadNoisy;
         self.bad_noisy_given += 1;
         let mv = *self.bad_noisy.get(self.bad_noisy_given - 1)?;
-        Some(Pick { mv, quiet_history: None })
+        Some(self.noisy_pick(mv, history))
     }
 
     #[inline(always)]
-    fn describe(&self, mv: Move, history: &History) -> Pick {
-        let is_quiet = !self.position.is_noisy(mv);
-        Pick {
-            mv,
-            quiet_history: is_quiet
-                .then(|| history.quiet(self.position, mv.from(), self.context)(mv.to())),
-        }
+    fn quiet_pick(&self, mv: Move, history: &History) -> Pick {
+        let history = history.quiet(self.position, mv.from(), self.context)(mv.to());
+        Pick { mv, is_quiet: true, history }
+    }
+
+    #[inline(always)]
+    fn noisy_pick(&self, mv: Move, history: &History) -> Pick {
+        Pick { mv, is_quiet: false, history: history.noisy(self.position, mv) }
     }
 
     /// Orders captures by MVV-LVA (most valuable victim, least valuable attacker) and capture
@@ -182,8 +196,8 @@ impl<'p> MovePicker<'p> {
             for to in targets {
                 let mv = Move::new(from, to);
                 let victim = position.victim(mv);
-                let score = MVV_WEIGHT * see::value(victim)
-                    + history.noisy(attacker.on(to), victim) / CAPTURE_HISTORY_DIVISOR
+                let score = params::mvv_weight() * see::value(victim)
+                    + weigh(history.noisy(position, mv), params::capture_history_weight())
                     - attacker.piece() as i32;
                 if promoting.has(from) {
                     self.score_promotions(mv, score);
@@ -198,7 +212,8 @@ impl<'p> MovePicker<'p> {
     #[inline(always)]
     fn score_promotions(&mut self, mv: Move, score: i32) {
         let queen = Occupant::new(self.position.stm(), Piece::Queen);
-        self.moves.add(mv.promoting(Piece::Queen), score + MVV_WEIGHT * see::value(queen));
+        let gain = see::value(queen) - see::value(self.position.on(mv.from()));
+        self.moves.add(mv.promoting(Piece::Queen), score + params::mvv_weight() * gain / 2);
         if self.wants_bad_noisy {
             for piece in [Piece::Knight, Piece::Rook, Piece::Bishop] {
                 self.moves.add(mv.promoting(piece), score);
@@ -221,36 +236,46 @@ impl<'p> MovePicker<'p> {
         for (from, targets) in piece_moves.iter() {
             let score = history.quiet(position, from, self.context);
             let checks = checks(from);
+            let unsafe_squares = self.context.threats.by_lesser_than(position.on(from));
+            let escape = params::threat_escape_bonus() * i32::from(unsafe_squares.has(from));
             for to in targets {
-                let bonus = QUIET_CHECK_BONUS * i32::from(checks.has(to));
-                self.moves.add(Move::new(from, to), score(to) + bonus);
+                let bonus = escape + params::quiet_check_bonus() * i32::from(checks.has(to))
+                    - params::threat_entry_malus() * i32::from(unsafe_squares.has(to));
+                // Half of the sum fits in the list.
+                self.moves.add(Move::new(from, to), (score(to) + bonus) >> 1);
             }
         }
         self.moves.close();
     }
 
     #[inline(always)]
-    fn next_quiet(&mut self) -> Option<Pick> {
+    fn next_quiet(&mut self) -> Option<Move> {
         loop {
-            let (mv, history) = self.moves.take()?;
+            let mv = self.moves.take()?;
             if (Some(mv) != self.tt_move) & (Some(mv) != self.killer) {
-                return Some(Pick { mv, quiet_history: Some(history) });
+                return Some(mv);
             }
         }
     }
 
     #[inline(always)]
-    fn next_good_noisy(&mut self) -> Option<Move> {
+    fn next_good_noisy(&mut self, history: &History) -> Option<Pick> {
         loop {
-            let (mv, _) = self.moves.take()?;
+            let mv = self.moves.take()?;
             if Some(mv) == self.tt_move {
                 continue;
             }
+            let pick = self.noisy_pick(mv, history);
+            let slack = if self.wants_bad_noisy {
+                weigh(pick.history.max(0), params::good_noisy_history_weight())
+            } else {
+                0
+            };
             let underpromotes = mv.promotion().is_some_and(|piece| piece != Piece::Queen);
             if !underpromotes
-                && (self.context.threats.is_safe_move(mv) || see_ge(self.position, mv, 0))
+                && (self.context.threats.is_safe_move(mv) || see_ge(self.position, mv, -slack))
             {
-                return Some(mv);
+                return Some(pick);
             }
             if self.wants_bad_noisy {
                 self.bad_noisy.push(mv);
@@ -263,10 +288,24 @@ impl<'p> MovePicker<'p> {
 mod tests {
     use cozy_chess::Board;
     use pawl_games::Rng;
-    use pawl_games::chess::legal_moves;
+    use pawl_games::chess::{legal_moves, read_fen};
 
     use super::*;
     use crate::position::{PlacedPiece, Threats};
+
+    #[test]
+    fn a_killer_that_gives_check_survives_futility_pruning_with_its_own_history() {
+        let position = Position::from(&read_fen("4k3/8/8/8/8/8/8/R3K3 w").unwrap());
+        let check = Move::pack("a1a8".parse().unwrap());
+        let context = Context { threats: Threats::default(), moves: [PlacedPiece::NONE; 2] };
+        let mut picker = MovePicker::all(&position, None, Some(check), &context);
+        picker.skip_quiets_but_checks();
+        let history = History::new();
+        let picked: Vec<_> = std::iter::from_fn(|| picker.next(&history))
+            .map(|pick| (pick.mv, pick.history))
+            .collect();
+        assert_eq!(picked, [(check, 0)]);
+    }
 
     #[test]
     fn gives_each_legal_move_once_whatever_the_table_says() {
@@ -282,7 +321,7 @@ mod tests {
                 rng.choose(&[Threats::default(), Threats::against_stm(&position)]).unwrap();
             let context = Context { threats, moves: [PlacedPiece::NONE; 2] };
             assert!(legal.iter().all(|&mv| !threats.is_safe_move(mv) || see_ge(&position, mv, 0)));
-            let mut picker = MovePicker::all(&position, hint, rng.choose(&legal), context);
+            let mut picker = MovePicker::all(&position, hint, rng.choose(&legal), &context);
             let mut picked: Vec<_> =
                 std::iter::from_fn(|| picker.next(&history)).map(|pick| pick.mv).collect();
             picked.sort_by_key(|mv| mv.code());

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::NodeType;
+use super::params::weigh;
+use super::time::Stability;
 use super::window::Window;
 use super::{Search, Searched, params, rules};
 use crate::score::{MAX_PLY, Score};
@@ -19,9 +21,11 @@ impl Search<'_> {
     ) -> SearchResult {
         let last = self.shared.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         let mut depth = 0;
+        let mut stability = Stability::default();
         while self.iterate(depth + 1).is_ok() {
             depth += 1;
-            if depth == last || self.should_stop_iterating() {
+            stability.follow(&self.root.lines[0].0);
+            if depth == last || self.should_stop_iterating(&stability) {
                 break;
             }
             if let Some(report) = &mut report {
@@ -65,7 +69,7 @@ impl Search<'_> {
         loop {
             let depth = (self.iteration - rules::aspiration_reduction(fail_highs)).max(1);
             let score = self.search(&self.shared.position, window, depth, NodeType::Pv)?;
-            margin *= params::ASPIRATION_GROWTH;
+            margin += weigh(margin, params::aspiration_growth()).max(1);
             if score <= window.alpha {
                 fail_highs = 0;
                 window.beta = Score::midpoint(window.alpha, window.beta);
@@ -79,20 +83,22 @@ impl Search<'_> {
         }
     }
 
-    fn should_stop_iterating(&mut self) -> bool {
+    fn should_stop_iterating(&mut self, stability: &Stability) -> bool {
         let limits = self.shared.limits;
         let nodes = self.count_nodes();
         let (best, best_nodes) = &self.root.lines[0];
         let mate = best.score.moves_to_mate().zip(limits.mate);
         limits.soft_nodes.is_some_and(|limit| nodes >= limit)
             || mate.is_some_and(|(found, wanted)| found.unsigned_abs() <= wanted)
-            || self.shared.is_past_soft_limit(*best_nodes as f64 / self.nodes.max(1) as f64)
+            || self
+                .shared
+                .is_past_soft_limit(*best_nodes as f64 / self.nodes.max(1) as f64, stability)
     }
 
     fn result(&mut self, depth: u32) -> SearchResult {
         let line = |(line, _): &(Line, u64)| {
             let known = self.shared.known_score.filter(|_| line.score.moves_to_mate().is_none());
-            Line { score: known.unwrap_or(line.score), ..line.clone() }
+            Line { score: known.unwrap_or(self.scale.to_net(line.score)), ..line.clone() }
         };
         SearchResult {
             lines: self.root.lines[..self.wanted_lines()].iter().map(line).collect(),

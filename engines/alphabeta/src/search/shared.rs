@@ -8,7 +8,7 @@ use pawl_games::Game;
 use pawl_games::chess::Chess;
 
 use super::TranspositionTable;
-use super::time::TimeLimits;
+use super::time::{Stability, TimeLimits};
 use crate::limits::{Limits, Signals};
 use crate::position::{self, Position};
 use crate::score::Score;
@@ -99,9 +99,9 @@ impl<'a> Shared<'a> {
 
     /// Whether the clock forbids another iteration, when the best move has taken this share of the
     /// nodes.
-    pub(super) fn is_past_soft_limit(&self, best_share: f64) -> bool {
+    pub(super) fn is_past_soft_limit(&self, best_share: f64, stability: &Stability) -> bool {
         self.time_limits.is_some_and(|time_limits| {
-            self.has_used(time_limits.soft_limit(best_share, self.moves.len()))
+            self.has_used(time_limits.soft_limit(best_share, stability, self.moves.len()))
         })
     }
 

@@ -1,21 +1,30 @@
 //! The recursion: one node, and the loop over its moves.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 
 use super::node::{Best, Node, NodeType};
-use super::params::HISTORY_MAX_MALUS_MOVES;
+use super::params::{HISTORY_MAX_MALUS_MOVES, PLY};
 use super::picker::{MovePicker, Pick};
-use super::rules::{self, MoveInfo};
 use super::window::Window;
-use super::{Search, Searched};
-use crate::position::{Move, PlacedPiece, Position, Threats};
+use super::{Search, Searched, reductions, rules};
+use crate::position::{Move, Position, Threats};
 use crate::score::Score;
+
+/// How far the loop over a node's moves has come.
+#[derive(Clone, Copy)]
+struct Progress {
+    window: Window,
+    best_score: Score,
+    /// The moves before this one, pruned ones included.
+    tried: i32,
+}
 
 impl Search<'_> {
     /// The score of `position` to `depth`: exact if it is inside `window`, else a bound.
+    #[inline(always)]
     pub(super) fn search(
         &mut self,
         position: &Position,
@@ -26,6 +35,16 @@ impl Search<'_> {
         if depth <= 0 {
             return self.quiescence(position, window, node_type);
         }
+        self.search_deeper(position, window, depth, node_type)
+    }
+
+    fn search_deeper(
+        &mut self,
+        position: &Position,
+        window: Window,
+        depth: i32,
+        node_type: NodeType,
+    ) -> Searched {
         self.simd.run(
             #[inline(always)]
             || self.search_node(position, window, depth, node_type),
@@ -40,7 +59,8 @@ impl Search<'_> {
         depth: i32,
         node_type: NodeType,
     ) -> Searched {
-        if self.ply > 0 {
+        let ply = self.ply();
+        if ply > 0 {
             if let Some(score) = self.tablebase_score(position) {
                 return Ok(score);
             }
@@ -48,43 +68,34 @@ impl Search<'_> {
                 return Ok(score);
             }
             // Mate distance pruning: no line from here beats a mate that is nearer to the root.
-            window.alpha = window.alpha.max(Score::mated_at(self.ply));
-            window.beta = window.beta.min(-Score::mated_at(self.ply + 1));
+            window.alpha = window.alpha.max(Score::mated_at(ply));
+            window.beta = window.beta.min(-Score::mated_at(ply + 1));
             if window.alpha >= window.beta {
                 return Ok(window.alpha);
             }
         }
 
-        // The TT slot has been prefetched, and arrives while the position is evaluated.
-        let (static_eval, improving) = self.static_eval_and_improving(position);
-        let entry = self.tt.probe(position.key(), self.ply);
-        if let Some(entry) = entry
-            && node_type != NodeType::Pv
-            && entry.depth >= depth
-            && entry.causes_cutoff(window)
-        {
-            return Ok(entry.score);
+        let mut node = self.visit(position, window, depth, node_type);
+        if let Some(score) = rules::tt_cutoff(&node) {
+            self.update_history_on_tt_cutoff(&node, score);
+            return Ok(score);
         }
-
-        let mut node = Node {
-            position,
-            window,
-            depth,
-            node_type,
-            entry,
-            static_eval,
-            improving,
-            excluded: None,
-        };
-        self.frames[self.ply + 1].killer = None;
-        self.update_history_from_eval(&node);
+        if let Some(gain) = self.last_move_gain(&node) {
+            self.update_history_from_eval(position, gain);
+            node.depth += reductions::hindsight_extension(&node, self.earlier(1).reduction, gain);
+        }
+        self.stack.prepare_children();
         if let Some(score) = self.prune_node(&node)? {
             return Ok(score);
         }
-        node.depth -= if self.ply > 0 { rules::internal_iterative_reduction(&node) } else { 0 };
+        node.depth -= if ply > 0 { reductions::internal_iterative_reduction(&node) } else { 0 };
+        let extension = match self.tt_move_extension(&node)? {
+            Continue(plies) => plies,
+            Break(score) => return Ok(score),
+        };
 
-        let best = self.search_moves(&node)?;
-        if self.ply > 0 || self.root.is_first_pv() {
+        let best = self.search_moves(&node, extension)?;
+        if ply > 0 || self.root.is_first_pv() {
             self.store_in_tt(&node, best);
         }
         Ok(best.score)
@@ -92,95 +103,90 @@ impl Search<'_> {
 
     #[inline(always)]
     fn tablebase_score(&self, position: &Position) -> Option<Score> {
-        let score = self.shared.tablebases?.probe(position, self.ply)?;
+        let score = self.shared.tablebases?.probe(position, self.ply())?;
         self.shared.tablebase_hits.fetch_add(1, Relaxed);
         Some(score)
     }
 
-    /// The static evaluation, unless in check, and whether it rose over the last two plies.
+    /// Evaluates `position`, and looks it up in the TT. The TT bucket has been prefetched, and
+    /// arrives meanwhile.
     #[inline(always)]
-    fn static_eval_and_improving(&mut self, position: &Position) -> (Option<Score>, bool) {
-        let static_eval = (!position.is_check()).then(|| self.evaluate(position));
-        self.frames[self.ply].static_eval = static_eval;
-        let earlier = self.earlier(2).and_then(|frame| frame.static_eval);
-        (static_eval, static_eval > earlier)
-    }
-
-    #[inline(always)]
-    pub(super) fn evaluate(&mut self, position: &Position) -> Score {
-        self.history.correct(position, self.evaluator.evaluate(position))
-    }
-
-    /// Tries RFP and NMP. It returns a score if the node's moves need no search.
-    #[inline(always)]
-    fn prune_node(&mut self, node: &Node) -> Searched<Option<Score>> {
-        let window = node.window;
-        let Some(estimate) = node.estimate().filter(|estimate| {
-            node.node_type != NodeType::Pv && !estimate.is_decisive() && !window.beta.is_decisive()
-        }) else {
-            return Ok(None);
-        };
-        if rules::reverse_futility_prunes(node, estimate) {
-            return Ok(Some(estimate.midpoint(window.beta)));
-        }
-        match rules::null_move_reduction(node, estimate) {
-            Some(reduction)
-                if self.earlier(1).is_some_and(|frame| frame.played != PlacedPiece::NONE) =>
-            {
-                self.null_move_search(node, reduction)
-            }
-            _ => Ok(None),
+    fn visit<'p>(
+        &mut self,
+        position: &'p Position,
+        window: Window,
+        depth: i32,
+        node_type: NodeType,
+    ) -> Node<'p> {
+        let correction = self.correction(position);
+        let static_eval = (!position.is_check()).then(|| self.evaluate(position, correction));
+        self.stack.here().static_eval = static_eval;
+        let entry = self.tt.probe(position.tt_key(), self.ply());
+        Node {
+            position,
+            window,
+            depth,
+            node_type,
+            entry,
+            tt_pv: (node_type == NodeType::Pv) | entry.is_some_and(|entry| entry.was_pv),
+            static_eval,
+            correction,
+            improving: static_eval > self.earlier(2).static_eval,
+            excluded: None,
         }
     }
 
-    /// The score after a null move, if even that reaches beta.
-    fn null_move_search(&mut self, node: &Node, reduction: i32) -> Searched<Option<Score>> {
-        let mut child = node.position.clone();
-        child.play_null_move();
-        self.tt.prefetch(child.key());
-        let score = -self.descend(&child, PlacedPiece::NONE, None, |search, child| {
-            search.search(child, -node.window, node.depth - reduction, NodeType::All)
-        })?;
-        let beta = node.window.beta;
-        Ok((score >= beta).then(|| if score.is_decisive() { beta } else { score }))
+    /// By how much the last move raised the static evaluation for the side that made it.
+    #[inline(always)]
+    fn last_move_gain(&self, node: &Node) -> Option<i32> {
+        Some(-node.static_eval? - self.earlier(1).static_eval?)
     }
 
+    /// Searches the node's moves, and the TT move `extension` plies deeper than the others.
     #[inline(always)]
-    fn search_moves(&mut self, node: &Node) -> Searched<Best> {
+    pub(super) fn search_moves(&mut self, node: &Node, extension: i32) -> Searched<Best> {
         let position = node.position;
+        let is_root = self.ply() == 0;
         let context = self.context(Threats::against_stm(position));
-        self.frames[self.ply].threats = context.threats;
-        let first = if self.ply == 0 { self.root_move(node) } else { node.tt_move() };
-        let mut picker = MovePicker::all(position, first, self.frames[self.ply].killer, context);
+        self.stack.here().attacked = context.threats.attacked();
+        let first = if is_root { self.root_move(node) } else { node.tt_move() };
+        let mut picker = MovePicker::all(position, first, self.stack.here().killer, &context);
+        let late_move_limit = rules::late_move_limit(node);
         let mut window = node.window;
         let mut best = Best { score: -Score::INFINITE, mv: None };
         let mut failed = ArrayVec::<Move, HISTORY_MAX_MALUS_MOVES>::new();
-        let mut index = -1;
+        let mut count = 0;
 
         loop {
-            let may_prune = self.ply > 0 && !best.score.is_loss();
-            if may_prune && rules::late_move_prunes(node, index + 1) {
+            let may_prune = !is_root && !best.score.is_loss();
+            if may_prune && count >= late_move_limit {
                 picker.skip_quiets();
-            } else if may_prune && rules::futility_prunes(node, index + 1, window.alpha) {
+            } else if may_prune && rules::futility_prunes(node, count, window.alpha) {
                 picker.skip_quiets_but_checks();
             }
-            let Some(Pick { mv, quiet_history }) = picker.next(self.history) else { break };
-            if Some(mv) == node.excluded || (self.ply == 0 && !self.root.allows(mv)) {
+            let Some(pick) = picker.next(self.history) else { break };
+            let mv = pick.mv;
+            if Some(mv) == node.excluded || (is_root && !self.root.allows(mv)) {
                 continue;
             }
-            index += 1;
-            let info = MoveInfo { mv, index, quiet_history };
-            if may_prune && !picker.is_known_to_pass_see(mv) && rules::see_prunes(node, info) {
-                continue;
+            let progress = Progress { window, best_score: best.score, tried: count };
+            count += 1;
+            if may_prune {
+                if picker.is_at_bad_noisy() && rules::bad_noisy_futility_prunes(node, window.alpha)
+                {
+                    break;
+                }
+                if rules::history_prunes(node, pick)
+                    || !picker.is_exempt_from_see(mv) && rules::see_prunes(node, pick)
+                {
+                    continue;
+                }
             }
-            let extension = match self.extension(node, mv)? {
-                Continue(plies) => plies,
-                Break(score) => return Ok(Best { score, mv: None }),
-            };
 
             let nodes_before = self.nodes;
-            let score = self.search_move(node, info, window, node.depth - 1 + extension)?;
-            if self.ply == 0 {
+            let depth = node.depth - 1 + if Some(mv) == first { extension } else { 0 };
+            let score = self.search_move(node, pick, progress, depth)?;
+            if is_root {
                 self.root.add_nodes(mv, self.nodes - nodes_before);
             }
             best.score = best.score.max(score);
@@ -191,18 +197,18 @@ impl Search<'_> {
                     self.update_pv(mv, score);
                 }
                 if score >= window.beta {
-                    self.update_history_on_cutoff(node, context, mv, &failed);
+                    self.update_history_on_cutoff(node, &context, pick, &failed);
                     break;
                 }
             }
             failed.try_push(mv).ok();
         }
 
-        if index < 0 {
+        if count == 0 {
             best.score = match (node.excluded, node.static_eval) {
                 (Some(_), _) => node.window.alpha,
                 (None, Some(_)) => Score::DRAW,
-                (None, None) => Score::mated_at(self.ply),
+                (None, None) => Score::mated_at(self.ply()),
             };
         }
         Ok(best)
@@ -213,65 +219,42 @@ impl Search<'_> {
         if self.iteration > 1 { Some(Move::pack(self.root.best().first)) } else { node.tt_move() }
     }
 
-    /// The singular extension of `mv`, if it is the TT move and no other comes close. It breaks
-    /// with a score if another move also reaches beta (multi-cut).
-    #[inline(always)]
-    fn extension(&mut self, node: &Node, mv: Move) -> Searched<ControlFlow<Score, i32>> {
-        if !rules::may_extend(self.ply, self.iteration) || Some(mv) != node.tt_move() {
-            return Ok(Continue(0));
-        }
-        let Some(singular_beta) = rules::singular_beta(node) else {
-            return Ok(Continue(0));
-        };
-        let node_type = if node.node_type == NodeType::Cut { NodeType::Cut } else { NodeType::All };
-        let window = Window::null_at(singular_beta);
-        let depth = rules::singular_depth(node.depth);
-        let others =
-            self.singular_search(&Node { window, depth, node_type, excluded: Some(mv), ..*node })?;
-        Ok(if others.score < singular_beta {
-            Continue(rules::singular_extension(node, singular_beta - others.score))
-        } else if singular_beta >= node.window.beta {
-            Break(singular_beta)
-        } else {
-            Continue(-i32::from(node.node_type == NodeType::Cut))
-        })
-    }
-
-    /// Searches all moves but the TT move. It is not inlined, because it is rare.
-    #[inline(never)]
-    fn singular_search(&mut self, node: &Node) -> Searched<Best> {
-        self.simd.run(
-            #[inline(always)]
-            || self.search_moves(node),
-        )
-    }
-
     /// PVS: searches the first move in full. A later one must first beat alpha in a null window, at
     /// the LMR depth and then at the full one.
     #[inline(always)]
-    fn search_move(&mut self, node: &Node, info: MoveInfo, window: Window, depth: i32) -> Searched {
+    fn search_move(
+        &mut self,
+        node: &Node,
+        pick: Pick,
+        Progress { window, best_score, tried }: Progress,
+        mut depth: i32,
+    ) -> Searched {
         self.after_move(
             node.position,
-            info.mv,
+            pick,
             #[inline(always)]
             |search, child| {
-                let mut probe = |window: Window, depth, node_type| {
-                    Ok(-search.search(child, -window, depth, node_type)?)
-                };
-                if info.index == 0 {
-                    return probe(window, depth, node.node_type.of_first_child());
+                if tried == 0 {
+                    let node_type = node.node_type.of_first_child();
+                    return Ok(-search.search(child, -window, depth, node_type)?);
                 }
-                let null_window = Window::null_at(window.alpha + 1);
-                let reduction = rules::late_move_reduction(node, info, child.is_check());
-                let mut score = probe(null_window, depth - reduction, NodeType::Cut)?;
-                if score > window.alpha && reduction > 0 {
-                    let node_type =
-                        if node.node_type == NodeType::Cut { NodeType::All } else { NodeType::Cut };
-                    let extension = rules::lmr_deeper_extension(depth, score - window.alpha);
-                    score = probe(null_window, depth + extension, node_type)?;
+                let null_window = -Window::null_at(window.alpha + 1);
+                let cutoffs = search.stack.here().cutoffs;
+                let reduction =
+                    reductions::late_move_reduction(node, pick, tried, child.is_check(), cutoffs);
+                let reduced = (depth - reduction / PLY).max(1).min(depth);
+                search.stack.parent().reduction = reduction;
+                let mut score = -search.search(child, null_window, reduced, NodeType::Cut)?;
+                search.stack.parent().reduction = 0;
+                if score > window.alpha && reduced < depth {
+                    depth += reductions::re_search_extension(depth, score - best_score);
+                    if reduced < depth {
+                        let node_type = node.node_type.of_later_child();
+                        score = -search.search(child, null_window, depth, node_type)?;
+                    }
                 }
                 if score > window.alpha && node.node_type == NodeType::Pv {
-                    score = probe(window, depth, NodeType::Pv)?;
+                    score = -search.search(child, -window, depth, NodeType::Pv)?;
                 }
                 Ok(score)
             },
@@ -280,13 +263,10 @@ impl Search<'_> {
 
     /// Makes `mv`, followed by the line below it, the PV from here.
     fn update_pv(&mut self, mv: Move, score: Score) {
-        let (here, below) = self.frames.split_at_mut(self.ply + 1);
-        if self.ply == 0 {
-            return self.root.promote(mv, &below[0].pv, score);
+        if self.ply() == 0 {
+            self.root.promote(mv, self.stack.child_pv(), score);
+        } else {
+            self.stack.extend_pv(mv);
         }
-        let pv = &mut here[self.ply].pv;
-        pv.clear();
-        pv.push(mv);
-        pv.extend(below[0].pv.iter().copied());
     }
 }

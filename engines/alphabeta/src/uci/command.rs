@@ -24,6 +24,9 @@ pub(super) enum Command {
     Stop,
     PonderHit,
     Quit,
+    /// Prints the tunable constants as SPSA's input.
+    #[cfg(feature = "tune")]
+    Spsa,
     /// There is nothing to do, or only something to say.
     Other(Option<String>),
 }
@@ -68,6 +71,8 @@ impl Command {
             "stop" => Self::Stop,
             "ponderhit" => Self::PonderHit,
             "quit" => Self::Quit,
+            #[cfg(feature = "tune")]
+            "spsa" => Self::Spsa,
             "debug" | "register" => Self::Other(None),
             _ => return None,
         })

@@ -9,6 +9,8 @@ mod net_choice;
 mod options;
 mod output;
 mod session;
+#[cfg(feature = "tune")]
+mod tuning;
 
 use std::io::{BufRead, Read, Write};
 use std::sync::Arc;
@@ -80,6 +82,10 @@ impl<'a> Listener<'a> {
                 }
                 Command::PonderHit => self.signal(|signals| signals.set_pondering(false)),
                 Command::Stop => self.signal(Signals::stop),
+                #[cfg(feature = "tune")]
+                Command::Spsa => {
+                    self.queue(|_| tuning::spsa_input().for_each(|line| output.say(line)))
+                }
                 Command::Quit => return self.signal(Signals::stop),
                 Command::Other(notice) => notice.into_iter().for_each(|text| output.notice(text)),
             }

@@ -1,5 +1,9 @@
 //! The options, and the values that they may have.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
 use super::NetChoice;
 
 pub(super) const DEFAULT_HASH_MIB: usize = 16;
@@ -21,6 +25,8 @@ pub(super) enum Setting {
     SyzygyPath(String),
     DataDir(String),
     EvalFile(String),
+    #[cfg(feature = "tune")]
+    Tunable(&'static crate::search::Tunable, i32),
 }
 
 enum Kind {
@@ -69,14 +75,15 @@ pub(super) fn declarations(net: &NetChoice) -> impl Iterator<Item = String> {
 
 impl Setting {
     pub(super) fn read(name: &str, value: &str) -> Result<Self, String> {
+        #[cfg(feature = "tune")]
+        if let Some(tunable) = super::tuning::find(name) {
+            let number = read_spin(tunable.name, value, tunable.min..=tunable.max)?;
+            return Ok(Self::Tunable(tunable, number));
+        }
         let found = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         let (name, kind) = found.ok_or_else(|| format!("there is no option {name:.60?}"))?;
         match *kind {
-            Kind::Spin { min, max, setting, .. } => {
-                let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-                let wrong = || format!("{name} is from {min} to {max}, not {value:.40?}");
-                number.map(setting).ok_or_else(wrong)
-            }
+            Kind::Spin { min, max, setting, .. } => read_spin(name, value, min..=max).map(setting),
             Kind::Check(setting) => {
                 let wrong = |_| format!("{name} is true or false, not {value:.40?}");
                 value.to_ascii_lowercase().parse().map(setting).map_err(wrong)
@@ -86,4 +93,15 @@ impl Setting {
             Kind::Button(setting) => Ok(setting()),
         }
     }
+}
+
+fn read_spin<T: FromStr + PartialOrd + Display>(
+    name: &str,
+    value: &str,
+    range: RangeInclusive<T>,
+) -> Result<T, String> {
+    let number = value.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| {
+        format!("{name} is from {} to {}, not {value:.40?}", range.start(), range.end())
+    })
 }

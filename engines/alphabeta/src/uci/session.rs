@@ -60,6 +60,8 @@ impl<'a> Session<'a> {
         self.output.say(concat!("id name Pawl ", env!("CARGO_PKG_VERSION")));
         self.output.say("id author the Pawl project");
         options::declarations(&self.first_choice).for_each(|line| self.output.say(line));
+        #[cfg(feature = "tune")]
+        super::tuning::declarations().for_each(|line| self.output.say(line));
         self.output.say("uciok");
     }
 
@@ -86,6 +88,8 @@ impl<'a> Session<'a> {
             Setting::Lines(lines) => self.style.lines = lines,
             Setting::Overhead(millis) => self.overhead = Duration::from_millis(millis as u64),
             Setting::Ponder => {}
+            #[cfg(feature = "tune")]
+            Setting::Tunable(tunable, value) => tunable.set(value),
             Setting::Skill(level) => self.skill = Skill::new(level as u8),
             Setting::Chess960(on) => self.style.chess960 = on,
             Setting::ShowWdl(on) => self.style.show_wdl = on,
