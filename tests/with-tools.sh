@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The tests that need more than Rust: the pages in Chromium, matches against Stockfish, the Compose
 # cluster in Docker, and the Kubernetes manifests on an API server. A missing tool is a failure.
-# The part `gpu`, which tests the trainer's GPU kernels, runs only if it is named.
+# The part `gpu`, which trains on the `wgpu` back end, runs only if it is named.
 # Usage: tests/with-tools.sh [browser | compose | kubernetes | gpu]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -40,7 +40,7 @@ for part in "$@"; do
     printf '\n== %s\n' "$part"
     case $part in
     browser) cargo test --workspace -- --ignored ;;
-    gpu) cargo test --workspace --features wgpu --lib gpu ;;
+    gpu) cargo test --workspace --features wgpu --lib --test binaries gpu ;;
     *) "deploy/tests/$part.sh" ;;
     esac
 done

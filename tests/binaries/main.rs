@@ -16,6 +16,8 @@ mod exports;
 mod fleet;
 mod folder;
 mod golden;
+#[cfg(feature = "wgpu")]
+mod gpu;
 mod janggi;
 #[cfg(unix)]
 mod limits;

@@ -80,6 +80,29 @@ fn the_gpu_has_the_gradients_of_the_cpu() {
 }
 
 #[test]
+#[cfg(feature = "wgpu")]
+fn a_net_trained_on_the_gpu_is_the_cpus() {
+    let recipe =
+        MctsRecipe { blocks: 1, width: 16, batch: 32, record_epochs: 1, ..MctsRecipe::default() };
+    let [expected, found] = [Device::default(), crate::test_positions::gpu()].map(|device| {
+        let monitor = Monitor::default();
+        let input = TrainingInput {
+            games: games(0..40, true),
+            champion: None,
+            checkpoint: None,
+            rng: Rng::new(1),
+            monitor: monitor.clone(),
+            device,
+        };
+        input.learn(&recipe).unwrap();
+        monitor.progress().epochs.remove(0)
+    });
+    assert!((found.train_loss / expected.train_loss - 1.0).abs() < 0.01, "{found:?} {expected:?}");
+    let holdout = found.holdout_loss.unwrap() / expected.holdout_loss.unwrap();
+    assert!((holdout - 1.0).abs() < 0.01, "{found:?} {expected:?}");
+}
+
+#[test]
 fn a_value_is_for_the_side_to_move_after_openings_of_either_length() {
     let recipe = MctsRecipe { result_weight: 1.0, outlook_weight: 0.0, ..MctsRecipe::default() };
     for record in (0..6).map(greedy_game) {
