@@ -34,18 +34,23 @@ impl<P: Problem> Prover<'_, P> {
         let mut length = 0;
         for (ply, (problem, _)) in steps.iter().enumerate().rev() {
             length = 1 + self.best_move(problem, plies - ply as u16, false)?.1;
-            self.tt.store(
-                problem.key(),
-                ProofState::mate(length, problem.hands()[0]),
-                ply as u16,
-                WORK,
-            );
+            self.keep_mate(problem, length, ply as u16);
         }
         Some(length)
     }
 
+    /// Stores that `problem`, which is at `depth`, is mate within `plies`.
+    pub(crate) fn keep_mate(&self, problem: &P, plies: u16, depth: u16) {
+        self.tt.store(problem.key(), ProofState::mate(plies, problem.hands()[0]), depth, WORK);
+    }
+
     /// The best move, with the plies that are left after it.
-    fn best_move(&mut self, problem: &P, plies: u16, is_exact: bool) -> Option<(P::Move, u16)> {
+    pub(crate) fn best_move(
+        &mut self,
+        problem: &P,
+        plies: u16,
+        is_exact: bool,
+    ) -> Option<(P::Move, u16)> {
         let children = successors(problem);
         if problem.is_attackers_turn() {
             let quickest = |prover: &mut Self| {

@@ -1,11 +1,15 @@
 //! Finding one position's mate, and shortening it.
 
 use crate::prover::{FIRST_SLICE, LONGEST_SLICE, Prover};
+use crate::shortening::Shortening;
 use crate::tt::UNBOUNDED;
 use crate::{Mate, PostSearch, Problem, Progress, Verdict};
 
 /// A mate may take this many more nodes to write down, when time has run out or no post-search is wanted.
 const NODES_FOR_A_LINE: u64 = 2_000_000;
+/// The nodes for each attempt of the first [`Shortening`]. They grow whenever one has gained nothing.
+const FIRST_SHORTENING_NODES: u64 = 500;
+const SHORTENING_GROWTH: u64 = 3;
 
 /// The search for one position's mate. It takes turns at several bounds on the length.
 pub(crate) struct MateSearch<P: Problem> {
@@ -23,6 +27,11 @@ pub(crate) struct MateSearch<P: Problem> {
     slice: u64,
     /// The latest proof and disproof number.
     numbers: (u32, u32),
+    /// The nodes for each attempt of the next [`Shortening`].
+    shortening_nodes: u64,
+    /// It is due at this count of nodes. Until then the search from the root has its turn, which
+    /// alone can prove a mate shortest.
+    shortening_due: u64,
 }
 
 impl<P: Problem> MateSearch<P> {
@@ -37,6 +46,8 @@ impl<P: Problem> MateSearch<P> {
             turn: 0,
             slice: FIRST_SLICE,
             numbers: (1, 1),
+            shortening_nodes: FIRST_SHORTENING_NODES,
+            shortening_due: 0,
         }
     }
 
@@ -48,6 +59,12 @@ impl<P: Problem> MateSearch<P> {
 
     /// Takes one turn.
     pub(crate) fn advance(&mut self, prover: &mut Prover<P>) {
+        if let Verdict::Mate(Mate { plies, .. }) = self.verdict
+            && self.problem.bounds_to_try() == 0
+            && prover.nodes() >= self.shortening_due
+        {
+            return self.shorten(prover, plies);
+        }
         let bounds = self.bounds();
         if self.turn >= bounds.len() {
             self.turn = 0;
@@ -86,7 +103,27 @@ impl<P: Problem> MateSearch<P> {
             }
             Some(line)
         });
-        let Some(line) = line else { return };
+        if let Some(line) = line {
+            self.note_line(prover, line, plies);
+        }
+    }
+
+    fn shorten(&mut self, prover: &mut Prover<P>, plies: u16) {
+        let began = prover.nodes();
+        match Shortening::new(prover, self.shortening_nodes).line(&self.problem, plies) {
+            Some(line) if line.len() < plies.into() => {
+                let plies = line.len() as u16;
+                self.note_line(prover, line, plies);
+            }
+            _ => {
+                self.shortening_nodes = self.shortening_nodes.saturating_mul(SHORTENING_GROWTH);
+                self.shortening_due = prover.nodes() + (prover.nodes() - began) / 2;
+            }
+        }
+    }
+
+    /// Notes a mate within `plies`.
+    fn note_line(&mut self, prover: &mut Prover<P>, line: Vec<P::Move>, plies: u16) {
         self.verdict = Verdict::Mate(Mate { line, plies, is_shortest: false });
         if plies <= self.least {
             self.note_no_mate(prover);

@@ -21,6 +21,10 @@ pub struct Options {
     pub plies: Option<u16>,
     /// What is done once there is a mate.
     pub post_search: PostSearch,
+    /// Whether futile interposed drops are left out of the mating line and its length.
+    pub skip_futile_drops: bool,
+    /// Whether the attacker's other moves are solved too, at each turn of the mating line.
+    pub other_solutions: bool,
     /// The time between reports of progress. With none there are no reports.
     pub interval: Option<Duration>,
 }
@@ -44,6 +48,8 @@ impl Default for Options {
             time: None,
             plies: None,
             post_search: PostSearch::MinLength,
+            skip_futile_drops: false,
+            other_solutions: false,
             interval: Some(Duration::from_secs(1)),
         }
     }

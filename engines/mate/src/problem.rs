@@ -54,6 +54,17 @@ pub trait Problem: Clone + Send + Sync {
     fn family(&self, _mv: Self::Move) -> Option<u16> {
         None
     }
+
+    /// Whether `mv` is the defender's drop of a piece between a checking piece and the king.
+    fn is_interposed_drop(&self, _mv: Self::Move) -> bool {
+        false
+    }
+
+    /// The positions after each way to take the piece that `drop` has just interposed, but with that
+    /// piece back in the defender's hand.
+    fn after_taking_and_giving_back(&self, _drop: Self::Move) -> Vec<Self> {
+        Vec::new()
+    }
 }
 
 /// What can be said of a position without a search.

@@ -2,6 +2,7 @@
 
 use pawl_games::shogi::{Color, Move, PieceKind, Shogi};
 
+use crate::line::successors;
 use crate::{Estimate, Hand, Problem};
 
 /// Which moves and roles a problem has.
@@ -129,5 +130,18 @@ impl Problem for ShogiProblem {
                 self.gains_by_promoting(mv).then(|| u16::from_le_bytes([from.index(), to.index()]))
             }
         }
+    }
+
+    fn is_interposed_drop(&self, mv: Move) -> bool {
+        mv.is_drop() && !self.is_attackers_turn() && self.shogi.is_in_check()
+    }
+
+    fn after_taking_and_giving_back(&self, drop: Move) -> Vec<Self> {
+        let Move::Drop { piece, to } = drop else { return Vec::new() };
+        let captures = successors(self).into_iter().filter(|(mv, _)| mv.to() == to);
+        let give_back = |(_, after): (_, Self)| {
+            Some(Self { shogi: after.shogi.with_piece_handed_over(piece.piece_kind())?, ..after })
+        };
+        captures.filter_map(give_back).collect()
     }
 }

@@ -21,8 +21,20 @@ pub struct Mate<M> {
     pub line: Vec<M>,
     /// No defence lasts longer than this.
     pub plies: u16,
-    /// Whether it is proven that no mate is quicker.
+    /// Whether it is proven that no mate is quicker, if every drop is counted.
     pub is_shortest: bool,
+}
+
+/// A move that the attacker could make in place of the mating line's.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct OtherSolution<M> {
+    /// How many plies of the mating line come before it.
+    pub ply: usize,
+    /// The move.
+    pub mv: M,
+    /// A mate whose line begins with the move, or [`Verdict::Unknown`].
+    pub verdict: Verdict<M>,
 }
 
 /// The outcome of a search.
@@ -34,6 +46,9 @@ pub struct Solution<M> {
     /// The verdicts on up to [`Options::multi_pv`](crate::Options::multi_pv) − 1 other first moves,
     /// mates first. Their lines begin with them.
     pub others: Vec<(M, Verdict<M>)>,
+    /// With [`Options::other_solutions`](crate::Options::other_solutions), the attacker's other moves
+    /// along the mating line that mate or that are not settled.
+    pub other_solutions: Vec<OtherSolution<M>>,
     /// The positions that it looked at.
     pub nodes: u64,
     /// How long it took.

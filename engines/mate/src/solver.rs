@@ -1,13 +1,19 @@
-//! Solving a problem: its own mate first, and then the other first moves.
+//! Solving a problem: its own mate first, and then the other moves.
 
 use std::thread;
 use std::time::Instant;
 
-use crate::line::successors;
 use crate::mate_search::MateSearch;
+use crate::others::{other_first_moves, other_solutions};
 use crate::prover::{Prover, STACK_BYTES};
+use crate::shortening::Shortening;
 use crate::tt::TranspositionTable;
-use crate::{Mate, Options, PostSearch, Problem, Progress, Solution, Verdict};
+use crate::{Mate, Options, Problem, Progress, Solution, Verdict};
+
+/// Each attempt to mate without the piece that was interposed gets this many nodes.
+const NODES_FOR_A_DROP: u64 = 20_000;
+/// Finding the futile drops may take this many more nodes, when time has run out.
+const NODES_FOR_FUTILE_DROPS: u64 = 20_000_000;
 
 type Report<'r, M> = dyn FnMut(&Progress<M>) + Send + 'r;
 
@@ -30,14 +36,26 @@ pub fn solve<P: Problem>(
                 report(&mate_search.progress(&prover));
             }
         }
-        let others = match &mate_search.verdict {
-            Verdict::Mate(mate) if options.multi_pv > 1 => other_moves(&mut prover, problem, mate),
-            _ => Vec::new(),
-        };
+        let mut verdict = mate_search.verdict;
+        let mut others = Vec::new();
+        let mut solutions = Vec::new();
+        if let Verdict::Mate(mate) = &mut verdict {
+            if options.skip_futile_drops {
+                skip_futile_drops(&mut prover, problem, mate);
+            }
+            if options.multi_pv > 1 {
+                others = other_first_moves(&mut prover, problem, mate);
+            }
+            if options.other_solutions {
+                solutions = other_solutions(&mut prover, problem, mate);
+            }
+        }
+        let nodes = prover.nodes();
         Solution {
-            verdict: mate_search.verdict,
+            verdict,
             others,
-            nodes: prover.nodes(),
+            other_solutions: solutions,
+            nodes,
             time: prover.began.elapsed(),
         }
     };
@@ -50,44 +68,13 @@ pub fn solve<P: Problem>(
     })
 }
 
-/// Takes turns at the first moves other than that of `best`, until enough of them are seen to mate.
-fn other_moves<P: Problem>(
-    prover: &mut Prover<P>,
-    problem: &P,
-    best: &Mate<P::Move>,
-) -> Vec<(P::Move, Verdict<P::Move>)> {
-    let wanted = prover.options.multi_pv - 1;
-    let most = prover.options.plies.map(|plies| plies.saturating_sub(1));
-    let others = successors(problem).into_iter().filter(|(mv, _)| best.line.first() != Some(mv));
-    let mut others: Vec<_> = others
-        .map(|(mv, after)| (mv, MateSearch::new(after, most, PostSearch::UpperBound)))
-        .collect();
-    let is_mate =
-        |(_, mate_search): &&(_, MateSearch<P>)| matches!(mate_search.verdict, Verdict::Mate(_));
-    while others.iter().filter(is_mate).count() < wanted
-        && others.iter().any(|(_, mate_search)| !mate_search.is_done)
-        && !prover.must_stop()
-    {
-        for (_, mate_search) in others.iter_mut().filter(|(_, mate_search)| !mate_search.is_done) {
-            if !prover.must_stop() {
-                mate_search.advance(prover);
-            }
-        }
+/// If a limit is reached first, the mate stays as it is.
+fn skip_futile_drops<P: Problem>(prover: &mut Prover<P>, problem: &P, mate: &mut Mate<P::Move>) {
+    let line = |prover: &mut Prover<P>| {
+        Shortening::new(prover, NODES_FOR_A_DROP).without_futile_drops().line(problem, mate.plies)
+    };
+    if let Some(line) = prover.with_grace(NODES_FOR_FUTILE_DROPS, line) {
+        mate.plies = line.len() as u16;
+        mate.line = line;
     }
-    let mut verdicts: Vec<_> =
-        others.into_iter().map(|(mv, mate_search)| (mv, mate_search.verdict)).collect();
-    for (mv, verdict) in &mut verdicts {
-        if let Verdict::Mate(mate) = verdict {
-            mate.line.insert(0, *mv);
-            mate.plies += 1;
-        }
-    }
-    let sign = if problem.is_attackers_turn() { 1 } else { -1 };
-    verdicts.sort_by_key(|(_, verdict)| match verdict {
-        Verdict::Mate(mate) => (0, sign * i32::from(mate.plies)),
-        Verdict::Unknown => (1, 0),
-        Verdict::NoMate => (2, 0),
-    });
-    verdicts.truncate(wanted);
-    verdicts
 }

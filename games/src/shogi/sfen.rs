@@ -8,7 +8,7 @@ use super::{Color, Piece, PieceKind, Shogi, Square};
 
 const START: &str = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1";
 /// What a set has, in the order of [`PieceKind`].
-const SET: [(usize, &str); 8] = [
+pub(super) const SET: [(usize, &str); 8] = [
     (18, "pawns"),
     (4, "lances"),
     (4, "knights"),
@@ -24,7 +24,7 @@ const SET: [(usize, &str); 8] = [
 #[error("{0}")]
 pub struct SfenError(String);
 
-fn refuse<T>(why: impl Into<String>) -> Result<T, SfenError> {
+pub(super) fn refuse<T>(why: impl Into<String>) -> Result<T, SfenError> {
     Err(SfenError(why.into()))
 }
 
@@ -104,6 +104,18 @@ impl Shogi {
         let mut position = self.partial();
         position.side_to_move_set(self.side_to_move().flip());
         Ok(Self::new(Position::new(position)))
+    }
+
+    /// The same position, once the side that has just moved has handed a piece of this kind from its
+    /// hand to the other's. There is none if it holds no such piece.
+    #[doc(hidden)]
+    pub fn with_piece_handed_over(&self, kind: PieceKind) -> Option<Self> {
+        let mut position = self.partial();
+        let giver = position.hand_of_a_player_mut(self.side_to_move().flip());
+        *giver = giver.removed(kind)?;
+        let taker = position.hand_of_a_player_mut(self.side_to_move());
+        *taker = taker.added(kind)?;
+        Some(Self::new(Position::new(position)))
     }
 
     fn partial(&self) -> PartialPosition {

@@ -1,4 +1,4 @@
-//! The options, under the names that KomoringHeights has for them.
+//! The options, under the names that KomoringHeights has for those that it shares.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -53,6 +53,7 @@ pub(super) fn declarations() -> impl Iterator<Item = String> {
             "PostSearchLevel type combo default {:?} var None var UpperBound var MinLength",
             options.post_search
         ),
+        format!("SkipFutileDrops type check default {}", options.skip_futile_drops),
         "WriteDebugLog type string default <empty>".into(),
     ];
     lines.into_iter().map(|line| format!("option name {line}"))
@@ -87,6 +88,7 @@ impl Settings {
             }
             "generatealllegalmoves" => rules.all_legal_moves = truth()?,
             "rootisandnodeifchecked" => rules.checked_root_defends = truth()?,
+            "skipfutiledrops" => options.skip_futile_drops = truth()?,
             "scorecalculation" => *score = value.parse()?,
             "postsearchlevel" => options.post_search = value.parse()?,
             "writedebuglog" => {
