@@ -23,6 +23,7 @@ mod member;
 mod queue;
 mod runtime;
 mod uci;
+mod usi;
 mod worker;
 
 use std::process::ExitCode;
@@ -38,6 +39,11 @@ pub fn pawl() -> ExitCode {
 #[doc(hidden)]
 pub fn pawl_uci() -> ExitCode {
     exit::after(|| uci::Standalone::parse().execute())
+}
+
+#[doc(hidden)]
+pub fn pawl_usi() -> ExitCode {
+    exit::after(|| usi::Usi::parse().execute())
 }
 
 #[doc(hidden)]

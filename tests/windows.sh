@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the types of pawl-worker and pawl-uci for Windows, on Linux. It needs Rust's standard library for
+# Checks the types of the small programs for Windows, on Linux. It needs Rust's standard library for
 # that target: from `rustup target add`, or in the folder that WINDOWS_SYSROOT names.
 set -euo pipefail
 cd "$(dirname "$0")/.."

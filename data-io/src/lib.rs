@@ -41,7 +41,7 @@ pub use nets::{NetFormat, probe_scores, save_outside_net};
 pub use output::{Content, DataFile, DataFormat, Selection, Split, Written};
 pub use outside_trainer::{OutsideTrainer, OutsideTrainers, OutsideTraining, TrainingData};
 pub use players::Players;
-pub use problems::Problems;
+pub use problems::{Problems, SolutionFile};
 pub use progress::OnProgress;
 pub use remarks::Remarks;
 pub use scoresheet::Scoresheet;

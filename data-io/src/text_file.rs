@@ -11,6 +11,11 @@ use crate::meter::Meter;
 /// Reads a file's text, whatever editor saved it, and packed or not. A text of more than `max_bytes`
 /// is refused, and so is an archive of several files.
 pub fn read_text(path: &Path, max_bytes: u64) -> io::Result<String> {
+    read_bytes(path, max_bytes).map(|bytes| pawl_games::text::decode(&bytes))
+}
+
+/// The same, for a format that has a code page of its own.
+pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut members = members(path, &Meter::default())?;
     let mut bytes = Vec::new();
     if let Some(member) = members.next()
@@ -23,6 +28,6 @@ pub fn read_text(path: &Path, max_bytes: u64) -> io::Result<String> {
         Some(_) => {
             Err(io::Error::other("it is an archive of several files; unpack the one you mean"))
         }
-        None => Ok(pawl_games::text::decode(&bytes)),
+        None => Ok(bytes),
     }
 }

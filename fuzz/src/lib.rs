@@ -13,6 +13,7 @@ use pawl_games::files::{
 };
 use pawl_games::janggi::Janggi;
 use pawl_games::shogi::Shogi;
+use pawl_games::shogi::files::{read_problems, write_kif};
 use pawl_games::{Entry, Game, GameKind, Opening, Ply};
 use pawl_mate::{Options, Problem, ShogiProblem, ShogiRules, Verdict, solve};
 use pawl_mcts::net::{Head, Network, Shape, Trunk};
@@ -24,7 +25,7 @@ pub type Target = fn(&[u8]);
 
 /// Each has a folder of its name in `fuzz/seeds`. The reader of files tells its formats apart by
 /// itself, so its targets differ only in their seeds.
-pub const TARGETS: [(&str, Target); 17] = [
+pub const TARGETS: [(&str, Target); 18] = [
     ("fen", fen),
     ("pgn", file),
     ("annotated", annotated),
@@ -38,6 +39,7 @@ pub const TARGETS: [(&str, Target); 17] = [
     ("net", net),
     ("join", join),
     ("sfen", sfen),
+    ("kif", kif),
     ("usi", usi),
     ("gib", gib),
     ("janggi-fen", janggi_fen),
@@ -152,6 +154,14 @@ fn janggi_net(input: &[u8]) {
         assert_eq!(Network::from_bytes(&net.to_bytes()).ok().as_ref(), Some(&net));
         let mut search = Search::new(net.inference(Simd::best()));
         assert!(search.run(&Janggi::default(), Budget::Simulations(1), None).is_some());
+    }
+}
+
+fn kif(input: &[u8]) {
+    let problems = ["kif", "csa"].into_iter().filter_map(|kind| read_problems(kind, input));
+    for shogi in problems.flatten().filter_map(|(_, shogi)| shogi.ok()) {
+        let back = read_problems("kif", &write_kif(&shogi, &[], &[], false)).unwrap();
+        assert_eq!(back[0].1.as_ref().map(Shogi::sfen), Ok(shogi.sfen()));
     }
 }
 

@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{EUC_KR, Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The code page of a text that is not in Unicode. It follows from the file's format.
@@ -15,6 +15,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) enum CodePage {
     Windows1252,
     Cp949,
+    ShiftJis,
 }
 
 /// The text in `bytes`, with `\n` for line ends and without a byte-order mark or a DOS end-of-file.
@@ -25,7 +26,12 @@ pub(crate) enum CodePage {
 /// assert_eq!(pawl_games::text::decode(b"R\xe9ti\r"), "Réti\n");
 /// ```
 pub fn decode(bytes: &[u8]) -> String {
-    let encoding = utf16(bytes).unwrap_or_else(|| CodePage::Windows1252.or_utf8(bytes));
+    decode_in(CodePage::Windows1252, bytes)
+}
+
+/// The same for a format that has another code page.
+pub(crate) fn decode_in(code_page: CodePage, bytes: &[u8]) -> String {
+    let encoding = utf16(bytes).unwrap_or_else(|| code_page.or_utf8(bytes));
     let text = decode_as(encoding, bytes);
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
     text.replace("\r\n", "\n").replace('\r', "\n")
@@ -73,7 +79,8 @@ impl CodePage {
     fn or_utf8(self, bytes: &[u8]) -> &'static Encoding {
         let is_korean = |text: &str| text.is_ascii() || text.chars().any(|c| c.len_utf8() > 2);
         match (self, str::from_utf8(bytes)) {
-            (Self::Windows1252, Ok(_)) => UTF_8,
+            (Self::Windows1252 | Self::ShiftJis, Ok(_)) => UTF_8,
+            (Self::ShiftJis, Err(_)) => SHIFT_JIS,
             (Self::Windows1252, Err(_)) => WINDOWS_1252,
             (Self::Cp949, Ok(text)) if is_korean(text) => UTF_8,
             (Self::Cp949, _) => EUC_KR,

@@ -63,7 +63,7 @@ enum Command {
     /// Prove a mate in chess or shogi, or that there is none
     Solve(commands::Solve),
     /// Be a USI engine that solves tsume shogi
-    Usi(commands::Usi),
+    Usi(crate::usi::Usi),
     /// Keep a run, and hand out its jobs
     Coordinator(cluster::Coordinator),
     /// Play games for a coordinator

@@ -20,6 +20,6 @@ pub(crate) use r#match::Match;
 pub(crate) use measure::Measure;
 pub(crate) use perft::Perft;
 pub(crate) use play::Play;
-pub(crate) use solve::{Solve, Usi};
+pub(crate) use solve::Solve;
 pub(crate) use stats::Stats;
 pub(crate) use status::Status;

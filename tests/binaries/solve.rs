@@ -38,8 +38,8 @@ fn a_file_may_mix_games_names_and_broken_lines() {
 #[test]
 fn usi_keeps_a_log_of_both_directions() {
     let stage = Stage::new();
-    let mut usi =
-        stage.command(PAWL, "usi").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let mut usi = stage.command(env!("CARGO_BIN_EXE_pawl-usi"), "");
+    let mut usi = usi.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
     let input =
         format!("setoption name WriteDebugLog value my log\nposition sfen {SHOGI}\ngo mate 9000\n");
     usi.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
@@ -57,4 +57,29 @@ fn a_position_is_found_among_the_columns_of_a_table() {
     let solved = stage.json("solve problems.csv");
     assert!((0..3).all(|row| solved["problems"][row]["plies"] == 3), "{solved}");
     assert_eq!(solved["skipped"], serde_json::json!([]));
+}
+
+#[test]
+fn a_problem_goes_from_csa_to_kif_as_composers_count_it_with_its_other_solutions() {
+    let stage = Stage::new();
+    fs::write(stage.path("problem.CSA"), "P-11OU12FU22FU00KI\nP+33KE99HI\n+\n").unwrap();
+    let strict = &stage.json("solve problem.CSA")["problems"][0];
+    assert_eq!(strict["position"], "8k/7pp/6N2/9/9/9/9/9/R8 b g 1");
+    assert_eq!(strict["plies"], 3);
+
+    let solved =
+        stage.json("solve problem.CSA --skip-futile-drops --other-solutions --kif out.kif");
+    assert_eq!(solved["plies"], 1);
+    let others = solved["other_solutions"].as_array().unwrap();
+    let mates =
+        others.iter().filter(|other| other["ply"] == 1 && other["result"] == "mate").count();
+    assert!(mates > 0, "{solved}");
+    let written = fs::read(stage.path("out.kif")).unwrap();
+    let variation = b"\x95\xcf\x89\xbb\x81\x46";
+    assert_eq!(written.windows(6).filter(|bytes| bytes == variation).count(), mates);
+    assert_eq!(stage.json("solve out.kif")["problems"][0]["position"], solved["position"]);
+
+    stage.assert_fails("solve problem.CSA --kif out.txt", 2, "end its name in .kif");
+    fs::write(stage.path("game.csa"), "PI\n+\n+7776FU\n").unwrap();
+    stage.assert_fails("solve game.csa", 1, "it has no diagram");
 }

@@ -1,6 +1,8 @@
 //! Shogi, as far as mating problems need it. Legal moves are shunsai's; SFEN, checks and notation are here.
 
 mod checks;
+#[doc(hidden)]
+pub mod files;
 mod notation;
 mod sfen;
 

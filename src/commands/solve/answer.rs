@@ -50,8 +50,17 @@ pub(super) struct Answer {
     #[serde(flatten)]
     best: MoveResult,
     others: Vec<MoveResult>,
+    other_solutions: Vec<OtherSolution>,
     nodes: u64,
     seconds: f64,
+}
+
+#[derive(Serialize)]
+struct OtherSolution {
+    /// The ply of the mating line that its first move replaces, counted from 1.
+    ply: usize,
+    #[serde(flatten)]
+    result: MoveResult,
 }
 
 #[derive(Serialize)]
@@ -73,7 +82,7 @@ impl Answer {
         solution: &Solution<P::Move>,
         most_plies: Option<u16>,
     ) -> Self {
-        let move_result = |verdict: &Verdict<P::Move>, first: &[P::Move]| {
+        let move_result = |problem: &P, verdict: &Verdict<P::Move>, first: &[P::Move]| {
             let mate = if let Verdict::Mate(mate) = verdict { Some(mate) } else { None };
             let (result, headline) = match (verdict, most_plies) {
                 (Verdict::Mate(mate), _) if mate.is_shortest => {
@@ -99,14 +108,21 @@ impl Answer {
                 headline,
             }
         };
+        let other_solution = |other: &pawl_mate::OtherSolution<P::Move>| {
+            let before = &line_of(&solution.verdict)[..other.ply];
+            let problem = before.iter().fold(problem.clone(), |problem, &mv| problem.after(mv));
+            let result = move_result(&problem, &other.verdict, &[other.mv]);
+            OtherSolution { ply: other.ply + 1, result }
+        };
         Self {
             position: position.into(),
-            best: move_result(&solution.verdict, &[]),
+            best: move_result(problem, &solution.verdict, &[]),
             others: solution
                 .others
                 .iter()
-                .map(|(mv, verdict)| move_result(verdict, &[*mv]))
+                .map(|(mv, verdict)| move_result(problem, verdict, &[*mv]))
                 .collect(),
+            other_solutions: solution.other_solutions.iter().map(other_solution).collect(),
             nodes: solution.nodes,
             seconds: solution.time.as_secs_f64(),
         }
@@ -122,8 +138,17 @@ impl fmt::Display for Answer {
         let Self { best, nodes, seconds, .. } = self;
         writeln!(out, "{} ({} nodes, {seconds:.2} s)", best.headline, thousands(*nodes))?;
         writeln!(out, "  {}", best.readable)?;
-        self.others
-            .iter()
-            .try_for_each(|other| writeln!(out, "{}\n  {}", other.headline, other.readable))
+        for other in &self.others {
+            writeln!(out, "{}\n  {}", other.headline, other.readable)?;
+        }
+        for OtherSolution { ply, result } in &self.other_solutions {
+            writeln!(out, "At ply {ply}: {}\n  {}", result.headline, result.readable)?;
+        }
+        Ok(())
     }
+}
+
+/// The mating line, which is empty if there is no mate.
+pub(super) fn line_of<M>(verdict: &Verdict<M>) -> &[M] {
+    if let Verdict::Mate(mate) = verdict { &mate.line } else { &[] }
 }

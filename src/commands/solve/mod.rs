@@ -1,22 +1,22 @@
-//! `pawl solve` and `pawl usi`.
+//! `pawl solve`.
 
 mod answer;
 
 use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
-use pawl_data::Problems;
-use pawl_data::UsageError;
+use pawl_data::{Problems, SolutionFile, UsageError};
 use pawl_games::chess::read_fen;
 use pawl_games::shogi::Shogi;
 use pawl_mate::{ChessProblem, ShogiProblem};
-use pawl_mate::{Options, PostSearch, Progress, ScoreCalculation, ShogiRules};
+use pawl_mate::{Options, PostSearch, Progress, ScoreCalculation, ShogiRules, Solution};
 use pawl_numbers::thousands;
 use serde_json::json;
 
-use self::answer::{Answer, Notated};
+use self::answer::{Answer, Notated, line_of};
 use crate::flags::Output;
 use crate::runtime::interruption_flag;
 
@@ -28,7 +28,7 @@ enum Game {
 
 #[derive(clap::Args)]
 pub(crate) struct Solve {
-    /// A FEN or an SFEN, in quotes, or a file with one on each line
+    /// A FEN or an SFEN, in quotes; a file with one on each line; or a KIF, KI2 or CSA file
     position: String,
     /// [default: shogi for nine ranks or `startpos`, and else chess]
     #[arg(long)]
@@ -59,6 +59,15 @@ pub(crate) struct Solve {
     /// After the best first move, say of so many in all whether they mate
     #[arg(long, visible_alias = "multipv", value_name = "N", default_value_t = 1, value_parser = up_to(Options::MAX_MULTI_PV))]
     multi_pv: usize,
+    /// List the attacker's other mates, at any move of the line
+    #[arg(long)]
+    other_solutions: bool,
+    /// Shogi: leave futile interposed drops out of the line and its length, as composers do
+    #[arg(long)]
+    skip_futile_drops: bool,
+    /// Shogi: write the problem and its solution to this .kif or .kifu file
+    #[arg(long, value_name = "FILE")]
+    kif: Option<PathBuf>,
     /// Milliseconds between progress lines on stderr; 0 is none [default: 1000 on a terminal]
     #[arg(long, value_name = "MS")]
     pv_interval: Option<u64>,
@@ -84,7 +93,11 @@ fn up_to(most: usize) -> RangedU64ValueParser<usize> {
 
 impl Solve {
     pub(crate) fn execute(self) -> anyhow::Result<()> {
-        let lines = match Problems::open(&self.position)? {
+        let problems = Problems::open(&self.position)?;
+        if let Some(path) = &self.kif {
+            return self.solve_into_kif(problems, path);
+        }
+        let lines = match problems {
             Problems::Position(text) => {
                 let answer = self.answer(&text).map_err(UsageError)?;
                 return self.output.print(&answer, &answer);
@@ -94,7 +107,7 @@ impl Solve {
         let mut answers = Vec::new();
         let mut skipped = Vec::new();
         for (number, text) in lines.into_iter().take_while(|_| !interruption_flag().load(Relaxed)) {
-            match self.answer(&text) {
+            match text.and_then(|text| self.answer(&text)) {
                 Ok(answer) if self.output.json => answers.push(answer),
                 Ok(answer) => {
                     self.output.print((), format_args!("{number}: {answer}"))?;
@@ -116,35 +129,74 @@ impl Solve {
         self.output.print(json!({ "problems": answers, "skipped": skipped }), summary)
     }
 
-    fn answer(&self, text: &str) -> Result<Answer, String> {
+    fn solve_into_kif(&self, problems: Problems, path: &Path) -> anyhow::Result<()> {
+        let text = match problems {
+            Problems::Position(text) => text,
+            Problems::File(lines) => match <[_; 1]>::try_from(lines) {
+                Ok([(_, text)]) => text.map_err(anyhow::Error::msg)?,
+                Err(lines) => {
+                    let why = format!("--kif takes one problem, and this file has {}", lines.len());
+                    return Err(UsageError(why).into());
+                }
+            },
+        };
+        if let Game::Chess = self.game_of(&text) {
+            return Err(UsageError("--kif is for shogi, and this is chess".into()).into());
+        }
+        let problem = self.shogi_problem(&text).map_err(UsageError)?;
+        let file = SolutionFile::create(path)?;
+        let solution = self.solve(&problem);
+        let answer = Answer::new(&text, &problem, &solution, self.plies);
+        self.output.print(&answer, &answer)?;
+
+        let first_moves = solution.others.iter().map(|(_, verdict)| (0, line_of(verdict)));
+        let later =
+            solution.other_solutions.iter().map(|other| (other.ply, line_of(&other.verdict)));
+        let others: Vec<_> =
+            if self.other_solutions { later.collect() } else { first_moves.collect() };
+        let mates: Vec<_> = others.into_iter().filter(|(_, line)| !line.is_empty()).collect();
+        file.write(problem.shogi(), line_of(&solution.verdict), &mates)
+    }
+
+    fn game_of(&self, text: &str) -> Game {
         let ranks = text.split_whitespace().map(|word| word.split('/').count()).max();
-        let is_usi = text.starts_with("sfen") || text.starts_with("startpos");
-        match self.game.unwrap_or(if is_usi || ranks == Some(9) {
+        self.game.unwrap_or(if is_usi(text) || ranks == Some(9) {
             Game::Shogi
         } else {
             Game::Chess
-        }) {
-            Game::Chess => {
-                // EPD's operations may be longer than a FEN may.
-                let board = read_fen(text.split(';').next().unwrap_or(text))
-                    .map_err(|why| format!("cannot read the FEN: {why}"))?;
-                let defends = self.root_is_and_node_if_checked && !board.checkers().is_empty();
-                let problem = ChessProblem::new(board, self.checks_only);
-                Ok(self.solve(text, &if defends { problem.defended() } else { problem }))
-            }
-            Game::Shogi => {
-                // After a bare SFEN, collections give the solution as `moves`; USI gives moves to play.
-                let shogi = if is_usi { Shogi::from_usi(text) } else { Shogi::from_sfen(text) };
-                let mut rules = ShogiRules::default();
-                rules.all_legal_moves = self.generate_all_legal_moves;
-                rules.checked_root_defends = self.root_is_and_node_if_checked;
-                let shogi = shogi.map_err(|why| format!("cannot read the SFEN: {why}"))?;
-                Ok(self.solve(text, &ShogiProblem::new(shogi, rules)))
-            }
-        }
+        })
     }
 
-    fn solve<P: Notated>(&self, text: &str, problem: &P) -> Answer {
+    fn answer(&self, text: &str) -> Result<Answer, String> {
+        Ok(match self.game_of(text) {
+            Game::Chess => self.answer_to(text, &self.chess_problem(text)?),
+            Game::Shogi => self.answer_to(text, &self.shogi_problem(text)?),
+        })
+    }
+
+    fn answer_to(&self, text: &str, problem: &impl Notated) -> Answer {
+        Answer::new(text, problem, &self.solve(problem), self.plies)
+    }
+
+    fn chess_problem(&self, text: &str) -> Result<ChessProblem, String> {
+        // EPD's operations may be longer than a FEN may.
+        let board = read_fen(text.split(';').next().unwrap_or(text))
+            .map_err(|why| format!("cannot read the FEN: {why}"))?;
+        let defends = self.root_is_and_node_if_checked && !board.checkers().is_empty();
+        let problem = ChessProblem::new(board, self.checks_only);
+        Ok(if defends { problem.defended() } else { problem })
+    }
+
+    fn shogi_problem(&self, text: &str) -> Result<ShogiProblem, String> {
+        // After a bare SFEN, collections give the solution as `moves`; USI gives moves to play.
+        let shogi = if is_usi(text) { Shogi::from_usi(text) } else { Shogi::from_sfen(text) };
+        let mut rules = ShogiRules::default();
+        rules.all_legal_moves = self.generate_all_legal_moves;
+        rules.checked_root_defends = self.root_is_and_node_if_checked;
+        Ok(ShogiProblem::new(shogi.map_err(|why| format!("cannot read the SFEN: {why}"))?, rules))
+    }
+
+    fn solve<P: Notated>(&self, problem: &P) -> Solution<P::Move> {
         let mut options = Options::default();
         options.hash_mb = self.hash;
         options.threads = self.threads;
@@ -152,6 +204,8 @@ impl Solve {
         options.time = self.time;
         options.plies = self.plies;
         options.post_search = self.post_search;
+        options.skip_futile_drops = self.skip_futile_drops;
+        options.other_solutions = self.other_solutions;
         options.nodes = (self.nodes > 0).then_some(self.nodes);
         options.interval = match self.pv_interval {
             Some(millis) => (millis > 0).then(|| Duration::from_millis(millis)),
@@ -171,17 +225,10 @@ impl Solve {
             );
         };
         let interrupted = interruption_flag();
-        let solution =
-            pawl_mate::solve(problem, &options, &|| interrupted.load(Relaxed), &mut report);
-        Answer::new(text, problem, &solution, self.plies)
+        pawl_mate::solve(problem, &options, &|| interrupted.load(Relaxed), &mut report)
     }
 }
 
-#[derive(clap::Args)]
-pub(crate) struct Usi;
-
-impl Usi {
-    pub(crate) fn execute(self) -> anyhow::Result<()> {
-        Ok(pawl_mate::usi::serve(io::stdin().lock(), io::stdout())?)
-    }
+fn is_usi(text: &str) -> bool {
+    text.starts_with("sfen") || text.starts_with("startpos")
 }
