@@ -86,10 +86,10 @@ fn a_net_trained_on_the_gpu_is_the_cpus_and_either_goes_on_from_the_others_check
     let cpu = Device::default();
     let (of_cpu, cpu_first) = train(cpu, None);
     let (of_gpu, gpu_first) = train(gpu(), None);
-    let (_, cpu_second) = train(cpu, Some(of_gpu));
-    let (_, gpu_second) = train(gpu(), Some(of_cpu));
-    assert!(gpu_second.train_loss < cpu_first.train_loss / 2.0);
-    for (found, expected) in [(gpu_first, cpu_first), (gpu_second, cpu_second)] {
+    let from_gpus = [gpu(), cpu].map(|device| train(device, Some(of_gpu.clone())).1);
+    let from_cpus = [gpu(), cpu].map(|device| train(device, Some(of_cpu.clone())).1);
+    assert!(from_cpus[0].train_loss < cpu_first.train_loss / 2.0);
+    for [found, expected] in [[gpu_first, cpu_first], from_gpus, from_cpus] {
         let engine = found.quantised_loss.unwrap() / expected.quantised_loss.unwrap();
         assert!((engine - 1.0).abs() < 0.02, "{found:?} {expected:?}");
         assert!((found.train_loss / expected.train_loss - 1.0).abs() < 0.02, "{found:?}");
