@@ -18,7 +18,7 @@ fn random_position(pieces: &[Piece], rng: &mut Rng) -> Chess {
         let mut builder = BoardBuilder::empty();
         let white = pieces.iter().chain(&[Piece::King]).map(|&piece| (piece, Color::White));
         for piece in white.chain([(Piece::King, Color::Black)]) {
-            *builder.square_mut(Square::index(rng.below(64) as usize)) = Some(piece);
+            *builder.square_mut(Square::index(rng.below(64))) = Some(piece);
         }
         let Ok(board) = builder.build() else { continue };
         let near = cozy_chess::get_king_moves(board.king(Color::Black));

@@ -117,7 +117,7 @@ impl<P: Problem> MateSearch<P> {
             }
             _ => {
                 self.shortening_nodes = self.shortening_nodes.saturating_mul(SHORTENING_GROWTH);
-                self.shortening_due = prover.nodes() + (prover.nodes() - began) / 2;
+                self.shortening_due = prover.nodes() + (prover.nodes() - began) / 2 + 1;
             }
         }
     }

@@ -13,6 +13,11 @@ use crate::Problem;
 use crate::line::successors;
 use crate::prover::Prover;
 
+/// With the piece back in its hand, the defender may fill each square between once more.
+const PLIES_FOR_MORE_DROPS: u16 = 14;
+/// Drops are looked into while looking into at most this many others, which ends any cycle.
+const MAX_NESTED_DROPS: u32 = 64;
+
 /// The plies that count from a position, and the first of them.
 type Continuation<M> = (u16, Option<M>);
 
@@ -21,6 +26,7 @@ pub(crate) struct Shortening<'p, 'a, P: Problem> {
     /// The nodes for each attempt to find a mate.
     nodes: u64,
     skips_futile_drops: bool,
+    nested_drops: u32,
     known: HashMap<(u64, u64), Continuation<P::Move>>,
 }
 
@@ -30,7 +36,7 @@ fn key(problem: &impl Problem) -> (u64, u64) {
 
 impl<'p, 'a, P: Problem> Shortening<'p, 'a, P> {
     pub(crate) fn new(prover: &'p mut Prover<'a, P>, nodes: u64) -> Self {
-        Self { prover, nodes, skips_futile_drops: false, known: HashMap::new() }
+        Self { prover, nodes, skips_futile_drops: false, nested_drops: 0, known: HashMap::new() }
     }
 
     pub(crate) fn without_futile_drops(self) -> Self {
@@ -102,13 +108,21 @@ impl<'p, 'a, P: Problem> Shortening<'p, 'a, P> {
     /// Whether `drop`, which has led to `problem` and a mate within `most`, does no better than the
     /// defence that lasts `plies`.
     fn is_futile(&mut self, problem: &P, drop: P::Move, most: u16, plies: u16) -> Option<bool> {
+        if self.nested_drops == MAX_NESTED_DROPS {
+            return Some(false);
+        }
+        self.nested_drops += 1;
+        let mut is_futile = false;
         for after in problem.after_taking_and_giving_back(drop) {
-            if let Some(left) = self.prover.attempt(&after, most - 1, self.nodes)
+            let mate = self.prover.attempt(&after, most + PLIES_FOR_MORE_DROPS - 1, self.nodes);
+            if let Some(left) = mate
                 && self.plies(&after, left)? <= plies
             {
-                return Some(true);
+                is_futile = true;
+                break;
             }
         }
-        Some(false)
+        self.nested_drops -= 1;
+        Some(is_futile)
     }
 }

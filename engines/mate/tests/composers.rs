@@ -22,7 +22,10 @@ fn shogi(sfen: &str) -> ShogiProblem {
 fn lengths(sfen: &str) -> [usize; 2] {
     [false, true].map(|skips| {
         match solved(&shogi(sfen), |options| options.skip_futile_drops = skips).verdict {
-            Verdict::Mate(mate) if usize::from(mate.plies) == mate.line.len() => mate.line.len(),
+            Verdict::Mate(mate) if mate.is_shortest => {
+                assert_eq!(usize::from(mate.plies), mate.line.len());
+                mate.line.len()
+            }
             other => panic!("{sfen}: {other:?}"),
         }
     })
@@ -42,7 +45,7 @@ fn a_drop_counts_if_the_mate_needs_the_piece() {
 
 #[test]
 fn other_solutions_are_found_at_any_move() {
-    let problem = shogi("9/4k4/9/4P4/9/9/9/9/9 b 3G 1");
+    let problem = shogi("7l1/8k/9/8P/9/9/9/9/9 b R2G 1");
     let solution = solved(&problem, |options| options.other_solutions = true);
     let Verdict::Mate(mate) = &solution.verdict else { panic!() };
     let mut plies = Vec::new();

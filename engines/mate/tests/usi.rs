@@ -50,7 +50,7 @@ fn a_checked_side_to_move_defends_only_if_the_option_says_so() {
 fn every_option_takes_its_default_and_bad_input_is_explained() {
     let declared = talk("usi");
     let options: Vec<_> = declared.lines().filter(|line| line.starts_with("option")).collect();
-    assert_eq!(options.len(), 10);
+    assert_eq!(options.len(), 11);
     for words in options.iter().map(|line| line.split(' ').collect::<Vec<_>>()) {
         assert_eq!(talk(&format!("setoption name {} value {}", words[2], words[6])), "");
     }

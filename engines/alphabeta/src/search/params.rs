@@ -201,7 +201,8 @@ tunables! {
     time_max_clock_share = 60, 30..=80, 6;
     /// This much of the clock is kept for when the system takes the CPU away.
     time_reserve_millis = 200, 0..=1000, 40;
-    /// Without an increment to pay for them, this many moves' overhead is kept too.
+    /// Without an increment to pay for them, this many moves' overhead is kept too, or that of all
+    /// the moves until more time is added.
     time_reserved_overheads = 10, 2..=20, 2;
     /// The soft limit is this factor of the optimum time, if the best move took no nodes.
     time_soft_limit_base = 210, 170..=300, 15;

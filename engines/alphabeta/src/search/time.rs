@@ -21,13 +21,13 @@ impl TimeLimits {
     pub(super) fn of(clock: Clock) -> Self {
         let most_moves = params::time_moves_to_go() as u32;
         let moves = clock.moves_to_go.map_or(most_moves, |moves| moves.clamp(1, most_moves));
-        let overheads = clock.overhead.saturating_sub(clock.increment)
-            * moves.min(params::time_reserved_overheads() as u32);
+        let unpaid_moves = clock.moves_to_go.unwrap_or(params::time_reserved_overheads() as u32);
+        let overheads = clock.overhead.saturating_sub(clock.increment).saturating_mul(unpaid_moves);
         let increment = clock.increment.saturating_sub(clock.overhead);
         let optimum = clock.left.saturating_sub(overheads) / (moves + 1)
             + increment.mul_f64(percent(params::time_increment_share()));
 
-        let left = clock.left.saturating_sub(clock.overhead);
+        let left = clock.left.saturating_sub(overheads.max(clock.overhead));
         let spare =
             left.saturating_sub(Duration::from_millis(params::time_reserve_millis() as u64));
         let affordable =
