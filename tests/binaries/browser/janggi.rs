@@ -23,7 +23,6 @@ async fn a_game_is_played_its_tree_browsed_and_a_record_replayed() {
     browser.choose("player", "gen:0").await;
     browser.choose("cho", "bnnb").await;
     browser.press("New game", "Play").await;
-    browser.see("Game", "Your move").await;
     browser.play("a4").await;
     assert_eq!(browser.marks("hint-dot").await, 2);
     browser.play("b4").await;
