@@ -25,7 +25,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: deploy/package.sh
       # Every platform must play the same games, or audits would convict it.
-      - run: target/*/release/pawl bench --net builtin --json | grep -Eo '"nodes":\s*[0-9]+' >"target/package/${{ matrix.runner }}.nodes"
+      - run: ./target/"$(rustc --print host-tuple)"/release/pawl bench --net builtin --json | grep -Eo '"nodes":\s*[0-9]+' >"target/package/${{ matrix.runner }}.nodes"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

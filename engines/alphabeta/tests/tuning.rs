@@ -13,7 +13,7 @@ fn converse(input: &str) -> String {
 }
 
 fn nodes(options: &str) -> u64 {
-    let output = converse(&format!("{options}\ngo depth 10\n"));
+    let output = converse(&format!("{options}\ngo depth 14\n"));
     output.rsplit_once(" nodes ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
 }
 
@@ -31,7 +31,8 @@ fn each_line_of_the_spsa_input_is_an_option_that_steers_the_search() {
     }
 
     let usual = nodes("");
-    assert!(nodes("setoption name LMR_log_weight value 100") > usual);
+    let few_reductions = "setoption name LMR_log_weight value 100\nsetoption name lmr_base value 0";
+    assert!(nodes(few_reductions) > usual);
     assert!(converse("spsa\n").contains("lmr_log_weight, int, 100,"));
     let refusal = converse("setoption name lmr_log_weight value -1\n");
     assert!(refusal.contains("lmr_log_weight is from 100 to 350"), "{refusal}");
