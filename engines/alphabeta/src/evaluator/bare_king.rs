@@ -18,7 +18,9 @@ const VALUES: [(Piece, i32); 5] = [
 /// The bonus for each step by which the bare king is further from the centre.
 const EDGE: i32 = 20;
 /// With bishop and knight, the bonus for each step towards a corner that the bishop can attack.
-const CORNER: i32 = 60;
+const CORNER: i32 = 180;
+/// That bonus is counted from this many steps, so that a further piece is always worth more.
+const CORNER_STEPS: i32 = 3;
 /// The bonus for each step by which the kings are closer.
 const CLOSENESS: i32 = 12;
 
@@ -46,7 +48,7 @@ fn winning_score(position: &Position, winner: Color) -> Option<Score> {
         EDGE * steps_from_centre(bare_king)
     } else if has(Piece::Bishop) && has(Piece::Knight) {
         let seen_as_dark = if has_dark_bishop { bare_king } else { bare_king.flip_file() };
-        CORNER * steps_from_light_diagonal(seen_as_dark)
+        CORNER * (steps_from_light_diagonal(seen_as_dark) - CORNER_STEPS)
     } else {
         return None;
     };
