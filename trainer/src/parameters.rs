@@ -10,11 +10,11 @@ pub(crate) const SHAPED_CHECKPOINT_VERSION: u32 = 2;
 /// burn's default of 1e-5 is larger than the gradients of rare inputs.
 const EPSILON: f32 = 1e-8;
 
-/// `N` flat tensors that are trained together.
+/// `N` flat tensors that are trained together, each with its own learning rate and weight decay.
 pub(crate) struct Parameters<const N: usize> {
     values: [Tensor<1>; N],
     states: [Option<AdamWState<1>>; N],
-    optimiser: AdamW,
+    optimisers: [AdamW; N],
 }
 
 pub(crate) fn tensor(values: Vec<f32>) -> Tensor<1> {
@@ -27,17 +27,17 @@ pub(crate) fn floats<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
 }
 
 impl<const N: usize> Parameters<N> {
-    pub(crate) fn new(values: [Vec<f32>; N], weight_decay: f32) -> Self {
-        let optimiser =
-            AdamWConfig::new().with_epsilon(EPSILON).with_weight_decay(weight_decay).build();
-        Self { values: values.map(tensor), states: std::array::from_fn(|_| None), optimiser }
+    pub(crate) fn new(values: [Vec<f32>; N], weight_decays: [f32; N]) -> Self {
+        let optimisers = weight_decays
+            .map(|decay| AdamWConfig::new().with_epsilon(EPSILON).with_weight_decay(decay).build());
+        Self { values: values.map(tensor), states: std::array::from_fn(|_| None), optimisers }
     }
 
     /// The parameters in `checkpoint`, if its tensors have these `sizes`.
     pub(crate) fn restore(
         checkpoint: Checkpoint,
         sizes: [usize; N],
-        weight_decay: f32,
+        weight_decays: [f32; N],
     ) -> Option<Self> {
         let saved: [CheckpointTensor; N] = checkpoint.tensors.try_into().ok()?;
         if ![CHECKPOINT_VERSION, SHAPED_CHECKPOINT_VERSION].contains(&checkpoint.version)
@@ -57,7 +57,7 @@ impl<const N: usize> Parameters<N> {
             })
         };
         let states = saved.each_ref().map(state);
-        Some(Self { states, ..Self::new(saved.map(|saved| saved.values), weight_decay) })
+        Some(Self { states, ..Self::new(saved.map(|saved| saved.values), weight_decays) })
     }
 
     /// The same parameters, with their state, on `device`.
@@ -99,7 +99,7 @@ impl<const N: usize> Parameters<N> {
     /// before the step.
     pub(crate) fn step(
         &mut self,
-        rate: f64,
+        rates: [f64; N],
         limit: f32,
         loss: impl FnOnce([Tensor<1>; N]) -> Tensor<1>,
     ) -> Tensor<1> {
@@ -108,18 +108,24 @@ impl<const N: usize> Parameters<N> {
         let mut gradients = loss.backward();
         let gradient =
             |leaf: Tensor<1>| leaf.grad_remove(&mut gradients).expect("the loss uses every tensor");
-        self.apply_gradients(rate, limit, leaves.map(gradient));
+        self.apply_gradients(rates, limit, leaves.map(gradient));
         loss.inner()
     }
 
     /// Takes one step against `gradients`, and keeps each value within `limit` of zero.
-    pub(crate) fn apply_gradients(&mut self, rate: f64, limit: f32, gradients: [Tensor<1>; N]) {
-        for ((gradient, values), state) in
-            gradients.into_iter().zip(&mut self.values).zip(&mut self.states)
-        {
-            let (stepped, next) = self.optimiser.step(rate, values.clone(), gradient, state.take());
-            *values = stepped.clamp(-limit, limit);
-            *state = next;
+    pub(crate) fn apply_gradients(
+        &mut self,
+        rates: [f64; N],
+        limit: f32,
+        gradients: [Tensor<1>; N],
+    ) {
+        for (index, gradient) in gradients.into_iter().enumerate() {
+            let values = self.values[index].clone();
+            let state = self.states[index].take();
+            let (stepped, state) =
+                self.optimisers[index].step(rates[index], values, gradient, state);
+            self.values[index] = stepped.clamp(-limit, limit);
+            self.states[index] = state;
         }
     }
 }

@@ -133,7 +133,7 @@ pub struct NnueRecipe {
     pub epochs: usize,
     /// The largest batch size, in positions. An epoch has at least 100 steps, and in pre-training
     /// 700.
-    #[default(65_536)]
+    #[default(32_768)]
     #[schemars(range(min = 16, max = 1_048_576))]
     pub batch: usize,
     /// AdamW's highest learning rate in a training.
@@ -154,7 +154,7 @@ pub struct NnueRecipe {
     pub final_lr_share: f64,
     /// The learning rate first rises from zero over this many steps, or over a tenth of a shorter
     /// training.
-    #[default(50)]
+    #[default(200)]
     #[schemars(range(min = 0, max = 1_000_000), extend("in_older_runs" = 0))]
     #[schemars(extend("declared" = true))]
     pub warmup_steps: usize,
@@ -163,10 +163,31 @@ pub struct NnueRecipe {
     #[default(300)]
     #[schemars(range(min = 1, max = 1_000_000_000))]
     pub settle_steps: u64,
-    /// AdamW's weight decay.
-    #[default(0.1)]
+    /// AdamW's weight decay in the first layer.
+    #[default(0.3)]
     #[schemars(range(min = 0.0, max = 10.0))]
     pub weight_decay: f32,
+    /// AdamW's weight decay in the output layer.
+    #[default(0.0)]
+    #[schemars(range(min = 0.0, max = 10.0), extend("in_older_runs" = 0.1))]
+    #[schemars(extend("declared" = true))]
+    pub output_weight_decay: f64,
+    /// The output layer's learning rate, as a multiple of the first layer's.
+    #[default(3.0)]
+    #[schemars(range(min = 0.0, max = 100.0), extend("in_older_runs" = 1.0))]
+    #[schemars(extend("declared" = true))]
+    pub output_lr_factor: f64,
+    /// The factoriser's learning rate, as a multiple of the first layer's.
+    #[default(0.3)]
+    #[schemars(range(min = 0.0, max = 100.0), extend("in_older_runs" = 1.0))]
+    #[schemars(extend("declared" = true))]
+    pub factoriser_lr_factor: f64,
+    /// The output weights are frozen for this last share of a training, so that the rest of the net
+    /// settles on their quantised values.
+    #[default(0.2)]
+    #[schemars(range(min = 0.0, max = 1.0), extend("in_older_runs" = 0.0))]
+    #[schemars(extend("declared" = true))]
+    pub frozen_output_share: f64,
     /// The WDL weight: the game result's share of the target, as bullet's wdl.
     #[default(0.05)]
     #[schemars(range(min = 0.0, max = 1.0), extend("name" = "wdl_weight"))]

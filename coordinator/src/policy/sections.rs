@@ -75,7 +75,7 @@ pub struct SelfPlay {
     pub warm_up_positions: u64,
     /// Once the run has more positions than this, the nodes rise in proportion to them. 0 keeps the
     /// nodes.
-    #[default(20_000_000)]
+    #[default(100_000_000)]
     #[schemars(range(min = 0, max = 10_000_000_000_u64), extend("in_older_runs" = 0))]
     pub growth_positions: u64,
     /// Whether the nodes rise while games come faster than the trainers can read them.
@@ -163,7 +163,7 @@ pub struct Gates {
     /// Once the run has more positions than this, the gates' nodes rise in proportion to them. So
     /// do their pairs, up to 8 times, while elo0 and elo1 shrink with the square root, which keeps
     /// the error rates. 0 keeps the gates as they are set.
-    #[default(20_000_000)]
+    #[default(50_000_000)]
     #[schemars(range(min = 0, max = 10_000_000_000_u64), extend("in_older_runs" = 0))]
     pub growth_positions: u64,
     /// Training waits while this many candidates are in training or at the gates. 0 allows one more

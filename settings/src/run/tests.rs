@@ -205,11 +205,16 @@ fn a_trainer_must_know_the_settings_that_a_released_one_would_get_wrong() {
         assert!(learners[0].needs.is_empty());
         learners.remove(1).needs
     };
-    assert_eq!(needs(&[]), ["nnue.calibrate", "nnue.warmup_steps"]);
-    let [uncalibrated, cold] = ["nnue.calibrate=false", "nnue.warmup_steps=0"];
-    assert!(needs(&[uncalibrated, cold, "nnue.width=256"]).is_empty());
-    assert_eq!(
-        needs(&[uncalibrated, cold, "variants=nnue.mirrored=false,true"]),
-        ["nnue.mirrored"]
-    );
+    let as_released = [
+        "nnue.calibrate=false",
+        "nnue.factoriser_lr_factor=1",
+        "nnue.frozen_output_share=0",
+        "nnue.output_lr_factor=1",
+        "nnue.output_weight_decay=0.1",
+        "nnue.warmup_steps=0",
+    ];
+    assert_eq!(needs(&[]), as_released.map(|pair| pair.split_once('=').unwrap().0));
+    let needs_with = |pair| needs(&[&as_released[..], &[pair]].concat());
+    assert!(needs_with("nnue.width=256").is_empty());
+    assert_eq!(needs_with("variants=nnue.mirrored=false,true"), ["nnue.mirrored"]);
 }

@@ -156,7 +156,7 @@ impl<'r> Learner<'r> {
         rng: &mut Rng,
     ) -> Result<(Self, u64), Failure> {
         let shape = recipe.shape()?;
-        let decay = recipe.weight_decay;
+        let decay = [recipe.weight_decay];
         let restored = checkpoint.filter(|saved| saved.learner == label(shape)).and_then(|saved| {
             let seen = saved.imported_seen;
             Some((Parameters::restore(saved, [shape.value_count()], decay)?, seen))
@@ -198,7 +198,7 @@ impl<'r> Learner<'r> {
         let parts: Vec<_> = batch.par_chunks(self.at_once()).map(gradient_of).collect();
         let LossGradient { loss, gradient } = LossGradient::sum(parts);
         let warmup = ((self.parameters.steps() + 1) as f64 / WARM_UP_STEPS as f64).min(1.0);
-        self.parameters.apply_gradients(rate * warmup, MAX_WEIGHT, [tensor(gradient)]);
+        self.parameters.apply_gradients([rate * warmup], MAX_WEIGHT, [tensor(gradient)]);
         loss
     }
 

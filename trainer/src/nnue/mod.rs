@@ -3,6 +3,7 @@
 
 #[cfg(feature = "gpu")]
 mod gpu;
+mod groups;
 mod kernel;
 mod model;
 mod pretrain;
@@ -17,6 +18,7 @@ use pawl_nnue::{Shape, grow};
 use pawl_proto::v1::Epoch;
 use rayon::prelude::*;
 
+use self::groups::ParameterGroups;
 use self::kernel::Planes;
 use self::model::Model;
 pub(crate) use self::model::NAME;
@@ -105,8 +107,8 @@ fn settled_rate(recipe: &NnueRecipe, steps: u64) -> f64 {
 /// The checkpoint's model, or else the champion's, in the shape that is due. If neither can be given
 /// that shape, a new model learns what the champion knows.
 fn starting_model(input: &mut TrainingInput, recipe: &NnueRecipe) -> Result<Model, Failure> {
-    let decay = recipe.weight_decay;
-    let restored = input.checkpoint.take().and_then(|saved| Model::restore(saved, decay));
+    let groups = ParameterGroups::of(recipe);
+    let restored = input.checkpoint.take().and_then(|saved| Model::restore(saved, groups));
     let mut shape = recipe.shape()?;
     if recipe.grow {
         let reached = restored.as_ref().map(|model| &model.shape).or(input.champion.shape());
@@ -122,7 +124,7 @@ fn starting_model(input: &mut TrainingInput, recipe: &NnueRecipe) -> Result<Mode
         sources.push((network.shape().clone(), network.dequantise()));
     }
     match sources.iter().find_map(|(from, flat)| grow(from, flat, &shape, &mut input.rng)) {
-        Some(flat) => Ok(Model::from_flat(shape, &flat, decay)),
+        Some(flat) => Ok(Model::from_flat(shape, &flat, groups)),
         None => pretrained_model(input, shape, recipe),
     }
 }
@@ -133,7 +135,7 @@ fn pretrained_model(
     recipe: &NnueRecipe,
 ) -> Result<Model, Failure> {
     let TrainingInput { train, champion, champion_factor, rng, monitor, device, .. } = input;
-    let mut model = Model::random(shape, recipe.weight_decay, rng).moved_to(*device);
+    let mut model = Model::random(shape, ParameterGroups::of(recipe), rng).moved_to(*device);
     if champion.is_blank() || recipe.pretrain_positions == 0 {
         return Ok(model);
     }
@@ -168,7 +170,7 @@ fn pass(
                 mirrored: rng.below(2) == 1,
             }
         };
-        model.step(&batch.iter().map(sequence).collect::<Vec<_>>(), blend_at(step.done), step.rate)
+        model.step(&batch.iter().map(sequence).collect::<Vec<_>>(), blend_at(step.done), step)
     })
 }
 

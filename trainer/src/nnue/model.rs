@@ -6,9 +6,11 @@ use pawl_games::Rng;
 use pawl_nnue::{INPUTS, NetError, Network, Shape};
 use pawl_proto::v1::Checkpoint;
 
+use super::groups::ParameterGroups;
 use super::kernel::Planes;
 use super::sequence::Sequence;
 use crate::Device;
+use crate::epoch_loop::Step;
 use crate::fused::{LossGradient, fused_loss};
 use crate::parameters::{Parameters, SHAPED_CHECKPOINT_VERSION, floats};
 use crate::target::Blend;
@@ -16,6 +18,8 @@ use crate::target::Blend;
 pub(crate) const NAME: &str = "nnue";
 /// No weight is larger than this, as in bullet.
 const WEIGHT_LIMIT: f32 = 1.98;
+/// The output weights start this many times larger than usual, which is about their trained size.
+const OUTPUT_GAIN: f64 = 8.0;
 /// Two colours of six pieces.
 const KINDS_OF_PIECE: usize = INPUTS / Square::NUM;
 
@@ -28,45 +32,47 @@ const KINDS_OF_PIECE: usize = INPUTS / Square::NUM;
 pub(super) struct Model {
     pub(super) shape: Shape,
     device: Device,
+    groups: ParameterGroups,
     parameters: Parameters<5>,
 }
 
 impl Model {
-    pub(super) fn random(shape: Shape, weight_decay: f32, rng: &mut Rng) -> Self {
-        let mut noise = |count: usize, inputs: usize| -> Vec<f32> {
-            let size = (inputs as f64).powf(-0.5);
+    pub(super) fn random(shape: Shape, groups: ParameterGroups, rng: &mut Rng) -> Self {
+        let mut noise = |count: usize, size: f64| -> Vec<f32> {
             (0..count).map(|_| (size * (2.0 * rng.fraction() - 1.0)) as f32).collect()
         };
         let width = shape.width;
+        let input_size = (INPUTS as f64).powf(-0.5);
+        let output_size = OUTPUT_GAIN * (2.0 * width as f64).powf(-0.5);
         // All buckets start alike, so that what one learns means the same in the others.
         let flat = [
-            noise(INPUTS * width, INPUTS).repeat(shape.king_buckets.count()),
-            noise(width, INPUTS),
-            noise(2 * width, 2 * width).repeat(shape.output_buckets),
-            noise(1, 2 * width).repeat(shape.output_buckets),
+            noise(INPUTS * width, input_size).repeat(shape.king_buckets.count()),
+            noise(width, input_size),
+            noise(2 * width, output_size).repeat(shape.output_buckets),
+            vec![0.0; shape.output_buckets],
         ];
-        Self::from_flat(shape, &flat.concat(), weight_decay)
+        Self::from_flat(shape, &flat.concat(), groups)
     }
 
     /// `flat` is in the order of the shape's tensors.
-    pub(super) fn from_flat(shape: Shape, flat: &[f32], weight_decay: f32) -> Self {
+    pub(super) fn from_flat(shape: Shape, flat: &[f32], groups: ParameterGroups) -> Self {
         let [weights, biases, output_weights, output_biases] = shape.split(flat).in_order();
         let factoriser = vec![0.0; factoriser_size(&shape)];
         let values = [weights, &factoriser, biases, output_weights, output_biases];
-        let parameters = Parameters::new(values.map(<[f32]>::to_vec), weight_decay);
-        Self { shape, device: Device::default(), parameters }
+        let parameters = Parameters::new(values.map(<[f32]>::to_vec), groups.weight_decays);
+        Self { shape, device: Device::default(), groups, parameters }
     }
 
     /// The model in `checkpoint`, unless that is damaged or another learner's.
-    pub(super) fn restore(checkpoint: Checkpoint, weight_decay: f32) -> Option<Self> {
+    pub(super) fn restore(checkpoint: Checkpoint, groups: ParameterGroups) -> Option<Self> {
         let shape = match checkpoint.shape.as_str() {
             "" => Shape::plain(checkpoint.tensors.get(2)?.values.len()),
             text => Shape::from_toml(text).ok()?,
         };
         let [weights, biases, output_weights, output_biases] = shape.sizes().in_order();
         let sizes = [weights, factoriser_size(&shape), biases, output_weights, output_biases];
-        let parameters = Parameters::restore(checkpoint, sizes, weight_decay)?;
-        Some(Self { shape, device: Device::default(), parameters })
+        let parameters = Parameters::restore(checkpoint, sizes, groups.weight_decays)?;
+        Some(Self { shape, device: Device::default(), groups, parameters })
     }
 
     /// A plain net's checkpoint is still written in the first version, which has no shape.
@@ -92,9 +98,9 @@ impl Model {
     }
 
     /// One step of training on `batch`, and the batch's loss before it.
-    pub(super) fn step(&mut self, batch: &[Sequence], blend: Blend, rate: f64) -> Tensor<1> {
-        let Self { shape, device, parameters } = self;
-        parameters.step(rate, weight_limit(shape), |tensors| {
+    pub(super) fn step(&mut self, batch: &[Sequence], blend: Blend, step: Step) -> Tensor<1> {
+        let Self { shape, device, groups, parameters } = self;
+        parameters.step(groups.learning_rates(step), weight_limit(shape), |tensors| {
             let flat = fold(tensors, shape);
             match device.is_cpu() {
                 #[cfg(feature = "gpu")]

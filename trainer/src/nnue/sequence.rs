@@ -44,6 +44,7 @@ pub(super) struct Example {
 pub(super) struct Group {
     pub(super) examples: Vec<Example>,
     pub(super) changes: Vec<Change>,
+    positions: Vec<LabelledPosition>,
 }
 
 impl Group {
@@ -51,9 +52,14 @@ impl Group {
     pub(super) fn refill(&mut self, shape: &Shape, sequences: &[Sequence], blend: Blend) {
         self.examples.clear();
         self.changes.clear();
+        // The sequences lie anywhere in the buffer. Copying them first lets the cache misses overlap.
+        let mut positions = std::mem::take(&mut self.positions);
+        positions.clear();
+        sequences.iter().for_each(|sequence| positions.extend_from_slice(sequence.positions));
+        let mut copies = positions.iter();
         for sequence in sequences {
             let mut last: Option<(&Placement, [Perspective; 2])> = None;
-            for position in sequence.positions {
+            for position in copies.by_ref().take(sequence.positions.len()) {
                 let now = &position.placement;
                 let seen = perspectives(shape, now, sequence.mirrored);
                 let first = self.changes.len();
@@ -73,6 +79,7 @@ impl Group {
                 });
             }
         }
+        self.positions = positions;
     }
 
     #[inline(always)]

@@ -7,11 +7,17 @@ use prost::Message;
 
 use super::*;
 use crate::Schedule;
+use crate::epoch_loop::Step;
 use crate::fused::{LossGradient, fused_loss};
 use crate::parameters::tensor;
 use crate::test_positions::{assert_same_gradient, noise, random_positions, training_input};
 
 pub(super) const BLEND: Blend = Blend { wdl: 0.25, td: 0.0 };
+const FIRST_STEP: Step = Step { rate: 0.01, done: 0.0 };
+
+fn groups() -> ParameterGroups {
+    ParameterGroups::of(&NnueRecipe::default())
+}
 
 fn small_recipe() -> NnueRecipe {
     NnueRecipe {
@@ -201,7 +207,8 @@ fn only_a_recipe_that_may_grow_keeps_a_larger_shape() {
     let (_, larger) = plain.larger_shapes().remove(0);
     for (grow, expected) in [(true, larger.clone()), (false, Shape::default())] {
         let mut input = training_input(100, Net::zero());
-        input.checkpoint = Some(Model::random(larger.clone(), 0.0, &mut Rng::new(1)).checkpoint());
+        input.checkpoint =
+            Some(Model::random(larger.clone(), groups(), &mut Rng::new(1)).checkpoint());
         let model = starting_model(&mut input, &NnueRecipe { grow, ..plain.clone() }).unwrap();
         assert_eq!(model.shape, expected);
     }
@@ -225,15 +232,44 @@ fn a_checkpoint_goes_on_exactly_as_the_model_would_have() {
     let positions = random_positions(64);
     let batch = sequences(&positions);
     for shape in shapes() {
-        let mut model = Model::random(shape.clone(), 0.1, &mut Rng::new(1));
-        model.step(&batch, BLEND, 0.01);
+        let mut model = Model::random(shape.clone(), groups(), &mut Rng::new(1));
+        model.step(&batch, BLEND, FIRST_STEP);
         let file = model.checkpoint().encode_to_vec();
         let saved = Checkpoint::decode(&*file).unwrap();
         assert_eq!(saved.version, if shape.is_plain() { 1 } else { 2 });
-        let mut resumed = Model::restore(saved, 0.1).unwrap();
+        let mut resumed = Model::restore(saved, groups()).unwrap();
         assert_eq!(resumed.shape, shape);
-        model.step(&batch[..8], BLEND, 0.01);
-        resumed.step(&batch[..8], BLEND, 0.01);
+        model.step(&batch[..8], BLEND, FIRST_STEP);
+        resumed.step(&batch[..8], BLEND, FIRST_STEP);
         assert!(model.checkpoint() == resumed.checkpoint());
     }
+}
+
+/// Which of the model's tensors `step` changes, for a drawn position with this `score`.
+fn changed_by(step: Step, recipe: &NnueRecipe, score: Option<i16>) -> Vec<bool> {
+    let shape = Shape::plain(32);
+    let mut flat = noise(shape.value_count(), 0.25);
+    if score.is_none() {
+        // With every neuron off and no output bias, the net is right about a draw, and only weight
+        // decay is left to change it.
+        flat[..shape.inputs() * 32].iter_mut().for_each(|weight| *weight = -weight.abs() - 0.1);
+        *flat.last_mut().unwrap() = 0.0;
+    }
+    let mut model = Model::from_flat(shape, &flat, ParameterGroups::of(recipe));
+    let position = LabelledPosition::new(&Default::default(), score, Some(1));
+    let before = model.checkpoint().tensors;
+    model.step(&sequences(&[position]), BLEND, step);
+    let after = model.checkpoint().tensors;
+    before.iter().zip(after).map(|(before, after)| before.values != after.values).collect()
+}
+
+#[test]
+fn the_output_weights_do_not_decay_and_stand_still_at_the_end_of_a_training() {
+    let recipe = NnueRecipe::default();
+    let last_step = Step { done: 0.99, ..FIRST_STEP };
+    assert_eq!(changed_by(FIRST_STEP, &recipe, Some(900)), [true; 5]);
+    assert_eq!(changed_by(last_step, &recipe, Some(900)), [true, true, true, false, true]);
+    assert_eq!(changed_by(FIRST_STEP, &recipe, None), [true, false, true, false, false]);
+    let decaying = NnueRecipe { output_weight_decay: 0.1, ..recipe };
+    assert!(changed_by(FIRST_STEP, &decaying, None)[3]);
 }

@@ -38,9 +38,10 @@ pub(crate) fn learn(mut input: TrainingInput, recipe: &TexelRecipe) -> Result<Ca
         Net::Texel(weights) => Some(weights.values().iter().copied().map(f32::from).collect()),
         Net::Nnue(_) => None,
     };
-    let restored = input.checkpoint.and_then(|saved| Parameters::restore(saved, [WEIGHTS], 0.0));
-    let mut parameters = restored
-        .unwrap_or_else(|| Parameters::new([champion.clone().unwrap_or(vec![0.0; WEIGHTS])], 0.0));
+    let restored = input.checkpoint.and_then(|saved| Parameters::restore(saved, [WEIGHTS], [0.0]));
+    let mut parameters = restored.unwrap_or_else(|| {
+        Parameters::new([champion.clone().unwrap_or(vec![0.0; WEIGHTS])], [0.0])
+    });
     let current = |parameters: &Parameters<1>| floats(parameters.values()[0].clone());
     let anchor = tensor(champion.unwrap_or_else(|| current(&parameters)));
     let stiffness = tensor(stiffness(recipe.pull, examples));
@@ -58,7 +59,7 @@ pub(crate) fn learn(mut input: TrainingInput, recipe: &TexelRecipe) -> Result<Ca
             let train = streamed.as_ref().unwrap_or(&held);
             epoch_loop.pass(train.len(), |batch, Step { rate, .. }| {
                 let mut batch_loss = None;
-                parameters.step(rate, WEIGHT_LIMIT, |[weights]| {
+                parameters.step([rate], WEIGHT_LIMIT, |[weights]| {
                     let fit = fused_loss(weights.clone(), &|weights| {
                         LossGradient::summed(batch, |part| {
                             train.gradient(weights, part, batch.len())

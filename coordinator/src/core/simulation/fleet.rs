@@ -11,7 +11,7 @@ use super::world::{POSITIONS_PER_GAME, World, holder, learner, play, quick_job, 
 use crate::core::BatchSummary;
 use crate::policy::{Learner, Policy};
 
-const FIRST_POSITIONS: u32 = 100_000_000;
+const FIRST_POSITIONS: u32 = 500_000_000;
 const PROMOTIONS: usize = 2;
 const ELO_PER_DOUBLING: f64 = 60.0;
 const NODES_PER_SECOND: f64 = 1_500_000.0;
