@@ -7,6 +7,7 @@ use pawl_games::{Game, Rng};
 use pawl_nnue::{Network, Shape};
 use pawl_simd::Simd;
 
+use crate::bench_positions::POSITIONS;
 use crate::engine::Engine;
 use crate::limits::Limits;
 use crate::net::Net;
@@ -14,8 +15,6 @@ use crate::net::Net;
 /// Raised with every change to play that the node count in [`engine_id`] might not show.
 const SEARCH_VERSION: u32 = 3;
 
-/// One position at random from each of 40 of Pawl's own games, before it was decided.
-pub(crate) const POSITIONS: &str = include_str!("bench_positions.epd");
 const TT_BYTES: usize = 4 << 20;
 const ID_POSITIONS: usize = 6;
 const ID_DEPTH: u32 = 7;

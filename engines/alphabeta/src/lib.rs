@@ -5,6 +5,7 @@
 //! gives the same ones. The crate knows nothing of training or of the network.
 
 mod bench;
+mod bench_positions;
 pub mod classical;
 mod compat;
 mod engine;

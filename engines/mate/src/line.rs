@@ -51,11 +51,11 @@ impl<P: Problem> Prover<'_, P> {
         plies: u16,
         is_exact: bool,
     ) -> Option<(P::Move, u16)> {
-        let children = successors(problem);
         if problem.is_attackers_turn() {
+            let children = successors(problem);
             let quickest = |prover: &mut Self| {
                 let mates = children.iter().filter_map(|(mv, after)| {
-                    Some((*mv, prover.probe(after, plies - 1).filter(is_mate)?.plies))
+                    Some((*mv, prover.probe(after, plies - 1).filter(ProofState::is_mate)?.plies))
                 });
                 mates.min_by_key(|&(_, plies)| plies)
             };
@@ -67,19 +67,26 @@ impl<P: Problem> Prover<'_, P> {
                 }
             }
         }
-        let mut defences = Vec::new();
-        for (mv, after) in &children {
-            defences.push((*mv, self.settle(after, plies - 1).filter(is_mate)?.plies, after));
-        }
+        let mut defences = self.defences(problem, plies)?;
         let longest = defences.iter().map(|&(_, plies, _)| plies).max()?;
         defences.retain(|&(_, plies, _)| plies == longest);
         let (last, others) = defences.split_last()?;
-        for &(mv, _, after) in others {
-            if !is_exact || longest < 3 || !is_mate(&self.settle(after, longest - 2)?) {
-                return Some((mv, longest));
+        for (mv, _, after) in others {
+            if !is_exact || longest < 3 || !self.settle(after, longest - 2)?.is_mate() {
+                return Some((*mv, longest));
             }
         }
         Some((last.0, longest))
+    }
+
+    /// Each move of a defender who is mated within `plies`, with the plies that are left after it
+    /// and the position.
+    pub(crate) fn defences(&mut self, problem: &P, plies: u16) -> Option<Vec<(P::Move, u16, P)>> {
+        let with_length = |(mv, after)| {
+            let mate = self.settle(&after, plies - 1).filter(ProofState::is_mate)?;
+            Some((mv, mate.plies, after))
+        };
+        successors(problem).into_iter().map(with_length).collect()
     }
 }
 
@@ -90,8 +97,4 @@ pub(crate) fn successors<P: Problem>(problem: &P) -> Vec<(P::Move, P)> {
         false
     });
     all
-}
-
-fn is_mate(state: &ProofState) -> bool {
-    state.proof == 0
 }

@@ -72,7 +72,7 @@ impl<P: Problem> MateSearch<P> {
         }
         let plies = bounds[self.turn];
         match prover.advance(&self.problem, plies, self.slice) {
-            Some(state) if state.proof == 0 => self.note_mate(prover, state.plies),
+            Some(state) if state.is_mate() => self.note_mate(prover, state.plies),
             Some(state) if state.disproof == 0 && state.plies >= self.most => {
                 self.note_no_mate(prover)
             }

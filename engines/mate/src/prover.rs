@@ -95,14 +95,12 @@ impl<'a, P: Problem> Prover<'a, P> {
 
     /// The length of a mate within `plies`, if one is found in about so many `nodes`.
     pub(crate) fn attempt(&mut self, problem: &P, plies: u16, nodes: u64) -> Option<u16> {
-        self.advance(problem, plies, nodes)
-            .filter(|state| state.proof == 0)
-            .map(|state| state.plies)
+        self.advance(problem, plies, nodes).filter(ProofState::is_mate).map(|state| state.plies)
     }
 
     /// Proves again, from its children, a mate that only the table vouches for.
     pub(crate) fn reprove(&mut self, problem: &P, plies: u16) -> Option<()> {
-        while self.searches[0].run(problem, plies, LONGEST_SLICE).state.proof != 0 {
+        while !self.searches[0].run(problem, plies, LONGEST_SLICE).state.is_mate() {
             if self.must_stop() {
                 return None;
             }

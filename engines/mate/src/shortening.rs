@@ -10,7 +10,6 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::Problem;
-use crate::line::successors;
 use crate::prover::Prover;
 
 /// With the piece back in its hand, the defender may fill each square between once more.
@@ -85,16 +84,13 @@ impl<'p, 'a, P: Problem> Shortening<'p, 'a, P> {
     }
 
     fn defend(&mut self, problem: &P, most: u16) -> Option<Continuation<P::Move>> {
-        let mut defences = Vec::new();
-        for (mv, after) in successors(problem) {
-            let left = self.prover.settle(&after, most - 1).filter(|state| state.proof == 0)?.plies;
-            let is_drop = self.skips_futile_drops && problem.is_interposed_drop(mv);
-            defences.push((is_drop, left, mv, after));
-        }
-        defences.sort_by_key(|&(is_drop, left, ..)| (is_drop, Reverse(left)));
+        let skips_futile_drops = self.skips_futile_drops;
+        let is_drop = |mv| skips_futile_drops && problem.is_interposed_drop(mv);
+        let mut defences = self.prover.defences(problem, most)?;
+        defences.sort_by_key(|&(mv, left, _)| (is_drop(mv), Reverse(left)));
         let mut longest = (0, None);
-        for (is_drop, left, mv, after) in defences {
-            if left < longest.0 || is_drop && self.is_futile(&after, mv, left, longest.0)? {
+        for (mv, left, after) in defences {
+            if left < longest.0 || is_drop(mv) && self.is_futile(&after, mv, left, longest.0)? {
                 continue;
             }
             let plies = 1 + self.plies(&after, left)?;

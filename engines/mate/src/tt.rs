@@ -35,12 +35,16 @@ impl ProofState {
         Self { proof: INFINITE, disproof: 0, plies, hand }
     }
 
+    pub(crate) fn is_mate(&self) -> bool {
+        self.proof == 0
+    }
+
     pub(crate) fn is_open(&self) -> bool {
         self.proof != 0 && self.disproof != 0
     }
 
     fn answers(&self, hand: Hand, plies: u16) -> bool {
-        (self.proof == 0 && self.plies <= plies && hand.covers(self.hand))
+        (self.is_mate() && self.plies <= plies && hand.covers(self.hand))
             || (self.disproof == 0 && self.plies >= plies && self.hand.covers(hand))
     }
 }

@@ -7,7 +7,7 @@ use cozy_chess::{Color, Piece};
 use pawl_games::chess::read_fen;
 
 use super::Evaluator;
-use crate::bench::POSITIONS;
+use crate::bench_positions::POSITIONS;
 use crate::position::Position;
 use crate::score::Score;
 

@@ -121,7 +121,7 @@ impl<'a, P: Problem> Search<'a, P> {
 
         let mut value = back_up(problem, plies, &children, &tally);
         let best = children.get(tally.best).map(|child| child.mv);
-        if attacks && value.state.proof == 0 {
+        if attacks && value.state.is_mate() {
             self.killers[depth] = best;
         }
         if depth == 0 {
