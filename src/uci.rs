@@ -3,17 +3,17 @@
 use std::io;
 use std::path::absolute;
 
-use pawl_alphabeta::Net;
-use pawl_alphabeta::uci::{NetChoice, serve};
-use pawl_arena::PlayerName;
+use pawl_alphabeta::uci::{NetChoice, serve_variants};
+use pawl_arena::{AnyNet, AnyNetError, JanggiEngine, PlayerName};
 use pawl_data::Players;
+use pawl_games::GameKind;
 use pawl_proto::{DataFolder, FileId};
 
 use crate::flags::Common;
 
 const EXAMPLES: &str = "Examples:\n  pawl-uci\n  pawl-uci --data ~/pawl/data --net gen:9";
 
-/// Pawl's chess engine, for GUIs and match runners
+/// Pawl's engine for chess and Janggi, for GUIs and match runners
 #[derive(clap::Parser)]
 #[command(name = "pawl-uci", version, after_help = EXAMPLES)]
 pub(crate) struct Standalone {
@@ -42,28 +42,37 @@ impl Uci {
             data_dir: folder.path().display().to_string(),
             eval_file: self.net.map_or(String::new(), |player| player.to_string()),
         };
-        let load = |choice: &NetChoice| load(choice).map_err(|error| format!("{error:#}"));
-        serve(io::stdin().lock(), io::stdout(), choice, &load).map_err(anyhow::Error::msg)
+        let janggi = Box::new(JanggiEngine::new(|choice| {
+            load(choice, GameKind::Janggi, AnyNet::janggi).map_err(|error| format!("{error:#}"))
+        }));
+        let chess = |choice: &NetChoice| {
+            load(choice, GameKind::Chess, AnyNet::chess).map_err(|error| format!("{error:#}"))
+        };
+        serve_variants(io::stdin().lock(), io::stdout(), choice, &chess, vec![janggi])
+            .map_err(anyhow::Error::msg)
     }
 }
 
-fn load(choice: &NetChoice) -> anyhow::Result<(Net, String)> {
+/// The net that `choice` means in `game`, and its name.
+fn load<N>(
+    choice: &NetChoice,
+    game: GameKind,
+    of_game: fn(AnyNet) -> Result<N, AnyNetError>,
+) -> anyhow::Result<(N, String)> {
     let path = if choice.data_dir.is_empty() { "." } else { &choice.data_dir };
     let folder = DataFolder::new(absolute(path)?);
     let place = folder.path().display();
     let (player, why) = match choice.eval_file.as_str() {
-        "" => match folder.default_player() {
-            PlayerName::Builtin => {
-                (PlayerName::Builtin, format!(", as there is no run of chess in {place}"))
-            }
-            player => (player, String::new()),
+        "" => match folder.default_player(game) {
+            PlayerName::Champion => (PlayerName::Champion, String::new()),
+            builtin => (builtin, format!(", as there is no run of {game} in {place}")),
         },
         text => (text.parse()?, String::new()),
     };
     let player = folder.pinned(&player)?;
-    let net = folder.chess_net(&player)?;
+    let net = folder.net_for(&player, game)?;
     let run = if let PlayerName::Generation(_) = player { format!(" of {place}") } else { why };
     let id = FileId::of(&net.to_bytes()).to_string();
     let name = format!("{player} ({} {id:.12}){run}", net.kind());
-    Ok((net, name))
+    Ok((of_game(net)?, name))
 }

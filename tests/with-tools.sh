@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# The tests that need more than Rust: the pages in Chromium, matches against Stockfish, the Compose
-# cluster in Docker, and the Kubernetes manifests on an API server. A missing tool is a failure.
+# The tests that need more than Rust: the pages in Chromium, matches against Stockfish and
+# Fairy-Stockfish, the Compose cluster in Docker, and the Kubernetes manifests on an API server.
+# A missing tool is a failure.
 # The part `gpu`, which trains on the `wgpu` back end, runs only if it is named.
 # Usage: tests/with-tools.sh [browser | compose | kubernetes | gpu]...
 set -euo pipefail
@@ -18,7 +19,7 @@ need() {
 
 for part in "$@"; do
     case $part in
-    browser) need chromedriver stockfish ;;
+    browser) need chromedriver stockfish fairy-stockfish ;;
     compose)
         need curl jq grpcurl
         docker info >/dev/null 2>&1 || missing+=("a running Docker engine")

@@ -28,7 +28,7 @@ impl Rescoring {
         nodes: u64,
         folder: &DataFolder,
     ) -> anyhow::Result<Self> {
-        let player = folder.pinned(given.unwrap_or(&folder.default_player()))?;
+        let player = folder.pinned(given.unwrap_or(&folder.default_player(GameKind::Chess)))?;
         match folder.chess_net(&player)? {
             net if !net.is_blank() => Ok(Self { player, net, nodes }),
             _ if given.is_none() => {

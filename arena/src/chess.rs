@@ -1,15 +1,10 @@
 //! Pawl's chess engine as a player.
 
-use std::time::Duration;
-
-use pawl_alphabeta::{Clock, Engine, Limits, Net, Simd};
+use pawl_alphabeta::{Engine, Limits, Net, Simd};
 use pawl_games::Game;
 use pawl_games::chess::Chess;
 
 use crate::players::{Choice, Forfeit, Player, Turn};
-
-/// The move overhead, which covers delays on a busy machine.
-const OVERHEAD: Duration = Duration::from_millis(10);
 
 const LEAST_TABLE_BYTES: usize = 256 << 10;
 /// This is the default of the UCI option `Hash`.
@@ -57,12 +52,7 @@ impl Player<Chess> for EnginePlayer {
 
     fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
         let side = turn.game.side_to_move();
-        self.limits.clock = turn.clocks.map(|clocks| Clock {
-            left: clocks.left(side),
-            increment: clocks.increment_of(side),
-            moves_to_go: clocks.moves_to_go(side),
-            overhead: OVERHEAD,
-        });
+        self.limits.clock = turn.clocks.map(|clocks| clocks.of_engine(side));
         let result = self.engine.search(turn.game, &self.limits).expect("the game has not ended");
         let proven = result.score().is_decisive();
         let score = (self.has_evaluation || proven).then(|| result.score().to_i16());

@@ -4,8 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use pawl_alphabeta::Clock;
 use pawl_games::Side;
 
+/// The move overhead of Pawl's own players, which covers delays on a busy machine.
+const OVERHEAD: Duration = Duration::from_millis(10);
 /// No number in a time control is larger: a week's seconds.
 const LONGEST: f64 = 7.0 * 86_400.0;
 
@@ -110,6 +113,16 @@ impl Clocks {
     pub fn moves_to_go(&self, side: Side) -> Option<u32> {
         let moves = self.controls[side as usize].moves?;
         Some(moves - self.moves_made[side as usize] % moves)
+    }
+
+    /// The clock of `side`, as Pawl's searches take it.
+    pub(crate) fn of_engine(&self, side: Side) -> Clock {
+        Clock {
+            left: self.left(side),
+            increment: self.increment_of(side),
+            moves_to_go: self.moves_to_go(side),
+            overhead: OVERHEAD,
+        }
     }
 
     /// Charges `side` for a move, and says whether it was in time.

@@ -1,5 +1,8 @@
 //! The players of Janggi.
 
+use std::time::Duration;
+
+use pawl_alphabeta::Clock;
 use pawl_games::janggi::{Janggi, Move};
 use pawl_games::{Game, Policy, Rng};
 use pawl_mcts::net::{Inference, Network};
@@ -40,10 +43,15 @@ impl TreePlayer {
             return self.budget;
         };
         let side = turn.game.side_to_move();
-        let left = clocks.left(side);
-        let moves = clocks.moves_to_go(side).unwrap_or(MOVES_AHEAD);
-        Budget::Time((left / (moves + 1) + clocks.increment_of(side) * 3 / 4).min(left / 2))
+        Budget::Time(move_time(clocks.of_engine(side)))
     }
+}
+
+/// The time that `clock` affords for a move.
+pub(crate) fn move_time(clock: Clock) -> Duration {
+    let left = clock.left.saturating_sub(clock.overhead);
+    let moves = clock.moves_to_go.unwrap_or(MOVES_AHEAD).saturating_add(1);
+    (left / moves + clock.increment * 3 / 4).min(left / 2)
 }
 
 impl Player<Janggi> for TreePlayer {

@@ -14,6 +14,7 @@ mod cores;
 mod datagen;
 mod gauntlet;
 mod janggi;
+mod janggi_uci;
 mod levels;
 mod live;
 mod logged;
@@ -44,11 +45,12 @@ pub use {
     build::{Bench, Builder, Commit, Repository, Target, check_reference},
     datagen::{Datagen, OpeningRules},
     gauntlet::{Gauntlet, GauntletConfig, Opponent, RatedEngine},
+    janggi_uci::{JanggiEngine, LoadJanggiNet},
     levels::{Levels, LevelsError},
     live::LiveGame,
     logged::{LoggedCommand, TimeLimits},
     name::{ENGINE_NAME_RULE, PlayerName, engine_name},
-    outside::{EngineCommand, Probe},
+    outside::{EngineCommand, OutsidePlayer, Probe, UciGame},
     referee::GameRules,
     round_robin::RoundRobin,
     runner::{Busy, Point, Runner, Standing, TestKind},

@@ -5,6 +5,12 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use pawl_alphabeta::Net;
+use pawl_games::GameKind;
+use pawl_mcts::net::Network;
+
+use crate::nets::AnyNet;
+
 const MAX_ENGINE_NAME_BYTES: usize = 40;
 /// What the name of an outside engine may be, for messages.
 pub const ENGINE_NAME_RULE: &str = "up to 40 letters, digits, dots, dashes and underscores";
@@ -16,8 +22,10 @@ pub enum PlayerName {
     Champion,
     /// `gen:N`.
     Generation(u32),
-    /// `builtin`, the net that ships with Pawl.
+    /// `builtin`, the NNUE that ships with Pawl.
     Builtin,
+    /// `builtin-janggi`, the net for Janggi that ships with Pawl.
+    BuiltinJanggi,
     /// `classical`, the default classical weights.
     Classical,
     /// `random`.
@@ -39,6 +47,26 @@ pub enum PlayerName {
     Minimax(String),
 }
 
+impl PlayerName {
+    /// The net that plays `game` when no run has one.
+    pub fn builtin_for(game: GameKind) -> Self {
+        match game {
+            GameKind::Chess => Self::Builtin,
+            GameKind::Janggi => Self::BuiltinJanggi,
+        }
+    }
+
+    /// Its net, if that ships with Pawl.
+    pub fn shipped_net(&self) -> Option<AnyNet> {
+        match self {
+            Self::Builtin => Some(AnyNet::Chess(Net::builtin())),
+            Self::Classical => Some(AnyNet::Chess(Net::classical())),
+            Self::BuiltinJanggi => Some(AnyNet::Janggi(Network::builtin())),
+            _ => None,
+        }
+    }
+}
+
 impl FromStr for PlayerName {
     type Err = Infallible;
 
@@ -50,6 +78,7 @@ impl FromStr for PlayerName {
         Ok(match (word.to_ascii_lowercase().as_str(), argument) {
             ("champion", None) => Self::Champion,
             ("builtin", None) => Self::Builtin,
+            ("builtin-janggi", None) => Self::BuiltinJanggi,
             ("classical", None) => Self::Classical,
             ("random", None) => Self::Random,
             ("gen", Some(number)) if let Ok(number) = number.trim().parse() => {
@@ -76,6 +105,7 @@ impl fmt::Display for PlayerName {
             Self::Champion => f.write_str("champion"),
             Self::Generation(number) => write!(f, "gen:{number}"),
             Self::Builtin => f.write_str("builtin"),
+            Self::BuiltinJanggi => f.write_str("builtin-janggi"),
             Self::Classical => f.write_str("classical"),
             Self::Random => f.write_str("random"),
             Self::File(path) => path.display().fmt(f),
@@ -107,6 +137,7 @@ mod tests {
     fn words_are_read_in_any_case_and_paths_keep_theirs() {
         for (text, expected) in [
             (" Champion ", Champion),
+            ("Builtin-Janggi", BuiltinJanggi),
             ("GEN: 7", Generation(7)),
             ("UCI:C:\\Engines\\Stash.exe", Outside("C:\\Engines\\Stash.exe".into())),
             ("git:stash@fix/LMR@2", Git { engine: "stash".into(), reference: "fix/LMR@2".into() }),

@@ -13,7 +13,7 @@ use pawl_mcts::net::Network;
 use crate::chess::{CLOCK_TABLE_BYTES, EnginePlayer};
 use crate::janggi::{MinimaxPlayer, TreePlayer};
 use crate::nets::AnyNet;
-use crate::outside::{EngineCommand, EngineError, OutsideEngine};
+use crate::outside::{EngineCommand, EngineError, OutsideEngine, OutsidePlayer, UciGame};
 use crate::players::{Player, RandomPlayer};
 use crate::step::BuildError;
 
@@ -111,7 +111,7 @@ pub fn check_openings<G: Game>(
 }
 
 /// A game that has players.
-pub trait Playable: Game + 'static {
+pub trait Playable: UciGame + 'static {
     /// Builds a player. With `explores`, a tree search has noise at its root, as self-play needs.
     fn player(
         spec: &PlayerSpec,
@@ -127,13 +127,12 @@ impl PlayerSpec {
         command.ok_or_else(|| PlayerError::NotFound(text.to_owned()))
     }
 
-    /// The game that it plays, unless it plays any.
+    /// The game that it plays, unless it may play either.
     pub fn game(&self) -> Option<GameKind> {
         match self {
-            Self::Random => None,
+            Self::Random | Self::Outside { .. } => None,
             Self::Net { net, .. } => Some(net.game()),
             Self::Policy { .. } | Self::Minimax(_) => Some(GameKind::Janggi),
-            Self::Outside { .. } => Some(GameKind::Chess),
         }
     }
 
@@ -165,15 +164,7 @@ impl Playable for Chess {
                     Limit::Clock => EnginePlayer::on_a_clock(name, net),
                 })
             }
-            PlayerSpec::Outside { command, options } => {
-                let mut engine = OutsideEngine::launch(command.clone())?;
-                engine.set_nodes(limit.soft_nodes().unwrap_or(0));
-                if let Limit::MoveTime(time) = limit {
-                    engine.set_move_time(time);
-                }
-                options.iter().try_for_each(|option| engine.set(&option.name, &option.value))?;
-                Box::new(engine)
-            }
+            PlayerSpec::Outside { command, options } => outside_player(command, options, limit)?,
             _ => return Err(PlayerError::NotChess),
         })
     }
@@ -201,9 +192,24 @@ impl Playable for Janggi {
                 Box::new(TreePlayer::new(name.clone(), network, Budget::Simulations(0)))
             }
             PlayerSpec::Minimax(depth) => Box::new(MinimaxPlayer::new(*depth)),
+            PlayerSpec::Outside { command, options } => outside_player(command, options, limit)?,
             _ => return Err(PlayerError::NotJanggi),
         })
     }
+}
+
+fn outside_player<G: UciGame>(
+    command: &EngineCommand,
+    options: &[UciOption],
+    limit: Limit,
+) -> Result<Box<dyn Player<G>>, EngineError> {
+    let mut engine = OutsideEngine::launch(command.clone())?;
+    engine.set_nodes(limit.soft_nodes().unwrap_or(0));
+    if let Limit::MoveTime(time) = limit {
+        engine.set_move_time(time);
+    }
+    options.iter().try_for_each(|option| engine.set(&option.name, &option.value))?;
+    Ok(Box::new(OutsidePlayer::of::<G>(engine)?))
 }
 
 impl Limit {

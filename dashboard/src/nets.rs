@@ -31,18 +31,17 @@ impl Nets {
         name: &str,
     ) -> Result<(String, AnyNet), Problem> {
         let (run, player) = name.split_once('/').unwrap_or((run, name));
-        let Ok(player) = player.parse();
+        let Ok(player) = player.parse::<PlayerName>();
+        if let Some(net) = player.shipped_net() {
+            return Ok((player.to_string(), net));
+        }
         let number = match player {
-            PlayerName::Builtin => return Ok((player.to_string(), AnyNet::Chess(Net::builtin()))),
-            PlayerName::Classical => {
-                return Ok((player.to_string(), AnyNet::Chess(Net::classical())));
-            }
             PlayerName::Champion => None,
             PlayerName::Generation(number) => Some(number),
             // A page may not name a file or a program.
             _ => {
                 return Err(Problem::invalid(format!(
-                    "a net is builtin, classical, champion, gen:N or RUN/gen:N, not {name:.60?}"
+                    "a net is builtin, builtin-janggi, classical, champion, gen:N or RUN/gen:N, not {name:.60?}"
                 )));
             }
         };

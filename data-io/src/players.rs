@@ -11,8 +11,8 @@ use crate::usage::UsageError;
 
 /// The players that can be named beside a data folder: its generations, and all that need no run.
 pub trait Players {
-    /// The player of a chess command that names none.
-    fn default_player(&self) -> PlayerName;
+    /// Who plays `game` in a command that names no player.
+    fn default_player(&self, game: GameKind) -> PlayerName;
 
     /// The same player, by a name that a promotion does not change.
     fn pinned(&self, player: &PlayerName) -> anyhow::Result<PlayerName>;
@@ -67,13 +67,14 @@ pub trait Players {
 }
 
 impl Players for DataFolder {
-    fn default_player(&self) -> PlayerName {
+    fn default_player(&self, game: GameKind) -> PlayerName {
+        let builtin = PlayerName::builtin_for(game);
         match self.read_status() {
-            Ok(run) if run.game != GameKind::Chess.to_string() => PlayerName::Builtin,
+            Ok(run) if run.game != game.to_string() => builtin,
             Ok(run) if run.champion.as_ref().is_some_and(|net| net.kind == outside_net::KIND) => {
-                PlayerName::Builtin
+                builtin
             }
-            Err(FolderError::NoRun(_)) => PlayerName::Builtin,
+            Err(FolderError::NoRun(_)) => builtin,
             // A run that cannot be read is reported when its champion is loaded.
             _ => PlayerName::Champion,
         }
@@ -98,21 +99,17 @@ impl Players for DataFolder {
     }
 
     fn net(&self, player: &PlayerName) -> anyhow::Result<AnyNet> {
+        if let Some(net) = player.shipped_net() {
+            return Ok(net);
+        }
         let id = match player {
-            PlayerName::Builtin => return Ok(AnyNet::Chess(Net::builtin())),
-            PlayerName::Classical => return Ok(AnyNet::Chess(Net::classical())),
             PlayerName::File(path) => return read_net(path),
             PlayerName::Policy(_) => {
                 bail!(UsageError(format!("{player} is a way to play, not a net")))
             }
-            PlayerName::Random
-            | PlayerName::Outside(_)
-            | PlayerName::Git { .. }
-            | PlayerName::Minimax(_) => {
-                bail!(UsageError(format!("{player} is a player without a net")))
-            }
             PlayerName::Champion => self.read_status()?.champion.unwrap_or_default().id,
             PlayerName::Generation(number) => generation_id(self, *number)?,
+            _ => bail!(UsageError(format!("{player} is a player without a net"))),
         };
         AnyNet::from_bytes(&self.read_file(&id)?)
             .with_context(|| format!("cannot play with {player}"))

@@ -21,6 +21,8 @@ use crate::runtime::{block_on, interruption_flag};
 
 const SCALE_OF_ITS_OWN: &str = "UCI_Elo is a scale of its own: Stockfish 15.1's reads 2570 for a net that \
     plays level with an engine rated 3386 by CCRL. For such a rating, use --against ENGINE=RATING.";
+const MADE_FOR_CHESS: &str =
+    "UCI_Elo was calibrated in chess, so in Janggi it only serves to compare nets with each other.";
 
 #[derive(clap::Args)]
 pub(crate) struct Measure {
@@ -41,9 +43,12 @@ pub(crate) struct Measure {
     /// The clock, in seconds
     #[arg(long, value_name = "TIME", default_value = "30+0.3")]
     tc: TimeControl,
-    /// The opponent: a name or a path of any engine that has UCI_Elo
-    #[arg(long, value_name = "PATH", default_value = "stockfish")]
-    engine: String,
+    /// The opponent: a name or a path of any engine that has UCI_Elo [default: stockfish, or fairy-stockfish in Janggi]
+    #[arg(long, value_name = "PATH")]
+    engine: Option<String>,
+    /// The game to play [default: the net's]
+    #[arg(long)]
+    game: Option<GameKind>,
     #[command(flatten)]
     pgn: PgnFlag,
     #[command(flatten)]
@@ -56,8 +61,11 @@ pub(crate) struct Measure {
 
 impl Measure {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let player = folder.pinned(&self.net.player(folder))?;
+        let player = folder.pinned(&self.net.player_of(folder, self.game))?;
         let run = folder.read_status().ok().map(|status| status.run);
+        if let Some(game) = self.game {
+            folder.net_for(&player, game)?;
+        }
         let mut gauntlet = self.gauntlet(folder.spec(&player, &[])?)?;
         let sheet = self.play(&mut gauntlet)?;
         if let (PlayerName::Generation(generation), Some(run)) = (player, run)
@@ -79,13 +87,19 @@ impl Measure {
             pairs >= count,
             UsageError(format!("{count} opponents need --games {} or more", 2 * count))
         );
+        let game = player.game().unwrap_or_default();
+        ensure!(
+            self.book.is_none() || game == GameKind::Chess,
+            UsageError(format!("a book is for chess, and the game is {game}"))
+        );
         let book = self.book.as_deref().map(read_book).transpose()?.unwrap_or_default();
         let seed = self.seed.or_random();
         let config = GauntletConfig { player, pairs, time_control: self.tc, book, seed };
         if count > 0 {
             return Ok(Gauntlet::against(config, &self.against)?);
         }
-        let program = PlayerSpec::find_engine(&self.engine)?;
+        let default = if game == GameKind::Chess { "stockfish" } else { "fairy-stockfish" };
+        let program = PlayerSpec::find_engine(self.engine.as_deref().unwrap_or(default))?;
         let levels = match Levels::of(OutsideEngine::launch(program.clone())?.identity(), self.elo)
         {
             Err(error @ LevelsError::OutOfRange { .. }) => {
@@ -100,7 +114,8 @@ impl Measure {
         let GauntletConfig { pairs, seed, .. } = *gauntlet.config();
         let player = gauntlet.player().to_owned();
         let field = gauntlet.levels().map_or("rated engines", |levels| &levels.engine);
-        let mut sheet = Scoresheet::new(self.pgn.pgn.clone(), GameKind::Chess, "", Some(self.tc))?;
+        let game = gauntlet.config().game();
+        let mut sheet = Scoresheet::new(self.pgn.pgn.clone(), game, "", Some(self.tc))?;
         info!("{player} against {field}, {} games at {}, with seed {seed}", 2 * pairs, self.tc);
         let mut bar = Progress::new("playing the first pair");
         gauntlet.play(self.threads.count(), interruption_flag(), |gauntlet, opponent, games| {
@@ -158,7 +173,10 @@ impl Measure {
         );
         text.extend(gauntlet.caveat().map(|why| format!("Do not trust that rating: {why}.\n")));
         text += &sheet.forfeit_lines();
-        text.extend(gauntlet.levels().map(|_| SCALE_OF_ITS_OWN));
+        text.extend(gauntlet.levels().map(|_| match gauntlet.config().game() {
+            GameKind::Chess => SCALE_OF_ITS_OWN,
+            GameKind::Janggi => MADE_FOR_CHESS,
+        }));
         self.output.print(json, text)
     }
 }

@@ -40,7 +40,7 @@ impl NetChoice {
     /// The player of a command for chess. It says so if the run's champion cannot be that.
     pub(crate) fn player(&self, folder: &DataFolder) -> PlayerName {
         self.net.clone().unwrap_or_else(|| {
-            let player = folder.default_player();
+            let player = folder.default_player(GameKind::Chess);
             if player != PlayerName::Champion && folder.status_path().exists() {
                 warn!(
                     "Pawl's chess engine cannot play this run's champion, so {player} plays chess"
@@ -70,7 +70,7 @@ impl NetChoice {
     /// The player, whose default suits `game` if that is given, and is else the run's champion.
     pub(crate) fn player_of(&self, folder: &DataFolder, game: Option<GameKind>) -> PlayerName {
         match (&self.net, game) {
-            (None, Some(GameKind::Janggi)) => PlayerName::Champion,
+            (None, Some(GameKind::Janggi)) => folder.default_player(GameKind::Janggi),
             (None, None) if folder.status_path().exists() => PlayerName::Champion,
             _ => self.player(folder),
         }

@@ -64,13 +64,13 @@ fn a_net_that_is_trained_on_a_file_is_submitted_and_gated() {
     let train = |rest: &str| stage.json(&format!("train scored.pgn --seed 1 --threads 1 {rest}"));
     let loss =
         |report: &Value, epoch: usize| report["epochs"][epoch]["train_loss"].as_f64().unwrap();
+    let holdout_loss = |report: &Value| report["holdout_loss"].as_f64().unwrap();
     for file in ["mine.toml", "mine.bin --set nnue.width=32"] {
         let held = train(&format!("--epochs 3 -o {file}"));
         let streamed = train(&format!("--epochs 3 --window 2000 -o {file}"));
-        assert!(
-            loss(&streamed, 2) < loss(&streamed, 0) && loss(&streamed, 2) < 1.5 * loss(&held, 2),
-            "{held} {streamed}"
-        );
+        assert!(loss(&streamed, 2) < loss(&streamed, 0), "{streamed}");
+        // So few positions are soon learnt by heart, so only the holdout can compare the two.
+        assert!(holdout_loss(&streamed) < 1.2 * holdout_loss(&held), "{held} {streamed}");
         assert!(count(&streamed, "train_positions") > 2 * 2000);
     }
     stage.assert_fails("train scored.pgn -o scored.pgn", 2, "would overwrite");

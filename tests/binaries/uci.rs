@@ -3,7 +3,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
-use pawl_games::Rng;
+use pawl_games::janggi::Janggi;
+use pawl_games::{Game, Rng};
 
 use crate::stage::Stage;
 
@@ -184,4 +185,44 @@ fn no_line_of_input_crashes_it() {
     }
     gui.ask([b"\xff\xfe\n", &[b'x'; 3 << 20][..], b"\nisready"].concat(), "readyok");
     assert_eq!(gui.best_move("position fen 7k/8/6K1/8/8/8/8/R7 w\ngo depth 4"), "a1a8");
+}
+
+const JANGGI: &str = "setoption name UCI_Variant value janggi";
+
+#[test]
+fn the_variant_janggi_is_declared_and_played_until_chess_is_chosen_again() {
+    let stage = Stage::new();
+    let mut gui = Gui::new(&stage);
+    let declared = gui.ask("uci", "uciok");
+    assert!(declared.contains("UCI_Variant type combo default chess var chess var janggi"));
+    let said = gui.ask(format!("{JANGGI}\nisready"), "readyok");
+    assert!(said.contains("info string variant janggi files 9 ranks 10"), "{said}");
+
+    // Han is ahead by its handicap, so it wins by answering a pass with a pass.
+    assert_eq!(gui.best_move("position startpos moves e2e2\ngo nodes 100"), "e9e9");
+    let said =
+        gui.ask("setoption name MultiPV value 2\nposition startpos\ngo nodes 200", "bestmove");
+    assert!(said.contains("multipv 2 score cp") && said.contains(" nodes 200 "), "{said}");
+    for limit in ["depth 3", "movetime 20", "wtime 1 btime 1", "infinite\nstop"] {
+        let best = gui.best_move(&format!("position startpos moves a4b4\ngo {limit}"));
+        let game = Janggi::default();
+        let game = game.after(game.read_move("a4b4").unwrap());
+        assert!(game.read_move(&best).is_some(), "{best} for {limit}");
+    }
+    assert_eq!(gui.best_move("position startpos moves e2e4\ngo nodes 10"), "0000");
+    assert_eq!(gui.best_move("position startpos moves e2e2 e9e9\ngo nodes 10"), "0000");
+
+    let chess = "setoption name UCI_Variant value chess\nposition startpos moves f2f3 e7e5 g2g4";
+    assert_eq!(gui.best_move(&format!("{chess}\ngo depth 3")), "d8h4");
+}
+
+#[test]
+fn a_net_for_janggi_may_be_set_before_or_after_the_variant() {
+    let stage = Stage::new();
+    stage.stdout("export net --net builtin-janggi --output mine.net");
+    let net = "setoption name EvalFile value mine.net";
+    for options in [format!("{net}\n{JANGGI}"), format!("{JANGGI}\n{net}")] {
+        let said = Gui::new(&stage).ask(format!("{options}\nucinewgame\ngo nodes 1"), "bestmove");
+        assert!(said.contains("info string playing with mine.net (mcts"), "{said}");
+    }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pawl_arena::{
-    Cores, GameRules, Limit, OpeningRules, Playable, Player, PlayerError, PlayerSpec, Priority,
-    TimeControl, check_openings,
+    Cores, GameRules, Limit, OpeningRules, OutsidePlayer, Playable, Player, PlayerError,
+    PlayerSpec, Priority, TimeControl, check_openings,
 };
 use pawl_games::chess::Chess;
 use pawl_games::janggi::Janggi;
@@ -23,16 +23,17 @@ use crate::nets::NetFile;
 /// Each thread keeps two players for self-play, and two for a match.
 const IDLE_ENGINES_PER_THREAD: usize = 4;
 
-enum ChessPlayer {
-    Pawl(Box<dyn Player<Chess>>),
-    Outside(Box<Running>),
+/// One of a job's two players.
+enum Seat<G> {
+    Pawl(Box<dyn Player<G>>),
+    Outside(Box<OutsidePlayer<Running>>),
 }
 
-impl ChessPlayer {
-    fn as_dyn(&mut self) -> &mut dyn Player<Chess> {
+impl<G: Playable> Seat<G> {
+    fn player(&mut self) -> &mut dyn Player<G> {
         match self {
             Self::Pawl(player) => &mut **player,
-            Self::Outside(running) => &mut running.engine,
+            Self::Outside(player) => &mut **player,
         }
     }
 }
@@ -95,32 +96,29 @@ impl Worker {
 }
 
 impl Playing {
-    fn play(
+    fn play(&self, nets: [Option<NetFile>; 2], heartbeat: &Heartbeat) -> Result<Played, JobError> {
+        match self.job.game.parse()? {
+            GameKind::Chess => self.play_game::<Chess>(nets, heartbeat),
+            GameKind::Janggi => self.play_game::<Janggi>(nets, heartbeat),
+        }
+    }
+
+    fn play_game<G: Playable>(
         &self,
         [first, second]: [Option<NetFile>; 2],
         heartbeat: &Heartbeat,
     ) -> Result<Played, JobError> {
-        match self.job.game.parse()? {
-            GameKind::Chess => {
-                let mut players = [self.chess_player(0, first)?, self.chess_player(1, second)?];
-                let games =
-                    self.play_out(players.each_mut().map(ChessPlayer::as_dyn), heartbeat)?;
-                for (player, spec) in players.into_iter().zip(&self.players) {
-                    if let ChessPlayer::Outside(running) = player {
-                        // An engine that crashed was started again, perhaps from a newer program.
-                        self.engines.check_build(spec)?;
-                        self.engines
-                            .put_back(*running, IDLE_ENGINES_PER_THREAD * self.cores.total());
-                    }
-                }
-                Ok(games)
-            }
-            GameKind::Janggi => {
-                let mut first = self.own_player::<Janggi>(0, first)?;
-                let mut second = self.own_player::<Janggi>(1, second)?;
-                self.play_out([&mut *first, &mut *second], heartbeat)
+        let mut seats = [self.seat::<G>(0, first)?, self.seat(1, second)?];
+        let games = self.play_out(seats.each_mut().map(Seat::player), heartbeat)?;
+        for (seat, spec) in seats.into_iter().zip(&self.players) {
+            if let Seat::Outside(player) = seat {
+                // An engine that crashed was started again, perhaps from a newer program.
+                self.engines.check_build(spec)?;
+                let most = IDLE_ENGINES_PER_THREAD * self.cores.total();
+                self.engines.put_back(player.into_engine(), most);
             }
         }
+        Ok(games)
     }
 
     fn play_out<G: Game>(
@@ -186,14 +184,15 @@ impl Playing {
     }
 
     /// The job's first player (`index` 0) or its second (1).
-    fn chess_player(&self, index: usize, net: Option<NetFile>) -> Result<ChessPlayer, JobError> {
+    fn seat<G: Playable>(&self, index: usize, net: Option<NetFile>) -> Result<Seat<G>, JobError> {
         let player = &self.players[index];
         if player.engine.is_empty() {
-            return self.own_player(index, net).map(ChessPlayer::Pawl);
+            return self.own_player(index, net).map(Seat::Pawl);
         }
         let mut running = self.engines.take(player, net.as_ref())?;
         running.engine.set_nodes(player.nodes);
-        Ok(ChessPlayer::Outside(running.into()))
+        let player = OutsidePlayer::of::<G>(running).map_err(EnginesError::from)?;
+        Ok(Seat::Outside(player.into()))
     }
 
     /// The same for Pawl's own engine with `net`.

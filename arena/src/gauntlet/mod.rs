@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pawl_games::chess::Chess;
+use pawl_games::janggi::Janggi;
 use pawl_games::{Adjudication, Book, GameKind, Purpose, Record, Rng};
 use pawl_rating::{Estimate, Rule};
 
@@ -30,7 +31,7 @@ pub struct RatedEngine {
 
 /// What all the tests of a gauntlet have in common.
 pub struct GauntletConfig {
-    /// The player that is rated.
+    /// The player that is rated. The gauntlet is of its game.
     pub player: PlayerSpec,
     /// The pairs to play in all.
     pub pairs: u32,
@@ -40,6 +41,13 @@ pub struct GauntletConfig {
     pub book: Book,
     /// Fixes the openings.
     pub seed: u64,
+}
+
+impl GauntletConfig {
+    /// The game that is played.
+    pub fn game(&self) -> GameKind {
+        self.player.game().unwrap_or_default()
+    }
 }
 
 enum Field {
@@ -62,7 +70,7 @@ impl Gauntlet {
         let mut rated = Vec::new();
         for engine in engines {
             let command = PlayerSpec::find_engine(&engine.program)?;
-            OutsideEngine::launch(command.clone())?;
+            OutsideEngine::launch(command.clone())?.select_game(config.game())?;
             rated.push((command, engine.rating));
         }
         Self::new(config, Field::Rated(rated))
@@ -75,7 +83,7 @@ impl Gauntlet {
         program: EngineCommand,
         rating: f64,
     ) -> Result<Self, PlayerError> {
-        OutsideEngine::launch(program.clone())?;
+        OutsideEngine::launch(program.clone())?.select_game(config.game())?;
         Self::new(config, Field::Rated(vec![(program, rating)]))
     }
 
@@ -89,7 +97,10 @@ impl Gauntlet {
     }
 
     fn new(config: GauntletConfig, field: Field) -> Result<Self, PlayerError> {
-        let name = config.player.build::<Chess>(Limit::Clock)?.name().to_owned();
+        let name = match config.game() {
+            GameKind::Chess => config.player.build::<Chess>(Limit::Clock)?.name().to_owned(),
+            GameKind::Janggi => config.player.build::<Janggi>(Limit::Clock)?.name().to_owned(),
+        };
         Ok(Self { config, name, field, results: Results::default() })
     }
 
@@ -132,7 +143,7 @@ impl Gauntlet {
         let test = |program: &EngineCommand, options, pairs, salt: u32| {
             let seed = Rng::mix([seed, salt.into()]);
             Test {
-                game: GameKind::Chess,
+                game: self.config.game(),
                 players: [
                     player.clone(),
                     PlayerSpec::Outside { command: program.clone(), options },

@@ -3,6 +3,7 @@
 mod command;
 mod genfens;
 mod identity;
+mod player;
 mod probe;
 mod process;
 mod uci;
@@ -10,16 +11,17 @@ mod uci;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use pawl_games::chess::{Chess, is_chess960, read_move};
-use pawl_games::{Game, Opening, Ply, Side};
+use pawl_games::chess::is_chess960;
+use pawl_games::{Game, GameKind, Ply, Side};
 use tracing::{debug, info};
 
 pub use self::command::EngineCommand;
 pub use self::identity::Identity;
+pub use self::player::OutsidePlayer;
 pub use self::probe::Probe;
 use self::process::{Process, ReceiveError};
-use crate::players::{Choice, Forfeit, Player, Turn};
-use crate::step::BuildError;
+pub use self::uci::UciGame;
+use crate::players::{Choice, Forfeit, Turn};
 
 /// Without a clock a move may take this long, and more at the speed below.
 const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -31,6 +33,7 @@ const MAX_LINES_RELAYED: usize = 20;
 /// No move is written longer, and no more of an illegal one is kept.
 const MAX_MOVE_CHARS: usize = 20;
 const CHESS960: &str = "UCI_Chess960";
+const VARIANT: &str = "UCI_Variant";
 
 /// Why an outside engine cannot play at all.
 #[derive(Debug, thiserror::Error)]
@@ -110,6 +113,11 @@ impl OutsideEngine {
         if option.eq_ignore_ascii_case("UCI_Elo") && self.identity.has("UCI_LimitStrength") {
             self.set("UCI_LimitStrength", "true")?;
         }
+        self.set_and_relay(option, value, self.quiet)
+    }
+
+    /// What the engine says to the option is logged, but if it is `quiet` only for debugging.
+    fn set_and_relay(&mut self, option: &str, value: &str, quiet: bool) -> Result<(), EngineError> {
         let refused = |reason| EngineError { program: self.command.program.clone(), reason };
         let spelt = self.identity.spell(option, value).map_err(refused)?;
         if self.options.contains(&spelt) {
@@ -125,7 +133,7 @@ impl OutsideEngine {
             let answered =
                 exchange(process, ["isready", "readyok"], self.command.start_timeout, note);
             for text in said.iter().take(MAX_LINES_RELAYED) {
-                match self.quiet {
+                match quiet {
                     true => debug!("{} says: {text:.300}", self.identity.name),
                     false => info!("{} says: {text:.300}", self.identity.name),
                 }
@@ -137,6 +145,22 @@ impl OutsideEngine {
         Ok(())
     }
 
+    /// Tells an engine that plays several games which one is to come.
+    pub(crate) fn select_game(&mut self, game: GameKind) -> Result<(), EngineError> {
+        let janggi = GameKind::Janggi.to_string();
+        match (game, self.identity.spell(VARIANT, &janggi)) {
+            (GameKind::Janggi, Ok(_)) => self.set_and_relay(VARIANT, &janggi, true),
+            (GameKind::Janggi, Err(_)) => Err(EngineError {
+                program: self.command.program.clone(),
+                reason: format!("the game is Janggi, and it does not offer {VARIANT} {janggi}"),
+            }),
+            (GameKind::Chess, Ok(option)) if self.options.contains(&option) => {
+                self.set_and_relay(VARIANT, &game.to_string(), true)
+            }
+            (GameKind::Chess, _) => Ok(()),
+        }
+    }
+
     fn restart(&self) -> Result<Process, String> {
         let (process, _) = greet(&self.command)?;
         self.options.iter().for_each(|(option, value)| send_option(&process, option, value));
@@ -144,7 +168,7 @@ impl OutsideEngine {
     }
 
     /// The command that starts the search, and how long its answer may take.
-    fn go(&self, turn: &Turn<Chess>) -> (String, Duration) {
+    fn go(&self, turn: &Turn<impl Game>) -> (String, Duration) {
         let Some(clocks) = turn.clocks else {
             if let Some(time) = self.move_time {
                 return (format!("go movetime {}", time.as_millis()), MOVE_TIMEOUT + time);
@@ -160,17 +184,11 @@ impl OutsideEngine {
         let go = format!("go wtime {wtime} btime {btime} winc {winc} binc {binc}{period}");
         (go, clocks.allowance(side))
     }
-}
 
-impl Player<Chess> for OutsideEngine {
-    fn name(&self) -> &str {
-        &self.identity.name
-    }
-
-    fn new_game(&mut self, start: &Chess) -> Result<(), Forfeit> {
+    fn begin_game(&mut self, start: &impl Game) -> Result<(), Forfeit> {
         let process = self.process.take().map_or_else(|| self.restart(), Ok);
         let process = process.map_err(Forfeit::Abandonment)?;
-        self.chess960 = is_chess960(start.board());
+        self.chess960 = start.chess_board().is_some_and(is_chess960);
         if let Ok((option, value)) = self.identity.spell(CHESS960, &self.chess960.to_string()) {
             send_option(&process, &option, &value);
         }
@@ -181,11 +199,11 @@ impl Player<Chess> for OutsideEngine {
         Ok(())
     }
 
-    fn choose(&mut self, turn: &Turn<Chess>) -> Result<Choice<<Chess as Game>::Move>, Forfeit> {
+    fn search<G: UciGame>(&mut self, turn: &Turn<G>) -> Result<Choice<G::Move>, Forfeit> {
         let process = self.process.take();
         let process = process.ok_or_else(|| Forfeit::Abandonment("it crashed".into()))?;
         let (go, timeout) = self.go(turn);
-        process.send_all(&[&uci::position(turn, self.chess960), &go]);
+        process.send_all(&[&G::position_command(turn, self.chess960), &go]);
         let deadline = Instant::now() + timeout;
         let mut score = None;
         let text = loop {
@@ -204,22 +222,9 @@ impl Player<Chess> for OutsideEngine {
                 _ => {}
             }
         };
-        let mv = read_move(turn.game.board(), &text).ok_or(Forfeit::IllegalMove(text))?;
+        let mv = turn.game.read_best_move(&text).ok_or(Forfeit::IllegalMove(text))?;
         self.process = Some(process);
         Ok(Choice { mv, score, proven: score.is_some_and(Ply::is_mate) })
-    }
-
-    fn plays_chess960(&self) -> bool {
-        self.identity.has(CHESS960)
-    }
-
-    fn genfens(
-        &self,
-        count: usize,
-        seed: u64,
-        go_on: &dyn Fn() -> bool,
-    ) -> Result<Vec<Opening>, BuildError> {
-        genfens::genfens(&self.command, count, seed, go_on)
     }
 }
 

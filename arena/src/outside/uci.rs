@@ -1,35 +1,80 @@
 //! A game as an engine is told it, and a score as an engine tells it.
 
-use pawl_games::chess::{Chess, is_chess960, write_fen, write_move};
-use pawl_games::{Game, Opening, Ply};
+use pawl_games::chess::{Chess, is_chess960, read_move, write_fen, write_move};
+use pawl_games::janggi::Janggi;
+use pawl_games::{Game, GameKind, MoveCode, Opening, Ply};
 
 use crate::players::Turn;
 
-/// The `position` command, for an engine that is set to `chess960` or is not.
-pub(super) fn position(turn: &Turn<Chess>, chess960: bool) -> String {
-    let Opening { start, moves } = turn.opening;
-    let mut game: Chess = turn.opening.start_game().expect("the game began there");
-    let mut given = moves.as_slice();
-    // An opening may use up the last right that made a game one of Chess960. The engine then plays
-    // standard chess, and could not follow those moves.
-    if is_chess960(game.board()) && !chess960 {
-        game = turn.opening.play_out().expect("the opening was played");
-        given = &[];
+/// A game that engines play by UCI.
+pub trait UciGame: Game {
+    /// Which game it is.
+    const KIND: GameKind;
+
+    /// The `position` command, for an engine that is set to `chess960` or is not.
+    fn position_command(turn: &Turn<Self>, chess960: bool) -> String;
+
+    /// The move that an engine means by `text`, if that is legal.
+    fn read_best_move(&self, text: &str) -> Option<Self::Move>;
+}
+
+impl UciGame for Chess {
+    const KIND: GameKind = GameKind::Chess;
+
+    fn position_command(turn: &Turn<Self>, chess960: bool) -> String {
+        let Opening { start, moves } = turn.opening;
+        let mut game: Self = turn.opening.start_game().expect("the game began there");
+        let mut given = moves.as_slice();
+        // An opening may use up the last right that made a game one of Chess960. The engine then
+        // plays standard chess, and could not follow those moves.
+        if is_chess960(game.board()) && !chess960 {
+            game = turn.opening.play_out().expect("the opening was played");
+            given = &[];
+        }
+        let command = match start.as_str() {
+            "" => "position startpos".to_owned(),
+            _ => format!("position fen {}", write_fen(game.board())),
+        };
+        let write = |game: &Self, mv| write_move(game.board(), mv, chess960);
+        command + &moves_from(game, given, turn.plies, write)
     }
-    let mut command = match start.as_str() {
-        "" => "position startpos".to_owned(),
-        _ => format!("position fen {}", write_fen(game.board())),
-    };
-    // Some engines crash on the word without a move after it.
-    if given.len() + turn.plies.len() > 0 {
-        command += " moves";
+
+    fn read_best_move(&self, text: &str) -> Option<Self::Move> {
+        read_move(self.board(), text)
     }
-    for &code in given.iter().chain(turn.plies.iter().map(|ply| &ply.mv)) {
+}
+
+/// The notation is Fairy-Stockfish's.
+impl UciGame for Janggi {
+    const KIND: GameKind = GameKind::Janggi;
+
+    fn position_command(turn: &Turn<Self>, _: bool) -> String {
+        let game: Self = turn.opening.start_game().expect("the game began there");
+        let command = format!("position fen {}", game.fen());
+        command + &moves_from(game, &turn.opening.moves, turn.plies, |_, mv| mv.to_string())
+    }
+
+    fn read_best_move(&self, text: &str) -> Option<Self::Move> {
+        self.decode(Self::encode(self.read_move(text)?))
+    }
+}
+
+/// The part of a `position` command that leads from `game` through `opening` and `plies`.
+fn moves_from<G: Game>(
+    mut game: G,
+    opening: &[MoveCode],
+    plies: &[Ply],
+    write: impl Fn(&G, G::Move) -> String,
+) -> String {
+    let mut text = String::new();
+    for &code in opening.iter().chain(plies.iter().map(|ply| &ply.mv)) {
         let mv = game.decode(code).expect("the move was played");
-        command.extend([" ", &write_move(game.board(), mv, chess960)]);
+        // Some engines crash on the word `moves` without a move after it.
+        text += if text.is_empty() { " moves " } else { " " };
+        text += &write(&game, mv);
         game.play(mv);
     }
-    command
+    text
 }
 
 /// The score of the best line in the words of an `info` line, as records keep it. A bound is none.
@@ -59,7 +104,7 @@ mod tests {
         let opening = Opening { start: start.into(), moves: moves.split(' ').map(code).collect() };
         let game: Chess = opening.play_out().unwrap();
         let turn = Turn { game: &game, opening: &opening, plies: &[], clocks: None };
-        position(&turn, is_chess960(game.board()))
+        Chess::position_command(&turn, is_chess960(game.board()))
     }
 
     #[test]
@@ -74,6 +119,13 @@ mod tests {
     fn an_opening_that_ends_chess960_is_given_as_the_position_after_it() {
         let command = told("1k6/8/8/8/8/8/8/RK6 w A - 0 1", "b1a1");
         assert_eq!(command, "position fen 1k6/8/8/8/8/8/8/2KR4 b - - 1 1");
+    }
+
+    #[test]
+    fn an_engine_that_ignores_bikjang_has_played_an_illegal_move() {
+        let game = Janggi::from_notation("4k4/9/9/9/9/9/9/9/4K4/R8 w").unwrap();
+        let is_legal = |text| game.read_best_move(text).is_some();
+        assert_eq!(["e2d2", "e2e2", "a1a2"].map(is_legal), [true, true, false]);
     }
 
     #[test]

@@ -36,13 +36,13 @@ pub(super) fn checked(mut spec: TestSpec, game: GameKind) -> Result<TestSpec, St
     check_rule(&spec)?;
     check_note(&spec.note)?;
     check_share(spec.share.max(1))?;
-    let has_engines = spec.players.iter().any(|player| !player.engine.is_empty());
+    let has_genfens = spec.datagen.is_some_and(|it| it.genfens);
     let has_chess960 = spec.datagen.is_some_and(|it| it.chess960_share + it.dfrc_share > 0.0);
     let needs_chess =
-        has_engines || has_chess960 || !spec.book.is_empty() || spec.syzygy_pieces > 0;
+        has_genfens || has_chess960 || !spec.book.is_empty() || spec.syzygy_pieces > 0;
     if needs_chess && game != GameKind::Chess {
         Err(format!(
-            "engines, books, Chess960 and tablebases are for chess, and the run is of {game}"
+            "genfens, books, Chess960 and tablebases are for chess, and the run is of {game}"
         ))
     } else if spec.syzygy_pieces > 0 && !SYZYGY_PIECES.contains(&spec.syzygy_pieces) {
         Err("Syzygy tables have from 3 to 7 pieces".into())

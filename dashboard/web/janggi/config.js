@@ -47,8 +47,8 @@ export function configForm(wanted, { begin, propose }) {
       last[side],
     ),
   );
-  const noNets = remark(...withCode("Train a net to play against: `pawl run --game janggi`"));
-  noNets.hidden = true;
+  const noRun = remark(...withCode("Train a net of your own: `pawl run --game janggi`"));
+  noRun.hidden = true;
   const fitSearch = () => {
     simulations.disabled = player.value.startsWith("minimax");
   };
@@ -60,7 +60,7 @@ export function configForm(wanted, { begin, propose }) {
         ({ net, label }) => new Option(label, net, false, net === (wanted || last.player)),
       );
       player.replaceChildren(...options);
-      noNets.hidden = nets.length > 0;
+      noRun.hidden = options.some(({ value }) => value.endsWith("champion"));
       fitSearch();
     });
   const fields = [
@@ -80,7 +80,7 @@ export function configForm(wanted, { begin, propose }) {
   const play = form(fields, "Play", () => ready.then(() => begin(chosen())));
   play.onchange = () => propose(chosen());
   ready.then(() => propose(chosen()));
-  return div("stack", play, noNets);
+  return div("stack", play, noRun);
 }
 
 /**

@@ -100,6 +100,9 @@ impl Settings {
                 Origin::Bytes(Network::random(shape, self.seed).to_bytes())
             }
             "zero" => Origin::Bytes(Net::zero().to_bytes()),
+            "builtin" if self.game() == GameKind::Janggi => {
+                Origin::Bytes(Network::builtin().to_bytes())
+            }
             "classical" => Origin::Bytes(Net::classical().to_bytes()),
             "builtin" => Origin::Bytes(Net::builtin().to_bytes()),
             id => Origin::File(id.to_owned()),
@@ -224,10 +227,13 @@ impl Settings {
         let Policy { outside, selfplay, .. } = &self.policy;
         let only_for_chess = [
             ("that learner", matches!(self.learner, LearnerChoice::Texel | LearnerChoice::Nnue)),
-            ("that start", ["classical", "builtin"].contains(&self.start.as_str())),
+            ("that start", self.start == "classical"),
             ("a book", self.book != NONE),
             ("Chess960", selfplay.chess960_share + selfplay.dfrc_share > 0.0),
-            ("an outside engine", outside.engine != NONE || outside.anchor != NONE),
+            (
+                "training an outside engine, or an anchor,",
+                outside.engine != NONE || outside.anchor != NONE,
+            ),
         ];
         match (self.game(), only_for_chess.iter().find(|(_, is_chosen)| *is_chosen)) {
             (GameKind::Chess, _) if self.learner == LearnerChoice::Mcts => {

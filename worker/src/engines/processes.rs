@@ -1,5 +1,6 @@
 //! The processes of outside engines, which are kept from one job to the next.
 
+use std::borrow::{Borrow, BorrowMut};
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
@@ -19,6 +20,18 @@ pub(crate) struct Running {
     /// same key can stand in for each other.
     key: Vec<String>,
     _net: Option<NetFolder>,
+}
+
+impl Borrow<OutsideEngine> for Running {
+    fn borrow(&self) -> &OutsideEngine {
+        &self.engine
+    }
+}
+
+impl BorrowMut<OutsideEngine> for Running {
+    fn borrow_mut(&mut self) -> &mut OutsideEngine {
+        &mut self.engine
+    }
 }
 
 /// One build of an engine.

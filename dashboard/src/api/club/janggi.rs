@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
+use pawl_arena::PlayerName;
 use pawl_club::janggi::{self, Opponent, Records, Reply};
 use pawl_club::{Line, Position};
 use pawl_games::GameKind;
@@ -27,7 +28,7 @@ pub(super) fn file_routes() -> OpenApiRouter<ClubState> {
     OpenApiRouter::new().routes(routes!(janggi_records))
 }
 
-/// The run's Janggi nets, the champion first, and then other runs' champions.
+/// The run's Janggi nets, the champion first, then other runs' champions, and the built-in net.
 #[utoipa::path(
     get,
     path = "/janggi/nets",
@@ -36,6 +37,7 @@ pub(super) fn file_routes() -> OpenApiRouter<ClubState> {
 async fn janggi_nets(State(state): State<ClubState>) -> Json<Vec<NetChoice>> {
     let mut choices = state.trained_nets(GameKind::Janggi).await;
     choices.extend(state.other_champions(GameKind::Janggi).await);
+    choices.push(NetChoice::new(&PlayerName::BuiltinJanggi.to_string(), "The built-in net"));
     Json(choices)
 }
 
@@ -55,7 +57,7 @@ async fn janggi_position(Json(line): Json<Line>) -> Answer<Position> {
 #[schema(as = JanggiQuestion)]
 struct JanggiMoveRequest {
     line: Line,
-    /// `champion`, `gen:N` or `minimax:DEPTH`.
+    /// `champion`, `gen:N`, `builtin-janggi` or `minimax:DEPTH`.
     player: String,
     /// The simulations of a net's search. With none, its policy alone chooses.
     #[serde(default)]

@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use cozy_chess::Color;
-use pawl_games::Game;
-use pawl_games::chess::{Chess, read_move};
+use pawl_games::Side;
 
-use crate::limits::{Clock, Limits};
+use super::variant::Go;
 
 /// Longer than any game, and short enough for any sum of times.
 const MAX_MILLIS: u64 = 1 << 40;
@@ -19,7 +17,10 @@ pub(super) enum Command {
         value: String,
     },
     NewGame,
-    Position(Result<Chess, String>),
+    Position {
+        start: String,
+        moves: Vec<String>,
+    },
     Go(Go),
     Stop,
     PonderHit,
@@ -29,18 +30,6 @@ pub(super) enum Command {
     Spsa,
     /// There is nothing to do, or only something to say.
     Other(Option<String>),
-}
-
-#[derive(Default)]
-pub(super) struct Go {
-    pub(super) ponder: bool,
-    pub(super) infinite: bool,
-    /// All but the clock and the moves, which depend on the position.
-    limits: Limits,
-    left: [Option<Duration>; Color::NUM],
-    increment: [Duration; Color::NUM],
-    moves_to_go: Option<u32>,
-    moves: Vec<String>,
 }
 
 impl Command {
@@ -66,7 +55,7 @@ impl Command {
                 Self::SetOption { name: name.join(" "), value: value.to_owned() }
             }
             "ucinewgame" => Self::NewGame,
-            "position" => Self::Position(position(rest)),
+            "position" => position(rest),
             "go" => Self::Go(Go::read(rest)),
             "stop" => Self::Stop,
             "ponderhit" => Self::PonderHit,
@@ -86,16 +75,12 @@ fn split_at_word<'w, 's>(words: &'w [&'s str], word: &str) -> (&'w [&'s str], &'
     }
 }
 
-fn position(words: &[&str]) -> Result<Chess, String> {
+fn position(words: &[&str]) -> Command {
     let (start, moves) = split_at_word(words, "moves");
-    let fen = start.strip_prefix(&["fen"]).unwrap_or(start).join(" ");
-    let mut game = Chess::from_notation(&fen).map_err(|why| why.to_string())?;
-    for text in moves {
-        let illegal = || format!("{text:.20?} is not a legal move in {}", game.board());
-        let mv = read_move(game.board(), text).ok_or_else(illegal)?;
-        game.play(mv);
+    Command::Position {
+        start: start.strip_prefix(&["fen"]).unwrap_or(start).join(" "),
+        moves: moves.iter().map(|&mv| mv.to_owned()).collect(),
     }
-    Ok(game)
 }
 
 impl Go {
@@ -112,41 +97,19 @@ impl Go {
             match word {
                 "ponder" => go.ponder = true,
                 "infinite" => go.infinite = true,
-                "wtime" => go.left[Color::White as usize] = time,
-                "btime" => go.left[Color::Black as usize] = time,
-                "winc" => go.increment[Color::White as usize] = time.unwrap_or_default(),
-                "binc" => go.increment[Color::Black as usize] = time.unwrap_or_default(),
+                "wtime" => go.left[Side::First as usize] = time,
+                "btime" => go.left[Side::Second as usize] = time,
+                "winc" => go.increment[Side::First as usize] = time.unwrap_or_default(),
+                "binc" => go.increment[Side::Second as usize] = time.unwrap_or_default(),
                 "movestogo" => go.moves_to_go = small.filter(|&moves| moves > 0),
-                "movetime" => go.limits.time = time,
-                "depth" => go.limits.depth = small,
-                "nodes" => go.limits.hard_nodes = count,
-                "mate" => go.limits.mate = small,
+                "movetime" => go.time = time,
+                "depth" => go.depth = small,
+                "nodes" => go.nodes = count,
+                "mate" => go.mate = small,
                 _ if at > first_move => go.moves.push(word.to_owned()),
                 _ => {}
             }
         }
         go
-    }
-
-    /// Whether only `stop` can be relied on to end it.
-    pub(super) fn is_endless(&self) -> bool {
-        let Limits { depth, hard_nodes, time, mate, .. } = self.limits;
-        let has_limit = depth.or(mate).is_some() || hard_nodes.is_some() || time.is_some();
-        self.infinite || !(has_limit || self.left.iter().any(Option::is_some))
-    }
-
-    pub(super) fn limits(&self, game: &Chess, overhead: Duration) -> Limits {
-        let stm = game.board().side_to_move() as usize;
-        let increment = self.increment[stm];
-        let moves_to_go = self.moves_to_go;
-        let left = self.left[stm].or(self.left[1 - stm]).filter(|_| !self.infinite);
-        // Reductions find a mate late, so the search for one gives up well beyond its length.
-        let mate_depth = self.limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(10));
-        Limits {
-            depth: self.limits.depth.or(mate_depth),
-            clock: left.map(|left| Clock { left, increment, moves_to_go, overhead }),
-            moves: self.moves.iter().filter_map(|text| read_move(game.board(), text)).collect(),
-            ..self.limits.clone()
-        }
     }
 }

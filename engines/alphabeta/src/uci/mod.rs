@@ -3,6 +3,7 @@
 //! One thread reads commands and another carries them out in order, so `stop` is heard during a
 //! search and a script may pipe in many searches at once.
 
+mod chess;
 mod command;
 mod mate;
 mod net_choice;
@@ -11,6 +12,7 @@ mod output;
 mod session;
 #[cfg(feature = "tune")]
 mod tuning;
+mod variant;
 
 use std::io::{BufRead, Read, Write};
 use std::sync::Arc;
@@ -23,6 +25,8 @@ pub use self::net_choice::{LoadNet, NetChoice};
 use self::options::Setting;
 use self::output::Output;
 use self::session::Session;
+#[doc(hidden)]
+pub use self::variant::{Go, Request, Variant};
 use crate::limits::Signals;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -32,12 +36,24 @@ type Task<'a> = Box<dyn FnOnce(&mut Session<'a>) + Send + 'a>;
 /// Speaks UCI until `quit` or the end of `input`. It fails only if the first net cannot be loaded.
 pub fn serve(
     input: impl BufRead,
-    mut output: impl Write + Send,
+    output: impl Write + Send,
     choice: NetChoice,
     load_net: LoadNet,
 ) -> Result<(), String> {
+    serve_variants(input, output, choice, load_net, Vec::new())
+}
+
+/// The same, with the engines of other games beside chess. It starts with the game of the first net.
+#[doc(hidden)]
+pub fn serve_variants(
+    input: impl BufRead,
+    mut output: impl Write + Send,
+    choice: NetChoice,
+    load_net: LoadNet,
+    others: Vec<Box<dyn Variant>>,
+) -> Result<(), String> {
     let output = Output(Mutex::new(&mut output));
-    let mut session = Session::new(&output, choice, load_net)?;
+    let mut session = Session::new(&output, choice, load_net, others)?;
     let (tasks, queue) = mpsc::channel::<Task>();
     std::thread::scope(|scope| {
         scope.spawn(move || queue.into_iter().for_each(|task| task(&mut session)));
@@ -72,7 +88,9 @@ impl<'a> Listener<'a> {
                     self.stop_endless_searches();
                     self.queue(Session::new_game);
                 }
-                Command::Position(game) => self.queue(|session| session.set_position(game)),
+                Command::Position { start, moves } => {
+                    self.queue(move |session| session.set_position(&start, &moves))
+                }
                 Command::Go(go) => {
                     self.stop_endless_searches();
                     let signals = Arc::new(Signals::default());

@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use pawl_games::GameKind;
+
+use self::Setting::Chess;
 use super::NetChoice;
 
 pub(super) const DEFAULT_HASH_MIB: usize = 16;
@@ -12,52 +15,81 @@ const EMPTY: &str = "<empty>";
 
 /// An option with a value that it may have.
 pub(super) enum Setting {
-    Hash(usize),
     ClearHash,
-    Threads(usize),
     Lines(usize),
     Overhead(usize),
     /// It only tells a GUI that the engine can ponder.
     Ponder,
+    Variant(String),
+    DataDir(String),
+    EvalFile(String),
+    Chess(ChessSetting),
+}
+
+/// An option that only the chess engine has a use for.
+pub(super) enum ChessSetting {
+    Hash(usize),
+    Threads(usize),
     Skill(usize),
     Chess960(bool),
     ShowWdl(bool),
     SyzygyPath(String),
-    DataDir(String),
-    EvalFile(String),
     #[cfg(feature = "tune")]
     Tunable(&'static crate::search::Tunable, i32),
 }
 
+/// What the engine was started with.
+pub(super) struct Defaults {
+    pub(super) net: NetChoice,
+    pub(super) game: GameKind,
+    /// All that it can play.
+    pub(super) games: Vec<GameKind>,
+}
+
 enum Kind {
-    Spin { default: usize, min: usize, max: usize, setting: fn(usize) -> Setting },
+    Spin {
+        default: usize,
+        min: usize,
+        max: usize,
+        setting: fn(usize) -> Setting,
+    },
     Check(fn(bool) -> Setting),
-    Text { default: fn(&NetChoice) -> &str, setting: fn(String) -> Setting },
+    Text {
+        default: fn(&NetChoice) -> &str,
+        setting: fn(String) -> Setting,
+    },
     Button(fn() -> Setting),
+    /// A choice among the games.
+    Variant,
 }
 
 const fn spin(default: usize, min: usize, max: usize, setting: fn(usize) -> Setting) -> Kind {
     Kind::Spin { default, min, max, setting }
 }
 
-const OPTIONS: [(&str, Kind); 12] = [
-    ("Hash", spin(DEFAULT_HASH_MIB, 1, 1 << 17, Setting::Hash)),
+const OPTIONS: [(&str, Kind); 13] = [
+    ("Hash", spin(DEFAULT_HASH_MIB, 1, 1 << 17, |mib| Chess(ChessSetting::Hash(mib)))),
     ("Clear Hash", Kind::Button(|| Setting::ClearHash)),
-    ("Threads", spin(1, 1, 512, Setting::Threads)),
+    ("Threads", spin(1, 1, 512, |count| Chess(ChessSetting::Threads(count)))),
     ("MultiPV", spin(1, 1, 256, Setting::Lines)),
     ("Move Overhead", spin(DEFAULT_OVERHEAD_MILLIS, 0, 10_000, Setting::Overhead)),
     ("Ponder", Kind::Check(|_| Setting::Ponder)),
-    ("Skill Level", spin(20, 0, 20, Setting::Skill)),
-    ("UCI_Chess960", Kind::Check(Setting::Chess960)),
-    ("UCI_ShowWDL", Kind::Check(Setting::ShowWdl)),
-    ("SyzygyPath", Kind::Text { default: |_| "", setting: Setting::SyzygyPath }),
+    ("Skill Level", spin(20, 0, 20, |level| Chess(ChessSetting::Skill(level)))),
+    ("UCI_Chess960", Kind::Check(|on| Chess(ChessSetting::Chess960(on)))),
+    ("UCI_ShowWDL", Kind::Check(|on| Chess(ChessSetting::ShowWdl(on)))),
+    ("UCI_Variant", Kind::Variant),
+    (
+        "SyzygyPath",
+        Kind::Text { default: |_| "", setting: |path| Chess(ChessSetting::SyzygyPath(path)) },
+    ),
     ("DataDir", Kind::Text { default: |net| &net.data_dir, setting: Setting::DataDir }),
     ("EvalFile", Kind::Text { default: |net| &net.eval_file, setting: Setting::EvalFile }),
 ];
 
-/// The `option` lines, for an engine that was started with `net`.
-pub(super) fn declarations(net: &NetChoice) -> impl Iterator<Item = String> {
-    OPTIONS.iter().map(|(name, kind)| {
+/// The `option` lines.
+pub(super) fn declarations(defaults: &Defaults) -> impl Iterator<Item = String> {
+    let Defaults { net, game, games } = defaults;
+    OPTIONS.iter().map(move |(name, kind)| {
         let kind = match kind {
             Kind::Spin { default, min, max, .. } => {
                 format!("spin default {default} min {min} max {max}")
@@ -68,6 +100,10 @@ pub(super) fn declarations(net: &NetChoice) -> impl Iterator<Item = String> {
             }
             Kind::Text { default, .. } => format!("string default {}", default(net)),
             Kind::Button(_) => "button".to_owned(),
+            Kind::Variant => {
+                let choices: String = games.iter().map(|game| format!(" var {game}")).collect();
+                format!("combo default {game}{choices}")
+            }
         };
         format!("option name {name} type {kind}")
     })
@@ -78,7 +114,7 @@ impl Setting {
         #[cfg(feature = "tune")]
         if let Some(tunable) = super::tuning::find(name) {
             let number = read_spin(tunable.name, value, tunable.min..=tunable.max)?;
-            return Ok(Self::Tunable(tunable, number));
+            return Ok(Chess(ChessSetting::Tunable(tunable, number)));
         }
         let found = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         let (name, kind) = found.ok_or_else(|| format!("there is no option {name:.60?}"))?;
@@ -91,6 +127,7 @@ impl Setting {
             Kind::Text { setting, .. } if value == EMPTY => Ok(setting(String::new())),
             Kind::Text { setting, .. } => Ok(setting(value.trim_matches('"').to_owned())),
             Kind::Button(setting) => Ok(setting()),
+            Kind::Variant => Ok(Self::Variant(value.to_owned())),
         }
     }
 }

@@ -1,37 +1,29 @@
 //! The engine's side of a conversation: it carries out one command at a time.
 
-use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use pawl_games::Rng;
-use pawl_games::chess::Chess;
-use pawl_simd::Simd;
+use pawl_games::GameKind;
 
-use super::command::Go;
-use super::options::{self, DEFAULT_HASH_MIB, DEFAULT_OVERHEAD_MILLIS, Setting};
-use super::output::{Output, Style};
-use super::{LoadNet, NetChoice, mate};
-use crate::engine::Engine;
+use super::chess::ChessEngine;
+use super::options::{self, DEFAULT_OVERHEAD_MILLIS, Defaults, Setting};
+use super::output::Output;
+use super::variant::{Go, Request, Variant};
+use super::{LoadNet, NetChoice};
 use crate::limits::Signals;
-use crate::search_result::SearchResult;
-use crate::skill::Skill;
-use crate::tablebases::Tablebases;
 
 pub(super) struct Session<'a> {
     output: &'a Output<'a>,
-    load_net: LoadNet<'a>,
-    /// What the engine was started with, and what the options now ask for.
-    first_choice: NetChoice,
+    defaults: Defaults,
+    chess: ChessEngine<'a>,
+    others: Vec<Box<dyn Variant>>,
+    /// The game that is being played.
+    game: GameKind,
+    /// What the options now ask for.
     choice: NetChoice,
     /// Which net is playing, for people.
     net_name: String,
-    engine: Engine,
-    /// After a position that could not be read there is none, since any move might be illegal.
-    game: Option<Chess>,
-    style: Style,
+    lines: usize,
     overhead: Duration,
-    skill: Skill,
-    rng: Rng,
 }
 
 impl<'a> Session<'a> {
@@ -39,129 +31,135 @@ impl<'a> Session<'a> {
         output: &'a Output<'a>,
         choice: NetChoice,
         load_net: LoadNet<'a>,
+        others: Vec<Box<dyn Variant>>,
     ) -> Result<Self, String> {
-        let (net, net_name) = load_net(&choice)?;
-        Ok(Self {
+        let games = [GameKind::Chess].into_iter().chain(others.iter().map(|other| other.game()));
+        let mut session = Self {
             output,
-            load_net,
-            first_choice: choice.clone(),
-            choice,
-            net_name,
-            engine: Engine::new(&net, DEFAULT_HASH_MIB << 20, Simd::best()),
-            game: Some(Chess::default()),
-            style: Style { lines: 1, chess960: false, show_wdl: false },
+            defaults: Defaults {
+                net: choice.clone(),
+                game: GameKind::Chess,
+                games: games.collect(),
+            },
+            chess: ChessEngine::new(output, load_net),
+            others,
+            game: GameKind::Chess,
+            choice: choice.clone(),
+            net_name: String::new(),
+            lines: 1,
             overhead: Duration::from_millis(DEFAULT_OVERHEAD_MILLIS as u64),
-            skill: Skill::FULL,
-            rng: Rng::new(RandomState::new().hash_one(0)),
-        })
+        };
+        (session.game, session.net_name) = session.load_for_any_game(&choice)?;
+        session.defaults.game = session.game;
+        Ok(session)
     }
 
     pub(super) fn introduce(&self) {
         self.output.say(concat!("id name Pawl ", env!("CARGO_PKG_VERSION")));
         self.output.say("id author the Pawl project");
-        options::declarations(&self.first_choice).for_each(|line| self.output.say(line));
+        options::declarations(&self.defaults).for_each(|line| self.output.say(line));
         #[cfg(feature = "tune")]
         super::tuning::declarations().for_each(|line| self.output.say(line));
         self.output.say("uciok");
     }
 
     pub(super) fn new_game(&mut self) {
-        self.load(self.choice.clone());
-        self.engine.new_game();
+        self.choose_net(self.choice.clone());
+        self.variant(self.game).new_game();
     }
 
-    pub(super) fn set_position(&mut self, game: Result<Chess, String>) {
-        let notice =
-            |why: &String| self.output.notice(format_args!("cannot use the position: {why}"));
-        self.game = game.inspect_err(notice).ok();
+    pub(super) fn set_position(&mut self, start: &str, moves: &[String]) {
+        if let Err(why) = self.variant(self.game).set_position(start, moves) {
+            self.output.notice(format_args!("cannot use the position: {why}"));
+        }
     }
 
     pub(super) fn set(&mut self, setting: Setting) {
         match setting {
-            Setting::Hash(mib) => {
-                if self.engine.resize_tt(mib.saturating_mul(1 << 20)).is_err() {
-                    self.output.notice(format_args!("there is no memory for a Hash of {mib} MiB"));
-                }
-            }
-            Setting::ClearHash => self.engine.new_game(),
-            Setting::Threads(count) => self.engine.set_threads(count),
-            Setting::Lines(lines) => self.style.lines = lines,
+            Setting::Chess(setting) => self.chess.set(setting),
+            Setting::ClearHash => self.variant(self.game).new_game(),
+            Setting::Lines(lines) => self.lines = lines,
             Setting::Overhead(millis) => self.overhead = Duration::from_millis(millis as u64),
             Setting::Ponder => {}
-            #[cfg(feature = "tune")]
-            Setting::Tunable(tunable, value) => tunable.set(value),
-            Setting::Skill(level) => self.skill = Skill::new(level as u8),
-            Setting::Chess960(on) => self.style.chess960 = on,
-            Setting::ShowWdl(on) => self.style.show_wdl = on,
-            Setting::SyzygyPath(folders) => self.open_tablebases(&folders),
-            Setting::DataDir(data_dir) => self.load(NetChoice { data_dir, ..self.choice.clone() }),
+            Setting::Variant(name) => self.choose_variant(&name),
+            Setting::DataDir(data_dir) => {
+                self.choose_net(NetChoice { data_dir, ..self.choice.clone() })
+            }
             Setting::EvalFile(eval_file) => {
-                self.load(NetChoice { eval_file, ..self.choice.clone() })
+                self.choose_net(NetChoice { eval_file, ..self.choice.clone() })
             }
         }
     }
 
     /// Says exactly one `bestmove`, and not before UCI allows it.
     pub(super) fn go(&mut self, go: &Go, signals: &Signals) {
-        self.output.notice(format_args!("playing with {}", self.net_name));
-        let answer = self.search(go, signals);
+        let output = self.output;
+        output.notice(format_args!("playing with {}", self.net_name));
+        let say = &|line: &str| output.say(line);
+        let request = Request { go, lines: self.lines, say, overhead: self.overhead, signals };
+        let answer = self.variant(self.game).search(&request);
         while !signals.is_stopped() && (go.infinite || signals.is_pondering()) {
             std::thread::sleep(Duration::from_millis(1));
         }
         signals.stop();
-        self.output.say(answer.as_deref().unwrap_or("bestmove 0000"));
+        output.say(answer.as_deref().unwrap_or("bestmove 0000"));
     }
 
-    fn search(&mut self, go: &Go, signals: &Signals) -> Option<String> {
-        let game = self.game.as_ref()?;
-        let output = self.output;
-        let style = self.style;
-        let mut limits = go.limits(game, self.overhead);
-        if let Some(answer) = mate::prove(game.board(), &mut limits, signals, output, style) {
-            return Some(answer);
+    fn variant(&mut self, game: GameKind) -> &mut dyn Variant {
+        match self.others.iter_mut().find(|other| other.game() == game) {
+            Some(other) => &mut **other,
+            None => &mut self.chess,
         }
-        limits.lines = style.lines;
-        self.skill.restrict(&mut limits);
-        let mut report = |result: &SearchResult| {
-            style.info(game.board(), result).for_each(|line| output.say(line))
-        };
-        let Some(result) = self.engine.analyse(game, &limits, signals, Some(&mut report)) else {
-            let score = if game.board().checkers().is_empty() { "cp 0" } else { "mate 0" };
-            output.say(format_args!("info depth 0 score {score}"));
-            return None;
-        };
-        report(&result);
-        Some(style.best_move(game.board(), self.skill.choose(&result, &mut self.rng)))
     }
 
-    /// A choice that cannot be loaded is forgotten.
-    fn load(&mut self, choice: NetChoice) {
-        let (net, name) = match (self.load_net)(&choice) {
-            Ok(loaded) => loaded,
+    /// If `EvalFile` names a net for another game, the new one is played with its default net.
+    fn choose_variant(&mut self, name: &str) {
+        let is_named = |game: &&GameKind| game.to_string().eq_ignore_ascii_case(name);
+        let Some(&game) = self.defaults.games.iter().find(is_named) else {
+            return self.output.notice(format_args!("there is no variant {name:.40?}"));
+        };
+        let choice = self.choice.clone();
+        let default = NetChoice { eval_file: String::new(), ..choice.clone() };
+        let variant = self.variant(game);
+        let description = variant.description();
+        match variant.load(&choice).or_else(|_| variant.load(&default)) {
+            Ok(net_name) => {
+                description.into_iter().for_each(|text| self.output.notice(text));
+                self.game = game;
+                self.note_net(net_name);
+            }
+            Err(why) => self.output.notice(format_args!("{why}; still playing {}", self.game)),
+        }
+    }
+
+    /// A choice that cannot be loaded is forgotten. One for another game waits for that game, since a
+    /// GUI may set the options in any order.
+    fn choose_net(&mut self, choice: NetChoice) {
+        match self.load_for_any_game(&choice) {
+            Ok((game, name)) if game == self.game => self.note_net(name),
+            Ok((game, name)) => {
+                let playing = &self.net_name;
+                self.output.notice(format_args!("{name} is for {game}; keeping {playing}"));
+            }
             Err(why) => {
                 return self.output.notice(format_args!("{why}; keeping {}", self.net_name));
             }
-        };
-        if name != self.net_name {
-            self.output.notice(format_args!("now playing with {name}"));
-            self.engine.set_net(&net);
         }
         self.choice = choice;
-        self.net_name = name;
     }
 
-    fn open_tablebases(&mut self, folders: &str) {
-        self.engine.set_tablebases(None);
-        if folders.is_empty() {
-            return;
-        }
-        match Tablebases::open(folders) {
-            Ok(tablebases) => {
-                let largest = tablebases.largest();
-                self.output.notice(format_args!("found Syzygy tables for up to {largest} pieces"));
-                self.engine.set_tablebases(Some(tablebases));
-            }
-            Err(why) => self.output.notice(format_args!("{why}; playing without them")),
+    /// Gives the net to the engine of its game, and says which that is and what the net is called.
+    fn load_for_any_game(&mut self, choice: &NetChoice) -> Result<(GameKind, String), String> {
+        let current = self.game;
+        let games = self.defaults.games.clone();
+        let mut load = |game| self.variant(game).load(choice).map(|name| (game, name));
+        load(current).or_else(|why| games.into_iter().find_map(|game| load(game).ok()).ok_or(why))
+    }
+
+    fn note_net(&mut self, name: String) {
+        if name != self.net_name {
+            self.output.notice(format_args!("now playing with {name}"));
+            self.net_name = name;
         }
     }
 }

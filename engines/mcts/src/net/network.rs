@@ -50,6 +50,11 @@ impl Network {
         Self { shape, values: values.into() }
     }
 
+    /// The net that ships with Pawl. `docs/performance.md` gives the run that made it from zero.
+    pub fn builtin() -> Self {
+        Self::from_bytes(include_bytes!("../../builtin.net")).expect("the tests load it")
+    }
+
     /// Its depth, width and kinds of trunk and head.
     pub fn shape(&self) -> Shape {
         self.shape
