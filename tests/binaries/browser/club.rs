@@ -110,6 +110,7 @@ async fn the_right_button_draws_arrows_and_rings_and_the_left_wipes_them() {
     let stage = Stage::new();
     let (_club, url) = start(&stage, "--port 0");
     let browser = Browser::open(&stage, &format!("{url}#/play")).await;
+    browser.see("Game", "Make a move to start a game").await;
     for (from, to) in [("e2", "e4"), ("d5", "d5"), ("g1", "f3"), ("e2", "e4")] {
         browser.draw(from, to).await;
     }

@@ -89,9 +89,9 @@ async fn settings_are_searched_chosen_marked_and_shown_only_where_they_apply() {
     browser.click("//input[@name='changed']").await;
 
     browser.fill("search", "weight_decay").await;
-    see_only("nnue.weight_decay").await;
+    see_only("nnue.weight_decay nnue.output_weight_decay").await;
     browser.click("//input[@name='all']").await;
-    see_only("nnue.weight_decay mcts.weight_decay").await;
+    see_only("nnue.weight_decay nnue.output_weight_decay mcts.weight_decay").await;
     browser.fill("search", "NNUE activation").await;
     browser.choose("nnue.activation", "crelu").await;
     browser.fill("search", "selfplay").await;
