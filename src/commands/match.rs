@@ -7,7 +7,7 @@ use anyhow::ensure;
 use pawl_admin::{TestGames, add_test, change_test, follow_test};
 use pawl_arena::{Limit, Test, TimeControl};
 use pawl_console::{MatchSummary, Progress, test_progress};
-use pawl_data::{Scoresheet, UsageError, complete_limits, read_book};
+use pawl_data::{Scoresheet, UsageError, complete_limits};
 use pawl_games::{GameKind, Purpose};
 use pawl_numbers::thousands;
 use pawl_proto::v1::{self, TestAction, TestChange, TestPlayer, TestSpec, TestState};
@@ -16,7 +16,7 @@ use pawl_rating::Pentanomial;
 use serde::Serialize;
 use tracing::{info, warn};
 
-use crate::flags::{ConfigFlag, EngineFlags, MatchFlags, Output, PgnFlag, Threads};
+use crate::flags::{ConfigFlag, EngineFlags, MatchFlags, Output, PgnFlag, Threads, book_for};
 use crate::member::Join;
 use crate::runtime::{block_on, interruption, interruption_flag};
 
@@ -98,12 +98,7 @@ impl Match {
         let second = player(&self.flags.second, &second_options)?;
         let game = self.game.or(first.game()).or(second.game()).unwrap_or_default();
         complete_limits(spec, game)?;
-        let book = self.flags.games.book.as_deref();
-        ensure!(
-            book.is_none() || game == GameKind::Chess,
-            UsageError(format!("a book is for chess, and the game is {game}"))
-        );
-        let book = book.map(read_book).transpose()?;
+        let book = book_for(game, self.flags.games.book.as_deref())?;
         if let Some(book) = book.as_ref().filter(|book| book.lines() < spec.max_pairs as usize) {
             warn!(
                 "After {} pairs the book's lines are extended by seeded random plies, so that no opening repeats",

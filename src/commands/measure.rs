@@ -9,14 +9,14 @@ use pawl_arena::{
     RatedEngine, TimeControl,
 };
 use pawl_console::{Progress, phrases};
-use pawl_data::{Players, Scoresheet, UsageError, measurement, read_book};
+use pawl_data::{Players, Scoresheet, UsageError, measurement};
 use pawl_games::GameKind;
 use pawl_proto::DataFolder;
 use pawl_proto::v1::AddMeasurementRequest;
 use serde_json::json;
 use tracing::{info, warn};
 
-use crate::flags::{NetChoice, Output, PgnFlag, Seed, Threads};
+use crate::flags::{NetChoice, Output, PgnFlag, Seed, Threads, book_for};
 use crate::runtime::{block_on, interruption_flag};
 
 const SCALE_OF_ITS_OWN: &str = "UCI_Elo is a scale of its own: Stockfish 15.1's reads 2570 for a net that \
@@ -88,11 +88,7 @@ impl Measure {
             UsageError(format!("{count} opponents need --games {} or more", 2 * count))
         );
         let game = player.game().unwrap_or_default();
-        ensure!(
-            self.book.is_none() || game == GameKind::Chess,
-            UsageError(format!("a book is for chess, and the game is {game}"))
-        );
-        let book = self.book.as_deref().map(read_book).transpose()?.unwrap_or_default();
+        let book = book_for(game, self.book.as_deref())?.unwrap_or_default();
         let seed = self.seed.or_random();
         let config = GauntletConfig { player, pairs, time_control: self.tc, book, seed };
         if count > 0 {

@@ -15,7 +15,7 @@ pub(crate) use machine::{Common, ConfigFlag, EngineFlags, Threads};
 pub(crate) use {
     machine::Device,
     output::{Answer, Output, print_failure},
-    players::{NetChoice, PgnFlag, Seed},
+    players::{NetChoice, PgnFlag, Seed, book_for},
     reading::ReadFlags,
     tests_and_matches::{GameFlags, Labels, MatchFlags, bounds, count, nodes},
 };

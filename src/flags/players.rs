@@ -1,11 +1,12 @@
 //! Flags of the commands that play games or use a net.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use pawl_alphabeta::Net;
 use pawl_arena::{AnyNet, PlayerName};
-use pawl_data::Players;
-use pawl_games::GameKind;
+use pawl_data::{Players, UsageError, read_book};
+use pawl_games::{Book, GameKind};
 use pawl_proto::{DataFolder, random_u64};
 use tracing::warn;
 
@@ -20,6 +21,15 @@ impl Seed {
     pub(crate) fn or_random(&self) -> u64 {
         self.seed.unwrap_or_else(|| random_u64() >> 32)
     }
+}
+
+/// Reads the file of `--book`, if one is given and `game` can use it.
+pub(crate) fn book_for(game: GameKind, path: Option<&Path>) -> anyhow::Result<Option<Book>> {
+    ensure!(
+        path.is_none() || game == GameKind::Chess,
+        UsageError(format!("a book is for chess, and the game is {game}"))
+    );
+    path.map(read_book).transpose()
 }
 
 #[derive(clap::Args)]

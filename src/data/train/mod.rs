@@ -160,7 +160,7 @@ impl Train {
         let last = report.epochs.last().copied().unwrap_or_default();
         let path = self.output.display();
         let [trained, held_out] = [report.train_positions, report.holdout_positions].map(thousands);
-        let rival = if game == GameKind::Chess { "builtin" } else { "builtin-janggi" };
+        let rival = PlayerName::builtin_for(game);
         self.print.print(
             json!({
                 "kind": kind,

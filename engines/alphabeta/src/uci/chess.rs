@@ -22,7 +22,8 @@ pub(super) struct ChessEngine<'a> {
     load_net: LoadNet<'a>,
     engine: Engine,
     game: Option<Chess>,
-    style: Style,
+    chess960: bool,
+    show_wdl: bool,
     skill: Skill,
     rng: Rng,
 }
@@ -34,7 +35,8 @@ impl<'a> ChessEngine<'a> {
             load_net,
             engine: Engine::new(&Net::builtin(), DEFAULT_HASH_MIB << 20, Simd::best()),
             game: Some(Chess::default()),
-            style: Style { lines: 1, chess960: false, show_wdl: false },
+            chess960: false,
+            show_wdl: false,
             skill: Skill::FULL,
             rng: Rng::new(RandomState::new().hash_one(0)),
         }
@@ -51,8 +53,8 @@ impl<'a> ChessEngine<'a> {
             #[cfg(feature = "tune")]
             ChessSetting::Tunable(tunable, value) => tunable.set(value),
             ChessSetting::Skill(level) => self.skill = Skill::new(level as u8),
-            ChessSetting::Chess960(on) => self.style.chess960 = on,
-            ChessSetting::ShowWdl(on) => self.style.show_wdl = on,
+            ChessSetting::Chess960(on) => self.chess960 = on,
+            ChessSetting::ShowWdl(on) => self.show_wdl = on,
             ChessSetting::SyzygyPath(folders) => self.open_tablebases(&folders),
         }
     }
@@ -104,7 +106,8 @@ impl Variant for ChessEngine<'_> {
         let game = self.game.as_ref()?;
         let output = self.output;
         let signals = request.signals;
-        let style = Style { lines: request.lines, ..self.style };
+        let style =
+            Style { lines: request.lines, chess960: self.chess960, show_wdl: self.show_wdl };
         let mut limits = limits(game, request);
         if let Some(answer) = mate::prove(game.board(), &mut limits, signals, output, style) {
             return Some(answer);

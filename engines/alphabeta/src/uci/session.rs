@@ -151,9 +151,10 @@ impl<'a> Session<'a> {
     /// Gives the net to the engine of its game, and says which that is and what the net is called.
     fn load_for_any_game(&mut self, choice: &NetChoice) -> Result<(GameKind, String), String> {
         let current = self.game;
-        let games = self.defaults.games.clone();
+        let mut others = self.defaults.games.clone();
+        others.retain(|&game| game != current);
         let mut load = |game| self.variant(game).load(choice).map(|name| (game, name));
-        load(current).or_else(|why| games.into_iter().find_map(|game| load(game).ok()).ok_or(why))
+        load(current).or_else(|why| others.into_iter().find_map(|game| load(game).ok()).ok_or(why))
     }
 
     fn note_net(&mut self, name: String) {
