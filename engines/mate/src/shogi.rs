@@ -107,7 +107,12 @@ impl Problem for ShogiProblem {
 
     fn outlook(&self, _before: &Self) -> Estimate {
         if self.is_attackers_turn() {
-            return Estimate::Open { proof: 2, disproof: 2 };
+            let mut checks = 0;
+            self.shogi.any_check(|_| {
+                checks += 1;
+                false
+            });
+            return Estimate::Open { proof: 2, disproof: checks.max(1) };
         }
         let mut replies = 0;
         let mut can_drop = false;

@@ -25,7 +25,7 @@ pub fn solve<P: Problem>(
     report: &mut Report<P::Move>,
 ) -> Solution<P::Move> {
     let work = || {
-        let tt = TranspositionTable::new(options.hash_mb << 20);
+        let tt = TranspositionTable::new(options.hash_mb << 20, options.threads);
         let mut prover = Prover::new(&tt, options, is_stopped);
         let mut mate_search = MateSearch::new(problem.clone(), options.plies, options.post_search);
         let mut reported = Instant::now();

@@ -1,6 +1,7 @@
 //! The transposition table (TT), which all threads share.
 
 use parking_lot::{Mutex, MutexGuard};
+use pawl_simd::memory::{Slots, empty_slots};
 
 use crate::Hand;
 
@@ -9,7 +10,8 @@ pub(crate) const INFINITE: u32 = u32::MAX;
 /// The number of plies that stands for no bound.
 pub(crate) const UNBOUNDED: u16 = u16::MAX;
 
-const SHARDS: usize = 256;
+/// More shards make threads wait less for one another, and fewer fill huge pages sooner.
+const SHARDS_PER_THREAD: usize = 16;
 const FIRST_SLOTS: usize = 16;
 
 /// What is known about a mate within some plies.
@@ -79,25 +81,31 @@ pub(crate) enum Probe {
 
 /// Entries with one key lie in one chain of slots, so that a look-up sees every hand.
 struct Shard {
-    slots: Vec<Entry>,
+    slots: Slots<Entry>,
     used: usize,
+    /// It grows no further than this.
+    max_slots: usize,
 }
 
 /// It starts small, and grows to its limit.
 pub(crate) struct TranspositionTable {
+    /// Their number is a power of two.
     shards: Vec<Mutex<Shard>>,
-    max_slots: usize,
 }
 
 impl TranspositionTable {
-    pub(crate) fn new(bytes: usize) -> Self {
-        let shard = |_| Mutex::new(Shard { slots: vec![Entry::default(); FIRST_SLOTS], used: 0 });
-        let max_slots = (bytes / SHARDS / size_of::<Entry>()).max(FIRST_SLOTS);
-        Self { shards: (0..SHARDS).map(shard).collect(), max_slots }
+    pub(crate) fn new(bytes: usize, threads: usize) -> Self {
+        let count = SHARDS_PER_THREAD * threads.next_power_of_two();
+        let max_slots = (bytes / count / size_of::<Entry>()).max(FIRST_SLOTS);
+        let shard = |_| {
+            let slots = empty_slots(FIRST_SLOTS).expect("there is memory for a few entries");
+            Mutex::new(Shard { slots, used: 0, max_slots })
+        };
+        Self { shards: (0..count).map(shard).collect() }
     }
 
     fn shard(&self, key: u64) -> MutexGuard<'_, Shard> {
-        self.shards[key as usize % SHARDS].lock()
+        self.shards[key as usize & (self.shards.len() - 1)].lock()
     }
 
     /// Looks a position up. Of several proofs it gives the shortest.
@@ -152,15 +160,16 @@ impl TranspositionTable {
             shard.slots[slot] = entry;
             return;
         }
-        if 3 * shard.used >= 2 * shard.slots.len() {
-            shard.make_room(self.max_slots);
+        if shard.is_full() {
+            shard.make_room();
         }
         shard.insert(entry);
     }
 
     /// How full it is, in thousandths of what it can hold.
     pub(crate) fn permille(&self) -> usize {
-        (1500 * self.shard(0).used / self.max_slots).min(1000)
+        let shard = self.shard(0);
+        (1500 * shard.used / shard.max_slots).min(1000)
     }
 }
 
@@ -180,11 +189,20 @@ impl Shard {
         self.used += 1;
     }
 
-    /// Grows, or at the limit forgets the half that is cheapest to find again.
-    fn make_room(&mut self, max_slots: usize) {
+    /// Chains lengthen as it fills, so while it may grow, it does so early.
+    fn is_full(&self) -> bool {
+        let slots = self.slots.len();
+        self.used >= if slots < self.max_slots { slots / 2 } else { 2 * slots / 3 }
+    }
+
+    /// Grows, or else forgets the half that is cheapest to find again.
+    fn make_room(&mut self) {
         let mut kept: Vec<_> = self.slots.iter().copied().filter(|entry| entry.work != 0).collect();
-        if self.slots.len() < max_slots {
-            self.slots = vec![Entry::default(); (4 * self.slots.len()).min(max_slots)];
+        let count = (4 * self.slots.len()).min(self.max_slots);
+        if count > self.slots.len()
+            && let Ok(slots) = empty_slots(count)
+        {
+            self.slots = slots;
         } else {
             let half = kept.len() / 2;
             kept.select_nth_unstable_by_key(half, |entry| std::cmp::Reverse(entry.work));
@@ -204,7 +222,7 @@ mod tests {
 
     #[test]
     fn a_full_tt_stays_within_its_size_and_keeps_what_was_expensive() {
-        let tt = TranspositionTable::new(1 << 20);
+        let tt = TranspositionTable::new(1 << 20, 3);
         let mut rng = Rng::new(1);
         let expensive = rng.next_u64();
         let state = ProofState::mate(5, Hand::default());
@@ -212,7 +230,7 @@ mod tests {
         for _ in 0..200_000 {
             tt.store(rng.next_u64(), state, 0, 1);
         }
-        let slots: usize = (0..SHARDS).map(|key| tt.shard(key as u64).slots.capacity()).sum();
+        let slots: usize = tt.shards.iter().map(|shard| shard.lock().slots.capacity()).sum();
         assert_eq!(slots * size_of::<Entry>(), 1 << 20);
         assert!(matches!(tt.find(expensive, Hand([1; 8]), 7, 0), Probe::Settled(_)));
         assert!(matches!(tt.find(expensive, Hand([1; 8]), 3, 0), Probe::Nothing(_)));

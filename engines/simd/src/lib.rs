@@ -5,6 +5,9 @@
 //! and integer kernels give the same result on every path by construction. The crate knows
 //! nothing of the engines whose kernels it runs.
 
+#[doc(hidden)]
+pub mod memory;
+
 use std::fmt;
 use std::str::FromStr;
 

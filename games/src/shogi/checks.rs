@@ -1,6 +1,8 @@
 //! Finding the moves that check without playing the others.
 
+use std::array::from_fn;
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 
 use shunsai::{Bitboard, MoveSet};
 
@@ -41,6 +43,29 @@ fn approach(
     std::iter::successors(next(&king), next)
 }
 
+/// Where an attacker's pieces would reach a king from, on an empty board.
+struct Approaches {
+    /// The [`approach`] in each direction.
+    lines: [Vec<Square>; 8],
+    knights: Bitboard,
+}
+
+impl Approaches {
+    fn new(king: Square, attacker: Color) -> Self {
+        let lines = DIRECTIONS.map(|step| approach(king, attacker, step).collect());
+        let [left, right] = [-1, 1].map(|across| approach(king, attacker, (across, -2)).next());
+        Self { lines, knights: set_of(left) | set_of(right) }
+    }
+
+    fn to(king: Square, attacker: Color) -> &'static Self {
+        static ALL: LazyLock<Vec<[Approaches; 2]>> = LazyLock::new(|| {
+            let of_both = |king| Color::all().map(|attacker| Approaches::new(king, attacker));
+            Square::all().map(of_both).collect()
+        });
+        &ALL[king.array_index()][attacker.array_index()]
+    }
+}
+
 /// The squares from which a king can be checked.
 struct Exposure {
     /// For each direction, the square next to the king, and all up to the first piece.
@@ -52,9 +77,10 @@ struct Exposure {
 
 impl Exposure {
     fn of(shogi: &Shogi, king: Square, attacker: Color) -> Self {
+        let approaches = Approaches::to(king, attacker);
         let mut screens = Bitboard::EMPTY;
-        let lines = std::array::from_fn(|direction| {
-            let mut squares = approach(king, attacker, DIRECTIONS[direction]);
+        let lines = from_fn(|direction| {
+            let mut squares = approaches.lines[direction].iter().copied();
             let mut near = None;
             let mut open = Bitboard::EMPTY;
             let first = squares.find(|&square| {
@@ -68,8 +94,7 @@ impl Exposure {
             }
             (set_of(near), open)
         });
-        let [left, right] = [-1, 1].map(|across| approach(king, attacker, (across, -2)).next());
-        Self { lines, knights: set_of(left) | set_of(right), screens }
+        Self { lines, knights: approaches.knights, screens }
     }
 
     /// Where such a piece would check.
@@ -128,8 +153,8 @@ impl Shogi {
     pub fn is_checked_from_afar(&self) -> bool {
         let attacker = self.side_to_move().flip();
         let Some(king) = self.king(self.side_to_move()) else { return false };
-        DIRECTIONS.into_iter().enumerate().any(|(direction, step)| {
-            let mut pieces = approach(king, attacker, step).map(|square| self.piece_on(square));
+        Approaches::to(king, attacker).lines.iter().enumerate().any(|(direction, line)| {
+            let mut pieces = line.iter().map(|&square| self.piece_on(square));
             pieces.next() == Some(None)
                 && pieces.flatten().next().is_some_and(|piece| slides(piece, attacker, direction))
         })

@@ -4,7 +4,8 @@
 use std::hint::select_unpredictable as select;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use aligned_vec::{AVec, RuntimeAlign, TryReserveError};
+use aligned_vec::TryReserveError;
+use pawl_simd::memory::{Slots, empty_slots};
 
 use super::params;
 use super::window::{Bound, Window};
@@ -12,7 +13,6 @@ use crate::position::Move;
 use crate::score::Score;
 
 const AGES: u8 = 32;
-const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct TtEntry {
@@ -91,8 +91,7 @@ impl Packed {
 type Bucket = [AtomicU64; 2];
 
 pub(crate) struct TranspositionTable {
-    /// They start on a huge page, if they fill one.
-    buckets: AVec<Bucket, RuntimeAlign>,
+    buckets: Slots<Bucket>,
     /// Counts searches, so that entries from earlier ones give way.
     age: u8,
 }
@@ -100,17 +99,7 @@ pub(crate) struct TranspositionTable {
 impl TranspositionTable {
     pub(crate) fn new(bytes: usize) -> Result<Self, TryReserveError> {
         let count = (bytes / size_of::<Bucket>()).max(1);
-        let is_huge = bytes >= HUGE_PAGE_BYTES;
-        let mut buckets = AVec::new(if is_huge { HUGE_PAGE_BYTES } else { size_of::<Bucket>() });
-        buckets.try_reserve_exact(count)?;
-        #[cfg(target_os = "linux")]
-        if is_huge {
-            ask_for_huge_pages(&mut buckets);
-        }
-        for _ in 0..count {
-            buckets.push(Bucket::default());
-        }
-        Ok(Self { buckets, age: 0 })
+        Ok(Self { buckets: empty_slots(count)?, age: 0 })
     }
 
     pub(crate) fn clear(&mut self) {
@@ -201,15 +190,6 @@ impl TranspositionTable {
 #[inline(always)]
 fn load(bucket: &Bucket) -> [Packed; 2] {
     [Packed(bucket[0].load(Relaxed)), Packed(bucket[1].load(Relaxed))]
-}
-
-/// Probes land anywhere, so with small pages most of them also miss the TLB. The advice must come
-/// before the memory is first written.
-#[cfg(target_os = "linux")]
-fn ask_for_huge_pages(buckets: &mut AVec<Bucket, RuntimeAlign>) {
-    let bytes = buckets.capacity() * size_of::<Bucket>();
-    // SAFETY: the range is the vector's allocation, and this advice changes none of its contents.
-    unsafe { libc::madvise(buckets.as_mut_ptr().cast(), bytes, libc::MADV_HUGEPAGE) };
 }
 
 #[cfg(test)]

@@ -4,13 +4,14 @@
 //! that rests on such a repetition holds only on the path by which it was reached. So it stays out
 //! of the table until the search has backed up to the position that was repeated.
 
+mod children;
+mod tally;
 mod value;
 
-use pawl_games::Rng;
-
-use self::value::{Child, PATH_INDEPENDENT, TOO_DEEP, Tally, Value, back_up};
+use self::tally::Tally;
+use self::value::{Child, PATH_INDEPENDENT, TOO_DEEP, Value, back_up};
 use crate::tt::{INFINITE, Probe, ProofState, TranspositionTable, UNBOUNDED};
-use crate::{Estimate, Hand, Problem};
+use crate::{Hand, Problem};
 
 /// No line is followed further.
 pub(crate) const MAX_DEPTH: usize = 4000;
@@ -105,15 +106,13 @@ impl<'a, P: Problem> Search<'a, P> {
         }
         while tally.to_win < limits[0] && tally.to_lose < limits[1] && self.nodes < self.last_node {
             let child = &mut children[tally.best];
-            // A quarter more than the runner-up saves many a return to the same child.
-            let to_win = limits[0].min(tally.second.saturating_add(tally.second / 4 + 1));
-            let to_lose = limits[1] - (tally.to_lose - child.value.numbers_for(attacks)[1]);
+            let to_win = tally.win_threshold(limits[0]);
+            let to_lose = tally.loss_threshold(child.value.numbers_for(attacks)[1], limits[1]);
             let after = problem.after(child.mv);
             child.value = self.explore(&after, one_less(plies), [to_lose, to_win], insists);
             if child.value.numbers_for(attacks)[1] == 0 {
                 let family = child.family;
-                let next = children.iter_mut().find(|other| other.waits && other.family == family);
-                next.into_iter().for_each(|next| next.waits = false);
+                self.release(problem, plies, &mut children, family);
             }
             tally = Tally::of(&children, attacks);
         }
@@ -157,81 +156,6 @@ impl<'a, P: Problem> Search<'a, P> {
         self.on_path[left.key as usize % PATH_FILTER] -= 1;
     }
 
-    /// Lists the children, up to one that wins. It says whether an open one was met nearer the root,
-    /// and whether any open one was met at all.
-    fn expand(
-        &mut self,
-        problem: &P,
-        plies: u16,
-        children: &mut Vec<Child<P::Move>>,
-    ) -> (bool, bool) {
-        let attacks = problem.is_attackers_turn();
-        let depth = self.path.len();
-        let mut has_old = false;
-        let mut has_known = false;
-        children.clear();
-        problem.any_successor(false, |mv, after| {
-            let is_killer = attacks && self.killers[depth - 1] == Some(mv);
-            let (value, met_at) = self.assess(after, problem, one_less(plies), is_killer);
-            let family = problem.family(mv);
-            let is_ahead = |other: &Child<_>| other.family == family && other.value.state.is_open();
-            let waits = family.is_some() && value.state.is_open() && children.iter().any(is_ahead);
-            has_known |= !waits && met_at.is_some();
-            has_old |= !waits && met_at.is_some_and(|met_at| usize::from(met_at) < depth);
-            children.push(Child { mv, value, hand: after.hands()[0], family, waits });
-            value.numbers_for(attacks)[0] == 0
-        });
-        (has_old && plies == UNBOUNDED, has_known)
-    }
-
-    /// The value of a child of the path's end, and if it is open, the least depth at which it was met.
-    fn assess(
-        &mut self,
-        problem: &P,
-        parent: &P,
-        plies: u16,
-        is_killer: bool,
-    ) -> (Value, Option<u16>) {
-        if plies <= SHALLOW {
-            return (self.try_all(problem, plies).into(), None);
-        }
-        self.nodes += 1;
-        let key = problem.key();
-        let [hand, other_hand] = problem.hands();
-        let found = self.tt.find(key, hand, plies, self.path.len() as u16);
-        if let Probe::Settled(state) = found {
-            return (state.into(), None);
-        }
-        if let Some(depends_on) = self.repetition(key, hand, plies) {
-            return (Value { state: ProofState::no_mate(plies, hand), depends_on }, None);
-        }
-        let floors = match found {
-            Probe::Nothing(floors) => floors,
-            Probe::Open(state, depth) => return (state.into(), Some(depth)),
-            Probe::Settled(_) => unreachable!("it has been returned"),
-        };
-        let state = match problem.outlook(parent) {
-            Estimate::Mated if problem.could_drop() => {
-                ProofState::mate(0, Hand::default().pinned(hand, other_hand))
-            }
-            Estimate::Mated => ProofState::mate(0, Hand::default()),
-            Estimate::Safe => ProofState::no_mate(UNBOUNDED, hand),
-            Estimate::Open { proof, disproof } => {
-                let proof = if is_killer { proof.div_ceil(4) } else { proof };
-                let noise =
-                    if self.thread == 0 { 0 } else { Rng::mix([key, self.thread]) as u32 % 4 };
-                let [proof, disproof] = [proof, disproof].map(|number| number + number * noise / 4);
-                ProofState {
-                    proof: proof.max(floors[0]),
-                    disproof: disproof.max(floors[1]),
-                    plies,
-                    hand,
-                }
-            }
-        };
-        (state.into(), None)
-    }
-
     /// What a disproof by repetition would rest on.
     fn repetition(&self, key: u64, hand: Hand, plies: u16) -> Option<i16> {
         if self.on_path[key as usize % PATH_FILTER] > 0 {
@@ -245,31 +169,6 @@ impl<'a, P: Problem> Search<'a, P> {
         (known == path_key)
             .then_some(depends_on)
             .or((self.path.len() >= MAX_DEPTH).then_some(TOO_DEEP))
-    }
-
-    /// Settles a position that is mated, or has at most [`SHALLOW`] plies left.
-    fn try_all(&mut self, problem: &P, plies: u16) -> ProofState {
-        let nodes = &mut self.nodes;
-        *nodes += 1;
-        let mut mates_at_once = |problem: &P| {
-            *nodes += 1;
-            problem.any_successor(true, |_, after| after.is_mated())
-        };
-        let length = if problem.is_attackers_turn() {
-            (plies >= 1 && mates_at_once(problem)).then_some(1)
-        } else if problem.is_mated() {
-            Some(0)
-        } else {
-            let mut has_moves = false;
-            let escapes = plies < 2
-                || problem.any_successor(false, |_, after| {
-                    has_moves = true;
-                    !mates_at_once(after)
-                });
-            (has_moves && !escapes).then_some(2)
-        };
-        let hand = problem.hands()[0];
-        length.map_or(ProofState::no_mate(plies, hand), |length| ProofState::mate(length, hand))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a position is worth to a proof, and how that follows from its children.
 
-use crate::tt::{INFINITE, ProofState, UNBOUNDED};
+use super::tally::Tally;
+use crate::tt::{ProofState, UNBOUNDED};
 use crate::{Hand, Problem};
 
 /// As [`Value::depends_on`]: the value depends on no repetition.
@@ -40,38 +41,8 @@ pub(super) struct Child<M> {
     pub(super) value: Value,
     pub(super) hand: Hand,
     pub(super) family: Option<u16>,
-    /// Whether it waits for an earlier one of its family to fail.
+    /// Whether it waits for an earlier one of its family to fail. Its value means nothing until then.
     pub(super) waits: bool,
-}
-
-/// The children of a node taken together, for the side to move there.
-pub(super) struct Tally {
-    pub(super) to_win: u32,
-    pub(super) to_lose: u32,
-    pub(super) best: usize,
-    /// `to_win` without the best child.
-    pub(super) second: u32,
-}
-
-impl Tally {
-    pub(super) fn of<M>(children: &[Child<M>], attacks: bool) -> Self {
-        let mut tally = Self { to_win: INFINITE, to_lose: 0, best: 0, second: INFINITE };
-        for (index, child) in children.iter().enumerate().filter(|(_, child)| !child.waits) {
-            let [to_win, to_lose] = child.value.numbers_for(attacks);
-            tally.to_lose = tally.to_lose.saturating_add(to_lose).min(INFINITE - 1);
-            if to_win < tally.to_win {
-                tally.second = tally.to_win;
-                tally.to_win = to_win;
-                tally.best = index;
-            } else {
-                tally.second = tally.second.min(to_win);
-            }
-        }
-        if tally.to_win == 0 {
-            tally.to_lose = INFINITE;
-        }
-        tally
-    }
 }
 
 /// The value of a node from those of its children, for as many hands as it holds for.
