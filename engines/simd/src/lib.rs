@@ -3,7 +3,7 @@
 //! A kernel is written once, as plain loops, and [`Simd::run`] has the compiler vectorise a copy
 //! of it for each instruction set. So a portable build runs at the speed of the CPU that it finds,
 //! and integer kernels give the same result on every path by construction. The crate knows
-//! nothing of the engines whose kernels it runs.
+//! nothing of the engines whose kernels it runs. It also allocates their hash tables.
 
 #[doc(hidden)]
 pub mod memory;
