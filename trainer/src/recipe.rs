@@ -159,10 +159,17 @@ pub struct NnueRecipe {
     #[schemars(extend("declared" = true))]
     pub warmup_steps: usize,
     /// Once the net has taken this many steps, the learning rate falls with the square root of
-    /// their number, to a tenth. Training on the archive always has the full rate.
+    /// their number, to a tenth. This does not apply to training on the archive.
     #[default(300)]
     #[schemars(range(min = 1, max = 1_000_000_000))]
     pub settle_steps: u64,
+    /// A training on more positions than this lowers the weight decay in proportion, to an eighth.
+    /// So it does with the learning rate, unless the net is new. Its passes over the archive fall
+    /// with the square root. 0 keeps all three.
+    #[default(12_000_000)]
+    #[schemars(range(min = 0, max = 1_000_000_000), extend("in_older_runs" = 0))]
+    #[schemars(extend("declared" = true))]
+    pub settle_positions: u64,
     /// AdamW's weight decay in the first layer.
     #[default(0.3)]
     #[schemars(range(min = 0.0, max = 10.0))]

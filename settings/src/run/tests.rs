@@ -211,6 +211,7 @@ fn a_trainer_must_know_the_settings_that_a_released_one_would_get_wrong() {
         "nnue.frozen_output_share=0",
         "nnue.output_lr_factor=1",
         "nnue.output_weight_decay=0.1",
+        "nnue.settle_positions=0",
         "nnue.warmup_steps=0",
     ];
     assert_eq!(needs(&[]), as_released.map(|pair| pair.split_once('=').unwrap().0));

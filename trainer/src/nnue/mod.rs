@@ -7,6 +7,7 @@ mod groups;
 mod kernel;
 mod model;
 mod pretrain;
+mod scaling;
 mod sequence;
 #[cfg(test)]
 mod tests;
@@ -37,14 +38,24 @@ const LEAST_PRETRAINING_STEPS: usize = 700;
 /// The holdout is measured in parts of this size, one thread to a part.
 const HOLDOUT_PART: usize = 4096;
 
-pub(crate) fn learn(mut input: TrainingInput, recipe: &NnueRecipe) -> Result<Candidate, Failure> {
-    let mut model = starting_model(&mut input, recipe)?.moved_to(input.device);
+/// The model that a training begins with.
+struct Start {
+    model: Model,
+    /// Whether it has yet to learn from any game.
+    is_new: bool,
+}
+
+pub(crate) fn learn(mut input: TrainingInput, full: &NnueRecipe) -> Result<Candidate, Failure> {
+    let recipe = &scaling::scaled(full, input.train.len());
+    let Start { model, is_new } = starting_model(&mut input, recipe)?;
+    let mut model = model.moved_to(input.device);
+    let peak = if is_new { full.learning_rate } else { recipe.learning_rate };
     let TrainingInput { train, holdout, is_archive, mut rng, monitor, .. } = input;
     // Training on the archive sees the old games again, so its steps need not be small to keep what
     // they taught.
     let (name, epochs, peak) = match is_archive {
-        true => ("training on the archive", recipe.rehearsal_epochs, recipe.learning_rate),
-        false => ("training", recipe.epochs, settled_rate(recipe, model.steps())),
+        true => ("training on the archive", recipe.rehearsal_epochs, peak),
+        false => ("training", recipe.epochs, peak * settled_share(recipe, model.steps())),
     };
     let rate = LearningRate {
         peak,
@@ -98,15 +109,15 @@ fn training_schedule(
 }
 
 /// The buffer holds only the newest games. Ever smaller steps keep what the older ones taught.
-fn settled_rate(recipe: &NnueRecipe, steps: u64) -> f64 {
+fn settled_share(recipe: &NnueRecipe, steps: u64) -> f64 {
     const LEAST_SHARE: f64 = 0.1;
     let share = (recipe.settle_steps as f64 / steps.max(1) as f64).sqrt();
-    recipe.learning_rate * share.clamp(LEAST_SHARE, 1.0)
+    share.clamp(LEAST_SHARE, 1.0)
 }
 
 /// The checkpoint's model, or else the champion's, in the shape that is due. If neither can be given
 /// that shape, a new model learns what the champion knows.
-fn starting_model(input: &mut TrainingInput, recipe: &NnueRecipe) -> Result<Model, Failure> {
+fn starting_model(input: &mut TrainingInput, recipe: &NnueRecipe) -> Result<Start, Failure> {
     let groups = ParameterGroups::of(recipe);
     let restored = input.checkpoint.take().and_then(|saved| Model::restore(saved, groups));
     let mut shape = recipe.shape()?;
@@ -116,7 +127,7 @@ fn starting_model(input: &mut TrainingInput, recipe: &NnueRecipe) -> Result<Mode
     }
     let mut sources = Vec::new();
     match restored {
-        Some(model) if model.shape == shape => return Ok(model),
+        Some(model) if model.shape == shape => return Ok(Start { model, is_new: false }),
         Some(model) => sources.push((model.shape.clone(), model.flat())),
         None => {}
     }
@@ -124,8 +135,8 @@ fn starting_model(input: &mut TrainingInput, recipe: &NnueRecipe) -> Result<Mode
         sources.push((network.shape().clone(), network.dequantise()));
     }
     match sources.iter().find_map(|(from, flat)| grow(from, flat, &shape, &mut input.rng)) {
-        Some(flat) => Ok(Model::from_flat(shape, &flat, groups)),
-        None => pretrained_model(input, shape, recipe),
+        Some(flat) => Ok(Start { model: Model::from_flat(shape, &flat, groups), is_new: false }),
+        None => Ok(Start { model: pretrained_model(input, shape, recipe)?, is_new: true }),
     }
 }
 

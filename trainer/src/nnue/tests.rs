@@ -157,6 +157,26 @@ fn training_lowers_the_holdout_loss_and_the_engine_plays_what_was_trained() {
 }
 
 #[test]
+fn many_positions_lower_the_decay_and_for_a_trained_net_the_rate() {
+    let trained = |start: &Net, settle_positions, learning_rate, weight_decay| {
+        let recipe = NnueRecipe {
+            settle_positions,
+            learning_rate,
+            weight_decay,
+            epochs: 1,
+            ..small_recipe()
+        };
+        learn(training_input(400, start.clone()), &recipe).unwrap().net
+    };
+    let quarter = training_input(400, Net::zero()).train.len() as u64 / 4;
+    let first = trained(&Net::zero(), quarter, 0.01, 0.4);
+    assert!(first == trained(&Net::zero(), 0, 0.01, 0.1));
+    let second = trained(&first, quarter, 0.01, 0.4);
+    assert!(second == trained(&first, 0, 0.0025, 0.1));
+    assert!(second != trained(&first, 0, 0.01, 0.1));
+}
+
+#[test]
 fn the_wdl_weight_follows_its_schedule_and_the_td_target_gets_what_is_left() {
     let recipe = NnueRecipe {
         result_weight: 0.0,
@@ -181,7 +201,7 @@ fn a_larger_shape_starts_from_what_the_checkpoint_has_learnt() {
         king_buckets: "0 1 ".repeat(32).parse().unwrap(),
         ..small_recipe()
     };
-    let grown = starting_model(&mut input, &larger).unwrap();
+    let grown = starting_model(&mut input, &larger).unwrap().model;
     assert_eq!(grown.shape, larger.shape().unwrap());
     let after = float_loss(&grown, &input.holdout, BLEND).unwrap();
     assert!((after / before - 1.0).abs() < 0.1, "{before} became {after}");
@@ -209,8 +229,8 @@ fn only_a_recipe_that_may_grow_keeps_a_larger_shape() {
         let mut input = training_input(100, Net::zero());
         input.checkpoint =
             Some(Model::random(larger.clone(), groups(), &mut Rng::new(1)).checkpoint());
-        let model = starting_model(&mut input, &NnueRecipe { grow, ..plain.clone() }).unwrap();
-        assert_eq!(model.shape, expected);
+        let start = starting_model(&mut input, &NnueRecipe { grow, ..plain.clone() }).unwrap();
+        assert_eq!(start.model.shape, expected);
     }
 }
 
