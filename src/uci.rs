@@ -31,7 +31,7 @@ impl Standalone {
 
 #[derive(clap::Args)]
 pub(crate) struct Uci {
-    /// champion, gen:N, builtin, classical or a net file [default: champion, or builtin without a run]
+    /// champion, gen:N, builtin, builtin-large, classical or a net file [default: champion, or builtin without a run]
     #[arg(long, value_name = "PLAYER")]
     net: Option<PlayerName>,
 }

@@ -22,8 +22,10 @@ pub enum PlayerName {
     Champion,
     /// `gen:N`.
     Generation(u32),
-    /// `builtin`, the NNUE that ships with Pawl.
+    /// `builtin`, the NNUE of the plain shape that ships with Pawl.
     Builtin,
+    /// `builtin-large`, the larger and stronger NNUE that ships with Pawl.
+    BuiltinLarge,
     /// `builtin-janggi`, the net for Janggi that ships with Pawl.
     BuiltinJanggi,
     /// `classical`, the default classical weights.
@@ -60,6 +62,7 @@ impl PlayerName {
     pub fn shipped_net(&self) -> Option<AnyNet> {
         match self {
             Self::Builtin => Some(AnyNet::Chess(Net::builtin())),
+            Self::BuiltinLarge => Some(AnyNet::Chess(Net::builtin_large())),
             Self::Classical => Some(AnyNet::Chess(Net::classical())),
             Self::BuiltinJanggi => Some(AnyNet::Janggi(Network::builtin())),
             _ => None,
@@ -78,6 +81,7 @@ impl FromStr for PlayerName {
         Ok(match (word.to_ascii_lowercase().as_str(), argument) {
             ("champion", None) => Self::Champion,
             ("builtin", None) => Self::Builtin,
+            ("builtin-large", None) => Self::BuiltinLarge,
             ("builtin-janggi", None) => Self::BuiltinJanggi,
             ("classical", None) => Self::Classical,
             ("random", None) => Self::Random,
@@ -105,6 +109,7 @@ impl fmt::Display for PlayerName {
             Self::Champion => f.write_str("champion"),
             Self::Generation(number) => write!(f, "gen:{number}"),
             Self::Builtin => f.write_str("builtin"),
+            Self::BuiltinLarge => f.write_str("builtin-large"),
             Self::BuiltinJanggi => f.write_str("builtin-janggi"),
             Self::Classical => f.write_str("classical"),
             Self::Random => f.write_str("random"),
@@ -137,6 +142,7 @@ mod tests {
     fn words_are_read_in_any_case_and_paths_keep_theirs() {
         for (text, expected) in [
             (" Champion ", Champion),
+            ("builtin-LARGE", BuiltinLarge),
             ("Builtin-Janggi", BuiltinJanggi),
             ("GEN: 7", Generation(7)),
             ("UCI:C:\\Engines\\Stash.exe", Outside("C:\\Engines\\Stash.exe".into())),

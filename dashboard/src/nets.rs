@@ -41,7 +41,7 @@ impl Nets {
             // A page may not name a file or a program.
             _ => {
                 return Err(Problem::invalid(format!(
-                    "a net is builtin, builtin-janggi, classical, champion, gen:N or RUN/gen:N, not {name:.60?}"
+                    "a net is builtin, builtin-large, builtin-janggi, classical, champion, gen:N or RUN/gen:N, not {name:.60?}"
                 )));
             }
         };

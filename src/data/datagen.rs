@@ -25,7 +25,7 @@ use crate::runtime::{block_on, interruption, interruption_flag};
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("amount").required(true)))]
 pub(crate) struct Datagen {
-    /// Who plays itself: champion, gen:N, builtin, classical, a net file, uci:NAME_OR_PATH or git:NAME@REF
+    /// Who plays itself: champion, gen:N, builtin, builtin-large, classical, a net file, uci:NAME_OR_PATH or git:NAME@REF
     player: PlayerName,
     /// Play until there are this many quiet positions, such as 100m
     #[arg(long, value_name = "N", group = "amount", value_parser = count)]

@@ -41,7 +41,7 @@ pub(crate) struct PgnFlag {
 
 #[derive(clap::Args)]
 pub(crate) struct NetChoice {
-    /// champion, gen:N, builtin, classical or a net file [default: champion, or builtin without a run]
+    /// champion, gen:N, builtin, builtin-large, classical or a net file [default: champion, or builtin without a run]
     #[arg(long, value_name = "PLAYER")]
     net: Option<PlayerName>,
 }

@@ -52,7 +52,7 @@ pub(crate) struct GameFlags {
 /// Two players, and the rule that ends their match.
 #[derive(clap::Args)]
 pub(crate) struct MatchFlags {
-    /// The player whose result is given: champion, gen:N, builtin, classical, random, a net file, uci:NAME_OR_PATH or git:NAME@REF; in Janggi also builtin-janggi, policy, policy:NET and minimax:DEPTH
+    /// The player whose result is given: champion, gen:N, builtin, builtin-large, classical, random, a net file, uci:NAME_OR_PATH or git:NAME@REF; in Janggi also builtin-janggi, policy, policy:NET and minimax:DEPTH
     #[arg(value_name = "A")]
     pub(crate) first: PlayerName,
     /// Its opponent

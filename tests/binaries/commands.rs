@@ -104,6 +104,12 @@ fn the_builtin_net_beats_the_handwritten_weights() {
 }
 
 #[test]
+fn the_large_builtin_net_beats_the_plain_one() {
+    let line = "match builtin-large builtin --pairs 200 --nodes 300 --adjudicate --seed 1";
+    assert!(score(&Stage::new().json(line)) > 0.53);
+}
+
+#[test]
 fn play_reads_a_pipe_and_answers_with_weights_that_were_written_by_hand() {
     let stage = Stage::new();
     std::fs::write(stage.path("my.toml"), "[material]\nqueen = 900\n").unwrap();

@@ -18,7 +18,8 @@ const MAX_NODES: u64 = 1_000_000;
 #[serde(deny_unknown_fields)]
 #[schema(as = MatchOrder)]
 pub(crate) struct MatchRequest {
-    /// `builtin`, `classical`, `champion`, `gen:N`, or `RUN/gen:N` for a generation of another run.
+    /// `builtin`, `builtin-large`, `classical`, `champion`, `gen:N`, or `RUN/gen:N` for a generation
+    /// of another run.
     first: String,
     second: String,
     pairs: u32,

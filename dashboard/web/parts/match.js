@@ -12,6 +12,7 @@ import { countInput, field, form, offer, select } from "./forms.js";
 /** @type {Choice[]} */
 const CHESS_NETS = [
   ["builtin", "The built-in NNUE"],
+  ["builtin-large", "The large built-in NNUE"],
   ["classical", "Classical values"],
 ];
 

@@ -84,7 +84,7 @@ fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
         }
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             bail!(UsageError(format!(
-                "there is no player or file {path:?}; a net is champion, gen:N, builtin, classical or a file"
+                "there is no player or file {path:?}; a net is champion, gen:N, builtin, builtin-large, classical or a file"
             )))
         }
         Err(error) => bail!("cannot read {}: {error}", path.display()),

@@ -51,7 +51,7 @@ async fn prove(Json(request): Json<ProofRequest>) -> Answer<Proof> {
 #[derive(Deserialize, ToSchema)]
 #[schema(as = AnalysisOrder)]
 struct StartAnalysis {
-    /// `champion`, `gen:N`, `builtin` or `classical`.
+    /// `champion`, `gen:N`, `builtin`, `builtin-large` or `classical`.
     net: String,
     #[serde(flatten)]
     request: AnalysisRequest,

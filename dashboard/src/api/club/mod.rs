@@ -46,7 +46,11 @@ pub(super) fn routes() -> OpenApiRouter<ClubState> {
 )]
 async fn nets(State(state): State<ClubState>) -> Json<Vec<NetChoice>> {
     let mut choices = state.trained_nets(GameKind::Chess).await;
-    let own = [NetChoice::new("builtin", "Built in"), NetChoice::new("classical", "Classical")];
+    let own = [
+        NetChoice::new("builtin", "Built in"),
+        NetChoice::new("builtin-large", "Built in, large"),
+        NetChoice::new("classical", "Classical"),
+    ];
     let after_champion = choices.len().min(1);
     let others = state.other_champions(GameKind::Chess).await;
     choices.splice(after_champion..after_champion, own.into_iter().chain(others));

@@ -22,7 +22,7 @@ pub(super) fn routes() -> OpenApiRouter<ClubState> {
 
 #[derive(Deserialize, ToSchema)]
 struct EngineChallenge {
-    /// `champion`, `gen:N`, `builtin` or `classical`.
+    /// `champion`, `gen:N`, `builtin`, `builtin-large` or `classical`.
     net: String,
     #[serde(flatten)]
     config: GameConfig,

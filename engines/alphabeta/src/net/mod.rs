@@ -53,6 +53,11 @@ impl Net {
         Self::from_bytes(include_bytes!("../../builtin.net")).expect("the tests load it")
     }
 
+    /// The larger NNUE that ships with Pawl, which grew out of [`Net::builtin`].
+    pub fn builtin_large() -> Self {
+        Self::from_bytes(include_bytes!("../../builtin-large.net")).expect("the tests load it")
+    }
+
     /// Which kind of net this is.
     pub fn kind(&self) -> NetKind {
         match self {
