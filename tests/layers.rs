@@ -15,7 +15,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("rating", &[]),
     ("simd", &[]),
     ("proto", &["games numbers rating"]),
-    ("mate", &["games"]),
+    ("mate", &["games simd"]),
     ("mcts", &["games simd"]),
     ("nnue", &["games simd"]),
     ("alphabeta", &["games mate nnue"]),
