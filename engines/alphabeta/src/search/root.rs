@@ -29,11 +29,11 @@ impl Search<'_> {
                 break;
             }
             if let Some(report) = &mut report {
-                report(&self.result(depth));
+                report(&self.reported_result(depth));
             }
         }
         self.shared.finish();
-        self.result(depth)
+        if report.is_some() { self.reported_result(depth) } else { self.result(depth) }
     }
 
     /// Searches the same position as the main thread, only to fill the TT for it.
@@ -95,6 +95,11 @@ impl Search<'_> {
                 .is_past_soft_limit(*best_nodes as f64 / self.nodes.max(1) as f64, stability)
     }
 
+    /// Sampling the TT takes as long as several nodes, so it is done only for someone who watches.
+    fn reported_result(&mut self, depth: u32) -> SearchResult {
+        SearchResult { hashfull: self.tt.hashfull(), ..self.result(depth) }
+    }
+
     fn result(&mut self, depth: u32) -> SearchResult {
         let line = |(line, _): &(Line, u64)| {
             let known = self.shared.known_score.filter(|_| line.score.moves_to_mate().is_none());
@@ -106,7 +111,7 @@ impl Search<'_> {
             selective_depth: self.selective_depth as u32,
             nodes: self.count_nodes(),
             tablebase_hits: self.shared.tablebase_hits.load(Relaxed),
-            hashfull: self.tt.hashfull(),
+            hashfull: 0,
             time: self.shared.elapsed(),
         }
     }

@@ -1,6 +1,5 @@
 //! What the search remembers about each ply of the line that it is looking at.
 
-use arrayvec::ArrayVec;
 use cozy_chess::BitBoard;
 
 use crate::position::{Move, PlacedPiece};
@@ -33,15 +32,13 @@ pub(super) struct Stack {
     /// The distance from the root to the position being searched.
     ply: usize,
     frames: [Frame; FRAMES],
-    /// The PV from each ply.
-    pvs: Box<[ArrayVec<Move, MAX_PLY>; FRAMES]>,
+    /// The PV from each ply. They grow on demand, since most searches of self-play are very short.
+    pvs: [Vec<Move>; FRAMES],
 }
 
 impl Stack {
     pub(super) fn new() -> Self {
-        let pvs: Box<[_]> = std::iter::repeat_with(ArrayVec::new).take(FRAMES).collect();
-        let pvs = pvs.try_into().expect("there is one for each frame");
-        Self { ply: 0, frames: [Frame::default(); _], pvs }
+        Self { ply: 0, frames: [Frame::default(); _], pvs: [const { Vec::new() }; _] }
     }
 
     #[inline(always)]
@@ -98,6 +95,6 @@ impl Stack {
         let pv = &mut here[self.ply];
         pv.clear();
         pv.push(mv);
-        pv.extend(below[0].iter().copied());
+        pv.extend_from_slice(&below[0]);
     }
 }
