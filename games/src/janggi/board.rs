@@ -1,11 +1,25 @@
 //! Where the pieces stand, and where they reach.
 
+use std::sync::LazyLock;
+
 use super::square::{DIAGONAL, Offset, STRAIGHT};
 use super::{Move, Piece, Role, Square};
 use crate::{Rng, Side};
 
 /// What Han gets for moving second, in half points.
 const HANDICAP: i32 = 3;
+
+/// For each square of a king, a bit for each square from which some kind of piece might attack it.
+static IN_RANGE: LazyLock<[u128; Square::COUNT]> = LazyLock::new(|| {
+    let squares = || (0..Square::COUNT).filter_map(Square::from_index);
+    let mut table = [0; Square::COUNT];
+    for (king, from) in squares().flat_map(|king| squares().map(move |from| (king, from))) {
+        let roles = [Role::Chariot, Role::Horse, Role::Elephant, Role::Soldier];
+        let is_near = roles.into_iter().any(|role| is_in_range(from, role, king));
+        table[king.index()] |= u128::from(is_near) << from.index();
+    }
+    table
+});
 
 /// A position, without its history. Each side has a king, in its palace.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,7 +47,11 @@ impl Board {
 
     /// The pieces of `side`, from a1 on.
     pub fn pieces(&self, side: Side) -> impl Iterator<Item = (Square, Role)> {
-        let mut rest = self.held[side as usize];
+        self.pieces_on(self.held[side as usize])
+    }
+
+    /// The pieces on the squares that have a bit in `rest`, which must all be held.
+    fn pieces_on(&self, mut rest: u128) -> impl Iterator<Item = (Square, Role)> {
         std::iter::from_fn(move || {
             let square = Square::from_index(rest.trailing_zeros() as usize)?;
             rest &= rest - 1;
@@ -59,7 +77,8 @@ impl Board {
     pub fn is_in_check(&self, side: Side) -> bool {
         let king = self.king(side);
         let mut attacks = false;
-        for (from, _) in self.pieces(!side).filter(|&(from, role)| is_in_range(from, role, king)) {
+        let near = self.pieces_on(self.held[!side as usize] & IN_RANGE[king.index()]);
+        for (from, _) in near.filter(|&(from, role)| is_in_range(from, role, king)) {
             self.reach(from, |to| attacks |= to == king);
         }
         attacks
@@ -164,9 +183,12 @@ impl Board {
 
 /// Whether a piece could attack `king` if nothing else mattered.
 fn is_in_range(from: Square, role: Role, king: Square) -> bool {
-    let (files, ranks) = (from.file().abs_diff(king.file()), from.rank().abs_diff(king.rank()));
+    let files = from.file().abs_diff(king.file());
+    let ranks = from.rank().abs_diff(king.rank());
     match role {
-        Role::Chariot | Role::Cannon => files * ranks == 0 || files == ranks,
+        Role::Chariot | Role::Cannon => {
+            files * ranks == 0 || (files == ranks && from.palace().is_some())
+        }
         Role::Horse => files * ranks == 2,
         Role::Elephant => files * ranks == 6,
         Role::Soldier => files.max(ranks) == 1,

@@ -1,120 +1,114 @@
-//! The kernel in which a net spends nearly all its time.
-//!
-//! It keeps the accumulators of 16 output channels for several squares of a file in registers, so
-//! each weight that is loaded serves all those squares.
+//! A convolution over the board.
 
-use aligned_vec::{AVec, ConstAlign};
-use pawl_games::janggi::Square;
-
+use super::matrix::{AlignedLanes, Lanes, multiply, zeros};
+use super::winograd::Winograd;
 use crate::Simd;
-
-/// Outputs come in groups of this many channels.
-pub const LANES: usize = 16;
-
-const FILES: usize = Square::FILES;
-const RANKS: usize = Square::RANKS;
 
 /// A 1×1 or 3×3 convolution over one board, with zeros beyond its edge.
 pub struct Convolution {
     simd: Simd,
-    /// 1 or 3.
-    side: usize,
-    inputs: usize,
-    /// For each group of outputs, a row for each rank, file and channel of the window.
-    weights: AlignedRows,
-    biases: AlignedRows,
-    /// The input, in a frame of zeros.
-    framed: Vec<f32>,
+    kernel: Kernel,
+    biases: Vec<Lanes>,
 }
 
-const CACHE_LINE: usize = 64;
-
-/// Rows that each fill one cache line, so that no load crosses two.
-type AlignedRows = AVec<[f32; LANES], ConstAlign<CACHE_LINE>>;
+enum Kernel {
+    /// The weights of a 1×1 convolution, as [`multiply`] takes them.
+    Pointwise(AlignedLanes),
+    Window(Winograd),
+}
 
 impl Convolution {
     /// `weights` has a column for each of `biases`, and a row for each of the `inputs` channels of
     /// each square of the window, rank by rank.
     pub fn new(simd: Simd, inputs: usize, weights: &[f32], biases: &[f32]) -> Self {
-        let side = (weights.len() / (inputs * biases.len())).isqrt();
-        let rows = weights.as_chunks::<LANES>().0;
-        let biases = biases.as_chunks::<LANES>().0;
-        let group = |group: usize| rows[group..].iter().step_by(biases.len()).copied();
-        Self {
-            simd,
-            side,
-            inputs,
-            weights: AVec::from_iter(CACHE_LINE, (0..biases.len()).flat_map(group)),
-            biases: AVec::from_slice(CACHE_LINE, biases),
-            framed: vec![0.0; (RANKS + side - 1) * (FILES + side - 1) * inputs],
-        }
+        let weights = weights.as_chunks().0;
+        let biases = biases.as_chunks().0.to_vec();
+        let kernel = match weights.len() == inputs * biases.len() {
+            true => Kernel::Pointwise(by_group(weights, inputs)),
+            false => Kernel::Window(simd.run(
+                #[inline(always)]
+                || Winograd::new(inputs, weights),
+            )),
+        };
+        Self { simd, kernel, biases }
     }
 
     /// Convolves `input` into `output`. Both hold the channels of 90 squares.
     pub fn apply(&mut self, input: &[f32], output: &mut [f32]) {
-        let margin = self.side / 2;
-        let stride = self.stride();
-        for (rank, squares) in input.chunks_exact(FILES * self.inputs).enumerate() {
-            let first = (rank + margin) * stride + margin * self.inputs;
-            self.framed[first..][..squares.len()].copy_from_slice(squares);
-        }
         let output = output.as_chunks_mut().0;
         self.simd.run(
             #[inline(always)]
-            || match self.simd.lanes() {
-                LANES => self.in_tiles::<RANKS>(output),
-                _ => self.in_tiles::<{ RANKS / 2 }>(output),
+            || {
+                match &mut self.kernel {
+                    Kernel::Pointwise(weights) => {
+                        multiply(input, weights.len() / self.biases.len(), weights, output);
+                    }
+                    Kernel::Window(winograd) => winograd.apply(input, output),
+                }
+                add_biases(output, &self.biases);
             },
         );
     }
+}
 
-    fn stride(&self) -> usize {
-        (FILES + self.side - 1) * self.inputs
+/// Reorders weights that have a row for each of the `inputs`, so that each group of outputs has one.
+fn by_group(weights: &[Lanes], inputs: usize) -> AlignedLanes {
+    let groups = weights.len() / inputs;
+    let mut ordered = zeros(weights.len());
+    for (index, lanes) in weights.iter().enumerate() {
+        ordered[index % groups * inputs + index / groups] = *lanes;
     }
+    ordered
+}
 
-    #[inline(always)]
-    fn in_tiles<const TALL: usize>(&self, output: &mut [[f32; LANES]]) {
-        let groups = self.biases.len();
-        let stride = self.stride();
-        let run = self.side * self.inputs;
-        for (group, weights) in self.weights.chunks_exact(self.side * run).enumerate() {
-            for tile in 0..Square::COUNT / TALL {
-                let (rank, file) = (tile / FILES * TALL, tile % FILES);
-                let mut accumulators = [self.biases[group]; TALL];
-                for (down, weights) in weights.chunks_exact(run).enumerate() {
-                    let corner = &self.framed[(rank + down) * stride + file * self.inputs..];
-                    accumulators = accumulated(accumulators, corner, stride, weights);
-                }
-                for (row, sum) in accumulators.iter().enumerate() {
-                    output[((rank + row) * FILES + file) * groups + group] = *sum;
-                }
-            }
+#[inline(always)]
+fn add_biases(output: &mut [Lanes], biases: &[Lanes]) {
+    for square in output.chunks_exact_mut(biases.len()) {
+        for (channel, bias) in square.as_flattened_mut().iter_mut().zip(biases.as_flattened()) {
+            *channel += bias;
         }
     }
 }
 
-/// Adds to each of `accumulators` the product of `weights` and its own run of `inputs`, which are
-/// `stride` apart.
-#[inline(always)]
-#[allow(clippy::needless_range_loop, reason = "with equal lengths, indices need no bounds checks")]
-fn accumulated<const TALL: usize>(
-    mut accumulators: [[f32; LANES]; TALL],
-    inputs: &[f32],
-    stride: usize,
-    weights: &[[f32; LANES]],
-) -> [[f32; LANES]; TALL] {
-    let mut runs = [&inputs[..weights.len()]; TALL];
-    for row in 0..TALL {
-        runs[row] = &inputs[row * stride..][..weights.len()];
-    }
-    for index in 0..weights.len() {
-        let weights = weights[index];
-        for row in 0..TALL {
-            let input = runs[row][index];
-            for lane in 0..LANES {
-                accumulators[row][lane] = input.mul_add(weights[lane], accumulators[row][lane]);
+#[cfg(test)]
+mod tests {
+    use pawl_games::Rng;
+    use pawl_games::janggi::Square;
+
+    use super::*;
+
+    #[test]
+    fn every_path_gives_the_sums_that_define_a_convolution_and_the_same_bits() {
+        let mut rng = Rng::new(0);
+        let mut random =
+            |count| (0..count).map(|_| 2.0 * rng.fraction() as f32 - 1.0).collect::<Vec<_>>();
+        for (side, inputs, outputs) in [(1, 32, 48), (1, 5, 16), (3, 32, 32), (3, 19, 48)] {
+            let weights = random(side * side * inputs * outputs);
+            let biases = random(outputs);
+            let input = random(Square::COUNT * inputs);
+            let defined = |square: usize, output: usize| {
+                let term = |row: usize| {
+                    let tap = row / inputs;
+                    let file = (square % Square::FILES + tap % side).checked_sub(side / 2)?;
+                    let rank = (square / Square::FILES + tap / side).checked_sub(side / 2)?;
+                    let channel = Square::new(file, rank)?.index() * inputs + row % inputs;
+                    Some(input[channel] * weights[row * outputs + output])
+                };
+                biases[output] + (0..side * side * inputs).filter_map(term).sum::<f32>()
+            };
+            let on = |simd| {
+                let mut output = vec![f32::NAN; Square::COUNT * outputs];
+                Convolution::new(simd, inputs, &weights, &biases).apply(&input, &mut output);
+                output
+            };
+            let best = on(Simd::best());
+            for (index, found) in best.iter().enumerate() {
+                let expected = defined(index / outputs, index % outputs);
+                assert!((found - expected).abs() < 1e-4, "{found} is not {expected}");
+            }
+            for simd in Simd::available() {
+                assert_eq!(on(simd), best, "{simd}");
             }
         }
     }
-    accumulators
 }

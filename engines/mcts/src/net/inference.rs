@@ -169,5 +169,5 @@ fn rectify(channels: &mut [f32]) {
 
 #[inline(always)]
 fn relu(channel: f32) -> f32 {
-    if channel > 0.0 { channel } else { 0.0 }
+    channel.max(0.0)
 }

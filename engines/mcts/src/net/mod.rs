@@ -7,13 +7,16 @@ mod error;
 mod inference;
 mod input;
 mod limits;
+mod matrix;
 mod network;
 mod shape;
+mod winograd;
 
-pub use self::convolution::{Convolution, LANES};
+pub use self::convolution::Convolution;
 pub use self::error::NetError;
 pub use self::inference::Inference;
 pub use self::input::{PLANES, View};
 pub use self::limits::MAX_WEIGHT;
+pub use self::matrix::LANES;
 pub use self::network::Network;
 pub use self::shape::{Block, Head, Layer, Layers, MOVE_CHANNELS, Shape, Trunk, VALUE_CHANNELS};
