@@ -158,7 +158,7 @@ async fn write_games(access: &Access, id: u64, path: &Path, output: &Output) -> 
     let mut batches = TestGames::of(id);
     let copy = async |link| {
         let test = get_test(&link, id).await?;
-        let game = call!(link, get_status, v1::RunRef::default())?.game.parse()?;
+        let game = test.game.parse()?;
         let named = DataFormat::named_by(path);
         let is_data = named.is_some() || test.generated.is_some();
         let content =

@@ -77,6 +77,7 @@ fn summary(core: &Core, test: &QueuedTest) -> v1::Test {
         workers: Vec::new(),
         history: Vec::new(),
         generated: test.spec.datagen.map(|_| test.generated()),
+        game: test.game.to_string(),
     }
 }
 
@@ -121,8 +122,8 @@ pub(super) fn describe_wait(core: &Core, test: &QueuedTest) -> Option<String> {
 
 /// What the owner of `worker` could do for it to play more tests.
 pub(super) fn notices(core: &Core, worker: &Worker) -> BTreeSet<String> {
-    let unfit =
-        core.queue.open().filter_map(|test| test.unfit(worker)).filter(|_| worker.is_known());
+    let here = core.queue.open().filter(|test| core.plays_game_of(test));
+    let unfit = here.filter_map(|test| test.unfit(worker)).filter(|_| worker.is_known());
     let lacks = unfit.filter(|why| !matches!(why, Unfit::Barred | Unfit::Failed(_)));
     lacks.map(|why| format!("it {}", lack(&why))).collect()
 }

@@ -9,6 +9,7 @@ use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use futures_util::stream;
 use pawl_data::{TestBatch, read_test_book};
+use pawl_games::GameKind;
 use pawl_proto::MAX_FILE_BYTES;
 use pawl_proto::v1::{Test, TestGamesRequest};
 use pawl_rating::spsa::write_parameters;
@@ -20,6 +21,7 @@ use utoipa_axum::routes;
 use super::queue::get_test;
 use crate::app::App;
 use crate::blocking::off_thread;
+use crate::coordinator::game_named;
 use crate::guard::Visitor;
 use crate::problem::{Answer, Problem};
 
@@ -71,7 +73,8 @@ async fn upload_net(State(app): State<App>, file: Bytes) -> Answer<Uploaded> {
     Ok(Json(Uploaded { id: app.coordinator.upload(&file).await? }))
 }
 
-/// A test's games as PGN, without any that have been pruned. It needs the admin's token.
+/// A test's games as PGN, or in Janggi as .gib records, without any that have been pruned. It needs
+/// the admin's token.
 #[utoipa::path(
     get,
     path = "/tests/{id}/games",
@@ -84,15 +87,18 @@ async fn test_games(
 ) -> Result<impl IntoResponse, Problem> {
     visitor.require_admin()?;
     let Json(test) = get_test(State(app.clone()), Path(id)).await?;
+    let (content_type, extension) = match game_named(&test.game) {
+        GameKind::Chess => ("application/x-chess-pgn", "pgn"),
+        GameKind::Janggi => ("application/octet-stream", "gib"),
+    };
+    let name = format!("attachment; filename=\"pawl-test-{id}.{extension}\"");
     let pages = stream::try_unfold((app, test, 0), async |(app, test, from)| {
         let page = page_of_games(&app, &test, from).await;
         let (text, next) = page.map_err(|problem| io::Error::other(problem.error))?;
         io::Result::Ok((next > from).then_some((text, (app, test, next))))
     });
-    let headers = [
-        (header::CONTENT_TYPE, "application/x-chess-pgn".to_owned()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"pawl-test-{id}.pgn\"")),
-    ];
+    let headers =
+        [(header::CONTENT_TYPE, content_type.to_owned()), (header::CONTENT_DISPOSITION, name)];
     Ok((headers, Body::from_stream(pages)))
 }
 

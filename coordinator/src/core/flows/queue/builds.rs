@@ -75,9 +75,8 @@ impl Core {
 
     /// Ends a test that a worker has failed at, unless another has played it or may yet.
     pub(super) fn review_faults(&mut self, id: QueueId) {
-        let Some(test) = self.queue.get(id).filter(|test| test.state == State::Open) else {
-            return;
-        };
+        let is_due = |test: &&QueuedTest| test.state == State::Open && self.plays_game_of(test);
+        let Some(test) = self.queue.get(id).filter(is_due) else { return };
         let mut faults = test.workers.iter();
         let Some((worker, fault)) =
             faults.find_map(|(name, its)| Some((name, its.fault.as_ref()?)))

@@ -104,8 +104,14 @@ impl Core {
         contribution.is_some_and(|its| its.is_barred)
     }
 
+    /// Workers declare their engines for the current run's game. So a test of another game can only
+    /// wait, and nothing is known about who could play it.
+    pub(crate) fn plays_game_of(&self, test: &QueuedTest) -> bool {
+        test.game == self.run.game
+    }
+
     fn is_playable(&self, test: &QueuedTest, worker: &Worker) -> bool {
-        test.state == State::Open && test.game == self.run.game && test.unfit(worker).is_none()
+        test.state == State::Open && self.plays_game_of(test) && test.unfit(worker).is_none()
     }
 
     /// The first job of a test with Pawl's engine goes to a worker that has the most common version of it.
@@ -136,7 +142,7 @@ impl Core {
 
     /// Opens jobs for the pairs of an open test that have been issued, and have no result and no job.
     pub(in crate::core) fn reissue_awaited_pairs(&mut self, id: QueueId) {
-        let is_here = |test: &&QueuedTest| test.is_open() && test.game == self.run.game;
+        let is_here = |test: &&QueuedTest| test.is_open() && self.plays_game_of(test);
         let Some(test) = self.queue.get(id).filter(is_here) else { return };
         let mut in_jobs = BTreeSet::new();
         for games in self.jobs_of(id).filter_map(Job::games) {
@@ -156,7 +162,7 @@ impl Core {
     pub(crate) fn wait_of<'c>(&'c self, test: &'c QueuedTest) -> Option<Wait<'c>> {
         if self.is_paused() {
             return Some(Wait::RunIsPaused);
-        } else if test.game != self.run.game {
+        } else if !self.plays_game_of(test) {
             return Some(Wait::Game(test.game));
         }
         let connected = || self.workers.connected(self.lately());

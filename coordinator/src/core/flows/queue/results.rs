@@ -137,7 +137,7 @@ impl Core {
 
     /// Whether Pawl's engine has played in `test`, and has changed on every worker since.
     pub(super) fn has_other_engine(&self, test: &QueuedTest) -> bool {
-        self.has_lost_engine(&test.engine_id)
+        self.plays_game_of(test) && self.has_lost_engine(&test.engine_id)
     }
 
     /// Looks at what changes without an event: workers that have left, and matches that nobody follows.

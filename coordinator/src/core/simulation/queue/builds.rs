@@ -1,7 +1,9 @@
+use pawl_games::GameKind;
 use pawl_proto::v1::{BuildReport, TestAction, TestPlayer, TestSpec, TestState};
 
 use super::super::world::holder;
 use super::{Machine, built, from_git, net, only_testing, spec};
+use crate::view;
 
 fn on_a_clock() -> TestSpec {
     let player = TestPlayer { nodes: 0, time_control: "10+0.1".into(), ..from_git(0) };
@@ -94,4 +96,27 @@ fn a_test_is_never_continued_with_another_program_or_another_version_of_pawl() {
     assert!(world.test(of_nets).reason().contains("Pawl's engine has changed"));
     assert!(world.act(of_nets, TestAction::Resume).is_err());
     assert_eq!(world.test(repeated).state(), TestState::Running);
+}
+
+#[test]
+fn a_test_only_waits_while_the_run_is_of_a_game_with_another_engine() {
+    let mut world = only_testing();
+    let test = world.add(spec(&[net(0), net(0)], 100));
+    let machine = Machine::new(1);
+    machine.play(&mut world).unwrap();
+
+    let chess_engine = std::mem::replace(&mut world.config.engine_id, "for Janggi".into());
+    world.restart();
+    world.core.run.game = GameKind::Janggi;
+    world.wait(11);
+    assert_eq!(machine.games(&mut world), None);
+    world.wait(1);
+    assert_eq!(world.test(test).reason(), "the current run is not of chess");
+    assert_eq!(view::notices(&world.core, &machine.name()), Vec::<String>::new());
+
+    world.core.run.game = GameKind::Chess;
+    world.config.engine_id = chess_engine;
+    world.commit();
+    world.restart();
+    assert!(machine.play(&mut world).is_some());
 }
