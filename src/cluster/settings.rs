@@ -11,7 +11,7 @@ pub(super) struct SettingFlags {
     /// The game to learn: chess or janggi [default: chess]
     #[arg(long)]
     game: Option<GameKind>,
-    /// Generation 0: zero (only the rules), classical, builtin or a net file [default: zero]
+    /// Generation 0: zero (only the rules), classical, builtin, builtin-large or a net file [default: zero]
     #[arg(long, value_name = "NET")]
     start: Option<String>,
     /// Openings in EPD or PGN, of which the run keeps a copy; or none [default: random ones]

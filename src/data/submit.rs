@@ -13,7 +13,7 @@ use crate::runtime::block_on;
 
 #[derive(clap::Args)]
 pub(crate) struct Submit {
-    /// A net in Pawl's format or bullet's layout, classical weights in TOML, or builtin, classical or gen:N; with an outside trainer, a file that the engine reads
+    /// A net in Pawl's format or bullet's layout, classical weights in TOML, or builtin, builtin-large, classical or gen:N; with an outside trainer, a file that the engine reads
     #[arg(value_name = "NET")]
     net: PlayerName,
     /// What the status calls it [default: NET]

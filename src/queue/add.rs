@@ -17,7 +17,7 @@ pub(super) enum NewTest {
     Add {
         #[command(flatten)]
         flags: Box<MatchFlags>,
-        /// A net for A, if it is an outside engine: a file, champion, gen:N or builtin
+        /// A net for A, if it is an outside engine: a file, champion, gen:N, builtin or builtin-large
         #[arg(long, value_name = "NET")]
         net_a: Option<String>,
         /// The same for B
@@ -40,7 +40,7 @@ pub(super) enum NewTest {
         /// A file with a line for each: NAME, int or float, START, MIN, MAX, C_END, R_END; the type may be left out
         #[arg(long, value_name = "FILE")]
         params: PathBuf,
-        /// A net for it: a file, champion, gen:N or builtin
+        /// A net for it: a file, champion, gen:N, builtin or builtin-large
         #[arg(long, value_name = "NET")]
         net: Option<String>,
         #[command(flatten)]
