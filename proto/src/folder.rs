@@ -33,7 +33,7 @@ pub enum FolderError {
 
 impl DataFolder {
     /// The version of the folder's layout, its records, and the files that have none of their own.
-    pub const FORMAT: u32 = 1;
+    pub const FORMAT: u32 = 2;
 
     /// The folder at `path`, which need not exist.
     pub fn new(path: impl Into<PathBuf>) -> Self {

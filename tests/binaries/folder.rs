@@ -65,7 +65,8 @@ fn a_folder_that_was_killed_while_opening_opens_again() {
 
 #[test]
 fn a_newer_or_foreign_folder_is_left_untouched() {
-    for (name, text, message) in [("format", "2", "newer Pawl"), ("status.json", "mine", "not a")] {
+    for (name, text, message) in [("format", "99", "newer Pawl"), ("status.json", "mine", "not a")]
+    {
         let stage = Stage::new();
         fs::create_dir(stage.path("data")).unwrap();
         fs::write(stage.path("data").join(name), text).unwrap();

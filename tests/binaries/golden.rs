@@ -25,6 +25,11 @@ fn every_format() -> impl Iterator<Item = (Stage, Value)> {
     (1..=DataFolder::FORMAT).map(unpack)
 }
 
+/// The folders that have what format 2 added.
+fn since_format_2() -> impl Iterator<Item = (Stage, Value)> {
+    (2..=DataFolder::FORMAT).map(unpack)
+}
+
 /// An object may have gained fields.
 #[track_caller]
 fn assert_kept(now: &Value, then: &Value, path: &str) {
@@ -90,6 +95,9 @@ fn every_run_opens_whole() {
 #[test]
 fn every_learner_goes_on_from_its_checkpoint() {
     for (stage, facts) in every_format() {
+        if facts["test"].is_object() {
+            stage.stdout("test stop 1");
+        }
         for (run, learner) in [(0, "texel"), (0, "nnue"), (1, "mcts")] {
             switch_to(&stage, &facts["runs"][run]);
             let before = stage.json("status");
@@ -128,6 +136,72 @@ fn the_game_between_two_people_goes_on_by_its_old_link() {
         let moves = ["e4", "e5", "Nf3", "Nc6"].map(|san| json!({ "san": san }));
         let game = ask(&format!("{host}api/v1/club/games/1"), &[], None).json;
         assert_kept(&game["moves"], &json!(moves), "moves");
+    }
+}
+
+#[test]
+fn a_folder_is_migrated_by_the_first_command_that_writes_and_a_backup_has_the_new_format() {
+    let (stage, _) = unpack(1);
+    let format = |folder| fs::read_to_string(stage.path(folder).join("format")).unwrap();
+    let current = format!("{}\n", DataFolder::FORMAT);
+    for command in ["status", "check", "backup copy"] {
+        stage.stdout(command);
+        assert_eq!(format("data"), "1\n", "{command}");
+    }
+    assert_eq!(format("copy"), current);
+    stage.stdout("coordinator --for 0s");
+    assert_eq!(format("data"), current);
+    assert_eq!(stage.json("check")["damage"], json!([]));
+}
+
+#[test]
+fn a_paused_test_keeps_its_pairs_and_games_and_goes_on() {
+    for (stage, facts) in since_format_2() {
+        let pairs = count(&facts["test"], "pairs");
+        assert_kept(&stage.json("test show 1"), &facts["test"], "test");
+        assert!(count(&stage.json("test games 1 --output test.pgn"), "games") >= 2 * pairs);
+        switch_to(&stage, &facts["runs"][0]);
+        stage.stdout("test resume 1");
+        let mut process = stage.start("run --port 0 --no-open --threads 2 --learner none");
+        // A test never goes on with another version of the engine.
+        stage.status_when(&mut process, |now| {
+            let test = &now["tests"][0];
+            let has_ended = test["reason"].to_string().contains("Pawl's engine has changed");
+            if test["engine_id"] == now["engine_id"] {
+                count(test, "pairs") > pairs
+            } else {
+                has_ended
+            }
+        });
+    }
+}
+
+#[test]
+fn a_game_keeps_its_clocks_and_its_review() {
+    for (stage, facts) in since_format_2() {
+        let timed = &facts["timed"];
+        let mut club = stage.start("club --port 0 --no-open");
+        let host = club.wait_for_word("http://");
+        let rooms = ask(&format!("{host}api/v1/club/rooms"), &[], None).json;
+        let friends = rooms["url"].as_str().unwrap();
+        let cookie = cookie_of(&format!("{friends}join/{}", timed["secret"].as_str().unwrap()));
+        let game = |part| {
+            ask(&format!("{friends}api/v1/rooms/2/games/2{part}"), &[("cookie", &cookie)], None)
+                .json
+        };
+        assert_kept(&game("")["game"], &timed["game"], "game");
+        assert_kept(&game("/review"), &timed["review"], "review");
+    }
+}
+
+#[test]
+fn an_unfinished_datagen_goes_on() {
+    for (stage, _) in since_format_2() {
+        let mut datagen =
+            stage.start("datagen classical --nodes 50 --seed 1 --games 1000 --output games.vf");
+        assert!(datagen.wait().success(), "{}", datagen.log());
+        assert!(datagen.log().contains("Going on after"), "{}", datagen.log());
+        assert!(count(&stage.json("import games.vf --dry-run"), "games") >= 1000);
     }
 }
 

@@ -7,7 +7,7 @@ use pawl_proto::v1::Status;
 use pawl_proto::{DataFolder, FileId, FolderError, Role};
 
 use super::Storage;
-use super::marks::{BACKUP_MARK, is_marked};
+use super::marks::{BACKUP_MARK, format_of};
 use super::secrets::check_secrets;
 use super::snapshot::Snapshot;
 use super::writing::{write_secret, write_synced};
@@ -22,7 +22,7 @@ pub struct Backup {
 impl Backup {
     /// Opens `destination`, which must be new, empty, or a backup that no coordinator has run in.
     pub fn open(source: &DataFolder, destination: &Path) -> Result<Self, Error> {
-        if !is_marked(source)? {
+        if format_of(source)?.is_none() {
             return Err(FolderError::NoRun(source.path().to_owned()).into());
         }
         let mark = destination.join(BACKUP_MARK);

@@ -31,7 +31,7 @@ use self::database::{Database, FOLDER_KEY, Write, run_key};
 pub(crate) use self::files::{Files, Hold};
 use self::lock::Lock;
 use self::losses::{WriteCount, check_nothing_is_lost};
-use self::marks::{BACKUP_MARK, is_marked};
+use self::marks::BACKUP_MARK;
 use self::names::files_named_at;
 #[cfg(test)]
 pub(crate) use self::names::files_named_by;
@@ -91,16 +91,16 @@ impl Storage {
     fn hold(path: &Path) -> Result<Self, Error> {
         fs::create_dir_all(path).map_err(Error::unwritable(path))?;
         let paths = DataFolder::new(path);
-        if !is_marked(&paths)? {
-            writing::write_synced(
-                &paths.format_path(),
-                format!("{}\n", DataFolder::FORMAT).as_bytes(),
-            )
-            .map_err(Error::unwritable(path))?;
+        let format = marks::format_of(&paths)?;
+        if format.is_none() {
+            marks::mark_new(&paths)?;
         }
         let lock = Lock::take(&paths)?;
         space::drop_ballast_if_full(path);
         let files = Files::open(paths)?;
+        if format.is_some_and(|format| format < DataFolder::FORMAT) {
+            marks::migrate(&files)?;
+        }
         let database = Database::open(&path.join("db"))?;
         let folder = StoredFolder::decode(&*database.get(FOLDER_KEY)?.unwrap_or_default());
         let folder = folder.map_err(|error| database.failure(error))?;

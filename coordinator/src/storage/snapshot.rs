@@ -10,7 +10,7 @@ use prost::Message;
 use super::database::{Database, FOLDER_KEY, prefix, table_of};
 use super::lock::Lock;
 use super::losses::check_nothing_is_lost;
-use super::marks::is_marked;
+use super::marks::format_of;
 use super::names::files_named_at;
 use super::secrets::check_secrets;
 use crate::core::{Damaged, Records, Table, buffered_files, undropped_batches};
@@ -33,7 +33,7 @@ impl Snapshot {
     /// Reads a folder that no coordinator holds, and locks it until this is dropped. sled writes when
     /// it opens, and this disk may be full, so a copy of the database in `scratch` is read.
     pub fn of_stopped(folder: &DataFolder, scratch: &Path) -> Result<Self, Error> {
-        if !is_marked(folder)? {
+        if format_of(folder)?.is_none() {
             return Err(FolderError::NoRun(folder.path().to_owned()).into());
         }
         let lock = Lock::take(folder)?;
