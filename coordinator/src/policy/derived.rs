@@ -21,17 +21,23 @@ impl Policy {
     ///
     /// The nodes grow in proportion to the positions. So do the pairs, up to a limit, while the bounds
     /// shrink with their square root. A test's length goes with the inverse square of its bounds, so
-    /// both gates keep their error rates.
+    /// verification keeps its error rates.
+    ///
+    /// Selection grows sooner. It is cheap, and 100 pairs would reject a fifth of the candidates
+    /// once their gains are down to about 20 Elo.
     pub(crate) fn gates_at(&self, positions: u64) -> Gates {
         const MAX_GROWTH_OF_PAIRS: f64 = 8.0;
+        const SELECTION_SOONER_BY: u64 = 4;
         let gates = &self.gates;
+        let growth_of_selection =
+            growth(positions.saturating_mul(SELECTION_SOONER_BY), gates.growth_positions);
         let growth = growth(positions, gates.growth_positions);
         let growth_of_pairs = growth.min(MAX_GROWTH_OF_PAIRS);
-        let more_pairs = |pairs: u32| (f64::from(pairs) * growth_of_pairs) as u32;
+        let grown = |pairs: u32, by: f64| (f64::from(pairs) * by.min(MAX_GROWTH_OF_PAIRS)) as u32;
         Gates {
             nodes: self.plateau.raise(gates.nodes, growth),
-            selection_pairs: more_pairs(gates.selection_pairs),
-            max_pairs: more_pairs(gates.max_pairs),
+            selection_pairs: grown(gates.selection_pairs, growth_of_selection),
+            max_pairs: grown(gates.max_pairs, growth),
             elo0: gates.elo0 / growth_of_pairs.sqrt(),
             elo1: gates.elo1 / growth_of_pairs.sqrt(),
             ..*gates

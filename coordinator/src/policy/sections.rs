@@ -162,7 +162,8 @@ pub struct Gates {
     pub max_pairs: u32,
     /// Once the run has more positions than this, the gates' nodes rise in proportion to them. So
     /// do their pairs, up to 8 times, while elo0 and elo1 shrink with the square root, which keeps
-    /// the error rates. 0 keeps the gates as they are set.
+    /// the error rates. Selection's pairs begin to rise at a quarter of this. 0 keeps the gates as
+    /// they are set.
     #[default(50_000_000)]
     #[schemars(range(min = 0, max = 10_000_000_000_u64), extend("in_older_runs" = 0))]
     pub growth_positions: u64,

@@ -56,6 +56,7 @@ fn self_play_and_the_gates_follow_the_positions_and_a_gate_keeps_the_config_that
     let mut world = World::new(1, |config| {
         config.policy.selfplay.growth_positions = 200_000;
         config.policy.gates.growth_positions = 100_000;
+        config.policy.gates.selection_pairs = 50;
         config.learners = vec![learner("texel", 400_000, 1000)];
     });
     assert_eq!(world.core.status().nodes, 1000);
@@ -71,6 +72,18 @@ fn self_play_and_the_gates_follow_the_positions_and_a_gate_keeps_the_config_that
     }
     assert!(world.core.buffer.counts().positions > 410_000);
     assert_eq!(world.core.candidates.history.generations()[0].sprt.unwrap().elo1, 10.0);
+}
+
+#[test]
+fn selection_grows_before_verification_does() {
+    let pairs = |millions: u64| {
+        let gates = Policy::default().gates_at(millions * 1_000_000);
+        (gates.selection_pairs, gates.max_pairs)
+    };
+    assert_eq!(pairs(12), (100, 1000));
+    assert_eq!(pairs(25), (200, 1000));
+    assert_eq!(pairs(50), (400, 1000));
+    assert_eq!(pairs(200), (800, 4000));
 }
 
 /// How many of 300 candidates that truly gain `elo` pass verification when the run has `positions`.
