@@ -29,15 +29,14 @@ impl Policy {
         const MAX_GROWTH_OF_PAIRS: f64 = 8.0;
         const SELECTION_SOONER_BY: u64 = 4;
         let gates = &self.gates;
+        let growth_at = |positions| growth(positions, gates.growth_positions);
+        let growth_of_pairs = growth_at(positions).min(MAX_GROWTH_OF_PAIRS);
         let growth_of_selection =
-            growth(positions.saturating_mul(SELECTION_SOONER_BY), gates.growth_positions);
-        let growth = growth(positions, gates.growth_positions);
-        let growth_of_pairs = growth.min(MAX_GROWTH_OF_PAIRS);
-        let grown = |pairs: u32, by: f64| (f64::from(pairs) * by.min(MAX_GROWTH_OF_PAIRS)) as u32;
+            growth_at(positions.saturating_mul(SELECTION_SOONER_BY)).min(MAX_GROWTH_OF_PAIRS);
         Gates {
-            nodes: self.plateau.raise(gates.nodes, growth),
-            selection_pairs: grown(gates.selection_pairs, growth_of_selection),
-            max_pairs: grown(gates.max_pairs, growth),
+            nodes: self.plateau.raise(gates.nodes, growth_at(positions)),
+            selection_pairs: (f64::from(gates.selection_pairs) * growth_of_selection) as u32,
+            max_pairs: (f64::from(gates.max_pairs) * growth_of_pairs) as u32,
             elo0: gates.elo0 / growth_of_pairs.sqrt(),
             elo1: gates.elo1 / growth_of_pairs.sqrt(),
             ..*gates
