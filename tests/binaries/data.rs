@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 
 use crate::stage::{QUICK_RUN, Stage, count, score};
 
-/// Writes `scored.pgn`, and the same games without their comments as `bare.pgn`.
+/// Writes `scored.pgn`, and the same games without their comments as `bare.pgn`. One thread plays,
+/// so that the games are always in the same order.
 fn play_games(stage: &Stage, pairs: u32) {
-    stage.json(&format!(
-        "match classical builtin --nodes 60 --pairs {pairs} --adjudicate --seed 1 --pgn scored.pgn"
-    ));
+    let games = "--nodes 60 --adjudicate --seed 1 --threads 1 --pgn scored.pgn";
+    stage.json(&format!("match classical builtin --pairs {pairs} {games}"));
     let pgn = fs::read_to_string(stage.path("scored.pgn")).unwrap();
     let bare: String =
         pgn.split('{').map(|part| part.split_once('}').map_or(part, |(_, rest)| rest)).collect();
@@ -60,14 +60,14 @@ fn imported_games_are_rescored_and_trained_on() {
 #[test]
 fn a_net_that_is_trained_on_a_file_is_submitted_and_gated() {
     let stage = Stage::new();
-    play_games(&stage, 100);
+    play_games(&stage, 300);
     let train = |rest: &str| stage.json(&format!("train scored.pgn --seed 1 --threads 1 {rest}"));
     let loss =
         |report: &Value, epoch: usize| report["epochs"][epoch]["train_loss"].as_f64().unwrap();
     let holdout_loss = |report: &Value| report["holdout_loss"].as_f64().unwrap();
-    for file in ["mine.toml", "mine.bin --set nnue.width=32"] {
-        let held = train(&format!("--epochs 3 -o {file}"));
-        let streamed = train(&format!("--epochs 3 --window 2000 -o {file}"));
+    for recipe in ["-o mine.toml --epochs 3", "-o mine.bin --epochs 8 --set nnue.width=32"] {
+        let held = train(recipe);
+        let streamed = train(&format!("{recipe} --window 2000"));
         assert!(loss(&streamed, 2) < loss(&streamed, 0), "{streamed}");
         // So few positions are soon learnt by heart, so only the holdout can compare the two.
         assert!(holdout_loss(&streamed) < 1.2 * holdout_loss(&held), "{held} {streamed}");
