@@ -95,6 +95,17 @@ impl<const N: usize> Parameters<N> {
         self.values.clone()
     }
 
+    /// Replaces the values, and keeps each within `limit` of zero. The optimiser's state stays.
+    pub(crate) fn replace_values(&mut self, values: [Vec<f32>; N], limit: f32) {
+        self.values = values.map(|values| tensor(values).clamp(-limit, limit));
+    }
+
+    /// Each tensor's first moments, once it has taken a step.
+    pub(crate) fn first_moments(&self) -> [Option<Vec<f32>>; N] {
+        let of_state = |state: &AdamWState<1>| floats(state.momentum.moment_1.clone());
+        self.states.each_ref().map(|state| state.as_ref().map(of_state))
+    }
+
     /// Takes one step down `loss`, and keeps each value within `limit` of zero. It gives the loss
     /// before the step.
     pub(crate) fn step(

@@ -279,11 +279,11 @@ impl NnueRecipe {
 #[non_exhaustive]
 pub struct MctsRecipe {
     /// The positions that the run must have before the first training.
-    #[default(20_000)]
+    #[default(50_000)]
     #[schemars(range(min = 1000, max = 50_000_000))]
     pub first_positions: u64,
     /// The fresh positions that each later training waits for.
-    #[default(40_000)]
+    #[default(100_000)]
     #[schemars(range(min = 1000, max = 50_000_000))]
     pub fresh_positions: u64,
     /// The kind of trunk of Janggi's net. A change to it, the head, the blocks or the width starts
@@ -308,7 +308,7 @@ pub struct MctsRecipe {
     #[schemars(range(min = 0, max = 200))]
     pub record_epochs: usize,
     /// How many of the newest positions the net learns from, after any imported records.
-    #[default(160_000)]
+    #[default(400_000)]
     #[schemars(range(min = 1000, max = 50_000_000))]
     pub window: usize,
     /// Epochs: passes over the window.
@@ -327,6 +327,11 @@ pub struct MctsRecipe {
     #[default(0.003)]
     #[schemars(range(min = 0.000_001, max = 1.0))]
     pub learning_rate: f64,
+    /// Muon trains the hidden layers, at this multiple of the learning rate. 0 leaves them to AdamW.
+    #[default(3.0)]
+    #[schemars(range(min = 0.0, max = 100.0), extend("in_older_runs" = 0.0))]
+    #[schemars(extend("declared" = true))]
+    pub muon_lr_factor: f64,
     /// AdamW's weight decay.
     #[default(0.02)]
     #[schemars(range(min = 0.0, max = 10.0))]

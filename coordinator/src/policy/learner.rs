@@ -10,6 +10,9 @@ pub struct Learner {
     pub first_positions: u64,
     /// The fresh positions that it waits for after that.
     pub fresh_positions: u64,
+    /// The most fresh positions that failed candidates may make it wait for, beside the buffer's size.
+    #[doc(hidden)]
+    pub max_fresh_positions: u64,
     /// The most of the archive's positions that it passes over once they have outgrown the buffer;
     /// 0 if it reads only the buffer.
     pub rehearsal_positions: u64,
@@ -36,6 +39,7 @@ impl Learner {
             name: name.to_owned(),
             first_positions,
             fresh_positions,
+            max_fresh_positions: u64::MAX,
             rehearsal_positions: 0,
             rehearsal_growth: 0.0,
             archive_share: 1.0,

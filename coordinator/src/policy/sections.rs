@@ -251,7 +251,7 @@ pub enum Others {
 #[non_exhaustive]
 pub struct Plateau {
     /// Each failed candidate multiplies the fresh positions that training waits for by this, up to
-    /// a whole buffer. A promotion resets it.
+    /// a whole buffer, or in Janggi to mcts.window. A promotion resets it.
     #[default(1.5)]
     #[schemars(range(min = 1.0, max = 10.0))]
     pub data_growth: f64,

@@ -9,7 +9,7 @@ use crate::net::{Network, Shape};
 use crate::{Budget, Search, Simd};
 
 /// Raised with every change to play that the search in [`engine_id`] might not show.
-const SEARCH_VERSION: u32 = 1;
+const SEARCH_VERSION: u32 = 2;
 const SIMULATIONS: u32 = 24;
 
 /// Names the way that this build plays on this machine: engines with equal ids play equal games.

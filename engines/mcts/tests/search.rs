@@ -26,6 +26,28 @@ impl Evaluator<Janggi> for Greedy {
     }
 }
 
+/// It sees no difference between positions, but its policy likes captures by so many logits.
+struct Biased(f32);
+
+impl Evaluator<Janggi> for Biased {
+    fn judge(&mut self, game: &Janggi, moves: &[<Janggi as Game>::Move]) -> (f32, Vec<f32>) {
+        let logits = moves.iter().map(|&mv| if game.is_capture(mv) { self.0 } else { 0.0 });
+        (0.0, logits.collect())
+    }
+}
+
+#[test]
+fn a_preference_that_the_search_does_not_confirm_fades_from_the_policys_target() {
+    let game = Janggi::from_notation(BAIT).unwrap();
+    let share_of_captures = |simulations| {
+        let found = Search::new(Biased(3.0)).run(&game, Budget::Simulations(simulations), Some(1));
+        let captures = found.unwrap().policy.into_iter().filter(|&(mv, _)| game.is_capture(mv));
+        captures.map(|(_, share)| share).sum::<f32>()
+    };
+    let kept = share_of_captures(16) / share_of_captures(0);
+    assert!((0.7..0.95).contains(&kept), "{kept}");
+}
+
 #[test]
 fn the_search_finds_a_mate_in_two_in_chess_without_any_knowledge() {
     let game = Chess::from_notation("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1").unwrap();

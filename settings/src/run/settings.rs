@@ -158,12 +158,14 @@ impl Settings {
             let describe = |(positions, shape): (u64, Shape)| (positions, shape.to_string());
             nnue.larger_nets = self.nnue.larger_shapes().into_iter().map(describe).collect();
         }
-        let mcts = learner(
+        let mut mcts = learner(
             Network::KIND,
             self.mcts.first_positions,
             self.mcts.fresh_positions,
             &self.mcts,
         );
+        // Positions beyond the window would never be learnt from.
+        mcts.max_fresh_positions = self.mcts.window as u64;
         match self.learner {
             LearnerChoice::Auto | LearnerChoice::Nnue if self.policy.outside.trainer != NONE => {
                 nnue.name = outside_net::KIND.into();

@@ -6,6 +6,7 @@ mod convolution;
 mod examples;
 mod loss;
 mod model;
+mod muon;
 #[cfg(test)]
 mod tests;
 
@@ -198,8 +199,26 @@ impl<'r> Learner<'r> {
         let parts: Vec<_> = batch.par_chunks(self.at_once()).map(gradient_of).collect();
         let LossGradient { loss, gradient } = LossGradient::sum(parts);
         let warmup = ((self.parameters.steps() + 1) as f64 / WARM_UP_STEPS as f64).min(1.0);
-        self.parameters.apply_gradients([rate * warmup], MAX_WEIGHT, [tensor(gradient)]);
+        let rate = rate * warmup;
+        self.parameters.apply_gradients([rate], MAX_WEIGHT, [tensor(gradient.clone())]);
+        if self.recipe.muon_lr_factor > 0.0 {
+            self.step_by_muon(values, &gradient, rate);
+        }
         loss
+    }
+
+    /// Replaces AdamW's last step in the hidden layers, which went from the values `before`.
+    fn step_by_muon(&mut self, mut before: Vec<f32>, gradient: &[f32], rate: f64) {
+        let [Some(momentum)] = self.parameters.first_moments() else { return };
+        let kept = 1.0 - rate as f32 * self.recipe.weight_decay;
+        before.iter_mut().for_each(|value| *value *= kept);
+        let rate = rate * self.recipe.muon_lr_factor;
+        let mut values = self.values();
+        for matrix in muon::hidden_matrices(self.shape) {
+            let stepped = matrix.stepped(&before, &momentum, gradient, rate);
+            values[matrix.place].copy_from_slice(&stepped);
+        }
+        self.parameters.replace_values([values], MAX_WEIGHT);
     }
 
     fn validate(&self, holdout: &[Example]) -> Epoch {

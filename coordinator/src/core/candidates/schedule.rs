@@ -168,7 +168,7 @@ impl Schedule {
     /// the archive uses them all, and waits in proportion to its size, so that it takes a steady share of the time.
     fn fresh_needed(&self, learner: &Learner, policy: &Policy) -> u64 {
         let growth = policy.plateau.data_growth;
-        let most = policy.buffer.positions;
+        let most = policy.buffer.positions.min(learner.max_fresh_positions);
         let archived = self.archived(learner, policy, self.0.trained_at).unwrap_or(0);
         let for_archive = archived as f64 * learner.rehearsal_growth;
         grown(learner.fresh_positions, growth, self.0.failures, most).max(for_archive as u64)

@@ -46,6 +46,17 @@ fn failures_make_training_wait_longer_then_raise_the_nodes_and_say_why() {
 }
 
 #[test]
+fn failures_never_make_training_wait_for_more_than_the_learner_reads() {
+    let mut world = World::new(1, |config| {
+        let learner = learner("texel", 1000, 100_000);
+        config.learners = vec![Learner { max_fresh_positions: 180_000, ..learner }];
+    });
+    world.gain = -200.0;
+    world.decide(2);
+    assert_eq!(world.core.status().activity.unwrap().total, 180_000);
+}
+
+#[test]
 fn a_later_learner_takes_over_at_its_first_positions_and_must_win_too() {
     let mut world = World::new(1, |config| {
         config.learners = vec![learner("texel", 1000, 1_000_000), learner("nnue", 200_000, 1000)];

@@ -4,6 +4,7 @@
 use pawl_games::{Game, Rng};
 
 use super::softmax::softmax;
+use super::tree::POLICY_TEMPERATURE;
 use super::{Evaluator, Node};
 
 const MAX_CANDIDATES: usize = 16;
@@ -11,6 +12,10 @@ const MAX_CANDIDATES: usize = 16;
 /// credited with `C_VISIT` more.
 const C_SCALE: f32 = 0.3;
 const C_VISIT: f32 = 50.0;
+/// The temperature of the root's policy. Each generation adds its search's values to the logits of
+/// the last, so at 1 the policy would grow ever sharper, and never try a move again once it had
+/// given up on it.
+const ROOT_TEMPERATURE: f32 = 1.15;
 
 /// Spends `simulations` on ever fewer moves, and gives the branch of the last one left.
 pub(super) fn choose<G: Game>(
@@ -70,7 +75,7 @@ fn mixed_value<M: Copy>(root: &Node<M>) -> f32 {
 }
 
 fn logit<M: Copy>(node: &Node<M>) -> f32 {
-    libm::logf(node.prior().max(f32::MIN_POSITIVE))
+    libm::logf(node.prior().max(f32::MIN_POSITIVE)) * POLICY_TEMPERATURE / ROOT_TEMPERATURE
 }
 
 fn gumbel(rng: &mut Rng) -> f32 {

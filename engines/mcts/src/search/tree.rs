@@ -10,6 +10,8 @@ const C_PUCT: f32 = 1.25;
 /// First play urgency (FPU): an unvisited move is taken to be up to this much worse than its
 /// position.
 const FPU_REDUCTION: f32 = 0.25;
+/// The policy's logits are divided by this, so that PUCT also tries moves that the net overlooks.
+pub(super) const POLICY_TEMPERATURE: f32 = 1.5;
 
 /// A position in a search tree. Its values are for the side that has moved into it.
 #[derive(Debug, Clone)]
@@ -38,7 +40,7 @@ impl<M> Default for Node<M> {
 }
 
 impl<M: Copy> Node<M> {
-    /// The policy's probability for the move that leads here.
+    /// The policy's probability for the move that leads here, softened by a temperature.
     pub fn prior(&self) -> f32 {
         self.prior
     }
@@ -93,13 +95,14 @@ impl<M: Copy> Node<M> {
     /// Looks one move ahead for the game's end, which a young policy would take long to stumble on.
     fn expand<G: Game<Move = M>>(&mut self, game: &G, evaluator: &mut impl Evaluator<G>) -> f32 {
         let moves = game.legal_moves();
-        let (value, logits) = evaluator.judge(game, &moves);
+        let (value, mut logits) = evaluator.judge(game, &moves);
         let branch = |(mv, prior)| {
             let end = game.after(mv).conclusion();
             let half_points = end.and_then(|end| end.outcome.half_points(game.side_to_move()));
             let proven = half_points.map(|half_points| f32::from(half_points) - 1.0);
             (mv, Self { prior, proven, ..Self::default() })
         };
+        logits.iter_mut().for_each(|logit| *logit /= POLICY_TEMPERATURE);
         self.branches = moves.into_iter().zip(softmax(logits)).map(branch).collect();
         self.raw_value = -value;
         self.proven = self.winning_branch().map(|_| -1.0);
