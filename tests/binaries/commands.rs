@@ -141,7 +141,7 @@ fn config_prints_a_settings_file_that_works_as_it_is_and_with_every_default_swit
     assert_eq!(plain, explicit);
 
     let found = stage.json("config selfplay.nodes --game janggi");
-    assert_eq!(found["settings"][0]["default"], 32);
+    assert_eq!(found["settings"][0]["default"], 16);
     stage.assert_fails("config gates.alhpa", 2, "did you mean gates.alpha");
 }
 
