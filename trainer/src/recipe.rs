@@ -311,6 +311,12 @@ pub struct MctsRecipe {
     #[default(400_000)]
     #[schemars(range(min = 1000, max = 50_000_000))]
     pub window: usize,
+    /// Once the buffer has more positions of self-play than this, the window and the fresh positions
+    /// grow in proportion, and the learning rate falls in proportion. 0 keeps all three.
+    #[default(500_000)]
+    #[schemars(range(min = 0, max = 1_000_000_000), extend("in_older_runs" = 0))]
+    #[schemars(extend("declared" = true))]
+    pub settle_positions: u64,
     /// Epochs: passes over the window.
     #[default(1)]
     #[schemars(range(min = 1, max = 200))]

@@ -10,7 +10,11 @@ pub struct Learner {
     pub first_positions: u64,
     /// The fresh positions that it waits for after that.
     pub fresh_positions: u64,
-    /// The most fresh positions that failed candidates may make it wait for, beside the buffer's size.
+    /// Beyond this many positions in the run, it waits for more fresh ones in proportion; 0 if never.
+    #[doc(hidden)]
+    pub growth_positions: u64,
+    /// The most fresh positions that growth and failed candidates may make it wait for, beside the
+    /// buffer's size.
     #[doc(hidden)]
     pub max_fresh_positions: u64,
     /// The most of the archive's positions that it passes over once they have outgrown the buffer;
@@ -39,6 +43,7 @@ impl Learner {
             name: name.to_owned(),
             first_positions,
             fresh_positions,
+            growth_positions: 0,
             max_fresh_positions: u64::MAX,
             rehearsal_positions: 0,
             rehearsal_growth: 0.0,

@@ -164,6 +164,7 @@ impl Settings {
             self.mcts.fresh_positions,
             &self.mcts,
         );
+        mcts.growth_positions = self.mcts.settle_positions;
         // Positions beyond the window would never be learnt from.
         mcts.max_fresh_positions = self.mcts.window as u64;
         match self.learner {

@@ -10,6 +10,7 @@ mod muon;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pawl_games::Rng;
@@ -51,11 +52,12 @@ pub(crate) struct TrainingInput {
     pub(crate) device: Device,
 }
 
-/// The examples that one training uses, and how often it passes over them.
+/// The examples that one training uses, how often it passes over them, and at what learning rate.
 struct Dataset<'g> {
     train: Vec<Example<'g>>,
     holdout: Vec<Example<'g>>,
     epochs: usize,
+    learning_rate: f64,
     is_of_records: bool,
 }
 
@@ -71,12 +73,13 @@ impl TrainingInput {
     pub(crate) fn learn(self, recipe: &MctsRecipe) -> Result<Candidate<Vec<u8>>, Failure> {
         let Self { games, champion, checkpoint, mut rng, monitor, device } = self;
         let (mut learner, seen) = Learner::resume(checkpoint, champion, recipe, device, &mut rng)?;
-        let Dataset { train, holdout, epochs, is_of_records } = Dataset::of(&games, recipe, seen);
+        let Dataset { train, holdout, epochs, learning_rate, is_of_records } =
+            Dataset::of(&games, recipe, seen);
         let schedule = TrainingSchedule {
             examples: train.len(),
             epochs,
             batch: recipe.batch,
-            rate: LearningRate::cosine(recipe.learning_rate),
+            rate: LearningRate::cosine(learning_rate),
         };
         let name = if is_of_records { "learning from records" } else { "training" };
         let mut epoch_loop = EpochLoop::begin(name, schedule, &mut rng, &monitor)?;
@@ -130,9 +133,10 @@ impl<'g> Dataset<'g> {
         let trained = chosen.iter().filter(|example| !example.is_holdout()).count();
         let passes = (seen as f64 / trained.max(1) as f64).round() as usize;
         let is_of_records = trained > 0 && passes < recipe.record_epochs;
+        let growth = if is_of_records { 1.0 } else { growth(games, recipe) };
         if !is_of_records {
-            chosen =
-                games.iter().rev().flat_map(|game| game.examples()).take(recipe.window).collect();
+            let window = (recipe.window as f64 * growth) as usize;
+            chosen = games.iter().rev().flat_map(|game| game.examples()).take(window).collect();
         }
         let (holdout, train): (Vec<_>, _) = chosen.into_iter().partition(Example::is_holdout);
         let spacing = holdout.len().div_ceil(MAX_HOLDOUT).max(1);
@@ -141,8 +145,20 @@ impl<'g> Dataset<'g> {
             train,
             holdout: holdout.into_iter().step_by(spacing).collect(),
             epochs,
+            learning_rate: recipe.learning_rate / growth,
             is_of_records,
         }
+    }
+}
+
+/// The factor by which the window grows and the learning rate falls. As the net gains less from one
+/// generation to the next, older games stay useful, and the noise of large steps costs more.
+fn growth(games: &[Arc<TrainingGame>], recipe: &MctsRecipe) -> f64 {
+    let own = games.iter().filter(|game| !game.is_imported);
+    let positions = own.flat_map(|game| game.examples()).count();
+    match recipe.settle_positions {
+        0 => 1.0,
+        settled => (positions as f64 / settled as f64).max(1.0),
     }
 }
 

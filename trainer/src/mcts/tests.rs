@@ -132,6 +132,29 @@ fn records_come_first_and_then_the_newest_games() {
 }
 
 #[test]
+fn more_self_play_means_a_larger_window_and_a_lower_learning_rate() {
+    let mut all = games(0..20, true);
+    all.0.extend(games(20..30, false).0);
+    let own = all.0[20..].iter().flat_map(|game| game.examples()).count() as u64;
+    assert_eq!(own, 300);
+    let of = |settle_positions, record_epochs| {
+        let recipe = MctsRecipe {
+            settle_positions,
+            record_epochs,
+            window: 50,
+            learning_rate: 1.0,
+            ..MctsRecipe::default()
+        };
+        let dataset = Dataset::of(&all, &recipe, 0);
+        (dataset.train.len() + dataset.holdout.len(), dataset.learning_rate)
+    };
+    assert_eq!(of(0, 0), (50, 1.0));
+    assert_eq!(of(2 * own, 0), (50, 1.0));
+    assert_eq!(of(own / 4, 0), (200, 0.25));
+    assert_eq!(of(own / 4, 1).1, 1.0);
+}
+
+#[test]
 fn a_net_learns_to_predict_the_moves_of_its_records_and_resumes() {
     let recipe = MctsRecipe {
         blocks: 1,

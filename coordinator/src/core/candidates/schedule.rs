@@ -167,15 +167,16 @@ impl Schedule {
     /// More than a whole buffer of fresh positions would only push some out unused. But training on
     /// the archive uses them all, and waits in proportion to its size, so that it takes a steady share of the time.
     fn fresh_needed(&self, learner: &Learner, policy: &Policy) -> u64 {
-        let growth = policy.plateau.data_growth;
+        let for_failures = policy.plateau.data_growth.powf(self.0.failures.into());
+        let factor = for_failures * growth(self.0.trained_at, learner.growth_positions);
         let most = policy.buffer.positions.min(learner.max_fresh_positions);
         let archived = self.archived(learner, policy, self.0.trained_at).unwrap_or(0);
         let for_archive = archived as f64 * learner.rehearsal_growth;
-        grown(learner.fresh_positions, growth, self.0.failures, most).max(for_archive as u64)
+        grown(learner.fresh_positions, factor, most).max(for_archive as u64)
     }
 }
 
-fn grown(base: u64, factor: f64, times: u32, most: u64) -> u64 {
-    let grown = base as f64 * factor.powf(times.into());
+fn grown(base: u64, factor: f64, most: u64) -> u64 {
+    let grown = base as f64 * factor;
     (grown.round() as u64).min(most).max(base)
 }

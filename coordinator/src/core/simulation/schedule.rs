@@ -57,6 +57,21 @@ fn failures_never_make_training_wait_for_more_than_the_learner_reads() {
 }
 
 #[test]
+fn a_longer_run_waits_for_more_fresh_positions_if_its_learner_says_so() {
+    let wait_with = |growth_positions| {
+        let mut world = World::new(1, |config| {
+            config.learners =
+                vec![Learner { growth_positions, ..learner("texel", 100_000, 50_000) }];
+        });
+        world.gain = 200.0;
+        world.decide(1);
+        world.core.status().activity.unwrap().total
+    };
+    assert_eq!(wait_with(0), 50_000);
+    assert!((100_000..150_000).contains(&wait_with(50_000)));
+}
+
+#[test]
 fn a_later_learner_takes_over_at_its_first_positions_and_must_win_too() {
     let mut world = World::new(1, |config| {
         config.learners = vec![learner("texel", 1000, 1_000_000), learner("nnue", 200_000, 1000)];
