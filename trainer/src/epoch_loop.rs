@@ -138,7 +138,32 @@ impl<'m> EpochLoop<'m> {
 
     /// The mean loss of the batches since this was last called.
     pub(crate) fn end_epoch(&mut self) -> Result<f64, Failure> {
+        // The data may hold less than the schedule counted on, as when an archive's batches are lost.
+        if self.losses.count == 0 {
+            return Err(Failure::NoPositions);
+        }
         let mean = std::mem::take(&mut self.losses).mean();
         if mean.is_finite() { Ok(mean) } else { Err(Failure::Diverged) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::parameters::tensor;
+
+    #[test]
+    fn an_epoch_without_positions_is_not_taken_for_divergence() {
+        let monitor = Monitor::default();
+        let rate = LearningRate::cosine(1.0);
+        let schedule = TrainingSchedule { examples: 4, epochs: 2, batch: 4, rate };
+        let mut epoch_loop =
+            EpochLoop::begin("training", schedule, &mut Rng::new(0), &monitor).unwrap();
+
+        epoch_loop.pass(0, |_, _| tensor(vec![0.0])).unwrap();
+        assert!(matches!(epoch_loop.end_epoch(), Err(Failure::NoPositions)));
+
+        epoch_loop.pass(4, |_, _| tensor(vec![f32::NAN])).unwrap();
+        assert!(matches!(epoch_loop.end_epoch(), Err(Failure::Diverged)));
     }
 }
