@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::limits::{MAX_WIDTH, WIDTH_STEP};
 use crate::{Activation, KingBuckets, NetError, Network, Shape};
 
-/// The first version holds plain nets, which are still written in it. The second holds any shape.
+/// The first version holds plain nets, which are always written in it. The second holds any shape.
 const PLAIN_VERSION: u16 = 1;
 const SHAPED_VERSION: u16 = 2;
 /// In the second version, this many values describe the shape before its table of king buckets.
@@ -128,6 +128,7 @@ impl Network {
 
 impl Shape {
     /// The file that gives the shape of the net in bullet's layout at `net`.
+    #[doc(hidden)]
     pub fn path_beside(net: &Path) -> PathBuf {
         net.with_added_extension("shape.toml")
     }

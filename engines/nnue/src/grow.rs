@@ -10,7 +10,7 @@ use crate::{INPUTS, Shape};
 const NOISE: f32 = 0.02;
 
 /// Parameters for the shape `to` that evaluate about as `parameters` do in the shape `from`. There
-/// are none if `to` is narrower, has another activation, or is no longer mirrored.
+/// are none if `to` is narrower, has another activation, or turns mirroring off.
 ///
 /// Neurons are copied, and the copies share their original's output weights. A new bucket starts as
 /// the old one that had its squares or its numbers of pieces. Mirroring keeps the weights, which is

@@ -52,6 +52,7 @@ impl Perspective {
 
 impl Shape {
     /// How `side` sees the board when its king is on `king`.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn perspective(&self, side: Color, king: Square) -> Perspective {
         let king = king.relative_to(side) as usize;
@@ -62,7 +63,8 @@ impl Shape {
         Perspective { offset: u16::from(bucket) * INPUTS as u16, flip }
     }
 
-    /// The output that judges a position with this many pieces, kings and pawns included.
+    /// The output that evaluates a position with this many pieces, kings and pawns included.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn output_bucket(&self, pieces: u32) -> usize {
         let buckets = self.output_buckets as u32;
@@ -109,7 +111,7 @@ impl PieceSquare {
     pub const NONE: Self = Self(INPUTS as u16);
 
     /// `owner`'s `piece` on `square`.
-    pub const fn new(owner: Color, piece: Piece, square: Square) -> Self {
+    const fn new(owner: Color, piece: Piece, square: Square) -> Self {
         Self(128 * piece as u16 + 64 * owner as u16 + square as u16)
     }
 

@@ -16,6 +16,7 @@ pub struct KingBuckets(Vec<u8>);
 
 impl KingBuckets {
     /// What a table may be, for people.
+    #[doc(hidden)]
     pub const RULE: &str = RULE;
 
     /// Checks `table`. One that puts every square in bucket 0 is the same as none.

@@ -64,6 +64,7 @@ impl Network {
     }
 
     /// Takes integers in the order of a file, and checks that no position can make them overflow.
+    #[doc(hidden)]
     pub fn from_values(shape: Shape, values: &[i16]) -> Result<Self, NetError> {
         check_count(&shape, values.len())?;
         let tensors = shape.split(values);

@@ -153,6 +153,7 @@ impl Shape {
     }
 
     /// How many values each tensor has.
+    #[doc(hidden)]
     pub fn sizes(&self) -> Tensors<usize> {
         Tensors {
             input_weights: self.inputs() * self.width,
@@ -168,6 +169,7 @@ impl Shape {
     }
 
     /// Cuts [`Shape::value_count`] values into the tensors.
+    #[doc(hidden)]
     pub fn split<'v, T>(&self, values: &'v [T]) -> Tensors<&'v [T]> {
         let sizes = self.sizes();
         let (input_weights, rest) = values.split_at(sizes.input_weights);
@@ -184,6 +186,7 @@ impl Shape {
     }
 
     /// Such as `768×4→2×256→1×8, mirrored`, for four king buckets and eight output buckets.
+    #[doc(hidden)]
     pub fn layers(&self) -> String {
         let times = |count: usize| if count > 1 { format!("×{count}") } else { String::new() };
         let kings = times(self.king_buckets.count());
@@ -194,6 +197,7 @@ impl Shape {
 
     /// The time that the engine takes for a node with this shape, in percent of the plain net's. It is
     /// a fit to measurements and not one itself, so that a match at equal cost can be replayed.
+    #[doc(hidden)]
     pub fn cost_percent(&self) -> u32 {
         const WITHOUT_A_NET: usize = 84;
         const PER_128_NEURONS: usize = 16;
