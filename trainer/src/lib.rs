@@ -2,9 +2,9 @@
 //! in. This is the only crate with burn.
 //!
 //! `job` talks to the coordinator, and `solo` trains without one. `texel`, `nnue` and `mcts` are
-//! the learners, and they share `epoch_loop`. `outside` runs a user's own trainer. The crate does not know how a candidate is tested or
-//! promoted, and keeps nothing that it cannot lose: float weights and optimiser state go to the
-//! coordinator as a checkpoint.
+//! the learners, and they share `epoch_loop`. `outside` runs a user's own trainer. The crate does
+//! not know how a candidate is tested or promoted, and keeps nothing that it cannot lose: float
+//! weights and optimiser state go to the coordinator as a checkpoint.
 
 mod archive;
 mod batches;

@@ -14,6 +14,7 @@ use crate::batches::Batches;
 use crate::candidate::Candidate;
 use crate::failure::Failure;
 use crate::monitor::Monitor;
+use crate::parameters::CHECKPOINT_VERSION;
 use crate::replay::FETCHED_AT_ONCE;
 
 /// One job for such a trainer.
@@ -57,7 +58,7 @@ impl OutsideJob {
         Ok(Candidate {
             net: trained.map_err(|why| self.failure(why))?,
             checkpoint: Checkpoint {
-                version: 1,
+                version: CHECKPOINT_VERSION,
                 learner: outside_net::KIND.into(),
                 ..Default::default()
             },

@@ -4,7 +4,7 @@ use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimiz
 use burn::tensor::{Device, Tensor, TensorData};
 use pawl_proto::v1::{Checkpoint, CheckpointTensor};
 
-const CHECKPOINT_VERSION: u32 = 1;
+pub(crate) const CHECKPOINT_VERSION: u32 = 1;
 /// The version of a checkpoint that names the shape of its NNUE.
 pub(crate) const SHAPED_CHECKPOINT_VERSION: u32 = 2;
 /// burn's default of 1e-5 is larger than the gradients of rare inputs.

@@ -59,7 +59,7 @@ impl Engine {
         }
     }
 
-    /// Searches with `count` threads. With more than one, a search is no longer reproducible.
+    /// Searches with `count` threads. With more than one, a search is not reproducible.
     pub fn set_threads(&mut self, count: usize) {
         let thread = || (Evaluator::new(&self.net, self.simd), History::new());
         self.threads.resize_with(count.max(1), thread);

@@ -39,7 +39,7 @@ impl Skill {
     }
 
     /// The line to play, from a search that [`Skill::restrict`] limited.
-    pub fn choose<'f>(self, result: &'f SearchResult, rng: &mut Rng) -> &'f Line {
+    pub fn choose<'r>(self, result: &'r SearchResult, rng: &mut Rng) -> &'r Line {
         let noise = NOISE_PER_LEVEL * usize::from(Self::FULL.0 - self.0);
         let lines = result.lines.iter().take(if noise == 0 { 1 } else { CHOICES });
         let seen = lines.rev().map(|line| {

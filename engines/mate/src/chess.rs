@@ -35,7 +35,7 @@ impl ChessProblem {
     /// wherever they go.
     fn checking_squares(&self) -> ([BitBoard; Piece::NUM], BitBoard) {
         let board = &self.board;
-        let stm = self.board.side_to_move();
+        let stm = board.side_to_move();
         let king = board.king(!stm);
         let occupied = board.occupied();
         let diagonal = get_bishop_moves(king, occupied);
@@ -105,7 +105,7 @@ impl Problem for ChessProblem {
 
     fn outlook(&self, before: &Self) -> Estimate {
         let board = &self.board;
-        let is_check = !self.board.checkers().is_empty();
+        let is_check = !board.checkers().is_empty();
         if board.colors(self.attacker).len() == 1 {
             return Estimate::Safe;
         }

@@ -46,16 +46,16 @@ pub fn bench_inference(network: &Network, simd: Simd, positions: usize) -> Infer
     bench
 }
 
-/// Adds the time that `judge` takes to `time`, and returns all the values and logits.
+/// Adds the time that `evaluate` takes to `time`, and returns all the values and logits.
 fn timed(
     games: &[Janggi],
     time: &mut Duration,
-    judge: &mut impl FnMut(&Janggi, &[Move]) -> (f32, Vec<f32>),
+    evaluate: &mut impl FnMut(&Janggi, &[Move]) -> (f32, Vec<f32>),
 ) -> Vec<f32> {
     let moves: Vec<_> = games.iter().map(Game::legal_moves).collect();
     let began = Instant::now();
-    let judged: Vec<_> =
-        games.iter().zip(&moves).map(|(game, moves)| black_box(judge(game, moves))).collect();
+    let outputs: Vec<_> =
+        games.iter().zip(&moves).map(|(game, moves)| black_box(evaluate(game, moves))).collect();
     *time += began.elapsed();
-    judged.into_iter().flat_map(|(value, logits)| logits.into_iter().chain([value])).collect()
+    outputs.into_iter().flat_map(|(value, logits)| logits.into_iter().chain([value])).collect()
 }

@@ -88,7 +88,7 @@ impl Batch {
         rows.flat_map(|row| row.chain(std::iter::repeat(padding)).take(most)).collect()
     }
 
-    /// The shares of each position's squares as origins (`end` 0) or as goals (1).
+    /// The shares of each position's squares as origins (`end` 0) or as destinations (1).
     fn by_square(&self, end: usize) -> Vec<f32> {
         let mut boards = vec![[0.0; Square::COUNT]; self.shares.len()];
         for ((board, moves), shares) in boards.iter_mut().zip(&self.input.ends).zip(&self.shares) {

@@ -226,6 +226,7 @@ impl<'r> Learner<'r> {
     /// Replaces AdamW's last step in the hidden layers, which went from the values `before`.
     fn step_by_muon(&mut self, mut before: Vec<f32>, gradient: &[f32], rate: f64) {
         let [Some(momentum)] = self.parameters.first_moments() else { return };
+        // The weights decay at AdamW's rate. burn's Muon would decay them at its own.
         let kept = 1.0 - rate as f32 * self.recipe.weight_decay;
         before.iter_mut().for_each(|value| *value *= kept);
         let rate = rate * self.recipe.muon_lr_factor;

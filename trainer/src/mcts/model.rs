@@ -31,7 +31,7 @@ type Layer = [Tensor<2>; 2];
 /// Positions as the net takes them.
 pub(super) struct Input {
     planes: Vec<f32>,
-    /// For each position, the places of each move's origin and goal.
+    /// For each position, the places of each move's origin and destination.
     pub(super) ends: Vec<Vec<[usize; 2]>>,
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Output {
     pub(super) values: Tensor<2>,
     /// The logits of each position's moves. Short rows are padded with meaningless values.
     pub(super) logits: Tensor<2>,
-    /// With [`Head::Squares`], the logits of its squares as origins and as goals.
+    /// With [`Head::Squares`], the logits of its squares as origins and as destinations.
     pub(super) squares: Option<[Tensor<2>; 2]>,
 }
 
@@ -61,7 +61,7 @@ impl Input {
         self.ends.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    /// The row of each move's origin (`end` 0) or goal (1).
+    /// The row of each move's origin (`end` 0) or destination (1).
     fn rows(&self, end: usize, device: &Device) -> Tensor<1, Int> {
         let most = self.most_moves();
         let rows = self.ends.iter().enumerate().flat_map(|(position, moves)| {
@@ -144,7 +144,7 @@ impl Model {
         Output { values, logits, squares }
     }
 
-    /// Computes the policy's logits from each square's channels as an origin and as a goal.
+    /// Computes the policy's logits from each square's channels as an origin and as a destination.
     fn policy(&self, ends: [Tensor<2>; 2], input: &Input) -> (Tensor<2>, Option<[Tensor<2>; 2]>) {
         let count = input.ends.len();
         let device = ends[0].device();

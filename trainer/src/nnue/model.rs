@@ -75,7 +75,7 @@ impl Model {
         Some(Self { shape, device: Device::default(), groups, parameters })
     }
 
-    /// A plain net's checkpoint is still written in the first version, which has no shape.
+    /// A plain net's checkpoint is written in the first version, which has no shape.
     pub(super) fn checkpoint(&self) -> Checkpoint {
         let plain = self.parameters.checkpoint(NAME);
         match self.shape.is_plain() {

@@ -27,7 +27,7 @@ const WEIGHT_LIMIT: f32 = 10_000.0;
 pub(crate) fn learn(mut input: TrainingInput, recipe: &TexelRecipe) -> Result<Candidate, Failure> {
     let blend = Blend::new(recipe.result_weight, recipe.outlook_weight);
     let loader = &input.train;
-    let is_streamed = input.train.stream.is_some();
+    let is_streamed = loader.stream.is_some();
     let held = Examples::newest(&loader.held, recipe.window, blend);
     // A stream is assumed to have the same share of usable positions as its first window.
     let examples = held.len() * loader.len() / loader.held.len().max(1);
@@ -43,8 +43,8 @@ pub(crate) fn learn(mut input: TrainingInput, recipe: &TexelRecipe) -> Result<Ca
         Parameters::new([champion.clone().unwrap_or(vec![0.0; WEIGHTS])], [0.0])
     });
     let current = |parameters: &Parameters<1>| floats(parameters.values()[0].clone());
-    let anchor = tensor(champion.unwrap_or_else(|| current(&parameters)));
-    let stiffness = tensor(stiffness(recipe.pull, examples));
+    let centre = tensor(champion.unwrap_or_else(|| current(&parameters)));
+    let l2_penalties = tensor(l2_penalties(recipe.pull, examples));
 
     let schedule = TrainingSchedule {
         examples,
@@ -66,7 +66,7 @@ pub(crate) fn learn(mut input: TrainingInput, recipe: &TexelRecipe) -> Result<Ca
                         })
                     });
                     batch_loss = Some(fit.clone().inner());
-                    fit + ((weights - anchor.clone()).square() * stiffness.clone()).sum()
+                    fit + ((weights - centre.clone()).square() * l2_penalties.clone()).sum()
                 });
                 batch_loss.expect("the step has asked for the loss")
             })
@@ -86,7 +86,7 @@ pub(crate) fn learn(mut input: TrainingInput, recipe: &TexelRecipe) -> Result<Ca
 
 /// The loss for each squared centipawn that a weight moves. It acts as a prior, so it fades as the
 /// `examples` grow. Piece values must be free to move far, and squares must not take their place.
-fn stiffness(pull: f32, examples: usize) -> Vec<f32> {
+fn l2_penalties(pull: f32, examples: usize) -> Vec<f32> {
     let leeway = |feature: usize| match feature {
         _ if Term::Material.features().contains(&feature) => 500.0f32,
         _ if Term::PieceSquare.features().contains(&feature) => 25.0,

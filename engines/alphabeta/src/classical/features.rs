@@ -6,7 +6,7 @@ use cozy_chess::{
 };
 
 use super::Term;
-use crate::position::Position;
+use crate::position::{Position, forward, pawn_attacks};
 
 /// The phase with all pieces on the board.
 pub const MAX_PHASE: i32 = 24;
@@ -25,11 +25,11 @@ pub(super) fn for_each_feature(position: &Position, mut found: impl FnMut(usize,
     let stm = position.stm();
     found(Term::Tempo.features().start, 1);
     for (color, sign) in [(stm, 1), (!stm, -1)] {
-        let mut army = SideFeatures { position, color, sign, found: &mut found };
-        army.placement();
-        army.pawn_structure();
-        army.passed_pawns();
-        army.activity();
+        let mut side = SideFeatures { position, color, sign, found: &mut found };
+        side.placement();
+        side.pawn_structure();
+        side.passed_pawns();
+        side.activity();
     }
 }
 
@@ -147,11 +147,6 @@ fn advance(squares: BitBoard, color: Color, ranks: u32) -> BitBoard {
     })
 }
 
-#[inline(always)]
-fn forward(squares: BitBoard, color: Color) -> BitBoard {
-    advance(squares, color, 1)
-}
-
 /// Every square in front of `squares`, as `color` moves.
 #[inline(always)]
 fn ahead(squares: BitBoard, color: Color) -> BitBoard {
@@ -168,11 +163,6 @@ fn east(squares: BitBoard) -> BitBoard {
 #[inline(always)]
 fn beside(squares: BitBoard) -> BitBoard {
     east(squares) | BitBoard((squares - File::A.bitboard()).0 >> 1)
-}
-
-#[inline(always)]
-fn pawn_attacks(pawns: BitBoard, color: Color) -> BitBoard {
-    beside(forward(pawns, color))
 }
 
 #[inline(always)]

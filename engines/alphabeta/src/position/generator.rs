@@ -122,7 +122,7 @@ impl<'p> Generator<'p> {
     #[inline(always)]
     fn pieces(&self, targets: BitBoard, found: &mut impl FnMut(Square, BitBoard)) {
         let position = self.position;
-        let occupied = self.position.occupied();
+        let occupied = position.occupied();
         for from in position.ours & position.pieces(Piece::Knight) {
             found(from, get_knight_moves(from) & targets & self.open_to(from));
         }
@@ -180,7 +180,8 @@ impl<'p> Generator<'p> {
     }
 }
 
+/// The squares one rank ahead of `squares`, as `color` moves.
 #[inline(always)]
-fn forward(squares: BitBoard, color: Color) -> BitBoard {
+pub(crate) fn forward(squares: BitBoard, color: Color) -> BitBoard {
     BitBoard(if color == Color::White { squares.0 << 8 } else { squares.0 >> 8 })
 }

@@ -17,10 +17,10 @@ use cozy_chess::{
 use pawl_games::chess::{en_passant_square, is_insufficient_material};
 use pawl_nnue::Pieces;
 
-pub(crate) use generator::Generator;
+pub(crate) use generator::{Generator, forward};
 use keys::{Keys, PartialKeys};
 pub(crate) use moves::{Move, Occupant, PlacedPiece};
-pub(crate) use threats::Threats;
+pub(crate) use threats::{Threats, pawn_attacks};
 
 const BACK_RANKS: BitBoard = BitBoard(Rank::First.bitboard().0 | Rank::Eighth.bitboard().0);
 

@@ -27,7 +27,8 @@ impl Position {
     /// is before any new en passant right is added.
     #[inline(always)]
     pub(crate) fn play(&mut self, mv: Move, prefetch: impl FnOnce(u64)) -> Change {
-        let (from, to) = (mv.from(), mv.to());
+        let from = mv.from();
+        let to = mv.to();
         let is_pawn = self.on(from).is(Piece::Pawn);
         let is_irreversible = is_pawn | self.theirs.has(to);
         self.halfmove_clock = select(is_irreversible, 0, self.halfmove_clock.saturating_add(1));
@@ -78,7 +79,8 @@ impl Position {
 
     #[inline(always)]
     fn move_one_piece(&mut self, mv: Move) -> Change {
-        let (from, to) = (mv.from(), mv.to());
+        let from = mv.from();
+        let to = mv.to();
         let moving = self.on(from);
         let victim = self.on(to);
         let becomes = moving.after(mv);

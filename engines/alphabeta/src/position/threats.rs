@@ -78,7 +78,7 @@ impl Threats {
 
 /// The squares that pawns of `color` attack from `squares`.
 #[inline(always)]
-pub(super) fn pawn_attacks(squares: BitBoard, color: Color) -> BitBoard {
+pub(crate) fn pawn_attacks(squares: BitBoard, color: Color) -> BitBoard {
     let beside = (squares - File::A.bitboard()).0 >> 1 | (squares - File::H.bitboard()).0 << 1;
     BitBoard(if color == Color::White { beside << 8 } else { beside >> 8 })
 }

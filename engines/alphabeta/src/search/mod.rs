@@ -168,12 +168,8 @@ impl<'a> Search<'a> {
 
     /// The score of a position that must not be searched: a draw, or the end of the stack.
     #[inline(always)]
-    fn final_score(&mut self, position: &Position) -> Option<Score> {
-        if self.is_draw(position) {
-            Some(Score::DRAW)
-        } else {
-            (self.ply() >= MAX_PLY).then_some(Score::DRAW)
-        }
+    fn final_score(&self, position: &Position) -> Option<Score> {
+        (self.is_draw(position) || self.ply() >= MAX_PLY).then_some(Score::DRAW)
     }
 
     /// Within the tree one repetition is enough, since both sides chose every move of it. A position

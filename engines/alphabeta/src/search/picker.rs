@@ -93,7 +93,7 @@ impl<'p> MovePicker<'p> {
             self.quiets = Quiets::Checks;
             if self.stage == Stage::Quiet {
                 let position = self.position;
-                let checks = self.position.checking_squares();
+                let checks = position.checking_squares();
                 self.moves.retain(|mv| checks[position.on(mv.from()).piece()].has(mv.to()));
             }
         }
@@ -224,7 +224,7 @@ impl<'p> MovePicker<'p> {
     #[inline(always)]
     fn score_quiets(&mut self, history: &History) {
         let position = self.position;
-        let checks = self.position.checking_squares();
+        let checks = position.checking_squares();
         let checks = |from| checks[position.on(from).piece()];
         let always = if self.quiets == Quiets::All { BitBoard::FULL } else { BitBoard::EMPTY };
         let mut piece_moves = PieceMoves::new();

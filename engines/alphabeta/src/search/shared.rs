@@ -47,8 +47,8 @@ impl<'a> Shared<'a> {
         if moves.iter().any(|mv| limits.moves.contains(mv)) {
             moves.retain(|mv| limits.moves.contains(mv));
         }
-        let (anchor, since) = game.repeatable();
-        let mut position = Position::from(anchor);
+        let (start, since) = game.repeatable();
+        let mut position = Position::from(start);
         let mut keys = vec![position.key()];
         for mv in since {
             position.play(position::Move::pack(mv), |_| ());

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 pub(super) struct Output<'w>(Mutex<Sinks<'w>>);
 
@@ -18,24 +18,20 @@ impl<'w> Output<'w> {
         Self(Mutex::new(Sinks { gui: Box::new(gui), log: None }))
     }
 
-    fn sinks(&self) -> MutexGuard<'_, Sinks<'w>> {
-        self.0.lock()
-    }
-
     /// Appends to `path` from now on. An empty one ends the log.
     pub(super) fn log_to(&self, path: &str) -> io::Result<()> {
         let open = || File::options().create(true).append(true).open(path);
-        self.sinks().log = (!path.is_empty()).then(open).transpose()?;
+        self.0.lock().log = (!path.is_empty()).then(open).transpose()?;
         Ok(())
     }
 
     pub(super) fn heard(&self, line: &str) {
-        self.sinks().record('>', line);
+        self.0.lock().record('>', line);
     }
 
     /// A GUI that has gone closes the input too, which ends the session.
     pub(super) fn say(&self, line: impl Display) {
-        let mut sinks = self.sinks();
+        let mut sinks = self.0.lock();
         writeln!(sinks.gui, "{line}").and_then(|()| sinks.gui.flush()).ok();
         sinks.record('<', line);
     }

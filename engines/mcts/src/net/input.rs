@@ -10,7 +10,7 @@ pub const PLANES: usize = 32;
 const PIECES: usize = 0;
 /// Six planes for each side: how many pieces of a kind reach the square. A king counts as a guard.
 const REACH: usize = 14;
-/// The last move's origin and goal.
+/// The last move's origin and destination.
 const LAST_MOVE: usize = 26;
 /// Four planes that are the same on every square.
 const STATE: usize = 28;
@@ -53,7 +53,7 @@ impl View<'_> {
         }
     }
 
-    /// The places of a move's origin and goal.
+    /// The places of a move's origin and destination.
     pub fn ends(self, mv: Move) -> [usize; 2] {
         [self.place(mv.from), self.place(mv.to)]
     }

@@ -38,16 +38,15 @@ pub(super) fn multiply(input: &[f32], inputs: usize, weights: &[Lanes], output: 
     }
 }
 
+/// Multiplies the five rows of `input` by one group's `weights`. The rows are zipped, so that the loop
+/// needs no bounds checks.
 #[inline(always)]
-#[allow(clippy::needless_range_loop, reason = "with equal lengths, indices need no bounds checks")]
+#[allow(clippy::needless_range_loop, reason = "the compiler unrolls these")]
 fn products(input: &[f32], weights: &[Lanes]) -> [Lanes; ROWS_AT_ONCE] {
     let inputs = weights.len();
-    let mut rows = [&input[..inputs]; ROWS_AT_ONCE];
-    for row in 0..ROWS_AT_ONCE {
-        rows[row] = &input[row * inputs..][..inputs];
-    }
+    let nth_row = |row: usize| &input[row * inputs..][..inputs];
+    let [a, b, c, d, e] = [nth_row(0), nth_row(1), nth_row(2), nth_row(3), nth_row(4)];
     let mut sums = [[0.0; LANES]; ROWS_AT_ONCE];
-    let [a, b, c, d, e] = rows;
     for (((((weights, a), b), c), d), e) in weights.iter().zip(a).zip(b).zip(c).zip(d).zip(e) {
         for (row, input) in [a, b, c, d, e].into_iter().enumerate() {
             for lane in 0..LANES {

@@ -6,9 +6,9 @@ use pawl_games::janggi::Square;
 
 use super::{LANES, NetError, PLANES, limits};
 
-/// The last layer gives each square this many channels for the value,
+/// The last layer gives each square this many channels for the value.
 pub const VALUE_CHANNELS: usize = 32;
-/// then this many as a move's origin, and as many as its goal.
+/// After those come this many for the square as a move's origin, and as many for it as a destination.
 pub const MOVE_CHANNELS: usize = 16;
 
 /// What each block of two 3×3 convolutions does with their result. Files hold these numbers.
@@ -25,7 +25,8 @@ pub enum Trunk {
 pub enum Head {
     /// By their dot product, for one softmax over all moves.
     Moves = 0,
-    /// By their sum: each square has a logit as an origin and one as a goal, for two softmaxes.
+    /// By their sum: each square has a logit as an origin and one as a destination, for two
+    /// softmaxes.
     Squares = 1,
 }
 

@@ -43,14 +43,14 @@ pub struct SearchResult<M> {
 }
 
 /// A search tree for one game, and the evaluator that it grows by.
-pub struct Search<G: Game, J> {
-    evaluator: J,
+pub struct Search<G: Game, E> {
+    evaluator: E,
     root: Node<G::Move>,
 }
 
-impl<G: Game, J: Evaluator<G>> Search<G, J> {
+impl<G: Game, E: Evaluator<G>> Search<G, E> {
     /// A search with an empty tree.
-    pub fn new(evaluator: J) -> Self {
+    pub fn new(evaluator: E) -> Self {
         Self { evaluator, root: Node::default() }
     }
 

@@ -201,9 +201,9 @@ fn input_weight(inputs: u32, side: usize, neuron: usize, #[comptime] layout: Lay
 /// The place of the output weight that the accumulator of White (0) or of Black (1) meets.
 #[cube]
 fn output_weight(flags: u32, side: usize, neuron: usize, #[comptime] layout: Layout) -> usize {
-    let mover = usize::cast_from((flags & IS_BLACK_TO_MOVE) != 0);
+    let stm = usize::cast_from((flags & IS_BLACK_TO_MOVE) != 0);
     let bucket = (flags >> BUCKET_SHIFT) as usize;
-    (layout.bias_row + 1 + 2 * bucket + (side ^ mover)) * layout.width + neuron
+    (layout.bias_row + 1 + 2 * bucket + (side ^ stm)) * layout.width + neuron
 }
 
 #[cube]
