@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use parking_lot::{RwLock, RwLockReadGuard};
+use parking_lot::RwLock;
 use pawl_proto::v1::Token;
 use pawl_proto::{Certificate, FileId, JoinString, Role};
 use tokio::sync::watch;
@@ -95,20 +95,20 @@ impl Keyring {
             state,
             changes: watch::Sender::new(()),
         };
-        keyring.save(&keyring.read().secrets)?;
+        keyring.save(&keyring.state.read().secrets)?;
         Ok(keyring)
     }
 
     pub(crate) fn certificate(&self) -> Certificate {
-        self.read().secrets.certificate.clone()
+        self.state.read().secrets.certificate.clone()
     }
 
     pub(crate) fn identify(&self, token: &[u8]) -> Option<Caller> {
-        self.read().callers.get(&FileId::of(token)).cloned()
+        self.state.read().callers.get(&FileId::of(token)).cloned()
     }
 
     pub(crate) fn still_admits(&self, caller: &Caller) -> bool {
-        self.read().callers.contains_key(&caller.token_hash)
+        self.state.read().callers.contains_key(&caller.token_hash)
     }
 
     /// Returns once the token of `caller` is revoked or replaced.
@@ -117,7 +117,7 @@ impl Keyring {
     }
 
     pub(crate) fn is_machine(&self, name: &str) -> bool {
-        !is_shared(name) && self.read().secrets.tokens.contains_key(name)
+        !is_shared(name) && self.state.read().secrets.tokens.contains_key(name)
     }
 
     pub(crate) fn tokens(&self) -> Vec<Token> {
@@ -125,11 +125,11 @@ impl Keyring {
             name: name.clone(),
             role: grant.role.to_string(),
         };
-        self.read().secrets.tokens.iter().map(token).collect()
+        self.state.read().secrets.tokens.iter().map(token).collect()
     }
 
     pub(crate) fn join(&self, name: &str) -> Result<(Role, JoinString), TokenError> {
-        let grant = self.read().secrets.tokens.get(name).cloned();
+        let grant = self.state.read().secrets.tokens.get(name).cloned();
         let grant = grant.ok_or_else(|| TokenError::Unknown(name.to_owned()))?;
         Ok((grant.role, self.join_string(&grant)))
     }
@@ -194,10 +194,6 @@ impl Keyring {
         let host = self.announcement.host.clone();
         let port = self.announcement.port;
         JoinString { token: grant.token.clone(), host, port, fingerprint: self.fingerprint }
-    }
-
-    fn read(&self) -> RwLockReadGuard<'_, State> {
-        self.state.read()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use pawl_proto::v1::StoredRun;
+use pawl_proto::v1::{SettingsRequest, StoredRun};
 
 use super::Actor;
 use super::declined::Declined;
@@ -26,19 +26,13 @@ impl Actor {
     }
 
     /// Returns the settings after the changes.
-    pub(crate) fn change_settings(
-        &mut self,
-        run: &str,
-        changes: &[String],
-        name: Option<String>,
-    ) -> Result<String, Declined> {
-        self.core.check_run(run)?;
-        let plan = self.plan(&self.core.config.settings, changes, Occasion::SameRun)?;
+    pub(crate) fn change_settings(&mut self, asked: SettingsRequest) -> Result<String, Declined> {
+        let plan = self.requested_plan(&asked, Occasion::SameRun)?;
         if plan.settings != self.core.config.settings {
             let config = self.config(plan)?;
-            self.storage.revise(&mut self.core, config, changes)?;
+            self.storage.revise(&mut self.core, config, &asked.changes)?;
         }
-        if let Some(name) = name {
+        if let Some(name) = asked.name {
             self.core.rename(name);
         }
         Ok(self.core.config.settings.clone())
@@ -53,16 +47,10 @@ impl Actor {
     }
 
     /// Gives the new run's id.
-    pub(crate) fn reset(
-        &mut self,
-        run: &str,
-        changes: &[String],
-        name: Option<String>,
-    ) -> Result<String, Declined> {
-        self.core.check_run(run)?;
-        let plan = self.plan(&self.core.config.settings, changes, Occasion::NewRun)?;
+    pub(crate) fn reset(&mut self, asked: SettingsRequest) -> Result<String, Declined> {
+        let plan = self.requested_plan(&asked, Occasion::NewRun)?;
         let mut run = plan.new_run(&self.storage.files, self.check_net).map_err(declined)?;
-        run.name = name.unwrap_or(format!("Run {}", self.storage.runs()?.len() + 1));
+        run.name = asked.name.unwrap_or(format!("Run {}", self.storage.runs()?.len() + 1));
         self.replace_core(self.storage.restore(run, self.config(plan)?)?);
         Ok(self.core.run.id.clone())
     }
@@ -95,6 +83,12 @@ impl Actor {
         Ok((run, plan))
     }
 
+    /// The current run's settings with the changes that are `asked` for.
+    fn requested_plan(&self, asked: &SettingsRequest, on: Occasion) -> Result<Plan, Declined> {
+        self.core.check_run(&asked.run)?;
+        self.plan(&self.core.config.settings, &asked.changes, on)
+    }
+
     fn plan(&self, stored: &str, changes: &[String], on: Occasion) -> Result<Plan, Declined> {
         (self.revise)(stored, changes, on).map_err(Declined::Invalid)
     }
@@ -113,9 +107,8 @@ impl Actor {
 
 /// Settings that name a file that cannot be used are the admin's mistake, and do not stop the coordinator.
 fn declined(error: Error) -> Declined {
-    match error {
-        _ if error.is_shortage() => Declined::Invalid(error.to_string()),
-        Error::Start(_) => Declined::Invalid(error.to_string()),
-        fatal => fatal.into(),
+    match error.is_shortage() || matches!(error, Error::Start(_)) {
+        true => Declined::Invalid(error.to_string()),
+        false => error.into(),
     }
 }

@@ -73,13 +73,10 @@ impl Admin for Service {
     }
 
     async fn change_settings(&self, request: Request<SettingsRequest>) -> Reply<Settings> {
-        let SettingsRequest { run, changes, name } = request.into_inner();
-        let name = name.as_deref().map(run_name).transpose()?;
-        let toml = match changes.is_empty() && name.is_none() {
-            true => self.core.query(move |actor| actor.settings_of(&run)).await?,
-            false => {
-                self.core.command(move |actor| actor.change_settings(&run, &changes, name)).await?
-            }
+        let asked = with_checked_name(request.into_inner())?;
+        let toml = match asked.changes.is_empty() && asked.name.is_none() {
+            true => self.core.query(move |actor| actor.settings_of(&asked.run)).await?,
+            false => self.core.command(move |actor| actor.change_settings(asked)).await?,
         };
         Ok(Response::new(Settings { declarations: (self.declare)(&toml), toml }))
     }
@@ -140,9 +137,8 @@ impl Admin for Service {
     }
 
     async fn reset(&self, request: Request<SettingsRequest>) -> Reply<RunRef> {
-        let SettingsRequest { run, changes, name } = request.into_inner();
-        let name = name.as_deref().map(run_name).transpose()?;
-        let run = self.core.command(move |actor| actor.reset(&run, &changes, name)).await?;
+        let asked = with_checked_name(request.into_inner())?;
+        let run = self.core.command(move |actor| actor.reset(asked)).await?;
         Ok(Response::new(RunRef { run }))
     }
 
@@ -259,14 +255,15 @@ impl Service {
     }
 }
 
-fn run_name(text: &str) -> Result<String, Status> {
-    let name = text.trim();
+fn with_checked_name(asked: SettingsRequest) -> Result<SettingsRequest, Status> {
+    let Some(name) = asked.name.as_deref().map(str::trim) else { return Ok(asked) };
     if !(1..=MAX_RUN_NAME_CHARS).contains(&name.chars().count()) || name.contains(char::is_control)
     {
         let rule = format!("a run's name is one line of 1 to {MAX_RUN_NAME_CHARS} characters");
         return Err(Status::invalid_argument(rule));
     }
-    Ok(name.to_owned())
+    let name = Some(name.to_owned());
+    Ok(SettingsRequest { name, ..asked })
 }
 
 fn done((): ()) -> Response<Done> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use pawl_games::Book;
-use pawl_proto::{FolderError, decode_book, is_out_of_descriptors};
+use pawl_proto::decode_book;
 use tonic::{Code, Status};
 
 use super::Service;
@@ -27,11 +27,9 @@ impl Service {
         let book = match place.and_then(|place| recent.remove(place)) {
             Some((_, book)) => book,
             None => {
-                let bytes = self.files.read(id).map_err(|error| match &error {
-                    FolderError::Unreadable { cause, .. } if is_out_of_descriptors(cause) => {
-                        Status::resource_exhausted(error.to_string())
-                    }
-                    _ => unusable(error.to_string()),
+                let bytes = self.read_file(id).map_err(|error| match error.code() {
+                    Code::NotFound => unusable(error.message().to_owned()),
+                    _ => error,
                 })?;
                 decode_book(&bytes).map_err(|why| unusable(why.to_string()))?.into()
             }

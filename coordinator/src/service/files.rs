@@ -54,18 +54,20 @@ impl Service {
         Ok(NetInfo { id: id.to_owned(), ..self.blocking(check).await? })
     }
 
-    /// A file that is missing or damaged is reported to the admin as well as to the caller.
+    /// [`Self::read_file`], away from the async threads.
     pub(super) async fn load(&self, id: &str) -> Result<Vec<u8>, Status> {
         let id = id.to_owned();
-        self.blocking(move |service| {
-            service.files.read(&id).map_err(|error| match &error {
-                FolderError::Unreadable { cause, .. } if is_out_of_descriptors(cause) => {
-                    Status::resource_exhausted(error.to_string())
-                }
-                _ if service.files.is_named(&id) => Status::not_found(error.to_string()),
-                _ => Status::not_found(format!("there is no file {id:.64?}")),
-            })
+        self.blocking(move |service| service.read_file(&id)).await
+    }
+
+    /// A file that is missing or damaged is reported to the admin as well as to the caller.
+    pub(super) fn read_file(&self, id: &str) -> Result<Vec<u8>, Status> {
+        self.files.read(id).map_err(|error| match &error {
+            FolderError::Unreadable { cause, .. } if is_out_of_descriptors(cause) => {
+                Status::resource_exhausted(error.to_string())
+            }
+            _ if self.files.is_named(id) => Status::not_found(error.to_string()),
+            _ => Status::not_found(format!("there is no file {id:.64?}")),
         })
-        .await
     }
 }

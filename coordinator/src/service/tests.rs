@@ -1,6 +1,5 @@
 //! What `pawl test` and the dashboard's page of tests call.
 
-use pawl_games::GameKind;
 use pawl_proto::ids::QueueId;
 use pawl_proto::v1::tests_server::Tests;
 use pawl_proto::v1::{
@@ -19,7 +18,7 @@ impl Tests for Service {
     async fn add_test(&self, request: Request<TestSpec>) -> Reply<Test> {
         let game = self.core.ask(|core| core.run.game).await?;
         let mut spec = checked(request.into_inner(), game).map_err(Status::invalid_argument)?;
-        self.check_files(&mut spec, game).await?;
+        self.check_files(&mut spec).await?;
         let command = self.core.command(move |actor| {
             let core = actor.core_of("")?;
             let id = core.add_test(spec)?;
@@ -62,7 +61,7 @@ impl Tests for Service {
 
 impl Service {
     /// An outside engine's net may be any file, and Pawl's must be one that it can play. It notes their formats.
-    async fn check_files(&self, spec: &mut TestSpec, game: GameKind) -> Result<(), Status> {
+    async fn check_files(&self, spec: &mut TestSpec) -> Result<(), Status> {
         for player in &mut spec.players {
             player.net_format = match (player.net.is_empty(), player.engine.is_empty()) {
                 (true, _) => 0,
@@ -70,7 +69,7 @@ impl Service {
                 (false, false) => net_format(&self.load(&player.net).await?),
             };
         }
-        if !spec.book.is_empty() && game == GameKind::Chess {
+        if !spec.book.is_empty() {
             let id = spec.book.clone();
             self.blocking(move |service| service.book(&id)).await?;
         }

@@ -138,22 +138,20 @@ impl Storage {
 
     /// Makes `run` the current one, and returns once its `effects` are on disk.
     pub(crate) fn commit(&mut self, run: &str, effects: Effects) -> Result<(), Error> {
-        if !effects.writes.is_empty() {
-            if !self.folder.runs.iter().any(|known| known == run) {
-                self.folder.runs.push(run.to_owned());
-            }
-            run.clone_into(&mut self.folder.current_run);
-            self.folder.archive_bytes += effects.archived_bytes;
-            for (key, _) in effects
-                .writes
-                .iter()
-                .filter(|(key, value)| key.table == Table::Batch && value.is_none())
-            {
+        if effects.writes.is_empty() {
+            return Ok(());
+        }
+        if !self.folder.runs.iter().any(|known| known == run) {
+            self.folder.runs.push(run.to_owned());
+        }
+        run.clone_into(&mut self.folder.current_run);
+        self.folder.archive_bytes += effects.archived_bytes;
+        for (key, value) in &effects.writes {
+            if key.table == Table::Batch && value.is_none() {
                 self.release_batch(&run_key(run, key))?;
             }
-            self.write(effects.writes.into_iter().map(|(key, value)| (run_key(run, &key), value)))?;
         }
-        Ok(())
+        self.write(effects.writes.into_iter().map(|(key, value)| (run_key(run, &key), value)))
     }
 
     fn run(&self, id: &str) -> Result<Option<StoredRun>, Error> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use pawl_games::chess::Chess;
 use pawl_games::{Ending, Entry, GameKind, GameResult, Opening, Outcome, Purpose, Record, Rng};
-use pawl_proto::v1::{Batch, ImportRequest, LeaseGamesRequest, NetInfo};
+use pawl_proto::v1::{Batch, ImportRequest, LeaseGamesRequest, NetInfo, SettingsRequest};
 use pawl_proto::{DataFolder, FileId};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
@@ -161,7 +161,7 @@ async fn a_file_lives_as_long_as_a_record_names_it_and_every_loss_is_reported() 
                     imported_again += u32::from(!imported.insert((run, number)) && counted);
                     assert!(!running.import(number).await, "seed {seed}: a part counts twice");
                 }
-                2 => drop(running.command(|actor| actor.reset("", &[], None)).await),
+                2 => drop(running.command(|actor| actor.reset(SettingsRequest::default())).await),
                 3 => {
                     let runs = running.command(|actor| actor.runs()).await;
                     let run = runs[rng.below(runs.len())].run.clone();
@@ -172,8 +172,9 @@ async fn a_file_lives_as_long_as_a_record_names_it_and_every_loss_is_reported() 
                         u32::from(running.command(|actor| Ok(actor.roll_back("", 0).is_ok())).await)
                 }
                 5 => {
-                    let megabytes = [["0", "1", "1000"][rng.below(3)].to_owned()];
-                    running.command(move |actor| actor.change_settings("", &megabytes, None)).await;
+                    let changes = vec![["0", "1", "1000"][rng.below(3)].to_owned()];
+                    let asked = SettingsRequest { changes, ..SettingsRequest::default() };
+                    running.command(move |actor| actor.change_settings(asked)).await;
                 }
                 6 => {
                     let (snapshot, _pin) = running.command(|actor| actor.snapshot()).await;

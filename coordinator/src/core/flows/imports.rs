@@ -122,7 +122,7 @@ impl Core {
             batch: scoring.file.clone(),
             net: scoring.net.to_string(),
             conditions: Some(scoring.limits),
-            report_millis: self.jobs.report_interval(self.config.lease_length()).as_millis() as u32,
+            report_millis: self.report_millis(),
         })
     }
 

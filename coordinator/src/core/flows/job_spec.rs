@@ -2,7 +2,6 @@
 //! sends it, off the core's thread.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use pawl_games::{Book, GameKind, OpeningMix, Purpose, Rng};
 use pawl_proto::ids::{JobId, QueueId};
@@ -23,7 +22,7 @@ pub(crate) struct JobSpec {
     /// The id of the book of a test of the queue. The core does not hold that book.
     own_book: String,
     test: Option<TestSetup>,
-    report_interval: Duration,
+    report_millis: u32,
 }
 
 impl Core {
@@ -39,7 +38,7 @@ impl Core {
             book: self.config.book.clone(),
             own_book: String::new(),
             test: None,
-            report_interval: self.jobs.report_interval(self.config.lease_length()),
+            report_millis: self.report_millis(),
         };
         let Some(queued) = &games.queued else {
             let test = self.embedded_setup(&spec.job_with(Vec::new()));
@@ -100,7 +99,7 @@ impl JobSpec {
             paired: self.self_play_openings().is_none(),
             lineup: players.setup.clone(),
             test: self.test.clone(),
-            report_millis: self.report_interval.as_millis() as u32,
+            report_millis: self.report_millis,
         }
     }
 

@@ -81,6 +81,11 @@ impl Core {
         self.jobs.renew(job, holder, done, self.clock.now + self.config.lease_length());
     }
 
+    /// How often the holder of a job is to report its progress.
+    pub(super) fn report_millis(&self) -> u32 {
+        self.jobs.report_interval(self.config.lease_length()).as_millis() as u32
+    }
+
     pub(super) fn lease_to_worker(&mut self, job: JobId, holder: &Holder) {
         self.lease(job, holder);
         let worker = self.workers.get(&holder.name);

@@ -26,7 +26,8 @@ fn take_turn(world: &mut World, process: u64, honestly: bool) -> GamesJob {
 
 #[test]
 fn a_liar_is_convicted_by_two_others_whether_it_played_first_or_replayed() {
-    for (liar, order) in [(1, [1, 2, 3]), (2, [1, 2, 3])] {
+    let order = [1, 2, 3];
+    for liar in [1, 2] {
         let mut world = world(1.0, 1.0);
         let jobs = order.map(|process| {
             let is_free = |worker: &Worker| worker.quarantine.is_none();

@@ -24,10 +24,6 @@ impl Core {
         })
     }
 
-    pub(in crate::core) fn report_millis(&self) -> u32 {
-        self.jobs.report_interval(self.config.lease_length()).as_millis() as u32
-    }
-
     /// Takes a report on a build, and says whether that build is wanted.
     pub(crate) fn note_build(&mut self, name: &str, report: BuildReport) -> Result<bool, Refusal> {
         self.workers.admit(name)?;
