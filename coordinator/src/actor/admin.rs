@@ -65,6 +65,7 @@ impl Actor {
     }
 
     fn replace_core(&mut self, mut next: Core) {
+        next.clock.date = self.core.clock.date;
         next.inherit_quarantines(&self.core);
         self.core = next;
         self.began = Instant::now();

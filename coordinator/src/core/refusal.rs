@@ -29,6 +29,8 @@ pub(crate) enum Refusal {
     MatchOutOfRange {
         max_pairs: u32,
     },
+    /// What is wrong with a match's SPRT.
+    InvalidSprt(String),
     /// No connected worker has all these outside engines.
     LacksEngines(Vec<String>),
 }

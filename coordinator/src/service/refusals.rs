@@ -20,6 +20,7 @@ impl From<Refusal> for Status {
             | Refusal::AlreadyChampion(_)
             | Refusal::TooManySubmissions(_)
             | Refusal::MatchOutOfRange { .. }
+            | Refusal::InvalidSprt(_)
             | Refusal::TooManyTests(_)
             | Refusal::TestHasEnded(_)
             | Refusal::TestIsOpen(_)

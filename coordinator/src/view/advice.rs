@@ -10,7 +10,7 @@ use super::activity::activity;
 use super::phrases::{cause, lack_of};
 use super::trainers::trainers;
 use super::workers::engines;
-use crate::core::{AuditResult, Core};
+use crate::core::{AuditResult, Core, Worker};
 
 /// Whoever has been silent for this long after a start is not there.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -127,7 +127,10 @@ fn on_engines(core: &Core) -> Option<String> {
             cause(fault)
         ));
     }
-    if let Some(OutsideEngine { name, .. }) = engines.iter().find(|engine| engine.workers == 0) {
+    // After a restart, a worker that is still at its last job has not shown its engines.
+    let are_all_known = core.workers.connected(core.lately()).all(Worker::is_known);
+    let missing = engines.iter().find(|engine| are_all_known && engine.workers == 0);
+    if let Some(OutsideEngine { name, .. }) = missing {
         return Some(match outside.embedded().filter(|(built, _)| built == name) {
             Some(_) => format!(
                 "Some games wait, because no connected worker may build {name}; start one with \

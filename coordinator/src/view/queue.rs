@@ -123,9 +123,14 @@ pub(super) fn describe_wait(core: &Core, test: &QueuedTest) -> Option<String> {
 /// What the owner of `worker` could do for it to play more tests.
 pub(super) fn notices(core: &Core, worker: &Worker) -> BTreeSet<String> {
     let here = core.queue.open().filter(|test| core.plays_game_of(test));
-    let unfit = here.filter_map(|test| test.unfit(worker)).filter(|_| worker.is_known());
+    let unfit = here.filter_map(|test| test.unfit(worker));
     let lacks = unfit.filter(|why| !matches!(why, Unfit::Barred | Unfit::Failed(_)));
-    lacks.map(|why| format!("it {}", lack(&why))).collect()
+    lacks.map(|why| notice(&why)).collect()
+}
+
+/// What a worker is told of something that it lacks.
+pub(super) fn notice(why: &Unfit) -> String {
+    format!("it {}", lack(why))
 }
 
 /// It follows a worker's name.

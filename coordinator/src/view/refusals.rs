@@ -61,6 +61,7 @@ impl fmt::Display for Refusal {
                 "a match on the cluster needs a node limit, and from 1 to {} pairs",
                 thousands((*max_pairs).into())
             ),
+            Self::InvalidSprt(why) => f.write_str(why),
             Self::LacksEngines(engines) => f.write_str(&lack_of(engines)),
         }
     }

@@ -4,7 +4,7 @@ use pawl_proto::v1::{self, Audits, OutsideEngine, StoredEmbedded};
 
 use super::phrases::{build, cause};
 use super::queue;
-use crate::core::{Core, EngineProblem, MAX_LEASES, Worker};
+use crate::core::{Core, EngineProblem, MAX_LEASES, Unfit, Worker};
 
 pub(super) fn workers(core: &Core) -> Vec<v1::Worker> {
     let describe = |worker: &Worker| {
@@ -31,15 +31,15 @@ pub(super) fn workers(core: &Core) -> Vec<v1::Worker> {
     core.workers.iter().map(describe).collect()
 }
 
-/// Why some jobs pass a worker by.
+/// Why some jobs pass a worker by. There are none for one that has not said what it has since a restart.
 pub(crate) fn notices(core: &Core, worker: &str) -> Vec<String> {
-    let Some(worker) = core.workers.get(worker) else { return Vec::new() };
+    let Some(worker) = core.workers.get(worker).filter(|worker| worker.is_known()) else {
+        return Vec::new();
+    };
     let notice = |name: String| {
         let is_trained = core.config.policy.outside.trained() == Some(&name);
         Some(match core.workers.problem(worker, &name, is_trained)? {
-            EngineProblem::Missing => {
-                format!("it has no engine {name}; name it with --engine {name}=PATH")
-            }
+            EngineProblem::Missing => queue::notice(&Unfit::NoEngine(name)),
             EngineProblem::OtherBuild { its, runs } => {
                 format!("its {name} is {}, and the run's is {}", build(its), build(runs))
             }
@@ -51,11 +51,11 @@ pub(crate) fn notices(core: &Core, worker: &str) -> Vec<String> {
     };
     let mut notices: Vec<_> = core.needed_engines().into_iter().filter_map(notice).collect();
     notices.extend(embedded_notice(core, worker));
-    notices.extend(queue::notices(core, worker));
+    let mut of_the_queue = queue::notices(core, worker);
+    of_the_queue.retain(|notice| !notices.contains(notice));
+    notices.extend(of_the_queue);
     let at_gates = core.candidates.at_gates().iter().map(|candidate| &candidate.net);
-    if worker.is_known()
-        && !at_gates.chain([core.candidates.champion()]).all(|net| worker.reads(net))
-    {
+    if !at_gates.chain([core.candidates.champion()]).all(|net| worker.reads(net)) {
         notices.push("its version of Pawl cannot read the run's newest nets; upgrade it".into());
     }
     if let Some((fault, _)) =
@@ -97,9 +97,8 @@ fn embedded_engine(core: &Core) -> Option<OutsideEngine> {
 /// Why `worker` does not play the games of the run's engine from git.
 fn embedded_notice(core: &Core, worker: &Worker) -> Option<String> {
     let embedded = core.workers.embedded.as_ref()?;
-    let name = embedded.engine();
     if !embedded.may_be_built_by(worker) {
-        return Some(format!("it may not build {name}; start it with --repository {name}=URL"));
+        return Some(queue::notice(&Unfit::NoRepository(embedded.engine().to_owned())));
     }
     let fault = core.embedded_nets().iter().find_map(|net| embedded.fault(worker, &net.id))?;
     Some(format!("it cannot use {}", cause(fault)))

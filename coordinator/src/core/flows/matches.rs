@@ -41,6 +41,7 @@ impl Core {
         }
         self.check_room_in_queue()?;
         let spec = TestSpec { adjudicate: asked.adjudicate, ..spec(&players, asked.nodes, rule) };
+        spec.rule().check().map_err(Refusal::InvalidSprt)?;
         let test = self.draft_match(self.queue.next_id(), spec);
         Ok(self.enqueue(test))
     }

@@ -1,8 +1,9 @@
 use pawl_proto::v1::{
-    EngineCopy, Exhibition, GamesJob, GamesKind, LeaseGamesRequest, Lineup, Progress,
-    StartMatchRequest, StoredBatch,
+    EngineCopy, Exhibition, GamesJob, GamesKind, LeaseGamesRequest, Lineup, Progress, SprtTerms,
+    StartMatchRequest, StoredBatch, TestPlayer,
 };
 
+use super::queue::{able, net, spec};
 use super::world::{World, holder, learner, play};
 use crate::core::{BatchSummary, Records, Refusal, Table};
 use crate::policy::Others;
@@ -97,6 +98,30 @@ fn a_worker_that_is_busy_across_a_restart_keeps_its_build_the_runs() {
 }
 
 #[test]
+fn a_worker_that_is_busy_across_a_restart_is_not_said_to_lack_its_engine() {
+    let mut world = training_mine(Others::Play);
+    let job = lease_with(&mut world, 1, "mine", "first").unwrap();
+    world.restart();
+    world.wait(11);
+    world.lease_training(0);
+    let progress = Progress { job: job.id, holder: Some(holder(1)), done: 1 };
+    assert!(world.core.note_progress(&progress));
+    assert_eq!(world.core.notices(&holder(1).name), Vec::<String>::new());
+    assert_ne!(world.core.status().stall.as_deref(), Some("engine"));
+}
+
+#[test]
+fn a_worker_is_told_once_of_an_engine_that_both_the_run_and_a_test_need() {
+    let mut world = training_mine(Others::Wait);
+    let program = TestPlayer { engine: "mine".into(), ..net(0) };
+    world.core.add_test(spec(&[program, net(0)], 1)).unwrap();
+    let request = able(world.request(), Vec::new());
+    world.core.lease_work(&holder(1), &request).unwrap();
+    let notices = world.core.notices(&holder(1).name);
+    assert_eq!(notices, ["it has no engine mine; name it with --engine mine=PATH"]);
+}
+
+#[test]
 fn a_run_does_not_wait_for_an_anchor_that_no_one_worker_can_play() {
     let mut world = training_mine(Others::Wait);
     world.config.policy.outside.anchor = "rival".into();
@@ -188,6 +213,19 @@ fn a_requested_match_needs_its_engine_outlasts_a_restart_and_teaches_nothing() {
     world.wait(601);
     assert_eq!(world.lease(0), None);
     assert!(match_state(&world.core, abandoned).is_err());
+}
+
+#[test]
+fn a_requested_match_whose_sprt_has_no_finite_bounds_is_refused() {
+    let mut world = World::new(1, |_| ());
+    let sprt = Some(SprtTerms { elo0: 0.0, elo1: 5.0, alpha: 0.0, beta: 0.05 });
+    let request = StartMatchRequest {
+        nodes: 1000,
+        exhibition: Some(Exhibition { pairs: 20, sprt, ..Exhibition::default() }),
+        ..StartMatchRequest::default()
+    };
+    assert!(matches!(world.core.start_match(request, [1; 2]), Err(Refusal::InvalidSprt(_))));
+    assert!(world.core.status().tests.is_empty());
 }
 
 #[test]
