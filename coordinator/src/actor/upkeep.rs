@@ -28,10 +28,10 @@ impl Actor {
 
         let folder = self.storage.files.folder.path();
         space::drop_ballast_if_full(folder);
-        space::take_on_ballast(folder);
+        space::make_ballast(folder);
         // Waiting while there is still room leaves enough for the jobs in hand.
         let is_full = space::has_less_free_than(folder, disk.min_free_mb * MEGABYTE);
-        self.core.hold(is_full.then(|| {
+        self.core.set_hindrance(is_full.then(|| {
             format!(
                 "the disk of {} has under {} MB free; it goes on once you make room or lower \
                  disk.archive_mb",

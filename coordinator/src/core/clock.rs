@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-/// After a start, workers have this long to call before they are taken to be gone.
-pub(super) const ROLL_CALL: Duration = Duration::from_secs(10);
+/// After a start, workers and trainers have this long to call before they are taken to be gone.
+pub(crate) const STARTUP_GRACE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Clock {

@@ -30,6 +30,7 @@ mod workers;
 
 pub(crate) use self::buffer::{BatchSummary, buffered_files, undropped_batches};
 pub(crate) use self::candidates::{Candidate, History, Lack, is_in_doubt};
+pub(crate) use self::clock::STARTUP_GRACE;
 pub(crate) use self::config::Config;
 pub(crate) use self::events::{AnchorRating, Cause, Event, Fault, TestFault};
 pub(crate) use self::flows::{Assignment, HeldScoring, JobSpec, Trained, Wait};

@@ -52,7 +52,7 @@ pub(crate) struct Run {
     /// The book that its open tests are played with.
     pub(super) book_id: String,
     /// Why no jobs can be handed out for now, though the admin has not paused the run.
-    pub(super) hold: Option<String>,
+    pub(super) hindrance: Option<String>,
     audit_secret: u64,
     is_provisional: bool,
 }
@@ -119,7 +119,7 @@ impl Core {
                 seed: run.seed,
                 engine_id: run.engine_id,
                 book_id: run.book,
-                hold: None,
+                hindrance: None,
                 audit_secret: run.audit_secret,
                 is_provisional: run.provisional,
             },
@@ -213,6 +213,6 @@ impl Core {
 
     /// Why the run cannot go on, whatever the admin has asked for.
     pub(crate) fn hindrance(&self) -> Option<&str> {
-        self.run.hold.as_deref().or(self.config.book_fault.as_deref())
+        self.run.hindrance.as_deref().or(self.config.book_fault.as_deref())
     }
 }

@@ -7,7 +7,7 @@ use super::sections::{Games, Gates, NONE, Outside, Plateau, Policy};
 
 impl Policy {
     /// The limits of self-play at `soft_nodes` a move.
-    pub(crate) fn self_play_conditions(&self, soft_nodes: u64) -> Conditions {
+    pub(crate) fn self_play_limits(&self, soft_nodes: u64) -> Conditions {
         let permille = |share: f64| (1000.0 * share).round() as u32;
         Conditions {
             explore: true,

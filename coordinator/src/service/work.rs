@@ -87,7 +87,7 @@ impl Work for Service {
         let Some(spec) = spec else { return Ok(Response::new(Receipt { counted: false })) };
         let name = holder.name.clone();
         let (played, hold) =
-            self.blocking(move |service| service.take_in(&spec, name, games)).await?;
+            self.blocking(move |service| service.check_and_store(&spec, name, games)).await?;
         let played = BatchSummary { core_millis, ..played };
         let accept = move |core: &mut Core| core.accept_games(&job, &holder, played);
         let counted = self.core.ask_holding(hold, accept).await??;
@@ -97,7 +97,7 @@ impl Work for Service {
 
 impl Service {
     /// Checks a job's games, and stores them as a batch unless they are an audit's.
-    fn take_in(
+    fn check_and_store(
         &self,
         spec: &JobSpec,
         worker: String,

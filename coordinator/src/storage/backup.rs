@@ -40,7 +40,7 @@ impl Backup {
                 .and_then(|()| write_synced(&mark, b""))
                 .map_err(Error::unwritable(destination))?;
         }
-        Ok(Self { source: source.clone(), destination: Storage::hold(destination)? })
+        Ok(Self { source: source.clone(), destination: Storage::open_locked(destination)? })
     }
 
     /// A folder on the backup's disk for temporary files.

@@ -13,7 +13,7 @@ const UNCLAIMED: &str = "unclaimed";
 
 impl Storage {
     /// Counts the names of all files, notes those that are missing, and clears away those without one.
-    pub(super) fn take_stock(&mut self) -> Result<(), Error> {
+    pub(super) fn take_inventory(&mut self) -> Result<(), Error> {
         for record in self.database.each() {
             let (key, value) = record?;
             let named = files_named_at(&key, &value).map_err(|why| self.database.failure(why))?;

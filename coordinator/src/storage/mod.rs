@@ -54,7 +54,7 @@ pub struct Storage {
 impl Storage {
     /// Opens the folder at `path`, and makes it if there is none.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let mut storage = Self::hold(path)?;
+        let mut storage = Self::open_locked(path)?;
         let mark = path.join(BACKUP_MARK);
         check_nothing_is_lost(&storage.files.folder, &storage.folder, &storage.runs()?)?;
         if mark.is_file() || storage.folder.id.is_empty() {
@@ -68,7 +68,7 @@ impl Storage {
                 .and_then(|()| writing::sync_folder(path))
                 .map_err(Error::unwritable(path))?;
         }
-        storage.take_stock()?;
+        storage.take_inventory()?;
         storage.write_count = Some(WriteCount::open(&storage.files.folder)?);
         Ok(storage)
     }
@@ -88,7 +88,7 @@ impl Storage {
         self.files.upload(bytes).map(drop)
     }
 
-    fn hold(path: &Path) -> Result<Self, Error> {
+    fn open_locked(path: &Path) -> Result<Self, Error> {
         fs::create_dir_all(path).map_err(Error::unwritable(path))?;
         let paths = DataFolder::new(path);
         let format = marks::format_of(&paths)?;

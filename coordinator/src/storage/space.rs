@@ -24,7 +24,7 @@ pub(crate) fn drop_ballast_if_full(folder: &Path) {
 }
 
 /// Makes the ballast if it is not there and the disk has room. A folder works without it.
-pub(crate) fn take_on_ballast(folder: &Path) {
+pub(crate) fn make_ballast(folder: &Path) {
     let path = folder.join(BALLAST);
     if !has_less_free_than(folder, 3 * BALLAST_BYTES) && !path.exists() {
         File::create(path).and_then(|file| FileExt::allocate(&file, BALLAST_BYTES)).ok();

@@ -1,7 +1,5 @@
 //! Plain sentences on what to try: when nothing is being promoted, and when a larger net would pay.
 
-use std::time::Duration;
-
 use pawl_numbers::thousands;
 use pawl_proto::outside_net;
 use pawl_proto::v1::{OutsideEngine, Stage, StoredGeneration, Verdict};
@@ -10,13 +8,11 @@ use super::activity::activity;
 use super::phrases::{cause, lack_of};
 use super::trainers::trainers;
 use super::workers::engines;
-use crate::core::{AuditResult, Core, Worker};
+use crate::core::{AuditResult, Core, STARTUP_GRACE, Worker};
 
-/// Whoever has been silent for this long after a start is not there.
-const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
 /// One failed candidate may be bad luck.
 const LEAST_FAILURES: usize = 2;
-/// A holdout loss this many times the training loss shows a net that has learnt its games by heart.
+/// A holdout loss this many times the training loss shows overfitting.
 const OVERFITTING: f64 = 1.25;
 /// An engine that forfeits this many games, and more than one in so many, is broken.
 const LEAST_FORFEITS: u64 = 10;
@@ -29,7 +25,7 @@ pub(super) fn advice(core: &Core) -> Option<(&'static str, String)> {
     if core.is_paused() || core.is_finishing() {
         return None;
     }
-    let has_had_time = core.clock.now > SILENCE_TIMEOUT;
+    let has_had_time = core.clock.now > STARTUP_GRACE;
     if has_had_time && core.workers.connected(core.lately()).next().is_none() {
         let advice = "No worker is connected, so no games are played: start `pawl worker`.";
         return Some(("no_worker", advice.into()));

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use pawl_proto::v1::{StoredBatch, StoredImport, StoredRun};
 
-use self::replay::teaches;
+use self::replay::is_trained_on;
 pub(crate) use self::replay::{Replay, buffered_files, undropped_batches};
 pub(crate) use self::summary::BatchSummary;
 use super::journal::Journal;
@@ -83,7 +83,7 @@ impl Buffer {
         origin: StoredBatch,
         journal: &mut Journal,
     ) {
-        if teaches(self.archive(summary, origin, journal).kind()) {
+        if is_trained_on(self.archive(summary, origin, journal).kind()) {
             self.counts.games += summary.games;
             self.counts.positions += u64::from(summary.positions);
         }
@@ -108,7 +108,7 @@ impl Buffer {
         self.counts.batches += 1;
         journal.count_archived(bytes);
         journal.put(Key::numbered(Table::Batch, batch.number), &batch);
-        if teaches(batch.kind()) {
+        if is_trained_on(batch.kind()) {
             self.counts.intake += u64::from(batch.positions);
             self.replay.push(batch.clone());
         }

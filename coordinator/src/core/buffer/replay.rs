@@ -23,7 +23,7 @@ impl Replay {
         let mut buffer = Self { batches: VecDeque::new(), size };
         for batch in records.newest_first::<StoredBatch>(Table::Batch) {
             let batch = batch?;
-            if teaches(batch.kind()) && !workers.has_dropped(&batch) {
+            if is_trained_on(batch.kind()) && !workers.has_dropped(&batch) {
                 buffer.count(&batch);
                 buffer.batches.push_front(batch);
             }
@@ -111,6 +111,6 @@ pub(crate) fn undropped_batches(records: &impl Records) -> Result<Vec<StoredBatc
 
 /// Whether games of this kind are trained on. A candidate that has won selection plays as well as the
 /// champion, and no later match uses verification's openings, so those games are as good as self-play.
-pub(super) fn teaches(kind: GamesKind) -> bool {
+pub(super) fn is_trained_on(kind: GamesKind) -> bool {
     matches!(kind, GamesKind::SelfPlay | GamesKind::Verification | GamesKind::Import)
 }

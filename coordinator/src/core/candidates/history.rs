@@ -111,7 +111,7 @@ impl History {
         promotions.find(|promotion| is_in_doubt(promotion) && promotion.reverified.is_none())
     }
 
-    pub(in crate::core) fn crown(&mut self, net: Net) {
+    pub(in crate::core) fn set_champion(&mut self, net: Net) {
         self.champion = net;
     }
 

@@ -2,7 +2,7 @@
 
 use pawl_proto::ids::{TestId, WorkerId, WorkerName};
 
-use crate::core::clock::ROLL_CALL;
+use crate::core::clock::STARTUP_GRACE;
 use crate::core::events::{Cause, Event};
 use crate::core::jobs::{AuditOutcome, AuditResult, Group, Job, Task, weigh};
 use crate::core::state::Core;
@@ -42,7 +42,7 @@ impl Core {
                 for worker in &right {
                     self.workers.update(worker, &mut self.journal, |its| its.audits_passed += 1);
                 }
-                self.isolate(&wrong, &Cause::FailedAudit(right).to_string());
+                self.put_in_quarantine(&wrong, &Cause::FailedAudit(right).to_string());
             }
             AuditOutcome::Disputed(workers) => {
                 self.announce(Event::Disputed(workers));
@@ -54,7 +54,7 @@ impl Core {
     }
 
     /// Quarantines `workers`, and undoes what they did.
-    pub(super) fn isolate(&mut self, workers: &[WorkerName], reason: &str) {
+    pub(super) fn put_in_quarantine(&mut self, workers: &[WorkerName], reason: &str) {
         for worker in workers {
             self.announce(Event::Quarantined { worker: worker.clone(), reason: reason.into() });
             self.workers
@@ -64,7 +64,7 @@ impl Core {
             self.discard_games_of(worker);
             self.doubt_verdicts_of(worker);
         }
-        // Only now, or a verdict could rest on the pairs of one that is still to be struck.
+        // This comes last, or a verdict could rest on the pairs of one that is still to be struck.
         if !workers.is_empty() {
             self.recount_tests();
         }
@@ -141,7 +141,7 @@ impl Core {
             !worker.is_known() || worker.engines(self.lately()).any(|its| its == engine_id)
         };
         let unheard = self.workers.iter().filter(|worker| worker.is_unheard());
-        let awaited = unheard.take_while(move |_| now < ROLL_CALL);
+        let awaited = unheard.take_while(move |_| now < STARTUP_GRACE);
         self.workers.connected(self.lately()).filter(is_prompt).filter(has_engine).chain(awaited)
     }
 
@@ -161,7 +161,9 @@ impl Core {
             auditors,
             in_selection: candidate.map(|its| its.workers.clone()).unwrap_or_default(),
             promotion_pairs: policy.promotion_pairs,
-            is_gone: &|worker| self.clock.now >= ROLL_CALL && !worker.is_connected(self.lately()),
+            is_gone: &|worker| {
+                self.clock.now >= STARTUP_GRACE && !worker.is_connected(self.lately())
+            },
             lot: &|pair| self.run.lot([test.id.0, test.first_line.into(), pair.into()]),
         };
         scrutiny.obstacles(test)

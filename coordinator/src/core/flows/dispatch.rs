@@ -7,7 +7,7 @@ use pawl_proto::v1::{BuildJob, Holder, LeaseGamesRequest, ScoringJob};
 use pawl_proto::versions::engine_of;
 
 use super::job_spec::JobSpec;
-use crate::core::clock::ROLL_CALL;
+use crate::core::clock::STARTUP_GRACE;
 use crate::core::events::Event;
 use crate::core::games::{Games, Kind, Players};
 use crate::core::jobs::{Applicant, Job, MAX_LEASES};
@@ -106,8 +106,9 @@ impl Core {
                 continue;
             }
             let replaces = current.is_some();
-            let is_gone =
-                || self.clock.now > ROLL_CALL && self.workers.is_build_gone(&engine, self.lately());
+            let is_gone = || {
+                self.clock.now > STARTUP_GRACE && self.workers.is_build_gone(&engine, self.lately())
+            };
             if replaces && !is_gone() {
                 continue;
             }
@@ -176,7 +177,7 @@ impl Core {
             kind: Kind::SelfPlay,
             players,
             engine_id: with_pawls_engine.map_or(String::new(), |its| its.engine_id.clone()),
-            limits: policy.self_play_conditions(nodes),
+            limits: policy.self_play_limits(nodes),
             series: self.journal.next_serial(),
             openings: 0..games_in(self.jobs.usual_seconds(&self.config), speed, nodes),
             first_line: 0,
@@ -198,7 +199,7 @@ impl Core {
         if self.workers.can_play(worker, &players) {
             return Some(players);
         }
-        // A worker that may build the engine waits for its build, or for the fault in that to be mended.
+        // A worker that may build the engine waits for its build, or for the fault in that to be fixed.
         let may_use_pawls_engine = self.config.policy.outside.others == Others::Play
             && !champion.is_outside()
             && worker.reads(champion)

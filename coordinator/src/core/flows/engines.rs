@@ -1,7 +1,7 @@
 //! Workers with different versions of Pawl's engine share a run. Any of them plays self-play, and is
 //! audited only by its like. A test is played by the version that most workers had when it began.
 
-use crate::core::clock::ROLL_CALL;
+use crate::core::clock::STARTUP_GRACE;
 use crate::core::events::Event;
 use crate::core::games::Kind;
 use crate::core::jobs::{Job, Scoring, Task};
@@ -25,7 +25,7 @@ impl Core {
 
     /// Whether no worker has the engine with this id, and none is to be expected.
     pub(super) fn has_lost_engine(&self, engine_id: &str) -> bool {
-        self.clock.now > ROLL_CALL
+        self.clock.now > STARTUP_GRACE
             && !engine_id.is_empty()
             && engine_id != self.own_engine()
             && self.census(|_| true).has_lost(engine_id)
@@ -33,7 +33,7 @@ impl Core {
 
     /// Moves work away from the engines that the fleet is leaving behind.
     pub(super) fn review_engines(&mut self) {
-        if self.clock.now > ROLL_CALL {
+        if self.clock.now > STARTUP_GRACE {
             self.restart_stranded_tests();
             self.close_stranded_jobs();
         }

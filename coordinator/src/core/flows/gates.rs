@@ -1,4 +1,4 @@
-//! A candidate's way to the title: selection, verification, the verdict, and then its rating.
+//! What a candidate goes through: selection, verification, the verdict, and then its rating.
 //!
 //! Several candidates may play their gates at once, but their verdicts come in the order of their
 //! numbers. So each promotion rests on one verification, against the champion that it replaces.
@@ -14,7 +14,7 @@ use crate::core::games::{Kind, Net};
 use crate::core::state::Core;
 use crate::core::tests::{Test, stored_sprt};
 
-/// A new champion is rated against those that reigned this many promotions earlier. The longer
+/// A new champion is rated against the champions of this many promotions earlier. The longer
 /// links keep the errors of the short ones from adding up.
 const RATING_DISTANCES: [usize; 3] = [1, 2, 4];
 
@@ -181,7 +181,7 @@ impl Core {
             promotion.stale_batches = Some(schedule.stale_batches);
             promotion.stale_positions = schedule.stale_positions;
         });
-        self.crown(net);
+        self.change_champion(net);
     }
 
     /// Whether a `gate` shows so large a gain that the earlier games are stale once its candidate is promoted.
@@ -191,8 +191,8 @@ impl Core {
     }
 
     /// Every candidate that has not lost to the old champion plays its gate afresh against the new one.
-    pub(super) fn crown(&mut self, net: Net) {
-        self.candidates.history.crown(net);
+    pub(super) fn change_champion(&mut self, net: Net) {
+        self.candidates.history.set_champion(net);
         let may_win = |test: &Test| test.pairs.decision().is_none_or(|it| it == Decision::Passed);
         for id in self.tests.ids(|test| test.kind.is_gate() && may_win(test)) {
             if let Some(gate) = self.close_test(id) {

@@ -53,7 +53,9 @@ impl Core {
             None if is_training => {
                 self.announce(Event::TrainingHandedBack { trainer: name.to_owned(), fault });
             }
-            None => self.workers.time(name, |timing| timing.handed_back = Some((fault, now))),
+            None => {
+                self.workers.update_timing(name, |timing| timing.handed_back = Some((fault, now)))
+            }
         }
         Ok(true)
     }
@@ -91,7 +93,7 @@ impl Core {
         let worker = self.workers.get(&holder.name);
         let is_first_audit = self.jobs.get(job).is_some_and(Job::is_audit)
             && worker.and_then(|worker| self.owes_audit_since(worker)).is_none();
-        self.workers.time(&holder.name, |timing| {
+        self.workers.update_timing(&holder.name, |timing| {
             if !timing.leases.contains(&job) {
                 timing.leases.push(job);
             }
@@ -112,7 +114,7 @@ impl Core {
             job.is_held_at(self.clock.now) && job.holders.last().is_some_and(|by| by.0 == worker)
         };
         let mut count = 0;
-        self.workers.time(worker, |timing| {
+        self.workers.update_timing(worker, |timing| {
             timing.leases.retain(|&job| self.jobs.get(job).is_some_and(is_its));
             count = timing.leases.len();
         });
@@ -132,7 +134,8 @@ impl Core {
                 && games.queued.is_none()
                 && let Some(time) = job.age(now)
             {
-                self.workers.time(name, |timing| timing.note_unfinished(games.nodes(), time));
+                self.workers
+                    .update_timing(name, |timing| timing.note_unfinished(games.nodes(), time));
             }
             let is_outdated = job.new_games().is_some_and(|games| {
                 games.kind == Kind::SelfPlay && games.players.first != *self.candidates.champion()

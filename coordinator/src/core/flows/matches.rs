@@ -61,7 +61,7 @@ impl Core {
     }
 
     pub(crate) fn note_watcher(&mut self, id: QueueId) {
-        self.queue.time(id, |pace| pace.watched = self.clock.now);
+        self.queue.update_pace(id, |pace| pace.watched = self.clock.now);
     }
 
     pub(crate) fn close_match(&mut self, id: QueueId) -> Result<(), Refusal> {

@@ -96,7 +96,7 @@ impl Core {
     }
 
     fn note_time(&mut self, worker: &str, games: &Games, played: &BatchSummary, time: Duration) {
-        self.workers.time(worker, |timing| {
+        self.workers.update_timing(worker, |timing| {
             if games.kind == Kind::SelfPlay || games.players.setup.is_none() {
                 timing.note_finished(games.nodes(), time);
             }

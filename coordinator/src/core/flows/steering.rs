@@ -26,8 +26,8 @@ impl Core {
     }
 
     /// Hands out no jobs for as long as there is a `reason`.
-    pub(crate) fn hold(&mut self, reason: Option<String>) {
-        self.run.hold = reason;
+    pub(crate) fn set_hindrance(&mut self, reason: Option<String>) {
+        self.run.hindrance = reason;
     }
 
     /// The net of `generation`, if the run can be rolled back to it.
@@ -47,7 +47,7 @@ impl Core {
         self.candidates.schedule.note_roll_back(self.buffer.counts().intake, promotion);
         let from = self.candidates.champion().generation;
         self.announce(Event::RolledBack { from, to: champion.generation });
-        self.crown(champion);
+        self.change_champion(champion);
     }
 
     pub(crate) fn drop_games(&mut self, worker: &str) -> Result<(), Refusal> {
@@ -60,7 +60,7 @@ impl Core {
     pub(crate) fn quarantine(&mut self, worker: &str) -> Result<(), Refusal> {
         let worker = self.known_worker(worker)?;
         if self.workers.admit(&worker).is_ok() {
-            self.isolate(&[worker], &Cause::ByAdmin.to_string());
+            self.put_in_quarantine(&[worker], &Cause::ByAdmin.to_string());
         }
         Ok(())
     }
@@ -83,7 +83,7 @@ impl Core {
         for worker in earlier.workers.iter() {
             match &worker.standing.quarantine {
                 Some(reason) if self.workers.admit(&worker.name).is_ok() => {
-                    self.isolate(std::slice::from_ref(&worker.name), reason);
+                    self.put_in_quarantine(std::slice::from_ref(&worker.name), reason);
                 }
                 Some(_) => {}
                 None => drop(self.pardon(&worker.name)),

@@ -91,7 +91,7 @@ impl Core {
         struck.len() as u64
     }
 
-    /// Withdraws the run's jobs for `unwanted` games, and starts such tests afresh under today's settings.
+    /// Withdraws the run's jobs for `unwanted` games, and starts such tests afresh under the current settings.
     pub(super) fn play_again(&mut self, unwanted: impl Fn(&Games) -> bool) {
         let unwanted = |games: &Games| games.queued.is_none() && unwanted(games);
         self.jobs.withdraw(|job| job.games().is_some_and(unwanted), &mut self.journal);

@@ -94,7 +94,7 @@ impl Queue {
     }
 
     /// Changes what is known of how a test is getting on, which is not stored.
-    pub(super) fn time(&mut self, id: QueueId, change: impl FnOnce(&mut pace::Pace)) {
+    pub(super) fn update_pace(&mut self, id: QueueId, change: impl FnOnce(&mut pace::Pace)) {
         if let Some(test) = self.tests.get_mut(&id) {
             change(&mut test.pace);
         }

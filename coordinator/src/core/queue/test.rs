@@ -171,6 +171,7 @@ impl QueuedTest {
         let mut players = self.players(queued.pairing).map(TestPlayer::clone);
         for (player, values) in players.iter_mut().zip(&queued.values) {
             let names = self.spec.params.iter().map(|tuned| tuned.name.clone());
+            // Adding zero turns -0 into 0.
             player.options.extend(names.zip(values.iter().map(|value| (value + 0.0).to_string())));
         }
         let labels = TestPlayer::labels(&self.spec.players);

@@ -127,7 +127,7 @@ impl Workers {
     }
 
     /// Changes what is known of a worker's jobs and speed, which is not stored.
-    pub(super) fn time(&mut self, name: &str, change: impl FnOnce(&mut Timing)) {
+    pub(super) fn update_timing(&mut self, name: &str, change: impl FnOnce(&mut Timing)) {
         if let Some(worker) = self.workers.get_mut(name) {
             change(&mut worker.timing);
         }

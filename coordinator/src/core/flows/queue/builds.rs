@@ -3,7 +3,7 @@
 use pawl_proto::ids::{QueueId, WorkerName};
 use pawl_proto::v1::{BuildJob, BuildReport, BuiltPlayer, TestPlayer};
 
-use crate::core::clock::ROLL_CALL;
+use crate::core::clock::STARTUP_GRACE;
 use crate::core::events::TestFault;
 use crate::core::queue::{Contribution, QueuedTest, State};
 use crate::core::refusal::Refusal;
@@ -49,7 +49,7 @@ impl Core {
         let fault = report.fault.or(other_bench);
 
         let is_over = report.done || fault.is_some();
-        self.queue.time(id, |pace| match is_over {
+        self.queue.update_pace(id, |pace| match is_over {
             true => drop(pace.builders.remove(&worker)),
             false => drop(pace.builders.insert(worker.clone(), self.clock.now)),
         });
@@ -82,7 +82,7 @@ impl Core {
         let has_played = |its: &Contribution| its.fault.is_none() && its.has_played();
         let may_yet = |worker: &Worker| match worker.is_connected(self.lately()) {
             true => !worker.is_known() || test.unfit(worker).is_none(),
-            false => worker.is_unheard() && self.clock.now < ROLL_CALL,
+            false => worker.is_unheard() && self.clock.now < STARTUP_GRACE,
         };
         if !test.workers.values().any(has_played) && !self.workers.iter().any(may_yet) {
             let why = TestFault::NoWorker { worker, fault }.to_string();

@@ -94,7 +94,7 @@ impl Schedule {
                 true
             }
             "full disk" => {
-                core.hold(Some("the disk is full".into()));
+                core.set_hindrance(Some("the disk is full".into()));
                 self.wait_out_pause();
                 true
             }
@@ -137,7 +137,7 @@ impl Schedule {
             self.in_flight.extend(follow);
         }
         self.world.core.set_paused(false);
-        self.world.core.hold(None);
+        self.world.core.set_hindrance(None);
     }
 
     fn change_settings(&mut self, rng: &mut Rng) {

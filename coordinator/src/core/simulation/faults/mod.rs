@@ -213,7 +213,7 @@ impl Schedule {
     fn recover(&mut self) {
         let core = &mut self.world.core;
         core.set_paused(false);
-        core.hold(None);
+        core.set_hindrance(None);
         core.pardon(&holder(0).name).ok();
         for test in core.queue.open().map(|test| test.id.0).collect::<Vec<_>>() {
             let action = TestAction::Resume.into();
