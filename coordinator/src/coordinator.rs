@@ -32,6 +32,7 @@ pub struct Setup {
     /// The check that generation 0 and each candidate must pass.
     pub check_net: CheckNet,
     /// What a node costs with a net. Nets meet at equal cost, and by default all cost the same.
+    #[doc(hidden)]
     pub net_cost: NetCost,
     /// The ids of its own build's engines, as a worker declares them.
     pub engine_id: String,

@@ -8,6 +8,7 @@ use pawl_proto::versions::net_format;
 pub type CheckNet = fn(GameKind, &[u8]) -> Result<String, String>;
 
 /// Gives the time that a node takes with the net in a file, in percent of the usual.
+#[doc(hidden)]
 pub type NetCost = fn(&[u8]) -> u32;
 
 #[derive(Clone, Copy)]

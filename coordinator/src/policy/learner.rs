@@ -23,16 +23,20 @@ pub struct Learner {
     /// Training on the archive waits until the archive has grown by this share.
     pub rehearsal_growth: f64,
     /// The share of the run's positions, from the newest back, that training on the archive reads.
+    #[doc(hidden)]
     pub archive_share: f64,
     /// Larger nets that it may not go on to by itself: the training positions that each needs, from
     /// the fewest, and what people call it.
+    #[doc(hidden)]
     pub larger_nets: Vec<(u64, String)>,
     /// Its settings as JSON, which go to the trainer unread.
     pub recipe: String,
     /// The recipes that are trained side by side in place of that one, if any: the setting in which
     /// each differs from it, as `KEY=VALUE`, and its JSON.
+    #[doc(hidden)]
     pub variants: Vec<(String, String)>,
     /// The settings that a trainer must declare that it knows, as `LEARNER.KEY`.
+    #[doc(hidden)]
     pub needs: Vec<String>,
 }
 
