@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader};
 
 use super::skipped::Skipped;
-use super::unpack::Input;
+use super::unpack::{HEAD_BYTES, Input};
 use crate::text::{self, CodePage};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -32,6 +32,16 @@ impl<'r> Lines<'r> {
             after_return: false,
             number: 0,
         }
+    }
+
+    /// The lines of a file's `head`, but for one that the end of the head may have cut.
+    pub(super) fn of_head(head: &[u8]) -> Vec<String> {
+        let mut lines = Lines::new(Box::new(head), head);
+        let mut whole: Vec<String> = std::iter::from_fn(|| lines.next()).flatten().collect();
+        if head.len() as u64 == HEAD_BYTES {
+            whole.pop();
+        }
+        whole
     }
 
     /// The next line, without the blanks and marks around it.

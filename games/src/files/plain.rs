@@ -81,7 +81,9 @@ impl Fields {
         let result = needed(result, "result")?;
         Ok(TrainingEntry {
             mv: read_move(&board, &mv).ok_or(format!("the move {mv:.20?} is illegal"))?,
-            score: score.parse().map_err(|_| format!("the score {score:.20?} is not whole"))?,
+            score: score
+                .parse()
+                .map_err(|_| format!("the score {score:.20?} is not a whole number of 16 bits"))?,
             result: match result.parse() {
                 Ok(result @ -1..=1) => result,
                 _ => return Err(format!("the result {result:.20?} is not 1, 0 or -1")),

@@ -7,7 +7,7 @@ use flate2::read::MultiGzDecoder;
 use lzma_rust2::XzReader;
 
 /// A format is told from this much.
-const HEAD_BYTES: u64 = 64 << 10;
+pub(super) const HEAD_BYTES: u64 = 64 << 10;
 /// This is four times what `xz -9` needs.
 const XZ_MEMORY_KIB: u32 = 256 << 10;
 const TAR_MAGIC_OFFSET: usize = 257;

@@ -141,6 +141,7 @@ fn scores_are_taken_from_the_right_side_and_for_the_right_position() {
         [None, Some(-25), Some(30), Some(31_997)]
     );
     assert_eq!(scores("1. e4 {(d4) +0.25/9} e5 {0.00/9} *"), [Some(25), Some(0)]);
+    assert_eq!(scores("1. e4 {+0.25/9} e5 {−0.30/9} *"), [Some(25), Some(-30)]);
     assert_eq!(scores("1. e4 {-0.10/9} e5 {0.25/9} *"), [None, None]);
     assert_eq!(scores("1. e4 {1/2 of all games} e5 {3.5 points} *"), [None, None]);
 }

@@ -30,6 +30,7 @@ fn every_usual_way_to_label_a_position_is_read() {
         (" 0 1;35;0,5", Some(-35), Outcome::Draw),
         (" 0 1,c4d3,1-0,35", Some(-35), white),
         (" 0 1\",\"a, b\",#+2,white", Some(-31_996), white),
+        (" 0 1,#−2,black", Some(31_996), Outcome::Win(Side::Second)),
         (" c0 \"ce 1; c9 0-1\"; c1 \"1-0\"; hmvc 0; fmvn 1;", None, white),
         (" bm cxd3; [1.0]", None, white),
     ] {
@@ -56,6 +57,18 @@ fn a_bad_line_is_named_and_costs_no_other() {
         let found = read(format!("{FEN} [1.0]\n{line}\n{FEN} [1.0]\n"));
         let [Ok(_), Err(skipped), Ok(_)] = &found[..] else { panic!("{found:?}") };
         assert!(skipped.line == 2 && skipped.reason.contains(reason), "{skipped}");
+    }
+}
+
+#[test]
+fn a_long_table_reads_like_a_short_one_wherever_its_first_64_kib_end() {
+    let row = format!("{FEN} 0 1 | 35 | ½-½\n");
+    let (short, expected_notes) = read_with(&row, |_| ()).unwrap();
+    let rows = row.repeat((64 << 10) / row.len() + 2);
+    for padding in 0..row.len() {
+        let (long, notes) = read_with(format!("#{:padding$}\n{rows}", ""), |_| ()).unwrap();
+        assert!(long.iter().all(|entry| *entry == short[0]), "{padding}");
+        assert_eq!(notes, expected_notes, "{padding}");
     }
 }
 

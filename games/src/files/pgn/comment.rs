@@ -22,7 +22,8 @@ pub(super) enum Annotation {
 }
 
 pub(super) fn read(comment: &str) -> Option<Annotation> {
-    let comment = comment.trim();
+    let plain = comment.replace('−', "-");
+    let comment = plain.trim();
     if is_book(comment) {
         return Some(Annotation::Book);
     }

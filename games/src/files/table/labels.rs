@@ -99,14 +99,14 @@ fn read_number(text: &str) -> Option<f32> {
 
 /// Such as `3`, `#-3`, `-M3` or `#+0`.
 fn read_mate(text: &str) -> Result<i16, Fault> {
-    let moves = read_number(&text.replace(['#', 'M', '+', '-'], ""));
+    let moves = read_number(&text.replace(['#', 'M', '+', '-', '−'], ""));
     let moves = moves.ok_or_else(|| Fault::of_row(format!("the mate {text:.20?} is no number")))?;
-    Ok(mate_score(!text.contains('-'), (2.0 * moves) as i32))
+    Ok(mate_score(!text.contains(['-', '−']), (2.0 * moves) as i32))
 }
 
 fn read_score(text: &str, options: &ReadOptions) -> Result<i16, Fault> {
     let score = match read_number(text) {
-        None if text.trim_start_matches(['+', '-']).starts_with(['#', 'M']) => {
+        None if text.trim_start_matches(['+', '-', '−']).starts_with(['#', 'M']) => {
             return read_mate(text);
         }
         None => return Err(Fault::of_row(format!("the score {text:.20?} is not a number"))),

@@ -55,11 +55,12 @@ impl<'r> Table<'r> {
         options: &ReadOptions,
         notes: &Notes,
     ) -> io::Result<Self> {
-        let text = crate::text::decode(head);
+        let first_lines = Lines::of_head(head);
+        let lines = first_lines.iter().map(String::as_str);
         let rows: Vec<_> =
-            text.lines().filter(|line| !is_comment(line)).filter_map(Row::of).collect();
+            lines.clone().filter(|line| !is_comment(line)).filter_map(Row::of).collect();
         let mut options = options.clone();
-        let preamble = text.lines().take_while(|line| !is_row(line));
+        let preamble = lines.take_while(|line| !is_row(line));
         let header = Header::choose(preamble, &mut options).map_err(io::Error::other)?;
         let mut table = Self {
             lines: Lines::new(input, head),
@@ -72,9 +73,8 @@ impl<'r> Table<'r> {
         };
         table.learn_layouts(&rows);
         let read: Vec<_> = rows.iter().map(|row| table.read(row)).collect();
-        let is_bullets = text
-            .lines()
-            .next()
+        let is_bullets = first_lines
+            .first()
             .is_some_and(|first| is_row(first) && first.matches(" | ").count() == 2);
         checks::check(&read, is_bullets, &table.options).map_err(io::Error::other)?;
         Ok(table)
