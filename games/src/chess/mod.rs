@@ -21,8 +21,8 @@ pub use labelled::{LabelledPosition, expected_score};
 pub(crate) use labelled::{centipawns_for, labelled_positions};
 pub use line::numbered;
 pub use lone::{LonePosition, for_white};
-pub(crate) use moves::is_castling;
 pub use moves::{captured_piece, legal_moves, pack_move};
+pub(crate) use moves::{is_castling, is_en_passant};
 use moves::{is_noisy, unpack_move};
 pub use notation::{is_chess960, read_move, write_fen, write_move};
 #[doc(hidden)]

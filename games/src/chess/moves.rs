@@ -2,6 +2,8 @@
 
 use cozy_chess::{Board, Move, Piece, Square};
 
+use super::en_passant_square;
+
 /// Every legal move.
 pub fn legal_moves(board: &Board) -> Vec<Move> {
     let mut moves = Vec::with_capacity(64);
@@ -16,6 +18,11 @@ pub fn legal_moves(board: &Board) -> Vec<Move> {
 #[inline]
 pub(crate) fn is_castling(board: &Board, mv: Move) -> bool {
     board.colors(board.side_to_move()).has(mv.to)
+}
+
+/// Whether `mv` captures en passant.
+pub(crate) fn is_en_passant(board: &Board, mv: Move) -> bool {
+    board.pieces(Piece::Pawn).has(mv.from) && en_passant_square(board) == Some(mv.to)
 }
 
 #[inline]
@@ -57,6 +64,7 @@ pub(super) fn unpack_move(code: u16) -> Option<Move> {
         piece @ 1..=4 => Some(Piece::index(piece)),
         _ => return None,
     };
-    let (from, to) = (Square::index(code & 63), Square::index(code >> 6 & 63));
+    let from = Square::index(code & 63);
+    let to = Square::index(code >> 6 & 63);
     (from != to).then_some(Move { from, to, promotion })
 }

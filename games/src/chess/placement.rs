@@ -30,6 +30,7 @@ impl Placement {
     }
 
     /// Where the king of `color` stands.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
         let [ones, twos, fours] = self.bits;
@@ -38,6 +39,7 @@ impl Placement {
     }
 
     /// How many pieces there are, kings and pawns included.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn count(&self) -> u32 {
         (self.bits[0] | self.bits[1] | self.bits[2]).len()

@@ -7,7 +7,7 @@ use cozy_chess::{Board, Move, Piece, Square};
 use super::binary::Decoded;
 use super::marlin::{self, read_marlin};
 use super::skipped::MAX_PLIES;
-use crate::chess::{Chess, RecordBuilder, en_passant_square, for_white, is_castling};
+use crate::chess::{Chess, RecordBuilder, for_white, is_castling, is_en_passant};
 use crate::{Ending, Entry, Game, Record, RecordError, Side};
 
 /// The kinds of move, in a move's two highest bits.
@@ -22,7 +22,7 @@ pub(super) fn begins(head: &[u8]) -> bool {
 }
 
 pub(super) fn read(input: &mut dyn BufRead) -> Decoded {
-    let mut header = [0; 32];
+    let mut header = [0; marlin::RECORD_BYTES];
     input.read_exact(&mut header)?;
     let mut plies = Vec::new();
     while plies.len() <= MAX_PLIES {
@@ -36,7 +36,7 @@ pub(super) fn read(input: &mut dyn BufRead) -> Decoded {
     Err(io::Error::other(format!("a game has over {MAX_PLIES} plies")))
 }
 
-fn decode(header: &[u8; 32], plies: &[[u8; 4]]) -> Result<Record, String> {
+fn decode(header: &[u8; marlin::RECORD_BYTES], plies: &[[u8; 4]]) -> Result<Record, String> {
     let start = read_marlin(header)?;
     let mut builder = RecordBuilder::new(start.board);
     for (number, ply) in (1..).zip(plies) {
@@ -81,11 +81,7 @@ fn encode_move(board: &Board, mv: Move) -> u16 {
     let (kind, piece) = match mv.promotion {
         Some(piece) => (PROMOTION, piece as u16 - 1),
         None if is_castling(board, mv) => (CASTLING, 0),
-        None if en_passant_square(board) == Some(mv.to)
-            && board.pieces(Piece::Pawn).has(mv.from) =>
-        {
-            (EN_PASSANT, 0)
-        }
+        None if is_en_passant(board, mv) => (EN_PASSANT, 0),
         None => (0, 0),
     };
     Chess::encode(Move { promotion: None, ..mv }).0 | piece << 12 | kind << 14

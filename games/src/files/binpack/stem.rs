@@ -4,7 +4,7 @@
 use cozy_chess::{Board, BoardBuilder, Color, File, Move, Piece, Rank, Square};
 
 use super::bits::{unzigzag, zigzag};
-use crate::chess::{build_board, en_passant_square, is_castling, legal_en_passant_square};
+use crate::chess::{build_board, is_castling, is_en_passant, legal_en_passant_square};
 use crate::files::binary::{PIECES_BYTES, pack_pieces, unpack_pieces};
 use crate::files::chain::TrainingEntry;
 
@@ -101,11 +101,10 @@ fn piece_code(board: &Board, square: Square) -> u8 {
 }
 
 fn move_code(board: &Board, mv: Move) -> u16 {
-    let is_pawn = board.pieces(Piece::Pawn).has(mv.from);
     let kind = match mv.promotion {
         Some(_) => PROMOTION,
         None if is_castling(board, mv) => CASTLING,
-        None if is_pawn && en_passant_square(board) == Some(mv.to) => EN_PASSANT,
+        None if is_en_passant(board, mv) => EN_PASSANT,
         None => 0,
     };
     let piece = mv.promotion.map_or(0, |piece| piece as u16 - 1);

@@ -7,7 +7,7 @@ use cozy_chess::{Board, Move};
 
 use super::language::{Language, has_p_for_a_piece};
 use super::tags::{Tags, unescape};
-use super::tokens::{Annotation, Token, Tokens, is_tag, malformed_tag, read_glyph};
+use super::tokens::{Remark, Token, Tokens, is_tag, malformed_tag, read_glyph};
 use crate::Outcome;
 use crate::chess::read_san;
 
@@ -104,10 +104,10 @@ impl<'t> AnnotatedGames<'t> {
     /// Adds the rest of the line to `game`, and says whether the game goes on.
     fn read_tokens(&mut self, game: &mut Text<'t>) -> bool {
         loop {
-            while let Some(annotation) = self.tokens.next_annotation() {
-                game.items.push(match annotation {
-                    Annotation::Glyph(glyph) => Item::Glyph(glyph),
-                    Annotation::Comment(text) => Item::Comment(text),
+            while let Some(remark) = self.tokens.next_remark() {
+                game.items.push(match remark {
+                    Remark::Glyph(glyph) => Item::Glyph(glyph),
+                    Remark::Comment(text) => Item::Comment(text),
                 });
             }
             match self.tokens.next() {

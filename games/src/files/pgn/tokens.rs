@@ -18,7 +18,7 @@ pub(super) enum Token<'t> {
 }
 
 /// What [`Tokens::next`] passes over, and people want kept.
-pub(super) enum Annotation<'t> {
+pub(super) enum Remark<'t> {
     Glyph(u8),
     Comment(&'t str),
 }
@@ -64,19 +64,19 @@ impl<'t> Tokens<'t> {
     }
 
     /// The glyph that comes next, or else the comment that runs to the end of the line.
-    pub(super) fn next_annotation(&mut self) -> Option<Annotation<'t>> {
+    pub(super) fn next_remark(&mut self) -> Option<Remark<'t>> {
         self.rest = self.rest.trim_start();
         if self.in_comment || self.rest.is_empty() {
             return None;
         }
         if let Some(comment) = self.rest.strip_prefix(';') {
             self.rest = "";
-            return Some(Annotation::Comment(comment));
+            return Some(Remark::Comment(comment));
         }
         let (word, rest) = self.rest.split_at(word_length(self.rest));
         let glyph = read_glyph(word)?;
         self.rest = rest;
-        Some(Annotation::Glyph(glyph))
+        Some(Remark::Glyph(glyph))
     }
 
     fn comment(&mut self, from: &'t str) -> Token<'t> {
