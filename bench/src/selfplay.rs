@@ -20,7 +20,7 @@ pub fn self_play(net: &Net, nodes: u64, openings: &[Opening], threads: usize) ->
     let limit = Limit::Exact {
         soft_nodes: limits.soft_nodes,
         hard_nodes: limits.hard_nodes,
-        table_bytes: (limits.table_kib as usize) << 10,
+        table_bytes: limits.table_bytes(),
     };
     let spec = PlayerSpec::Net { name: String::new(), net: AnyNet::Chess(net.clone()) };
     let next = AtomicUsize::new(0);

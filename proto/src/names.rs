@@ -1,6 +1,6 @@
 //! Looking things up in the messages.
 
-use crate::v1::{GamesKind, MatchResult, Status};
+use crate::v1::{Conditions, GamesKind, MatchResult, Status};
 
 impl Status {
     /// The id of the net of generation `number`, if it has one.
@@ -17,6 +17,14 @@ impl MatchResult {
     #[doc(hidden)]
     pub fn counts(&self) -> [u32; 5] {
         self.pentanomial.as_slice().try_into().unwrap_or_default()
+    }
+}
+
+impl Conditions {
+    /// The size of each side's transposition table.
+    #[doc(hidden)]
+    pub fn table_bytes(&self) -> usize {
+        (self.table_kib as usize) << 10
     }
 }
 

@@ -17,7 +17,7 @@ use tracing::{info, warn};
 use crate::Worker;
 use crate::embedded::Checks;
 use crate::engines::Engines;
-use crate::error::JobError;
+use crate::error::{JobError, is_fatal};
 use crate::job::off_thread;
 use crate::nets::NetFile;
 
@@ -60,11 +60,9 @@ impl Worker {
             built = self.build_players(&job, &mut report, &stop) => built,
         };
         match built {
-            Ok(is_wanted) if !is_wanted => return Ok(()),
-            Ok(_) => report.done = true,
-            Err(JobError::Link(error)) if !matches!(error, LinkError::Refused(_)) => {
-                return Err(error.into());
-            }
+            Ok(false) => return Ok(()),
+            Ok(true) => report.done = true,
+            Err(JobError::Link(error)) if is_fatal(&error) => return Err(error.into()),
             Err(error) => {
                 match job.test {
                     0 => warn!("Cannot use the run's engine: {error}"),

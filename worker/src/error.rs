@@ -33,3 +33,8 @@ pub(crate) enum JobError {
     #[error("this machine has no Syzygy tables")]
     NoTablebases,
 }
+
+/// Whether `error` ends the worker, and not just the job whose request it answers.
+pub(crate) fn is_fatal(error: &LinkError) -> bool {
+    !matches!(error, LinkError::Refused(_))
+}

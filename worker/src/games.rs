@@ -17,7 +17,6 @@ use crate::Worker;
 use crate::engines::{Engines, EnginesError, Running};
 use crate::error::JobError;
 use crate::heartbeat::Heartbeat;
-use crate::limits::table_bytes;
 use crate::nets::NetFile;
 
 /// Each thread keeps two players for self-play, and two for a match.
@@ -219,5 +218,5 @@ fn exact_limit(limits: Conditions, soft_nodes: u64) -> Limit {
         true => limits.hard_nodes,
         false => soft_nodes.saturating_mul(limits.hard_nodes / limits.soft_nodes.max(1)),
     };
-    Limit::Exact { soft_nodes, hard_nodes, table_bytes: table_bytes(limits) }
+    Limit::Exact { soft_nodes, hard_nodes, table_bytes: limits.table_bytes() }
 }

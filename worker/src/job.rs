@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use pawl_proto::LinkError;
 use pawl_proto::v1::work_client::WorkClient;
 use pawl_proto::v1::{HandBackRequest, JobRef, Progress};
 
 use crate::Worker;
 use crate::engines::EnginesError;
-use crate::error::JobError;
+use crate::error::{JobError, is_fatal};
 use crate::heartbeat::Heartbeat;
 
 impl Worker {
@@ -34,7 +33,7 @@ impl Worker {
     /// Hands `job` back, unless the `error` has ended this worker's link. It gives the error again.
     pub(crate) async fn hand_back(&self, job: Option<JobRef>, error: JobError) -> JobError {
         let fault = match &error {
-            JobError::Link(lost) if !matches!(lost, LinkError::Refused(_)) => return error,
+            JobError::Link(lost) if is_fatal(lost) => return error,
             JobError::Engines(EnginesError::BuildIsGone(_)) => None,
             other => Some(other.to_string()),
         };

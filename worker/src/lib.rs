@@ -13,7 +13,6 @@ mod heartbeat;
 #[doc(hidden)]
 pub mod host;
 mod job;
-mod limits;
 mod nets;
 mod scores;
 
@@ -34,7 +33,7 @@ use tracing::warn;
 
 use crate::builds::Builds;
 pub use crate::engines::{EngineSetting, Engines, EnginesError};
-use crate::error::JobError;
+use crate::error::{JobError, is_fatal};
 use crate::nets::Nets;
 
 /// How long to wait before asking again, when there was no job or the last one failed.
@@ -148,9 +147,7 @@ impl Worker {
             match completed {
                 Ok(()) if has_work => continue,
                 Ok(()) => {}
-                Err(JobError::Link(error)) if !matches!(error, LinkError::Refused(_)) => {
-                    return Err(error);
-                }
+                Err(JobError::Link(error)) if is_fatal(&error) => return Err(error),
                 Err(error) => warn!("Gave up a job: {error}"),
             }
             drain.run_until_cancelled(tokio::time::sleep(IDLE_PAUSE)).await;

@@ -1,6 +1,6 @@
 //! Scoring the positions of a part of an imported file.
 
-use pawl_alphabeta::{Engine, Net, Simd};
+use pawl_alphabeta::{Engine, Limits, Net, Simd};
 use pawl_arena::{Abandoned, Cores, Priority};
 use pawl_games::chess::Chess;
 use pawl_games::{Entry, Game};
@@ -11,7 +11,6 @@ use prost::Message;
 use crate::Worker;
 use crate::error::JobError;
 use crate::heartbeat::Heartbeat;
-use crate::limits::{search_limits, table_bytes};
 
 impl Worker {
     /// Scores the positions of `job` and hands that in, unless the coordinator withdraws it first. One
@@ -48,8 +47,8 @@ fn search(
     cores: &Cores,
     heartbeat: &Heartbeat,
 ) -> Result<Vec<Ply>, JobError> {
-    let mut engine = Engine::new(net, table_bytes(limits), Simd::best());
-    let limits = search_limits(limits);
+    let mut engine = Engine::new(net, limits.table_bytes(), Simd::best());
+    let limits = Limits::nodes(limits.soft_nodes, limits.hard_nodes);
     let mut choices = Vec::with_capacity(batch.searches());
     let mut score = |game: &Chess| {
         let result = heartbeat.beat().then(|| engine.search(game, &limits)).flatten();
