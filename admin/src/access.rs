@@ -34,6 +34,11 @@ impl Access {
         Self { folder: folder.clone(), source, is_remote: false }
     }
 
+    /// Whether the run is going, which a remote one is taken to be.
+    pub fn is_running(&self) -> bool {
+        self.is_remote || self.folder.is_running()
+    }
+
     /// Opens a link. A person is waiting, so a missing join file is an error.
     pub async fn link(&self) -> anyhow::Result<Link> {
         let is_missing = |path: &Path| !path.metadata().is_ok_and(|file| file.len() > 0);
@@ -45,7 +50,7 @@ impl Access {
 
     /// Opens a link to a run that is going, since its workers are needed.
     pub async fn live_link(&self) -> anyhow::Result<Link> {
-        if !self.is_remote && !self.folder.is_running() {
+        if !self.is_running() {
             let folder = self.folder.path().display();
             bail!("no run is going in {folder}; start it, or leave --cluster out to play here");
         }
@@ -135,11 +140,11 @@ impl Access {
                 _ if began.elapsed() < START_TIMEOUT => sleep(START_TIMEOUT / 100).await,
                 Some(Err(_)) => bail!(
                     "another Pawl holds {path} and does not answer: it is a backup, a check or an export, \
-                 or a coordinator that is frozen or still starting; try again once it is done"
+                     or a coordinator that is frozen or still starting; try again once it is done"
                 ),
                 None => bail!(
                     "another command, such as an import, is working on {path}; try again once it has \
-                 ended, or start `pawl run` first, which serves any number of them"
+                     ended, or start `pawl run` first, which serves any number of them"
                 ),
             }
             if began.elapsed() > START_TIMEOUT / 10 && !std::mem::replace(&mut has_told, true) {

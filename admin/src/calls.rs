@@ -1,7 +1,8 @@
 //! Single calls to a coordinator, for a person who is waiting.
 
 use pawl_data::UsageError;
-use pawl_proto::v1::SettingsRequest;
+use pawl_games::GameKind;
+use pawl_proto::v1::{RunRef, SettingsRequest};
 use pawl_proto::{DataFolder, Link, LinkError};
 use pawl_settings::{Chosen, Settings};
 
@@ -29,6 +30,11 @@ pub fn explain(error: LinkError) -> anyhow::Error {
         LinkError::Refused(why) => UsageError(why).into(),
         other => other.into(),
     }
+}
+
+/// The game of the coordinator's current run.
+pub async fn current_game(link: &Link) -> anyhow::Result<GameKind> {
+    Ok(call!(link, get_status, RunRef::default())?.game.parse()?)
 }
 
 /// Stores a file with the coordinator, and gives its id. It does not wait for one that is not there.

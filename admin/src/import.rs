@@ -115,9 +115,9 @@ fn outcome(summary: &ImportSummary, status: &Status, rescoring: Option<&Rescorin
     }
     if added.positions > capacity {
         lines.push(format!(
-                "The buffer holds only the last {} positions. Raise buffer.positions, or use `pawl train`.",
-                thousands(capacity)
-            ));
+            "The buffer holds only the last {} positions. Raise buffer.positions, or use `pawl train`.",
+            thousands(capacity)
+        ));
     }
     lines
 }

@@ -4,13 +4,19 @@
 //! This crate is internal to Pawl, and its API may change in any release.
 
 mod access;
+mod backup;
 mod calls;
+mod cluster_match;
 mod datagen;
+mod export;
 mod import;
 mod queue;
 
 pub use access::Access;
-pub use calls::{explain, upload, upload_attachments};
+pub use backup::{CheckedFiles, back_up, check_folder};
+pub use calls::{current_game, explain, upload, upload_attachments};
+pub use cluster_match::follow_match;
 pub use datagen::ClusterDatagen;
+pub use export::export_batches;
 pub use import::{Rescoring, import};
-pub use queue::{TestGames, add_test, change_test, follow_test, get_test, wait_for_test};
+pub use queue::{TestGames, add_test, change_test, get_test, wait_for_test};

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use pawl_data::{Players, TestBatch, complete_limits, complete_player, read_test_book, set_net};
 use pawl_numbers::counted;
-use pawl_proto::v1::{RunRef, Test, TestChange, TestGamesRequest, TestRef, TestSpec};
+use pawl_proto::v1::{Test, TestChange, TestGamesRequest, TestRef, TestSpec};
 use pawl_proto::{DataFolder, Link, LinkError, tests_client};
 use tracing::{info, warn};
 
 use crate::access::Access;
 use crate::call;
-use crate::calls::{explain, upload};
+use crate::calls::{current_game, explain, upload};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -22,7 +22,7 @@ pub async fn add_test(
     mut spec: TestSpec,
     book: Option<&Path>,
 ) -> anyhow::Result<Test> {
-    let game = call!(link, get_status, RunRef::default())?.game.parse()?;
+    let game = current_game(link).await?;
     complete_limits(&mut spec, game)?;
     for player in &mut spec.players {
         if let Some(net) = complete_player(player)? {
@@ -50,7 +50,7 @@ pub async fn change_test(link: &Link, change: TestChange) -> anyhow::Result<Test
 
 /// Follows a test until it has ended, even if the coordinator restarts. `watch` sees it each time
 /// that it has been asked for.
-pub async fn follow_test(
+pub(crate) async fn follow_test(
     link: &Link,
     id: u64,
     mut watch: impl AsyncFnMut(&Test) -> anyhow::Result<()>,
@@ -71,14 +71,14 @@ pub async fn follow_test(
     }
 }
 
-/// The same, also in a folder whose run is stopped. It leaves that free for the run to start.
+/// Waits until a test has ended. A folder whose run is stopped is left free for that run to start.
 pub async fn wait_for_test(
     access: &Access,
     id: u64,
     mut watch: impl FnMut(&Test),
 ) -> anyhow::Result<Test> {
     let folder = &access.folder;
-    if !access.is_remote && !folder.is_running() {
+    if !access.is_running() {
         match folder.read_status()?.tests.into_iter().find(|test| test.id == id) {
             Some(test) if test.is_open() => {
                 info!(

@@ -15,7 +15,7 @@ mod table;
 
 pub use bars::Progress;
 pub use log::{LogFormat, report_error, start_logging};
-pub use queue::{TestText, test_list, test_progress};
+pub use queue::{TestText, test_bar, test_list};
 pub use reporter::report_progress;
 pub use status::StatusText;
 pub use summary::MatchSummary;

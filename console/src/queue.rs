@@ -7,6 +7,7 @@ use pawl_proto::v1::{Test, TestKind, TestPlayer, TestRating, TestSpec, TestState
 use pawl_rating::Pentanomial;
 use pawl_rating::spsa::write_parameters;
 
+use crate::bars::Progress;
 use crate::summary::MatchSummary;
 use crate::table::table;
 
@@ -27,8 +28,17 @@ pub fn test_list(tests: &[Test]) -> String {
     table(["id", "state", "test", "result", "note"], tests.iter().map(cells))
 }
 
+/// A function that shows each state of a test on a progress bar of its own.
+pub fn test_bar() -> impl FnMut(&Test) {
+    let mut show = Progress::callback();
+    move |test: &Test| {
+        let (share, text) = test_progress(test);
+        show(share, text);
+    }
+}
+
 /// How near `test` is to its end, from 0 to 1, and how it stands.
-pub fn test_progress(test: &Test) -> (f64, String) {
+pub(crate) fn test_progress(test: &Test) -> (f64, String) {
     let spec = spec(test);
     let share = match spec.sprt {
         Some(_) => MatchSummary::progress(&spec.rule(), &result(&test.pentanomial)).0,

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::ensure;
-use pawl_admin::{TestGames, add_test, change_test, follow_test};
+use pawl_admin::{add_test, current_game, follow_match};
 use pawl_arena::{Limit, Test, TimeControl};
-use pawl_console::{MatchSummary, Progress, test_progress};
+use pawl_console::{MatchSummary, Progress, test_bar};
 use pawl_data::{Scoresheet, UsageError, complete_limits};
 use pawl_games::{GameKind, Purpose};
 use pawl_numbers::thousands;
-use pawl_proto::v1::{self, TestAction, TestChange, TestPlayer, TestSpec, TestState};
+use pawl_proto::v1::{TestPlayer, TestSpec};
 use pawl_proto::{DataFolder, Role};
 use pawl_rating::Pentanomial;
 use serde::Serialize;
@@ -124,38 +124,14 @@ impl Match {
         spec: &mut TestSpec,
     ) -> anyhow::Result<(Pentanomial, Scoresheet)> {
         let link = self.join.access(folder, Role::Admin)?.live_link().await?;
-        let game = pawl_admin::call!(link, get_status, v1::RunRef::default())?.game.parse()?;
-        let mut sheet = self.scoresheet(game, "", spec)?;
+        let mut sheet = self.scoresheet(current_game(&link).await?, "", spec)?;
         spec.needs_worker = true;
-        let mut test =
-            add_test(&link, folder, spec.clone(), self.flags.games.book.as_deref()).await?;
-        let id = test.id;
+        let test = add_test(&link, folder, spec.clone(), self.flags.games.book.as_deref()).await?;
         *spec = test.spec.clone().unwrap_or_default();
         sheet.set_event(test.title.clone());
-        info!("{}, at {}, as test {id} of the queue", test.title, limits(spec));
-        let mut bar = Progress::new("waiting for the first pair");
-        let mut games = TestGames::of(id);
-        let watch = async |now: &v1::Test| {
-            test = now.clone();
-            let (share, text) = test_progress(now);
-            bar.show(share, text);
-            games
-                .read_new(&link, |batch| batch.pairs()?.iter().try_for_each(|it| sheet.note(it)))
-                .await
-        };
-        let followed = tokio::select! {
-            followed = follow_test(&link, id, watch) => followed.map(drop),
-            interrupted = interruption() => Ok(interrupted?),
-        };
-        let stop = TestChange { id, action: TestAction::Stop.into(), ..TestChange::default() };
-        if let Err(error) = change_test(&link, stop).await
-            && test.is_open()
-        {
-            warn!("The match goes on until `pawl test stop {id}`: {error}");
-        }
-        followed?;
-        ensure!(test.state() != TestState::Error, "{}", test.reason());
-        Ok((Pentanomial(test.pentanomial[..].try_into()?), sheet))
+        info!("{}, at {}, as test {} of the queue", test.title, limits(spec), test.id);
+        let result = follow_match(&link, test, &mut sheet, test_bar(), interruption()).await?;
+        Ok((result, sheet))
     }
 
     fn scoresheet(

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{bail, ensure};
-use pawl_admin::ClusterDatagen;
+use pawl_admin::{ClusterDatagen, current_game};
 use pawl_arena::{Limit, PlayerName, UciOption};
-use pawl_console::{Progress, test_progress};
+use pawl_console::{Progress, test_bar};
 use pawl_data::{
     DataFile, DataFormat, Journal, Players, Selection, Split, TestGamesFile, UsageError, Written,
-    generate, is_stdout, opening_rules, read_book,
+    generate, opening_rules, read_book,
 };
 use pawl_games::GameKind;
 use pawl_numbers::{counted, thousands};
-use pawl_proto::v1::{self, DatagenHeader, DatagenSpec, Generated, TestKind, TestPlayer, TestSpec};
+use pawl_proto::v1::{DatagenHeader, DatagenSpec, Generated, TestKind, TestPlayer, TestSpec};
 use pawl_proto::{DataFolder, Role};
 use serde_json::json;
 use tracing::info;
@@ -107,12 +107,14 @@ impl Datagen {
             counted(lopsided, "opening"),
             written.describe(&self.file)
         );
-        if is_stdout(&self.file) {
-            info!("{text}");
-            return Ok(());
-        }
-        let json = json!({ "games": games, "positions": positions, "lopsided": lopsided, "forfeits": forfeits, "written": written.written });
-        self.output.print(json, text)
+        let json = json!({
+            "games": games,
+            "positions": positions,
+            "lopsided": lopsided,
+            "forfeits": forfeits,
+            "written": written.written,
+        });
+        self.output.print_written(&self.file, json, text)
     }
 
     fn play_here(
@@ -164,21 +166,15 @@ impl Datagen {
         &self,
         folder: &DataFolder,
     ) -> anyhow::Result<(Generated, Written)> {
-        let access = self.join.access(folder, Role::Admin)?;
-        let link = access.live_link().await?;
-        let game = pawl_admin::call!(link, get_status, v1::RunRef::default())?.game.parse()?;
+        let link = self.join.access(folder, Role::Admin)?.live_link().await?;
+        let game = current_game(&link).await?;
         let content = DataFormat::usual_content(self.format, &self.file, game);
         let file = TestGamesFile::create(&self.file, self.format, game, content)?;
         let journal = self.journal(folder)?;
         let datagen =
             ClusterDatagen { spec: self.spec(), book: self.book.as_deref(), journal, file };
-        let mut show = Progress::callback();
-        let watch = |test: &v1::Test| {
-            let (share, text) = test_progress(test);
-            show(share, text);
-        };
         tokio::select! {
-            done = datagen.run(&link, folder, watch) => done,
+            done = datagen.run(&link, folder, test_bar()) => done,
             _ = interruption() => bail!("the workers go on; the same command follows them again"),
         }
     }
@@ -224,17 +220,15 @@ impl Datagen {
             None => format!("no --{name}"),
         };
         let number = |name, value: Option<u32>| flag(name, value.map(|it| it.to_string()));
-        let options = self.option.iter().map(|it| Some(format!("{}={}", it.name, it.value)));
+        let options: Vec<_> =
+            self.option.iter().map(|it| format!("{}={}", it.name, it.value)).collect();
         let player =
             if self.cluster { self.player.clone() } else { folder.pinned(&self.player)? };
         let request = vec![
             flag("cluster", self.cluster.then(String::new)),
             player.to_string(),
             flag("nodes", Some(self.nodes.to_string())),
-            flag(
-                "option",
-                options.reduce(|all, next| Some(format!("{} {}", all?, next?))).flatten(),
-            ),
+            flag("option", (!options.is_empty()).then(|| options.join(" "))),
             flag("book", self.book.as_ref().map(|book| book.display().to_string())),
             number("random-plies", self.random_plies),
             flag("genfens", self.genfens.then(String::new)),

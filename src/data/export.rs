@@ -1,21 +1,18 @@
 //! `pawl export`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use pawl_admin::Access;
+use pawl_admin::export_batches;
 use pawl_arena::AnyNet;
 use pawl_console::Progress;
-use pawl_coordinator::Snapshot;
 use pawl_data::{
-    BatchFilter, Content, DataFile, DataFormat, Exported, NetFormat, Players, Selection, is_stdout,
+    BatchFilter, Content, DataFile, DataFormat, Exported, NetFormat, Players, Selection,
     probe_scores, save_outside_net, write_history,
 };
 use pawl_nnue::{Activation, Shape};
 use pawl_numbers::counted;
 use pawl_proto::{DataFolder, outside_net};
 use serde_json::json;
-use tracing::info;
 
 use crate::flags::{Answer, NetChoice, Output};
 use crate::runtime::{block_on, interruption_flag};
@@ -97,11 +94,7 @@ impl Export {
             What::Net { net, format, .. } => self::net(folder, net, *format, path)?,
             What::History { .. } => history(folder, path)?,
         };
-        if is_stdout(path) {
-            info!("{text}");
-            return Ok(());
-        }
-        self.output.print(json, text)
+        self.output.print_written(path, json, text)
     }
 }
 
@@ -124,18 +117,8 @@ impl Data {
             interrupted: interruption_flag(),
             on_progress: Progress::callback(),
         };
-        let write = |snapshot: &Snapshot| {
-            let mut batches = snapshot.archive()?;
-            if !whole_archive {
-                let capacity = status.buffer.unwrap_or_default().capacity;
-                let buffered: HashSet<_> = snapshot.buffer(capacity)?.into_iter().collect();
-                batches.retain(|batch| buffered.contains(&batch.file));
-            }
-            batches.retain(|batch| self.filter.keeps(batch, content == Content::Positions));
-            export.write(&batches)
-        };
         let Exported { written, damaged_batches } =
-            block_on(Access::to(folder).with_snapshot(&std::env::temp_dir(), write))?;
+            block_on(export_batches(export, &self.filter, content, whole_archive))?;
         let json = json!({
             content.plural(): written.written,
             "left_out": written.left_out,
@@ -188,7 +171,7 @@ fn net(
         let layers = shape.layers();
         text += &format!(
             " It is {layers}, with {activation}, QA {qa}, QB {qb} and scale {scale}.\n\
-                 Its scores for the side to move, on which to test other inference:\n"
+             Its scores for the side to move, on which to test other inference:\n"
         );
         text.extend(probes.map(|(fen, score)| format!("{score:6}  {fen}\n")));
     }

@@ -29,8 +29,7 @@ impl Submit {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let name = self.name.unwrap_or(self.net.to_string());
         let access = self.join.access(folder, Role::Admin)?;
-        let when =
-            if access.is_remote || folder.is_running() { "" } else { " once the run goes on" };
+        let when = if access.is_running() { "" } else { " once the run goes on" };
         let queued = block_on(access.with_run(async |link| {
             let is_for_outside = call!(link, get_status, RunRef::default())?.trainer.is_some();
             let net = upload(&link, &folder.net_file(&self.net, is_for_outside)?).await?;

@@ -2,9 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use pawl_data::is_stdout;
 use serde::Serialize;
+use tracing::info;
 
 static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
 
@@ -21,6 +24,20 @@ impl Output {
         let result = if self.json { serde_json::to_string(&json)? } else { text.to_string() };
         HAS_PRINTED.store(true, Relaxed);
         Ok(writeln!(io::stdout(), "{}", result.trim_end())?)
+    }
+
+    /// Prints the result of writing `file`. If that file is stdout, the text goes to the log.
+    pub(crate) fn print_written(
+        &self,
+        file: &Path,
+        json: impl Serialize,
+        text: impl Display,
+    ) -> anyhow::Result<()> {
+        if is_stdout(file) {
+            info!("{text}");
+            return Ok(());
+        }
+        self.print(json, text)
     }
 }
 

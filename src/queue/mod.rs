@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use pawl_admin::{Access, TestGames, add_test, call, change_test, get_test, wait_for_test};
-use pawl_console::{Progress, TestText, test_list, test_progress};
-use pawl_data::{Content, DataFormat, TestGamesFile, is_stdout};
+use pawl_console::{TestText, test_bar, test_list};
+use pawl_data::{Content, DataFormat, TestGamesFile};
 use pawl_proto::v1::{self, ListTestsRequest, TestAction, TestChange, TestState};
 use pawl_proto::{DataFolder, Role};
 use pawl_rating::spsa::write_parameters;
 use serde_json::json;
-use tracing::info;
 
 use self::add::NewTest;
 use crate::flags::{Labels, Output};
@@ -124,7 +123,7 @@ impl Command {
 
 async fn add_to_queue(add: NewTest, access: &Access, output: &Output) -> anyhow::Result<()> {
     let (spec, book) = add.read()?;
-    let is_running = access.is_remote || access.folder.is_running();
+    let is_running = access.is_running();
     let add = async |link| add_test(&link, &access.folder, spec, book.as_deref()).await;
     let test = access.with_any_run(None, add).await?;
     let v1::Test { id, title, .. } = &test;
@@ -142,13 +141,7 @@ fn show(test: &v1::Test, output: &Output) -> anyhow::Result<()> {
 
 /// A test that its SPRT fails has worked, and one that ends in an error has not.
 async fn wait(access: &Access, id: u64, output: &Output) -> anyhow::Result<()> {
-    let mut bar = Progress::callback();
-    let watch = |test: &v1::Test| {
-        let (share, text) = test_progress(test);
-        bar(share, text);
-    };
-    let test = wait_for_test(access, id, watch).await?;
-    drop(bar);
+    let test = wait_for_test(access, id, test_bar()).await?;
     show(&test, output)?;
     ensure!(test.state() != TestState::Error, "test {id} has ended in an error");
     Ok(())
@@ -169,11 +162,7 @@ async fn write_games(access: &Access, id: u64, path: &Path, output: &Output) -> 
     };
     let written = access.with_run(copy).await?;
     batches.warn_of_losses();
-    if is_stdout(path) {
-        info!("{}", written.describe(path));
-        return Ok(());
-    }
     let json =
         json!({ written.content.plural(): written.written, "lost_batches": batches.lost_batches });
-    output.print(json, written.describe(path))
+    output.print_written(path, json, written.describe(path))
 }
