@@ -5,18 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use etcetera::BaseStrategy;
 use pawl_alphabeta::Tablebases;
-use pawl_arena::{
-    Builder, EngineCommand, PlayerName, PlayerSpec, Repository, Target, UciOption, engine_name,
-};
-use pawl_data::UsageError;
+use pawl_arena::{Builder, EngineCommand, PlayerSpec, Repository, engine_name};
 use pawl_worker::{EngineSetting, Engines};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
-use tracing::info;
 
 use crate::file::{SettingsFile, text_of};
 
@@ -83,67 +79,12 @@ impl Machine {
     }
 
     /// Opens the Syzygy tables, if the machine has any. A process can do that only once.
-    pub fn tablebases(&self) -> anyhow::Result<Option<Arc<Tablebases>>> {
+    pub(crate) fn tablebases(&self) -> anyhow::Result<Option<Arc<Tablebases>>> {
         let folders = self.syzygy_path.as_deref().filter(|folders| !folders.is_empty());
         Ok(folders.map(Tablebases::open).transpose()?.map(Arc::new))
     }
 
-    /// The `player` of a match on this machine, if it is an engine that `file` or the flags name. One
-    /// from git is built and benched first, unless `go_on` returns false.
-    pub fn named_player(
-        &self,
-        file: &SettingsFile,
-        player: &PlayerName,
-        options: &[UciOption],
-        go_on: &(dyn Fn() -> bool + Sync),
-    ) -> anyhow::Result<Option<PlayerSpec>> {
-        let (engine, reference) = match player {
-            PlayerName::Outside(engine) => (engine, None),
-            PlayerName::Git { engine, reference } => (engine, Some(reference)),
-            _ => return Ok(None),
-        };
-        let name = engine_name(engine).unwrap_or_default();
-        let section = self.sections(file)?.remove(&name);
-        let setting = section.map(|section| section.setting(name)).transpose()?;
-        let program = match (&setting, reference) {
-            (Some(EngineSetting { repository: Some(repository), .. }), Some(reference)) => self
-                .build(repository, reference, go_on)
-                .with_context(|| format!("cannot use {player}"))?,
-            (_, Some(_)) => bail!(UsageError(format!(
-                "this machine may not build {engine}; add --repository {engine}=URL"
-            ))),
-            (Some(setting), None) => setting.program.clone(),
-            (None, None) => return Ok(None),
-        };
-        Ok(setting.filter(|_| !program.as_os_str().is_empty()).map(|setting| {
-            let own =
-                setting.options.iter().cloned().map(|(name, value)| UciOption { name, value });
-            let options = own.chain(options.iter().cloned()).collect();
-            PlayerSpec::Outside { command: setting.command(program), options }
-        }))
-    }
-
-    fn build(
-        &self,
-        repository: &Repository,
-        reference: &str,
-        go_on: &(dyn Fn() -> bool + Sync),
-    ) -> anyhow::Result<PathBuf> {
-        let builder = self.builder();
-        let commit = builder.resolve(repository, reference, go_on)?;
-        let target = Target { repository, commit: &commit.hash, net: "" };
-        let program = builder.build(target, None, go_on)?;
-        let bench = builder.bench(&program, 1, go_on)?;
-        bench.check(commit.bench)?;
-        builder.trim(&[target], go_on)?;
-        info!(
-            "{}@{reference} is {:.12}, with a bench of {}",
-            repository.name, commit.hash, bench.nodes
-        );
-        Ok(program)
-    }
-
-    fn builder(&self) -> Builder {
+    pub(crate) fn builder(&self) -> Builder {
         Builder {
             folder: self.build_cache.clone().unwrap_or_else(cache_folder),
             limit_bytes: self.build_cache_mb.saturating_mul(1_000_000),
@@ -151,7 +92,10 @@ impl Machine {
         }
     }
 
-    fn sections(&self, file: &SettingsFile) -> anyhow::Result<BTreeMap<String, EngineSection>> {
+    pub(crate) fn sections(
+        &self,
+        file: &SettingsFile,
+    ) -> anyhow::Result<BTreeMap<String, EngineSection>> {
         let mut sections = BTreeMap::new();
         let named: BTreeMap<String, EngineSection> = file.section(SettingsFile::ENGINES)?;
         for (name, mut section) in named {
@@ -177,7 +121,7 @@ impl Machine {
 
 impl EngineSection {
     /// An engine with neither a path nor a repository is looked for under its name.
-    fn setting(self, name: String) -> anyhow::Result<EngineSetting> {
+    pub(crate) fn setting(self, name: String) -> anyhow::Result<EngineSetting> {
         let command = match (&self.path, &self.repository) {
             (None, Some(_)) => EngineCommand::new(PathBuf::new()),
             (path, _) => PlayerSpec::find_engine(path.as_ref().unwrap_or(&name))?,

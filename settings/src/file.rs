@@ -19,9 +19,9 @@ pub struct SettingsFile {
 
 impl SettingsFile {
     /// The section that names this machine's outside engines.
-    pub const ENGINES: &str = "engines";
+    pub(crate) const ENGINES: &str = "engines";
     /// The section that names its outside trainers.
-    pub const TRAINERS: &str = "trainers";
+    pub(crate) const TRAINERS: &str = "trainers";
     /// The section of a Lichess bot.
     pub const LICHESS: &str = "lichess";
 

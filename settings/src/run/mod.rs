@@ -20,3 +20,4 @@ pub use catalogue::{Catalogue, with_both_names, with_standard_names};
 pub use preset::Preset;
 pub use settings::{LearnerChoice, Settings};
 pub use sources::Chosen;
+pub use variants::split_variants;

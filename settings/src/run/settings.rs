@@ -1,6 +1,7 @@
 //! All the settings of a run, and the plan that they give its coordinator.
 
 use pawl_alphabeta::{Net, NetKind};
+use pawl_arena::{AnyNet, PlayerName};
 use pawl_coordinator::policy::{Learner, NONE, Policy};
 use pawl_coordinator::{Origin, Plan};
 use pawl_games::GameKind;
@@ -94,19 +95,17 @@ impl Settings {
     }
 
     fn origin(&self) -> Origin {
-        match self.start.as_str() {
-            "zero" if self.game() == GameKind::Janggi => {
+        let net = match (self.start.as_str(), self.game()) {
+            ("zero", GameKind::Chess) => Some(AnyNet::Chess(Net::zero())),
+            ("zero", GameKind::Janggi) => {
                 let shape = self.mcts.shape().expect("the settings have been checked");
-                Origin::Bytes(Network::random(shape, self.seed).to_bytes())
+                Some(AnyNet::Janggi(Network::random(shape, self.seed)))
             }
-            "zero" => Origin::Bytes(Net::zero().to_bytes()),
-            "builtin" if self.game() == GameKind::Janggi => {
-                Origin::Bytes(Network::builtin().to_bytes())
-            }
-            "classical" => Origin::Bytes(Net::classical().to_bytes()),
-            "builtin" => Origin::Bytes(Net::builtin().to_bytes()),
-            id => Origin::File(id.to_owned()),
-        }
+            ("builtin", game) => PlayerName::builtin_for(game).shipped_net(),
+            ("classical", _) => PlayerName::Classical.shipped_net(),
+            _ => None,
+        };
+        net.map_or_else(|| Origin::File(self.start.clone()), |net| Origin::Bytes(net.to_bytes()))
     }
 
     pub(super) fn to_toml(&self) -> String {

@@ -1,6 +1,7 @@
 //! The flags of `pawl train --compare`.
 
 use pawl_arena::TimeControl;
+use pawl_settings::split_variants;
 
 /// The matches grow with the square of the variants.
 const MAX_VARIANTS: usize = 16;
@@ -29,9 +30,8 @@ impl Variants {
     fn read(text: &str) -> Result<Self, String> {
         let expected =
             || "expected a setting and its values, such as nnue.width=128,256".to_owned();
-        let (key, values) = text.split_once('=').ok_or_else(expected)?;
-        let values = values.split(',').map(str::trim).filter(|value| !value.is_empty());
-        let variants: Vec<_> = values.map(|value| format!("{}={value}", key.trim())).collect();
+        let (key, values) = split_variants(text).ok_or_else(expected)?;
+        let variants: Vec<_> = values.iter().map(|value| format!("{key}={value}")).collect();
         match variants.len() {
             0 | 1 => Err(expected()),
             2..=MAX_VARIANTS => Ok(Self(variants)),
