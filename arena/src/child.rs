@@ -14,7 +14,7 @@ const MAX_LINE_BYTES: u64 = 1 << 16;
 /// No more than this is kept of each line of a [`Tail`].
 const MAX_KEPT_CHARS: usize = 300;
 /// What a program prints as it ends arrives within this time.
-const LAST_WORDS_TIMEOUT: Duration = Duration::from_millis(200);
+const DRAIN_TIMEOUT: Duration = Duration::from_millis(200);
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 /// When it is dropped it is killed, with whatever it has started.
@@ -93,7 +93,7 @@ impl Tail {
     /// It waits a moment for the stream to end.
     pub(crate) fn lines(&self) -> Vec<String> {
         let began = Instant::now();
-        while !self.reader.is_finished() && began.elapsed() < LAST_WORDS_TIMEOUT {
+        while !self.reader.is_finished() && began.elapsed() < DRAIN_TIMEOUT {
             std::thread::sleep(POLL_INTERVAL);
         }
         self.lines.lock().iter().cloned().collect()

@@ -91,7 +91,9 @@ impl Datagen {
                         GameKind::Chess => self.play_on_one_thread::<Chess>(issued, go_on, send),
                         GameKind::Janggi => self.play_on_one_thread::<Janggi>(issued, go_on, send),
                     };
-                    played.map_err(|error| sender.send(Err(error)).ok()).ok();
+                    if let Err(error) = played {
+                        sender.send(Err(error)).ok();
+                    }
                 });
             }
             let mut taken = finished.into_iter().map(|played| {
@@ -122,9 +124,10 @@ impl Datagen {
             let opening =
                 fens.pop().unwrap_or_else(|| self.mix.opening(self.game, &self.book, seed));
             check_openings([&*first, &*second], std::slice::from_ref(&opening))?;
-            match self.openings.play(&self.rules, &opening, [&mut *first, &mut *second], go_on) {
-                Ok(game) if send(number, game.clone()) => {}
-                _ => break,
+            let played =
+                self.openings.play(&self.rules, &opening, [&mut *first, &mut *second], go_on);
+            if !played.is_ok_and(|game| send(number, game)) {
+                break;
             }
         }
         Ok(())

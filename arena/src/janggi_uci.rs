@@ -24,8 +24,8 @@ pub type LoadJanggiNet = fn(&NetChoice) -> Result<(Network, String), String>;
 /// The tree search, with the position that the GUI has given it.
 pub struct JanggiEngine {
     load_net: LoadJanggiNet,
-    network: Network,
-    search: Search<Janggi, Inference>,
+    /// It is absent until a net is loaded, so that a GUI which plays only chess never waits for one.
+    loaded: Option<(Network, Search<Janggi, Inference>)>,
     game: Option<Janggi>,
     /// The start and the moves that lead to the root of the tree.
     start: String,
@@ -39,49 +39,14 @@ struct Progress {
 }
 
 impl JanggiEngine {
-    /// It plays with the built-in net until it is given another.
+    /// It can play once [`Variant::load`] has given it a net.
     pub fn new(load_net: LoadJanggiNet) -> Self {
-        let network = Network::builtin();
         Self {
             load_net,
-            search: Search::new(network.inference(Simd::best())),
-            network,
+            loaded: None,
             game: Some(Janggi::default()),
             start: String::new(),
             moves: Vec::new(),
-        }
-    }
-
-    /// Searches until a limit of `request` is met, and gives the best move.
-    fn think(&mut self, game: &Janggi, request: &Request) -> Option<Move> {
-        let mut progress = Progress { began: Instant::now(), simulations: 0 };
-        let on_the_clock = request.clock(game.side_to_move()).map(move_time);
-        let time = request.go.time.into_iter().chain(on_the_clock).min();
-        let mut reported = Instant::now();
-        loop {
-            let budget = match request.go.nodes.map(|nodes| nodes - progress.simulations) {
-                Some(left) if left < 2 * SLICE_SIMULATIONS => Budget::Simulations(left as u32),
-                Some(_) => Budget::Simulations(SLICE_SIMULATIONS as u32),
-                None => Budget::Time(SLICE),
-            };
-            let visits = self.search.root().visits().max(1);
-            let best = self.search.run(game, budget, None)?.best;
-            let root = self.search.root();
-            let added = root.visits().saturating_sub(visits);
-            progress.simulations += u64::from(added);
-            let is_late = time.is_some_and(|time| progress.began.elapsed() >= time);
-            let is_over = added == 0
-                || request.is_stopped()
-                || request.go.nodes.is_some_and(|nodes| progress.simulations >= nodes)
-                || request.go.depth.is_some_and(|depth| line(root, best).len() >= depth as usize)
-                || is_late && !request.is_pondering();
-            if is_over || reported.elapsed() >= REPORT_INTERVAL {
-                report(root, best, request, &progress);
-                reported = Instant::now();
-            }
-            if is_over {
-                return Some(best);
-            }
         }
     }
 }
@@ -102,30 +67,33 @@ impl Variant for JanggiEngine {
 
     fn load(&mut self, choice: &NetChoice) -> Result<String, String> {
         let (network, name) = (self.load_net)(choice)?;
-        if network != self.network {
-            self.search = Search::new(network.inference(Simd::best()));
-            self.network = network;
+        if self.loaded.as_ref().is_none_or(|(loaded, _)| *loaded != network) {
+            let search = Search::new(network.inference(Simd::best()));
+            self.loaded = Some((network, search));
         }
         Ok(name)
     }
 
     fn new_game(&mut self) {
-        self.search.forget();
+        if let Some((_, search)) = &mut self.loaded {
+            search.forget();
+        }
     }
 
     /// If the moves go on from those of the last position, their part of the tree is kept.
     fn set_position(&mut self, start: &str, moves: &[String]) -> Result<(), String> {
         let goes_on =
             self.game.take().is_some() && start == self.start && moves.starts_with(&self.moves);
+        let (_, search) = self.loaded.as_mut().ok_or("no net is loaded")?;
         if !goes_on {
-            self.search.forget();
+            search.forget();
         }
         let mut game = Janggi::from_notation(start).map_err(|why| why.to_string())?;
         for (index, text) in moves.iter().enumerate() {
             let illegal = || format!("{text:.20?} is not a legal move in {}", game.fen());
             let mv = game.read_best_move(text).ok_or_else(illegal)?;
             if index >= self.moves.len() {
-                self.search.advance(Janggi::encode(mv));
+                search.advance(Janggi::encode(mv));
             }
             game.play(mv);
         }
@@ -136,10 +104,43 @@ impl Variant for JanggiEngine {
     }
 
     fn search(&mut self, request: &Request) -> Option<String> {
-        let game = self.game.clone()?;
-        let best = self.think(&game, request)?;
-        let line = line(self.search.root(), best);
+        let (_, search) = self.loaded.as_mut()?;
+        let best = think(search, self.game.as_ref()?, request)?;
+        let line = line(search.root(), best);
         Some(format!("bestmove {}", line[..line.len().min(2)].join(" ponder ")))
+    }
+}
+
+/// Searches until a limit of `request` is met, and gives the best move.
+fn think(search: &mut Search<Janggi, Inference>, game: &Janggi, request: &Request) -> Option<Move> {
+    let mut progress = Progress { began: Instant::now(), simulations: 0 };
+    let on_the_clock = request.clock(game.side_to_move()).map(move_time);
+    let time = request.go.time.into_iter().chain(on_the_clock).min();
+    let mut reported = Instant::now();
+    loop {
+        let budget = match request.go.nodes.map(|nodes| nodes - progress.simulations) {
+            Some(left) if left < 2 * SLICE_SIMULATIONS => Budget::Simulations(left as u32),
+            Some(_) => Budget::Simulations(SLICE_SIMULATIONS as u32),
+            None => Budget::Time(SLICE),
+        };
+        let visits = search.root().visits().max(1);
+        let best = search.run(game, budget, None)?.best;
+        let root = search.root();
+        let added = root.visits().saturating_sub(visits);
+        progress.simulations += u64::from(added);
+        let is_late = time.is_some_and(|time| progress.began.elapsed() >= time);
+        let is_over = added == 0
+            || request.is_stopped()
+            || request.go.nodes.is_some_and(|nodes| progress.simulations >= nodes)
+            || request.go.depth.is_some_and(|depth| line(root, best).len() >= depth as usize)
+            || is_late && !request.is_pondering();
+        if is_over || reported.elapsed() >= REPORT_INTERVAL {
+            report(root, best, request, &progress);
+            reported = Instant::now();
+        }
+        if is_over {
+            return Some(best);
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! Players, and the games and tests that they play on this machine.
 //!
-//! `name` reads a PLAYER, `spec` builds a player, and `referee` plays one game. `build` makes an outside
-//! engine from its repository. A `Test` plays game
-//! pairs until its rule ends it. Gauntlets, round robins and the dashboard's runner are made of tests.
+//! `name` reads a PLAYER, `spec` builds a player, and `referee` plays one game. `build` makes an
+//! outside engine from its repository. A `Test` plays game pairs until its rule ends it. Gauntlets,
+//! round robins and the dashboard's runner are made of tests.
+//!
 //! The crate has no async code, and knows nothing of the network or of what a game is for.
 
 mod build;
@@ -56,5 +57,5 @@ pub use {
     runner::{Busy, Point, Runner, Standing, TestKind},
     spec::{Limit, Playable, PlayerError, PlayerSpec, UciOption, check_openings},
     step::BuildError,
-    test::{StartedTest, Test, distinct_names},
+    test::{StartedTest, Test},
 };

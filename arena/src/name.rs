@@ -68,17 +68,14 @@ impl PlayerName {
             _ => None,
         }
     }
-}
 
-impl FromStr for PlayerName {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Infallible> {
+    /// The net of a policy may not be a policy again, so that no text can overflow the stack.
+    fn read(text: &str, may_be_policy: bool) -> Self {
         let (word, argument) = match text.trim().split_once(':') {
             Some((word, argument)) => (word, Some(argument)),
             None => (text.trim(), None),
         };
-        Ok(match (word.to_ascii_lowercase().as_str(), argument) {
+        match (word.to_ascii_lowercase().as_str(), argument) {
             ("champion", None) => Self::Champion,
             ("builtin", None) => Self::Builtin,
             ("builtin-large", None) => Self::BuiltinLarge,
@@ -96,10 +93,20 @@ impl FromStr for PlayerName {
                     reference: reference.trim().to_owned(),
                 }
             }
-            ("policy", net) => Self::Policy(Box::new(net.map_or(Ok(Self::Champion), str::parse)?)),
+            ("policy", net) if may_be_policy => {
+                Self::Policy(Box::new(net.map_or(Self::Champion, |net| Self::read(net, false))))
+            }
             ("minimax", depth) => Self::Minimax(depth.unwrap_or_default().trim().to_owned()),
             _ => Self::File(text.into()),
-        })
+        }
+    }
+}
+
+impl FromStr for PlayerName {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(Self::read(text, true))
     }
 }
 
@@ -149,6 +156,7 @@ mod tests {
             ("git:stash@fix/LMR@2", Git { engine: "stash".into(), reference: "fix/LMR@2".into() }),
             ("policy", Policy(Champion.into())),
             ("policy:gen:2", Policy(Generation(2).into())),
+            ("policy:policy:a", Policy(File("policy:a".into()).into())),
             ("minimax:3", Minimax("3".into())),
             ("gen:seven", File("gen:seven".into())),
             ("C:\\Nets\\Best.net", File("C:\\Nets\\Best.net".into())),

@@ -112,7 +112,7 @@ fn seats<G: Playable>([first, second]: &mut [Entrant<G>; 2]) -> Seats<'_, G> {
 }
 
 /// Adds (A) and (B) to the names of two players that have the same one.
-pub fn distinct_names([first, second]: [&str; 2]) -> [String; 2] {
+fn distinct_names([first, second]: [&str; 2]) -> [String; 2] {
     if first == second {
         [format!("{first} (A)"), format!("{second} (B)")]
     } else {

@@ -72,7 +72,7 @@ impl OutsideEngine {
     /// Starts an engine that has no limit yet.
     #[doc(hidden)]
     pub fn launch(command: EngineCommand) -> Result<Self, EngineError> {
-        match greet(&command) {
+        match handshake(&command) {
             Ok((process, identity)) => Ok(Self {
                 command,
                 identity,
@@ -162,7 +162,7 @@ impl OutsideEngine {
     }
 
     fn restart(&self) -> Result<Process, String> {
-        let (process, _) = greet(&self.command)?;
+        let (process, _) = handshake(&self.command)?;
         self.options.iter().for_each(|(option, value)| send_option(&process, option, value));
         Ok(process)
     }
@@ -228,7 +228,7 @@ impl OutsideEngine {
     }
 }
 
-fn greet(command: &EngineCommand) -> Result<(Process, Identity), String> {
+fn handshake(command: &EngineCommand) -> Result<(Process, Identity), String> {
     if let Some(folder) = command.folder.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(format!("its working folder, {}, does not exist", folder.display()));
     }
