@@ -33,8 +33,10 @@ impl Scoresheet {
         clock: Option<TimeControl>,
     ) -> anyhow::Result<Self> {
         let open = |path: PathBuf| {
-            let usual = if game == GameKind::Chess { "PGN" } else { "the .gib format" };
-            check_name(&path, usual, &["pgn", "gib"][..1 + usize::from(game != GameKind::Chess)])?;
+            match game {
+                GameKind::Chess => check_name(&path, "PGN", &["pgn"])?,
+                GameKind::Janggi => check_name(&path, "the .gib format", &["gib", "pgn"])?,
+            }
             ensure!(
                 !is_packed(&path),
                 UsageError(

@@ -2,7 +2,7 @@
 
 use pawl_alphabeta::Simd;
 use pawl_arena::AnyNet;
-use pawl_data::UsageError;
+use pawl_data::{Players, UsageError};
 use pawl_games::chess::Chess;
 use pawl_games::{Game, GameKind};
 use pawl_mcts::{Evaluator, centipawns};
@@ -27,7 +27,8 @@ pub(crate) struct Eval {
 
 impl Eval {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let (player, net) = self.net.load_any(folder, Some(self.game))?;
+        let player = self.net.player_of(folder, Some(self.game));
+        let net = folder.net_for(&player, self.game)?;
         let fen = self.fen.join(" ");
         let score = match &net {
             AnyNet::Chess(net) => {

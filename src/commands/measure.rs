@@ -63,10 +63,14 @@ impl Measure {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
         let player = folder.pinned(&self.net.player_of(folder, self.game))?;
         let run = folder.read_status().ok().map(|status| status.run);
-        if let Some(game) = self.game {
-            folder.net_for(&player, game)?;
-        }
-        let mut gauntlet = self.gauntlet(folder.spec(&player, &[])?)?;
+        let spec = folder.spec(&player, &[])?;
+        let game = spec.game().unwrap_or_default();
+        let wanted = self.game.unwrap_or(game);
+        ensure!(
+            wanted == game,
+            UsageError(format!("cannot use {player}: it plays {game}, not {wanted}"))
+        );
+        let mut gauntlet = self.gauntlet(spec, game)?;
         let sheet = self.play(&mut gauntlet)?;
         if let (PlayerName::Generation(generation), Some(run)) = (player, run)
             && let measurement @ Some(_) = measurement(&gauntlet, generation)
@@ -80,14 +84,13 @@ impl Measure {
         self.print(&gauntlet, &sheet)
     }
 
-    fn gauntlet(&self, player: PlayerSpec) -> anyhow::Result<Gauntlet> {
+    fn gauntlet(&self, player: PlayerSpec, game: GameKind) -> anyhow::Result<Gauntlet> {
         let pairs = self.games.div_ceil(2);
         let count = self.against.len() as u32;
         ensure!(
             pairs >= count,
             UsageError(format!("{count} opponents need --games {} or more", 2 * count))
         );
-        let game = player.game().unwrap_or_default();
         let book = book_for(game, self.book.as_deref())?.unwrap_or_default();
         let seed = self.seed.or_random();
         let config = GauntletConfig { player, pairs, time_control: self.tc, book, seed };

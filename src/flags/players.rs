@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use pawl_alphabeta::Net;
-use pawl_arena::{AnyNet, PlayerName};
+use pawl_arena::PlayerName;
 use pawl_data::{Players, UsageError, read_book};
 use pawl_games::{Book, GameKind};
 use pawl_proto::{DataFolder, random_u64};
@@ -64,17 +64,6 @@ impl NetChoice {
     pub(crate) fn load(&self, folder: &DataFolder) -> anyhow::Result<(PlayerName, Net)> {
         let player = self.player(folder);
         folder.chess_net(&player).map(|net| (player, net))
-    }
-
-    /// The player and its net, which must be for `game` if that is given.
-    pub(crate) fn load_any(
-        &self,
-        folder: &DataFolder,
-        game: Option<GameKind>,
-    ) -> anyhow::Result<(PlayerName, AnyNet)> {
-        let player = self.player_of(folder, game);
-        let net = game.map_or_else(|| folder.net(&player), |game| folder.net_for(&player, game))?;
-        Ok((player, net))
     }
 
     /// The player, whose default suits `game` if that is given, and is else the run's champion.

@@ -48,6 +48,15 @@ fn the_built_in_net_beats_minimax_without_any_run() {
     assert!(score(&result) > 0.7, "{result}");
 }
 
+#[test]
+fn any_player_of_janggi_may_be_measured_and_its_games_go_to_a_gib_file() {
+    let stage = Stage::new();
+    let measure = "measure --game janggi --engine ./absent --net";
+    stage.assert_fails(&format!("{measure} minimax:1"), 1, "cannot find the engine");
+    stage.assert_fails(&format!("{measure} builtin"), 2, "it plays chess, not janggi");
+    stage.assert_fails("match minimax:1 random --pgn games.csv", 2, "end the name in .gib");
+}
+
 /// Pawl's own UCI engine stands in for an outside one.
 #[test]
 fn an_outside_engine_plays_in_matches_gauntlets_and_the_queue() {

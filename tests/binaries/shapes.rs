@@ -77,7 +77,11 @@ fn compare_trains_each_variant_plays_them_at_equal_cost_and_keeps_the_best() {
     let file = |name| fs::read(stage.path(name)).unwrap();
     assert!(file("out.net") == file("out-2.net") && file("out.net") != file("out-1.net"));
 
-    let table = stage.json(&compare("--compare nnue.width=128,512 --pairs 1 --nodes 100"));
+    let widths = compare("--compare nnue.width=128,512 --pairs 1 --nodes 100 --set seed=7 --json");
+    let output = stage.output(&widths);
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && log.contains("nnue.width=512 with seed 7\n"), "{log}");
+    let table: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(count(&table["variants"][1], "nodes"), 100);
     assert!(count(&table["variants"][2], "nodes") < 80, "{table}");
 

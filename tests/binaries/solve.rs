@@ -79,6 +79,10 @@ fn a_problem_goes_from_csa_to_kif_as_composers_count_it_with_its_other_solutions
     assert_eq!(written.windows(6).filter(|bytes| bytes == variation).count(), mates);
     assert_eq!(stage.json("solve out.kif")["problems"][0]["position"], solved["position"]);
 
+    let both =
+        stage.stdout("solve problem.CSA --skip-futile-drops --other-solutions --multi-pv 50");
+    assert!(both.matches("Mate in").count() > mates && !both.contains("At ply 1:"), "{both}");
+
     stage.assert_fails("solve problem.CSA --kif out.txt", 2, "end its name in .kif");
     fs::write(stage.path("game.csa"), "PI\n+\n+7776FU\n").unwrap();
     stage.assert_fails("solve game.csa", 1, "it has no diagram");

@@ -142,7 +142,10 @@ impl fmt::Display for Answer {
             writeln!(out, "{}\n  {}", other.headline, other.readable)?;
         }
         for OtherSolution { ply, result } in &self.other_solutions {
-            writeln!(out, "At ply {ply}: {}\n  {}", result.headline, result.readable)?;
+            let is_same_move = |other: &MoveResult| other.line.first() == result.line.first();
+            if *ply > 1 || !self.others.iter().any(is_same_move) {
+                writeln!(out, "At ply {ply}: {}\n  {}", result.headline, result.readable)?;
+            }
         }
         Ok(())
     }

@@ -11,8 +11,10 @@ use clap::builder::RangedU64ValueParser;
 use pawl_data::{Problems, SolutionFile, UsageError};
 use pawl_games::chess::read_fen;
 use pawl_games::shogi::Shogi;
-use pawl_mate::{ChessProblem, ShogiProblem};
-use pawl_mate::{Options, PostSearch, Progress, ScoreCalculation, ShogiRules, Solution};
+use pawl_mate::{
+    ChessProblem, Options, PostSearch, Progress, ScoreCalculation, ShogiProblem, ShogiRules,
+    Solution,
+};
 use pawl_numbers::thousands;
 use serde_json::json;
 

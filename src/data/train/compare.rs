@@ -8,10 +8,8 @@ use std::time::Instant;
 use anyhow::ensure;
 use pawl_arena::{AnyNet, Limit, Referee, RoundRobin};
 use pawl_console::{Progress, phrases, table};
-use pawl_data::UsageError;
-use pawl_data::{TrainingFiles, numbered};
+use pawl_data::{TrainingFiles, UsageError, numbered};
 use pawl_numbers::{counted, thousands};
-use pawl_proto::random_u64;
 use pawl_rating::fit_ratings;
 use pawl_settings::Preset;
 use serde::Serialize;
@@ -56,7 +54,8 @@ struct Played {
 
 impl Train {
     pub(super) fn compare(&self, task: &Task, Variants(variants): &Variants) -> anyhow::Result<()> {
-        let seed = self.seed.unwrap_or_else(|| random_u64() >> 32);
+        // The variants share the seed that a single training would have.
+        let seed = self.solo(task, &[])?.seed;
         let files: Vec<_> = (1..=variants.len()).map(|n| numbered(&self.output, n)).collect();
         // A mistake in the last variant must not wait for the others' trainings.
         let mut solos = Vec::new();
