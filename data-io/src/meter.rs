@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, bail};
 
+use crate::members::STDIN;
+
 #[derive(Clone, Default)]
 pub(crate) struct Meter {
     read: Arc<AtomicU64>,
@@ -20,7 +22,7 @@ impl Meter {
     /// Fails if one of `paths` is missing, before any is read.
     pub(crate) fn of(paths: &[PathBuf]) -> anyhow::Result<Self> {
         let mut total = 0;
-        for path in paths.iter().filter(|path| path.as_os_str() != "-") {
+        for path in paths.iter().filter(|path| path.as_os_str() != STDIN) {
             let file =
                 path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
             if file.is_dir() {

@@ -36,6 +36,13 @@ pub(crate) fn ask(url: &str, headers: &[(&str, &str)], body: Option<Value>) -> A
     Answer { status: response.status().as_u16(), cookie, location, json }
 }
 
+/// A running club, and the address of its host's pages.
+pub(crate) fn start_club(stage: &Stage) -> (Process, String) {
+    let mut club = stage.start("club --port 0 --no-open");
+    let url = club.wait_for_word("http://");
+    (club, url)
+}
+
 /// The friends' address, and the links of a new room.
 fn new_room(dashboard: &str) -> (String, [String; 2]) {
     let names = json!({ "names": ["Ana", "Bo"] });
@@ -73,8 +80,7 @@ fn answering(status: u16, body: Value) -> (String, Receiver<String>) {
 #[test]
 fn a_link_becomes_a_cookie_that_opens_its_own_pair_and_nothing_else() {
     let stage = Stage::new();
-    let mut club = stage.start("club --port 0 --no-open");
-    let dashboard = club.wait_for_word("http://");
+    let (_club, dashboard) = start_club(&stage);
     let (friends, [link, _]) = new_room(&dashboard);
     let _strangers = new_room(&dashboard);
     let joined = ask(&link, &[], None);
@@ -100,8 +106,8 @@ fn a_link_becomes_a_cookie_that_opens_its_own_pair_and_nothing_else() {
 #[test]
 fn a_request_that_names_its_member_never_speaks_as_the_other() {
     let stage = Stage::new();
-    let mut club = stage.start("club --port 0 --no-open");
-    let (friends, links) = new_room(&club.wait_for_word("http://"));
+    let (_club, dashboard) = start_club(&stage);
+    let (friends, links) = new_room(&dashboard);
     let [ana, bo] = links.map(|link| cookie_of(&link));
     let both = format!("{}; {bo}", ana.replace("_1=", "_1_1="));
     let speaker = |cookie: &str, member: &str| {
@@ -118,8 +124,7 @@ fn a_request_that_names_its_member_never_speaks_as_the_other() {
 #[test]
 fn a_large_file_of_games_gives_its_first_500() {
     let stage = Stage::new();
-    let mut club = stage.start("club --port 0 --no-open");
-    let url = club.wait_for_word("http://");
+    let (_club, url) = start_club(&stage);
     let gib = "[초차림 \"마상상마\"]\n[한차림 \"마상상마\"]\n\n1. 79졸78 2. 41병42\n\n";
     for (route, game) in [("janggi/records", gib), ("pgn", "1. e4 e5 *\n\n")] {
         let file = game.repeat(3_000_000 / game.len());

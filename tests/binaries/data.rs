@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::stage::{QUICK_RUN, Stage, count, score};
+use crate::stage::{QUICK_RUN, Stage, count, lines, score};
 
 /// Writes `scored.pgn`, and the same games without their comments as `bare.pgn`. One thread plays,
 /// so that the games are always in the same order.
@@ -15,10 +15,6 @@ fn play_games(stage: &Stage, pairs: u32) {
     let bare: String =
         pgn.split('{').map(|part| part.split_once('}').map_or(part, |(_, rest)| rest)).collect();
     fs::write(stage.path("bare.pgn"), bare).unwrap();
-}
-
-fn lines(stage: &Stage, file: &str) -> Vec<String> {
-    fs::read_to_string(stage.path(file)).unwrap().lines().map(Into::into).collect()
 }
 
 #[test]

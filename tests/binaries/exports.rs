@@ -4,13 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 
-use crate::stage::{Stage, count};
+use crate::stage::{Stage, count, lines};
 
 const GAME: &str = "[White \"Ann\"]\n[Result \"1-0\"]\n\n1. e4 e5 1-0\n\n";
-
-fn lines(stage: &Stage, file: &str) -> Vec<String> {
-    fs::read_to_string(stage.path(file)).unwrap().lines().map(Into::into).collect()
-}
 
 /// A run that has some games twice over, and a buffer that holds only the last of them.
 fn run_with_games() -> Stage {

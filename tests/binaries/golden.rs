@@ -9,7 +9,7 @@ use pawl_proto::v1::Checkpoint;
 use prost::Message;
 use serde_json::{Value, json};
 
-use crate::club::{ask, cookie_of};
+use crate::club::{ask, cookie_of, start_club};
 use crate::stage::{Stage, count};
 
 /// A stage with the golden folder of `format` as its `data`, and what was written down about it.
@@ -75,6 +75,14 @@ fn switch_to(stage: &Stage, run: &Value) {
     stage.stdout(&format!("admin switch {}", run["status"]["run"].as_str().unwrap()));
 }
 
+/// The friends' address of the club at `host`, and the cookie that the link with `secret` gives.
+fn join(host: &str, secret: &Value) -> (String, String) {
+    let rooms = ask(&format!("{host}api/v1/club/rooms"), &[], None).json;
+    let friends = rooms["url"].as_str().unwrap();
+    let cookie = cookie_of(&format!("{friends}join/{}", secret.as_str().unwrap()));
+    (friends.to_owned(), cookie)
+}
+
 #[test]
 fn every_run_opens_whole() {
     for (stage, facts) in every_format() {
@@ -120,12 +128,8 @@ fn every_learner_goes_on_from_its_checkpoint() {
 #[test]
 fn the_game_between_two_people_goes_on_by_its_old_link() {
     for (stage, facts) in every_format() {
-        let mut club = stage.start("club --port 0 --no-open");
-        let host = club.wait_for_word("http://");
-        let rooms = ask(&format!("{host}api/v1/club/rooms"), &[], None).json;
-        let friends = rooms["url"].as_str().unwrap();
-        let secret = facts["secret_of_black"].as_str().unwrap();
-        let cookie = cookie_of(&format!("{friends}join/{secret}"));
+        let (_club, host) = start_club(&stage);
+        let (friends, cookie) = join(&host, &facts["secret_of_black"]);
         let room = |part, body| {
             ask(&format!("{friends}api/v1/rooms/1{part}"), &[("cookie", &cookie)], body)
         };
@@ -180,11 +184,8 @@ fn a_paused_test_keeps_its_pairs_and_games_and_goes_on() {
 fn a_game_keeps_its_clocks_and_its_review() {
     for (stage, facts) in since_format_2() {
         let timed = &facts["timed"];
-        let mut club = stage.start("club --port 0 --no-open");
-        let host = club.wait_for_word("http://");
-        let rooms = ask(&format!("{host}api/v1/club/rooms"), &[], None).json;
-        let friends = rooms["url"].as_str().unwrap();
-        let cookie = cookie_of(&format!("{friends}join/{}", timed["secret"].as_str().unwrap()));
+        let (_club, host) = start_club(&stage);
+        let (friends, cookie) = join(&host, &timed["secret"]);
         let game = |part| {
             ask(&format!("{friends}api/v1/rooms/2/games/2{part}"), &[("cookie", &cookie)], None)
                 .json

@@ -140,6 +140,10 @@ impl Drop for Process {
     }
 }
 
+pub(crate) fn lines(stage: &Stage, file: &str) -> Vec<String> {
+    fs::read_to_string(stage.path(file)).unwrap().lines().map(Into::into).collect()
+}
+
 pub(crate) fn count(status: &Value, field: &str) -> u64 {
     status[field].as_u64().unwrap()
 }

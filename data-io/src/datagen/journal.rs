@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use pawl_games::Record;
 use pawl_proto::v1::{DatagenGame, DatagenHeader, Generated};
 use prost::Message;
@@ -119,15 +119,11 @@ impl Journal {
             return Ok(self.begin()?);
         }
         let mut pairs = self.header.request.iter().zip(&asked.request);
-        let difference = pairs.find(|(then, now)| then != now);
-        ensure!(
-            difference.is_none(),
-            UsageError(format!(
-                "it was begun with {}, and not with {}; give the same flags to go on, or delete {name}",
-                difference.map_or("", |(then, _)| then),
-                difference.map_or("", |(_, now)| now)
-            ))
-        );
+        if let Some((then, now)) = pairs.find(|(then, now)| then != now) {
+            bail!(UsageError(format!(
+                "it was begun with {then}, and not with {now}; give the same flags to go on, or delete {name}"
+            )));
+        }
         self.file.set_len(end)?;
         self.file.seek(SeekFrom::End(0))?;
         Ok(())

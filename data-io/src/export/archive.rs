@@ -18,13 +18,13 @@ use crate::progress::OnProgress;
 
 /// An export of a run's games or positions.
 pub struct Export<'e> {
-    /// The run's folder and its status.
+    /// The run's folder.
     pub folder: &'e DataFolder,
-    /// See `folder`.
+    /// Its status.
     pub status: &'e Status,
     /// Where they go. If the export fails or is `interrupted`, no file is left.
     pub file: DataFile,
-    /// See `file`.
+    /// Once it is raised, the export stops.
     pub interrupted: &'e AtomicBool,
     /// It hears of each batch.
     pub on_progress: OnProgress,

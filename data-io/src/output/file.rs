@@ -35,9 +35,9 @@ pub struct Written {
     pub written: u64,
     /// Those that the format has no way to hold.
     pub left_out: u64,
-    /// The positions that the filters have turned away, and those that repeated another.
+    /// The positions that the filters have turned away.
     pub filtered: u64,
-    /// See `filtered`.
+    /// The positions that repeated another.
     pub duplicates: u64,
     format: DataFormat,
 }
@@ -69,7 +69,7 @@ impl DataFile {
     }
 
     /// How many games or positions it has taken so far.
-    pub fn taken(&self) -> u64 {
+    pub(crate) fn taken(&self) -> u64 {
         self.encoder.counts.written + self.shuffled
     }
 

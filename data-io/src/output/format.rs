@@ -60,7 +60,8 @@ impl DataFormat {
             let fitting = Self::value_variants().iter().filter(|other| other.holds(game, content));
             let fitting: Vec<_> =
                 fitting.map(|other| format!(".{}", other.extensions()[0])).collect();
-            let (name, content) = (format.name(), content.plural());
+            let name = format.name();
+            let content = content.plural();
             return Err(UsageError(match &fitting[..] {
                 [] => format!("files of positions are for chess; write the games of {game}"),
                 _ => format!("{name} cannot hold {content} of {game}; use {}", fitting.join(", ")),
@@ -83,7 +84,7 @@ impl DataFormat {
     }
 
     /// The extensions that mean it, the usual one first.
-    pub fn extensions(self) -> &'static [&'static str] {
+    pub(crate) fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Pgn => &["pgn"],
             Self::Viri => &["vf", "viri", "viriformat"],
@@ -106,7 +107,7 @@ impl DataFormat {
     }
 
     /// Whether it can hold such `content`.
-    pub fn holds(self, game: GameKind, content: Content) -> bool {
+    fn holds(self, game: GameKind, content: Content) -> bool {
         match self {
             Self::Gib => game == GameKind::Janggi && content == Content::Games,
             _ if game != GameKind::Chess => false,
