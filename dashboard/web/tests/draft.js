@@ -42,14 +42,14 @@ export function fieldsOf(test, params) {
   const limitOf = ({ time_control, nodes }) => time_control || `${nodes} nodes`;
   /** @type {(sprt: Sprt | null) => string} */
   const bounds = (sprt) => (sprt ? `${sprt.elo0}, ${sprt.elo1}` : "");
-  const isShared = (/** @type {string} */ option) =>
-    test.players.every(({ options }) => options[option] === first.options[option]);
-  /** @type {(player: TestPlayer | undefined, shared: boolean) => string} */
-  const options = (player, shared) =>
-    Object.entries(player?.options ?? {})
-      .filter(([name]) => isShared(name) === shared)
-      .map(([name, value]) => `${/\s/.test(name) ? `"${name}"` : name}=${value}`)
-      .join(" ");
+  const outside = test.players.filter(({ name }) => isOutside(name));
+  /** @type {(option: [string, string]) => boolean} */
+  const isShared = ([name, value]) => outside.every(({ options }) => options[name] === value);
+  /** @type {(player: TestPlayer | undefined) => string} */
+  const ownOptions = (player) => {
+    const all = Object.entries(player?.options ?? {});
+    return optionsText(isOutside(player?.name ?? "") ? all.filter((each) => !isShared(each)) : all);
+  };
   const rated = test.players.map(({ name, rating }) =>
     rating === null ? name : `${name}=${rating}`,
   );
@@ -58,9 +58,9 @@ export function fieldsOf(test, params) {
     first: first.name,
     second: second?.name ?? "",
     players: rated.join("\n"),
-    options: options(first, true),
-    first_options: options(first, false),
-    second_options: options(second, false),
+    options: optionsText(Object.entries(outside[0]?.options ?? {}).filter(isShared)),
+    first_options: ownOptions(first),
+    second_options: ownOptions(second),
     limit: first.time_control ? "clock" : "nodes",
     tc: first.time_control,
     nodes: String(first.nodes || ""),
@@ -97,7 +97,7 @@ function playersOf(fields) {
     fields.limit === "clock" ? { time_control: fields.tc } : { nodes: Number(fields.nodes) };
   /** @type {(name: string, own: string) => object} */
   const player = (name, own) => {
-    const shared = /^\s*(uci|git):/i.test(name) ? fields.options : "";
+    const shared = isOutside(name) ? fields.options : "";
     return { name: name.trim(), options: optionsOf(`${shared} ${own}`), ...limit };
   };
   if (fields.kind === "match") {
@@ -116,6 +116,24 @@ function playersOf(fields) {
       const [, name, rating] = line.match(/^(.*)=\s*(-?[\d.]+)\s*$/) ?? [line, line];
       return { ...player(name, ""), rating: rating ? Number(rating) : null };
     });
+}
+
+/**
+ * @param {string} player
+ * @returns {boolean} whether it is an outside engine, and so takes the options that players share
+ */
+function isOutside(player) {
+  return /^\s*(uci|git):/i.test(player);
+}
+
+/**
+ * @param {[name: string, value: string][]} options
+ * @returns {string} a text that `optionsOf` reads
+ */
+function optionsText(options) {
+  /** @type {(text: string) => string} */
+  const quoted = (text) => (/^[^\s,]+$/.test(text) ? text : `"${text}"`);
+  return options.map(([name, value]) => `${quoted(name)}=${quoted(value)}`).join(" ");
 }
 
 /**
