@@ -42,10 +42,11 @@ export function matchPart({ run, champion, game }, others) {
   );
   const offerNets = whenChanged(async (/** @type {Generation[]} */ generations) => {
     const own = [...generations.filter(({ id }) => id).toReversed(), { number: 0 }];
+    const rivals = (await others).filter((other) => other.game === game);
     const choices = /** @type {Choice[]} */ ([
       ...own.map(({ number }) => [`gen:${number}`, `Generation ${number}`]),
       ...(game === "chess" ? CHESS_NETS : []),
-      ...(await others).map((other) => [
+      ...rivals.map((other) => [
         `${other.run}/gen:${other.champion.generation}`,
         `Champion of ${other.name}`,
       ]),
