@@ -12,7 +12,7 @@ use crate::problem::Problem;
 /// The pieces come from the club's crate, which draws its pictures with them too.
 const PIECES: &str = "board/pieces.svg";
 /// The files that the site for two players does not serve.
-const DASHBOARD_ONLY: [&str; 11] = [
+const DASHBOARD_ONLY: [&str; 12] = [
     "index.html",
     "main.js",
     "names.js",
@@ -23,6 +23,7 @@ const DASHBOARD_ONLY: [&str; 11] = [
     "overview/",
     "pages/",
     "settings/",
+    "tests/",
     "tsume/",
 ];
 
@@ -68,5 +69,23 @@ fn file(path: &str) -> Option<(String, Cow<'static, [u8]>)> {
     match path {
         PIECES => Some(("image/svg+xml".to_owned(), pawl_club::PIECES.as_bytes().into())),
         _ => Web::get(path).map(|file| (file.metadata.mimetype().to_owned(), file.data)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_site_for_two_players_serves_the_board_and_none_of_the_dashboards_pages() {
+        for (path, status) in [
+            ("/", StatusCode::OK),
+            ("/board/board.js", StatusCode::OK),
+            ("/pages/tests.js", StatusCode::NOT_FOUND),
+            ("/tests/form.js", StatusCode::NOT_FOUND),
+        ] {
+            let response = for_friends(Method::GET, Uri::from_static(path), HeaderMap::new()).await;
+            assert_eq!(response.status(), status, "{path}");
+        }
     }
 }
