@@ -7,7 +7,10 @@ use pawl_arena::AnyNet;
 use pawl_games::GameKind;
 use pawl_proto::v1::admin_client::AdminClient;
 use pawl_proto::v1::tests_client::TestsClient;
-use pawl_proto::v1::{Batch, BatchRange, ListBatchesRequest, RunRef, Status};
+use pawl_proto::v1::{
+    Batch, BatchRange, GenerationDetail, GenerationRef, ListBatchesRequest, ListRunsRequest,
+    RunRef, Runs, Settings, SettingsRequest, Status, Test, TestChange, TestRef,
+};
 use pawl_proto::{Link, LinkError, Transport, admin_client, tests_client};
 use prost::Message;
 use tonic::{Code, Response};
@@ -61,6 +64,35 @@ impl Coordinator {
         self.ask(async |mut admin| admin.get_status(RunRef { run }).await).await
     }
 
+    pub(crate) async fn runs(&self) -> Result<Runs, Problem> {
+        self.ask(async |mut admin| admin.list_runs(ListRunsRequest {}).await).await
+    }
+
+    pub(crate) async fn generation(
+        &self,
+        run: String,
+        generation: u32,
+    ) -> Result<GenerationDetail, Problem> {
+        let request = GenerationRef { run, generation };
+        self.ask(async |mut admin| admin.get_generation(request).await).await
+    }
+
+    /// The settings after the request's changes, of which there may be none.
+    pub(crate) async fn change_settings(
+        &self,
+        request: SettingsRequest,
+    ) -> Result<Settings, Problem> {
+        self.ask(async |mut admin| admin.change_settings(request).await).await
+    }
+
+    pub(crate) async fn test(&self, id: u64) -> Result<Test, Problem> {
+        self.ask_queue(async |mut queue| queue.get_test(TestRef { id }).await).await
+    }
+
+    pub(crate) async fn change_test(&self, change: TestChange) -> Result<Test, Problem> {
+        self.ask_queue(async |mut queue| queue.change_test(change).await).await
+    }
+
     pub(crate) async fn file(&self, id: &str) -> Result<Vec<u8>, Problem> {
         with_timeout(self.0.download(id)).await
     }
@@ -100,9 +132,8 @@ impl Coordinator {
         count: u32,
     ) -> Result<Vec<Batch>, Problem> {
         let batches = Some(BatchRange { first: 0, end: u64::MAX });
-        let ids =
-            with_timeout(self.0.list_batches(ListBatchesRequest { run, batches, newest: count }))
-                .await?;
+        let request = ListBatchesRequest { run, batches, newest: count };
+        let ids = with_timeout(self.0.list_batches(request)).await?;
         self.batches(&ids).await
     }
 

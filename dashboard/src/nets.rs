@@ -2,7 +2,7 @@
 
 use pawl_alphabeta::Net;
 use pawl_arena::{AnyNet, PlayerName};
-use pawl_proto::v1::{ListRunsRequest, RunSummary, Status};
+use pawl_proto::v1::{RunSummary, Status};
 use pawl_proto::{DataFolder, FolderError};
 
 use crate::coordinator::{Coordinator, net_id};
@@ -55,8 +55,7 @@ impl Nets {
     /// The folder's runs, which only a coordinator that is within reach knows.
     pub(crate) async fn runs(&self) -> Vec<RunSummary> {
         let Self::Run(coordinator) = self else { return Vec::new() };
-        let listed = coordinator.ask(async |mut admin| admin.list_runs(ListRunsRequest {}).await);
-        listed.await.unwrap_or_default().runs
+        coordinator.runs().await.unwrap_or_default().runs
     }
 
     pub(crate) async fn status(&self, run: &str) -> Result<Status, Problem> {

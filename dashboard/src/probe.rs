@@ -19,7 +19,8 @@ use crate::problem::Problem;
 
 const SAMPLE_GAMES: u64 = 60;
 const SAMPLE_NODES: u64 = 200;
-/// A game's position is taken once it has no more pieces than this, kings and pawns aside.
+/// The middlegame's and the endgame's samples have this many pieces or up to two fewer, kings and
+/// pawns aside.
 const PIECES: [u32; 2] = [12, 4];
 /// A lopsided position would show a net's flat tail, and not what the piece is worth.
 const MAX_LEAD: i16 = 300;
@@ -139,12 +140,12 @@ fn samples() -> [Vec<Board>; 2] {
         cutoffs: Adjudication { max_plies: 160, win_score: 600, draw_plies: 0 },
         time_control: None,
     };
-    let mut samples = [Vec::new(), Vec::new()];
+    let mut samples: [Vec<Board>; 2] = Default::default();
     for seed in 0..SAMPLE_GAMES {
         let opening = Opening::random::<Chess>(Purpose::Rating, seed);
         let game =
             referee.play(&opening, [&mut white, &mut black], || true).expect("nothing stops it");
-        let mut taken = [None, None];
+        let mut taken: [Option<Board>; 2] = [None, None];
         let visit = |position: &Chess, _, ply: &pawl_games::Ply| {
             let board = position.board();
             let pawns = board.pieces(Piece::Pawn);
@@ -160,9 +161,11 @@ fn samples() -> [Vec<Board>; 2] {
             }
         };
         game.replay(visit).expect("it has just been played");
-        samples.iter_mut().zip(taken).for_each(|(boards, board)| {
-            boards.extend(board.iter().map(mirrored).chain(board.clone()));
-        });
+        for (boards, board) in samples.iter_mut().zip(taken) {
+            if let Some(board) = board {
+                boards.extend([mirrored(&board), board]);
+            }
+        }
     }
     samples
 }

@@ -61,16 +61,20 @@ impl Settings {
         let text = |value: toml::Value| {
             Value::from(value.as_str().map_or_else(|| value.to_string(), Into::into))
         };
-        let flat = toml.parse::<toml::Table>().unwrap_or_default().into_iter().flat_map(
-            |(name, value)| match value {
-                toml::Value::Table(section) => section
-                    .into_iter()
-                    .map(|(key, value)| (format!("{name}.{key}"), text(value)))
-                    .collect(),
-                value => vec![(name, text(value))],
-            },
-        );
-        Self(flat.collect())
+        let mut flat = BTreeMap::new();
+        for (name, value) in toml.parse::<toml::Table>().unwrap_or_default() {
+            match value {
+                toml::Value::Table(section) => {
+                    for (key, value) in section {
+                        flat.insert(format!("{name}.{key}"), text(value));
+                    }
+                }
+                value => {
+                    flat.insert(name, text(value));
+                }
+            }
+        }
+        Self(flat)
     }
 
     fn request(self, run: String) -> SettingsRequest {
@@ -104,9 +108,7 @@ async fn change_settings(
     Path(run): Path<String>,
     changes: Json<Settings>,
 ) -> Answer<Settings> {
-    let request = changes.0.request(run);
-    let settings =
-        app.coordinator.ask(async |mut admin| admin.change_settings(request).await).await?;
+    let settings = app.coordinator.change_settings(changes.0.request(run)).await?;
     Ok(Json(Settings::of(&settings.toml)))
 }
 
@@ -117,9 +119,7 @@ async fn change_settings(
     responses((status = OK, description = "The answer", body = Vec<Declaration>)),
 )]
 async fn declarations(State(app): State<App>, Path(run): Path<String>) -> Answer<Vec<Declaration>> {
-    let request = Settings::default().request(run);
-    let settings =
-        app.coordinator.ask(async |mut admin| admin.change_settings(request).await).await?;
+    let settings = app.coordinator.change_settings(Settings::default().request(run)).await?;
     Ok(Json(settings.declarations))
 }
 
@@ -137,7 +137,7 @@ struct RunName {
 )]
 async fn rename(State(app): State<App>, Path(run): Path<String>, body: Json<RunName>) -> NoContent {
     let request = SettingsRequest { run, changes: Vec::new(), name: Some(body.0.name) };
-    app.coordinator.ask(async |mut admin| admin.change_settings(request).await).await?;
+    app.coordinator.change_settings(request).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -2,17 +2,17 @@
 
 use axum::Extension;
 use axum::extract::{Path, Query, State};
-use axum::http::header;
 use axum::response::IntoResponse;
 use pawl_games::files::{PgnHeader, write_gib, write_pgn};
 use pawl_games::{GameKind, Record};
-use pawl_proto::v1::{Batch, Generation, GenerationRef, PlayedBatch};
+use pawl_proto::v1::{Batch, Generation, PlayedBatch};
 use prost::Message;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::download::{GamesFormat, attachment};
 use crate::app::App;
 use crate::blocking::off_thread;
 use crate::coordinator::game_named;
@@ -51,8 +51,7 @@ async fn generation_games(
     visitor.require_admin()?;
     let (run, number) = path.0;
     let status = app.coordinator.status(run.clone()).await?;
-    let asked = GenerationRef { run, generation: number };
-    let detail = app.coordinator.ask(async |mut admin| admin.get_generation(asked).await).await?;
+    let detail = app.coordinator.generation(run, number).await?;
     let generation = detail.generation.unwrap_or_default();
     let is_wanted = |batch: &PlayedBatch| {
         series.kind.as_ref().is_none_or(|kind| *kind == batch.kind)
@@ -68,9 +67,8 @@ async fn generation_games(
             break;
         }
     }
-    let extension = if game_named(&status.game) == GameKind::Chess { "pgn" } else { "gib" };
-    let name = format!("attachment; filename=\"pawl-{}-gen{number}.{extension}\"", status.run);
-    Ok(([(header::CONTENT_DISPOSITION, name)], text))
+    let extension = GamesFormat::of(game_named(&status.game)).extension;
+    Ok(([attachment(&format!("{}-gen{number}", status.run), extension)], text))
 }
 
 fn write(file: &[u8], played: &PlayedBatch, generation: &Generation) -> Result<Vec<u8>, Problem> {

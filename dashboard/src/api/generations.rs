@@ -2,17 +2,17 @@
 
 use axum::Json;
 use axum::extract::{Path, State};
-use axum::http::header;
 use axum::response::IntoResponse;
 use pawl_games::Record;
 use pawl_proto::outside_net;
-use pawl_proto::v1::{Evidence, Generation, GenerationDetail, GenerationRef, PlayedBatch};
+use pawl_proto::v1::{Evidence, Generation, GenerationDetail, PlayedBatch};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::controls::Settings;
+use super::download::attachment;
 use crate::app::App;
 use crate::coordinator::net_id;
 use crate::probe::{PieceMap, PieceMaps};
@@ -53,11 +53,9 @@ struct Detail {
     responses((status = OK, description = "The answer", body = Detail)),
 )]
 async fn generation(State(app): State<App>, path: Numbered) -> Answer<Detail> {
-    let (run, generation) = path.0;
-    let found = app
-        .coordinator
-        .ask(async |mut admin| admin.get_generation(GenerationRef { run, generation }).await);
-    let GenerationDetail { generation, settings, llr_path, evidence, batches } = found.await?;
+    let (run, number) = path.0;
+    let GenerationDetail { generation, settings, llr_path, evidence, batches } =
+        app.coordinator.generation(run, number).await?;
     Ok(Json(Detail { generation, settings: Settings::of(&settings), llr_path, evidence, batches }))
 }
 
@@ -76,8 +74,7 @@ async fn net(State(app): State<App>, path: Numbered) -> Result<impl IntoResponse
         Some(bytes) => (bytes.to_vec(), "bin"),
         None => (file, "net"),
     };
-    let name = format!("attachment; filename=\"pawl-{}-gen{number}.{extension}\"", status.run);
-    Ok(([(header::CONTENT_DISPOSITION, name)], bytes))
+    Ok(([attachment(&format!("{}-gen{number}", status.run), extension)], bytes))
 }
 
 /// What a generation's net thinks of each piece on each square.

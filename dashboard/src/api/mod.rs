@@ -2,6 +2,7 @@
 
 mod club;
 mod controls;
+mod download;
 mod fleet;
 mod generation_games;
 mod generations;

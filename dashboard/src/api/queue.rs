@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use pawl_data::{complete_limits, complete_player, set_net, tuned_parameters};
-use pawl_proto::v1::{ListTestsRequest, Test, TestAction, TestChange, TestList, TestRef, TestSpec};
+use pawl_proto::v1::{ListTestsRequest, Test, TestAction, TestChange, TestList, TestSpec};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -85,11 +85,8 @@ async fn add_test(State(app): State<App>, Json(new): Json<NewTest>) -> Answer<Te
     path = "/tests/{id}",
     responses((status = OK, description = "The answer", body = Test)),
 )]
-pub(super) async fn get_test(State(app): State<App>, Path(id): Path<u64>) -> Answer<Test> {
-    app.coordinator
-        .ask_queue(async |mut queue| queue.get_test(TestRef { id }).await)
-        .await
-        .map(Json)
+async fn get_test(State(app): State<App>, Path(id): Path<u64>) -> Answer<Test> {
+    app.coordinator.test(id).await.map(Json)
 }
 
 #[derive(Clone, Copy, Deserialize, ToSchema)]
@@ -136,7 +133,7 @@ async fn change_test(
         Some(Action::Repeat) => TestAction::Repeat,
     };
     let change = TestChange { id, action: action.into(), priority, share, note, drop_worker };
-    app.coordinator.ask_queue(async |mut queue| queue.change_test(change).await).await.map(Json)
+    app.coordinator.change_test(change).await.map(Json)
 }
 
 /// Forget a test that has ended.
@@ -147,6 +144,6 @@ async fn change_test(
 )]
 async fn remove_test(State(app): State<App>, Path(id): Path<u64>) -> NoContent {
     let change = TestChange { id, action: TestAction::Remove.into(), ..TestChange::default() };
-    app.coordinator.ask_queue(async |mut queue| queue.change_test(change).await).await?;
+    app.coordinator.change_test(change).await?;
     Ok(StatusCode::NO_CONTENT)
 }

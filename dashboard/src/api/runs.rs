@@ -9,7 +9,7 @@ use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::StreamExt;
 use pawl_games::Record;
-use pawl_proto::v1::{ListRunsRequest, Runs, Status};
+use pawl_proto::v1::{Runs, Status};
 use serde::Serialize;
 use tokio_stream::wrappers::WatchStream;
 use utoipa::ToSchema;
@@ -74,7 +74,7 @@ async fn events(State(app): State<App>, headers: HeaderMap) -> impl IntoResponse
     responses((status = OK, description = "The answer", body = Runs)),
 )]
 async fn runs(State(app): State<App>) -> Answer<Runs> {
-    app.coordinator.ask(async |mut admin| admin.list_runs(ListRunsRequest {}).await).await.map(Json)
+    app.coordinator.runs().await.map(Json)
 }
 
 /// Any run.

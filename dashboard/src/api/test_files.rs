@@ -4,12 +4,11 @@ use std::io::{self, Write};
 
 use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, Path, State};
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use futures_util::stream;
 use pawl_data::{TestBatch, read_test_book};
-use pawl_games::GameKind;
 use pawl_proto::MAX_FILE_BYTES;
 use pawl_proto::v1::{Test, TestGamesRequest};
 use pawl_rating::spsa::write_parameters;
@@ -18,7 +17,7 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::queue::get_test;
+use super::download::{GamesFormat, attachment};
 use crate::app::App;
 use crate::blocking::off_thread;
 use crate::coordinator::game_named;
@@ -52,8 +51,12 @@ struct Uploaded {
 )]
 async fn upload_book(State(app): State<App>, file: Bytes) -> Answer<Uploaded> {
     let read = move || {
-        let mut copy = tempfile::NamedTempFile::new().map_err(Problem::invalid)?;
-        copy.write_all(&file).map_err(Problem::invalid)?;
+        let failed = |error: io::Error| {
+            let why = format!("the dashboard cannot write the book to a temporary file: {error}");
+            Problem::new(StatusCode::INTERNAL_SERVER_ERROR, why)
+        };
+        let mut copy = tempfile::NamedTempFile::new().map_err(failed)?;
+        copy.write_all(&file).map_err(failed)?;
         let path = copy.path().display().to_string();
         let explain = |why: String| Problem::invalid(why.replace(&path, "that was sent"));
         read_test_book(copy.path()).map_err(|why| explain(format!("{why:#}")))
@@ -86,19 +89,15 @@ async fn test_games(
     Path(id): Path<u64>,
 ) -> Result<impl IntoResponse, Problem> {
     visitor.require_admin()?;
-    let Json(test) = get_test(State(app.clone()), Path(id)).await?;
-    let (content_type, extension) = match game_named(&test.game) {
-        GameKind::Chess => ("application/x-chess-pgn", "pgn"),
-        GameKind::Janggi => ("application/octet-stream", "gib"),
-    };
-    let name = format!("attachment; filename=\"pawl-test-{id}.{extension}\"");
+    let test = app.coordinator.test(id).await?;
+    let GamesFormat { content_type, extension } = GamesFormat::of(game_named(&test.game));
+    let name = attachment(&format!("test-{id}"), extension);
     let pages = stream::try_unfold((app, test, 0), async |(app, test, from)| {
         let page = page_of_games(&app, &test, from).await;
         let (text, next) = page.map_err(|problem| io::Error::other(problem.error))?;
         io::Result::Ok((next > from).then_some((text, (app, test, next))))
     });
-    let headers =
-        [(header::CONTENT_TYPE, content_type.to_owned()), (header::CONTENT_DISPOSITION, name)];
+    let headers = [(header::CONTENT_TYPE, content_type.to_owned()), name];
     Ok((headers, Body::from_stream(pages)))
 }
 
@@ -122,7 +121,7 @@ async fn page_of_games(app: &App, test: &Test, from: u64) -> Result<(Vec<u8>, u6
     path = "/tests/{id}/params",
     responses((status = OK, description = "The answer", content_type = "text/plain")),
 )]
-async fn test_params(app: State<App>, Path(id): Path<u64>) -> Result<String, Problem> {
-    let Json(test) = get_test(app, Path(id)).await?;
+async fn test_params(State(app): State<App>, Path(id): Path<u64>) -> Result<String, Problem> {
+    let test = app.coordinator.test(id).await?;
     Ok(write_parameters(&test.spec.unwrap_or_default().parameters()))
 }

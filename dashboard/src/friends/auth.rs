@@ -83,13 +83,11 @@ pub(super) async fn guard(
     // A proxy may pass on its own name as the host.
     let headers = request.headers();
     let hosts = [text(headers, "host"), state.url.split('/').nth(2)];
-    with_security_headers(
-        if hosts.iter().all(|host| is_from_another_site(headers, host.unwrap_or_default())) {
-            Problem::new(StatusCode::FORBIDDEN, "another site may not play here").into_response()
-        } else {
-            next.run(request).await
-        },
-    )
+    if hosts.iter().all(|host| is_from_another_site(headers, host.unwrap_or_default())) {
+        let refusal = Problem::new(StatusCode::FORBIDDEN, "another site may not play here");
+        return with_security_headers(refusal.into_response());
+    }
+    with_security_headers(next.run(request).await)
 }
 
 /// A member's link: it sets their cookie, and leads to their room's page.
