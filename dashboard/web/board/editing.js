@@ -2,9 +2,9 @@
 
 /** @import { Board } from "./board.js" */
 
-import { div, h, svg } from "../dom.js";
-import { SIDE } from "./fen.js";
+import { div, h } from "../dom.js";
 import { followGestures } from "./gestures.js";
+import { pieceIcon } from "./look.js";
 import { announce, pieceName } from "./speech.js";
 
 const MOVE = "Move";
@@ -60,10 +60,9 @@ export function letEdit(board, pieces, onChange) {
     return made;
   };
   const kinds = Object.keys(look.names);
-  const choices = [...kinds.map((kind) => kind.toUpperCase()), ...kinds].map((letter) => {
-    const face = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}` }, look.piece(letter, 0, 0));
-    return choice(letter, pieceName(look, letter), face);
-  });
+  const choices = [...kinds.map((kind) => kind.toUpperCase()), ...kinds].map((letter) =>
+    choice(letter, pieceName(look, letter), pieceIcon(look, letter)),
+  );
   const tools = [MOVE, ERASE].map((name) => choice(name, name, name));
   const palette = div(`palette ${look.name.toLowerCase()}`, ...choices, ...tools);
   return { palette, letGo };

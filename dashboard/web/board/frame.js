@@ -3,9 +3,10 @@
 /** @import { Colour } from "../types.js" */
 /** @import { Board } from "./board.js" */
 
-import { div, h, setText, svg } from "../dom.js";
+import { div, h, setText } from "../dom.js";
 import * as format from "../format.js";
-import { ownerOf, piecesOf, SIDE } from "./fen.js";
+import { ownerOf, piecesOf } from "./fen.js";
+import { pieceIcon } from "./look.js";
 import { letDraw } from "./shapes.js";
 
 /** @type {Colour[]} */
@@ -57,11 +58,7 @@ export function boardFrame(board) {
       const other = COLOURS[1 - index];
       const kinds = lost(Object.keys(look.values), kindsOf(before, other), kindsOf(now, other));
       const icons = kinds.map((kind) =>
-        svg(
-          "svg",
-          { viewBox: `0 0 ${SIDE} ${SIDE}` },
-          look.piece(other === "white" ? kind.toUpperCase() : kind, 0, 0),
-        ),
+        pieceIcon(look, other === "white" ? kind.toUpperCase() : kind),
       );
       const { taken, material } = plates[index];
       taken.replaceChildren(...icons);

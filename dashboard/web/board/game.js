@@ -100,7 +100,7 @@ export function createGameView(server, signal, ...extras) {
     left = finished ?? left;
     now = undefined;
     setText(state, "Make a move to start a game");
-    setText(about, "The form below sets its terms, or starts one as Black.");
+    setText(about, "The form below has its options, and can start one as Black.");
     buttons.hidden = true;
     list.show({ start: board.look.start, moves: [] }, 0);
     board.show(board.look.start);

@@ -2,6 +2,9 @@
 
 /** @import { Colour } from "../types.js" */
 
+import { svg } from "../dom.js";
+import { SIDE } from "./fen.js";
+
 /**
  * What sets one game's board apart. Places are the top left corners of squares.
  * @typedef {object} Look
@@ -20,4 +23,11 @@
  * @property {(facing: Colour) => SVGElement[]} coordinates
  */
 
-export {};
+/**
+ * @param {Look} look
+ * @param {string} letter as in a FEN
+ * @returns {SVGElement} the piece by itself, off the board
+ */
+export function pieceIcon(look, letter) {
+  return svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}` }, look.piece(letter, 0, 0));
+}

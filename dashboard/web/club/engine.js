@@ -47,14 +47,6 @@ export function netChoice(name, wanted, ...others) {
 }
 
 /**
- * @param {number[]} millis
- * @returns {Choice[]}
- */
-export function times(millis) {
-  return millis.map((each) => [each, `${each / 1000} s`]);
-}
-
-/**
  * @param {(steps: Step[]) => void} [onPick] with it, a click on a move of a line gives the moves up to there
  * @returns {{ element: HTMLElement, show: (thinking: Thinking | null, count: number) => void }} it keeps room for `count` lines
  */

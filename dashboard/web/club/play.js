@@ -12,10 +12,10 @@ import { gameList } from "../board/games.js";
 import { div, h, whenChanged } from "../dom.js";
 import { card } from "../parts/card.js";
 import { confirm } from "../parts/dialogs.js";
-import { field, form, select } from "../parts/forms.js";
+import { field, form, select, times } from "../parts/forms.js";
 import { keepCurrent } from "../polling.js";
 import { load, save } from "../storage.js";
-import { examine, hidingTick, netChoice, thinkingView, times } from "./engine.js";
+import { examine, hidingTick, netChoice, thinkingView } from "./engine.js";
 
 /** @typedef {{ game: Game, you: Colour, thinking: Thinking | null }} Play */
 

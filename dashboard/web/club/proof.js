@@ -7,10 +7,8 @@ import { send } from "../api.js";
 import { numbered, sideToMoveOf } from "../board/fen.js";
 import { h } from "../dom.js";
 import { card } from "../parts/card.js";
-import { field, form, select } from "../parts/forms.js";
+import { field, form, solverSeconds } from "../parts/forms.js";
 import { addMove, lineTo } from "./tree.js";
-
-const SECONDS = [1, 5, 20];
 
 /**
  * @param {() => Tree} currentTree
@@ -18,11 +16,7 @@ const SECONDS = [1, 5, 20];
  * @returns {HTMLElement}
  */
 export function proofCard(currentTree, onGrowth) {
-  const seconds = select(
-    "seconds",
-    SECONDS.map((each) => [each, `${each} s`]),
-    5,
-  );
+  const seconds = solverSeconds();
   const verdict = h("p", { role: "status", hidden: true });
   const prove = form([field("At most", seconds)], "Prove mate", async () => {
     const tree = currentTree();

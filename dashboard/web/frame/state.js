@@ -1,4 +1,4 @@
-// The header's answer to "is it running?", with the button that mends it if not.
+// The header's answer to "is it running?", with a button that fixes it if not.
 
 /** @import { Session, Status } from "../types.js" */
 
@@ -78,11 +78,11 @@ function stateOf(status) {
     return ["Paused", "waiting", button("Resume", resume)];
   }
   if (activity.stage === "paused") {
-    const key = activity.description.includes("book") ? "book" : "disk";
+    const lacksBook = activity.description.includes("book");
     return [
-      `Stalled: ${key === "book" ? "no book" : "disk full"}`,
+      lacksBook ? "Stalled: no book" : "Stalled: disk full",
       "broken",
-      linkButton("Open the settings", `#/settings/${key}`),
+      linkButton("Open the settings", lacksBook ? "#/settings/book" : "#/settings/disk"),
     ];
   }
   if (stall) {

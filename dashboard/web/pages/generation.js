@@ -200,18 +200,16 @@ function games(run, { id, number, kind }, batches, isAdmin) {
     );
     const [batch, index] = list[ordinal.valueAsNumber - 1];
     const ticket = ++asked;
-    /** @type {(player: string) => string} */
-    const nameOf = (player) => `Generation ${player === id ? number : batch.opponent}`;
+    /** @type {(net: string) => number} */
+    const generationOf = (net) => (net === id ? number : batch.opponent);
     const shown = await get(`batches/${batch.file}/games/${index}`).then(
       (game) => {
-        const players = [game.white, game.black].map((net) =>
-          net === id ? number : batch.opponent,
-        );
+        const players = [game.white, game.black].map(generationOf);
         const query = new URLSearchParams({ kind: batch.kind, opponent: String(batch.opponent) });
         analyse.href = `#/analysis/batch/${batch.file}/${index}/${players.join("/")}`;
         download.href = `api/v1/runs/${run}/generations/${number}/games?${query}`;
         return [
-          replayViewer(game, nameOf),
+          replayViewer(game, (net) => `Generation ${generationOf(net)}`),
           remark(`Played by ${batch.worker}. Scores are for the first named.`),
           div("row", analyse, download),
         ];

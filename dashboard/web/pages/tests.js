@@ -5,7 +5,7 @@
 /** @import { Test } from "../tests/types.js" */
 
 import { get, getText } from "../api.js";
-import { h, whenChanged } from "../dom.js";
+import { div, remark, whenChanged } from "../dom.js";
 import * as format from "../format.js";
 import { card } from "../parts/card.js";
 import { toastFailure } from "../parts/messages.js";
@@ -43,12 +43,12 @@ export function testsPage({ session, path }) {
     [...COLUMNS, ["Ended", "", (test) => format.moment(1000 * (test.ended ?? 0))]],
     "No test has ended yet.",
   );
-  const notices = h("div", { className: "stack tight" });
+  const notices = div("stack tight");
   const form = testForm();
   let like = path[0] === "like" ? path[1] : undefined;
 
   const showNotices = whenChanged((/** @type {string[]} */ all) =>
-    notices.replaceChildren(...all.map((text) => h("p", { className: "quiet" }, text))),
+    notices.replaceChildren(...all.map((text) => remark(text))),
   );
   // The status has only the last few that have ended, so the whole list is asked for when those change.
   const showEnded = whenChanged(async (/** @type {string[]} */ _states) => {

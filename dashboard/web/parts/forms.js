@@ -29,6 +29,23 @@ export function select(name, choices, chosen) {
 }
 
 /**
+ * @param {number[]} millis
+ * @returns {Choice[]} each is shown in seconds
+ */
+export function times(millis) {
+  return millis.map((each) => [each, `${each / 1000} s`]);
+}
+
+/** @returns {HTMLSelectElement} the seconds that the mate solver may take */
+export function solverSeconds() {
+  return select(
+    "seconds",
+    [1, 5, 20].map((each) => [each, `${each} s`]),
+    5,
+  );
+}
+
+/**
  * @param {string} name
  * @param {number} least
  * @param {number} value

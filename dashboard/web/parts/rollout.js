@@ -1,7 +1,7 @@
 // Which versions of Pawl the fleet runs, and its trainers.
 
 /** @import { Page } from "../page.js" */
-/** @import { Column } from "./table.js" */
+/** @import { Cell, Column } from "./table.js" */
 /** @import { Status, Trainer } from "../types.js" */
 
 import { div } from "../dom.js";
@@ -38,16 +38,7 @@ const BUILDS = [
 const TRAINERS = [
   ["Trainer", "", ({ name }) => name],
   ["Pawl", "", ({ version }) => version || format.NONE],
-  [
-    "Now",
-    "",
-    ({ training, notice }) =>
-      notice
-        ? { text: `Passed over: ${notice}`, className: "bad" }
-        : training
-          ? "Training"
-          : "Waiting",
-  ],
+  ["Now", "", activityOf],
 ];
 
 /** @returns {Page} */
@@ -69,6 +60,17 @@ export function rolloutPart() {
       trainers.show(status.trainers);
     },
   };
+}
+
+/**
+ * @param {Trainer} trainer
+ * @returns {Cell}
+ */
+function activityOf({ training, notice }) {
+  if (notice) {
+    return { text: `Passed over: ${notice}`, className: "bad" };
+  }
+  return training ? "Training" : "Waiting";
 }
 
 /**

@@ -1,7 +1,6 @@
 // A review as a graph, with each side's accuracy and a way to its next mistake.
 
 /** @import { Point, Series } from "../charts/drawing.js" */
-/** @import { Choice } from "../parts/forms.js" */
 /** @import { Class, Colour, Review } from "../types.js" */
 
 import { moveNumber, sideToMoveOf } from "../board/fen.js";
@@ -9,6 +8,7 @@ import { moveName } from "../board/stepping.js";
 import { createChart } from "../charts/chart.js";
 import { button, div, h, remark, setText } from "../dom.js";
 import * as format from "../format.js";
+import { times } from "../parts/forms.js";
 import { SIGNS } from "./judgements.js";
 
 /** A larger lead, and a mate, are drawn as this many pawns. */
@@ -19,11 +19,7 @@ const FAULTS = [
   ["mistake", "mistakes"],
   ["blunder", "blunders"],
 ];
-/** @type {Choice[]} */
-export const REVIEW_TIMES = [50, 200, 500, 1000, 3000, 10_000, 15_000, 30_000].map((millis) => [
-  millis,
-  `${millis / 1000} s`,
-]);
+export const REVIEW_TIMES = times([50, 200, 500, 1000, 3000, 10_000, 15_000, 30_000]);
 
 /**
  * @param {AbortSignal} signal

@@ -3,7 +3,7 @@
 /** @import { Test } from "./types.js" */
 
 import { send } from "../api.js";
-import { button, div, h } from "../dom.js";
+import { button, div, linkButton } from "../dom.js";
 import { confirm } from "../parts/dialogs.js";
 import { toastFailure } from "../parts/messages.js";
 import { isOpen } from "./words.js";
@@ -37,12 +37,9 @@ export function actionsPart(route, change) {
     [action("Resume", () => change({ action: "resume" })), mayResume],
     [action("Stop", () => change({ action: "stop" })), isOpen],
     [action("Repeat", repeat), () => true],
+    [linkButton("Add one like it", `#/${route.replace("/", "/like/")}`), ({ datagen }) => !datagen],
     [
-      h("a", { className: "button", href: `#/${route.replace("/", "/like/")}` }, "Add one like it"),
-      ({ datagen }) => !datagen,
-    ],
-    [
-      h("a", { className: "button", href: `api/v1/${route}/games` }, "Games"),
+      linkButton("Games", `api/v1/${route}/games`),
       ({ pairs, generated }) => pairs + (generated?.games ?? 0) > 0,
     ],
     [action("Remove", remove), (test) => !isOpen(test)],

@@ -100,14 +100,7 @@ function ofGames(test) {
   /** @type {(name: string, id: number | null) => Fact} */
   const link = (name, id) => [name, id ? `Test ${id}` : "", `#/tests/${id}`];
   return [
-    [
-      "Book",
-      test.book
-        ? `${test.book_name || "The run's"} (${test.book.slice(0, 12)})`
-        : test.datagen?.genfens
-          ? "The engine's own openings"
-          : "Random openings",
-    ],
+    ["Book", bookOf(test)],
     ["Seed", String(test.seed)],
     ["Adjudication", format.capitalised(adjudication.filter(Boolean).join(", ") || "none")],
     ["Clocks", hasClocks && isScaled ? `Scaled to ${format.count(test.reference_nps)} nps` : ""],
@@ -117,4 +110,15 @@ function ofGames(test) {
     link("Followed by", test.next),
     ["Added", format.moment(1000 * test.added)],
   ];
+}
+
+/**
+ * @param {Test} test
+ * @returns {string}
+ */
+function bookOf({ book, book_name, datagen }) {
+  if (book) {
+    return `${book_name || "The run's"} (${book.slice(0, 12)})`;
+  }
+  return datagen?.genfens ? "The engine's own openings" : "Random openings";
 }

@@ -37,7 +37,7 @@ export function elo({ elo, margin }) {
  * @param {Test} test
  * @returns {number} the pairs that it has if it is played out
  */
-export function allPairs({ kind, players: { length }, max_pairs }) {
+function allPairs({ kind, players: { length }, max_pairs }) {
   const pairings = {
     match: 1,
     tune: 1,

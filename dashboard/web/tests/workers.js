@@ -79,10 +79,9 @@ export function workersPart({ may_steer }, change) {
  * @returns {Cell}
  */
 function remark({ dropped, flag, fault }) {
-  const text = dropped
-    ? "Dropped"
-    : flag
-      ? format.capitalised(flag)
-      : (fault ?? "").split("; its output")[0];
-  return { text, className: dropped ? "faint" : "bad" };
+  if (dropped) {
+    return { text: "Dropped", className: "faint" };
+  }
+  const text = flag ? format.capitalised(flag) : (fault ?? "").split("; its output")[0];
+  return { text, className: "bad" };
 }

@@ -5,19 +5,18 @@
 
 import { send } from "../api.js";
 import { createBoard } from "../board/board.js";
-import { ownerOf, SIDE } from "../board/fen.js";
+import { ownerOf } from "../board/fen.js";
+import { pieceIcon } from "../board/look.js";
 import { moveList } from "../board/move-list.js";
 import { letDraw } from "../board/shapes.js";
 import { SHOGI } from "../board/shogi.js";
 import { pieceName } from "../board/speech.js";
 import { boardTools, steerByKeys } from "../board/stepping.js";
-import { div, h, setText, svg } from "../dom.js";
+import { div, h, setText } from "../dom.js";
 import { card } from "../parts/card.js";
-import { field, form, select } from "../parts/forms.js";
+import { field, form, solverSeconds } from "../parts/forms.js";
 import { setUp } from "./setup.js";
 import { readSfen } from "./sfen.js";
-
-const SECONDS = [1, 5, 20];
 
 /**
  * @param {Visit} visit
@@ -56,11 +55,7 @@ export function tsumePage({ signal }) {
     setText(verdict, "");
     list.show(solution, 0);
   });
-  const seconds = select(
-    "seconds",
-    SECONDS.map((each) => [each, `${each} s`]),
-    5,
-  );
+  const seconds = solverSeconds();
   const solve = form([field("At most", seconds)], "Solve", async () => {
     const asked = solution;
     setText(verdict, "Solving…");
@@ -93,11 +88,7 @@ export function tsumePage({ signal }) {
 function hand(sfen, side) {
   const own = Object.entries(readSfen(sfen).hands).filter(([letter]) => ownerOf(letter) === side);
   const held = own.map(([letter, count]) => {
-    const icon = svg(
-      "svg",
-      { viewBox: `0 0 ${SIDE} ${SIDE}` },
-      SHOGI.piece(letter.toUpperCase(), 0, 0),
-    );
+    const icon = pieceIcon(SHOGI, letter.toUpperCase());
     const ariaLabel = `${count} ${pieceName(SHOGI, letter)}`;
     return h(
       "span",
