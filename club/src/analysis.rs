@@ -15,7 +15,7 @@ use crate::session::GameSession;
 use crate::state::Club;
 use crate::thinking::{TABLE_BYTES, Thinking};
 
-const USUAL_LINES: usize = 3;
+const DEFAULT_LINES: usize = 3;
 const MAX_LINES: usize = 5;
 /// How long the position before the last move is searched, if nothing is known of it.
 const LOOK_BACK: Duration = Duration::from_millis(250);
@@ -63,7 +63,7 @@ impl Club {
         net: Net,
         report: impl FnMut(AnalysisUpdate) + Send + 'static,
     ) -> Result<Analysis> {
-        let lines = request.lines.unwrap_or(USUAL_LINES);
+        let lines = request.lines.unwrap_or(DEFAULT_LINES);
         if !(1..=MAX_LINES).contains(&lines) {
             return Err(Error::Invalid(format!("an analysis has 1 to {MAX_LINES} lines")));
         }

@@ -213,11 +213,12 @@ impl StoredGame {
         let side = game.side_to_move();
         let is_a_person = self.room.is_some() || side == asker;
         let has_run_out = self.clocks().is_some_and(|it| it.running && it.left[side as usize] == 0);
-        if is_a_person && has_run_out {
-            let outcome = if game.can_win(!side) { Outcome::Win(!side) } else { Outcome::Draw };
-            self.declare(outcome, Ending::OutOfTime);
+        if !is_a_person || !has_run_out {
+            return false;
         }
-        is_a_person && has_run_out
+        let outcome = if game.can_win(!side) { Outcome::Win(!side) } else { Outcome::Draw };
+        self.declare(outcome, Ending::OutOfTime);
+        true
     }
 
     fn declare(&mut self, outcome: Outcome, ending: Ending) {

@@ -77,6 +77,11 @@ impl From<Colour> for Side {
 }
 
 impl Line {
+    pub(crate) fn of(session: &GameSession) -> Self {
+        let moves = session.steps().map(|step| step.uci).collect();
+        Self { start: session.start().to_owned(), moves }
+    }
+
     /// The position at the end of the line.
     pub fn position(&self) -> Result<Position> {
         Ok(Position::of(&self.session()?))

@@ -92,8 +92,7 @@ impl Club {
             millis: request.millis,
             failure: None,
         };
-        let moves = session.steps().map(|step| step.uci).collect();
-        let line = Line { start: session.start().to_owned(), moves };
+        let line = Line::of(&session);
 
         let mut reviewing = self.reviewing.lock();
         let id = self.store.write(|tables| {
@@ -101,7 +100,9 @@ impl Club {
             if reviewing.is_some() && *reviewing != earlier {
                 return Err(Error::conflict("a review is being made; wait for it, or delete it"));
             }
-            earlier.map_or(Ok(()), |earlier| tables.delete_review(earlier))?;
+            if let Some(earlier) = earlier {
+                tables.delete_review(earlier)?;
+            }
             tables.add_review(&summary, &line, game)
         })?;
         *reviewing = Some(id);

@@ -34,7 +34,7 @@ pub struct Webhook {
 
 pub(crate) struct Notifier(SyncSender<(i64, Notification)>);
 
-/// Discord no longer knows the webhook. It bans clients that keep calling a deleted one.
+/// Discord does not know the webhook. It bans clients that keep calling a deleted one.
 struct Gone;
 
 impl Webhook {
@@ -51,12 +51,11 @@ impl Webhook {
     }
 
     fn post_all(&self, waiting: impl IntoIterator<Item = (i64, Notification)>) {
-        if waiting
-            .into_iter()
-            .try_for_each(|(room, notification)| self.post(room, &notification))
-            .is_err()
-        {
-            warn!("Discord does not know the webhook, so no more moves are announced");
+        for (room, notification) in waiting {
+            if self.post(room, &notification).is_err() {
+                warn!("Discord does not know the webhook, so no more moves are announced");
+                return;
+            }
         }
     }
 
@@ -99,16 +98,13 @@ impl Webhook {
                 "--{BOUNDARY}\r\nContent-Disposition: form-data; {name}\r\nContent-Type: {kind}\r\n\r\n"
             )
         };
+        let Notification { board, moved, .. } = notification;
         let body = [
             part(r#"name="payload_json""#, "application/json").as_bytes(),
             payload.as_bytes(),
             b"\r\n",
             part(r#"name="files[0]"; filename="board.png""#, "image/png").as_bytes(),
-            &picture::png(
-                &notification.board,
-                notification.board.side_to_move(),
-                &notification.moved,
-            ),
+            &picture::png(board, board.side_to_move(), moved),
             format!("\r\n--{BOUNDARY}--\r\n").as_bytes(),
         ]
         .concat();

@@ -35,7 +35,7 @@ impl Club {
         if one.to_lowercase() == other.to_lowercase() {
             return Err(Error::invalid("the two need different names"));
         }
-        self.store.write(|tables| tables.add_room([(one, secret()?), (other, secret()?)]).map(drop))
+        self.store.write(|tables| tables.add_room([(one, secret()?), (other, secret()?)]))
     }
 
     /// Every room, newest first.
@@ -49,7 +49,7 @@ impl Club {
         })
     }
 
-    /// Gives a member a new secret. The old one no longer admits anybody.
+    /// Gives a member a new secret. The old one then admits nobody.
     pub fn renew_secret(&self, member: i64) -> Result<()> {
         self.store.write(|tables| tables.set_secret(member, &secret()?))
     }

@@ -33,8 +33,7 @@ impl Club {
         if !game.is_over() {
             return Err(Error::conflict("a game is reviewed once it is over"));
         }
-        let moves = game.session.steps().map(|step| step.uci).collect();
-        let line = Line { start: game.session.start().to_owned(), moves };
+        let line = Line::of(&game.session);
         let [white, black] = game.players;
         let request = ReviewRequest { line, white, black, millis };
         let limits = Limits::time(request.move_time()?);

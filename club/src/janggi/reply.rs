@@ -71,7 +71,9 @@ impl Opponent {
                 (mv.ok_or_else(ended)?, Vec::new(), None)
             }
             Self::Tree(..) => {
-                return Err(Error::Invalid(format!("the most simulations are {MAX_SIMULATIONS}")));
+                return Err(Error::Invalid(format!(
+                    "a search has at most {MAX_SIMULATIONS} simulations"
+                )));
             }
             Self::Minimax(_) => {
                 return Err(Error::Invalid(format!("minimax's depth is 1 to {MAX_DEPTH} here")));

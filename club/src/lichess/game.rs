@@ -55,12 +55,12 @@ impl<'b> BotGame<'b> {
     pub(super) fn play(mut self) {
         let mut backoff = Backoff::up_to(LONGEST_PAUSE);
         loop {
-            let left = match self.lichess.stream(&format!("bot/game/stream/{}", self.id)) {
+            let end = match self.lichess.stream(&format!("bot/game/stream/{}", self.id)) {
                 Ok(events) => self.follow(events, &mut backoff),
                 Err(error @ Error::OutOfReach(_)) => StreamEnd::Reconnect(error),
                 Err(error) => return warn!("Game {} is given up: {error}", self.id),
             };
-            match left {
+            match end {
                 StreamEnd::GameOver => return,
                 StreamEnd::Reconnect(why) => warn!("Game {}: {why}; reconnecting", self.id),
             }

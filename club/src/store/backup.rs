@@ -28,7 +28,7 @@ pub fn check(folder: &Path) -> Result<bool> {
     })
 }
 
-/// Copies the store in `folder`, into `destination`, and says whether there is one. An earlier copy
+/// Copies the store in `folder` into `destination`, and says whether there is one. An earlier copy
 /// stays whole until the new one is.
 pub fn back_up(folder: &Path, destination: &Path) -> Result<bool> {
     let source = folder.join(FILE);

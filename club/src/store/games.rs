@@ -121,7 +121,6 @@ impl Tables<'_> {
             "INSERT INTO opponent VALUES (?, ?, ?, ?, ?)",
             params![game, *side as u8, time.as_millis() as i64, skill.level(), net.to_bytes()],
         )
-        .map(drop)
     }
 
     pub(crate) fn opponent_side(&self) -> Result<Side> {

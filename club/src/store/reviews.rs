@@ -31,7 +31,7 @@ impl Tables<'_> {
         game: Option<i64>,
     ) -> Result<i64> {
         let ReviewSummary { time, white, black, reviewer, millis, .. } = review;
-        self.change(
+        self.insert(
             "INSERT INTO reviews (time, white, black, start, moves, reviewer, millis, game)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             params![time, white, black, line.start, line.moves.join(" "), reviewer, millis, game],
@@ -50,15 +50,14 @@ impl Tables<'_> {
             "INSERT INTO opinions VALUES (?, ?, ?, ?, ?)",
             params![review, ply as i64, evaluation.score, evaluation.best, class.map(Class::name)],
         )
-        .map(drop)
     }
 
     pub(crate) fn fail_review(&self, review: i64, why: &str) -> Result<()> {
-        self.change("UPDATE reviews SET failure = ? WHERE id = ?", params![why, review]).map(drop)
+        self.change("UPDATE reviews SET failure = ? WHERE id = ?", params![why, review])
     }
 
     pub(crate) fn delete_review(&self, review: i64) -> Result<()> {
-        self.change("DELETE FROM reviews WHERE id = ?", [review]).map(drop)
+        self.change("DELETE FROM reviews WHERE id = ?", [review])
     }
 
     /// The review that a player of `game` has asked for.

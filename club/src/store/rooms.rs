@@ -12,13 +12,13 @@ const MEMBERS: &str = "SELECT me.id, me.room, me.name, other.name, me.secret
 
 impl Tables<'_> {
     /// Each member is a name and a secret.
-    pub(crate) fn add_room(&self, members: [(&str, String); 2]) -> Result<i64> {
-        let room = self.change("INSERT INTO rooms DEFAULT VALUES", [])?;
+    pub(crate) fn add_room(&self, members: [(&str, String); 2]) -> Result<()> {
+        let room = self.insert("INSERT INTO rooms DEFAULT VALUES", [])?;
         for (name, secret) in members {
             let statement = "INSERT INTO members (room, name, secret) VALUES (?, ?, ?)";
             self.change(statement, params![room, name, secret])?;
         }
-        Ok(room)
+        Ok(())
     }
 
     /// The two members of a room are neighbours, and the newest room is first.
@@ -31,10 +31,8 @@ impl Tables<'_> {
     }
 
     pub(crate) fn set_secret(&self, member: i64, secret: &str) -> Result<()> {
-        match self
-            .0
-            .execute("UPDATE members SET secret = ? WHERE id = ?", params![secret, member])?
-        {
+        let statement = "UPDATE members SET secret = ? WHERE id = ?";
+        match self.0.execute(statement, params![secret, member])? {
             0 => Err(Error::NotFound("player")),
             _ => Ok(()),
         }
@@ -45,12 +43,12 @@ impl Tables<'_> {
     }
 
     pub(crate) fn touch(&self, room: i64) -> Result<()> {
-        self.change("UPDATE rooms SET revision = revision + 1 WHERE id = ?", [room]).map(drop)
+        self.change("UPDATE rooms SET revision = revision + 1 WHERE id = ?", [room])
     }
 
     pub(crate) fn add_message(&self, member: &Member, text: &str) -> Result<()> {
         let statement = "INSERT INTO chat (member, time, text) VALUES (?, ?, ?)";
-        self.change(statement, params![member.id, now(), text]).map(drop)
+        self.change(statement, params![member.id, now(), text])
     }
 
     /// The newest `count` messages, oldest first.
@@ -70,7 +68,7 @@ impl Tables<'_> {
     }
 
     pub(crate) fn set_note(&self, member: &Member, game: i64, text: &str) -> Result<()> {
-        self.change("REPLACE INTO notes VALUES (?, ?, ?)", params![game, member.id, text]).map(drop)
+        self.change("REPLACE INTO notes VALUES (?, ?, ?)", params![game, member.id, text])
     }
 
     pub(crate) fn statistics(&self, room: i64, name: &str) -> Result<Statistics> {

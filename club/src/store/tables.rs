@@ -26,9 +26,14 @@ impl Tables<'_> {
         Ok(self.0.prepare(query)?.query_map(parameters, read)?.next().transpose()?)
     }
 
-    /// Runs `statement`, and returns the id of the row that was last inserted.
-    pub(super) fn change(&self, statement: &str, parameters: impl Params) -> Result<i64> {
+    pub(super) fn change(&self, statement: &str, parameters: impl Params) -> Result<()> {
         self.0.execute(statement, parameters)?;
+        Ok(())
+    }
+
+    /// Runs `statement`, and returns the id of the row that it inserted.
+    pub(super) fn insert(&self, statement: &str, parameters: impl Params) -> Result<i64> {
+        self.change(statement, parameters)?;
         Ok(self.0.last_insert_rowid())
     }
 }

@@ -40,7 +40,7 @@ struct Console<W> {
 }
 
 impl Table {
-    /// What a person types after.
+    /// The prompt that asks a person for a line.
     #[doc(hidden)]
     pub const PROMPT: &str = "> ";
 
@@ -59,7 +59,7 @@ impl Table {
         })
     }
 
-    /// The same with the lines that `read_line` gives. That shows the prompt, as a line editor must.
+    /// Plays with the lines that `read_line` gives. It shows the prompt itself, as a line editor must.
     #[doc(hidden)]
     pub fn play_lines<W: Write>(
         mut self,
