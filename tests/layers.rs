@@ -45,7 +45,7 @@ const KEPT_TO: &[(&str, &str)] = &[
     ("indicatif", "console"),
     ("encoding", "games"),
     ("tokio", "proto coordinator worker trainer dashboard console admin bench pawl"),
-    ("tonic", "proto coordinator worker trainer dashboard pawl"),
+    ("tonic", "proto coordinator dashboard pawl"),
     ("hyper", "dashboard pawl"),
     ("rustls", "proto club"),
     ("ureq", "club pawl"),

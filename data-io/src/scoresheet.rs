@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
 use pawl_arena::TimeControl;
-use pawl_games::files::{PgnHeader, write_gib, write_pgn};
+use pawl_games::files::{PgnHeader, write_game};
 use pawl_games::{GameKind, Record};
 
 use crate::names::{check_name, is_packed};
@@ -76,10 +76,7 @@ impl Scoresheet {
             }
             if let Some((file, path)) = &mut self.file {
                 self.header.round = format!("{}.{number}", self.pairs);
-                let written = match self.game {
-                    GameKind::Chess => write_pgn(game, &self.header)?.into_bytes(),
-                    GameKind::Janggi => write_gib(game, &self.header.event)?,
-                };
+                let written = write_game(self.game, game, &self.header)?;
                 file.write_all(&written)
                     .with_context(|| format!("cannot write to {}", path.display()))?;
             }

@@ -1,5 +1,6 @@
-//! A fuzz target for each parser. No input may make one panic, and what a parser accepts must read
-//! back the same once it is written. `fuzz/run` runs them under libFuzzer; the tests run them briefly.
+//! Fuzz targets for the parsers of files and protocols. No input may make one panic, and what a
+//! parser accepts must read back the same once it is written. `fuzz/run` runs them under
+//! libFuzzer, and the tests run them briefly.
 //!
 //! The targets know only the public interfaces of the crates that they test.
 

@@ -164,7 +164,7 @@ pub struct NnueRecipe {
     #[schemars(range(min = 1, max = 1_000_000_000))]
     pub settle_steps: u64,
     /// A training on more positions than this lowers the weight decay in proportion, to an eighth.
-    /// So it does with the learning rate, unless the net is new. Its passes over the archive fall
+    /// It lowers the learning rate likewise, unless the net is new. Its passes over the archive fall
     /// with the square root. 0 keeps all three.
     #[default(12_000_000)]
     #[schemars(range(min = 0, max = 1_000_000_000), extend("in_older_runs" = 0))]
@@ -311,8 +311,9 @@ pub struct MctsRecipe {
     #[default(400_000)]
     #[schemars(range(min = 1000, max = 50_000_000))]
     pub window: usize,
-    /// Once the buffer has more positions of self-play than this, the window and the fresh positions
-    /// grow in proportion, and the learning rate falls in proportion. 0 keeps all three.
+    /// Beyond this many positions of self-play, the window grows and the learning rate falls in
+    /// proportion, until the buffer is full. The fresh positions grow too, up to mcts.window.
+    /// 0 keeps all three.
     #[default(500_000)]
     #[schemars(range(min = 0, max = 1_000_000_000), extend("in_older_runs" = 0))]
     #[schemars(extend("declared" = true))]
@@ -329,7 +330,7 @@ pub struct MctsRecipe {
     #[default(128)]
     #[schemars(range(min = 16, max = 16_384))]
     pub batch: usize,
-    /// AdamW's learning rate at the start of a training.
+    /// AdamW's highest learning rate in a training.
     #[default(0.003)]
     #[schemars(range(min = 0.000_001, max = 1.0))]
     pub learning_rate: f64,
@@ -338,7 +339,7 @@ pub struct MctsRecipe {
     #[schemars(range(min = 0.0, max = 100.0), extend("in_older_runs" = 0.0))]
     #[schemars(extend("declared" = true))]
     pub muon_lr_factor: f64,
-    /// AdamW's weight decay.
+    /// The weight decay, also of the layers that Muon trains.
     #[default(0.02)]
     #[schemars(range(min = 0.0, max = 10.0))]
     pub weight_decay: f32,

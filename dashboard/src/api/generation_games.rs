@@ -3,8 +3,8 @@
 use axum::Extension;
 use axum::extract::{Path, Query, State};
 use axum::response::IntoResponse;
-use pawl_games::files::{PgnHeader, write_gib, write_pgn};
-use pawl_games::{GameKind, Record};
+use pawl_games::Record;
+use pawl_games::files::{PgnHeader, write_game};
 use pawl_proto::v1::{Batch, Generation, PlayedBatch};
 use prost::Message;
 use serde::Deserialize;
@@ -86,10 +86,8 @@ fn write(file: &[u8], played: &PlayedBatch, generation: &Generation) -> Result<V
             round: format!("{}.{place}", batch.job),
             ..PgnHeader::default()
         };
-        text.extend(match game_named(&batch.game) {
-            GameKind::Chess => write_pgn(&game, &header).map_err(Problem::invalid)?.into_bytes(),
-            GameKind::Janggi => write_gib(&game, &header.event).map_err(Problem::invalid)?,
-        });
+        let written = write_game(game_named(&batch.game), &game, &header);
+        text.extend(written.map_err(Problem::invalid)?);
     }
     Ok(text)
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::Context;
 use pawl_arena::TimeControl;
-use pawl_games::files::{PgnHeader, write_gib, write_pgn};
+use pawl_games::files::{PgnHeader, write_game};
 use pawl_games::{Entry, GameKind, Record};
 use pawl_proto::v1::{Batch, Test, TestPlayer};
 use prost::Message;
@@ -32,10 +32,7 @@ impl TestBatch {
         let mut text = Vec::new();
         for (place, game) in self.games()?.iter().enumerate() {
             let header = self.header(test, place);
-            text.extend(match self.0.game.parse()? {
-                GameKind::Chess => write_pgn(game, &header)?.into_bytes(),
-                GameKind::Janggi => write_gib(game, &header.event)?,
-            });
+            text.extend(write_game(self.0.game.parse()?, game, &header)?);
         }
         Ok(text)
     }

@@ -15,6 +15,8 @@ pub(super) struct Lines<'r> {
     input: Option<BufReader<Input<'r>>>,
     bytes: Vec<u8>,
     pub(super) code_page: CodePage,
+    /// Whether tabs at the ends of a line stay, as the delimiters of empty cells.
+    pub(super) keeps_tabs: bool,
     /// Whether the last line ended with a carriage return, which a line feed may follow.
     after_return: bool,
     /// The number of the line that was read last.
@@ -29,14 +31,15 @@ impl<'r> Lines<'r> {
             input,
             bytes: Vec::new(),
             code_page: CodePage::Windows1252,
+            keeps_tabs: false,
             after_return: false,
             number: 0,
         }
     }
 
     /// The lines of a file's `head`, but for one that the end of the head may have cut.
-    pub(super) fn of_head(head: &[u8]) -> Vec<String> {
-        let mut lines = Lines::new(Box::new(head), head);
+    pub(super) fn of_head(head: &[u8], keeps_tabs: bool) -> Vec<String> {
+        let mut lines = Lines { keeps_tabs, ..Lines::new(Box::new(head), head) };
         let mut whole: Vec<String> = std::iter::from_fn(|| lines.next()).flatten().collect();
         if head.len() as u64 == HEAD_BYTES {
             whole.pop();
@@ -51,7 +54,10 @@ impl<'r> Lines<'r> {
         match self.read() {
             Ok(None) => None,
             Ok(Some(..=MAX_LINE_BYTES)) => {
-                let is_padding = |c: char| c.is_whitespace() || "\u{feff}\u{1a}\0".contains(c);
+                let is_padding = |c: char| match c {
+                    '\t' => !self.keeps_tabs,
+                    _ => c.is_whitespace() || "\u{feff}\u{1a}\0".contains(c),
+                };
                 let text = text::decode_line(&self.bytes, self.code_page);
                 Some(Ok(text.trim_matches(is_padding).to_owned()))
             }

@@ -9,6 +9,7 @@ mod bullet;
 mod chain;
 mod foreign;
 mod format;
+mod game;
 mod gib;
 mod lines;
 mod marlin;
@@ -35,6 +36,7 @@ pub use viri::write_viri;
 pub use {
     binpack::BinpackWriter,
     chain::TrainingEntry,
+    game::write_game,
     marlin::{read_marlin, write_marlin},
     notes::Note,
     options::{Column, Perspective, ReadOptions},

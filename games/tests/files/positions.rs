@@ -73,6 +73,14 @@ fn a_long_table_reads_like_a_short_one_wherever_its_first_64_kib_end() {
 }
 
 #[test]
+fn an_empty_last_cell_is_no_label_whatever_the_delimiter() {
+    let with_commas = format!("fen,cp,mate\n{FEN} 0 1,35,\n{FEN} 0 1,,2\n{FEN} 0 1,-80,\n");
+    let (expected, _) = read_with(&with_commas, |_| ()).unwrap();
+    assert_eq!(expected.len(), 3);
+    assert_eq!(read_with(with_commas.replace(',', "\t"), |_| ()).unwrap().0, expected);
+}
+
+#[test]
 fn a_position_in_check_or_without_a_label_is_not_trained_on() {
     let file = format!("{FEN} [1.0]\n{FEN}\n4k3/8/8/8/8/8/8/K3R3 b [1.0]\n{FEN} | 31999 | 1.0");
     assert_eq!(entries(file).iter().map(Entry::quiet_positions).collect::<Vec<_>>(), [1, 0, 0, 0]);

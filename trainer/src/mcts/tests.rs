@@ -136,7 +136,6 @@ fn more_self_play_means_a_larger_window_and_a_lower_learning_rate() {
     let mut all = games(0..20, true);
     all.0.extend(games(20..30, false).0);
     let own = all.0[20..].iter().flat_map(|game| game.examples()).count() as u64;
-    assert_eq!(own, 300);
     let of = |settle_positions, record_epochs| {
         let recipe = MctsRecipe {
             settle_positions,
@@ -150,8 +149,8 @@ fn more_self_play_means_a_larger_window_and_a_lower_learning_rate() {
     };
     assert_eq!(of(0, 0), (50, 1.0));
     assert_eq!(of(2 * own, 0), (50, 1.0));
-    assert_eq!(of(own / 4, 0), (200, 0.25));
-    assert_eq!(of(own / 4, 1).1, 1.0);
+    assert_eq!(of(own / 3, 0), (150, 1.0 / 3.0));
+    assert_eq!(of(own / 3, 1).1, 1.0);
 }
 
 #[test]

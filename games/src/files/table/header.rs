@@ -14,6 +14,8 @@ pub(super) struct Header {
     /// It is empty if the user has given the columns.
     pub(super) names: Vec<String>,
     columns: Vec<Column>,
+    /// Whether tabs separate the names.
+    pub(super) has_tabs: bool,
 }
 
 impl Header {
@@ -23,7 +25,11 @@ impl Header {
         lines: impl Iterator<Item = &'l str>,
         options: &mut ReadOptions,
     ) -> Result<Option<Self>, String> {
-        let given = options.columns.clone().map(|columns| Self { names: Vec::new(), columns });
+        let given = options.columns.clone().map(|columns| Self {
+            names: Vec::new(),
+            columns,
+            has_tabs: false,
+        });
         let names_a_label = |header: &Self| header.columns.iter().any(|it| LABELS.contains(it));
         let found = || lines.filter_map(Self::read).filter(names_a_label).last();
         let Some(header) = given.or_else(found).filter(|_| !options.positions_only) else {
@@ -90,7 +96,11 @@ impl Header {
         let is_header = columns.contains(&Column::Fen)
             && names.iter().all(|name| name.split_whitespace().count() <= 3)
             && (has_delimiter || 2 * columns.iter().filter(is_known).count() > columns.len());
-        is_header.then(|| Self { names: names.into_iter().map(str::to_owned).collect(), columns })
+        is_header.then(|| Self {
+            names: names.into_iter().map(str::to_owned).collect(),
+            columns,
+            has_tabs: line.contains('\t'),
+        })
     }
 
     fn view_of(&self, wanted: Column) -> Option<Perspective> {

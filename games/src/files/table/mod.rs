@@ -55,15 +55,17 @@ impl<'r> Table<'r> {
         options: &ReadOptions,
         notes: &Notes,
     ) -> io::Result<Self> {
-        let first_lines = Lines::of_head(head);
-        let lines = first_lines.iter().map(String::as_str);
-        let rows: Vec<_> =
-            lines.clone().filter(|line| !is_comment(line)).filter_map(Row::of).collect();
         let mut options = options.clone();
-        let preamble = lines.take_while(|line| !is_row(line));
+        let trimmed = Lines::of_head(head, false);
+        let preamble = trimmed.iter().map(String::as_str).take_while(|line| !is_row(line));
         let header = Header::choose(preamble, &mut options).map_err(io::Error::other)?;
+        let mut lines = Lines::new(input, head);
+        lines.keeps_tabs = header.as_ref().is_some_and(|header| header.has_tabs);
+        let first_lines = Lines::of_head(head, lines.keeps_tabs);
+        let uncommented = first_lines.iter().filter(|line| !is_comment(line));
+        let rows: Vec<_> = uncommented.filter_map(|line| Row::of(line)).collect();
         let mut table = Self {
-            lines: Lines::new(input, head),
+            lines,
             has_begun: false,
             options,
             header,
