@@ -60,8 +60,14 @@ async fn tests_of_each_kind_are_added_followed_repeated_and_stopped() {
     browser.see("Ended", "Stopped").await;
     browser.choose("kind", "round_robin").await;
     browser.fill("players", "git:toy@main=1000\nclassical\ngit:toy@broken").await;
+    browser.fill("options", "Move Overhead=5").await;
     browser.press("Add a test", "Add the test").await;
     browser.see("Test 4", "missing semicolon").await;
     browser.see("Ratings", "1000").await;
+
+    // The net among the players has no options, and must not make the copy lose the others'.
+    browser.click("//a[.='Add one like it']").await;
+    let options = "document.querySelector('[name=options]')?.value";
+    browser.until(&format!("{options} === '\"Move Overhead\"=5'")).await;
     assert_eq!(browser.errors(), [""; 0]);
 }
