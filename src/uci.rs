@@ -31,7 +31,7 @@ impl Standalone {
 
 #[derive(clap::Args)]
 pub(crate) struct Uci {
-    /// champion, gen:N, builtin, builtin-large, classical or a net file [default: champion, or builtin without a run]
+    /// champion, gen:N, builtin, builtin-large, classical or a net file [default: champion, or builtin-large without a run]
     #[arg(long, value_name = "PLAYER")]
     net: Option<PlayerName>,
 }
@@ -63,9 +63,12 @@ fn load<N>(
     let folder = DataFolder::new(absolute(path)?);
     let place = folder.path().display();
     let (player, why) = match choice.eval_file.as_str() {
-        "" => match folder.default_player(game) {
-            PlayerName::Champion => (PlayerName::Champion, String::new()),
-            builtin => (builtin, format!(", as there is no run of {game} in {place}")),
+        "" => match folder.champion_of(game) {
+            Some(champion) => (champion, String::new()),
+            None => (
+                PlayerName::strongest_for(game),
+                format!(", as there is no run of {game} in {place}"),
+            ),
         },
         text => (text.parse()?, String::new()),
     };

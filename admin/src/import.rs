@@ -28,7 +28,8 @@ impl Rescoring {
         nodes: u64,
         folder: &DataFolder,
     ) -> anyhow::Result<Self> {
-        let player = folder.pinned(given.unwrap_or(&folder.default_player(GameKind::Chess)))?;
+        let default = folder.champion_of(GameKind::Chess).unwrap_or(PlayerName::Builtin);
+        let player = folder.pinned(given.unwrap_or(&default))?;
         match folder.chess_net(&player)? {
             net if !net.is_blank() => Ok(Self { player, net, nodes }),
             _ if given.is_none() => {

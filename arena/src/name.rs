@@ -50,7 +50,15 @@ pub enum PlayerName {
 }
 
 impl PlayerName {
-    /// The net that plays `game` when no run has one.
+    /// The strongest net that ships for `game`.
+    pub fn strongest_for(game: GameKind) -> Self {
+        match game {
+            GameKind::Chess => Self::BuiltinLarge,
+            GameKind::Janggi => Self::BuiltinJanggi,
+        }
+    }
+
+    /// The net that ships for `game` in the shape that a run trains by default.
     pub fn builtin_for(game: GameKind) -> Self {
         match game {
             GameKind::Chess => Self::Builtin,

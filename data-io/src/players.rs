@@ -11,8 +11,8 @@ use crate::usage::UsageError;
 
 /// The players that can be named beside a data folder: its generations, and all that need no run.
 pub trait Players {
-    /// Who plays `game` in a command that names no player.
-    fn default_player(&self, game: GameKind) -> PlayerName;
+    /// The run's champion if Pawl can play `game` with it.
+    fn champion_of(&self, game: GameKind) -> Option<PlayerName>;
 
     /// The same player, by a name that a promotion does not change.
     fn pinned(&self, player: &PlayerName) -> anyhow::Result<PlayerName>;
@@ -67,16 +67,15 @@ pub trait Players {
 }
 
 impl Players for DataFolder {
-    fn default_player(&self, game: GameKind) -> PlayerName {
-        let builtin = PlayerName::builtin_for(game);
+    fn champion_of(&self, game: GameKind) -> Option<PlayerName> {
         match self.read_status() {
-            Ok(run) if run.game != game.to_string() => builtin,
+            Ok(run) if run.game != game.to_string() => None,
             Ok(run) if run.champion.as_ref().is_some_and(|net| net.kind == outside_net::KIND) => {
-                builtin
+                None
             }
-            Err(FolderError::NoRun(_)) => builtin,
+            Err(FolderError::NoRun(_)) => None,
             // A run that cannot be read is reported when its champion is loaded.
-            _ => PlayerName::Champion,
+            _ => Some(PlayerName::Champion),
         }
     }
 

@@ -1,7 +1,7 @@
 //! `pawl eval`.
 
 use pawl_alphabeta::Simd;
-use pawl_arena::AnyNet;
+use pawl_arena::{AnyNet, PlayerName};
 use pawl_data::{Players, UsageError};
 use pawl_games::chess::Chess;
 use pawl_games::{Game, GameKind};
@@ -27,7 +27,7 @@ pub(crate) struct Eval {
 
 impl Eval {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let player = self.net.player_of(folder, Some(self.game));
+        let player = self.net.player_of(folder, Some(self.game), PlayerName::builtin_for);
         let net = folder.net_for(&player, self.game)?;
         let fen = self.fen.join(" ");
         let score = match &net {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anyhow::bail;
 use parking_lot::Mutex;
 use pawl_alphabeta::Net;
+use pawl_arena::PlayerName;
 use pawl_club::lichess::{self, NetSource, Settings};
 use pawl_data::{Players, UsageError};
 use pawl_proto::DataFolder;
@@ -103,7 +104,7 @@ impl Lichess {
 /// Reads the net again for each game, and keeps the last one if that fails.
 fn newest(choice: NetChoice, folder: DataFolder) -> anyhow::Result<NetSource> {
     let load = move || -> anyhow::Result<(Net, String)> {
-        let player = folder.pinned(&choice.player(&folder))?;
+        let player = folder.pinned(&choice.player(&folder, PlayerName::strongest_for))?;
         Ok((folder.chess_net(&player)?, player.to_string()))
     };
     let last = Mutex::new(load()?);

@@ -61,7 +61,8 @@ pub(crate) struct Measure {
 
 impl Measure {
     pub(crate) fn execute(self, folder: &DataFolder) -> anyhow::Result<()> {
-        let player = folder.pinned(&self.net.player_of(folder, self.game))?;
+        let player =
+            folder.pinned(&self.net.player_of(folder, self.game, PlayerName::strongest_for))?;
         let run = folder.read_status().ok().map(|status| status.run);
         let spec = folder.spec(&player, &[])?;
         let game = spec.game().unwrap_or_default();

@@ -66,7 +66,7 @@ impl Play {
     }
 
     fn opponent(&self, folder: &DataFolder) -> anyhow::Result<Box<dyn Player<Chess>>> {
-        let player = folder.pinned(&self.net.player(folder))?;
+        let player = folder.pinned(&self.net.player(folder, PlayerName::strongest_for))?;
         let spec = match player {
             PlayerName::Random => PlayerSpec::Random,
             _ => PlayerSpec::Net {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pawl_admin::export_batches;
-use pawl_arena::AnyNet;
+use pawl_arena::{AnyNet, PlayerName};
 use pawl_console::Progress;
 use pawl_data::{
     BatchFilter, Content, DataFile, DataFormat, Exported, NetFormat, Players, Selection,
@@ -144,7 +144,7 @@ fn net(
     format: Option<NetFormat>,
     path: &Path,
 ) -> anyhow::Result<Answer> {
-    let player = choice.player_of(folder, None);
+    let player = choice.player_of(folder, None, PlayerName::builtin_for);
     let file = folder.net_file(&player, false)?;
     if let Some(bytes) = outside_net::unwrap(&file) {
         save_outside_net(bytes, path)?;

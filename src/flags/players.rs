@@ -41,17 +41,20 @@ pub(crate) struct PgnFlag {
 
 #[derive(clap::Args)]
 pub(crate) struct NetChoice {
-    /// champion, gen:N, builtin, builtin-large, classical or a net file [default: champion, or builtin without a run]
+    /// champion, gen:N, builtin, builtin-large, classical or a net file [default: champion, or a built-in net without a run]
     #[arg(long, value_name = "PLAYER")]
     net: Option<PlayerName>,
 }
 
+/// The built-in net that a command uses for a game when no run has one.
+type Fallback = fn(GameKind) -> PlayerName;
+
 impl NetChoice {
     /// The player of a command for chess. It says so if the run's champion cannot be that.
-    pub(crate) fn player(&self, folder: &DataFolder) -> PlayerName {
-        self.net.clone().unwrap_or_else(|| {
-            let player = folder.default_player(GameKind::Chess);
-            if player != PlayerName::Champion && folder.status_path().exists() {
+    pub(crate) fn player(&self, folder: &DataFolder, fallback: Fallback) -> PlayerName {
+        self.net.clone().or_else(|| folder.champion_of(GameKind::Chess)).unwrap_or_else(|| {
+            let player = fallback(GameKind::Chess);
+            if folder.status_path().exists() {
                 warn!(
                     "Pawl's chess engine cannot play this run's champion, so {player} plays chess"
                 );
@@ -60,18 +63,25 @@ impl NetChoice {
         })
     }
 
-    /// The player and its net, which must be for chess.
+    /// The player of a benchmark and its net, which must be for chess.
     pub(crate) fn load(&self, folder: &DataFolder) -> anyhow::Result<(PlayerName, Net)> {
-        let player = self.player(folder);
+        let player = self.player(folder, PlayerName::builtin_for);
         folder.chess_net(&player).map(|net| (player, net))
     }
 
     /// The player, whose default suits `game` if that is given, and is else the run's champion.
-    pub(crate) fn player_of(&self, folder: &DataFolder, game: Option<GameKind>) -> PlayerName {
+    pub(crate) fn player_of(
+        &self,
+        folder: &DataFolder,
+        game: Option<GameKind>,
+        fallback: Fallback,
+    ) -> PlayerName {
         match (&self.net, game) {
-            (None, Some(GameKind::Janggi)) => folder.default_player(GameKind::Janggi),
+            (None, Some(game @ GameKind::Janggi)) => {
+                folder.champion_of(game).unwrap_or_else(|| fallback(game))
+            }
             (None, None) if folder.status_path().exists() => PlayerName::Champion,
-            _ => self.player(folder),
+            _ => self.player(folder, fallback),
         }
     }
 }

@@ -148,7 +148,7 @@ fn it_says_which_net_plays_and_takes_up_a_new_champion_at_a_new_game() {
     let stage = Stage::new();
     let elsewhere = Stage::new();
     let mut gui = Gui::new(&elsewhere);
-    assert!(gui.ask("go depth 1", "bestmove").contains("playing with builtin"));
+    assert!(gui.ask("go depth 1", "bestmove").contains("playing with builtin-large"));
 
     let mut coordinator = stage.start("coordinator --preset quick --seed 1");
     coordinator.wait_for_word("Listening");
@@ -164,7 +164,7 @@ fn it_says_which_net_plays_and_takes_up_a_new_champion_at_a_new_game() {
     let said = gui.ask("setoption name EvalFile value no  such.net\nisready", "readyok");
     assert!(said.contains("no  such.net") && said.contains("keeping gen:"), "{said}");
     let said = gui.ask("setoption name DataDir value elsewhere\nisready", "readyok");
-    assert!(said.contains("now playing with builtin"), "{said}");
+    assert!(said.contains("now playing with builtin-large"), "{said}");
 }
 
 #[test]

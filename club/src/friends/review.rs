@@ -37,7 +37,8 @@ impl Club {
         let [white, black] = game.players;
         let request = ReviewRequest { line, white, black, millis };
         let limits = Limits::time(request.move_time()?);
-        let reviewer = EnginePlayer::new("Pawl".to_owned(), &Net::builtin(), TABLE_BYTES, limits);
+        let reviewer =
+            EnginePlayer::new("Pawl".to_owned(), &Net::builtin_large(), TABLE_BYTES, limits);
         // The reasons are for the host, and may name the players of another room.
         self.start_review_of(Some(game.id), &request, Box::new(reviewer)).map_err(|error| match error {
             Error::Conflict(_) => Error::conflict(

@@ -52,7 +52,7 @@ export function createAnalyst(board, leaving, { go, onJudged, showScore }) {
     save("engineStopped", isStopped);
     restart();
   });
-  const net = netChoice("net", load("analyst") ?? "builtin");
+  const net = netChoice("net", load("analyst") ?? "builtin-large");
   const verdict = h("p", { className: "judgement", role: "status" });
   const error = failureView("error");
   /** @type {WeakMap<Node, Thinking>} */

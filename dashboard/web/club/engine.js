@@ -37,7 +37,7 @@ export function examine(start) {
 export function netChoice(name, wanted, ...others) {
   const list = select(name, []);
   const ready = get("club/nets")
-    .catch(() => [{ net: "builtin", label: "Built in" }])
+    .catch(() => [{ net: "builtin-large", label: "Built in, large" }])
     .then((/** @type {{ net: string, label: string }[]} */ nets) => {
       /** @type {Choice[]} */
       const choices = nets.map(({ net, label }) => [net, label]);

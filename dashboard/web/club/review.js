@@ -90,7 +90,7 @@ export function reviewCards(signal, { go, open, onMarked }) {
     }),
   );
 
-  const reviewer = netChoice("reviewer", "builtin", ["stockfish", "Stockfish"]);
+  const reviewer = netChoice("reviewer", "builtin-large", ["stockfish", "Stockfish"]);
   const millis = select("millis", REVIEW_TIMES, 200);
   const fields = [field("Reviewer", reviewer.list), field("Time a move", millis)];
   const begin = form(fields, "Review the main line", async () => {

@@ -47,8 +47,8 @@ pub(super) fn routes() -> OpenApiRouter<ClubState> {
 async fn nets(State(state): State<ClubState>) -> Json<Vec<NetChoice>> {
     let mut choices = state.trained_nets(GameKind::Chess).await;
     let own = [
-        NetChoice::new("builtin", "Built in"),
         NetChoice::new("builtin-large", "Built in, large"),
+        NetChoice::new("builtin", "Built in, plain"),
         NetChoice::new("classical", "Classical"),
     ];
     let after_champion = choices.len().min(1);
