@@ -56,12 +56,14 @@ impl<'r> Table<'r> {
         notes: &Notes,
     ) -> io::Result<Self> {
         let mut options = options.clone();
-        let trimmed = Lines::of_head(head, false);
-        let preamble = trimmed.iter().map(String::as_str).take_while(|line| !is_row(line));
+        let mut first_lines = Lines::of_head(head, false);
+        let preamble = first_lines.iter().map(String::as_str).take_while(|line| !is_row(line));
         let header = Header::choose(preamble, &mut options).map_err(io::Error::other)?;
         let mut lines = Lines::new(input, head);
-        lines.keeps_tabs = header.as_ref().is_some_and(|header| header.has_tabs);
-        let first_lines = Lines::of_head(head, lines.keeps_tabs);
+        if header.as_ref().is_some_and(|header| header.has_tabs) {
+            lines.keeps_tabs = true;
+            first_lines = Lines::of_head(head, true);
+        }
         let uncommented = first_lines.iter().filter(|line| !is_comment(line));
         let rows: Vec<_> = uncommented.filter_map(|line| Row::of(line)).collect();
         let mut table = Self {
