@@ -33,6 +33,8 @@ pub struct Plan {
     pub book: Option<String>,
     /// The kind of net that an outside engine can load.
     pub outside_kind: String,
+    /// The changes that led to this plan, each `KEY=VALUE`, as an event should name them.
+    pub changes: Vec<String>,
 }
 
 /// Where generation 0 comes from.
@@ -68,6 +70,7 @@ impl Plan {
             start,
             book: None,
             outside_kind: String::new(),
+            changes: Vec::new(),
         }
     }
 

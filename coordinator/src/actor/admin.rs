@@ -29,8 +29,9 @@ impl Actor {
     pub(crate) fn change_settings(&mut self, asked: SettingsRequest) -> Result<String, Declined> {
         let plan = self.requested_plan(&asked, Occasion::SameRun)?;
         if plan.settings != self.core.config.settings {
+            let changes = plan.changes.clone();
             let config = self.config(plan)?;
-            self.storage.revise(&mut self.core, config, &asked.changes)?;
+            self.storage.revise(&mut self.core, config, &changes)?;
         }
         if let Some(name) = asked.name {
             self.core.rename(name);

@@ -1,5 +1,7 @@
 //! One value for one setting, read as people type it.
 
+use std::fmt;
+
 use pawl_arena::{PlayerName, TimeControl, check_reference, engine_name};
 use pawl_coordinator::policy::NONE;
 use pawl_nnue::KingBuckets;
@@ -89,6 +91,14 @@ impl Choice {
             choices.push((name, choice));
         }
         Ok(choices.into_iter().map(|(_, choice)| choice).collect())
+    }
+}
+
+/// Writes `KEY=VALUE`, under the name that users call the setting by.
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = Key::find(self.field).map_or(self.field, |key| &key.name);
+        write!(f, "{name}={}", text_of(&self.value))
     }
 }
 

@@ -24,8 +24,8 @@ pub struct Settings {
     #[default("chess")]
     #[schemars(extend("enum" = ["chess", "janggi"], "fixed" = true))]
     pub(super) game: String,
-    /// Generation 0: only the rules, classical weights, the net that ships with Pawl, or a net of
-    /// yours. It is fixed once the run has begun.
+    /// Generation 0: only the rules, classical weights, a net that ships with Pawl (builtin or
+    /// builtin-large), or a net of yours. It is fixed once the run has begun.
     #[default("zero")]
     #[schemars(extend("format" = "file", "examples" = ["zero", "classical", "builtin"], "fixed" = true))]
     pub(super) start: String,

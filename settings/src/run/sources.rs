@@ -121,7 +121,10 @@ pub(super) fn revise(stored: &str, changes: &[String], on: Occasion) -> Result<P
             "a file for {field} must be sent along, as `pawl admin` does with {field}=FILE"
         ));
     }
-    chosen.over(Some(stored)).map(|settings| settings.plan()).map_err(|why| format!("{why:#}"))
+    let changes = chosen.choices.iter().map(Choice::to_string).collect();
+    let mut plan = chosen.over(Some(stored)).map_err(|why| format!("{why:#}"))?.plan();
+    plan.changes = changes;
+    Ok(plan)
 }
 
 /// Other programs set `PAWL_*` too, as Kubernetes does for a service, so an unknown one is no error.

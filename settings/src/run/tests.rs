@@ -1,3 +1,4 @@
+use pawl_coordinator::Occasion;
 use pawl_coordinator::policy::Policy;
 use pawl_games::GameKind;
 use pawl_nnue::Shape;
@@ -189,6 +190,14 @@ fn a_renamed_setting_answers_to_both_names_and_is_stored_under_the_old_one() {
         text.contains("old name, nnue.rehearsal_epochs, works too.\n# archive_epochs"),
         "{text}"
     );
+}
+
+#[test]
+fn a_change_that_arrives_under_an_old_name_is_announced_under_the_new_one() {
+    let stored = resolve(&set(&[]), &[], None).unwrap().to_toml();
+    let sent = ["nnue.result_weight=0.25", "selfplay.nodes=300"].map(String::from);
+    let plan = super::sources::revise(&stored, &sent, Occasion::SameRun).unwrap();
+    assert_eq!(plan.changes, ["nnue.wdl_weight=0.25", "selfplay.nodes=300"]);
 }
 
 #[test]
