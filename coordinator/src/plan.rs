@@ -33,8 +33,10 @@ pub struct Plan {
     pub book: Option<String>,
     /// The kind of net that an outside engine can load.
     pub outside_kind: String,
-    /// The changes that led to this plan, each `KEY=VALUE`, as an event should name them.
-    pub changes: Vec<String>,
+    /// The changes that led to this plan, each `KEY=VALUE`, as an event should name them. If a
+    /// [`Revise`] leaves this out, the event names them as they were sent.
+    #[doc(hidden)]
+    pub changes: Option<Vec<String>>,
 }
 
 /// Where generation 0 comes from.
@@ -70,7 +72,7 @@ impl Plan {
             start,
             book: None,
             outside_kind: String::new(),
-            changes: Vec::new(),
+            changes: None,
         }
     }
 

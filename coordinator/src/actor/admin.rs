@@ -29,7 +29,7 @@ impl Actor {
     pub(crate) fn change_settings(&mut self, asked: SettingsRequest) -> Result<String, Declined> {
         let plan = self.requested_plan(&asked, Occasion::SameRun)?;
         if plan.settings != self.core.config.settings {
-            let changes = plan.changes.clone();
+            let changes = plan.changes.clone().unwrap_or(asked.changes);
             let config = self.config(plan)?;
             self.storage.revise(&mut self.core, config, &changes)?;
         }

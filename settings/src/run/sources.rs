@@ -123,7 +123,7 @@ pub(super) fn revise(stored: &str, changes: &[String], on: Occasion) -> Result<P
     }
     let changes = chosen.choices.iter().map(Choice::to_string).collect();
     let mut plan = chosen.over(Some(stored)).map_err(|why| format!("{why:#}"))?.plan();
-    plan.changes = changes;
+    plan.changes = Some(changes);
     Ok(plan)
 }
 

@@ -197,7 +197,7 @@ fn a_change_that_arrives_under_an_old_name_is_announced_under_the_new_one() {
     let stored = resolve(&set(&[]), &[], None).unwrap().to_toml();
     let sent = ["nnue.result_weight=0.25", "selfplay.nodes=300"].map(String::from);
     let plan = super::sources::revise(&stored, &sent, Occasion::SameRun).unwrap();
-    assert_eq!(plan.changes, ["nnue.wdl_weight=0.25", "selfplay.nodes=300"]);
+    assert_eq!(plan.changes.unwrap(), ["nnue.wdl_weight=0.25", "selfplay.nodes=300"]);
 }
 
 #[test]
