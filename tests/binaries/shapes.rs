@@ -90,13 +90,16 @@ fn compare_trains_each_variant_plays_them_at_equal_cost_and_keeps_the_best() {
     stage.assert_fails(&compare("--compare gates.nodes=1,2"), 2, "make no difference");
 }
 
+/// The candidate is about 120 Elo weaker, mostly for its fewer nodes. The preset's 25 pairs would put
+/// that below the bound by chance.
 #[test]
 fn a_run_trains_a_larger_shape_from_its_champion_and_gates_it_at_equal_cost() {
     let stage = Stage::new();
     let mut run = stage.start(
         "run --preset quick --seed 1 --port 0 --no-open --threads 2 --start builtin --learner nnue \
          --set nnue.width=256 --set nnue.mirrored=true --set nnue.output_buckets=8 --set nnue.epochs=1 \
-         --set nnue.first_positions=5000 --set nnue.learning_rate=0.0001 --set gates.max_pairs=20",
+         --set nnue.first_positions=5000 --set nnue.learning_rate=0.0001 --set gates.max_pairs=20 \
+         --set gates.selection_pairs=150",
     );
     let status = stage.status_when(&mut run, |now| now["generations"][0].is_object());
     drop(run);
