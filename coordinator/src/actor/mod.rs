@@ -5,6 +5,8 @@ mod admin;
 mod declined;
 mod queries;
 mod tensorboard;
+#[cfg(test)]
+mod tests;
 mod upkeep;
 
 use std::sync::Arc;
