@@ -57,17 +57,24 @@ fn imported_games_are_rescored_and_trained_on() {
 fn a_net_that_is_trained_on_a_file_is_submitted_and_gated() {
     let stage = Stage::new();
     play_games(&stage, 300);
-    let train = |rest: &str| stage.json(&format!("train scored.pgn --seed 1 --threads 1 {rest}"));
+    let train = |rest: &str| stage.json(&format!("train scored.pgn --threads 1 {rest}"));
     let loss =
         |report: &Value, epoch: usize| report["epochs"][epoch]["train_loss"].as_f64().unwrap();
     let holdout_loss = |report: &Value| report["holdout_loss"].as_f64().unwrap();
     for recipe in ["-o mine.toml --epochs 3", "-o mine.bin --epochs 8 --set nnue.width=32"] {
-        let held = train(recipe);
-        let streamed = train(&format!("{recipe} --window 2000"));
-        assert!(loss(&streamed, 2) < loss(&streamed, 0), "{streamed}");
         // So few positions are soon learnt by heart, so only the holdout can compare the two.
-        assert!(holdout_loss(&streamed) < 1.2 * holdout_loss(&held), "{held} {streamed}");
-        assert!(count(&streamed, "train_positions") > 2 * 2000);
+        // Its loss differs by a tenth from one seed to the next, so three are added up.
+        let mut held_loss = 0.0;
+        let mut streamed_loss = 0.0;
+        for seed in 1..=3 {
+            let held = train(&format!("{recipe} --seed {seed}"));
+            let streamed = train(&format!("{recipe} --seed {seed} --window 2000"));
+            assert!(loss(&streamed, 2) < loss(&streamed, 0), "{streamed}");
+            assert!(count(&streamed, "train_positions") > 2 * 2000);
+            held_loss += holdout_loss(&held);
+            streamed_loss += holdout_loss(&streamed);
+        }
+        assert!(streamed_loss < 1.2 * held_loss, "{recipe}: {streamed_loss} against {held_loss}");
     }
     stage.assert_fails("train scored.pgn -o scored.pgn", 2, "would overwrite");
     stage.assert_fails("submit mine.toml", 1, "there is no run");
