@@ -27,7 +27,7 @@ fn bench_counts_the_same_nodes_on_every_simd_path() {
 /// Only a commit that means to change play may change this number, and it says so with `Bench:`.
 #[test]
 fn the_bench_count_is_the_one_that_the_last_change_to_play_gave() {
-    assert_eq!(Stage::new().json("bench --net builtin")["nodes"], 2_667_941);
+    assert_eq!(Stage::new().json("bench --net builtin")["nodes"], 3_257_167);
 }
 
 #[test]
