@@ -98,7 +98,11 @@ impl Choice {
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = Key::find(self.field).map_or(self.field, |key| &key.name);
-        write!(f, "{name}={}", text_of(&self.value))
+        match &self.value {
+            // TOML would write 20 as 20.0.
+            Value::Float(number) => write!(f, "{name}={number}"),
+            value => write!(f, "{name}={}", text_of(value)),
+        }
     }
 }
 

@@ -201,6 +201,14 @@ fn a_change_that_arrives_under_an_old_name_is_announced_under_the_new_one() {
 }
 
 #[test]
+fn a_whole_number_is_announced_without_a_decimal_point() {
+    let stored = resolve(&set(&[]), &[], None).unwrap().to_toml();
+    let sent = ["gates.elo1=15".to_owned()];
+    let plan = super::sources::revise(&stored, &sent, Occasion::SameRun).unwrap();
+    assert_eq!(plan.changes.unwrap(), sent);
+}
+
+#[test]
 fn a_file_may_not_give_one_setting_two_values() {
     let flags = with_file(b"[nnue]\nwdl_weight = 0.1\nresult_weight = 0.2", set(&[]));
     let error = resolve(&flags, &[], None).unwrap_err();
