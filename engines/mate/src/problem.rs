@@ -36,7 +36,6 @@ pub trait Problem: Clone + Send + Sync {
     fn after(&self, mv: Self::Move) -> Self;
 
     /// Each move of `line`, with the position in which it is played.
-    #[doc(hidden)]
     fn along(&self, line: &[Self::Move]) -> impl Iterator<Item = (Self, Self::Move)> {
         line.iter().scan(self.clone(), |position, &mv| {
             let after = position.after(mv);
