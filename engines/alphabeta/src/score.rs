@@ -39,8 +39,8 @@ impl Score {
     /// The chances of a win, a draw and a loss, in thousandths. They are fitted to the games of
     /// `builtin-large` against itself; `docs/uci.md` says how.
     pub(crate) fn win_draw_loss(self) -> [u32; 3] {
-        const EVEN_CHANCE_OF_WINNING: f64 = 230.0;
-        const SPREAD: f64 = 210.0;
+        const EVEN_CHANCE_OF_WINNING: f64 = 250.0;
+        const SPREAD: f64 = 225.0;
         let chance = |lead: i32| {
             (1000.0 / (1.0 + ((EVEN_CHANCE_OF_WINNING - f64::from(lead)) / SPREAD).exp())).round()
         };
